@@ -19,20 +19,19 @@ import { type TypicalRow, typicalRow } from './typical-row'
 export type Contrast = { machine: number; share: number }[]
 
 /** A contrast as one function, with a coefficient for every vector of the model. */
-export interface Explained {
+export interface ContrastFunction {
   coefficients: Float64Array
-  /** Under a linear kernel, θ over the dense columns. */
+  /** Under a linear kernel, this is θ over the dense columns. */
   weights: Float64Array | null
-  /** Where the vectors are withheld, θ over the sparse columns, and what each text adds to the typical row's score. */
+  /** Where the vectors are withheld, this has θ over the sparse columns, and what each text adds to the typical row's score. */
   text: { termWeights: Float64Array; typicalScores: Float64Array } | null
-  /** The typical row's score. */
-  typical: number
+  typicalScore: number
 }
 
 export interface Attribution {
-  /** One for each dense prepared column, then one for each text. With the typical score they add up to the row's. */
+  /** There is a part for each dense prepared column, and then one for each text. With the typical score they add up to the row's. */
   parts: number[]
-  /** What each of the row's sparse entries adds to its text's part. The rest of that is for the terms that it lacks. */
+  /** What each of the row's sparse entries adds to its text's part. The rest of that part is for the terms that the row lacks. */
   entries: number[]
 }
 
@@ -46,28 +45,51 @@ interface TypicalText {
   products: Float64Array
 }
 
-/** Gauss–Legendre's rule of four points on 0 … 1, as places and weights. */
-const GAUSS = [
-  [0.0694318442029737, 0.1739274225687269],
-  [0.3300094782075719, 0.3260725774312731],
-  [0.6699905217924281, 0.3260725774312731],
-  [0.9305681557970263, 0.1739274225687269]
+/** The sparse entries of one row. */
+type SparseRow = Pick<SparseColumns, 'indexes' | 'values'>
+
+/** The way from the typical row to the row that is explained. */
+interface Path {
+  /** x − μ over the dense columns. */
+  step: Float64Array
+  terms: SparseRow
+  /** For each part, its step squared, or its text's ‖x‖². */
+  squares: Float64Array
+}
+
+type QuadratureRule = { t: number; weight: number }[]
+
+const NO_TERMS: SparseRow = { indexes: new Int32Array(0), values: new Float32Array(0) }
+
+/** Gauss–Legendre's rule of four points on 0 … 1. */
+const GAUSS_LEGENDRE = [
+  { node: 0.0694318442029737, weight: 0.1739274225687269 },
+  { node: 0.3300094782075719, weight: 0.3260725774312731 },
+  { node: 0.6699905217924281, weight: 0.3260725774312731 },
+  { node: 0.9305681557970263, weight: 0.1739274225687269 }
 ]
 
-type Rule = { t: number; weight: number }[]
+/**
+ * Applies the Gauss–Legendre rule to equal pieces of u, where t = 1 − u². That crowds the nodes near the row,
+ * where a vector that is like the row makes a peak or a cusp.
+ */
+function compositeRule(pieces: number): QuadratureRule {
+  const rule: QuadratureRule = []
+  for (let piece = 0; piece < pieces; piece++) {
+    for (const { node, weight } of GAUSS_LEGENDRE) {
+      const u = (piece + node) / pieces
+      rule.push({ t: 1 - u * u, weight: (2 * u * weight) / pieces })
+    }
+  }
+  return rule
+}
 
-/** Ever finer, with t = 1 − u². That crowds them near the row, where a vector that is like it makes a peak or a cusp. */
-const RULES = [1, 3, 12].map((pieces): Rule =>
-  [...Array(pieces).keys()].flatMap((piece) =>
-    GAUSS.map(([place, weight]) => {
-      const u = (piece + place) / pieces
-      return { t: 1 - u * u, weight: (2 * u * weight) / pieces }
-    })
-  )
-)
-/** A finer rule is taken while the parts miss the score by this share of their sizes. */
+/** The rules run from the coarsest to the finest. */
+const RULES = [1, 3, 12].map(compositeRule)
+/** A finer rule is taken while the parts miss the score by more than this share of their total size. */
 const TOLERANCE = 0.02
 
+/** Describes the mean of each text feature over the support vectors. */
 export function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
   const { sparse, rows } = svm.vectors
   if (!sparse) return []
@@ -84,43 +106,59 @@ export function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
   })
 }
 
+function sparseRowOf({ starts, indexes, values }: SparseColumns, row: number): SparseRow {
+  return {
+    indexes: indexes.subarray(starts[row], starts[row + 1]),
+    values: values.subarray(starts[row], starts[row + 1])
+  }
+}
+
+/** Returns −k″/k′ at a squared distance. For the RBF kernel that is γ everywhere. */
+function localGamma(kernel: Kernel, squaredDistance: number): number {
+  if (kernel.kind === 'laplace')
+    return (kernel.gamma * Math.sqrt(squaredDistance) + 1) / (2 * squaredDistance)
+  return 'gamma' in kernel ? kernel.gamma : 0
+}
+
 /**
- * For each part, how far its term of a squared distance is the expected one of a mixture, at 1, and not that of a point on
- * the straight line, at 0. A kernel is convex, so the expected distance alone would understate the expected kernel value.
- * Between the two, that of RBF comes out right at the typical row, on average over levels that are equally far apart.
+ * Gives each part a weight between two ways to find its term of a squared distance. At 1 the term is the expected one of a
+ * mixture of levels, and at 0 it is that of a point on the straight line. A kernel is convex, so the expected distance
+ * alone would understate the expected kernel value. The weight is chosen so that the RBF kernel comes out right at the
+ * typical row, on average over levels that are equally far apart. A number always has 0, and a text 1.
  */
-function mixingOf(kernel: Kernel, { variances, choices }: TypicalRow, texts: number): Float64Array {
-  const mixing = new Float64Array(variances.length + texts).fill(1, variances.length)
-  const square = sumOf(variances) + texts
-  // −k″/k′, at a distance of that size.
-  const gamma =
-    kernel.kind === 'laplace'
-      ? (kernel.gamma * Math.sqrt(square) + 1) / (2 * square)
-      : 'gamma' in kernel
-        ? kernel.gamma
-        : 0
-  for (const { start, end, shares } of choices) {
+function mixingWeights(
+  kernel: Kernel,
+  { variances, discreteSpans }: TypicalRow,
+  textCount: number
+): Float64Array {
+  const mixing = new Float64Array(variances.length + textCount).fill(1, variances.length)
+  const gamma = localGamma(kernel, sumOf(variances) + textCount)
+  for (const { start, end, shares } of discreteSpans) {
     const variance = sumOf(variances.subarray(start, end))
-    const apart = (2 * variance) / (1 - sumOf(shares.map((share) => share ** 2)))
-    const terms = shares.map(
-      (share) => share && -share * Math.log1p((1 - share) * Math.expm1(-gamma * apart))
+    const squaredLevelDistance = (2 * variance) / (1 - sumOf(shares.map((share) => share ** 2)))
+    // Each term is −ln of the expected kernel value from one level, weighted by that level's share.
+    const terms = shares.map((share) =>
+      share === 0 ? 0 : -share * Math.log1p((1 - share) * Math.expm1(-gamma * squaredLevelDistance))
     )
-    mixing.fill(Math.max(0, Math.min(1, sumOf(terms) / gamma / variance - 1)) || 0, start, end)
+    const weight = Math.max(0, Math.min(1, sumOf(terms) / gamma / variance - 1))
+    mixing.fill(Number.isNaN(weight) ? 0 : weight, start, end)
   }
   return mixing
 }
 
+/** Shares rows' scores among their columns, for one model. */
 export class Attributor {
   private readonly typical: TypicalRow
   private readonly texts: TypicalText[]
   /** For each sparse column, the vectors that have it. */
-  private readonly byTerm: SparseColumns | null
+  private readonly vectorsByTerm: SparseColumns | null
+  /** True if s is a squared distance, and false if it is a dot product. */
   private readonly radial: boolean
   private readonly mixing: Float64Array
-  private readonly start: PathStart
+  private readonly pathStart: PathStart
   /** For each part, the typical row's term of s that is the same for every vector. */
-  private readonly squaresBefore: Float64Array
-  /** That of the latest row. */
+  private readonly typicalSquares: Float64Array
+  /** The path to the latest row. Its arrays are reused, to save allocations. */
   private readonly path: Path
 
   constructor(private readonly predictor: Predictor) {
@@ -128,59 +166,88 @@ export class Attributor {
     const { sparse, columns } = vectors
     this.typical = typicalRow(predictor.preparation)
     this.texts = typicalTexts(predictor)
-    this.byTerm = sparse ? transposed(sparse) : null
+    this.vectorsByTerm = sparse ? transposed(sparse) : null
     this.radial = isRadial(kernel.kind)
-    this.mixing = mixingOf(kernel, this.typical, this.texts.length)
-    const { means, variances } = this.typical
-    const starts = tabulate(vectors.rows, (vector) => {
-      const row = matrixRow(vectors, vector)
-      const texts = sumOf(this.texts.map(({ products }) => products[vector]))
-      if (!this.radial) return dot(row, means) + texts
-      const dense = row.reduce((sum, cell, column) => sum + (cell - means[column]) ** 2, 0)
-      return dense + (sparse ? sparseSquaredNorm(sparse, vector) : 0) - 2 * texts
-    })
+    this.mixing = mixingWeights(kernel, this.typical, this.texts.length)
     this.path = {
       step: new Float64Array(columns),
       terms: NO_TERMS,
       squares: new Float64Array(this.mixing.length)
     }
-    this.start = { kernel, vectors, origin: this.radial ? means : new Float64Array(columns), starts }
-    this.squaresBefore = tabulate(columns + this.texts.length, (at) =>
-      !this.radial ? 0 : at < columns ? this.mixing[at] * variances[at] : this.texts[at - columns].square
-    )
+    this.pathStart = {
+      kernel,
+      vectors,
+      origin: this.radial ? this.typical.means : new Float64Array(columns),
+      starts: tabulate(vectors.rows, (vector) => this.argumentAtStart(vector))
+    }
+    this.typicalSquares = tabulate(columns + this.texts.length, (part) => this.typicalSquare(part))
   }
 
-  explained(contrast: Contrast): Explained {
+  /** Returns s between the typical row and a vector, without the terms that are the same for every vector. */
+  private argumentAtStart(vector: number): number {
+    const { vectors } = this.predictor.svm
+    const { means } = this.typical
+    const row = matrixRow(vectors, vector)
+    const textProducts = sumOf(this.texts.map(({ products }) => products[vector]))
+    if (!this.radial) return dot(row, means) + textProducts
+    const denseDistance = row.reduce((sum, cell, column) => sum + (cell - means[column]) ** 2, 0)
+    return denseDistance + (vectors.sparse ? sparseSquaredNorm(vectors.sparse, vector) : 0) - 2 * textProducts
+  }
+
+  private typicalSquare(part: number): number {
+    if (!this.radial) return 0
+    const { variances } = this.typical
+    return part < variances.length
+      ? this.mixing[part] * variances[part]
+      : this.texts[part - variances.length].square
+  }
+
+  /** Adds up a contrast's machines into one function, which serves for every row that is explained by that contrast. */
+  combine(contrast: Contrast): ContrastFunction {
     const { kernel, vectors, machines } = this.predictor.svm
+    const text = this.combineTextWeights(contrast)
+    const weights = kernel.kind === 'linear' ? this.combineDenseWeights(contrast) : null
     const coefficients = new Float64Array(vectors.rows)
-    const weights = kernel.kind === 'linear' ? new Float64Array(vectors.columns) : null
-    const dense = { ...vectors, sparse: undefined }
-    const before = sumOf(this.squaresBefore)
-    const text = this.textWeights(contrast)
-    let typical = text ? sumOf(text.typicalScores) : 0
-    for (const { machine, share } of contrast) {
-      const own = machines[machine]
-      typical += share * own.bias
-      const denseWeights = own.sparseWeights
-        ? machineWeights(this.predictor.svm, own).subarray(0, vectors.columns)
-        : own.weights
-      denseWeights?.forEach((weight, column) => weights && (weights[column] += share * weight))
-      own.vectors.forEach((vector, at) => {
-        coefficients[vector] += share * own.coefficients[at]
-        if (weights && !own.weights) addRow(dense, vector, share * own.coefficients[at], weights)
+    let typicalScore = text ? sumOf(text.typicalScores) : 0
+    for (const { machine: index, share } of contrast) {
+      const machine = machines[index]
+      typicalScore += share * machine.bias
+      machine.vectors.forEach((vector, at) => {
+        coefficients[vector] += share * machine.coefficients[at]
       })
     }
-    typical += weights
-      ? dot(weights, this.typical.means) +
-        sumOf(this.texts.map(({ products }) => dot(products, coefficients)))
-      : dot(
-          coefficients,
-          this.start.starts.map((start) => kernelAt(kernel, start + before))
-        )
-    return { coefficients, weights, text, typical }
+
+    if (weights) {
+      const textScores = this.texts.map(({ products }) => dot(products, coefficients))
+      typicalScore += dot(weights, this.typical.means) + sumOf(textScores)
+    } else {
+      const sharedTerms = sumOf(this.typicalSquares)
+      const kernelValues = this.pathStart.starts.map((start) => kernelAt(kernel, start + sharedTerms))
+      typicalScore += dot(coefficients, kernelValues)
+    }
+    return { coefficients, weights, text, typicalScore }
   }
 
-  private textWeights(contrast: Contrast): Explained['text'] {
+  /** A linear machine may store θ whole, or sparsely, or only as its vectors. */
+  private combineDenseWeights(contrast: Contrast): Float64Array {
+    const { svm } = this.predictor
+    const weights = new Float64Array(svm.vectors.columns)
+    const denseVectors = { ...svm.vectors, sparse: undefined }
+    for (const { machine: index, share } of contrast) {
+      const machine = svm.machines[index]
+      const storedWeights = machine.sparseWeights ? machineWeights(svm, machine) : machine.weights
+      storedWeights?.subarray(0, weights.length).forEach((weight, column) => {
+        weights[column] += share * weight
+      })
+      if (!machine.weights)
+        machine.vectors.forEach((vector, at) =>
+          addRow(denseVectors, vector, share * machine.coefficients[at], weights)
+        )
+    }
+    return weights
+  }
+
+  private combineTextWeights(contrast: Contrast): ContrastFunction['text'] {
     const { vectors, machines } = this.predictor.svm
     if (!vectors.sparse) return null
     const termWeights = new Float64Array(vectors.sparse.columns)
@@ -189,35 +256,54 @@ export class Attributor {
       const { sparseWeights } = machines[machine]
       if (!sparseWeights) return null
       addTermWeights(sparseWeights, share, termWeights, vectors.columns)
-      sparseWeights.typicalTextScores.forEach((score, text) => (typicalScores[text] += share * score))
+      sparseWeights.typicalTextScores.forEach((score, text) => {
+        typicalScores[text] += share * score
+      })
     }
     return { termWeights, typicalScores }
   }
 
-  /** `score` is the row's own, by the same contrast. */
-  attribute(explained: Explained, matrix: Matrix, row: number, score: number): Attribution {
+  /** Shares a row's score, less the typical score, among its parts. `score` is the row's score under the same contrast. */
+  attribute(contrast: ContrastFunction, matrix: Matrix, row: number, score: number): Attribution {
+    this.setPathTo(matrix, row)
+    for (let level = 0; ; level++) {
+      const attribution = this.integrate(contrast, RULES[level])
+      const { parts } = attribution
+      let error = score - contrast.typicalScore
+      let totalSize = 0
+      for (const part of parts) {
+        error -= part
+        totalSize += Math.abs(part)
+      }
+      // A linear model's integral is exact, so no finer rule would help it.
+      const canRefine = !contrast.weights && level + 1 < RULES.length
+      if (canRefine && Math.abs(error) > TOLERANCE * totalSize) continue
+      this.spreadError(parts, error)
+      return attribution
+    }
+  }
+
+  private setPathTo(matrix: Matrix, row: number): void {
     const { means } = this.typical
     const { step, squares } = this.path
-    const terms = (this.path.terms = matrix.sparse ? termsOfRow(matrix.sparse, row) : NO_TERMS)
-    squares.fill(0, step.length)
     for (let column = 0; column < step.length; column++) {
       step[column] = matrix.values[row * step.length + column] - means[column]
       squares[column] = step[column] * step[column]
     }
-    terms.indexes.forEach((term, at) => (squares[this.partOfTerm(term)] += terms.values[at] ** 2))
-    for (let level = 0; ; level++) {
-      const { parts, entries } = this.integrate(explained, RULES[level])
-      let missed = score - explained.typical
-      let size = 0
-      for (const part of parts) {
-        missed -= part
-        size += Math.abs(part)
-      }
-      if (!explained.weights && level + 1 < RULES.length && Math.abs(missed) > TOLERANCE * size) continue
-      // What a quadrature misses is a slope along the path, of which each column's share goes by its squared step.
-      const length = sumOf(squares)
-      if (length > 0) for (let at = 0; at < parts.length; at++) parts[at] += missed * (squares[at] / length)
-      return { parts, entries }
+    const terms = matrix.sparse ? sparseRowOf(matrix.sparse, row) : NO_TERMS
+    this.path.terms = terms
+    squares.fill(0, step.length)
+    terms.indexes.forEach((term, at) => {
+      squares[this.partOfTerm(term)] += terms.values[at] ** 2
+    })
+  }
+
+  /** What a quadrature misses is a slope along the path, so each part takes a share of it in proportion to its squared step. */
+  private spreadError(parts: number[], error: number): void {
+    const { squares } = this.path
+    const squaredLength = sumOf(squares)
+    if (squaredLength > 0) {
+      for (let at = 0; at < parts.length; at++) parts[at] += error * (squares[at] / squaredLength)
     }
   }
 
@@ -225,72 +311,69 @@ export class Attributor {
     return this.typical.means.length + this.texts.findIndex(({ end }) => term < end)
   }
 
-  private integrate(explained: Explained, rule: Rule): Attribution {
-    const { radial, mixing, squaresBefore, byTerm, texts } = this
+  /** Integrates each part's own term of ds along the path, by one quadrature rule. */
+  private integrate(contrast: ContrastFunction, rule: QuadratureRule): Attribution {
+    const { radial, mixing, typicalSquares, vectorsByTerm, texts } = this
     const { step, terms, squares } = this.path
-    const { text } = explained
+    const { text } = contrast
+    // The dot product x·z enters a squared distance as −2 x·z.
     const factor = radial ? -2 : 1
-    const { byVector, byNode, byColumn } = explained.weights
-      ? { byVector: explained.coefficients, byNode: [], byColumn: explained.weights }
-      : this.slopes(explained, rule)
+    const { byVector, byNode, byColumn } = contrast.weights
+      ? { byVector: contrast.coefficients, byNode: [], byColumn: contrast.weights }
+      : this.slopes(contrast, rule)
+
     const parts: number[] = []
     for (let at = 0; at < step.length; at++) parts.push(factor * step[at] * byColumn[at])
+    // A text's part begins with the loss of the typical text. The row's own terms are added below.
     texts.forEach(({ products }, at) =>
       parts.push(-factor * (text?.typicalScores[at] ?? dot(byVector, products)))
     )
+
     if (radial) {
+      // A squared distance also has the row's own square, which grows as t for a mixture and as t² on a straight line.
       const slope = sumOf(byNode)
       const moment = sumOf(byNode.map((sum, node) => sum * rule[node].t))
       for (let at = 0; at < parts.length; at++)
         parts[at] +=
-          (mixing[at] * slope + (1 - mixing[at]) * 2 * moment) * squares[at] - slope * squaresBefore[at]
+          (mixing[at] * slope + (1 - mixing[at]) * 2 * moment) * squares[at] - slope * typicalSquares[at]
     }
+
     const entries: number[] = []
-    for (let at = 0; byTerm && at < terms.indexes.length; at++) {
-      const slope = text?.termWeights[terms.indexes[at]] ?? sparseDot(byTerm, terms.indexes[at], byVector, 0)
+    if (!vectorsByTerm) return { parts, entries }
+    for (let at = 0; at < terms.indexes.length; at++) {
+      const term = terms.indexes[at]
+      const slope = text?.termWeights[term] ?? sparseDot(vectorsByTerm, term, byVector, 0)
       entries.push(factor * terms.values[at] * slope)
-      parts[this.partOfTerm(terms.indexes[at])] += entries[at]
+      parts[this.partOfTerm(term)] += entries[at]
     }
     return { parts, entries }
   }
 
-  private slopes({ coefficients }: Explained, rule: Rule): PathSlopes {
-    const { step, terms, squares } = this.path
-    const { radial, byTerm } = this
-    const rates = byTerm && new Float64Array(coefficients.length)
-    if (byTerm && rates) {
-      terms.indexes.forEach((term, at) => addSparseRow(byTerm, term, terms.values[at], rates, 0))
-      for (const { products } of this.texts) products.forEach((product, vector) => (rates[vector] -= product))
+  /** For each vector, returns how much its dot product with the texts grows from the typical row to this one. */
+  private sparseRates(): Float64Array | null {
+    const { vectorsByTerm } = this
+    if (!vectorsByTerm) return null
+    const { terms } = this.path
+    const rates = new Float64Array(this.predictor.svm.vectors.rows)
+    terms.indexes.forEach((term, at) => addSparseRow(vectorsByTerm, term, terms.values[at], rates, 0))
+    for (const { products } of this.texts) {
+      for (let vector = 0; vector < rates.length; vector++) rates[vector] -= products[vector]
     }
-    const before = sumOf(this.squaresBefore)
-    const after = dot(squares, this.mixing)
-    const moving = sumOf(squares) - after
+    return rates
+  }
+
+  /** Sums the kernel's slopes k′(sᵢ) over the nodes of a rule. */
+  private slopes({ coefficients }: ContrastFunction, rule: QuadratureRule): PathSlopes {
+    const { step, squares } = this.path
+    const { radial } = this
+    const typicalSquare = sumOf(this.typicalSquares)
+    const mixedSquare = dot(squares, this.mixing)
+    const straightSquare = sumOf(squares) - mixedSquare
     const nodes = rule.map(({ t, weight }) => ({
       pace: radial ? -2 * t : t,
-      offset: radial ? t * t * moving + t * after + (1 - t) * before : 0,
+      offset: radial ? t * t * straightSquare + t * mixedSquare + (1 - t) * typicalSquare : 0,
       weight
     }))
-    return slopesAlong(this.start, coefficients, step, rates, nodes)
-  }
-}
-
-type Terms = Pick<SparseColumns, 'indexes' | 'values'>
-
-/** From the typical row to another. */
-interface Path {
-  /** x − μ over the dense columns. */
-  step: Float64Array
-  /** The row's sparse entries. */
-  terms: Terms
-  /** For each part: its step squared, or its text's ‖x‖². */
-  squares: Float64Array
-}
-
-const NO_TERMS: Terms = { indexes: new Int32Array(0), values: new Float32Array(0) }
-
-function termsOfRow({ starts, indexes, values }: SparseColumns, row: number): Terms {
-  return {
-    indexes: indexes.subarray(starts[row], starts[row + 1]),
-    values: values.subarray(starts[row], starts[row + 1])
+    return slopesAlong(this.pathStart, coefficients, step, this.sparseRates(), nodes)
   }
 }

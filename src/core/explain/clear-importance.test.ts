@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { clearlyImportant } from './clear-importance'
 
-/** The losses that are kept, of features that all have this spread. */
+/** Returns the losses that are clearly important, among features that all have this spread. */
 function kept(losses: number[], spread: number): number[] {
   const features = losses.map((loss, at) => ({ name: `x${at}`, loss, spread }))
   const importance = {

@@ -1,25 +1,25 @@
-// Which permutation importances are more than chance, and large enough to matter.
+// Decides which permutation importances are more than chance, and large enough to matter.
 import { medianOf, sumOf } from '../numeric/statistics'
 import type { FeatureImportance, Importance } from './importance'
 
-/** Of the total of all the positive importances. */
-const LEAST_SHARE = 0.03
+/** A feature matters if it has at least this share of the total of all the positive importances. */
+const MIN_SHARE = 0.03
 
 /**
- * If a feature says nothing about the target, the score with its own values is one more draw from the scores of its
+ * If a feature says nothing about the target, the metric with its own values is one more draw from the metrics of its
  * shuffles. Its loss then has a mean of 0, and a standard error of spread × √(1 + 1 / shuffles).
  *
  * The largest of n such z-scores is seldom above 1 + √(2 ln n), so that is the bar.
  */
 export function clearlyImportant({ features, shuffles }: Importance): FeatureImportance[] {
   if (features.length === 0) return []
-  // A few shuffles can agree by luck, so no spread is taken to be less than the usual one.
-  const usualSpread = medianOf(Float64Array.from(features, ({ spread }) => spread))
-  const leastZ = 1 + Math.sqrt(2 * Math.log(Math.max(2, features.length)))
+  // A few shuffles can agree by luck, so no spread is taken to be less than the median one.
+  const medianSpread = medianOf(Float64Array.from(features, ({ spread }) => spread))
+  const minZ = 1 + Math.sqrt(2 * Math.log(Math.max(2, features.length)))
   const isAboveChance = ({ loss, spread }: FeatureImportance): boolean =>
-    loss > leastZ * Math.max(spread, usualSpread) * Math.sqrt(1 + 1 / shuffles)
+    loss > minZ * Math.max(spread, medianSpread) * Math.sqrt(1 + 1 / shuffles)
   const total = sumOf(features.map(({ loss }) => Math.max(0, loss)))
   // Where dozens of features share the work, half the average share is not trivial.
-  const leastLoss = total * Math.min(LEAST_SHARE, 0.5 / features.length)
-  return features.filter((feature) => isAboveChance(feature) && feature.loss >= leastLoss)
+  const minLoss = total * Math.min(MIN_SHARE, 0.5 / features.length)
+  return features.filter((feature) => isAboveChance(feature) && feature.loss >= minLoss)
 }

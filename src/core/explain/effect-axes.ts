@@ -1,4 +1,4 @@
-// The values at which a feature's effect is measured. Each stands for a group of training rows, and is one row's own.
+// Chooses the values at which a feature's effect is measured. Each stands for a group of training rows, and is taken from one of them.
 import { type DatePart, dateParts } from '../features/date-parts'
 import { evaluatorFor } from '../features/expression'
 import { type Feature, featureWidth } from '../features/preparation'
@@ -7,81 +7,111 @@ import { valueSpans, type ValueFeature } from '../features/value-feature'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'
 
 export interface EffectAxis {
-  /** Of a date, where the axis is not its trend. */
+  /** The part of a date that the axis runs over. It is null for a date's trend, and for any other feature. */
   datePart: DatePart | null
-  /** The prepared columns that move along it. */
+  /** The prepared columns from `start` up to `end` change along the axis. */
   start: number
   end: number
-  /** Numbers ascend. `row` is a table row that has the value. */
+  /** Numbers are in ascending order. `row` is a table row that has the value. */
   points: { value: number | string; row: number }[]
-  /** For each of the rows, the point that stands for it, or −1. */
+  /** For each of the rows, the index of the point that stands for it, or −1 if none does. */
   groups: Int32Array
 }
 
-type Points = Pick<EffectAxis, 'points' | 'groups'>
+type Grouping = Pick<EffectAxis, 'points' | 'groups'>
 
-const LEAST_POINTS = 8
-const MOST_POINTS = 20
+const MIN_POINTS = 8
+const MAX_POINTS = 20
 const ROWS_PER_POINT = 40
-const MOST_LEVELS = 12
+const MAX_LEVELS = 12
 
-/** Groups of about equal size, each at its median. Equal values stay together. */
-function valuePoints({ values }: ValueColumn, rows: Int32Array): Points {
+/** Returns where the group that begins at `first` ends, if the rest of the sorted values are to make `groupsLeft` groups. */
+function endOfGroup(sorted: Float64Array, first: number, groupsLeft: number): number {
+  const size = Math.ceil((sorted.length - first) / groupsLeft)
+  const lastValue = sorted[first + size - 1]
+  // A long run of one value begins a group of its own, and does not swallow the values before it.
+  const runStart = sorted.indexOf(lastValue, first)
+  const isLongRun = sorted[first + 2 * size] === lastValue
+  if (runStart > first && isLongRun && groupsLeft > 1) return runStart
+  return endOfRun(sorted, first + size - 1)
+}
+
+/** Returns the index after the last value that equals `sorted[index]`. */
+function endOfRun(sorted: Float64Array, index: number): number {
+  let end = index + 1
+  while (end < sorted.length && sorted[end] === sorted[index]) end++
+  return end
+}
+
+/** Cuts the rows into groups of about equal size, each with its median as its point. Equal values stay together. */
+function groupByValue({ values }: ValueColumn, rows: Int32Array): Grouping {
   const order = Int32Array.from(rows.keys())
     .filter((at) => !Number.isNaN(values[rows[at]]))
     .sort((a, b) => values[rows[a]] - values[rows[b]])
   const sorted = Float64Array.from(order, (at) => values[rows[at]])
-  const wanted = Math.max(LEAST_POINTS, Math.min(MOST_POINTS, Math.floor(order.length / ROWS_PER_POINT)))
-  const isFew = new Set(sorted).size <= wanted
-  const points = [] as Points['points']
+  const pointCount = Math.max(MIN_POINTS, Math.min(MAX_POINTS, Math.floor(order.length / ROWS_PER_POINT)))
+  const hasFewValues = new Set(sorted).size <= pointCount
+
+  const points: Grouping['points'] = []
   const groups = new Int32Array(rows.length).fill(-1)
-  for (let first = 0, end = 0; first < order.length; first = end) {
-    end += isFew ? 1 : Math.ceil((order.length - first) / (wanted - points.length))
-    // A long run of one value begins a group of its own, and does not swallow the values before it.
-    const run = sorted.indexOf(sorted[end - 1], first)
-    if (run > first && sorted[2 * end - first] === sorted[run] && points.length < wanted - 1) end = run
-    while (sorted[end] === sorted[end - 1]) end++
+  let first = 0
+  while (first < order.length) {
+    const end = hasFewValues ? endOfRun(sorted, first) : endOfGroup(sorted, first, pointCount - points.length)
     for (let at = first; at < end; at++) groups[order[at]] = points.length
-    const middle = (first + end - 1) >> 1
+    const middle = Math.floor((first + end - 1) / 2)
     points.push({ value: sorted[middle], row: rows[order[middle]] })
+    first = end
   }
   return { points, groups }
 }
 
-/** The commonest of these names that the rows have, in their own order. */
-function namedPoints(names: string[], places: ArrayLike<number>, rows: Int32Array, most: number): Points {
-  const having = Map.groupBy(rows, (_, at) => places[at])
-  const count = (place: number): number => having.get(place)?.length ?? 0
-  const kept = [...names.keys()]
-    .filter((place) => count(place) > 0)
+/** Groups the rows by their `codes`, which are indexes of `names`. The commonest names are kept, in their original order. */
+function groupByName(
+  names: string[],
+  codes: ArrayLike<number>,
+  rows: Int32Array,
+  maxPoints: number
+): Grouping {
+  const rowsByCode = Map.groupBy(rows, (_, at) => codes[at])
+  const count = (code: number): number => rowsByCode.get(code)?.length ?? 0
+  const keptCodes = [...names.keys()]
+    .filter((code) => count(code) > 0)
     .sort((a, b) => count(b) - count(a))
-    .slice(0, most)
+    .slice(0, maxPoints)
     .sort((a, b) => a - b)
   return {
-    points: kept.map((place) => ({ value: names[place], row: having.get(place)?.[0] ?? 0 })),
-    groups: rows.map((_, at) => kept.indexOf(places[at]))
+    points: keptCodes.map((code) => ({ value: names[code], row: rowsByCode.get(code)?.[0] ?? 0 })),
+    groups: rows.map((_, at) => keptCodes.indexOf(codes[at]))
   }
 }
 
-function partPoints(feature: ValueFeature, part: DatePart, column: Column, rows: Int32Array): Points {
-  const { names, of } = dateParts[part]
-  const places = new Float64Array(rows.length)
-  evaluatorFor(of({ op: 'value', source: feature }), () => column)(rows, places)
-  return namedPoints(names, places, rows, Infinity)
+function groupByDatePart(
+  feature: ValueFeature,
+  datePart: DatePart,
+  column: Column,
+  rows: Int32Array
+): Grouping {
+  const part = dateParts[datePart]
+  const evaluate = evaluatorFor(part.of({ op: 'value', source: feature }), () => column)
+  const codes = new Float64Array(rows.length)
+  evaluate(rows, codes)
+  return groupByName(part.names, codes, rows, Infinity)
 }
 
-/** One for a number or a category, one for each part of a date, and none for free text. */
+/** Returns one axis for a number or a category, one for each part of a date, and none for free text. */
 export function effectAxes(feature: Feature, column: Column, rows: Int32Array): EffectAxis[] {
   if (feature.type === 'text') return []
-  if (feature.type !== 'category')
-    return hasLevels(column)
-      ? []
-      : valueSpans(feature).map((span) => ({
-          ...span,
-          ...(span.datePart ? partPoints(feature, span.datePart, column, rows) : valuePoints(column, rows))
-        }))
-  if (!hasLevels(column)) return []
-  const places = rows.map((row) => levelOffset(feature, column.levels[column.codes[row]] ?? null))
-  const span = { datePart: null, start: feature.start, end: feature.start + featureWidth(feature) }
-  return [{ ...span, ...namedPoints(levelNames(feature), places, rows, MOST_LEVELS) }]
+  if (feature.type === 'category') {
+    if (!hasLevels(column)) return []
+    const codes = rows.map((row) => levelOffset(feature, column.levels[column.codes[row]] ?? null))
+    const grouping = groupByName(levelNames(feature), codes, rows, MAX_LEVELS)
+    return [{ datePart: null, start: feature.start, end: feature.start + featureWidth(feature), ...grouping }]
+  }
+  if (hasLevels(column)) return []
+  return valueSpans(feature).map((span) => {
+    const grouping = span.datePart
+      ? groupByDatePart(feature, span.datePart, column, rows)
+      : groupByValue(column, rows)
+    return { ...span, ...grouping }
+  })
 }

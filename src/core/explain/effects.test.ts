@@ -7,17 +7,20 @@ import type { FitSettings } from '../settings/settings'
 import type { Table } from '../table/table'
 import { readTarget, testPredictionsOf } from '../tasks/tasks'
 import { unattended } from '../work'
-import { directionOf, featureEffects } from './effects'
+import { directionOf } from './effect-direction'
+import { featureEffects } from './effects'
 
 const random = seededRandom(4)
 const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
 const tableFrom = (row: () => Record<string, number | string>) => {
   const rows = Array.from({ length: 1200 }, row)
-  return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((own) => own[name])])))
+  return tableOf(
+    Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((cells) => cells[name])]))
+  )
 }
 
-async function effectsOf(table: Table, name: string, given: Partial<FitSettings> = {}) {
-  const model = await fit(table, name, given)
+async function effectsOf(table: Table, name: string, settings: Partial<FitSettings> = {}) {
+  const model = await fit(table, name, settings)
   const target = readTarget(table, model.settings)
   const rows = model.data.holdoutRows
   const tested =

@@ -5,7 +5,7 @@ import { encoderFor } from '../features/encode'
 import type { Feature } from '../features/preparation'
 import { findNamed } from '../named'
 import { tabulate, valuesAt } from '../numeric/arrays'
-import { cellsPerRow, type Matrix, matrixRow } from '../numeric/matrix'
+import { cellsPerRow, matrixRow } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
 import type { Model } from '../pipeline/model'
@@ -22,16 +22,16 @@ import { classesOf } from '../view/decision'
 import { unreported, type Work } from '../work'
 import { type EffectAxis, effectAxes } from './effect-axes'
 
-/** The number predicted; a class's probability; or, where there is none, the share of rows that are given the class. */
+/** An effect measures the predicted number, or a class's probability, or else the share of rows that are predicted as the class. */
 export type EffectMeasure = 'value' | 'probability' | 'share'
 
-/** One number for each of an effect's values. */
+/** Each array has one number for each of the effect's values. */
 export interface EffectLine {
-  /** Null for regression. */
+  /** The name of the class, or null for regression. */
   label: string | null
-  /** The mean prediction, were every row to have the value. */
+  /** The mean prediction if every row had the value. */
   predicted: number[]
-  /** The mean target of the training rows that do have it, which their other columns sway too. */
+  /** The mean target of the training rows that do have the value. Their other columns affect it too. */
   actual: number[]
 }
 
@@ -40,15 +40,15 @@ export interface Effect {
   datePart: DatePart | null
   target: string
   measure: EffectMeasure
-  /** Ascending numbers or dates, or levels. */
+  /** The feature's levels, or its numbers or dates in ascending order. */
   values: (number | string)[]
-  /** The share of the training rows that each stands for. */
+  /** The share of the training rows that each value stands for. */
   shares: number[]
-  /** Of many classes, those that move most, in that order. Of two, the positive one. */
+  /** Of many classes, those that move most have a line, in that order. Of two, only the positive one has. */
   lines: EffectLine[]
-  /** Of a number or a date, between its first value and its last. */
+  /** The distribution of a number or a date, between the first value and the last. */
   histogram: { from: number; to: number; share: number }[]
-  /** Features that hold much of what this one says of the target, so that the model can lean on them. The most first. */
+  /** Features that hold much of what this one says of the target, so that the model can use them instead. The closest comes first. */
   coveredBy: string[]
   /** How many training rows the predictions are a mean of. */
   rows: number
@@ -61,224 +61,244 @@ export interface EffectOptions {
   tested: TestPredictions | null
 }
 
-/** Multiply-adds to spend on each value of a feature. */
-const OPERATIONS = 1e8
-const LEAST_ROWS = 60
-const MOST_ROWS = 500
-const MOST_COUNTED_ROWS = 20_000
-const MOST_LINES = 4
-const HISTOGRAM_BINS = 30
-/** So many features are asked whether they cover for another. */
-const MOST_CANDIDATES = 60
-const MOST_COVERS = 2
-/** Of the target's variance: a feature that explains less has nothing to be covered for. */
-const LEAST_SIGNAL = 0.02
-/** Of the variance of what a feature says. */
-const LEAST_COVER = 1 / 3
+/** A model with the table and the target that it was fitted on. */
+interface EffectSource {
+  model: Model
+  table: Table
+  target: Target
+}
 
-/** The model's rule, with a sigmoid where two classes have none and unseen rows can give one. */
-function ruleFor(model: Model, tested: TestPredictions | null): DecisionRule {
+type FeatureAxis = EffectAxis & { feature: Feature }
+
+/** Each value of a feature may take this many multiply-adds, which decides how many rows are predicted. */
+const OPERATIONS_PER_VALUE = 1e8
+const MIN_PREDICTED_ROWS = 60
+const MAX_PREDICTED_ROWS = 500
+/** The actual means, shares and histograms come from at most this many training rows. */
+const MAX_COUNTED_ROWS = 20_000
+const MAX_LINES = 4
+const HISTOGRAM_BINS = 30
+/** At most this many features are tested for whether they cover for another. */
+const MAX_COVER_CANDIDATES = 60
+const MAX_COVERS = 2
+/** A feature that explains less of the target's variance than this has nothing to be covered for. */
+const MIN_EXPLAINED_SHARE = 0.02
+/** A feature covers for another if it explains this share of the variance of the other's group means. */
+const MIN_COVER_SHARE = 1 / 3
+
+export const spanOf = (values: number[]): number => Math.max(...values) - Math.min(...values)
+
+/** True if the effect has levels, or only two values, and so no curve. */
+export const isByLevel = ({ values }: Pick<Effect, 'values'>): boolean =>
+  typeof values[0] === 'string' || values.length === 2
+
+/** Returns the model's decision rule. If two classes have no probabilities, a sigmoid is fitted to the unseen rows for them. */
+function calibratedRule(model: Model, tested: TestPredictions | null): DecisionRule {
   if (model.calibration || !hasClasses(tested) || !tested.scores) return model
   const { scores, actual, weights } = tested
-  const sides = [0, 1].map((label) => [...actual.keys()].filter((at) => actual[at] === label))
-  const [negatives, positives] = sides.map((side) => side.map((at) => scores[at]))
-  const sigmoid = fitSigmoid(negatives, positives, weights && sides.flat().map((at) => weights[at]))
+  const negatives = [...actual.keys()].filter((at) => actual[at] === 0)
+  const positives = [...actual.keys()].filter((at) => actual[at] === 1)
+  const sigmoid = fitSigmoid(
+    negatives.map((at) => scores[at]),
+    positives.map((at) => scores[at]),
+    weights && [...negatives, ...positives].map((at) => weights[at])
+  )
   return sigmoid.slope > 0 ? { ...model, calibration: [sigmoid] } : model
 }
 
-/** For each class, or for the one number, a value for each row. */
-function predictedOf(predictions: Predictions): Float64Array[] {
+// An outcome is the target's number or, for each class, the chance that a row belongs to it.
+
+/** Returns each outcome's prediction for each row. Without probabilities, the predicted class has 1 and the others 0. */
+function predictedOutcomes(predictions: Predictions): Float64Array[] {
   return byTask(predictions, {
     regress: ({ values }) => [values],
     classify: ({ classes, labels, probabilities }) =>
       classes.map((_, label) =>
-        tabulate(
-          labels.length,
-          (row) => probabilities?.[row * classes.length + label] ?? Number(labels[row] === label)
-        )
+        tabulate(labels.length, (row) => {
+          if (probabilities) return probabilities[row * classes.length + label]
+          return labels[row] === label ? 1 : 0
+        })
       )
   })
 }
 
-/** Likewise. */
-function actualOf(model: Model, target: Target, rows: Int32Array): Float64Array[] {
+/** Returns each outcome's actual value for each row. The row's class has 1 and the others 0. */
+function actualOutcomes(model: Model, target: Target, rows: Int32Array): Float64Array[] {
   return byTask(target, {
     regress: ({ values }) => [valuesAt(values, rows)],
     classify: ({ classes, labels }) =>
       classesOf(model).map((name) =>
-        tabulate(rows.length, (at) => Number(classes[labels[rows[at]]] === name))
+        tabulate(rows.length, (at) => (classes[labels[rows[at]]] === name ? 1 : 0))
       ),
     outliers: noTarget
   })
 }
 
+/** Returns the mean of the values in each of an axis's groups. A group without weight gets the overall mean. */
 function groupMeans({ points, groups }: EffectAxis, values: Float64Array, weights?: Float64Array): number[] {
   const sums = points.map(() => 0)
   const totals = points.map(() => 0)
   groups.forEach((group, at) => {
     if (group < 0) return
-    sums[group] += (weights?.[at] ?? 1) * values[at]
-    totals[group] += weights?.[at] ?? 1
+    const weight = weights?.[at] ?? 1
+    sums[group] += weight * values[at]
+    totals[group] += weight
   })
   return sums.map((sum, group) => (totals[group] > 0 ? sum / totals[group] : meanOf(values, weights)))
 }
 
-/** Each row's group's mean, and the share of the variance that these explain, less what chance would. */
-function explainedBy(axis: EffectAxis, values: Float64Array): { fitted: Float64Array; share: number } {
+/**
+ * A one-way analysis of variance. `fitted` gives each row its group's mean, and `share` is the share of the variance
+ * that those means explain, less what chance would explain.
+ */
+function analyseVariance(axis: EffectAxis, values: Float64Array): { fitted: Float64Array; share: number } {
   const means = groupMeans(axis, values)
   const mean = meanOf(values)
   const fitted = tabulate(values.length, (at) => means[axis.groups[at]] ?? mean)
-  const squares = (own: Float64Array): number => own.reduce((sum, value) => sum + (value - mean) ** 2, 0)
-  return { fitted, share: squares(fitted) / (squares(values) || 1) - (means.length - 1) / values.length }
+  const sumOfSquares = (series: Float64Array): number =>
+    series.reduce((sum, value) => sum + (value - mean) ** 2, 0)
+  const chanceShare = (means.length - 1) / values.length
+  return { fitted, share: sumOfSquares(fitted) / (sumOfSquares(values) || 1) - chanceShare }
+}
+
+/** Names the features that explain much of what the axis's feature says about an outcome. */
+function coveringFeatures(axis: FeatureAxis, allAxes: FeatureAxis[], outcome: Float64Array): string[] {
+  const { fitted, share } = analyseVariance(axis, outcome)
+  if (share < MIN_EXPLAINED_SHARE) return []
+  const covers = allAxes
+    .slice(0, MAX_COVER_CANDIDATES)
+    .filter(({ feature }) => feature !== axis.feature)
+    .map((other) => ({ name: other.feature.name, share: analyseVariance(other, fitted).share }))
+    .filter((cover) => cover.share >= MIN_COVER_SHARE)
+    .sort((a, b) => b.share - a.share)
+  return [...new Set(covers.map(({ name }) => name))].slice(0, MAX_COVERS)
 }
 
 function histogramOf(column: Column, rows: Int32Array, { points }: EffectAxis): Effect['histogram'] {
-  const least = points[0].value
-  const most = points[points.length - 1].value
-  if (hasLevels(column) || typeof least !== 'number' || typeof most !== 'number') return []
-  const within = valuesAt(column.values, rows).filter((value) => value >= least && value <= most)
-  const bins = binsOver(extentOf(within) ?? { least, most, whole: false }, HISTOGRAM_BINS)
+  const min = points[0].value
+  const max = points[points.length - 1].value
+  if (hasLevels(column) || typeof min !== 'number' || typeof max !== 'number') return []
+  const values = valuesAt(column.values, rows).filter((value) => value >= min && value <= max)
+  const bins = binsOver(extentOf(values) ?? { least: min, most: max, whole: false }, HISTOGRAM_BINS)
   const counts = Array<number>(bins.count).fill(0)
-  for (const value of within) counts[binOf(bins, value)]++
+  for (const value of values) counts[binOf(bins, value)]++
+  // The bin of a whole number is centred on it.
   const edge = (bin: number): number => bins.start + bin * bins.width - (bins.whole ? 0.5 : 0)
   return counts.map((count, bin) => ({ from: edge(bin), to: edge(bin + 1), share: count / rows.length }))
 }
 
-export const spanOf = (values: number[]): number => Math.max(...values) - Math.min(...values)
-
-/** In the order of `names`. A stop keeps those that are done. */
-export async function featureEffects(
-  { model, table, target }: { model: Model; table: Table; target: Target },
-  { names, tested }: EffectOptions,
+/** Returns the axes of the named features, and then of others that might cover for them. */
+async function candidateAxes(
+  { model, table }: EffectSource,
+  names: string[],
+  rows: Int32Array,
   work: Work
-): Promise<Effect[]> {
-  const { preparation, svm, settings, data } = model
-  const rule = ruleFor(model, tested)
-  const classes = classesOf(model)
-  const encode = encoderFor(preparation, table)
-  const counted = sampleRows(data.trainingRows, MOST_COUNTED_ROWS, seededRandom(settings.seed, 'effects'))
-  const affordable = OPERATIONS / (scoringCost(svm) + 20 * (cellsPerRow(svm.vectors) + svm.machines.length))
-  const size = Math.max(LEAST_ROWS, Math.min(MOST_ROWS, Math.floor(affordable)))
-  const sample = sampleRows(counted, size, seededRandom(settings.seed, 'effects sample'))
-  const matrix = encode(sample)
-  const actual = actualOf(model, target, counted)
-  const [weights, sampleWeights] = [counted, sample].map(
-    (rows) => target.weights && valuesAt(target.weights, rows)
+): Promise<FeatureAxis[]> {
+  const { features } = model.preparation
+  const otherNames = features.slice(0, MAX_COVER_CANDIDATES).map(({ name }) => name)
+  const allNames = [...new Set([...names, ...otherNames])].slice(
+    0,
+    Math.max(names.length, MAX_COVER_CANDIDATES)
   )
-
-  const axes: (EffectAxis & { feature: Feature })[] = []
-  const others = preparation.features.slice(0, MOST_CANDIDATES).map(({ name }) => name)
-  for (const name of [...new Set([...names, ...others])].slice(0, Math.max(names.length, MOST_CANDIDATES))) {
+  const axes: FeatureAxis[] = []
+  for (const name of allNames) {
     await work.checkpoint()
-    const feature = findNamed(preparation.features, name)
-    if (feature)
-      axes.push(
-        ...effectAxes(feature, columnNamed(table, name), counted).map((axis) => ({ ...axis, feature }))
-      )
+    const feature = findNamed(features, name)
+    if (!feature) continue
+    for (const axis of effectAxes(feature, columnNamed(table, name), rows)) axes.push({ ...axis, feature })
   }
+  return axes
+}
 
-  /** For each of the axis's points, and each line. */
-  const meansAlong = async ({ points, start, end }: EffectAxis): Promise<number[][]> => {
+/** Takes as large a sample of the rows as the model can predict quickly. */
+function affordableSample({ svm, settings }: Model, rows: Int32Array): Int32Array {
+  const costPerRow = scoringCost(svm) + 20 * (cellsPerRow(svm.vectors) + svm.machines.length)
+  const affordableRows = Math.floor(OPERATIONS_PER_VALUE / costPerRow)
+  const size = Math.max(MIN_PREDICTED_ROWS, Math.min(MAX_PREDICTED_ROWS, affordableRows))
+  return sampleRows(rows, size, seededRandom(settings.seed, 'effects sample'))
+}
+
+/** Returns a function that gives, for each point of an axis, each outcome's mean if all of the rows had the point's value. */
+function partialDependence(
+  { model, table, target }: EffectSource,
+  rule: DecisionRule,
+  rows: Int32Array,
+  work: Work
+): (axis: EffectAxis) => Promise<number[][]> {
+  const encode = encoderFor(model.preparation, table)
+  const matrix = encode(rows)
+  const weights = target.weights && valuesAt(target.weights, rows)
+  return async ({ points, start, end }) => {
+    // A point's prepared cells are copied from a row that has its value.
     const donors = encode(Int32Array.from(points, ({ row }) => row))
-    const [moved, means]: [Matrix, number[][]] = [{ ...matrix, values: matrix.values.slice() }, []]
+    const altered = { ...matrix, values: matrix.values.slice() }
+    const means: number[][] = []
     for (const point of points.keys()) {
       const cells = matrixRow(donors, point).subarray(start, end)
-      for (let row = 0; row < moved.rows; row++) moved.values.set(cells, row * moved.columns + start)
-      const predictions = interpret(rule, await scoreMatrix(svm, moved, unreported(work)))
-      means.push(predictedOf(predictions).map((values) => meanOf(values, sampleWeights)))
+      for (let row = 0; row < altered.rows; row++) altered.values.set(cells, row * altered.columns + start)
+      const predictions = interpret(rule, await scoreMatrix(model.svm, altered, unreported(work)))
+      means.push(predictedOutcomes(predictions).map((values) => meanOf(values, weights)))
     }
     return means
   }
+}
 
-  const coversOf = (axis: (typeof axes)[number], values: Float64Array): string[] => {
-    const { fitted, share } = explainedBy(axis, values)
-    const covers = (share < LEAST_SIGNAL ? [] : axes.slice(0, MOST_CANDIDATES))
-      .filter(({ feature }) => feature !== axis.feature)
-      .map((other) => ({ name: other.feature.name, share: explainedBy(other, fitted).share }))
-      .filter(({ share }) => share >= LEAST_COVER)
-      .sort((a, b) => b.share - a.share)
-    return [...new Set(covers.map(({ name }) => name))].slice(0, MOST_COVERS)
-  }
+/** Chooses the outcomes that move most, the widest first. Of two classes only the positive one counts, since the other mirrors it. */
+function widestLines(meansByPoint: number[][]): { outcome: number; predicted: number[] }[] {
+  const outcomeCount = meansByPoint[0].length
+  const outcomes = outcomeCount === 2 ? [1] : [...meansByPoint[0].keys()]
+  return outcomes
+    .map((outcome) => ({ outcome, predicted: meansByPoint.map((means) => means[outcome]) }))
+    .sort((a, b) => spanOf(b.predicted) - spanOf(a.predicted))
+    .slice(0, MAX_LINES)
+}
 
-  const measured = new Set(names)
-  const wanted = axes.filter(({ feature, points }) => measured.has(feature.name) && points.length > 1)
+function measureOf(rule: DecisionRule): EffectMeasure {
+  if (classesOf(rule).length === 0) return 'value'
+  return rule.calibration ? 'probability' : 'share'
+}
+
+/** Measures the effects in the order of `names`. A stop keeps those that are done. */
+export async function featureEffects(
+  source: EffectSource,
+  { names, tested }: EffectOptions,
+  work: Work
+): Promise<Effect[]> {
+  const { model, table, target } = source
+  const rule = calibratedRule(model, tested)
+  const classes = classesOf(model)
+  const random = seededRandom(model.settings.seed, 'effects')
+  const countedRows = sampleRows(model.data.trainingRows, MAX_COUNTED_ROWS, random)
+  const predictedRows = affordableSample(model, countedRows)
+  const meansAlong = partialDependence(source, rule, predictedRows, work)
+  const actual = actualOutcomes(model, target, countedRows)
+  const weights = target.weights && valuesAt(target.weights, countedRows)
+
+  const allAxes = await candidateAxes(source, names, countedRows, work)
+  const requestedNames = new Set(names)
+  const axes = allAxes.filter(({ feature, points }) => requestedNames.has(feature.name) && points.length > 1)
   const effects: Effect[] = []
-  for (const axis of wanted) {
+  for (const axis of axes) {
     if (work.stopping) break
-    work.report({ message: 'Measuring each feature’s effect', fraction: effects.length / wanted.length })
+    work.report({ message: 'Measuring each feature’s effect', fraction: effects.length / axes.length })
     const { feature, datePart, points, groups } = axis
-    const means = await meansAlong(axis)
-    const lines = [...actual.keys()]
-      .slice(Number(classes.length === 2))
-      .map((line) => ({ line, predicted: means.map((own) => own[line]) }))
-      .sort((a, b) => spanOf(b.predicted) - spanOf(a.predicted))
-      .slice(0, MOST_LINES)
+    const lines = widestLines(await meansAlong(axis))
     effects.push({
       feature: { name: feature.name, type: feature.type, hasTime: 'hasTime' in feature && feature.hasTime },
       datePart,
       target: target.name,
-      measure: classes.length === 0 ? 'value' : rule.calibration ? 'probability' : 'share',
+      measure: measureOf(rule),
       values: points.map(({ value }) => value),
       shares: points.map((_, point) => groups.filter((group) => group === point).length / groups.length),
-      lines: lines.map(({ line, predicted }) => ({
-        label: classes[line] ?? null,
+      lines: lines.map(({ outcome, predicted }) => ({
+        label: classes[outcome] ?? null,
         predicted,
-        actual: groupMeans(axis, actual[line], weights)
+        actual: groupMeans(axis, actual[outcome], weights)
       })),
-      histogram: histogramOf(columnNamed(table, feature.name), counted, axis),
-      coveredBy: coversOf(axis, actual[lines[0].line]),
-      rows: sample.length
+      histogram: histogramOf(columnNamed(table, feature.name), countedRows, axis),
+      coveredBy: coveringFeatures(axis, allAxes, actual[lines[0].outcome]),
+      rows: predictedRows.length
     })
   }
   return effects
-}
-
-/** An effect's first line in brief. */
-export interface Direction {
-  /** The last three turn on the way: at one place, or at several. */
-  shape: 'flat' | 'levels' | 'rises' | 'falls' | 'peaks' | 'dips' | 'wavers'
-  /** The places among its values where the prediction is lowest, and highest. */
-  lowest: number
-  highest: number
-}
-
-/** A level with less of the rows is too rare to speak for its column. */
-const LEAST_SHARE = 0.02
-/** A turn counts once it undoes this much of the whole span. */
-const LEAST_TURN = 0.3
-/** Of the span of the actual values. */
-const LEAST_SPAN = 0.02
-
-/** It has levels, or only two values, and so no curve. */
-export const isByLevel = ({ values }: Pick<Effect, 'values'>): boolean =>
-  typeof values[0] === 'string' || values.length === 2
-
-export function directionOf({ values, shares, lines: [{ predicted, actual }] }: Effect): Direction {
-  const isLevels = isByLevel({ values })
-  const common = [...values.keys()].filter((at) => !isLevels || shares[at] >= LEAST_SHARE)
-  const order = (common.length > 1 ? common : [...values.keys()]).sort((a, b) => predicted[a] - predicted[b])
-  const ends = { lowest: order[0], highest: order[order.length - 1] }
-  const span = predicted[ends.highest] - predicted[ends.lowest]
-  if (span <= LEAST_SPAN * spanOf(actual)) return { shape: 'flat', ...ends }
-  if (isLevels) return { shape: 'levels', ...ends }
-  const legs = legsOf(predicted, LEAST_TURN * span)
-  const shapes = legs[0] > 0 ? (['rises', 'peaks'] as const) : (['falls', 'dips'] as const)
-  return { shape: shapes[legs.length - 1] ?? 'wavers', ...ends }
-}
-
-/** 1 for each rise and −1 for each fall that is larger than `least`, in their order. */
-function legsOf(values: number[], least: number): number[] {
-  const legs: number[] = []
-  let top = values[0]
-  let bottom = values[0]
-  for (const value of values) {
-    const rises = legs.at(-1) !== 1 && value - bottom > least
-    if (rises || (legs.at(-1) !== -1 && top - value > least)) {
-      legs.push(rises ? 1 : -1)
-      top = bottom = value
-    }
-    top = Math.max(top, value)
-    bottom = Math.min(bottom, value)
-  }
-  return legs
 }

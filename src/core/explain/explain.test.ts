@@ -18,7 +18,7 @@ const recordOf = (features: string[], row: number) =>
 describe.each(['sex', 'species', 'body_mass_g'])('an explanation of %s', (target) => {
   it.each(kernelKinds)('adds up to the model’s own prediction with the %s kernel', async (kernel) => {
     const model = await fit(table, target, { kernel })
-    // Row 3 is all gaps.
+    // Every value of row 3 is missing.
     for (const row of [0, 3, 170, 300]) {
       const why = explain(model, recordOf(model.settings.features, row), { table })
       const predictions = await predictRows(model, table, Int32Array.of(row), unattended)

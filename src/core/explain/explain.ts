@@ -1,4 +1,4 @@
-// Why a record gets its score: by its columns, and by the terms of f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀.
+// Explains a record's score in two ways: by its columns, and by the terms of f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀.
 import { MarginError } from '../errors'
 import { encodeRecords } from '../features/encode'
 import type { Scaled } from '../features/feature-kind'
@@ -11,39 +11,40 @@ import { similaritiesTo } from '../svm/kernel'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
-import { findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
+import { byTask, findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import { type FittedNumber, loggedName } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
-import { type Breakdown, contrastOf, explainerOf, type Reason, strongest } from './reasons'
+import { type Breakdown, contrastOf, explainerOf, type Reason, strongestReasons } from './reasons'
 
+/** One support vector's term of the score. */
 export interface Contribution {
-  /** In the table that the model was fitted on. */
+  /** The vector's row in the table that the model was fitted on. */
   row: number
   /** λᵢ yᵢ. */
   coefficient: number
   /** k(xᵢ, x). */
   similarity: number
   term: number
-  /** Its class or, where the table is at hand, its value. */
+  /** The vector's class or, where the table is at hand, its value of the target. */
   target: Cell
-  /** One for each feature. */
+  /** The vector's value of each feature. */
   cells: Cell[]
 }
 
 /** The typical row's score, the reasons' parts and the others' add up to the score. */
 export interface Shares {
   typical: number
-  /** The largest either way, in that order. */
+  /** The reasons with the largest parts of either sign, the largest first. */
   reasons: Reason[]
   others: { features: number; sum: number }
-  /** The few that push most towards the prediction. */
+  /** The few reasons that push most towards the prediction. */
   leading: Reason[]
   score: number
-  /** The classes that a lower and a higher score favour, null being all the others. Null for regression. */
+  /** The classes that a lower and a higher score favour, where null stands for all the others. A regression has none. */
   sides: [string | null, string] | null
 }
 
@@ -57,17 +58,16 @@ export interface Explanation {
   features: HeldFeature[]
   /** A class's name, or a value. */
   prediction: string | number
-  /** Where the model gives ranges. */
+  /** The prediction interval, if the model gives one. */
   interval: { share: number; low: number; high: number } | null
-  /** Of the predicted class. */
+  /** The probability of the predicted class. */
   probability: number | null
-  /** The classes that a negative and a positive score of the explained machine stand for. Null for regression. */
+  /** The classes that a negative and a positive score of the explained machine stand for. A regression has none. */
   sides: [string, string] | null
-  /** All the classes. */
   classes: string[]
-  /** Two classes: the score at which the prediction changes. */
+  /** With two classes, the score at which the prediction changes. */
   cut: number
-  /** The strongest each way, in descending order of their terms. None where the support vectors are withheld. */
+  /** The largest positive and negative terms, in descending order. There are none where the support vectors are withheld. */
   contributions: Contribution[]
   remainder: { vectors: number; sum: number }
   bias: number
@@ -78,103 +78,149 @@ export interface Explanation {
 export interface ExplainOptions {
   /** The model's own table, for its vectors' cells as they were read. Without it they are decoded from the model. */
   table?: Table
-  /** Among many classes, whose machine to explain. By default the predicted class and its closest rival, and for its reasons all rivals. */
+  /**
+   * Among many classes, the two whose machine is explained. By default the terms are those of the predicted class
+   * against its closest rival, and the reasons are against all its rivals.
+   */
   pair?: [string, string] | null
 }
 
-const LISTED_EACH_WAY = 5
+type VectorTerms = Pick<Explanation, 'contributions' | 'remainder'>
+
+/** So many positive terms are listed, and as many negative ones. */
+const LISTED_TERMS = 5
 const LISTED_REASONS = 10
 const LEADING_REASONS = 3
+/** A vector within this squared distance of a record is the record itself. */
+const SAME_ROW_DISTANCE = 1e-12
 
-function closestMachine(classCount: number, label: number, scores: Float64Array): number {
-  const rivals = Array.from({ length: classCount }, (_, rival) => rival).filter((rival) => rival !== label)
-  const lead = (rival: number): number =>
-    Math.sign(label - rival) * scores[machineOf(classCount, label, rival)]
-  return machineOf(
-    classCount,
-    label,
-    rivals.reduce((closest, rival) => (lead(rival) < lead(closest) ? rival : closest))
-  )
+/** Returns the shift and the scale from a score to the units that it is shown in. Only a regression has any. */
+function scoreUnits({ fittedTarget }: Model): Scaled {
+  return isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
 }
 
-function termsOf(
-  model: Model,
-  machine: Machine,
-  x: Float64Array,
-  scale: number,
-  table?: Table
-): Pick<Explanation, 'contributions' | 'remainder'> {
+/** Returns the index of the machine that is explained. */
+function chooseMachine(
+  classCount: number,
+  pair: [number, number] | null,
+  label: number,
+  scores: Float64Array
+): number {
+  if (pair) return machineOf(classCount, ...pair)
+  if (classCount <= 2) return 0
+  const rivals = [...Array(classCount).keys()].filter((rival) => rival !== label)
+  const leadOver = (rival: number): number =>
+    Math.sign(label - rival) * scores[machineOf(classCount, label, rival)]
+  const closestRival = rivals.reduce((closest, rival) =>
+    leadOver(rival) < leadOver(closest) ? rival : closest
+  )
+  return machineOf(classCount, label, closestRival)
+}
+
+/** Splits a machine's score of the prepared row x into its largest terms and the rest. */
+function vectorTerms(model: Model, machine: Machine, x: Float64Array, table?: Table): VectorTerms {
   const { svm, preparation, fittedTarget } = model
+  const { scale } = scoreUnits(model)
   const similarities = Float64Array.from(machine.vectors, similaritiesTo(svm.kernel, svm.vectors, x))
-  const terms = similarities.map((similarity, place) => scale * machine.coefficients[place] * similarity)
-  const order = Int32Array.from(terms.keys()).sort((a, b) => terms[b] - terms[a])
+  const terms = similarities.map((similarity, index) => scale * machine.coefficients[index] * similarity)
+  const descending = Int32Array.from(terms.keys()).sort((a, b) => terms[b] - terms[a])
   const listed = [
-    ...order.subarray(0, LISTED_EACH_WAY).filter((place) => terms[place] > 0),
-    ...order.subarray(-LISTED_EACH_WAY).filter((place) => terms[place] < 0)
+    ...descending.subarray(0, LISTED_TERMS).filter((index) => terms[index] > 0),
+    ...descending.subarray(-LISTED_TERMS).filter((index) => terms[index] < 0)
   ]
+
+  function targetCell(row: number, coefficient: number): Cell {
+    if (machine.pair) {
+      const [negative, positive] = machine.pair
+      return classesOf(model)[coefficient > 0 ? positive : negative]
+    }
+    return table && isRegression(fittedTarget) ? cellAt(columnNamed(table, fittedTarget.name), row) : null
+  }
+
   const columns = table && preparation.features.map(({ name }) => columnNamed(table, name))
-  const contributions = listed.map((place): Contribution => {
-    const vector = machine.vectors[place]
-    const coefficient = scale * machine.coefficients[place]
+  const contributions = listed.map((index): Contribution => {
+    const vector = machine.vectors[index]
+    const coefficient = scale * machine.coefficients[index]
     const row = tableRowOfVector(model, vector)
-    const target = machine.pair
-      ? classesOf(model)[machine.pair[Number(coefficient > 0)]]
-      : table && isRegression(fittedTarget)
-        ? cellAt(columnNamed(table, fittedTarget.name), row)
-        : null
-    const cells =
-      columns?.map((column) => cellAt(column, row)) ??
-      preparation.features.map((feature) => decodedCell(feature, matrixRow(svm.vectors, vector)))
-    return { row, coefficient, similarity: similarities[place], term: terms[place], target, cells }
+    const cells = columns
+      ? columns.map((column) => cellAt(column, row))
+      : preparation.features.map((feature) => decodedCell(feature, matrixRow(svm.vectors, vector)))
+    const target = targetCell(row, coefficient)
+    return { row, coefficient, similarity: similarities[index], term: terms[index], target, cells }
   })
-  const sum = terms.reduce((total, term, place) => (listed.includes(place) ? total : total + term), 0)
+  const sum = sumOf(terms.filter((_, index) => !listed.includes(index)))
   return { contributions, remainder: { vectors: terms.length - contributions.length, sum } }
 }
 
-/** In the units of the score that is shown. */
-function sharesOf(
-  { typical, score, parts, reason }: Breakdown,
-  { shift, scale }: Scaled
-): Omit<Shares, 'sides' | 'leading'> {
-  const order = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
-  const listed = order.slice(0, LISTED_REASONS)
-  const rest = order.slice(LISTED_REASONS)
+/** Lists a breakdown's largest parts and sums the rest, in the units of the score that is shown. */
+function listShares(breakdown: Breakdown, { shift, scale }: Scaled): Omit<Shares, 'sides' | 'leading'> {
+  const { typical, score, parts } = breakdown
+  const largestFirst = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
+  const reasons = largestFirst.slice(0, LISTED_REASONS).map((feature) => {
+    const reason = breakdown.reason(feature)
+    const words = reason.words?.map(({ word, weight }) => ({ word, weight: scale * weight }))
+    return { ...reason, part: scale * reason.part, words }
+  })
+  const otherParts = largestFirst.slice(LISTED_REASONS).map((feature) => parts[feature])
   return {
     typical: shift + scale * typical,
-    reasons: listed.map(reason).map(({ part, words, ...about }) => ({
-      ...about,
-      part: scale * part,
-      words: words?.map(({ word, weight }) => ({ word, weight: scale * weight }))
-    })),
-    others: { features: rest.length, sum: scale * sumOf(rest.map((at) => parts[at])) },
+    reasons,
+    others: { features: otherParts.length, sum: scale * sumOf(otherParts) },
     score: shift + scale * score
   }
 }
 
-function predictionIntervalOf(predictions: Predictions): Explanation['interval'] {
-  const { low, high, promised } = isRegression(predictions) ? predictions : {}
-  return low && high && promised ? { share: promised, low: low[0], high: high[0] } : null
+/** Says which way the leading reasons push: 1 is up, 0 is down, and null is away from the typical score. */
+function favouredSide(
+  predictions: Predictions,
+  pair: [number, number] | null,
+  { score }: Breakdown
+): number | null {
+  // A pair that the user chose is explained by whichever of the two it favours.
+  if (pair) return score > 0 ? 1 : 0
+  return byTask<Predictions, number | null>(predictions, {
+    classify: ({ classes, labels }) => (classes.length > 2 ? 1 : labels[0]),
+    regress: () => null
+  })
 }
 
-/** A training row is judged as the ranked list judges it: without its own support. */
-function withoutOwnVector(model: Model, x: Float64Array): Model {
+type PredictionFields = Pick<Explanation, 'prediction' | 'probability' | 'interval'>
+
+function predictionFields(predictions: Predictions): PredictionFields {
+  return byTask<Predictions, PredictionFields>(predictions, {
+    classify: ({ classes, labels, probabilities }) => ({
+      prediction: classes[labels[0]],
+      probability: probabilities?.[labels[0]] ?? null,
+      interval: null
+    }),
+    regress: ({ values, low, high, promised }) => ({
+      prediction: values[0],
+      probability: null,
+      interval: low && high && promised ? { share: promised, low: low[0], high: high[0] } : null
+    })
+  })
+}
+
+/** Removes the support vector that is the row x itself. A training row is then judged as the ranked list of unusual rows judges it. */
+function withoutSelfSupport(model: Model, x: Float64Array): Model {
   const { svm } = model
-  const [machine] = model.svm.machines
-  const distanceOf = distancesFrom(svm.vectors, x)
-  const own = machine.vectors.findIndex((vector) => distanceOf(vector) < 1e-12)
-  if (own < 0) return model
-  const others = (_: number, place: number): boolean => place !== own
-  const rest = { vectors: machine.vectors.filter(others), coefficients: machine.coefficients.filter(others) }
-  return { ...model, svm: { ...svm, machines: [{ ...machine, ...rest }] } }
+  const [machine] = svm.machines
+  const squaredDistanceTo = distancesFrom(svm.vectors, x)
+  const self = machine.vectors.findIndex((vector) => squaredDistanceTo(vector) < SAME_ROW_DISTANCE)
+  if (self < 0) return model
+  const isOther = (_: number, index: number): boolean => index !== self
+  const vectors = machine.vectors.filter(isOther)
+  const coefficients = machine.coefficients.filter(isOther)
+  return { ...model, svm: { ...svm, machines: [{ ...machine, vectors, coefficients }] } }
 }
 
 /** `record` has a value for each of the model's features, in their order. */
 export function explain(
-  fitted: Model,
+  wholeModel: Model,
   record: FeatureValue[],
-  { table, pair: pairNames = null }: ExplainOptions = {}
+  options: ExplainOptions = {}
 ): Explanation {
-  const { preparation, fittedTarget } = fitted
+  const { preparation, fittedTarget } = wholeModel
   if (record.length !== preparation.features.length) {
     throw new MarginError(
       'bad-record',
@@ -183,60 +229,57 @@ export function explain(
   }
   const matrix = encodeRecords(preparation, [record])
   const x = wholeRow(matrix, 0)
-  const model = table && findsOutliers(fittedTarget) ? withoutOwnVector(fitted, x) : fitted
+  const model = options.table && findsOutliers(fittedTarget) ? withoutSelfSupport(wholeModel, x) : wholeModel
   const { svm } = model
   const scores = decide(svm, matrix)
-  if (!scores.every(Number.isFinite))
+  if (!scores.every(Number.isFinite)) {
     throw new MarginError(
       'bad-record',
       'These values are too large for the model to score. Try values nearer to the training rows.'
     )
+  }
   const predictions = interpret(model, scores, matrix)
   const classes = classesOf(model)
-  const pair = pairNamed(model, pairNames)
+  const pair = pairNamed(model, options.pair ?? null)
   const label = hasClasses(predictions) ? predictions.labels[0] : 0
-  const index = pair
-    ? machineOf(classes.length, ...pair)
-    : classes.length > 2
-      ? closestMachine(classes.length, label, scores)
-      : 0
-  const machine = svm.machines[index]
-  const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
+  const { shift, scale } = scoreUnits(model)
+
+  // The first explanation is by the support vectors of one machine.
+  const machineIndex = chooseMachine(classes.length, pair, label, scores)
+  const machine = svm.machines[machineIndex]
+  const score = scores[machineIndex]
   const [negative, positive] = machine.pair ?? [0, 1]
-  const vectorTerms = svm.withheld
+  const sides: Explanation['sides'] = classes.length > 0 ? [classes[negative], classes[positive]] : null
+  const terms: VectorTerms = svm.withheld
     ? {
         contributions: [],
-        remainder: { vectors: svm.withheld.supportVectors, sum: scale * (scores[index] - machine.bias) }
+        remainder: { vectors: svm.withheld.supportVectors, sum: scale * (score - machine.bias) }
       }
-    : termsOf(model, machine, x, scale, table)
-  const sides: Explanation['sides'] = classes.length > 0 ? [classes[negative], classes[positive]] : null
+    : vectorTerms(model, machine, x, options.table)
+
+  // The second is by the features.
   const contrast = pair ? contrastOf(classes.length, pair[1], pair[0]) : contrastOf(classes.length, label)
-  const breakdown = explainerOf(fitted).breakdown(matrix, 0, scores, contrast, (at) => record[at])
-  // A pair that the user chose is explained by whichever of the two it favours.
-  const favoured = pair
-    ? Number(breakdown.score > 0)
-    : hasClasses(predictions)
-      ? Number(classes.length > 2 || label === 1)
-      : null
+  const scoredRow = { matrix, row: 0, scores, featureValue: (feature: number) => record[feature] }
+  const breakdown = explainerOf(wholeModel).breakdown(scoredRow, contrast)
+  const shares: Shares = {
+    ...listShares(breakdown, { shift, scale }),
+    leading: strongestReasons(breakdown, favouredSide(predictions, pair, breakdown), LEADING_REASONS),
+    sides: classes.length > 2 && !pair ? [null, classes[label]] : sides
+  }
+
   return {
+    task: fittedTarget.task,
     target: fittedTarget.name,
     summed: loggedName(fittedTarget),
     log: isRegression(fittedTarget) ? fittedTarget.log : undefined,
-    features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
-    prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
-    probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
-    interval: predictionIntervalOf(predictions),
-    task: model.fittedTarget.task,
+    features: preparation.features.map((feature, index) => heldFeature(feature, record[index])),
+    ...predictionFields(predictions),
     sides,
     classes,
     cut: classes.length === 2 ? cutScore(model) : 0,
-    ...vectorTerms,
+    ...terms,
     bias: shift + scale * machine.bias,
-    score: shift + scale * scores[index],
-    shares: {
-      ...sharesOf(breakdown, { shift, scale }),
-      leading: strongest(breakdown, favoured, LEADING_REASONS),
-      sides: classes.length > 2 && !pair ? [null, classes[label]] : sides
-    }
+    score: shift + scale * score,
+    shares
   }
 }

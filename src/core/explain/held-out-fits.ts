@@ -8,25 +8,21 @@ import { settingsForFold } from '../settings/tuned'
 import type { Work } from '../work'
 import type { HeldOutFit } from './importance'
 
-/** The fit that has not seen the held-out rows, with those rows. Without any, there is one fit like the model for each fold. */
+/**
+ * Pairs predictors with rows that they have not seen. If there is a holdout, that is the one fit without it.
+ * Otherwise each fold gets a fit with the model's settings. None of them needs prediction intervals.
+ */
 export async function heldOutFits(plan: FitPlan, model: Model, work: Work): Promise<HeldOutFit[]> {
   if (plan.holdoutRows.length > 0) {
-    const predictor = await fitWithoutHoldout(
-      { ...plan, settings: { ...plan.settings, interval: null } },
-      model,
-      work
-    )
+    const settings = { ...plan.settings, interval: null }
+    const predictor = await fitWithoutHoldout({ ...plan, settings }, model, work)
     if (work.stopping) throw cancelled()
     return [{ predictor, rows: plan.holdoutRows }]
   }
   const splits = trainableFolds(plan, plan.trainingRows, plan.settings)
-  const fits = await mapFolds(splits, work, 'Fitting fold', async ({ train, test }, fold, share) => {
-    const { predictor } = await learn(
-      plan,
-      train,
-      { ...settingsForFold(plan.settings, fold), interval: null },
-      share
-    )
+  const fits = await mapFolds(splits, work, 'Fitting fold', async ({ train, test }, fold, foldWork) => {
+    const settings = { ...settingsForFold(plan.settings, fold), interval: null }
+    const { predictor } = await learn(plan, train, settings, foldWork)
     return { predictor, rows: test }
   })
   if (work.stopping) throw cancelled()

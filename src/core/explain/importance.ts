@@ -1,4 +1,4 @@
-// Permutation importance (Breiman, 2001): how much worse the score gets when one feature is shuffled among unseen rows.
+// Permutation importance (Breiman, 2001): how much worse the metric gets when one feature is shuffled among unseen rows.
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { type Feature, featureWidth } from '../features/preparation'
@@ -34,13 +34,13 @@ export interface Importance {
   metric: MetricName
   /** The metric with nothing shuffled. */
   score: number
-  /** How many rows were scored, of how many unseen ones. */
+  /** How many rows were scored, and how many unseen rows they were drawn from. */
   rows: number
   unseenRows: number
   shuffles: number
-  /** The most important first. */
+  /** The most important feature comes first. */
   features: FeatureImportance[]
-  /** Left out to save time, or by a stop. */
+  /** How many features were left out, to save time or because of a stop. */
   unmeasured: number
 }
 
@@ -49,43 +49,54 @@ export interface ImportanceOptions {
   seed: number
   /** The features to measure, the most promising first. */
   names: string[]
-  /** Measure them all, however long it takes. */
+  /** If true, all of them are measured, however long it takes. */
   everyFeature: boolean
 }
 
-/** Multiply-adds to spend: a few seconds. */
+/** The whole measurement may take this many multiply-adds, which is a few seconds. */
 const OPERATIONS = 4e10
-const LEAST_ROWS = 300
-const MOST_ROWS = 5000
-const LEAST_SHUFFLES = 3
-const MOST_SHUFFLES = 10
-const LEAST_FEATURES = 20
+const MIN_ROWS = 300
+const MAX_ROWS = 5000
+const MIN_SHUFFLES = 3
+const MAX_SHUFFLES = 10
+const MIN_FEATURES = 20
 const MILLISECONDS_BETWEEN_UPDATES = 300
 
-/** Gives up shuffles first, then rows, and only then the least promising features. */
-function effortFor(
-  fits: HeldOutFit[],
+/** Estimates the multiply-adds that it takes to predict one row. */
+function costPerRow({ svm }: Predictor): number {
+  const isLinear = svm.kernel.kind === 'linear'
+  const terms = isLinear ? 8 * svm.machines.length : svm.vectors.rows
+  const width = isLinear ? cellsPerRow(svm.vectors) : kernelValueCost(svm.vectors)
+  return terms * (width + 30) + 100 * svm.machines.length
+}
+
+/** Rounds down into the limits. If they conflict, the upper one wins. */
+function wholeNumberWithin(value: number, min: number, max: number): number {
+  return Math.floor(Math.min(max, Math.max(min, value)))
+}
+
+/** Fits the work into its budget. It gives up shuffles first, then rows, and only then the least promising features. */
+function chooseEffort(
+  predictor: Predictor,
   unseenRows: number,
   { names, everyFeature }: ImportanceOptions
 ): { rows: number; shuffles: number; features: number } {
-  const { svm } = fits[0].predictor
-  const terms = svm.kernel.kind === 'linear' ? 8 * svm.machines.length : svm.vectors.rows
-  const width = svm.kernel.kind === 'linear' ? cellsPerRow(svm.vectors) : kernelValueCost(svm.vectors)
-  const scorings = OPERATIONS / (terms * (width + 30) + 100 * svm.machines.length)
-  const within = (value: number, least: number, most: number): number =>
-    Math.floor(Math.min(most, Math.max(least, value)))
-  const rows = within(scorings / (names.length * LEAST_SHUFFLES), LEAST_ROWS, Math.min(unseenRows, MOST_ROWS))
-  const shuffles = within(scorings / (names.length * rows), LEAST_SHUFFLES, MOST_SHUFFLES)
-  return {
-    rows,
-    shuffles,
-    features: everyFeature
-      ? names.length
-      : within(Math.ceil(scorings / (rows * shuffles)), LEAST_FEATURES, names.length)
-  }
+  const predictions = OPERATIONS / costPerRow(predictor)
+  const rows = wholeNumberWithin(
+    predictions / (names.length * MIN_SHUFFLES),
+    MIN_ROWS,
+    Math.min(unseenRows, MAX_ROWS)
+  )
+  const shuffles = wholeNumberWithin(predictions / (names.length * rows), MIN_SHUFFLES, MAX_SHUFFLES)
+  const affordableFeatures = wholeNumberWithin(
+    Math.ceil(predictions / (rows * shuffles)),
+    MIN_FEATURES,
+    names.length
+  )
+  return { rows, shuffles, features: everyFeature ? names.length : affordableFeatures }
 }
 
-/** One fit's unseen rows, prepared once and scored many times. */
+/** Prepares one fit's unseen rows once, and predicts them many times. */
 class PermutationScorer {
   private readonly matrix: Matrix
   private readonly features: Map<string, Feature>
@@ -101,27 +112,36 @@ class PermutationScorer {
     this.features = new Map(predictor.preparation.features.map((feature) => [feature.name, feature]))
   }
 
-  async plain(work: Work): Promise<TestPredictions> {
-    return (this.unshuffled ??= await this.test(work))
+  async predictUnshuffled(work: Work): Promise<TestPredictions> {
+    this.unshuffled ??= await this.predict(this.matrix, work)
+    return this.unshuffled
   }
 
   /** A category's columns move together. A feature that this predictor's selection dropped changes nothing. */
-  async shuffled(name: string, random: Random, work: Work): Promise<TestPredictions> {
+  async predictShuffled(name: string, random: Random, work: Work): Promise<TestPredictions> {
     const feature = this.features.get(name)
-    if (!feature) return this.plain(work)
-    if (feature.type === 'text') return this.test(work, this.withTextsShuffled(name, random))
+    if (!feature) return this.predictUnshuffled(work)
+    if (feature.type === 'text') return this.predict(this.withTextsShuffled(name, random), work)
+
+    // The feature's cells are shuffled in place and then put back, since a copy of a wide matrix would be slow.
     const { rows, columns, values } = this.matrix
+    const { start } = feature
     const width = featureWidth(feature)
-    const cellAt = (cell: number): number =>
-      Math.floor(cell / width) * columns + feature.start + (cell % width)
-    const own = new Float64Array(rows * width).map((_, cell) => values[cellAt(cell)])
-    const donors = shuffle(allRows(rows), random)
-    own.forEach(
-      (_, cell) => (values[cellAt(cell)] = own[donors[Math.floor(cell / width)] * width + (cell % width)])
-    )
-    const tested = await this.test(work)
-    own.forEach((value, cell) => (values[cellAt(cell)] = value))
-    return tested
+    const original = new Float64Array(rows * width)
+    for (let row = 0; row < rows; row++) {
+      for (let offset = 0; offset < width; offset++)
+        original[row * width + offset] = values[row * columns + start + offset]
+    }
+    function copyCellsFrom(donors: Int32Array): void {
+      for (let row = 0; row < rows; row++) {
+        for (let offset = 0; offset < width; offset++)
+          values[row * columns + start + offset] = original[donors[row] * width + offset]
+      }
+    }
+    copyCellsFrom(shuffle(allRows(rows), random))
+    const predictions = await this.predict(this.matrix, work)
+    copyCellsFrom(allRows(rows))
+    return predictions
   }
 
   /** Sparse columns cannot be moved in place, so the rows are prepared again. */
@@ -131,19 +151,26 @@ class PermutationScorer {
     const columns = table.columns.map((column) => {
       if (column.name !== name || !hasLevels(column)) return column
       const codes = column.codes.slice()
-      rows.forEach((row, at) => (codes[row] = column.codes[donors[at]]))
+      for (let at = 0; at < rows.length; at++) codes[rows[at]] = column.codes[donors[at]]
       return { ...column, codes }
     })
     return encodeRows(this.predictor.preparation, { ...table, columns }, rows)
   }
 
-  private async test(work: Work, matrix = this.matrix): Promise<TestPredictions> {
+  private async predict(matrix: Matrix, work: Work): Promise<TestPredictions> {
     const scores = await scoreMatrix(this.predictor.svm, matrix, unreported(work))
     return testPredictionsOf(this.target, this.rows, interpret(this.predictor, scores))
   }
 }
 
-/** With several fits, as from folds, each shuffle is scored over all their rows together. */
+function summariseLosses(name: string, losses: Float64Array): FeatureImportance {
+  const loss = meanOf(losses)
+  const variance = losses.reduce((sum, value) => sum + (value - loss) ** 2, 0) / (losses.length - 1)
+  return { name, loss, spread: Math.sqrt(variance) }
+}
+
+/** Measures each feature's importance. With several fits, as from folds, each shuffle is judged on all their rows together. */
+// eslint-disable-next-line max-params -- The data, the options and the progress are separate concerns.
 export async function permutationImportance(
   table: Table,
   target: Target,
@@ -154,54 +181,54 @@ export async function permutationImportance(
 ): Promise<Importance> {
   const { metric, seed, names } = options
   const unseenRows = fits.reduce((sum, { rows }) => sum + rows.length, 0)
-  const effort = effortFor(fits, unseenRows, options)
+  const effort = chooseEffort(fits[0].predictor, unseenRows, options)
   const scorers = fits.map(({ predictor, rows }) => {
     const sample = stratifiedSample(target, rows, (rows.length * effort.rows) / unseenRows, seed)
     return new PermutationScorer(table, target, predictor, sample)
   })
-  const judge = async (
-    test: (scorer: PermutationScorer) => Promise<TestPredictions>
-  ): Promise<{ score: number; rows: number }> => {
+
+  async function evaluate(
+    predict: (scorer: PermutationScorer) => Promise<TestPredictions>
+  ): Promise<{ score: number; rows: number }> {
     const parts: TestPredictions[] = []
-    for (const scorer of scorers) parts.push(await test(scorer))
-    const tested = joinPredictions(parts)
-    const score = metrics[metric].of(tested)
-    if (score !== null) return { score, rows: tested.rows.length }
-    throw new MarginError(
-      'no-metric',
-      `These rows cannot be judged by ${metricInWords(metric)}. Choose another goal.`
-    )
+    for (const scorer of scorers) parts.push(await predict(scorer))
+    const predictions = joinPredictions(parts)
+    const score = metrics[metric].of(predictions)
+    if (score === null)
+      throw new MarginError(
+        'no-metric',
+        `These rows cannot be judged by ${metricInWords(metric)}. Choose another goal.`
+      )
+    return { score, rows: predictions.rows.length }
   }
 
-  const plain = await judge((scorer) => scorer.plain(work))
+  const unshuffled = await evaluate((scorer) => scorer.predictUnshuffled(work))
   const sign = metrics[metric].higherIsBetter ? 1 : -1
   const features: FeatureImportance[] = []
-  const soFar = (): Importance => ({
+  const resultSoFar = (): Importance => ({
     metric,
-    ...plain,
+    ...unshuffled,
     unseenRows,
     shuffles: effort.shuffles,
     features: features.toSorted((a, b) => b.loss - a.loss),
     unmeasured: names.length - features.length
   })
-  let updated = Date.now()
+
+  let lastUpdate = Date.now()
   for (const name of names.slice(0, effort.features)) {
     if (work.stopping) break
     work.report({ message: 'Shuffling each feature', fraction: features.length / effort.features })
     const random = seededRandom(seed, `importance ${name}`)
     const losses = new Float64Array(effort.shuffles)
-    for (const index of losses.keys())
-      losses[index] =
-        sign * (plain.score - (await judge((scorer) => scorer.shuffled(name, random, work))).score)
-    const loss = meanOf(losses)
-    features.push({
-      name,
-      loss,
-      spread: Math.sqrt(losses.reduce((sum, value) => sum + (value - loss) ** 2, 0) / (losses.length - 1))
-    })
-    if (Date.now() - updated < MILLISECONDS_BETWEEN_UPDATES) continue
-    onUpdate?.(soFar())
-    updated = Date.now()
+    for (const index of losses.keys()) {
+      const shuffled = await evaluate((scorer) => scorer.predictShuffled(name, random, work))
+      losses[index] = sign * (unshuffled.score - shuffled.score)
+    }
+    features.push(summariseLosses(name, losses))
+    if (Date.now() - lastUpdate >= MILLISECONDS_BETWEEN_UPDATES) {
+      onUpdate?.(resultSoFar())
+      lastUpdate = Date.now()
+    }
   }
-  return soFar()
+  return resultSoFar()
 }

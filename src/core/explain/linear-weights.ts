@@ -5,15 +5,15 @@ import type { Machine } from '../svm/svm'
 import { isRegression } from '../tasks/by-task'
 
 export interface LinearWeights {
-  /** One for each prepared column, but for those of free text. */
+  /** There is a term for each prepared column, except those of free text. */
   terms: { name: string; prepared: number; original: number }[]
   bias: { prepared: number; original: number }
 }
 
 /**
- * θ and θ₀ over the prepared columns, and over the user's own. Since x′ = (x − shift)/scale, the
- * weight of x is θ/scale and θ₀ loses θ·shift/scale; a regression's then scale back to the target's units,
- * or its logarithm's. For a transformed column, x is what the term's name says, such as ln(debt).
+ * Returns θ and θ₀ over the prepared columns, and over the original ones. Since x′ = (x − shift)/scale, the
+ * weight of x is θ/scale, and θ₀ loses θ·shift/scale. A regression's weights are then scaled back to the units of
+ * the target, or of its logarithm. For a transformed column, x is what the term's name says, such as ln(debt).
  */
 export function linearWeights(
   { preparation, fittedTarget, svm }: Predictor,
@@ -23,13 +23,15 @@ export function linearWeights(
   const weights = machineWeights(svm, machine)
   const { bias } = machine
   const target = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
-  let shifted = 0
-  const terms = preparation.features.flatMap(blocksOf).flatMap(({ names, start, shift, scale }) =>
-    names.map((name, offset) => {
-      const original = (target.scale * weights[start + offset]) / scale
-      shifted += original * shift
-      return { name, prepared: weights[start + offset], original }
-    })
-  )
-  return { terms, bias: { prepared: bias, original: target.shift + target.scale * bias - shifted } }
+  const terms: LinearWeights['terms'] = []
+  let biasShift = 0
+  for (const { names, start, shift, scale } of preparation.features.flatMap(blocksOf)) {
+    for (const [offset, name] of names.entries()) {
+      const prepared = weights[start + offset]
+      const original = (target.scale * prepared) / scale
+      terms.push({ name, prepared, original })
+      biasShift += original * shift
+    }
+  }
+  return { terms, bias: { prepared: bias, original: target.shift + target.scale * bias - biasShift } }
 }

@@ -1,4 +1,5 @@
 // Why a row gets its prediction, in the user's own columns and values.
+import type { CategoryFeature } from '../features/category-feature'
 import { dateParts } from '../features/date-parts'
 import { encoderFor } from '../features/encode'
 import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
@@ -15,7 +16,7 @@ import { interpret } from '../tasks/tasks'
 import { classesOf, machineOf } from '../view/decision'
 import { valueAt } from '../view/slice'
 import type { Work } from '../work'
-import { type Attribution, Attributor, type Contrast, type Explained } from './attribution'
+import { type Attribution, Attributor, type Contrast, type ContrastFunction } from './attribution'
 import { hasTwoValues } from './typical-row'
 import { type WeightedWord, wordParts } from './words'
 
@@ -24,7 +25,7 @@ export interface Reason {
   feature: Pick<Feature, 'name' | 'type'> & { hasTime?: boolean }
   value: FeatureValue
   part: number
-  /** How the value stands among the training rows'. "odd" is neither far out nor rare, but makes its row unusual. */
+  /** How the value compares with the training rows'. An "odd" value is neither extreme nor rare, but makes its row unusual. */
   way: 'high' | 'low' | 'rare' | 'odd' | null
   /** A date's weekday, month or hour, where that counts for more than its trend. */
   datePart?: string
@@ -36,19 +37,25 @@ export interface Reason {
 export interface Breakdown {
   typical: number
   score: number
-  /** One for each feature, in their order. */
+  /** There is a part for each feature, in the features' order. */
   parts: number[]
-  /** Describes one of them. */
+  /** Describes the part of the feature with this index. */
   reason(feature: number): Reason
 }
 
-/** Of the strongest reason's part. A column that adds less is no reason. */
-const LEAST_PART = 0.1
+/** A feature that adds less than this share of the strongest reason's part is no reason. */
+const MIN_PART_SHARE = 0.1
+/** A part below this is only rounding error. */
+const MIN_PART = 1e-12
+/** A level with a smaller share of the training rows is rare. */
 const RARE_SHARE = 0.05
-/** Few enough that the widest model explains them between two checkpoints. */
-const CELLS_AT_ONCE = 2e7
+/** A batch of rows may take about this many multiply-adds, so that even the widest model finishes it between two checkpoints. */
+const OPERATIONS_PER_BATCH = 2e7
 
-/** Of many classes: one's score against a rival or, with none, its mean score against all the others. */
+/**
+ * Among many classes, the contrast is one class's score against a rival or, with no rival, its mean score against all
+ * the others. With at most two classes it is the one machine's score.
+ */
 export function contrastOf(classCount: number, label: number, rival: number | null = null): Contrast {
   if (classCount <= 2) return [{ machine: 0, share: 1 }]
   const rivals = rival === null ? [...Array(classCount).keys()].filter((other) => other !== label) : [rival]
@@ -58,129 +65,169 @@ export function contrastOf(classCount: number, label: number, rival: number | nu
   }))
 }
 
-function wayOf(feature: Feature, value: FeatureValue, unusual: boolean): Reason['way'] {
-  if (feature.type === 'text') return unusual ? 'rare' : null
-  if (feature.type === 'category') {
-    const share = feature.shares[levelOffset(feature, value === null ? null : String(value))] ?? 0
-    return !unusual ? null : share < RARE_SHARE ? 'rare' : 'odd'
-  }
-  if (typeof value !== 'number' || (!unusual && hasTwoValues(feature))) return null
-  const { deciles, median } = feature
-  if (unusual) return value > deciles[9] ? 'high' : value < deciles[1] ? 'low' : 'odd'
-  return value >= deciles[7] && value > median ? 'high' : value <= deciles[3] && value < median ? 'low' : null
+function isRareLevel(feature: CategoryFeature, value: FeatureValue): boolean {
+  const level = levelOffset(feature, value === null ? null : String(value))
+  return (feature.shares[level] ?? 0) < RARE_SHARE
 }
 
-/** `cells` and `parts` are by prepared column. */
+/** Says in what way a value makes its row unusual. A number is high or low in the outer tenths of the training rows. */
+function unusualWay(feature: Feature, value: FeatureValue): Reason['way'] {
+  if (feature.type === 'text') return 'rare'
+  if (feature.type === 'category') return isRareLevel(feature, value) ? 'rare' : 'odd'
+  if (typeof value !== 'number') return null
+  if (value > feature.deciles[9]) return 'high'
+  return value < feature.deciles[1] ? 'low' : 'odd'
+}
+
+/** Calls a number high or low if it lies in the outer three tenths of the training rows. */
+function ordinaryWay(feature: Feature, value: FeatureValue): Reason['way'] {
+  if (feature.type === 'text' || feature.type === 'category') return null
+  if (typeof value !== 'number' || hasTwoValues(feature)) return null
+  const { deciles, median } = feature
+  if (value >= deciles[7] && value > median) return 'high'
+  if (value <= deciles[3] && value < median) return 'low'
+  return null
+}
+
+/** Names the weekday, month or hour of a date, if that adds more than its trend. `cells` and `parts` are by prepared column. */
 function leadingDatePart(feature: ValueFeature, cells: Float64Array, parts: number[]): string | undefined {
   const spans = valueSpans(feature).map((span) => ({
     ...span,
     part: sumOf(parts.slice(span.start, span.end))
   }))
   const sign = Math.sign(sumOf(spans.map(({ part }) => part)))
-  const [{ datePart, start, end }] = spans.sort((a, b) => sign * (b.part - a.part))
-  return datePart
-    ? dateParts[datePart].names[cells.subarray(start, end).findIndex((cell) => cell !== 0)]
-    : undefined
+  const [leading] = spans.sort((a, b) => sign * (b.part - a.part))
+  if (!leading.datePart) return undefined
+  const level = cells.subarray(leading.start, leading.end).findIndex((cell) => cell !== 0)
+  return dateParts[leading.datePart].names[level]
 }
 
+/** A prepared row that is to be explained. */
+export interface ScoredRow {
+  matrix: Matrix
+  row: number
+  /** The row's score in each machine. */
+  scores: Float64Array
+  /** Gives the row's value of the feature with this index. */
+  featureValue: (feature: number) => FeatureValue
+}
+
+/** Adds up the parts of a row's prepared columns by feature, and describes them. */
 class Explainer {
   private readonly attributor: Attributor
-  private readonly explained = new Map<string, Explained>()
+  private readonly contrastFunctions = new Map<string, ContrastFunction>()
   /** For each feature, where its parts start and end among an attribution's. */
-  private readonly spans: [number, number][]
+  private readonly spans: { start: number; end: number }[] = []
 
   constructor(private readonly predictor: Predictor) {
-    const { features, columns } = predictor.preparation
-    let texts = columns
     this.attributor = new Attributor(predictor)
-    this.spans = features.map((feature) =>
-      feature.type === 'text' ? [texts, ++texts] : [feature.start, feature.start + featureWidth(feature)]
-    )
+    const { features, columns } = predictor.preparation
+    // Each text has one part, and those come after the dense columns' parts.
+    let textPart = columns
+    for (const feature of features) {
+      if (feature.type === 'text') {
+        this.spans.push({ start: textPart, end: textPart + 1 })
+        textPart++
+      } else {
+        this.spans.push({ start: feature.start, end: feature.start + featureWidth(feature) })
+      }
+    }
   }
 
-  /** `scores` are the machines' for this row, and `valueOf` gives its features' values. */
-  breakdown(
-    matrix: Matrix,
-    row: number,
-    scores: Float64Array,
-    contrast: Contrast,
-    valueOf: (feature: number) => FeatureValue
-  ): Breakdown {
-    const key = contrast.map(({ machine, share }) => (machine + 1) * Math.sign(share)).join()
-    const explained = this.explained.get(key) ?? this.attributor.explained(contrast)
-    this.explained.set(key, explained)
+  breakdown(scoredRow: ScoredRow, contrast: Contrast): Breakdown {
+    const { matrix, row, scores } = scoredRow
+    const contrastFunction = this.functionOf(contrast)
     const score = sumOf(contrast.map(({ machine, share }) => share * scores[machine]))
-    const attribution = this.attributor.attribute(explained, matrix, row, score)
-    const parts = this.spans.map(([start, end]) => {
+    const attribution = this.attributor.attribute(contrastFunction, matrix, row, score)
+    const parts = this.spans.map(({ start, end }) => {
       let sum = 0
       for (let at = start; at < end; at++) sum += attribution.parts[at]
       return sum
     })
-    const reason = (at: number): Reason => {
-      const { fittedTarget, preparation } = this.predictor
-      const feature = preparation.features[at]
-      const value = valueOf(at)
-      const { name, type } = feature
-      return {
-        feature: { name, type, hasTime: 'hasTime' in feature && feature.hasTime },
-        value,
-        part: parts[at],
-        way: wayOf(feature, value, findsOutliers(fittedTarget) && parts[at] > 0),
-        ...(value !== null && this.detail(at, value, matrix, row, attribution))
-      }
+    return {
+      typical: contrastFunction.typicalScore,
+      score,
+      parts,
+      reason: (feature) => this.reason(scoredRow, attribution, feature, parts[feature])
     }
-    return { typical: explained.typical, score, parts, reason }
   }
 
-  private detail(
-    at: number,
-    value: FeatureValue,
-    matrix: Matrix,
-    row: number,
-    { parts, entries }: Attribution
-  ): Pick<Reason, 'words' | 'datePart'> {
+  /** A contrast is known by its machines and their signs, since its shares follow from those. */
+  private functionOf(contrast: Contrast): ContrastFunction {
+    const key = contrast.map(({ machine, share }) => (machine + 1) * Math.sign(share)).join()
+    const contrastFunction = this.contrastFunctions.get(key) ?? this.attributor.combine(contrast)
+    this.contrastFunctions.set(key, contrastFunction)
+    return contrastFunction
+  }
+
+  private reason(
+    { matrix, row, featureValue }: ScoredRow,
+    attribution: Attribution,
+    index: number,
+    part: number
+  ): Reason {
     const { features } = this.predictor.preparation
-    const feature = features[at]
-    if (feature.type === 'date') return { datePart: leadingDatePart(feature, matrixRow(matrix, row), parts) }
-    if (feature.type !== 'text' || !matrix.sparse) return {}
-    const { indexes, starts } = matrix.sparse
-    return { words: wordParts(features, feature, String(value), indexes.subarray(starts[row]), entries) }
+    const feature = features[index]
+    const value = featureValue(index)
+    const makesUnusual = findsOutliers(this.predictor.fittedTarget) && part > 0
+    const reason: Reason = {
+      feature: { name: feature.name, type: feature.type, hasTime: 'hasTime' in feature && feature.hasTime },
+      value,
+      part,
+      way: makesUnusual ? unusualWay(feature, value) : ordinaryWay(feature, value)
+    }
+    if (value === null) return reason
+    if (feature.type === 'date')
+      reason.datePart = leadingDatePart(feature, matrixRow(matrix, row), attribution.parts)
+    if (feature.type === 'text' && matrix.sparse) {
+      const columns = matrix.sparse.indexes.subarray(matrix.sparse.starts[row])
+      reason.words = wordParts(features, feature, String(value), { columns, parts: attribution.entries })
+    }
+    return reason
   }
 }
 
 const explainers = new WeakMap<Predictor['svm'], Explainer>()
 
+/** Building an explainer reads every support vector, so each model keeps one. */
 export function explainerOf(predictor: Predictor): Explainer {
   const explainer = explainers.get(predictor.svm) ?? new Explainer(predictor)
   explainers.set(predictor.svm, explainer)
   return explainer
 }
 
-/** The features that push the score up, for `side` 1, or down, for 0, or else away from the typical one. The strongest come first. */
-export function strongest(
+/**
+ * Returns the features that push the score most in one direction, the strongest first. The direction is up for `side` 1
+ * and down for 0. For null it is away from the typical score.
+ */
+export function strongestReasons(
   { parts, reason, score, typical }: Breakdown,
   side: number | null,
-  most: number
+  limit: number
 ): Reason[] {
-  const sign = (side === null ? score >= typical : side === 1) ? 1 : -1
-  const least = Math.max(1e-12, LEAST_PART * parts.reduce((top, part) => Math.max(top, sign * part), 0))
+  const isUpwards = side === null ? score >= typical : side === 1
+  const sign = isUpwards ? 1 : -1
+  const strongestPush = parts.reduce((max, part) => Math.max(max, sign * part), 0)
+  const minPush = Math.max(MIN_PART, MIN_PART_SHARE * strongestPush)
   return [...parts.keys()]
-    .filter((at) => sign * parts[at] >= least)
+    .filter((feature) => sign * parts[feature] >= minPush)
     .sort((a, b) => sign * (parts[b] - parts[a]))
-    .slice(0, most)
+    .slice(0, limit)
     .map(reason)
 }
 
 export interface ReasonOptions {
+  /** How many reasons a row may get. */
   most: number
-  /** The class that each row is to be explained as, by its place in `rows`. By default it is the predicted one. */
-  labelOf?: (at: number) => number
+  /** Gives the class that a row is to be explained as, from its index in `rows`. By default that is the predicted class. */
+  labelOf?: (index: number) => number
 }
 
 /**
- * For each of `rows` of a table that has the model's features, the columns that push it towards its prediction.
+ * For each of `rows` of a table that has the model's features, finds the columns that push it towards its prediction.
  * For a number, that is away from the typical row's.
  */
+// eslint-disable-next-line max-params -- The data, the options and the progress are separate concerns.
 export async function reasonsFor(
   predictor: Predictor,
   table: Table,
@@ -192,27 +239,29 @@ export async function reasonsFor(
   const explainer = explainerOf(predictor)
   const encode = encoderFor(preparation, table)
   const columns = preparation.features.map(({ name }) => columnNamed(table, name))
-  const machines = svm.machines.length
-  const classes = classesOf(predictor).length
-  const size = Math.ceil(CELLS_AT_ONCE / ((svm.vectors.rows + 100) * (kernelValueCost(svm.vectors) + 20)))
-  const found: Reason[][] = []
-  for (let first = 0; first < rows.length; first += size) {
+  const classCount = classesOf(predictor).length
+  const costPerRow = (svm.vectors.rows + 100) * (kernelValueCost(svm.vectors) + 20)
+  const batchSize = Math.ceil(OPERATIONS_PER_BATCH / costPerRow)
+  const reasons: Reason[][] = []
+  for (let first = 0; first < rows.length; first += batchSize) {
     work.report({ message: 'Finding each row’s reasons', fraction: first / rows.length })
     await work.checkpoint()
-    const matrix = encode(rows.subarray(first, first + size))
+    const matrix = encode(rows.subarray(first, first + batchSize))
     const scores = decide(svm, matrix)
     const predictions = interpret(predictor, scores)
-    for (let at = 0; at < matrix.rows; at++) {
-      const label = hasClasses(predictions) ? (labelOf?.(first + at) ?? predictions.labels[at]) : null
-      const breakdown = explainer.breakdown(
+    for (let row = 0; row < matrix.rows; row++) {
+      const label = hasClasses(predictions) ? (labelOf?.(first + row) ?? predictions.labels[row]) : null
+      const scoredRow: ScoredRow = {
         matrix,
-        at,
-        scores.subarray(at * machines),
-        contrastOf(classes, label ?? 0),
-        (feature) => valueAt(columns[feature], rows[first + at])
-      )
-      found.push(strongest(breakdown, classes > 2 ? 1 : label, most))
+        row,
+        scores: scores.subarray(row * svm.machines.length),
+        featureValue: (feature) => valueAt(columns[feature], rows[first + row])
+      }
+      const breakdown = explainer.breakdown(scoredRow, contrastOf(classCount, label ?? 0))
+      // Among many classes, a higher contrast always favours the class that is explained.
+      const side = classCount > 2 ? 1 : label
+      reasons.push(strongestReasons(breakdown, side, most))
     }
   }
-  return found
+  return reasons
 }

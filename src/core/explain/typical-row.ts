@@ -13,53 +13,68 @@ import { valueSpans } from '../features/value-feature'
 import { meanOf, quantile } from '../numeric/statistics'
 import { allRows } from '../table/table'
 
-/** By prepared dense column. */
 export interface TypicalRow {
+  /** The mean and the variance of each dense prepared column. */
   means: Float64Array
   variances: Float64Array
-  /** Runs of columns that stand for levels, between which there are no values. */
-  choices: Choice[]
+  discreteSpans: DiscreteSpan[]
 }
 
-export interface Choice {
+/** A run of prepared columns that stands for levels, between which there are no values. */
+export interface DiscreteSpan {
   start: number
   end: number
-  /** Of the training rows, at each level. */
+  /** The share of the training rows at each level. */
   shares: number[]
 }
 
-/** Enough to meet every weekday, month and hour about equally often. */
-const DATES = 2000
+/** This many dates are enough to meet every weekday, month and hour about equally often. */
+const DATE_COUNT = 2000
+/** The fractional parts of its multiples spread evenly from 0 to 1, and follow no cycle of the calendar. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2
 
-/** Such a column is a yes or a no, and its value is neither high nor low. */
-export const hasTwoValues = ({ deciles }: ValueSource): boolean =>
-  deciles.every((value) => value === deciles[0] || value === deciles[10]) && deciles[10] - deciles[0] === 1
-
-/** Values that stand for the training rows, each with its share. A number's are its nine deciles, which no outlier moves. */
-function standIns(source: ValueSource | LevelSource): { values: FeatureValue[]; shares: number[] } {
-  if (source.type === 'category')
-    return { values: [...source.levels, ...source.pooled.slice(0, 1)], shares: source.shares }
-  const { deciles, gapShare: gapShare } = source
-  const sorted = Float64Array.from(deciles)
-  const values =
-    source.type === 'date'
-      ? Array.from({ length: DATES }, (_, at) => quantile(sorted, (at * GOLDEN_RATIO) % 1))
-      : deciles.slice(1, 10)
-  return {
-    values: [...values, null],
-    shares: [...values.map(() => (1 - gapShare) / values.length), gapShare]
-  }
+/** True if a column has two values that differ by 1. It is then a yes or a no, and its value is neither high nor low. */
+export function hasTwoValues({ deciles }: ValueSource): boolean {
+  const min = deciles[0]
+  const max = deciles[10]
+  return max - min === 1 && deciles.every((value) => value === min || value === max)
 }
 
-function choicesOf(feature: Exclude<Feature, { type: 'text' }>): Choice[] {
-  const whole = { start: feature.start, end: feature.start + featureWidth(feature) }
-  if (feature.type === 'category') return [{ ...whole, shares: feature.shares }]
-  const high = meanOf(feature.deciles.slice(1, 10)) - feature.deciles[0]
-  if (hasTwoValues(feature)) return [{ ...whole, shares: [1 - high, high] }]
-  return valueSpans(feature).flatMap(({ datePart, start, end }) =>
-    datePart ? { start, end, shares: Array<number>(end - start).fill(1 / (end - start)) } : []
-  )
+/** The nine deciles without the minimum and the maximum, so that no outlier moves them. */
+const innerDeciles = ({ deciles }: ValueSource): number[] => deciles.slice(1, 10)
+
+function spreadDates({ deciles }: ValueSource): number[] {
+  const sorted = Float64Array.from(deciles)
+  return Array.from({ length: DATE_COUNT }, (_, index) => quantile(sorted, (index * GOLDEN_RATIO) % 1))
+}
+
+/** Returns values that stand for a column's training rows, each with its share of them. */
+function representativeValues(source: ValueSource | LevelSource): {
+  values: FeatureValue[]
+  shares: number[]
+} {
+  if (source.type === 'category') {
+    // The pooled levels are prepared alike, so the first stands for them all.
+    return { values: [...source.levels, ...source.pooled.slice(0, 1)], shares: source.shares }
+  }
+  const values = source.type === 'date' ? spreadDates(source) : innerDeciles(source)
+  const missingShare = source.gapShare
+  const shares = values.map(() => (1 - missingShare) / values.length)
+  return { values: [...values, null], shares: [...shares, missingShare] }
+}
+
+function discreteSpansOf(feature: Feature): DiscreteSpan[] {
+  if (feature.type === 'text') return []
+  const allColumns = { start: feature.start, end: feature.start + featureWidth(feature) }
+  if (feature.type === 'category') return [{ ...allColumns, shares: feature.shares }]
+  if (hasTwoValues(feature)) {
+    const upperShare = meanOf(innerDeciles(feature)) - feature.deciles[0]
+    return [{ ...allColumns, shares: [1 - upperShare, upperShare] }]
+  }
+  // Each weekday, month or hour of a date is taken to be equally common.
+  return valueSpans(feature)
+    .filter(({ datePart }) => datePart)
+    .map(({ start, end }) => ({ start, end, shares: Array<number>(end - start).fill(1 / (end - start)) }))
 }
 
 export function typicalRow({ features, columns }: Preparation): TypicalRow {
@@ -67,21 +82,21 @@ export function typicalRow({ features, columns }: Preparation): TypicalRow {
   const variances = new Float64Array(columns)
   for (const feature of features) {
     if (feature.type === 'text') continue
-    const { values, shares } = standIns(feature)
-    const column = columnFrom(feature, values)
+    const { values, shares } = representativeValues(feature)
+    const sourceColumn = columnFrom(feature, values)
     const evaluated = new Float64Array(values.length)
     for (const { expression, start, width, oneHot, shift, scale } of blocksOf(feature)) {
-      evaluatorFor(expression, () => column)(allRows(values.length), evaluated)
-      for (let offset = 0, at = start; offset < width; offset++, at++) {
-        const cells = evaluated.map((value) => (oneHot ? Number(value === offset) : (value - shift) / scale))
-        means[at] = cells.reduce((sum, cell, place) => sum + shares[place] * cell, 0)
-        variances[at] = cells.reduce((sum, cell, place) => sum + shares[place] * (cell - means[at]) ** 2, 0)
+      const evaluate = evaluatorFor(expression, () => sourceColumn)
+      evaluate(allRows(values.length), evaluated)
+      for (let offset = 0; offset < width; offset++) {
+        const cells = oneHot
+          ? evaluated.map((level) => (level === offset ? 1 : 0))
+          : evaluated.map((value) => (value - shift) / scale)
+        const mean = cells.reduce((sum, cell, at) => sum + shares[at] * cell, 0)
+        means[start + offset] = mean
+        variances[start + offset] = cells.reduce((sum, cell, at) => sum + shares[at] * (cell - mean) ** 2, 0)
       }
     }
   }
-  return {
-    means,
-    variances,
-    choices: features.flatMap((feature) => (feature.type === 'text' ? [] : choicesOf(feature)))
-  }
+  return { means, variances, discreteSpans: features.flatMap(discreteSpansOf) }
 }

@@ -4,24 +4,32 @@ import type { Table } from '../table/table'
 import type { Work } from '../work'
 import { type Reason, reasonsFor } from './reasons'
 
-const MOST_REASONS = 3
+const MAX_REASONS = 3
+/** Unusual rows are predicted as two classes, and this is the label of the second. */
+const UNUSUAL_LABEL = 1
 
 export interface UnusualRow {
   row: number
-  /** As if the row were new. */
+  /** The score that the row would get if it were new. */
   score: number
   reasons: Reason[]
 }
 
-/** The flagged rows of a model's own table, the most unusual first. */
+/** Lists the flagged rows of the table that a model was fitted on, the most unusual first. */
 export async function unusualRows(
   model: Model,
   table: Table,
   work: Work,
-  most = Infinity
+  limit = Infinity
 ): Promise<UnusualRow[]> {
-  const ranked = (await flaggedVectors(model, table, work)).slice(0, most)
+  const ranked = (await flaggedVectors(model, table, work)).slice(0, limit)
   const rows = Int32Array.from(ranked, ({ row }) => row)
-  const reasons = await reasonsFor(model, table, rows, { most: MOST_REASONS, labelOf: () => 1 }, work)
+  const reasons = await reasonsFor(
+    model,
+    table,
+    rows,
+    { most: MAX_REASONS, labelOf: () => UNUSUAL_LABEL },
+    work
+  )
   return ranked.map(({ row, score }, at) => ({ row, score, reasons: reasons[at] }))
 }

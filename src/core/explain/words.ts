@@ -6,7 +6,8 @@ import { wordsIn } from '../features/words'
 import { addSparseRow } from '../numeric/sparse'
 import type { Predictor } from '../pipeline/model'
 import { addTermWeights } from '../svm/linear'
-import { findsOutliers, hasClasses } from '../tasks/by-task'
+import type { Svm } from '../svm/svm'
+import { hasClasses, needsTarget } from '../tasks/by-task'
 
 export interface WeightedWord {
   word: string
@@ -15,86 +16,131 @@ export interface WeightedWord {
 
 export interface TellingWords {
   feature: string
-  /** For each class in turn; or, with one machine, for a negative score and for a positive one. The heaviest first. */
+  /** There is a list for each class or, with one machine, for a negative and a positive score. The heaviest word comes first. */
   sides: WeightedWord[][]
 }
 
+/** Returns each vector's coefficient λᵢ yᵢ towards each side, averaged over that side's machines. */
+function coefficientsBySide({ machines, vectors }: Svm, sideCount: number): Float64Array[] {
+  const bySide = Array.from({ length: sideCount }, () => new Float64Array(vectors.rows))
+  for (const machine of machines) {
+    const [negative, positive] = machine.pair ?? [0, 1]
+    machine.vectors.forEach((vector, at) => {
+      const coefficient = machine.coefficients[at] / (sideCount - 1)
+      bySide[positive][vector] += coefficient
+      bySide[negative][vector] -= coefficient
+    })
+  }
+  return bySide
+}
+
+/** Adds the terms' weights towards one side, from the machines that store them because their vectors are withheld. */
+function addStoredWeights(
+  { machines, vectors }: Svm,
+  side: number,
+  sideCount: number,
+  weights: Float64Array
+): void {
+  for (const { pair, sparseWeights } of machines) {
+    const [negative, positive] = pair ?? [0, 1]
+    if (!sparseWeights || (side !== negative && side !== positive)) continue
+    const sign = side === positive ? 1 : -1
+    addTermWeights(sparseWeights, sign / (sideCount - 1), weights, vectors.columns)
+  }
+}
+
+/** Returns the terms with the largest positive weights, in descending order. */
+function heaviestTerms(names: string[], weights: Float64Array, limit: number): WeightedWord[] {
+  const heaviest: WeightedWord[] = []
+  weights.forEach((weight, at) => {
+    const weightToBeat = heaviest.at(limit - 1)?.weight ?? 0
+    if (weight <= weightToBeat) return
+    const position = heaviest.findLastIndex((other) => other.weight >= weight) + 1
+    heaviest.splice(position, 0, { word: names[at], weight })
+    if (heaviest.length > limit) heaviest.pop()
+  })
+  return heaviest
+}
+
 /**
- * Ranks terms by Σ λᵢ yᵢ xᵢ, which for a linear kernel is their weight θ, averaged over a class's machines.
- * Runs of letters are listed only where there is nothing else.
+ * Ranks each text's terms by Σ λᵢ yᵢ xᵢ, which for a linear kernel is their weight θ, averaged over a class's machines.
+ * Runs of letters are listed only for a text that has no other terms.
  */
 export function tellingWords(
   { svm, preparation, fittedTarget }: Predictor,
-  most: number,
-  mostSides = Infinity
+  maxWords: number,
+  maxSides = Infinity
 ): TellingWords[] {
-  const { sparse, rows, columns } = svm.vectors
-  // One class's vectors are its unusual rows, and all pull the same way.
-  if (!sparse || findsOutliers(fittedTarget)) return []
-  const count = hasClasses(fittedTarget) ? fittedTarget.classes.length : 2
-  const shares = Array.from({ length: count }, () => new Float64Array(rows))
-  for (const { pair, vectors, coefficients } of svm.machines) {
-    const [negative, positive] = pair ?? [0, 1]
-    vectors.forEach((vector, at) => {
-      shares[positive][vector] += coefficients[at] / (count - 1)
-      shares[negative][vector] -= coefficients[at] / (count - 1)
-    })
-  }
+  const { sparse } = svm.vectors
+  // Without a target, the vectors are the unusual rows, and they all pull the same way.
+  if (!sparse || !needsTarget(fittedTarget)) return []
+  const sideCount = hasClasses(fittedTarget) ? fittedTarget.classes.length : 2
+  const coefficients = coefficientsBySide(svm, sideCount).slice(0, maxSides)
   const weights = new Float64Array(sparse.columns)
   return textsAmong(preparation.features).map(({ feature, first }) => {
-    const whole = feature.vocabularies.filter(({ kind }) => kind !== 'letters')
-    const names = termNames(whole.length > 0 ? { ...feature, vocabularies: whole } : feature)
-    const sides = shares.slice(0, mostSides).map((own, side) => {
+    const wordVocabularies = feature.vocabularies.filter(({ kind }) => kind !== 'letters')
+    const names = termNames(
+      wordVocabularies.length > 0 ? { ...feature, vocabularies: wordVocabularies } : feature
+    )
+    const sides = coefficients.map((sideCoefficients, side) => {
       weights.fill(0)
-      for (const { pair, sparseWeights } of svm.machines) {
-        const place = (pair ?? [0, 1]).indexOf(side)
-        if (sparseWeights && place >= 0)
-          addTermWeights(sparseWeights, (place === 1 ? 1 : -1) / (count - 1), weights, columns)
-      }
-      own.forEach((share, vector) => share !== 0 && addSparseRow(sparse, vector, share, weights, 0))
-      return heaviest(names, weights.subarray(first, first + names.length), most)
+      addStoredWeights(svm, side, sideCount, weights)
+      sideCoefficients.forEach((coefficient, vector) => {
+        if (coefficient !== 0) addSparseRow(sparse, vector, coefficient, weights, 0)
+      })
+      return heaviestTerms(names, weights.subarray(first, first + names.length), maxWords)
     })
     return { feature: feature.name, sides }
   })
 }
 
-function heaviest(names: string[], weights: Float64Array, most: number): WeightedWord[] {
-  const kept: WeightedWord[] = []
-  weights.forEach((weight, at) => {
-    if (weight <= (kept.at(most - 1)?.weight ?? 0)) return
-    kept.splice(kept.findLastIndex((other) => other.weight >= weight) + 1, 0, { word: names[at], weight })
-    kept.splice(most)
-  })
-  return kept
+/** Maps each run of letters to the words that contain it. */
+function wordsByRun(words: Iterable<string>): Map<string, string[]> {
+  const byRun = new Map<string, string[]>()
+  for (const word of words) {
+    for (const run of runsIn(word)) byRun.set(run, [...(byRun.get(run) ?? []), word])
+  }
+  return byRun
+}
+
+/** What each of a row's terms adds to its score. `columns` has the terms' sparse columns. */
+export interface TermParts {
+  columns: Int32Array
+  parts: number[]
 }
 
 /**
- * Shares the parts of a row's terms, which are in these sparse columns, among the words of one of its texts: a pair's
- * between its two, and a run of letters' among those that have it. The largest come first.
+ * Shares the parts of a row's terms among the words of one of its texts. A pair's part goes to its two words,
+ * and that of a run of letters to the words that contain it. The word with the largest part comes first.
  */
 export function wordParts(
   features: Feature[],
   feature: TextFeature,
   text: string,
-  columns: Int32Array,
-  parts: number[]
+  { columns, parts }: TermParts
 ): WeightedWord[] {
-  const first = textsAmong(features).find((own) => own.feature === feature)?.first ?? 0
-  const words = new Map(wordsIn(text).map((word) => [word, 0]))
-  const havingRun = new Map<string, string[]>()
-  if (feature.vocabularies.some(({ kind }) => kind === 'letters'))
-    for (const word of words.keys())
-      for (const run of runsIn(word)) havingRun.set(run, [...(havingRun.get(run) ?? []), word])
-  parts.forEach((part, at) => {
-    let place = columns[at] - first
+  const firstColumn = textsAmong(features).find((entry) => entry.feature === feature)?.first ?? 0
+  const partByWord = new Map(wordsIn(text).map((word) => [word, 0]))
+  const hasRuns = feature.vocabularies.some(({ kind }) => kind === 'letters')
+  const byRun = wordsByRun(hasRuns ? partByWord.keys() : [])
+
+  /** The vocabularies' columns follow one another. A column of another text has no words here. */
+  function wordsOfColumn(column: number): string[] {
+    let index = column - firstColumn
+    if (index < 0) return []
     for (const { kind, terms } of feature.vocabularies) {
-      const term = place >= 0 && place < terms.length ? terms[place] : null
-      const owners = term === null ? [] : kind === 'letters' ? (havingRun.get(term) ?? []) : term.split(' ')
-      for (const word of owners) words.set(word, (words.get(word) ?? 0) + part / owners.length)
-      place -= terms.length
+      if (index < terms.length)
+        return kind === 'letters' ? (byRun.get(terms[index]) ?? []) : terms[index].split(' ')
+      index -= terms.length
     }
+    return []
+  }
+
+  parts.forEach((part, at) => {
+    const words = wordsOfColumn(columns[at])
+    for (const word of words) partByWord.set(word, (partByWord.get(word) ?? 0) + part / words.length)
   })
-  return Array.from(words, ([word, weight]) => ({ word, weight }))
+  return Array.from(partByWord, ([word, weight]) => ({ word, weight }))
     .filter(({ weight }) => weight !== 0)
     .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
 }

@@ -1,5 +1,5 @@
 /*
- * The first two principal components, by the block Lanczos idea: the covariance C is only ever applied
+ * Finds the first two principal components, by the block Lanczos idea: the covariance C is only ever applied
  * to vectors, which builds a small orthonormal basis Q that holds its leading eigenvectors. Those of
  * QᵀCQ then give C's. With no more columns than the basis has vectors, this is exact.
  */
@@ -10,9 +10,9 @@ import type { Work } from '../work'
 
 export interface Components {
   mean: Float64Array
-  /** Orthonormal. Each has its largest loading positive. */
+  /** The directions are orthonormal, and the largest loading of each is positive. */
   directions: [Float64Array, Float64Array]
-  /** Each one's share of the total variance. */
+  /** Each component's share of the total variance. */
   shares: [number, number]
 }
 
@@ -23,70 +23,89 @@ function addMultiple(sum: Float64Array, factor: number, vector: Float64Array): v
   for (let column = 0; column < sum.length; column++) sum[column] += factor * vector[column]
 }
 
-/** The unit vector along what `basis` leaves of `start`; or of a random vector, where it leaves nothing. */
-function orthonormal(start: Float64Array, basis: Float64Array[], random: Random): Float64Array {
-  for (let vector = start.slice(); ; vector = vector.map(() => random() - 0.5)) {
-    const before = dot(vector, vector)
-    // Twice, since the first pass leaves its own rounding errors behind.
-    for (const known of [...basis, ...basis]) addMultiple(vector, -dot(vector, known), known)
-    const left = dot(vector, vector)
-    if (left > 1e-20 * before) return vector.map((value) => value / Math.sqrt(left))
+/** Returns the unit vector along the part of `start` that is orthogonal to `basis`. If there is none, a random vector stands in. */
+function orthonormalise(start: Float64Array, basis: Float64Array[], random: Random): Float64Array {
+  let vector = start.slice()
+  for (;;) {
+    const squareBefore = dot(vector, vector)
+    // Gram–Schmidt runs twice, since the first pass leaves its own rounding errors behind.
+    for (const basisVector of [...basis, ...basis])
+      addMultiple(vector, -dot(vector, basisVector), basisVector)
+    const squareAfter = dot(vector, vector)
+    if (squareAfter > 1e-20 * squareBefore) return vector.map((value) => value / Math.sqrt(squareAfter))
+    vector = vector.map(() => random() - 0.5)
   }
 }
 
-/** Squaring a positive semidefinite matrix again and again leaves only its leading eigenvector in its rows. */
-function leadingDirection(symmetric: Float64Array[]): Float64Array {
+/** Squaring a positive semidefinite matrix again and again leaves only multiples of its leading eigenvector in its rows. */
+function leadingEigenvector(symmetric: Float64Array[]): Float64Array {
   let power = symmetric
   for (let round = 0; round < SQUARINGS; round++) {
-    const largest = Math.max(...power.map((row, at) => Math.abs(row[at]))) || 1
-    const scaled = power.map((row) => row.map((value) => value / largest))
+    const largestDiagonal = Math.max(...power.map((row, at) => Math.abs(row[at]))) || 1
+    const scaled = power.map((row) => row.map((value) => value / largestDiagonal))
     power = scaled.map((row) => row.map((_, at) => dot(row, scaled[at])))
   }
   return power.reduce((longest, row) => (dot(row, row) > dot(longest, longest) ? row : longest))
 }
 
-/** Of the listed rows of a matrix that has at least two columns. */
-export async function principalComponents(matrix: Matrix, listed: number[], work: Work): Promise<Components> {
+/** Finds the two leading eigenvectors of a small symmetric matrix. It is overwritten, as each is deflated away in turn. */
+function twoLeadingEigenpairs(
+  symmetric: Float64Array[],
+  random: Random
+): { vector: Float64Array; value: number }[] {
+  const pairs: { vector: Float64Array; value: number }[] = []
+  while (pairs.length < 2) {
+    const earlierVectors = pairs.map((pair) => pair.vector)
+    const vector = orthonormalise(leadingEigenvector(symmetric), earlierVectors, random)
+    const product = Float64Array.from(symmetric, (row) => dot(row, vector))
+    const value = dot(vector, product)
+    pairs.push({ vector, value })
+    symmetric.forEach((row, at) => addMultiple(row, -value * vector[at], vector))
+  }
+  return pairs
+}
+
+/** An eigenvector's sign is arbitrary, so this fixes it. Of loadings that are equal but for rounding, the first decides. */
+function withLargestLoadingPositive(direction: Float64Array): Float64Array {
+  const largest = direction.reduce((best, value) => (Math.abs(value) > Math.abs(best) + 1e-6 ? value : best))
+  return direction.map((value) => Math.sign(largest) * value)
+}
+
+/** Finds the components of some rows of a matrix, which must have at least two columns. */
+export async function principalComponents(matrix: Matrix, rows: number[], work: Work): Promise<Components> {
   const zeros = (): Float64Array => new Float64Array(widthOf(matrix))
   const mean = zeros()
-  for (const row of listed) addRow(matrix, row, 1 / listed.length, mean)
-  const distanceOf = distancesFrom(matrix, mean)
-  const total = listed.reduce((sum, row) => sum + distanceOf(row), 0)
+  for (const row of rows) addRow(matrix, row, 1 / rows.length, mean)
+  const squaredDistanceOf = distancesFrom(matrix, mean)
+  const totalSquares = rows.reduce((sum, row) => sum + squaredDistanceOf(row), 0)
   // Dense columns are centred now, which keeps their digits. Sparse ones would fill up, and are centred in each product.
   const { columns } = matrix
   const centred = { ...matrix, values: matrix.values.map((value, cell) => value - mean[cell % columns]) }
   const sparseMean = mean.slice().fill(0, 0, columns)
 
+  // `basis` is Q, and `products` is CQ. Each vector comes from the product two steps back, which makes blocks of two.
   const random = seededRandom(0, 'components')
-  const [basis, images]: Float64Array[][] = [[], []]
+  const basis: Float64Array[] = []
+  const products: Float64Array[] = []
   for (let step = 0; step < Math.min(BASIS_SIZE, mean.length); step++) {
     work.report({ message: 'Finding the principal components', fraction: step / BASIS_SIZE })
     await work.checkpoint()
-    basis.push(orthonormal(images[step - 2] ?? zeros(), basis, random))
-    images.push(zeros())
-    const centre = dot(sparseMean, basis[step])
-    for (const row of listed) addRow(centred, row, rowDot(centred, row, basis[step]) - centre, images[step])
+    const vector = orthonormalise(products[step - 2] ?? zeros(), basis, random)
+    const product = zeros()
+    const centre = dot(sparseMean, vector)
+    for (const row of rows) addRow(centred, row, rowDot(centred, row, vector) - centre, product)
+    basis.push(vector)
+    products.push(product)
   }
 
-  const small = basis.map((vector) => Float64Array.from(images, (image) => dot(vector, image)))
-  const found: Float64Array[] = []
-  const [first, second] = [0, 1].map(() => {
-    const weights = orthonormal(leadingDirection(small), found, random)
-    const variance = dot(
-      weights,
-      Float64Array.from(small, (row) => dot(row, weights))
-    )
-    found.push(weights)
-    small.forEach((row, at) => addMultiple(row, -variance * weights[at], weights))
+  const projectedCovariance = basis.map((vector) =>
+    Float64Array.from(products, (product) => dot(vector, product))
+  )
+  const [first, second] = twoLeadingEigenpairs(projectedCovariance, random).map(({ vector, value }) => {
     const direction = zeros()
-    basis.forEach((vector, at) => addMultiple(direction, weights[at], vector))
-    const heaviest = direction.reduce((most, value) =>
-      Math.abs(value) > Math.abs(most) + 1e-6 ? value : most
-    )
-    return {
-      direction: direction.map((value) => Math.sign(heaviest) * value),
-      share: total > 0 ? Math.max(0, variance / total) : 0
-    }
+    basis.forEach((basisVector, at) => addMultiple(direction, vector[at], basisVector))
+    const share = totalSquares > 0 ? Math.max(0, value / totalSquares) : 0
+    return { direction: withLargestLoadingPositive(direction), share }
   })
   return { mean, directions: [first.direction, second.direction], shares: [first.share, second.share] }
 }

@@ -1,16 +1,17 @@
+// Traces the outlines of regions on a grid.
 import { contours } from 'd3-contour'
 import type { Path } from './picture'
 
-/** Ascending coordinates. The node in column i and row j has the number j × x.length + i. */
+/** The coordinates ascend. The node in column i and row j has the number j × x.length + i. */
 export interface Grid {
   x: Float64Array
   y: Float64Array
 }
 
 export interface Outline {
-  /** Around the region, along the grid's rim where it reaches that. */
+  /** Closed rings around the region. They follow the grid's rim where the region reaches it. */
   rings: Path[]
-  /** The same, without the stretches along the rim. */
+  /** The same lines without the stretches along the rim. */
   paths: Path[]
 }
 
@@ -21,6 +22,7 @@ export interface Crossings {
   junction?(node: number): [number, number] | undefined
 }
 
+/** Lists the coordinates of every node, in the order of their numbers. */
 export function nodesOf({ x, y }: Grid): Grid {
   const nodes = { x: new Float64Array(x.length * y.length), y: new Float64Array(x.length * y.length) }
   y.forEach((height, row) => {
@@ -30,60 +32,75 @@ export function nodesOf({ x, y }: Grid): Grid {
   return nodes
 }
 
+/** Returns the point that lies `share` of the way from one node to another. */
 export function pointBetween({ x, y }: Grid, from: number, to: number, share: number): [number, number] {
   const width = x.length
   const left = x[from % width]
-  const low = y[Math.floor(from / width)]
-  return [left + share * (x[to % width] - left), low + share * (y[Math.floor(to / width)] - low)]
+  const bottom = y[Math.floor(from / width)]
+  return [left + share * (x[to % width] - left), bottom + share * (y[Math.floor(to / width)] - bottom)]
+}
+
+/** Returns the number of a node. A column or row beyond the grid counts as the one on its rim. */
+function nodeAt({ x, y }: Grid, column: number, row: number): number {
+  return Math.max(0, Math.min(y.length - 1, row)) * x.length + Math.max(0, Math.min(x.length - 1, column))
 }
 
 /**
- * The outline of the nodes whose value is at least `level`. Marching squares gives the order of the
- * grid's edges that it cuts, with node i at i + ½; `crossings` says where on each.
+ * Turns one of d3's rings into the axes' units, and adds it to the outline. d3 puts node i at i + ½, and each corner of
+ * its ring at the middle of a grid edge that the ring cuts. `crossings` says where on that edge it really passes.
  */
+function addRing(outline: Outline, grid: Grid, cuts: number[][], crossings: Crossings): void {
+  const ring: number[] = []
+  // The stretch since the ring last left the rim begins at this index.
+  let pathStart = 0
+  function endPath(): void {
+    const hasTwoPoints = ring.length - pathStart > 2
+    if (hasTwoPoints) outline.paths.push(Float64Array.from(ring.slice(pathStart)))
+  }
+
+  cuts.forEach(([cutX, cutY], index) => {
+    const from = nodeAt(grid, Math.floor(cutX - 0.5), Math.floor(cutY - 0.5))
+    const to = nodeAt(grid, Math.ceil(cutX - 0.5), Math.ceil(cutY - 0.5))
+    const isOnRim = from === to
+    if (isOnRim) {
+      endPath()
+      ring.push(...pointBetween(grid, from, to, 0))
+      pathStart = ring.length
+      return
+    }
+    if (crossings.junction && ring.length > pathStart) {
+      const [previousX, previousY] = cuts[index - 1]
+      const cell = nodeAt(
+        grid,
+        Math.floor((cutX + previousX - 1) / 2),
+        Math.floor((cutY + previousY - 1) / 2)
+      )
+      const junction = crossings.junction(cell)
+      if (junction) ring.push(...junction)
+    }
+    ring.push(...pointBetween(grid, from, to, crossings.between(from, to)))
+  })
+  endPath()
+  outline.rings.push(Float64Array.from(ring))
+}
+
+/** Outlines the nodes whose value is at least `level`, by marching squares. */
 export function outlineOf(
   grid: Grid,
   values: ArrayLike<number>,
   level: number,
   crossings: Crossings
 ): Outline {
-  const width = grid.x.length
-  const height = grid.y.length
-  const nodeAt = (column: number, row: number): number =>
-    Math.max(0, Math.min(height - 1, row)) * width + Math.max(0, Math.min(width - 1, column))
   const polygons = contours()
-    .size([width, height])
+    .size([grid.x.length, grid.y.length])
     .smooth(false)
     .contour(values as number[], level).coordinates
   const outline: Outline = { rings: [], paths: [] }
-  for (const cuts of polygons.flat()) {
-    const ring: number[] = []
-    let pathStart = 0
-    const endPath = (): unknown =>
-      ring.length - pathStart > 2 && outline.paths.push(Float64Array.from(ring.slice(pathStart)))
-    cuts.forEach(([across, up], index) => {
-      const from = nodeAt(Math.floor(across - 0.5), Math.floor(up - 0.5))
-      const to = nodeAt(Math.ceil(across - 0.5), Math.ceil(up - 0.5))
-      if (from === to) {
-        endPath()
-        pathStart = ring.length + 2
-      } else if (ring.length > pathStart) {
-        const [lastAcross, lastUp] = cuts[index - 1]
-        ring.push(
-          ...(crossings.junction?.(
-            nodeAt(Math.floor((across + lastAcross - 1) / 2), Math.floor((up + lastUp - 1) / 2))
-          ) ?? [])
-        )
-      }
-      ring.push(...pointBetween(grid, from, to, from === to ? 0 : crossings.between(from, to)))
-    })
-    endPath()
-    outline.rings.push(Float64Array.from(ring))
-  }
+  for (const cuts of polygons.flat()) addRing(outline, grid, cuts, crossings)
   return outline
 }
 
-/** Where a smooth function, known at the nodes, is at least `level`. */
+/** Outlines where a smooth function is at least `level`, by interpolating between its values at the nodes. */
 export function levelOutline(grid: Grid, values: ArrayLike<number>, level: number): Outline {
   return outlineOf(grid, values, level, {
     between: (from, to) => (level - values[from]) / (values[to] - values[from]) || 0

@@ -1,103 +1,193 @@
-// Chooses a model's first picture: the plane on which the rows' own predictions are best kept.
-import type { Feature } from '../features/preparation'
+// Chooses a model's first picture. That is the plane on which the model agrees best with the rows' real predictions.
+import type { Feature, FeatureValue } from '../features/preparation'
+import { meanOf } from '../numeric/statistics'
 import type { Model } from '../pipeline/model'
 import { rankByRelevance } from '../relevance/relevance'
-import { isRegression, type SupervisedTask } from '../tasks/by-task'
+import { byTask, type SupervisedTask } from '../tasks/by-task'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
 import type { ViewKind } from './picture'
 import { type Plane, planeCost, type Positions, scorePlane } from './plane'
 import { componentsOf, principalPlane, projectRows } from './principal-plane'
 import type { ScoredSample } from './scored-sample'
-import { featureNamed, positionsOn, slicePlane, sliceRecord } from './slice'
+import { axisFeatureNamed, positionsOn, slicePlane, sliceRecord } from './slice'
 
 export interface Opening {
   view: ViewKind
   x: string
   y: string | null
-  /** Rows for the slice to pass through; none where typical values serve. */
+  /** The slice passes through these rows. There are none where typical values serve. */
   through: number[]
   /** The rows nearest to a boundary. A slice through their middle is rarely empty. */
   borderline: number[]
-  /** The most relevant first. */
+  /** The features that can be an axis, the most relevant first. */
   features: string[]
 }
 
-/** For a model that no plane shows well. */
+/** These views are for a model that no plane shows well. */
 const exactViews: Record<SupervisedTask, ViewKind> = { classify: 'margin', regress: 'predicted' }
-const CANDIDATE_FEATURES = 6
-/** A number with no more values than this is like a category, as an axis. */
-const MOST_STEPS = 5
-/** A category with more levels than this cannot be read along an axis, and counts as this many stepped axes. */
-const MOST_LEVELS = 15
-const CROWDED = 5
-const JUDGED_ROWS = 400
-/** The multiply-adds of a row's scores from which a model is costly to judge, as with 10,000 vectors or 100 classes. */
-const COSTLY = 2e5
-/** Then fewer features are tried, and a few rows choose the slices that more rows judge. */
-const FRUGAL = { features: 4, screeningRows: 64, shortlist: 2, judgedRows: 200 }
-const BORDERLINE_ROWS = 25
-/** Of fidelity: what a plane needs to open a model, and how much better a less plain choice must be. */
-const ENOUGH = 0.5
-const PLAINNESS = { typicalValues: 0.1, ownFeatures: 0.15, continuousAxis: 0.08 }
+
+/** How many features are tried as axes, and on how many rows each plane is judged. */
+const USUAL_EFFORT = { features: 6, judgedRows: 400 }
+/** A costly model gets less. A few rows first screen its slices, and only a shortlist is judged. */
+const REDUCED_EFFORT = { features: 4, judgedRows: 200, screeningRows: 64, shortlist: 2 }
+/** A model is costly if scoring a row takes more multiply-adds than this, as with 10,000 vectors or 100 classes. */
+const COSTLY_OPERATIONS = 2e5
+
+/** A number with no more distinct values than this looks like a category on an axis. */
+const MAX_DISCRETE_VALUES = 5
+/** A category with more levels than this cannot be read along an axis. */
+const MAX_READABLE_LEVELS = 15
+/** Such a category is penalised like this many discrete axes. */
+const UNREADABLE_DISCRETENESS = 5
+
+const MAX_BORDERLINE_ROWS = 25
+/** A plane needs this much fidelity to be the first picture. */
+const MIN_FIDELITY = 0.5
+/** A choice that is harder to read must have this much more fidelity than a plainer one. */
+const PENALTIES = { borderlineSlice: 0.1, principalPlane: 0.15, discreteAxis: 0.08 }
 
 function isCostly({ svm }: Model): boolean {
-  return planeCost(svm, 3) > COSTLY
+  // A plane through two features has three columns.
+  return planeCost(svm, 3) > COSTLY_OPERATIONS
+}
+
+function effortFor(model: Model): typeof USUAL_EFFORT {
+  return isCostly(model) ? REDUCED_EFFORT : USUAL_EFFORT
+}
+
+/** Returns the R² of the plane's predictions, against the real ones. */
+function numberAgreement(real: Float64Array, onPlane: Float64Array): number {
+  const mean = meanOf(real)
+  const residualSquares = real.reduce((sum, value, at) => sum + (value - onPlane[at]) ** 2, 0)
+  const totalSquares = real.reduce((sum, value) => sum + (value - mean) ** 2, 0)
+  return 1 - residualSquares / (totalSquares || 1)
+}
+
+/** Returns the balanced accuracy of the plane's predictions, rescaled so that one answer for every row gets 0. */
+function classAgreement(real: Float64Array, onPlane: Float64Array): number {
+  const rowsByClass = Map.groupBy(real.keys(), (at) => real[at])
+  let totalRecall = 0
+  for (const members of rowsByClass.values())
+    totalRecall += members.filter((at) => onPlane[at] === real[at]).length / members.length
+  return (totalRecall - 1) / Math.max(1, rowsByClass.size - 1)
+}
+
+/** A plane, and where the sample's rows lie on it. */
+interface Projection {
+  plane: Plane
+  positions: Positions
 }
 
 /**
- * How well the model's output at the rows' places on a plane matches the rows' own predictions: 1 if
- * fully, and 0 if no better than a blank picture. Classes count equally, however rare.
+ * Measures how well the model's output at the rows' positions on a plane matches the rows' real predictions. It is 1 if
+ * they match fully, and 0 if the plane is no better than a blank picture. Classes count equally, however rare.
  */
-async function fidelity(
-  { model, predicted, drawn }: ScoredSample,
-  plane: Plane,
-  all: Positions,
-  work: Work,
-  most = isCostly(model) ? FRUGAL.judgedRows : JUDGED_ROWS
+async function measureFidelity(
+  { model, predicted, sampledCount }: ScoredSample,
+  { plane, positions }: Projection,
+  maxRows: number,
+  work: Work
 ): Promise<number> {
-  const count = Math.min(drawn, most)
-  const judged = Array.from({ length: count }, (_, at) => Math.floor((at * drawn) / count))
-  const pick = (values: ArrayLike<number>): Float64Array => Float64Array.from(judged, (at) => values[at])
-  const own = pick(predicted)
+  const count = Math.min(sampledCount, maxRows)
+  const evenlySpaced = Array.from({ length: count }, (_, at) => Math.floor((at * sampledCount) / count))
+  const pick = (values: ArrayLike<number>): Float64Array =>
+    Float64Array.from(evenlySpaced, (at) => values[at])
+  const real = pick(predicted)
   const onPlane = new Float64Array(count)
-  await scorePlane(plane, { x: pick(all.x), y: pick(all.y) }, work, (scores, first) =>
+  await scorePlane(plane, { x: pick(positions.x), y: pick(positions.y) }, work, (scores, first) =>
     onPlane.set(outcomesOf(model, scores), first)
   )
-  if (isRegression(model.fittedTarget)) {
-    const mean = own.reduce((sum, value) => sum + value, 0) / count
-    const squares = (from: (at: number) => number): number =>
-      own.reduce((sum, value, at) => sum + (value - from(at)) ** 2, 0)
-    return 1 - squares((at) => onPlane[at]) / (squares(() => mean) || 1)
-  }
-  const classes = [...Map.groupBy(own.keys(), (at) => own[at]).values()]
-  const recalls = classes.reduce(
-    (sum, members) => sum + members.filter((at) => onPlane[at] === own[at]).length / members.length,
-    0
-  )
-  return (recalls - 1) / Math.max(1, classes.length - 1)
+  return byTask(model.fittedTarget, {
+    classify: () => classAgreement(real, onPlane),
+    outliers: () => classAgreement(real, onPlane),
+    regress: () => numberAgreement(real, onPlane)
+  })
 }
 
+/** Returns the table rows that lie nearest to a boundary between classes: a twentieth of the sample, within limits. */
 function borderlineRows({ model, rows, scores, predicted }: ScoredSample): number[] {
   const classCount = classesOf(model).length
-  const machines = model.svm.machines.length
   if (classCount === 0) return []
+  const machineCount = model.svm.machines.length
   const cut = classCount === 2 ? cutScore(model) : 0
   const distances = Float64Array.from(rows, (_, at) =>
-    Math.abs(classCount === 2 ? scores[at] - cut : leadOf(classCount, predicted[at], scores, at * machines))
+    Math.abs(
+      classCount === 2 ? scores[at] - cut : leadOf(classCount, predicted[at], scores, at * machineCount)
+    )
   )
-  const count = Math.max(2, Math.min(BORDERLINE_ROWS, Math.round(rows.length / 20)))
+  const count = Math.max(2, Math.min(MAX_BORDERLINE_ROWS, Math.round(rows.length / 20)))
   return [...rows.keys()]
     .sort((a, b) => distances[a] - distances[b])
     .slice(0, count)
     .map((at) => rows[at])
 }
 
+interface AxisCandidate {
+  feature: Feature
+  positions: Float64Array
+  /** It is 0 for a continuous axis, and more for one that is harder to read. */
+  discreteness: number
+}
+
 interface SliceCandidate {
-  axes: Feature[]
+  x: AxisCandidate
+  y: AxisCandidate
   through: number[]
+  /** The values at which the other features are held. */
+  record: FeatureValue[]
+}
+
+interface RatedSlice extends SliceCandidate {
   fidelity: number
-  merit: number
+  /** The fidelity less the penalties. */
+  rating: number
+}
+
+function discretenessOf(feature: Feature, positions: Float64Array): number {
+  const valueCount = new Set(positions).size
+  if (feature.type === 'category') return valueCount > MAX_READABLE_LEVELS ? UNREADABLE_DISCRETENESS : 1
+  return valueCount <= MAX_DISCRETE_VALUES ? 1 : 0
+}
+
+/** Lists every pair of the features, once through typical values and once through any borderline rows. */
+function candidateSlices(sample: ScoredSample, names: string[], borderline: number[]): SliceCandidate[] {
+  const axes = names.map((name): AxisCandidate => {
+    const feature = axisFeatureNamed(sample, name)
+    const positions = positionsOn(sample, feature)
+    return { feature, positions, discreteness: discretenessOf(feature, positions) }
+  })
+  // The more continuous feature of a pair takes the horizontal axis.
+  const pairs = axes.flatMap((first, index) =>
+    axes.slice(index + 1).map((second) => [first, second].sort((a, b) => a.discreteness - b.discreteness))
+  )
+  const anchors = borderline.length > 0 ? [[], borderline] : [[]]
+  return anchors.flatMap((through) => {
+    const record = sliceRecord(sample, { through, moved: [] })
+    return pairs.map(([x, y]) => ({ x, y, through, record }))
+  })
+}
+
+/** Rates each slice on at most `maxRows` rows, and returns the best first. */
+async function rankSlices(
+  sample: ScoredSample,
+  slices: SliceCandidate[],
+  maxRows: number,
+  work: Work
+): Promise<RatedSlice[]> {
+  const rated: RatedSlice[] = []
+  for (const [index, slice] of slices.entries()) {
+    const { x, y, through, record } = slice
+    const plane = slicePlane(sample, record, [x.feature, y.feature])
+    const positions = { x: x.positions, y: y.positions }
+    const progress = index / slices.length
+    const sliceWork = stage(work, progress, progress, 'Choosing the axes')
+    const fidelity = await measureFidelity(sample, { plane, positions }, maxRows, sliceWork)
+    const anchorPenalty = through.length > 0 ? PENALTIES.borderlineSlice : 0
+    const penalty = anchorPenalty + PENALTIES.discreteAxis * (x.discreteness + y.discreteness)
+    rated.push({ ...slice, fidelity, rating: fidelity - penalty })
+  }
+  return rated.sort((a, b) => b.rating - a.rating)
 }
 
 async function bestSlice(
@@ -105,80 +195,53 @@ async function bestSlice(
   names: string[],
   borderline: number[],
   work: Work
-): Promise<SliceCandidate> {
-  const costly = isCostly(sample.model)
-  const features = names.slice(0, costly ? FRUGAL.features : CANDIDATE_FEATURES).map((name) => {
-    const feature = featureNamed(sample, name)
-    const positions = positionsOn(sample, feature)
-    const steps = new Set(positions).size
-    return {
-      feature,
-      positions,
-      stepped: feature.type === 'category' ? (steps > MOST_LEVELS ? CROWDED : 1) : Number(steps <= MOST_STEPS)
-    }
-  })
-  const pairs = features.flatMap((first, at) =>
-    features.slice(at + 1).map((second) => [first, second].sort((a, b) => a.stepped - b.stepped))
-  )
-  const anchors = borderline.length > 0 ? [[], borderline] : [[]]
-  const all = anchors.flatMap((through) => {
-    const record = sliceRecord(sample, { through, moved: [] })
-    return pairs.map(([across, up]) => ({ through, record, across, up }))
-  })
-  async function ranked(
-    slices: typeof all,
-    rows?: number
-  ): Promise<((typeof all)[number] & SliceCandidate)[]> {
-    const judged = []
-    for (const [place, slice] of slices.entries()) {
-      const { through, record, across, up } = slice
-      const axes = [across.feature, up.feature]
-      const done = place / slices.length
-      const kept = await fidelity(
-        sample,
-        slicePlane(sample, record, axes),
-        { x: across.positions, y: up.positions },
-        stage(work, done, done, 'Choosing the axes'),
-        rows
-      )
-      const handicap =
-        (through.length > 0 ? PLAINNESS.typicalValues : 0) +
-        PLAINNESS.continuousAxis * (across.stepped + up.stepped)
-      judged.push({ ...slice, axes, fidelity: kept, merit: kept - handicap })
-    }
-    return judged.sort((a, b) => b.merit - a.merit)
+): Promise<RatedSlice> {
+  const effort = effortFor(sample.model)
+  let slices = candidateSlices(sample, names.slice(0, effort.features), borderline)
+  if (isCostly(sample.model)) {
+    const screened = await rankSlices(sample, slices, REDUCED_EFFORT.screeningRows, work)
+    slices = screened.slice(0, REDUCED_EFFORT.shortlist)
   }
-  const shortlist = costly ? (await ranked(all, FRUGAL.screeningRows)).slice(0, FRUGAL.shortlist) : all
-  return (await ranked(shortlist))[0]
+  const [best] = await rankSlices(sample, slices, effort.judgedRows, work)
+  return best
+}
+
+async function principalPlaneFidelity(sample: ScoredSample, work: Work): Promise<number> {
+  const components = await componentsOf(sample, work)
+  const projection = { plane: principalPlane(sample, components), positions: projectRows(sample, components) }
+  return measureFidelity(sample, projection, effortFor(sample.model).judgedRows, work)
 }
 
 export async function chooseOpening(sample: ScoredSample, work: Work): Promise<Opening> {
   const { model, table, target } = sample
   const names = model.preparation.features.filter(({ type }) => type !== 'text').map(({ name }) => name)
   const hasText = names.length < model.preparation.features.length
-  if (names.length <= 2 || hasText)
-    return {
-      view: hasText ? exactViews[target.task] : 'features',
-      x: names[0] ?? '',
-      y: names[1] ?? null,
-      through: [],
-      borderline: [],
-      features: names
-    }
+  if (names.length <= 2 || hasText) {
+    // Two features show the whole model, and no plane shows a text, so there is nothing to search for.
+    const view = hasText ? exactViews[target.task] : 'features'
+    return { view, x: names[0] ?? '', y: names[1] ?? null, through: [], borderline: [], features: names }
+  }
 
-  const used = new Set(names)
-  const columns = table.columns.filter(({ name }) => used.has(name))
+  const nameSet = new Set(names)
+  const columns = table.columns.filter(({ name }) => nameSet.has(name))
   const ranking = await rankByRelevance(table, columns, target, model.data.trainingRows, work)
   const features = ranking.columns.map(({ name }) => name)
   const borderline = borderlineRows(sample)
   const slice = await bestSlice(sample, features, borderline, work)
-  const components = await componentsOf(sample, work)
-  const principalAxes = principalPlane(sample, components)
-  const principal = await fidelity(sample, principalAxes, projectRows(sample, components), work)
+  const principalFidelity = await principalPlaneFidelity(sample, work)
 
-  const plane = principal > slice.fidelity + PLAINNESS.ownFeatures ? 'principal' : 'features'
-  const telling =
-    classesOf(model).length > 2 || (plane === 'principal' ? principal : slice.fidelity) >= ENOUGH
-  const view = telling ? plane : exactViews[target.task]
-  return { view, x: slice.axes[0].name, y: slice.axes[1].name, through: slice.through, borderline, features }
+  const bestPlane: { view: ViewKind; fidelity: number } =
+    principalFidelity > slice.fidelity + PENALTIES.principalPlane
+      ? { view: 'principal', fidelity: principalFidelity }
+      : { view: 'features', fidelity: slice.fidelity }
+  const showsPlane = classesOf(model).length > 2 || bestPlane.fidelity >= MIN_FIDELITY
+  const view = showsPlane ? bestPlane.view : exactViews[target.task]
+  return {
+    view,
+    x: slice.x.feature.name,
+    y: slice.y.feature.name,
+    through: slice.through,
+    borderline,
+    features
+  }
 }

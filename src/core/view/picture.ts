@@ -1,8 +1,9 @@
+// A picture is one view of a model as plain geometry. This file has its types, and those of the request for one.
 import { z } from 'zod'
 import type { FeatureValue } from '../features/preparation'
 import type { Axis, Range, Viewport } from '../numeric/axis'
 
-/** "margin" is for classes; "predicted" and "residuals" are for regression. */
+/** The "margin" view is for classes and unusual rows, and "predicted" and "residuals" are for regression. */
 const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals'] as const
 export type ViewKind = (typeof viewKinds)[number]
 
@@ -14,8 +15,9 @@ export const classPairSchema = z.tuple([z.string(), z.string()]).nullable().defa
 
 /** Where the features that are not on an axis are held. */
 const sliceSchema = z.object({
-  /** At the middle of these table rows; with none, of all the training rows. */
+  /** They are held at the middle of these table rows or, if there are none, of all the training rows. */
   through: rows.default([]),
+  /** The user has moved these features to these values. */
   moved: z.array(z.tuple([z.string(), featureValueSchema])).default([])
 })
 
@@ -35,18 +37,18 @@ export const pictureRequestSchema = z.object({
 export type PictureRequest = z.output<typeof pictureRequestSchema>
 export type Slice = PictureRequest['slice']
 
-/** x₀, y₀, x₁, y₁ … in the axes' units. */
+/** A path's corners as x₀, y₀, x₁, y₁ and so on, in the axes' units. */
 export type Path = Float64Array
 
 /** Closed rings, filled by the even–odd rule in a tint of the group's colour. Later fills cover earlier ones. */
 export interface Fill {
   group: number
-  /** Deep is beyond the margin. */
+  /** A region beyond the margin has the deep tint. */
   tint: 'pale' | 'deep'
   rings: Path[]
 }
 
-/** A border parts two of many regions. */
+/** A boundary is where the prediction changes. A border is a lighter line, between two of many regions. */
 export interface Line {
   kind: 'boundary' | 'margin' | 'border'
   paths: Path[]
@@ -63,34 +65,36 @@ export interface PicturePoints {
   rows: Int32Array
   x: Float64Array
   y: Float64Array
-  /** −1 for a class that training never saw. */
+  /** Each point's index among the groups. It is −1 for a class that training never saw. */
   groups: Int32Array
   opacity: Float32Array
-  /** Support vectors. */
+  /** Support vectors are ringed. */
   ringed: Uint8Array
-  /** Held-out rows. */
+  /** Held-out rows are hollow. */
   hollow: Uint8Array
-  /** Errors: rows whose own prediction is wrong or, in regression, far out. */
+  /** A row is crossed if its prediction is wrong or, in regression, far out. */
   crossed: Uint8Array
 }
 
-/** One more fact about each point. With `names`, the values are places among them, and −1 says nothing. */
+/** One more fact about each point. With `names`, the values are indexes of those, and −1 means that there is none. */
 export interface Detail {
   label: string
   values: Float64Array | Int32Array
   names?: string[]
 }
 
+/** A feature that is held at one value, with what its control needs to offer others. */
 export interface HeldFeature {
   name: string
   value: FeatureValue
-  /** For a number or date: the span of its training values. */
+  /** The span of a number's or a date's training values. */
   range?: Range
   dates?: boolean
   levels?: (string | null)[]
   text?: boolean
 }
 
+/** A prepared column's weight in the first and the second principal component. */
 export interface Loading {
   name: string
   x: number
@@ -100,21 +104,21 @@ export interface Loading {
 /** A view of a model as plain geometry, which the window and the report each paint in their own way. */
 export interface Picture {
   title: string
-  /** What is drawn, and from which rows. */
+  /** Says what is drawn, and from which rows. */
   caption: string
   x: Axis
   y: Axis
-  /** Classes, or bands of a number from low to high. */
+  /** The groups are classes, or bands of a number from low to high. */
   groups: { kind: 'classes' | 'bands'; names: string[] }
   points: PicturePoints
   details: Detail[]
   shapes: Shapes
-  /** The legend's words for the solid lines, the dashed lines and the crosses. */
+  /** The legend's words for the solid lines, the dashed lines, the crosses and the rings. */
   key: { boundary: string; margin: string; error: string; ring: string }
-  /** Of the table that the rows are counted in. */
+  /** The number of rows in the table that `points.rows` refers to. */
   rowCount: number
   held?: HeldFeature[]
-  /** The heaviest first. */
+  /** The largest loading comes first. */
   loadings?: Loading[]
 }
 
@@ -122,7 +126,11 @@ export function rectangle({ x, y }: Viewport): Path {
   return Float64Array.of(x[0], y[0], x[1], y[0], x[1], y[1], x[0], y[1])
 }
 
-/** More than a few thousand points only hide each other, and each has a score in every machine. */
-export function mostPoints(machines: number): number {
-  return Math.min(5000, Math.floor(2 ** 23 / machines))
+/** More points than this would only hide each other. */
+const MAX_POINTS = 5000
+/** Each point has a score in every machine, and this many scores take 64 MB. */
+const MAX_SCORES = 2 ** 23
+
+export function maxPoints(machineCount: number): number {
+  return Math.min(MAX_POINTS, Math.floor(MAX_SCORES / machineCount))
 }

@@ -1,5 +1,5 @@
 /*
- * A model on a plane through its prepared space, as an equal model of very few columns.
+ * Restricts a model to a plane through its prepared space, as an equivalent model of very few columns.
  *
  * A point of the plane is x = o + Σ tⱼ eⱼ, with orthonormal eⱼ. For a support vector z,
  *   x·z = Σ tⱼ (eⱼ·z) + 1 × (o·z), and
@@ -14,27 +14,31 @@ import { isRadial } from '../svm/kernel'
 import { dot, machineWeights } from '../svm/linear'
 import type { Work } from '../work'
 
-/** A unit vector, or the number of a prepared column. */
+/** A direction is a unit vector, or the index of the prepared column that it runs along. */
 export type Direction = Float64Array | number
 
-/** Writes the tⱼ of the point at (x, y) on the chart, from `into[at]` on. They start at 0. */
-export type Placer = (x: number, y: number, into: Float64Array, at: number) => void
+/** Writes the tⱼ of the point at (x, y) on the chart, from `into[start]` on. Those cells hold 0 beforehand. */
+export type PointEncoder = (x: number, y: number, into: Float64Array, start: number) => void
 
 export interface Plane {
   svm: Scorable
-  place: Placer
-  /** By `planeCost`. */
+  encodePoint: PointEncoder
+  /** The multiply-adds that scoring one point takes. */
   cost: number
 }
+
+type ScorableMachine = Scorable['machines'][number]
 
 export interface Positions {
   x: Float64Array
   y: Float64Array
 }
 
+/** Applying the kernel's function takes about as long as this many multiply-adds. */
 const KERNEL_COST = 10
-const BATCH_COST = 1e8
-const BATCH_SCORES = 2 ** 20
+/** A batch of points is limited in its multiply-adds, so that checkpoints come often, and in its scores, to save memory. */
+const MAX_BATCH_COST = 1e8
+const MAX_BATCH_SCORES = 2 ** 20
 
 export function squaredDistance(first: Float64Array, second: Float64Array): number {
   let sum = 0
@@ -42,52 +46,59 @@ export function squaredDistance(first: Float64Array, second: Float64Array): numb
   return sum
 }
 
-function along(direction: Direction, vector: Float64Array): number {
+function coordinateAlong(direction: Direction, vector: Float64Array): number {
   return typeof direction === 'number' ? vector[direction] : dot(direction, vector)
 }
 
-/** Roughly the multiply-adds that scoring one point takes, on a plane of so many columns. */
+/** Estimates the multiply-adds that scoring one point takes, on a plane of so many columns. */
 export function planeCost({ kernel, vectors, machines }: Scorable, columns: number): number {
-  const rows = kernel.kind === 'linear' ? 0 : vectors.rows
-  return machines.reduce(
-    (sum, machine) => sum + 4 * KERNEL_COST + (rows > 0 ? machine.vectors.length : columns),
-    rows * (columns + KERNEL_COST)
-  )
+  const vectorCount = kernel.kind === 'linear' ? 0 : vectors.rows
+  let cost = vectorCount * (columns + KERNEL_COST)
+  for (const machine of machines)
+    cost += 4 * KERNEL_COST + (vectorCount > 0 ? machine.vectors.length : columns)
+  return cost
 }
 
+/** Gives each row its coordinates along the directions, and then one number more: r for a radial kernel, and otherwise o·z. */
+function reduceRows(matrix: Matrix, origin: Float64Array, directions: Direction[], radial: boolean): Matrix {
+  const lastColumn = directions.length
+  const columns = lastColumn + 1
+  const offsets = directions.map((direction) => (radial ? coordinateAlong(direction, origin) : 0))
+  const values = new Float64Array(matrix.rows * columns)
+  const squaredDistanceOf = distancesFrom(matrix, origin)
+  for (let row = 0; row < matrix.rows; row++) {
+    let squareInPlane = 0
+    for (let column = 0; column < lastColumn; column++) {
+      const direction = directions[column]
+      const projection =
+        typeof direction === 'number'
+          ? matrix.values[row * matrix.columns + direction]
+          : rowDot(matrix, row, direction)
+      const coordinate = projection - offsets[column]
+      values[row * columns + column] = coordinate
+      squareInPlane += coordinate ** 2
+    }
+    values[row * columns + lastColumn] = radial
+      ? Math.sqrt(Math.max(0, squaredDistanceOf(row) - squareInPlane))
+      : rowDot(matrix, row, origin)
+  }
+  return { rows: matrix.rows, columns, values, oneHotBlocks: [] }
+}
+
+/** Restricts an SVM to the plane through `origin` that the orthonormal `directions` span. */
 export function planeThrough(
   svm: Scorable,
   origin: Float64Array,
   directions: Direction[],
-  place: Placer
+  encodePoint: PointEncoder
 ): Plane {
-  const last = directions.length
-  const columns = last + 1
-  const byDistance = isRadial(svm.kernel.kind)
-  const offsets = directions.map((direction) => (byDistance ? along(direction, origin) : 0))
-  const reduce = (matrix: Matrix): Matrix => {
-    const values = new Float64Array(matrix.rows * columns)
-    const distanceOf = distancesFrom(matrix, origin)
-    for (let row = 0; row < matrix.rows; row++) {
-      let inPlane = 0
-      for (let at = 0; at < last; at++) {
-        const direction = directions[at]
-        const coordinate =
-          typeof direction === 'number'
-            ? matrix.values[row * matrix.columns + direction]
-            : rowDot(matrix, row, direction)
-        inPlane += (values[row * columns + at] = coordinate - offsets[at]) ** 2
-      }
-      values[row * columns + last] = byDistance
-        ? Math.sqrt(Math.max(0, distanceOf(row) - inPlane))
-        : rowDot(matrix, row, origin)
-    }
-    return { rows: matrix.rows, columns, values, oneHotBlocks: [] }
-  }
+  const radial = isRadial(svm.kernel.kind)
+  const reduce = (matrix: Matrix): Matrix => reduceRows(matrix, origin, directions, radial)
   const needsVectors = svm.machines.some(({ weights }) => !weights)
   const vectors = reduce(matrixRows(svm.vectors, 0, needsVectors ? Infinity : 0))
-  const machines = svm.machines.map((machine) => {
-    const { weights } = machine
+
+  /** A linear machine's θ reduces just as a vector does. Any other machine needs only the reduced vectors. */
+  function reduceMachine(machine: ScorableMachine): ScorableMachine {
     if (machine.sparseWeights) {
       const values = machineWeights(svm, machine)
       return {
@@ -95,52 +106,57 @@ export function planeThrough(
         weights: reduce({ rows: 1, columns: values.length, values, oneHotBlocks: [] }).values
       }
     }
-    if (weights) return { ...machine, weights: reduce({ ...svm.vectors, rows: 1, values: weights }).values }
-    return svm.kernel.kind === 'linear'
-      ? { ...machine, weights: machineWeights({ ...svm, vectors }, machine) }
-      : machine
-  })
+    if (machine.weights)
+      return { ...machine, weights: reduce({ ...svm.vectors, rows: 1, values: machine.weights }).values }
+    if (svm.kernel.kind === 'linear')
+      return { ...machine, weights: machineWeights({ ...svm, vectors }, machine) }
+    return machine
+  }
+
+  const lastColumn = directions.length
   return {
-    svm: { kernel: svm.kernel, vectors, machines },
-    cost: planeCost(svm, columns),
-    place(x, y, into, at) {
-      place(x, y, into, at)
-      into[at + last] = byDistance ? 0 : 1
+    svm: { kernel: svm.kernel, vectors, machines: svm.machines.map(reduceMachine) },
+    cost: planeCost(svm, vectors.columns),
+    encodePoint(x, y, into, start) {
+      encodePoint(x, y, into, start)
+      into[start + lastColumn] = radial ? 0 : 1
     }
   }
 }
 
-/** Scores the positions a batch at a time. `take` gets each batch's scores, positions × machines, which the next overwrites. */
+/**
+ * Scores the positions a batch at a time. `onBatch` gets each batch's scores, positions × machines, and the index of its
+ * first position. The next batch overwrites those scores.
+ */
 export async function scorePlane(
-  { svm, place, cost }: Plane,
+  { svm, encodePoint, cost }: Plane,
   { x, y }: Positions,
   work: Work,
-  take: (scores: Float64Array, first: number) => void
+  onBatch: (scores: Float64Array, first: number) => void
 ): Promise<void> {
   const { columns } = svm.vectors
-  const batch =
-    panelRows * Math.ceil(Math.min(BATCH_COST / cost, BATCH_SCORES / svm.machines.length) / panelRows)
-  const scores = new Float64Array(Math.min(batch, x.length) * svm.machines.length)
-  for (let first = 0; first < x.length; first += batch) {
+  const machineCount = svm.machines.length
+  const affordableRows = Math.min(MAX_BATCH_COST / cost, MAX_BATCH_SCORES / machineCount)
+  const batchSize = panelRows * Math.ceil(affordableRows / panelRows)
+  const buffer = new Float64Array(Math.min(batchSize, x.length) * machineCount)
+  for (let first = 0; first < x.length; first += batchSize) {
     work.report({ message: 'Drawing the model', fraction: first / x.length })
     await work.checkpoint()
-    const rows = Math.min(batch, x.length - first)
+    const rows = Math.min(batchSize, x.length - first)
     const values = new Float64Array(rows * columns)
-    for (let row = 0; row < rows; row++) place(x[first + row], y[first + row], values, row * columns)
-    take(
-      decide(
-        svm,
-        { rows, columns, values, oneHotBlocks: [] },
-        scores.subarray(0, rows * svm.machines.length)
-      ),
-      first
+    for (let row = 0; row < rows; row++) encodePoint(x[first + row], y[first + row], values, row * columns)
+    const scores = decide(
+      svm,
+      { rows, columns, values, oneHotBlocks: [] },
+      buffer.subarray(0, rows * machineCount)
     )
+    onBatch(scores, first)
   }
 }
 
-/** For a model of one machine. */
+/** Returns the score at each position, for a model of one machine. */
 export async function scoresAt(plane: Plane, positions: Positions, work: Work): Promise<Float64Array> {
-  const all = new Float64Array(positions.x.length)
-  await scorePlane(plane, positions, work, (scores, first) => all.set(scores, first))
-  return all
+  const allScores = new Float64Array(positions.x.length)
+  await scorePlane(plane, positions, work, (scores, first) => allScores.set(scores, first))
+  return allScores
 }

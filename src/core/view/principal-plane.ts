@@ -1,3 +1,4 @@
+// The plane through the mean of the prepared rows that their first two principal components span.
 import { MarginError } from '../errors'
 import { rowDot, widthOf } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
@@ -7,28 +8,31 @@ import { type Components, principalComponents } from './components'
 import { type Plane, planeThrough, type Positions } from './plane'
 import { Role, type ScoredSample } from './scored-sample'
 
-const known = new WeakMap<Model, Components>()
+const componentsCache = new WeakMap<Model, Components>()
 
-/** Of the training rows among those drawn, as the model prepares them. */
+/** Returns the principal components of the sample's training rows, as the model prepares them. */
 export async function componentsOf(
-  { model, matrix, rows, roles, drawn }: ScoredSample,
+  { model, matrix, rows, roles, sampledCount }: ScoredSample,
   work: Work
 ): Promise<Components> {
-  if (widthOf(matrix) < 2)
+  if (widthOf(matrix) < 2) {
     throw new MarginError(
       'one-column',
       'A principal plane needs at least two features. The Features view shows all of this model.'
     )
-  const training = [...rows.subarray(0, drawn).keys()].filter((at) => roles[rows[at]] === Role.training)
-  const components = known.get(model) ?? (await principalComponents(matrix, training, work))
-  known.set(model, components)
+  }
+  const cached = componentsCache.get(model)
+  if (cached) return cached
+  const trainingIndexes = [...Array(sampledCount).keys()].filter((at) => roles[rows[at]] === Role.training)
+  const components = await principalComponents(matrix, trainingIndexes, work)
+  componentsCache.set(model, components)
   return components
 }
 
 export function principalPlane({ model }: ScoredSample, { mean, directions }: Components): Plane {
-  return planeThrough(model.svm, mean, directions, (x, y, into, at) => {
-    into[at] = x
-    into[at + 1] = y
+  return planeThrough(model.svm, mean, directions, (x, y, into, start) => {
+    into[start] = x
+    into[start + 1] = y
   })
 }
 

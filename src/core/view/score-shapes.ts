@@ -1,3 +1,4 @@
+// Turns one machine's scores on a grid into regions and lines.
 import { type Grid, levelOutline } from './contour'
 import { type Fill, rectangle, type Shapes } from './picture'
 
@@ -10,7 +11,7 @@ function wholeGrid({ x, y }: Grid, group: number, tint: Fill['tint']): Fill {
   return { group, tint, rings: [rectangle({ x: [x[0], x[x.length - 1]], y: [y[0], y[y.length - 1]] })] }
 }
 
-/** Two classes that part where the score is `cut`: their regions, deeper beyond the margins; a solid line there, and dashed ones at ±1. */
+/** Returns the regions of two classes, which meet where the score is `cut`. They are deeper beyond the margins at ±1. */
 export function twoClassShapes(grid: ScoreGrid, cut = 0): Shapes {
   const [low, boundary, high] = [-1, cut, 1].map((level) => levelOutline(grid, grid.scores, level))
   return {
@@ -28,7 +29,7 @@ export function twoClassShapes(grid: ScoreGrid, cut = 0): Shapes {
   }
 }
 
-/** Usual within the frontier, and unusual beyond it. */
+/** Returns the region of usual rows within the frontier, and that of unusual rows beyond it. */
 export function frontierShapes(grid: ScoreGrid, cut: number): Shapes {
   const { rings, paths } = levelOutline(grid, grid.scores, cut)
   return {
@@ -38,7 +39,7 @@ export function frontierShapes(grid: ScoreGrid, cut: number): Shapes {
   }
 }
 
-/** A contour map: band i + 1 starts at `edges[i]`. */
+/** Returns a contour map, in which band i + 1 starts at `edges[i]`. */
 export function bandShapes(grid: ScoreGrid, edges: number[]): Shapes {
   const outlines = edges.map((edge) => levelOutline(grid, grid.scores, edge))
   return {

@@ -1,3 +1,4 @@
+// Chooses the rows that a model's pictures show, and scores them once for all the views.
 import { joined } from '../numeric/arrays'
 import { type Matrix, matrixBytes, matrixRows } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
@@ -7,11 +8,11 @@ import { holdoutSplit, stratifiedSample } from '../splits/split'
 import { scoreMatrix } from '../svm/simd/decide'
 import type { Table } from '../table/table'
 import { byTask, findsOutliers } from '../tasks/by-task'
-import type { ClassTarget, NumberTarget } from '../tasks/target'
+import type { ClassTarget, NumberTarget, Target } from '../tasks/target'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { classesOf, outcomesOf } from './decision'
-import { mostPoints } from './picture'
+import { maxPoints } from './picture'
 
 /** A model with the table that it was fitted on. */
 export interface Fitted {
@@ -21,31 +22,35 @@ export interface Fitted {
 
 /** The rows that a model's pictures show, with what the model makes of each. */
 export interface ScoredSample extends Fitted {
-  /** For unusual rows, which of them are flagged. */
+  /** For a model of unusual rows, the target's classes say which rows are flagged. */
   target: ClassTarget | NumberTarget
-  /** Unusual rows: by table row, 1 for a known case. */
-  known?: Int32Array
+  /** For a model of unusual rows, this has a 1 at each table row that is a known case. */
+  knownCases?: Int32Array
   rows: Int32Array
-  /** The first this many are the fit's rows, or a seeded sample of them. Any others were asked for. */
-  drawn: number
+  /** This many of `rows` are the fit's rows, or a seeded sample of them. Any that follow were asked for. */
+  sampledCount: number
   matrix: Matrix
-  /** Rows × machines. */
+  /** Each row's score in each machine, row by row. */
   scores: Float64Array
-  /** A place among the model's classes, −1 if it has none; or the target's value. */
+  /** Each row's value of the target, or the index of its class among the model's. That is −1 for a class that the model lacks. */
   actual: Float64Array
   predicted: Int32Array | Float64Array
-  /** By table row. */
+  /** Each table row's `Role`. */
   roles: Uint8Array
 }
 
 export const Role = { unused: 0, training: 1, heldOut: 2 }
 
-/** The rows' own classes, as places among the model's, or their values. */
-export function actualOf(model: Model, target: ClassTarget | NumberTarget, rows: Int32Array): Float64Array {
+/** Returns the rows' actual values, or the indexes of their actual classes among the model's. */
+export function actualValues(
+  model: Model,
+  target: ClassTarget | NumberTarget,
+  rows: Int32Array
+): Float64Array {
   return byTask(target, {
     classify({ classes, labels }) {
-      const places = classes.map((name) => classesOf(model).indexOf(name))
-      return Float64Array.from(rows, (row) => places[labels[row]])
+      const modelLabels = classes.map((name) => classesOf(model).indexOf(name))
+      return Float64Array.from(rows, (row) => modelLabels[labels[row]])
     },
     regress: ({ values }) => Float64Array.from(rows, (row) => values[row])
   })
@@ -53,51 +58,62 @@ export function actualOf(model: Model, target: ClassTarget | NumberTarget, rows:
 
 export async function scoredSample({ model, table }: Fitted, work: Work): Promise<ScoredSample> {
   const { settings, data } = model
-  const read = readTarget(table, settings)
-  // A refitted model has learnt from the held-out rows too, but they are still the ones that its score is from.
-  const holdoutRows = settings.refit ? holdoutSplit(table, read, settings).test : data.holdoutRows
+  const tableTarget = readTarget(table, settings)
+  // A refitted model has learnt from the held-out rows too, but they are still the ones that it was evaluated on.
+  const holdoutRows = settings.refit ? holdoutSplit(table, tableTarget, settings).test : data.holdoutRows
   const roles = new Uint8Array(table.rowCount)
   for (const row of data.trainingRows) roles[row] = Role.training
   for (const row of holdoutRows) roles[row] = Role.heldOut
-  const [target, known] = findsOutliers(read)
-    ? [await flaggedAsTarget(model, table, read, work), read.known?.labels]
-    : [read]
-  const used = target.rows.filter((row) => roles[row] !== Role.unused)
-  const rows = stratifiedSample(target, used, mostPoints(model.svm.machines.length), model.settings.seed)
-  return scored({ model, table, target, known, rows, drawn: rows.length, roles }, work)
+
+  const target = await byTask<Target, ScoredSample['target'] | Promise<ClassTarget>>(tableTarget, {
+    classify: (classTarget) => classTarget,
+    regress: (numberTarget) => numberTarget,
+    outliers: (outlierTarget) => flaggedAsTarget(model, table, outlierTarget, work)
+  })
+  const knownCases = findsOutliers(tableTarget) ? tableTarget.known?.labels : undefined
+  const usedRows = target.rows.filter((row) => roles[row] !== Role.unused)
+  const rows = stratifiedSample(target, usedRows, maxPoints(model.svm.machines.length), settings.seed)
+  return scoreRows({ model, table, target, knownCases, rows, sampledCount: rows.length, roles }, work)
 }
 
-async function scored(
-  chosen: Omit<ScoredSample, 'matrix' | 'scores' | 'actual' | 'predicted'>,
+/** Completes a sample. `earlierScores` are those of its first rows, which need not be scored again. */
+async function scoreRows(
+  sample: Omit<ScoredSample, 'matrix' | 'scores' | 'actual' | 'predicted'>,
   work: Work,
-  known: Float64Array = new Float64Array()
+  earlierScores: Float64Array = new Float64Array()
 ): Promise<ScoredSample> {
-  const { model, table, target, rows } = chosen
+  const { model, table, target, rows } = sample
   const matrix = encodeOwnRows(model, table, target, rows)
-  const rest = matrixRows(matrix, known.length / model.svm.machines.length, Infinity)
-  const own = findsOutliers(model.fittedTarget) ? ownSupport(model) : null
-  const added = (await scoreMatrix(model.svm, rest, work)).map(
-    (score, at) => score + (own?.get(rows[known.length + at]) ?? 0)
-  )
-  const scores = joined([known, added], Float64Array)
+  const firstNewRow = earlierScores.length / model.svm.machines.length
+  const newScores = await scoreMatrix(model.svm, matrixRows(matrix, firstNewRow, Infinity), work)
+  if (findsOutliers(model.fittedTarget)) {
+    // A training row is scored as if it were new, without the support that it gives itself.
+    const selfSupport = ownSupport(model)
+    for (let at = 0; at < newScores.length; at++)
+      newScores[at] += selfSupport.get(rows[firstNewRow + at]) ?? 0
+  }
+  const scores = joined([earlierScores, newScores], Float64Array)
   return {
-    ...chosen,
+    ...sample,
     matrix,
     scores,
-    actual: actualOf(model, target, rows),
+    actual: actualValues(model, target, rows),
     predicted: outcomesOf(model, scores)
   }
 }
 
+/** Estimates a sample's memory. Each table row takes a byte for its role, and up to eight for its target. */
 export function sampleBytes({ matrix, scores, roles }: ScoredSample): number {
   return matrixBytes(matrix) + scores.byteLength + 9 * roles.length
 }
 
-/** Adds those of the fit's rows that the sample lacks. */
-export async function withRows(sample: ScoredSample, wanted: number[], work: Work): Promise<ScoredSample> {
-  const { roles } = sample
-  const known = new Set(wanted.length > 0 ? sample.rows : [])
-  const added = Int32Array.from(new Set(wanted)).filter((row) => roles[row] > Role.unused && !known.has(row))
+/** Adds those of the table rows that the fit used and the sample lacks. */
+export async function withRows(sample: ScoredSample, rows: number[], work: Work): Promise<ScoredSample> {
+  if (rows.length === 0) return sample
+  const present = new Set(sample.rows)
+  const added = Int32Array.from(new Set(rows)).filter(
+    (row) => sample.roles[row] > Role.unused && !present.has(row)
+  )
   if (added.length === 0) return sample
-  return scored({ ...sample, rows: Int32Array.of(...sample.rows, ...added) }, work, sample.scores)
+  return scoreRows({ ...sample, rows: Int32Array.of(...sample.rows, ...added) }, work, sample.scores)
 }

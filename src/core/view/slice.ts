@@ -1,3 +1,4 @@
+// A slice shows a model along one or two features, while each of the others is held at one value.
 import { MarginError } from '../errors'
 import type { CategoryFeature } from '../features/category-feature'
 import { dateParts } from '../features/date-parts'
@@ -16,42 +17,46 @@ import type { Fitted, ScoredSample } from './scored-sample'
 export type AxisFeature = Exclude<Feature, { type: 'text' }>
 
 /** A date's weekday, month and hour turn over faster than a grid could show, so only the rest moves along its axis. */
-function withoutParts(feature: AxisFeature): AxisFeature {
+function withoutDateParts(feature: AxisFeature): AxisFeature {
   if (feature.type !== 'date' || !feature.transforms) return feature
-  // Those that rise with the date come first, and so keep their places among the prepared columns.
+  // The transforms that rise with the date come first, so they keep their positions among the prepared columns.
   return {
     ...feature,
     transforms: feature.transforms.filter(({ kind }) => !(kind in dateParts) && kind !== 'gaps')
   }
 }
 
-/** The parts that stay as in `record` along the axes of dates: "Monday", "November". */
-export function heldParts(
-  { model: { preparation } }: Fitted,
-  record: FeatureValue[],
-  axes: Feature[]
-): string[] {
+/** Names the parts of `record`'s dates that are held still along a date's axis, such as "Monday" and "November". */
+export function heldDateParts({ model }: Fitted, record: FeatureValue[], axes: Feature[]): string[] {
+  const { preparation } = model
   const dates = preparation.features.filter(
     ({ name, type }) => type === 'date' && axes.some((axis) => axis.name === name)
   )
-  const row = dates.length > 0 ? encodeRecords(preparation, [record]).values : []
-  return dates.flatMap((feature) =>
-    blocksOf(feature)
-      .flatMap(({ names, start, oneHot }) => names.filter((_, offset) => oneHot && row[start + offset] === 1))
-      .map((name) => name.slice(`${feature.name} = `.length))
-  )
+  if (dates.length === 0) return []
+  const cells = encodeRecords(preparation, [record]).values
+  const parts: string[] = []
+  for (const feature of dates) {
+    for (const { names, start, oneHot } of blocksOf(feature)) {
+      if (!oneHot) continue
+      // The columns have names such as "day = Monday".
+      const columnName = names.find((_, offset) => cells[start + offset] === 1)
+      if (columnName) parts.push(columnName.slice(`${feature.name} = `.length))
+    }
+  }
+  return parts
 }
 
-/** As an axis. */
-export function featureNamed({ model }: Fitted, name: string): AxisFeature {
+/** Finds a feature, as it moves along an axis. */
+export function axisFeatureNamed({ model }: Fitted, name: string): AxisFeature {
   const feature = findNamed(model.preparation.features, name)
   if (!feature)
     throw new MarginError('unknown-column', `The model does not use “${name}”. Choose one of its features.`)
   if (feature.type === 'text')
     throw new MarginError('bad-view', `“${name}” is free text, and cannot be an axis. Choose another view.`)
-  return withoutParts(feature)
+  return withoutDateParts(feature)
 }
 
+/** Returns a cell as a feature's value, which is null if it is missing. */
 export function valueAt(column: Column, row: number): FeatureValue {
   if (hasLevels(column)) return column.levels[column.codes[row]] ?? null
   return Number.isNaN(column.values[row]) ? null : column.values[row]
@@ -62,31 +67,36 @@ function commonestLevel({ shares, levels, pooled }: CategoryFeature): string | n
   return commonest < levels.length ? levels[commonest] : pooled[0]
 }
 
-/** The median, or the commonest level. Only a single row has a text of its own.  */
-function middleOf(feature: Feature, values: FeatureValue[]): FeatureValue {
+/** Returns the median or the commonest of some values or, without any, of the training rows. A text is kept only from a single row. */
+function middleValue(feature: Feature, values: FeatureValue[]): FeatureValue {
   if (feature.type === 'text') return values.length === 1 ? values[0] : null
-  if (feature.type !== 'category') {
-    const sorted = Float64Array.from(values.filter((value) => typeof value === 'number')).sort()
-    return sorted.length > 0 ? quantile(sorted, 0.5) : feature.median
+  if (feature.type === 'category') {
+    if (values.length === 0) return commonestLevel(feature)
+    const groups = [...Map.groupBy(values, (value) => value).values()]
+    const largestGroup = groups.reduce((largest, group) => (group.length > largest.length ? group : largest))
+    return largestGroup[0]
   }
-  if (values.length === 0) return commonestLevel(feature)
-  return [...Map.groupBy(values, (value) => value)].reduce((most, entry) =>
-    entry[1].length > most[1].length ? entry : most
-  )[0]
+  const sorted = Float64Array.from(values.filter((value) => typeof value === 'number')).sort()
+  return sorted.length > 0 ? quantile(sorted, 0.5) : feature.median
 }
 
-/** A value for every feature, in their order. */
+/** A remembered value may be of the wrong type, if its column's type has changed since. */
+function suitsFeature(value: FeatureValue, feature: Feature): boolean {
+  if (value === null) return true
+  const isNumeric = feature.type === 'number' || feature.type === 'date'
+  return typeof value === (isNumeric ? 'number' : 'string')
+}
+
+/** Returns the value at which a slice holds each feature, in the features' order. */
 export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice): FeatureValue[] {
-  const chosen = new Map(moved)
+  const movedValues = new Map(moved)
   const rows = through.filter((row) => row < table.rowCount)
   return model.preparation.features.map((feature) => {
-    const own = chosen.get(feature.name)
-    if (own !== undefined && (own === null || (typeof own === 'number') === 'deciles' in feature)) return own
+    const movedValue = movedValues.get(feature.name)
+    if (movedValue !== undefined && suitsFeature(movedValue, feature)) return movedValue
     const column = columnNamed(table, feature.name)
-    return middleOf(
-      feature,
-      rows.map((row) => valueAt(column, row))
-    )
+    const values = rows.map((row) => valueAt(column, row))
+    return middleValue(feature, values)
   })
 }
 
@@ -98,7 +108,7 @@ export function heldFeature(feature: Feature, value: FeatureValue): HeldFeature 
   return { name, value, range: [feature.deciles[0], feature.deciles[10]], dates: feature.type === 'date' }
 }
 
-/** Rows on a feature's axis, as the model reads them: a gap at the median, a level at its lane, an unseen level nowhere. */
+/** Places the rows on a feature's axis as the model reads them. A missing number lies at the median, and an unseen level is NaN. */
 export function positionsOn({ table, rows }: ScoredSample, feature: AxisFeature): Float64Array {
   const column = columnNamed(table, feature.name)
   return Float64Array.from(rows, (row) => {
@@ -115,39 +125,46 @@ function columnsOf(axes: Feature[]): number[] {
   )
 }
 
-/** Many slices pass through one record, and preparing 20,000 features is slow. */
-const prepared = new WeakMap<FeatureValue[], Float64Array>()
+/** Prepared records are kept, since many slices pass through one record, and preparing 20,000 features is slow. */
+const preparedRecords = new WeakMap<FeatureValue[], Float64Array>()
 
+/** Returns the prepared record, with zeros in the columns of the axes. */
 function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): Float64Array {
-  const whole = prepared.get(record) ?? wholeRow(encodeRecords(model.preparation, [record]), 0)
-  prepared.set(record, whole)
-  const origin = whole.slice()
+  const prepared = preparedRecords.get(record) ?? wholeRow(encodeRecords(model.preparation, [record]), 0)
+  preparedRecords.set(record, prepared)
+  const origin = prepared.slice()
   for (const column of columnsOf(axes)) origin[column] = 0
   return origin
 }
 
-/** The model as one or two features move, and the others stay as in `record`. */
+/** Returns the plane on which one or two features move, and the others stay as in `record`. */
 export function slicePlane(fitted: Fitted, record: FeatureValue[], axes: Feature[]): Plane {
-  const [across, up] = axes.map(axisEncoder)
-  const width = featureWidth(axes[0])
-  return planeThrough(fitted.model.svm, originOf(fitted, record, axes), columnsOf(axes), (x, y, into, at) => {
-    across(x, into, at)
-    up?.(y, into, at + width)
-  })
+  const [encodeX, encodeY] = axes.map(axisEncoder)
+  const xWidth = featureWidth(axes[0])
+  return planeThrough(
+    fitted.model.svm,
+    originOf(fitted, record, axes),
+    columnsOf(axes),
+    (x, y, into, start) => {
+      encodeX(x, into, start)
+      encodeY?.(y, into, start + xWidth)
+    }
+  )
 }
 
-/** In prepared units. */
+/** Returns each row's squared distance from the slice, in prepared units. */
 export function squaredDistancesFromSlice(
   sample: ScoredSample,
   record: FeatureValue[],
   axes: Feature[]
 ): Float64Array {
   const nearest = originOf(sample, record, axes)
-  const moving = columnsOf(axes)
-  const distanceOf = distancesFrom(sample.matrix, nearest)
+  const axisColumns = columnsOf(axes)
+  const squaredDistanceOf = distancesFrom(sample.matrix, nearest)
   return Float64Array.from(sample.rows, (_, at) => {
     const row = matrixRow(sample.matrix, at)
-    for (const column of moving) nearest[column] = row[column]
-    return distanceOf(at)
+    // The nearest point of the slice has the row's own values on the axes.
+    for (const column of axisColumns) nearest[column] = row[column]
+    return squaredDistanceOf(at)
   })
 }

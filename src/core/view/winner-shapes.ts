@@ -1,97 +1,127 @@
-// The regions of many classes. A vote jumps from one winner to the next, so there is nothing to
+// Finds the regions of many classes. A vote jumps from one winner to the next, so there is nothing to
 // interpolate: each border is found by bisecting the grid's edges with the model itself.
+import { meanOf } from '../numeric/statistics'
 import type { DecisionRule } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Crossings, type Grid, levelOutline, nodesOf, outlineOf, pointBetween } from './contour'
 import { classesOf, leadOf, machineOf, outcomesOf } from './decision'
-import type { Fill, Line, Shapes } from './picture'
+import type { Fill, Line, Path, Shapes } from './picture'
 import { type Plane, scorePlane } from './plane'
 import { twoClassShapes } from './score-shapes'
 
 const BISECTIONS = 5
-/** With more classes than this, colours alone do not tell the regions apart. */
-const MOST_UNNAMED = 5
-/** In cells from the nearest border. */
-const ROOM_FOR_A_NAME = 2
+/** With more classes than this, colours alone do not tell the regions apart, so they are named. */
+const MAX_UNNAMED_CLASSES = 5
+/** A region is named only where there are this many cells to the nearest border. */
+const MIN_NAME_CLEARANCE = 2
+/** Scoring the nodes is this share of the work, and bisecting the edges is the rest. */
+const NODE_WORK_SHARE = 0.6
 
-export async function winnerShapes(
-  rule: DecisionRule,
-  plane: Plane,
-  grid: Grid,
+/** A model of many classes, and the grid on a plane where its regions are sought. */
+export interface VotingGrid {
+  rule: DecisionRule
+  plane: Plane
+  grid: Grid
+}
+
+/** Each array has a value for each node of the grid. */
+interface Votes {
+  winners: Int32Array
+  /** The winner's lowest score against any rival. */
+  leads: Float64Array
+  /** The score of the chosen pair's machine. */
+  pairScores: Float64Array
+}
+
+/** An edge of the grid between two winners. Their border passes `share` of the way along it. */
+interface BorderEdge {
+  from: number
+  to: number
+  share: number
+}
+
+async function voteAtNodes(
+  { rule, plane, grid }: VotingGrid,
   pair: [number, number] | null,
   work: Work
-): Promise<Shapes> {
+): Promise<Votes> {
   const classCount = classesOf(rule).length
-  const machines = plane.svm.machines.length
+  const machineCount = plane.svm.machines.length
+  const pairMachine = pair ? machineOf(classCount, ...pair) : 0
   const winners = new Int32Array(grid.x.length * grid.y.length)
   const leads = new Float64Array(winners.length)
   const pairScores = new Float64Array(winners.length)
-  const pairMachine = pair ? machineOf(classCount, ...pair) : 0
-  await scorePlane(plane, nodesOf(grid), stage(work, 0, 0.6), (scores, first) =>
+  await scorePlane(plane, nodesOf(grid), work, (scores, first) =>
     outcomesOf(rule, scores).forEach((winner, row) => {
       winners[first + row] = winner
-      leads[first + row] = leadOf(classCount, winner, scores, row * machines)
-      pairScores[first + row] = scores[row * machines + pairMachine]
+      leads[first + row] = leadOf(classCount, winner, scores, row * machineCount)
+      pairScores[first + row] = scores[row * machineCount + pairMachine]
     })
   )
-  const crossings = await findCrossings(rule, plane, grid, winners, stage(work, 0.6, 1))
-  const regions = [...new Set(winners)].map((group) => ({
-    group,
-    ...outlineOf(
-      grid,
-      winners.map((winner) => Number(winner === group)),
-      0.5,
-      crossings
-    )
-  }))
-  const named = classCount > MOST_UNNAMED
-  const whole = (tint: Fill['tint'], shown = regions): Fill[] =>
-    shown.map(({ group, rings }) => ({ group, tint, rings }))
+  return { winners, leads, pairScores }
+}
+
+function fillsOf(regions: { group: number; rings: Path[] }[], tint: Fill['tint']): Fill[] {
+  return regions.map(({ group, rings }) => ({ group, tint, rings }))
+}
+
+/** Returns the classes' regions and borders. A chosen `pair` has a deeper tint, and its own machine's boundary and margins. */
+export async function winnerShapes(
+  voting: VotingGrid,
+  pair: [number, number] | null,
+  work: Work
+): Promise<Shapes> {
+  const { rule, grid } = voting
+  const { winners, leads, pairScores } = await voteAtNodes(voting, pair, stage(work, 0, NODE_WORK_SHARE))
+  const edges = await bisectBorderEdges(voting, winners, stage(work, NODE_WORK_SHARE, 1))
+  const crossings = crossingsOf(grid, winners, edges)
+  const regions = [...new Set(winners)].map((group) => {
+    const isInside = winners.map((winner) => (winner === group ? 1 : 0))
+    return { group, ...outlineOf(grid, isInside, 0.5, crossings) }
+  })
+  const isNamed = classesOf(rule).length > MAX_UNNAMED_CLASSES
+  const names = isNamed ? namePositions(grid, winners) : []
   const borders: Line = {
-    kind: pair || named ? 'border' : 'boundary',
+    kind: pair || isNamed ? 'border' : 'boundary',
     paths: regions.flatMap(({ paths }) => paths)
   }
-  const names = named ? namePlaces(grid, winners) : []
+
   if (pair) {
-    const fills = [
-      ...whole('pale'),
-      ...whole(
-        'deep',
-        regions.filter(({ group }) => pair.includes(group))
-      )
-    ]
-    return { fills, lines: [borders, ...twoClassShapes({ ...grid, scores: pairScores }).lines], names }
+    const pairRegions = regions.filter(({ group }) => pair.includes(group))
+    const pairLines = twoClassShapes({ ...grid, scores: pairScores }).lines
+    return {
+      fills: [...fillsOf(regions, 'pale'), ...fillsOf(pairRegions, 'deep')],
+      lines: [borders, ...pairLines],
+      names
+    }
   }
-  if (named) return { fills: whole('deep'), lines: [borders], names }
+  if (isNamed) return { fills: fillsOf(regions, 'deep'), lines: [borders], names }
+
   // A few classes leave room to show where each is beyond its margin with every rival.
-  const cores = regions.map(({ group }) => ({
-    group,
-    ...levelOutline(
-      grid,
-      leads.map((lead, node) => (winners[node] === group ? lead : -Math.abs(lead))),
-      1
-    )
-  }))
+  const cores = regions.map(({ group }) => {
+    const groupLeads = leads.map((lead, node) => (winners[node] === group ? lead : -Math.abs(lead)))
+    return { group, ...levelOutline(grid, groupLeads, 1) }
+  })
   return {
-    fills: [...whole('pale'), ...whole('deep', cores)],
+    fills: [...fillsOf(regions, 'pale'), ...fillsOf(cores, 'deep')],
     lines: [{ kind: 'margin', paths: cores.flatMap(({ paths }) => paths) }, borders],
     names
   }
 }
 
-async function findCrossings(
-  rule: DecisionRule,
-  plane: Plane,
-  grid: Grid,
+/** Finds every edge whose two nodes have different winners, and where along it the winner changes. */
+async function bisectBorderEdges(
+  { rule, plane, grid }: VotingGrid,
   winners: Int32Array,
   work: Work
-): Promise<Crossings> {
+): Promise<BorderEdge[]> {
   const width = grid.x.length
-  const edges: { from: number; to: number; share: number }[] = []
+  const edges: BorderEdge[] = []
   winners.forEach((winner, from) => {
-    if ((from + 1) % width > 0 && winners[from + 1] !== winner) edges.push({ from, to: from + 1, share: 0.5 })
-    if (from + width < winners.length && winners[from + width] !== winner)
-      edges.push({ from, to: from + width, share: 0.5 })
+    const right = from + 1
+    const above = from + width
+    if (right % width > 0 && winners[right] !== winner) edges.push({ from, to: right, share: 0.5 })
+    if (above < winners.length && winners[above] !== winner) edges.push({ from, to: above, share: 0.5 })
   })
   for (let round = 0; round < BISECTIONS; round++) {
     const middles = edges.map(({ from, to, share }) => pointBetween(grid, from, to, share))
@@ -99,56 +129,71 @@ async function findCrossings(
       x: Float64Array.from(middles, ([x]) => x),
       y: Float64Array.from(middles, ([, y]) => y)
     }
-    await scorePlane(
-      plane,
-      positions,
-      stage(work, round / BISECTIONS, (round + 1) / BISECTIONS),
-      (scores, first) =>
-        outcomesOf(rule, scores).forEach((winner, row) => {
-          const edge = edges[first + row]
-          edge.share += (winner === winners[edge.from] ? 0.25 : -0.25) / 2 ** round
-        })
+    const step = 0.25 / 2 ** round
+    const roundWork = stage(work, round / BISECTIONS, (round + 1) / BISECTIONS)
+    await scorePlane(plane, positions, roundWork, (scores, first) =>
+      outcomesOf(rule, scores).forEach((winner, row) => {
+        const edge = edges[first + row]
+        edge.share += winner === winners[edge.from] ? step : -step
+      })
     )
   }
-  const keyOf = (from: number, to: number): number => 2 * from + Number(to > from + 1)
-  const shares = new Map(edges.map(({ from, to, share }) => [keyOf(from, to), share]))
-  const between = (from: number, to: number): number => shares.get(keyOf(from, to)) ?? 0.5
-  return {
-    between,
-    // Where three regions meet in a cell, all their borders run to one point, so that no gap is left.
-    junction(node) {
-      const corners = [node, node + 1, node + width, node + width + 1]
-      if (new Set(corners.map((corner) => winners[corner])).size < 3) return undefined
-      const sides = [
-        [0, 1],
-        [0, 2],
-        [1, 3],
-        [2, 3]
-      ].map((side) => side.map((corner) => corners[corner]))
-      const cuts = sides
-        .filter(([from, to]) => winners[from] !== winners[to])
-        .map(([from, to]) => pointBetween(grid, from, to, between(from, to)))
-      const mean = (axis: number): number => cuts.reduce((sum, cut) => sum + cut[axis], 0) / cuts.length
-      return [mean(0), mean(1)]
-    }
-  }
+  return edges
 }
 
-/** Each region's innermost node, by a distance transform in two sweeps. */
-function namePlaces({ x, y }: Grid, winners: Int32Array): Shapes['names'] {
-  const width = x.length
-  const depths = new Float64Array(winners.length).fill(Infinity)
-  for (const way of [1, -1]) {
+/** Each node has two edges to later nodes: one to its right, and one above it. */
+const edgeKey = (from: number, to: number): number => (to > from + 1 ? 2 * from + 1 : 2 * from)
+
+function crossingsOf(grid: Grid, winners: Int32Array, edges: BorderEdge[]): Crossings {
+  const shares = new Map(edges.map(({ from, to, share }) => [edgeKey(from, to), share]))
+  const between = (from: number, to: number): number => shares.get(edgeKey(from, to)) ?? 0.5
+
+  /** Where three regions meet in a cell, all their borders run to one point, so that no hole is left between them. */
+  function junction(bottomLeft: number): [number, number] | undefined {
+    const bottomRight = bottomLeft + 1
+    const topLeft = bottomLeft + grid.x.length
+    const topRight = topLeft + 1
+    const cornerWinners = [bottomLeft, bottomRight, topLeft, topRight].map((corner) => winners[corner])
+    if (new Set(cornerWinners).size < 3) return undefined
+    const sides = [
+      [bottomLeft, bottomRight],
+      [bottomLeft, topLeft],
+      [bottomRight, topRight],
+      [topLeft, topRight]
+    ]
+    const cuts = sides
+      .filter(([from, to]) => winners[from] !== winners[to])
+      .map(([from, to]) => pointBetween(grid, from, to, between(from, to)))
+    return [meanOf(cuts.map(([x]) => x)), meanOf(cuts.map(([, y]) => y))]
+  }
+  return { between, junction }
+}
+
+/** Returns each node's distance, in cells, from another region or the rim. One sweep runs forwards and one backwards. */
+function distanceTransform(winners: Int32Array, width: number): Float64Array {
+  const distances = new Float64Array(winners.length).fill(Infinity)
+  const distanceVia = (node: number, neighbour: number): number =>
+    winners[neighbour] === winners[node] ? distances[neighbour] + 1 : 0
+  for (const direction of [1, -1]) {
     for (let step = 0; step < winners.length; step++) {
-      const node = way > 0 ? step : winners.length - 1 - step
-      const via = (other: number): number => (winners[other] === winners[node] ? depths[other] + 1 : 0)
-      depths[node] = Math.min(depths[node], step % width === 0 ? 0 : via(node - way), via(node - way * width))
+      const node = direction > 0 ? step : winners.length - 1 - step
+      const startsRow = step % width === 0
+      const viaRow = startsRow ? 0 : distanceVia(node, node - direction)
+      distances[node] = Math.min(distances[node], viaRow, distanceVia(node, node - direction * width))
     }
   }
+  return distances
+}
+
+/** Puts each region's name at its innermost node, if there is room. */
+function namePositions({ x, y }: Grid, winners: Int32Array): Shapes['names'] {
+  const width = x.length
+  const clearances = distanceTransform(winners, width)
   const innermost = new Map<number, number>()
   winners.forEach((group, node) => {
-    if (depths[node] >= ROOM_FOR_A_NAME && depths[node] >= depths[innermost.get(group) ?? node])
-      innermost.set(group, node)
+    const best = innermost.get(group)
+    const clearanceToMatch = best === undefined ? MIN_NAME_CLEARANCE : clearances[best]
+    if (clearances[node] >= clearanceToMatch) innermost.set(group, node)
   })
   return [...innermost].map(([group, node]) => ({
     group,

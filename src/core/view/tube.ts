@@ -1,0 +1,39 @@
+// The ε tube of a regression, within which an error costs nothing.
+import { epsilonOf, type Model } from '../pipeline/model'
+import { asSolved, type FittedNumber } from '../tasks/fitted-target'
+import type { Path, Shapes } from './picture'
+
+/** Says how far the tube reaches below and above a prediction, in the target's units. With a logged target it widens. */
+export type Tube = (predicted: number) => [below: number, above: number]
+
+export function tubeOf(model: Model, fittedTarget: FittedNumber): Tube {
+  const { scale, log } = asSolved(fittedTarget)
+  const radius = epsilonOf(model) * scale
+  return (predicted) => {
+    // The tube lies around what the solver fitted. A factor for the total may have moved the prediction away from that.
+    const solved = predicted / (fittedTarget.totalFactor ?? 1)
+    const offCentre = predicted - solved
+    if (!log) return [radius + offCentre, radius - offCentre]
+    const size = Math.max(0, solved + log.offset)
+    return [-size * Math.expm1(-radius) + offCentre, size * Math.expm1(radius) - offCentre]
+  }
+}
+
+const toPath = (points: number[][]): Path => Float64Array.from(points.flat())
+
+/** Returns a curve and the tube around it. `predicted` is what the model predicts at each point, if that is not y. */
+export function tubeShapes(x: ArrayLike<number>, y: ArrayLike<number>, tube: Tube, predicted = y): Shapes {
+  const reaches = Array.from(predicted, tube)
+  const curve = reaches.map((_, at) => [x[at], y[at]])
+  const lowerEdge = reaches.map(([below], at) => [x[at], y[at] - below])
+  const upperEdge = reaches.map(([, above], at) => [x[at], y[at] + above])
+  const hasWidth = reaches.some(([, above]) => above > 0)
+  return {
+    fills: [{ group: 0, tint: 'deep', rings: [toPath([...upperEdge, ...lowerEdge.toReversed()])] }],
+    lines: [
+      { kind: 'margin', paths: hasWidth ? [toPath(upperEdge), toPath(lowerEdge)] : [] },
+      { kind: 'boundary', paths: [toPath(curve)] }
+    ],
+    names: []
+  }
+}
