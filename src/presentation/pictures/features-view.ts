@@ -1,180 +1,150 @@
-import type { FeatureValue } from '#core/features/preparation'
+// The Features view, which shows a slice of the model along two features, or along one feature and the target.
 import { levelNames } from '#core/features/source-column'
-import { among } from '#core/named'
 import { type Axis, laneAxis } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
-import { counted, formatCount, listed } from '#core/phrases'
-import { columnNamed, formatDate, isMissing } from '#core/table/table'
-import { isRegression } from '#core/tasks/by-task'
+import { counted, listed } from '#core/phrases'
+import { columnNamed, isMissing } from '#core/table/table'
+import { byTask, isRegression } from '#core/tasks/by-task'
 import { classesOf, pairNamed } from '#core/view/decision'
-import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from '#core/view/picture'
+import type { Detail, HeldFeature, Picture, PictureRequest } from '#core/view/picture'
 import type { PlaneFrame } from '#core/view/plane-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
 import {
   type AxisFeature,
-  featureNamed,
+  axisFeatureNamed,
+  heldDateParts,
   heldFeature,
-  heldParts,
   positionsOn,
   slicePlane,
   sliceRecord,
   squaredDistancesFromSlice
 } from '#core/view/slice'
-import { formatNumber } from '#presentation/numbers'
-import { bandEdgesOf, fading, marksOf, rangeOf, rowWords } from './marks'
+import { describeBands, describeDrawnRows, describeSlice } from './captions'
+import { axisRange, chooseBandEdges, fadeByDistance } from './layout'
+import { markRows } from './marks'
 
-/** A picture of a plane, all but the shapes that are to be found in its frame. */
+/** A picture of a plane without its shapes, and the frame in which to find those. */
 export interface PlaneView {
   picture: Omit<Picture, 'shapes'>
   frame: PlaneFrame
 }
 
-interface PlacedAxis {
+/** An axis, and where the sample's rows lie on it. */
+interface AxisLayout {
   axis: Axis
   positions: Float64Array
-  /** The true values, where the positions are spread. */
-  exact?: Detail
+  /** If the positions of a number are jittered, this has the true values. */
+  trueValues?: Detail
 }
 
-const LANE_SPREAD = 0.36
+type Side = 'x' | 'y'
+
+/** A row is jittered by up to this share of the step between two values. */
+const JITTER_SHARE = 0.36
 /** A number with so few values, each so often, would pile its rows on top of each other. */
-const PILED = { mostValues: 30, leastRowsEach: 30 }
-const MOST_NAMED_HELD = 4
+const PILED = { maxValues: 30, minRowsEach: 30 }
 
-function spread({ rows }: ScoredSample, positions: Float64Array, side: number, step: number): Float64Array {
-  return positions.map((position, at) => position + LANE_SPREAD * step * jitter(rows[at], side))
+/** Moves each row a little. A row always moves the same way, but differently along each side. */
+function addJitter({ rows }: ScoredSample, positions: Float64Array, side: Side, step = 1): Float64Array {
+  const seed = side === 'x' ? 0 : 1
+  return positions.map((position, at) => position + JITTER_SHARE * step * jitter(rows[at], seed))
 }
 
-/** The least distance between a number's values, if they are piled; else 0. */
-function pileStep({ drawn }: ScoredSample, positions: Float64Array): number {
-  const values = Float64Array.from(new Set(positions.subarray(0, drawn))).sort()
-  if (values.length < 2 || values.length > PILED.mostValues || drawn < PILED.leastRowsEach * values.length)
-    return 0
+/** Returns the smallest step between a number's values if its rows pile up on them, and otherwise null. */
+function piledStep({ sampledCount }: ScoredSample, positions: Float64Array): number | null {
+  const values = Float64Array.from(new Set(positions.subarray(0, sampledCount))).sort()
+  const hasFewValues = values.length >= 2 && values.length <= PILED.maxValues
+  if (!hasFewValues || sampledCount < PILED.minRowsEach * values.length) return null
   return Math.min(...values.subarray(1).map((value, at) => value - values[at]))
 }
 
-function featureAxis(sample: ScoredSample, feature: AxisFeature, side: number): PlacedAxis {
+function layOutFeature(sample: ScoredSample, feature: AxisFeature, side: Side): AxisLayout {
   const title = feature.name
   const values = positionsOn(sample, feature)
   if (feature.type === 'category')
-    return { axis: laneAxis(title, levelNames(feature)), positions: spread(sample, values, side, 1) }
-  const step = feature.type === 'number' ? pileStep(sample, values) : 0
-  const positions = step > 0 ? spread(sample, values, side, step) : values
+    return { axis: laneAxis(title, levelNames(feature)), positions: addJitter(sample, values, side) }
+  const step = feature.type === 'number' ? piledStep(sample, values) : null
+  const positions = step === null ? values : addJitter(sample, values, side, step)
   return {
-    axis: { title, range: rangeOf(sample, positions), dates: feature.type === 'date' },
+    axis: { title, range: axisRange(sample, positions), dates: feature.type === 'date' },
     positions,
-    exact: step > 0 ? { label: title, values } : undefined
+    trueValues: step === null ? undefined : { label: title, values }
   }
 }
 
-function targetAxis(sample: ScoredSample): PlacedAxis {
+function layOutTarget(sample: ScoredSample): AxisLayout {
   const { model, actual } = sample
-  const { fittedTarget } = model
-  if (isRegression(fittedTarget))
-    return { axis: { title: fittedTarget.name, range: rangeOf(sample, actual) }, positions: actual }
-  return {
-    axis: laneAxis(fittedTarget.name, classesOf(model)),
-    positions: spread(
-      sample,
-      actual.map((label) => (label < 0 ? NaN : label)),
-      1,
-      1
-    )
+  const title = model.fittedTarget.name
+  function layOutClasses(): AxisLayout {
+    // A class that training never saw has no lane.
+    const lanes = actual.map((label) => (label < 0 ? NaN : label))
+    return { axis: laneAxis(title, classesOf(model)), positions: addJitter(sample, lanes, 'y') }
   }
-}
-
-function missingValueDetails({ table, rows }: ScoredSample, axes: AxisFeature[]): Detail[] {
-  return axes.flatMap(({ name, type }) => {
-    const column = columnNamed(table, name)
-    const values = rows.map((row) => (isMissing(column, row) ? 0 : -1))
-    return type !== 'category' && values.includes(0)
-      ? [{ label: `Gap in ${name}`, values, names: ['drawn at the median'] }]
-      : []
+  return byTask(model.fittedTarget, {
+    classify: layOutClasses,
+    outliers: layOutClasses,
+    regress: () => ({ axis: { title, range: axisRange(sample, actual) }, positions: actual })
   })
 }
 
-function written(value: FeatureValue, dates = false): string {
-  if (typeof value !== 'number') return value?.replace(/(?<=^.{40}).+/s, '…') ?? '(gap)'
-  return dates ? formatDate(value, false) : formatNumber(value)
+/** Tells, for each axis with missing numbers, which rows are drawn at the median instead. */
+function missingValueDetails({ table, rows }: ScoredSample, axes: AxisFeature[]): Detail[] {
+  const details: Detail[] = []
+  for (const { name, type } of axes) {
+    if (type === 'category') continue
+    const column = columnNamed(table, name)
+    const values = rows.map((row) => (isMissing(column, row) ? 0 : -1))
+    if (values.includes(0)) details.push({ label: `Missing ${name}`, values, names: ['drawn at the median'] })
+  }
+  return details
 }
 
-function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
-  const spelt = (features: HeldFeature[]): string =>
-    features.map(({ name, value, dates }) => `${name} = ${written(value, dates)}`).join(', ')
-  const own = among(
-    held,
-    moved.map(([name]) => name)
-  )
-  const anchor =
-    through.length === 0
-      ? 'typical values'
-      : through.length === 1
-        ? `the values of row ${formatCount(through[0] + 1)}`
-        : 'values typical of borderline rows'
-  if (held.length <= MOST_NAMED_HELD)
-    return `A slice at ${own.length > 0 ? '' : `${anchor}: `}${spelt(held)}.`
-  const exceptions =
-    own.length > MOST_NAMED_HELD
-      ? ` but for ${formatCount(own.length)} that you moved`
-      : own.length > 0
-        ? ` but for ${spelt(own)}`
-        : ''
-  return `A slice with ${counted(held.length, 'other feature')} at ${anchor}${exceptions}.`
-}
-
-/** What the colours of a contour map mean. */
-export function bandWords({ model }: ScoredSample): string {
-  return `Colour is ${model.fittedTarget.name}: predicted in the bands, actual in the points.`
-}
-
+/** Returns the features on the axes. There is only one if the other axis is the target. */
 export function axisFeatures(sample: ScoredSample, { x, y }: PictureRequest): AxisFeature[] {
-  return [...new Set([x, y ?? x])].map((name) => featureNamed(sample, name))
+  const names = y === null || y === x ? [x] : [x, y]
+  return names.map((name) => axisFeatureNamed(sample, name))
 }
 
 export function featuresView(sample: ScoredSample, request: PictureRequest): PlaneView {
   const { model } = sample
   const axes = axisFeatures(sample, request)
   const alongX = axes.length === 1
-  const across = featureAxis(sample, axes[0], 0)
-  const up = alongX ? targetAxis(sample) : featureAxis(sample, axes[1], 1)
+  const horizontal = layOutFeature(sample, axes[0], 'x')
+  const vertical = alongX ? layOutTarget(sample) : layOutFeature(sample, axes[1], 'y')
+  const x = horizontal.axis
+  const y = vertical.axis
+  const positions = { x: horizontal.positions, y: vertical.positions }
+  const viewport = request.viewport ?? { x: x.range, y: y.range }
+
   const record = sliceRecord(sample, request.slice)
-  const held = model.preparation.features.flatMap((feature, at) =>
-    axes.some((axis) => axis.name === feature.name) ? [] : [heldFeature(feature, record[at])]
-  )
+  const held: HeldFeature[] = []
+  for (const [index, feature] of model.preparation.features.entries()) {
+    if (!axes.some((axis) => axis.name === feature.name)) held.push(heldFeature(feature, record[index]))
+  }
 
   const pair = pairNamed(model, request.pair)
-  const bandEdges = classesOf(model).length === 0 && !alongX ? bandEdgesOf(sample) : []
-  const positions = { x: across.positions, y: up.positions }
-  const marks = marksOf(sample, positions, {
-    pair,
-    bandEdges,
-    opacity: fading(sample, squaredDistancesFromSlice(sample, record, axes))
-  })
-  const exact = [across.exact, up.exact].filter((detail) => detail !== undefined)
-  const viewport = request.viewport ?? { x: across.axis.range, y: up.axis.range }
-  const unplaced = sample.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
-  const parts = heldParts(sample, record, axes)
-  const sentences = [
-    held.length > 0 && `${sliceWords(held, request.slice)} Rows fade with their distance from it.`,
-    parts.length > 0 && `All along the dates, it is drawn for ${listed(parts)}.`,
-    bandEdges.length > 0 && bandWords(sample),
-    rowWords(sample, positions, viewport),
-    exact.length > 0 && 'Equal values are spread a little.',
-    unplaced > 0 && `Not drawn: ${counted(unplaced, 'row')} with a level that training never saw.`
-  ]
-  const x = across.axis
-  const y = up.axis
-  const title = `${model.fittedTarget.name} by ${axes.map(({ name }) => name).join(' and ')}`
+  const bandEdges = isRegression(model.fittedTarget) && !alongX ? chooseBandEdges(sample) : []
+  const opacity = fadeByDistance(sample, squaredDistancesFromSlice(sample, record, axes))
+  const marks = markRows(sample, positions, { pair, bandEdges, opacity })
+  const trueValues = [horizontal.trueValues, vertical.trueValues].filter((detail) => detail !== undefined)
+  const details = [...trueValues, ...missingValueDetails(sample, axes), ...marks.details]
+
+  const dateParts = heldDateParts(sample, record, axes)
+  const undrawnRows = sample.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
+  const sentences: string[] = []
+  if (held.length > 0)
+    sentences.push(describeSlice(held, request.slice), 'Rows fade with their distance from it.')
+  if (dateParts.length > 0) sentences.push(`At every date, the model is drawn for ${listed(dateParts)}.`)
+  if (bandEdges.length > 0) sentences.push(describeBands(sample))
+  sentences.push(describeDrawnRows(sample, positions, viewport))
+  if (trueValues.length > 0) sentences.push('Equal values are spread a little.')
+  if (undrawnRows > 0)
+    sentences.push(`Not drawn: ${counted(undrawnRows, 'row')} with a level that training never saw.`)
+
+  const axisNames = axes.map(({ name }) => name).join(' and ')
+  const title = `${model.fittedTarget.name} by ${axisNames}`
   return {
-    picture: {
-      ...marks,
-      title,
-      caption: sentences.filter(Boolean).join(' '),
-      x,
-      y,
-      held,
-      details: [...exact, ...missingValueDetails(sample, axes), ...marks.details]
-    },
+    picture: { ...marks, title, caption: sentences.join(' '), x, y, held, details },
     frame: { plane: slicePlane(sample, record, axes), x, y, alongX, viewport, pair, bandEdges }
   }
 }

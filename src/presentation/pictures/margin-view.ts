@@ -1,49 +1,79 @@
-import { laneAxis, paddedRange, type Range } from '#core/numeric/axis'
+// The views that put each row at its exact score, in a lane for its class.
+import { laneAxis, paddedRange, type Range, type Viewport } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
 import { classesOf, cutScore, leadOf, machineOf, pairNamed } from '#core/view/decision'
-import { type Picture, type PictureRequest, rectangle, type Shapes } from '#core/view/picture'
-import { frontierShapes, twoClassShapes } from '#core/view/score-shapes'
+import { type Fill, type Picture, type PictureRequest, rectangle, type Shapes } from '#core/view/picture'
+import { frontierShapes, type ScoreGrid, twoClassShapes } from '#core/view/score-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
-import { marksOf, rangeOf, rowWords } from './marks'
+import { describeDrawnRows } from './captions'
+import { axisRange } from './layout'
+import { markRows } from './marks'
 
+/** The density of a lane's scores is a histogram of this many bins, smoothed by a Gaussian of this deviation in bins. */
 const BINS = 80
-const BLUR_BINS = 2.5
-const SWARM = { thinnest: 0.04, widest: 0.42 }
+const SMOOTHING_BINS = 2.5
+/** A lane's rows are spread up to these shares of a lane from its middle, where they are sparsest and densest. */
+const SPREAD = { min: 0.04, max: 0.42 }
+/** The axis always reaches this far to each side, so that both margins are in view. */
+const MIN_REACH = 1.2
 
-/** Spreads each lane's rows more widely where they crowd, so that the lane shows the shape of its scores. */
-function swarm(
-  { rows }: ScoredSample,
-  x: Float64Array,
-  lanes: Float64Array,
-  laneCount: number,
-  [from, to]: Range
-): Float64Array {
-  const binOf = (value: number): number =>
-    Math.max(0, Math.min(BINS - 1, Math.floor((BINS * (value - from)) / (to - from))))
-  const counts = Array.from({ length: laneCount }, () => new Float64Array(BINS))
-  lanes.forEach((lane, at) => lane >= 0 && counts[lane][binOf(x[at])]++)
-  const widths = counts.map((own) => {
-    const density = own.map((_, bin) =>
-      own.reduce((sum, count, other) => sum + count * Math.exp(-0.5 * ((other - bin) / BLUR_BINS) ** 2), 0)
+/** Returns how far to spread the rows in each bin of a lane, from their counts. */
+function spreadByBin(counts: Float64Array): Float64Array {
+  const density = counts.map((_, bin) =>
+    counts.reduce(
+      (sum, count, other) => sum + count * Math.exp(-0.5 * ((other - bin) / SMOOTHING_BINS) ** 2),
+      0
     )
-    const peak = Math.max(...density)
-    return density.map((value) => SWARM.thinnest + (SWARM.widest - SWARM.thinnest) * (value / peak) ** 0.7)
-  })
-  return lanes.map((lane, at) => (lane >= 0 ? lane + widths[lane][binOf(x[at])] * jitter(rows[at], 1) : NaN))
+  )
+  const peak = Math.max(...density)
+  // A power below 1 keeps the thin tails visible.
+  return density.map((value) => SPREAD.min + (SPREAD.max - SPREAD.min) * (value / peak) ** 0.7)
 }
 
-interface Scored {
+interface SwarmOptions {
+  scores: Float64Array
+  /** Each row's lane, or −1 if it has none. */
+  lanes: Float64Array
+  laneCount: number
+  range: Range
+}
+
+/** Returns each row's height. A lane's rows are spread more widely where they crowd, so that it shows the shape of its scores. */
+function swarmHeights(
+  { rows }: ScoredSample,
+  { scores, lanes, laneCount, range }: SwarmOptions
+): Float64Array {
+  const [from, to] = range
+  const binOf = (score: number): number =>
+    Math.max(0, Math.min(BINS - 1, Math.floor((BINS * (score - from)) / (to - from))))
+  const counts = Array.from({ length: laneCount }, () => new Float64Array(BINS))
+  lanes.forEach((lane, at) => {
+    if (lane >= 0) counts[lane][binOf(scores[at])]++
+  })
+  const spreads = counts.map(spreadByBin)
+  return lanes.map((lane, at) =>
+    lane >= 0 ? lane + spreads[lane][binOf(scores[at])] * jitter(rows[at], 1) : NaN
+  )
+}
+
+/** The score is x itself, so the corners of the view are all the grid that its shapes need. */
+function cornerGrid({ x, y }: Viewport): ScoreGrid {
+  return { x: Float64Array.from(x), y: Float64Array.from(y), scores: [...x, ...x] }
+}
+
+/** The score that the horizontal axis shows. */
+interface ScoreAxis {
   title: string
   explanation: string
-  /** The classes that have a lane, from the bottom up. */
-  lanes: number[]
+  /** The labels of the classes that have a lane, from the bottom up. */
+  laneLabels: number[]
   scores: Float64Array
 }
 
-function byMachine({ model, scores, actual }: ScoredSample, pair: [number, number]): Scored {
+function pairScoreAxis({ model, scores, actual }: ScoredSample, pair: [number, number]): ScoreAxis {
   const classes = classesOf(model)
   const machine = machineOf(classes.length, ...pair)
-  const machines = model.svm.machines.length
+  const machineCount = model.svm.machines.length
   const [negative, positive] = pair.map((label) => classes[label])
   return {
     title: `Score f(x): ${negative} to the left, ${positive} to the right`,
@@ -51,91 +81,99 @@ function byMachine({ model, scores, actual }: ScoredSample, pair: [number, numbe
       classes.length > 2
         ? `The exact score of each ${negative} and ${positive} row in that pair’s machine.`
         : 'Each row’s exact score, from all the features.',
-    lanes: pair,
-    scores: actual.map((_, at) => scores[at * machines + machine])
+    laneLabels: pair,
+    scores: actual.map((_, at) => scores[at * machineCount + machine])
   }
 }
 
-function byLead({ model, scores, actual }: ScoredSample): Scored {
+function closestRivalAxis({ model, scores, actual }: ScoredSample): ScoreAxis {
   const classes = classesOf(model)
+  const machineCount = model.svm.machines.length
   return {
     title: 'Score f(x) for the row’s own class, against its closest rival',
     explanation:
       'Each row’s exact score in its hardest pair: to the right of 0, its class beats every other.',
-    lanes: [...classes.keys()].reverse(),
+    laneLabels: [...classes.keys()].reverse(),
     scores: actual.map((label, at) =>
-      label < 0 ? NaN : leadOf(classes.length, label, scores, at * model.svm.machines.length)
+      label < 0 ? NaN : leadOf(classes.length, label, scores, at * machineCount)
     )
   }
 }
 
+/** Colours the two sides of the cut by the pair's classes. If the cut has moved, a border still shows where 0 is. */
+function pairShapes(viewport: Viewport, pair: [number, number], cut: number): Shapes {
+  const { fills, lines, names } = twoClassShapes(cornerGrid(viewport), cut)
+  if (cut !== 0)
+    lines.unshift({ kind: 'border', paths: [Float64Array.of(0, viewport.y[0], 0, viewport.y[1])] })
+  return { fills: fills.map((fill) => ({ ...fill, group: pair[fill.group] })), lines, names }
+}
+
+/** Colours each lane to the right of 0, where its class wins. */
+function closestRivalShapes(viewport: Viewport, laneLabels: number[]): Shapes {
+  const fills = laneLabels.map((group, lane): Fill => {
+    const ring = rectangle({ x: [0, Math.max(0, viewport.x[1])], y: [lane - 0.5, lane + 0.5] })
+    return { group, tint: 'pale', rings: [ring] }
+  })
+  return { fills, lines: twoClassShapes(cornerGrid(viewport)).lines, names: [] }
+}
+
+/** Shows one pair's scores or, among many classes with no pair chosen, each row's score against its closest rival. */
 export function marginView(sample: ScoredSample, request: PictureRequest): Picture {
   const { model, actual } = sample
   const classes = classesOf(model)
-  const chosen = pairNamed(model, request.pair)
-  const pair: [number, number] | null = classes.length === 2 ? [0, 1] : chosen
-  const { title, explanation, lanes, scores } = pair ? byMachine(sample, pair) : byLead(sample)
-  const rowLanes = actual.map((label) => lanes.indexOf(label))
-  const x = scores.map((score, at) => (rowLanes[at] < 0 ? NaN : score))
-  const axes = {
-    x: { title, range: paddedRange([...rangeOf(sample, x), -1.2, 1.2], 0) },
-    y: laneAxis(
-      model.fittedTarget.name,
-      lanes.map((label) => classes[label])
-    )
+  const chosenPair = pairNamed(model, request.pair)
+  const pair: [number, number] | null = classes.length === 2 ? [0, 1] : chosenPair
+  const scoreAxis = pair ? pairScoreAxis(sample, pair) : closestRivalAxis(sample)
+  const { laneLabels } = scoreAxis
+
+  const lanes = actual.map((label) => laneLabels.indexOf(label))
+  const scores = scoreAxis.scores.map((score, at) => (lanes[at] < 0 ? NaN : score))
+  const range = paddedRange([...axisRange(sample, scores), -MIN_REACH, MIN_REACH], 0)
+  const laneNames = laneLabels.map((label) => classes[label])
+  const y = laneAxis(model.fittedTarget.name, laneNames)
+  const positions = {
+    x: scores,
+    y: swarmHeights(sample, { scores, lanes, laneCount: laneLabels.length, range })
   }
-  const positions = { x, y: swarm(sample, x, rowLanes, lanes.length, axes.x.range) }
-  const viewport = request.viewport ?? { x: axes.x.range, y: axes.y.range }
-  // The score is x itself, so the corners of the view are all the grid that its shapes need.
-  const grid = {
-    x: Float64Array.from(viewport.x),
-    y: Float64Array.from(viewport.y),
-    scores: [...viewport.x, ...viewport.x]
-  }
+  const viewport = request.viewport ?? { x: range, y: y.range }
+
   const cut = classes.length === 2 ? cutScore(model) : 0
-  const sides = twoClassShapes(grid, cut)
-  const shapes: Shapes = pair
-    ? { ...sides, fills: sides.fills.map((fill) => ({ ...fill, group: lanes[fill.group] })) }
-    : {
-        fills: lanes.map((group, lane) => ({
-          group,
-          tint: 'pale',
-          rings: [rectangle({ x: [0, Math.max(0, viewport.x[1])], y: [lane - 0.5, lane + 0.5] })]
-        })),
-        lines: sides.lines,
-        names: []
-      }
-  if (cut !== 0)
-    shapes.lines.unshift({ kind: 'border', paths: [Float64Array.of(0, viewport.y[0], 0, viewport.y[1])] })
-  const marks = marksOf(sample, positions, { pair: chosen })
-  const rowsDrawn = rowWords(sample, positions, viewport)
+  const marks = markRows(sample, positions, { pair: chosenPair })
+  const drawnRows = describeDrawnRows(sample, positions, viewport)
+  const rowsSentence = chosenPair
+    ? `They come from ${drawnRows[0].toLowerCase()}${drawnRows.slice(1)}`
+    : drawnRows
   return {
     ...marks,
-    ...axes,
-    shapes,
     title: `The margin of ${model.fittedTarget.name}`,
-    caption: `${explanation} ${chosen ? `They come from ${rowsDrawn[0].toLowerCase()}${rowsDrawn.slice(1)}` : rowsDrawn}`,
+    caption: `${scoreAxis.explanation} ${rowsSentence}`,
+    x: { title: scoreAxis.title, range },
+    y,
+    shapes: pair ? pairShapes(viewport, pair, cut) : closestRivalShapes(viewport, laneLabels),
+    // The score is on the axis, so only the actual and the predicted class remain as details.
     details: marks.details.slice(0, 2),
-    key: { ...marks.key, margin: 'margins, at −1 and +1', ...(pair ? {} : { boundary: 'boundary' }) }
+    key: { ...marks.key, margin: 'margins, at −1 and +1', boundary: pair ? marks.key.boundary : 'boundary' }
   }
 }
 
-/** Every row's exact score, in a lane for the known cases and one for the rest. */
+/** Shows how unusual each row is, with one lane for the known cases and one for the rest. */
 export function frontierView(sample: ScoredSample, request: PictureRequest): Picture {
-  const { model, rows, scores, known } = sample
-  const lanes = Float64Array.from(rows, (row) => Number(known?.[row] === 1))
-  const axes = {
-    x: { title: 'Score: usual to the left, unusual to the right', range: paddedRange([...scores, 0]) },
-    y: laneAxis(known ? model.settings.target : '', known ? ['other rows', 'known cases'] : ['rows'])
+  const { model, rows, scores, knownCases } = sample
+  const laneNames = knownCases ? ['other rows', 'known cases'] : ['rows']
+  const lanes = Float64Array.from(rows, (row) => (knownCases?.[row] === 1 ? 1 : 0))
+  const range = paddedRange([...scores, 0])
+  const y = laneAxis(knownCases ? model.settings.target : '', laneNames)
+  const positions = {
+    x: scores,
+    y: swarmHeights(sample, { scores, lanes, laneCount: laneNames.length, range })
   }
-  const positions = { x: scores, y: swarm(sample, scores, lanes, known ? 2 : 1, axes.x.range) }
-  const viewport = request.viewport ?? { x: axes.x.range, y: axes.y.range }
-  const [x, y] = [viewport.x, viewport.y].map((range) => Float64Array.from(range))
+  const viewport = request.viewport ?? { x: range, y: y.range }
   return {
-    ...marksOf(sample, positions),
-    ...axes,
-    shapes: frontierShapes({ x, y, scores: [...x, ...x] }, cutScore(model)),
+    ...markRows(sample, positions),
     title: 'How unusual each row is',
-    caption: `Each row’s exact score, from all the features and without its own support. ${rowWords(sample, positions, viewport)}`
+    caption: `Each row’s exact score, from all the features, as if the row were new. ${describeDrawnRows(sample, positions, viewport)}`,
+    x: { title: 'Score: usual to the left, unusual to the right', range },
+    y,
+    shapes: frontierShapes(cornerGrid(viewport), cutScore(model))
   }
 }

@@ -1,83 +1,47 @@
-// What every view says of a row, wherever it puts it.
-import { paddedRange, type Range } from '#core/numeric/axis'
-import { counted, formatCount } from '#core/phrases'
+// How every view marks a row, wherever it puts it: the row's colour, ring, cross and details, and the legend's words for those.
 import { epsilonOf, tableRowOfVector } from '#core/pipeline/model'
-import { findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
-import type { DecisionRule } from '#core/tasks/fitted-target'
+import { byTask } from '#core/tasks/by-task'
+import type { DecisionRule, FittedNumber } from '#core/tasks/fitted-target'
 import { classesOf, machineOf } from '#core/view/decision'
 import type { Detail, Picture, PicturePoints } from '#core/view/picture'
 import type { Positions } from '#core/view/plane'
-import { tubeOf } from '#core/view/plane-shapes'
 import { Role, type ScoredSample } from '#core/view/scored-sample'
+import { tubeOf } from '#core/view/tube'
 import { vectorName } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
-/** A regression's errors are its rows that miss by more than this many root mean squares. */
-const FAR_OUT = 2
-/** Of the classes outside a chosen pair. */
-const BYSTANDER_OPACITY = 0.12
-const FAINTEST = { ofFew: 0.28, ofMany: 0.12 }
-const CLEAR_ROWS = 700
-const TAIL = 0.005
-const BANDS = 8
+/** A regression's row is crossed if it misses by more than this many times the root mean square error. */
+const LARGE_ERROR_FACTOR = 2
+/** When a pair of classes is chosen, its rows keep at least this opacity. */
+const MIN_PAIR_OPACITY = 0.6
+/** The opacity of the other classes' rows is then multiplied by this. */
+const OTHER_CLASS_FADE = 0.12
+/** Flagged rows lie far from the rest and would be the first to fade, so they keep at least this opacity. */
+const MIN_FLAGGED_OPACITY = 0.8
 
-/** The span of the sample's values, less any few far ones that would squeeze the rest into a corner. */
-export function rangeOf({ drawn }: ScoredSample, values: Float64Array): Range {
-  const sorted = values.subarray(0, drawn).filter(Number.isFinite).sort()
-  const tail = Math.floor(TAIL * sorted.length)
-  const low = sorted[tail]
-  const high = sorted[sorted.length - 1 - tail]
-  const reach = high - low
-  return paddedRange(
-    reach > 0 ? sorted.filter((value) => value >= low - reach && value <= high + reach) : sorted
-  )
+export interface MarkOptions {
+  /** Among many classes, the two that stand out. */
+  pair?: [number, number] | null
+  opacity?: Float32Array
+  /** If these are given, a regression's rows have the colours of the bands that their actual values lie in. */
+  bandEdges?: number[]
 }
 
-/** 1 for the nearest rows, and about half at the mean distance. Of thousands, only the nearest few hundred stay clear. */
-export function fading({ drawn }: ScoredSample, squaredDistances: Float64Array): Float32Array {
-  const distances = squaredDistances.map((squared) => Math.sqrt(Math.max(0, squared)))
-  const sorted = distances.subarray(0, drawn).toSorted()
-  // A slice through one row has that row at 0, which says nothing about the others.
-  const nearest = sorted[Math.floor(0.01 * drawn)]
-  const mean = sorted.reduce((sum, distance) => sum + distance, 0) / drawn
-  const halfway = (sorted[CLEAR_ROWS] > nearest + 1e-6 ? Math.min(mean, sorted[CLEAR_ROWS]) : mean) - nearest
-  const faintest = Math.max(FAINTEST.ofMany, FAINTEST.ofFew * Math.min(1, CLEAR_ROWS / drawn))
-  if (!(halfway > 1e-6)) return new Float32Array(distances.length).fill(1)
-  return Float32Array.from(
-    distances,
-    (distance) =>
-      faintest + (1 - faintest) * Math.exp(-0.7 * (Math.max(0, distance - nearest) / halfway) ** 2)
-  )
+/** The marks that depend on the task. */
+interface TaskMarks {
+  points: Pick<PicturePoints, 'groups' | 'opacity' | 'crossed'>
+  groups: Picture['groups']
+  details: Detail[]
+  key: Omit<Picture['key'], 'ring'>
 }
 
-/** Round values that part a regression's target into bands. */
-export function bandEdgesOf(sample: ScoredSample): number[] {
-  const [from, to] = rangeOf(sample, sample.actual)
-  const power = 10 ** Math.floor(Math.log10((to - from) / BANDS))
-  const step =
-    power * ([1, 2, 2.5, 5].find((multiple) => (to - from) / (multiple * power) <= BANDS + 1) ?? 10)
-  const first = Math.ceil(from / step + 0.5)
-  return Array.from({ length: Math.max(1, Math.floor(to / step - 0.5) - first + 1) }, (_, edge) =>
-    Number(((first + edge) * step).toPrecision(12))
-  )
+/** Returns a 1 for each of the sample's rows that passes the test, which gets the row's index in the sample. */
+function flagRows({ rows }: ScoredSample, test: (index: number) => boolean): Uint8Array {
+  return Uint8Array.from(rows, (_, index) => (test(index) ? 1 : 0))
 }
 
-function bandNames(edges: number[]): string[] {
-  const words = edges.map((edge) => formatNumber(edge, 8))
-  return [
-    `under ${words[0]}`,
-    ...words.slice(1).map((upper, band) => `${words[band]} to ${upper}`),
-    `${words.at(-1)} and over`
-  ]
-}
-
-/** The legend's words for the line at `cutScore`. */
-function boundaryWords({ calibration, threshold }: DecisionRule): string {
-  if (calibration) return `boundary (probability ${formatNumber(threshold, 3)})`
-  return threshold === 0 ? 'boundary' : `boundary (score ${formatNumber(threshold, 3)})`
-}
-
-function vectorMarks({ model, rows }: ScoredSample, pair: [number, number] | null): Uint8Array {
+/** Flags the support vectors of the pair's machine or, without a pair, of any machine. */
+function flagSupportVectors({ model, rows }: ScoredSample, pair: [number, number] | null): Uint8Array {
   const { machines, vectorRows } = model.svm
   const vectors = pair ? machines[machineOf(classesOf(model).length, ...pair)].vectors : vectorRows.keys()
   const isVector = new Uint8Array(model.data.rowCount)
@@ -85,129 +49,140 @@ function vectorMarks({ model, rows }: ScoredSample, pair: [number, number] | nul
   return Uint8Array.from(rows, (row) => isVector[row])
 }
 
-function farMiss({ actual, predicted, drawn }: ScoredSample): number {
-  const squares = actual.subarray(0, drawn).reduce((sum, value, at) => sum + (value - predicted[at]) ** 2, 0)
-  return Number((FAR_OUT * Math.sqrt(squares / drawn)).toPrecision(2))
+/** Names the line where the prediction changes, with its threshold unless that is the usual one. */
+function thresholdLineLabel(noun: string, { calibration, threshold }: DecisionRule): string {
+  if (calibration) return `${noun} (probability ${formatNumber(threshold, 3)})`
+  return threshold === 0 ? noun : `${noun} (score ${formatNumber(threshold, 3)})`
 }
 
-function detailsOf(
-  { model, actual, predicted, scores }: ScoredSample,
-  pair: [number, number] | null
-): Detail[] {
-  const { fittedTarget, svm } = model
-  const names = hasClasses(fittedTarget) ? fittedTarget.classes : undefined
+function classBoundaryLabel(rule: DecisionRule, pair: [number, number] | null): string {
+  const classes = classesOf(rule)
+  if (pair) return `${classes[pair[0]]} against ${classes[pair[1]]}`
+  return classes.length > 2 ? 'boundaries' : thresholdLineLabel('boundary', rule)
+}
+
+function classMarks(sample: ScoredSample, { pair, opacity }: Required<MarkOptions>): TaskMarks {
+  const { model, actual, predicted, scores } = sample
+  const classes = classesOf(model)
   const details: Detail[] = [
-    { label: fittedTarget.name, values: actual, names },
-    { label: 'Predicted', values: predicted, names }
+    { label: model.fittedTarget.name, values: actual, names: classes },
+    { label: 'Predicted', values: predicted, names: classes }
   ]
-  if (!names || (names.length > 2 && !pair)) return details
-  const machine = pair ? machineOf(names.length, ...pair) : 0
-  return [
-    ...details,
-    { label: 'Score', values: actual.map((_, at) => scores[at * svm.machines.length + machine]) }
-  ]
+  // Among many classes, a row has a single score only once a pair is chosen.
+  if (pair || classes.length <= 2) {
+    const machine = pair ? machineOf(classes.length, ...pair) : 0
+    details.push({
+      label: 'Score',
+      values: actual.map((_, at) => scores[at * model.svm.machines.length + machine])
+    })
+  }
+  const pairOpacity =
+    pair &&
+    opacity.map((value, at) =>
+      pair.includes(actual[at]) ? Math.max(value, MIN_PAIR_OPACITY) : OTHER_CLASS_FADE * value
+    )
+  return {
+    points: {
+      groups: Int32Array.from(actual),
+      opacity: pairOpacity ?? opacity,
+      crossed: flagRows(sample, (at) => actual[at] !== predicted[at])
+    },
+    groups: { kind: 'classes', names: classes },
+    details,
+    key: { boundary: classBoundaryLabel(model, pair), margin: 'margins', error: 'predicted wrongly' }
+  }
 }
 
-export interface MarkOptions {
-  pair?: [number, number] | null
-  opacity?: Float32Array
-  /** Regression: colour each row by the band of its actual value. */
-  bandEdges?: number[]
+function outlierMarks(sample: ScoredSample, { opacity }: Required<MarkOptions>): TaskMarks {
+  const { model, rows, scores, knownCases, actual: isFlagged } = sample
+  return {
+    points: {
+      groups: Int32Array.from(isFlagged),
+      opacity: opacity.map((value, at) =>
+        isFlagged[at] === 1 ? Math.max(value, MIN_FLAGGED_OPACITY) : value
+      ),
+      crossed: flagRows(sample, (at) => knownCases?.[rows[at]] === 1)
+    },
+    groups: { kind: 'classes', names: classesOf(model) },
+    details: [{ label: 'Score', values: scores }],
+    key: { boundary: thresholdLineLabel('frontier', model), margin: '', error: 'known case' }
+  }
 }
 
-export function marksOf(
+/** Returns the size from which an error is large, rounded for the legend. */
+function largeErrorSize({ actual, predicted, sampledCount }: ScoredSample): number {
+  const squares = actual
+    .subarray(0, sampledCount)
+    .reduce((sum, value, at) => sum + (value - predicted[at]) ** 2, 0)
+  return Number((LARGE_ERROR_FACTOR * Math.sqrt(squares / sampledCount)).toPrecision(2))
+}
+
+function bandNames(edges: number[]): string[] {
+  const labels = edges.map((edge) => formatNumber(edge, 8))
+  const innerBands = labels.slice(1).map((upper, band) => `${labels[band]} to ${upper}`)
+  return [`under ${labels[0]}`, ...innerBands, `${labels.at(-1)} and over`]
+}
+
+/** The tube around a logged target is a ratio. */
+function tubeLabel(radius: number, isLogged: boolean): string {
+  return isLogged ? `ε tube, ×/÷ ${formatNumber(Math.exp(radius), 3)}` : `ε tube, ±${formatNumber(radius, 3)}`
+}
+
+function regressionMarks(
   sample: ScoredSample,
-  { x, y }: Positions,
-  options: MarkOptions = {}
-): Pick<Picture, 'points' | 'groups' | 'details' | 'key' | 'rowCount'> {
-  const { model, rows, actual, predicted, roles } = sample
-  const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
-  const { fittedTarget } = model
-  const tube = isRegression(fittedTarget) ? tubeOf(model, fittedTarget) : null
-  const allowed = tube ? Math.max(farMiss(sample), tube(0)[1]) : 0
-  const isCrossed = (value: number, at: number): boolean =>
-    Math.abs(value - predicted[at]) >
-    Math.max(allowed, tube?.(predicted[at])[Number(value > predicted[at])] ?? 0)
-  const points: PicturePoints = {
-    rows,
-    x,
-    y,
-    groups: Int32Array.from(actual, (value) =>
-      !tube ? value : bandEdges.filter((edge) => value >= edge).length
-    ),
-    opacity: pair
-      ? opacity.map((own, at) => (pair.includes(actual[at]) ? Math.max(own, 0.6) : BYSTANDER_OPACITY * own))
-      : opacity,
-    ringed: vectorMarks(sample, pair),
-    hollow: Uint8Array.from(rows, (row) => Number(roles[row] === Role.heldOut)),
-    crossed: Uint8Array.from(actual, (value, at) => Number(isCrossed(value, at)))
-  }
-  const ring = vectorName(sample.model.svm).one
-  const shared = { points, details: detailsOf(sample, pair), rowCount: roles.length }
-  if (findsOutliers(fittedTarget)) {
-    const crossed = Uint8Array.from(rows, (row) => Number(sample.known?.[row] === 1))
-    return {
-      // Being far from the rest, the flagged rows would be the first to fade.
-      points: { ...points, crossed, opacity: opacity.map((own, at) => Math.max(own, 0.8 * actual[at])) },
-      details: [{ label: 'Score', values: sample.scores }],
-      rowCount: roles.length,
-      groups: { kind: 'classes', names: classesOf(model) },
-      key: {
-        boundary: boundaryWords(model).replace('boundary', 'frontier'),
-        margin: '',
-        error: 'known case',
-        ring
-      }
-    }
-  }
-  if (hasClasses(fittedTarget)) {
-    const { classes } = fittedTarget
-    const boundary = pair
-      ? `${classes[pair[0]]} against ${classes[pair[1]]}`
-      : classes.length > 2
-        ? 'boundaries'
-        : boundaryWords(model)
-    return {
-      ...shared,
-      groups: { kind: 'classes', names: classes },
-      key: { boundary, margin: 'margins', error: 'predicted wrongly', ring }
-    }
+  fittedTarget: FittedNumber,
+  { opacity, bandEdges }: Required<MarkOptions>
+): TaskMarks {
+  const { model, actual, predicted } = sample
+  const tube = tubeOf(model, fittedTarget)
+  const [, tubeReachAtZero] = tube(0)
+  const errorLimit = Math.max(largeErrorSize(sample), tubeReachAtZero)
+
+  /** A row within the tube is never crossed, even where the tube is wider than the limit. */
+  function hasLargeError(index: number): boolean {
+    const error = actual[index] - predicted[index]
+    const [below, above] = tube(predicted[index])
+    return Math.abs(error) > Math.max(errorLimit, error > 0 ? above : below)
   }
   return {
-    ...shared,
+    points: {
+      groups: Int32Array.from(actual, (value) => bandEdges.filter((edge) => value >= edge).length),
+      opacity,
+      crossed: flagRows(sample, hasLargeError)
+    },
     groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : ['row'] },
+    details: [
+      { label: fittedTarget.name, values: actual },
+      { label: 'Predicted', values: predicted }
+    ],
     key: {
       boundary: 'prediction',
-      margin: tubeWords(epsilonOf(model) * fittedTarget.scale, !!fittedTarget.log),
-      error: `off by over ${formatNumber(allowed, 3)}`,
-      ring
+      margin: tubeLabel(epsilonOf(model) * fittedTarget.scale, !!fittedTarget.log),
+      error: `off by over ${formatNumber(errorLimit, 3)}`
     }
   }
 }
 
-function tubeWords(radius: number, isLogged: boolean): string {
-  return `ε tube, ${isLogged ? `×/÷ ${formatNumber(Math.exp(radius), 3)}` : `±${formatNumber(radius, 3)}`}`
-}
-
-function fitRows({ model }: ScoredSample): number {
-  return model.data.trainingRows.length + model.data.holdoutRows.length
-}
-
-/** Which rows a picture shows, as sentences. */
-export function rowWords(sample: ScoredSample, { x, y }: Positions, extent: { x: Range; y: Range }): string {
-  const { model, drawn, rows } = sample
-  const all = fitRows(sample)
-  const held = sample.roles.filter((role) => role === Role.heldOut).length
-  const parts = model.settings.refit
-    ? `${formatCount(held)} were held out for the score, and then learnt from too`
-    : `${formatCount(all - held)} training, ${formatCount(held)} held out`
-  const beyond = (value: number, [from, to]: Range): boolean => value < from || value > to
-  const outside = rows.filter((_, at) => beyond(x[at], extent.x) || beyond(y[at], extent.y)).length
-  const which =
-    drawn < all
-      ? `A sample of ${formatCount(drawn)} of the ${counted(all, 'row')}${rows.length > drawn ? ', and the selected ones' : ''}`
-      : held > 0
-        ? `All ${counted(all, 'row')}: ${parts}`
-        : `All ${counted(all, 'training row')}`
-  return `${which}${outside > 0 ? `; ${formatCount(outside)} out of view` : ''}.`
+/** Marks the sample's rows at these positions. If there is a target, the first two details are the actual and the predicted one. */
+export function markRows(
+  sample: ScoredSample,
+  { x, y }: Positions,
+  { pair = null, bandEdges = [], opacity = new Float32Array(sample.rows.length).fill(1) }: MarkOptions = {}
+): Pick<Picture, 'points' | 'groups' | 'details' | 'key' | 'rowCount'> {
+  const { model, rows, roles } = sample
+  const options = { pair, bandEdges, opacity }
+  const { points, groups, details, key } = byTask(model.fittedTarget, {
+    classify: () => classMarks(sample, options),
+    outliers: () => outlierMarks(sample, options),
+    regress: (fittedTarget) => regressionMarks(sample, fittedTarget, options)
+  })
+  const ringed = flagSupportVectors(sample, pair)
+  const hollow = flagRows(sample, (at) => roles[rows[at]] === Role.heldOut)
+  return {
+    points: { ...points, rows, x, y, ringed, hollow },
+    groups,
+    details,
+    key: { ...key, ring: vectorName(model.svm).one },
+    rowCount: roles.length
+  }
 }

@@ -1,22 +1,25 @@
+// The data from which the window animates the solver's steps.
 import { MarginError } from '#core/errors'
 import type { Axis } from '#core/numeric/axis'
-import { matrixRow, takeMatrixRows } from '#core/numeric/matrix'
+import { type Matrix, matrixRow, takeMatrixRows } from '#core/numeric/matrix'
 import { counted } from '#core/phrases'
 import { encodeOwnRows } from '#core/pipeline/training'
 import type { Problem } from '#core/svm/engine'
 import { type Replay, replay } from '#core/svm/solvers/replay'
+import type { Machine, Svm } from '#core/svm/svm'
 import { hasClasses } from '#core/tasks/by-task'
 import { type Grid, nodesOf } from '#core/view/contour'
 import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema } from '#core/view/picture'
-import { scorePlane } from '#core/view/plane'
+import { type Plane, scorePlane } from '#core/view/plane'
 import { gridFor } from '#core/view/plane-shapes'
-import { actualOf, type ScoredSample, withRows } from '#core/view/scored-sample'
+import { actualValues, type ScoredSample, withRows } from '#core/view/scored-sample'
 import { slicePlane, sliceRecord } from '#core/view/slice'
 import type { Work } from '#core/work'
 import { axisFeatures, featuresView } from './features-view'
 
-const MOST_STEPS = 3000
+const MAX_STEPS = 3000
+/** The grid has this share of a picture's cells along each axis, since every frame is drawn from it. */
 const GRID_FINENESS = 0.5
 
 /**
@@ -29,13 +32,43 @@ export interface ReplayView extends Replay {
   caption: string
   /** The negative class, then the positive one. */
   classes: string[]
-  /** The machine's training rows. A step's `rows` are places in these. */
+  /** The machine's training rows. A step's `rows` are indexes of these. */
   points: { rows: Int32Array; x: Float64Array; y: Float64Array; groups: Int32Array }
   grid: Grid
-  /** For each point that a step moves: k(xᵢ, node) at every node. */
+  /** For each point that a step moves, this has k(xᵢ, node) at every node. */
   kernelRows: Map<number, Float32Array>
 }
 
+/** Returns an SVM with one machine for each of the vectors, whose score is just the kernel's value with that vector. */
+function kernelSvm(svm: Svm, template: Machine, vectors: Matrix): Svm {
+  const machines = Array.from({ length: vectors.rows }, (_, vector) => ({
+    ...template,
+    vectors: Int32Array.of(vector),
+    coefficients: Float64Array.of(1),
+    bias: 0,
+    weights: svm.kernel.kind === 'linear' ? matrixRow(vectors, vector) : null
+  }))
+  return { ...svm, vectors, machines }
+}
+
+/** Returns, for each of a plane's machines, its score at every node of the grid. */
+async function scoresByMachine(plane: Plane, grid: Grid, work: Work): Promise<Float32Array[]> {
+  const nodes = nodesOf(grid)
+  const machineCount = plane.svm.machines.length
+  const byMachine = plane.svm.machines.map(() => new Float32Array(nodes.x.length))
+  await scorePlane(plane, nodes, work, (scores, first) => {
+    for (let at = 0; at < scores.length; at++)
+      byMachine[at % machineCount][first + Math.floor(at / machineCount)] = scores[at]
+  })
+  return byMachine
+}
+
+function replayCaption(heldFeatures: number): string {
+  if (heldFeatures === 0) return ''
+  return `A slice: the other ${counted(heldFeatures, 'feature is', 'features are')} held still, so a row may appear on the wrong side of the boundary for its score.`
+}
+
+/** Solves one machine again, and records its steps. */
 export async function replayView(sample: ScoredSample, machine: number, work: Work): Promise<ReplayView> {
   const { model, table, target } = sample
   const { fittedTarget, settings, svm } = model
@@ -43,9 +76,9 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
   if (!hasClasses(fittedTarget) || !pair)
     throw new MarginError('no-replay', 'Replay needs a pair of classes.')
 
-  const classOf = actualOf(model, target, model.data.trainingRows)
-  const rows = model.data.trainingRows.filter((_, at) => pair.includes(classOf[at]))
-  const labels = Int32Array.from(actualOf(model, target, rows), (label) => pair.indexOf(label))
+  const trainingLabels = actualValues(model, target, model.data.trainingRows)
+  const rows = model.data.trainingRows.filter((_, at) => pair.includes(trainingLabels[at]))
+  const labels = Int32Array.from(actualValues(model, target, rows), (label) => pair.indexOf(label))
   const problem: Problem = {
     matrix: encodeOwnRows(model, table, target, rows),
     formulation: {
@@ -60,7 +93,7 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
     tolerance: settings.tolerance,
     timeLimitSeconds: null
   }
-  const { steps, finished } = replay(problem, MOST_STEPS)
+  const { steps, finished } = replay(problem, MAX_STEPS)
 
   const opening = await chooseOpening(sample, work)
   const request = pictureRequestSchema.parse({
@@ -69,49 +102,36 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
     y: opening.y,
     slice: { through: opening.through }
   })
-  const { picture, frame } = featuresView(await withRows(sample, [...rows], work), request)
-  const places = new Map(Array.from(picture.points.rows, (row, at) => [row, at]))
-  const placed = (along: Float64Array): Float64Array =>
-    Float64Array.from(rows, (row) => along[places.get(row) ?? -1])
+  const sampleWithPair = await withRows(sample, [...rows], work)
+  const { picture, frame } = featuresView(sampleWithPair, request)
+  const pointOfRow = new Map(Array.from(picture.points.rows, (row, point) => [row, point]))
+  const coordinatesOfRows = (coordinates: Float64Array): Float64Array =>
+    Float64Array.from(rows, (row) => coordinates[pointOfRow.get(row) ?? -1])
   const grid = gridFor(frame, GRID_FINENESS)
 
-  // One machine for each moved row, whose score is that row's kernel value.
-  const moved = [...new Set(steps.flatMap((step) => step.rows))]
-  const vectors = takeMatrixRows(problem.matrix, moved)
-  const machines = moved.map((_, at) => ({
-    ...svm.machines[machine],
-    vectors: Int32Array.of(at),
-    coefficients: Float64Array.of(1),
-    bias: 0,
-    weights: svm.kernel.kind === 'linear' ? matrixRow(vectors, at) : null
-  }))
+  const movedPoints = [...new Set(steps.flatMap((step) => step.rows))]
+  const kernelModel = {
+    ...model,
+    svm: kernelSvm(svm, svm.machines[machine], takeMatrixRows(problem.matrix, movedPoints))
+  }
   const axes = axisFeatures(sample, request)
-  const plane = slicePlane(
-    { table, model: { ...model, svm: { ...svm, vectors, machines } } },
-    sliceRecord(sample, request.slice),
-    axes
-  )
-  const nodes = nodesOf(grid)
-  const kernelRows = moved.map(() => new Float32Array(nodes.x.length))
-  await scorePlane(plane, nodes, work, (scores, first) =>
-    scores.forEach(
-      (score, at) => (kernelRows[at % moved.length][first + Math.floor(at / moved.length)] = score)
-    )
-  )
+  const plane = slicePlane({ table, model: kernelModel }, sliceRecord(sample, request.slice), axes)
+  const kernelRows = await scoresByMachine(plane, grid, work)
 
-  const others = model.preparation.features.length - axes.length
   return {
     steps,
     finished,
     grid,
     x: picture.x,
     y: picture.y,
-    caption:
-      others > 0
-        ? `A slice: the other ${counted(others, 'feature is', 'features are')} held still, so a row may appear on the other side of the boundary from its own score.`
-        : '',
+    caption: replayCaption(model.preparation.features.length - axes.length),
     classes: pair.map((label) => fittedTarget.classes[label]),
-    points: { rows, x: placed(picture.points.x), y: placed(picture.points.y), groups: labels },
-    kernelRows: new Map(moved.map((point, at) => [point, kernelRows[at]]))
+    points: {
+      rows,
+      x: coordinatesOfRows(picture.points.x),
+      y: coordinatesOfRows(picture.points.y),
+      groups: labels
+    },
+    kernelRows: new Map(movedPoints.map((point, at) => [point, kernelRows[at]]))
   }
 }

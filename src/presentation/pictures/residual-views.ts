@@ -1,10 +1,15 @@
-// A regression's residuals, which are exact in any number of dimensions.
+// The two views of a regression's errors, which are exact in any number of dimensions.
 import { paddedRange } from '#core/numeric/axis'
 import type { FittedNumber } from '#core/tasks/fitted-target'
 import type { Picture, PictureRequest } from '#core/view/picture'
-import { tubeOf, tubeShapes } from '#core/view/plane-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
-import { marksOf, rangeOf, rowWords } from './marks'
+import { tubeOf, tubeShapes } from '#core/view/tube'
+import { describeDrawnRows } from './captions'
+import { axisRange } from './layout'
+import { markRows } from './marks'
+
+/** The axis of the residuals reaches at least this many times as far as the tube. */
+const TUBE_ROOM = 1.5
 
 export function predictedView(
   sample: ScoredSample,
@@ -12,13 +17,13 @@ export function predictedView(
   request: PictureRequest
 ): Picture {
   const positions = { x: sample.actual, y: Float64Array.from(sample.predicted) }
-  const range = paddedRange([...rangeOf(sample, positions.x), ...rangeOf(sample, positions.y)], 0)
+  const range = paddedRange([...axisRange(sample, positions.x), ...axisRange(sample, positions.y)], 0)
   const viewport = request.viewport ?? { x: range, y: range }
-  const marks = marksOf(sample, positions)
+  const marks = markRows(sample, positions)
   return {
     ...marks,
     title: `Predicted against actual ${fittedTarget.name}`,
-    caption: `Each row’s exact prediction, from all the features. ${rowWords(sample, positions, viewport)}`,
+    caption: `Each row’s exact prediction, from all the features. ${describeDrawnRows(sample, positions, viewport)}`,
     x: { title: `Actual ${fittedTarget.name}`, range },
     y: { title: `Predicted ${fittedTarget.name}`, range },
     shapes: tubeShapes(viewport.x, viewport.x, tubeOf(sample.model, fittedTarget)),
@@ -35,20 +40,21 @@ export function residualsView(
   const { actual, predicted, model } = sample
   const positions = { x: Float64Array.from(predicted), y: actual.map((value, at) => value - predicted[at]) }
   const tube = tubeOf(model, fittedTarget)
-  const reach = Math.max(
-    1.5 * tube(rangeOf(sample, positions.x)[1])[1],
-    ...rangeOf(sample, positions.y).map(Math.abs)
-  )
-  const full = { x: rangeOf(sample, positions.x), y: paddedRange([-reach, reach], 0) }
+  const xRange = axisRange(sample, positions.x)
+  // The tube is widest at the largest prediction.
+  const [, tubeReach] = tube(xRange[1])
+  const reach = Math.max(TUBE_ROOM * tubeReach, ...axisRange(sample, positions.y).map(Math.abs))
+  const full = { x: xRange, y: paddedRange([-reach, reach], 0) }
   const viewport = request.viewport ?? full
-  const marks = marksOf(sample, positions)
+  const marks = markRows(sample, positions)
   return {
     ...marks,
     title: `Residuals of ${fittedTarget.name}`,
-    caption: `Above the line, the model predicts too little. ${rowWords(sample, positions, viewport)}`,
+    caption: `Above the line, the model predicts too little. ${describeDrawnRows(sample, positions, viewport)}`,
     x: { title: `Predicted ${fittedTarget.name}`, range: full.x },
     y: { title: 'Residual: actual − predicted', range: full.y },
     shapes: tubeShapes(viewport.x, [0, 0], tube, viewport.x),
+    // The prediction is on an axis, so only the actual value remains as a detail.
     details: marks.details.slice(0, 1),
     key: { ...marks.key, boundary: 'perfect prediction' }
   }

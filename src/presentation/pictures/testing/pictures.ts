@@ -22,7 +22,7 @@ export const requestFor = (request: object) =>
 export const pictureOf = (sample: ScoredSample, request: object): Promise<Picture> =>
   drawPicture(sample, requestFor(request), unattended)
 
-/** Every machine's score from the definition of the kernel, sharing nothing with the views. */
+/** Computes every machine's score from the definition of the kernel, and shares no code with the views. */
 export function plainScores({ svm }: Model, x: Float64Array): Float64Array {
   return Float64Array.from(svm.machines, ({ vectors, coefficients, bias }) =>
     coefficients.reduce(

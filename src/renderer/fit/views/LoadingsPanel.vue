@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Lists each column's weight in the first two principal components.
 import { computed } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Loading } from '#core/view/picture'
@@ -6,14 +7,25 @@ import NameText from '../../ui/NameText.vue'
 
 const props = defineProps<{ loadings: Loading[] }>()
 
-const MOST_LISTED = 60
-const largest = computed(() =>
-  Math.max(...props.loadings.slice(0, MOST_LISTED).flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]))
+const MAX_LISTED = 60
+/** The largest weight's cell has this percentage of the text's colour. */
+const DEEPEST_SHADE = 18
+
+const listed = computed(() => props.loadings.slice(0, MAX_LISTED))
+const largestWeight = computed(() =>
+  Math.max(...listed.value.flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]))
 )
 
-const shade = (weight: number): string =>
-  `color-mix(in srgb, var(--text) ${(18 * Math.abs(weight)) / largest.value}%, transparent)`
-const written = (weight: number): string => (weight <= -0.005 ? '−' : '') + Math.abs(weight).toFixed(2)
+function shade(weight: number): string {
+  const percent = (DEEPEST_SHADE * Math.abs(weight)) / largestWeight.value
+  return `color-mix(in srgb, var(--text) ${percent}%, transparent)`
+}
+
+/** A weight that rounds to zero gets no minus sign. */
+function formatWeight(weight: number): string {
+  const sign = weight <= -0.005 ? '−' : ''
+  return sign + Math.abs(weight).toFixed(2)
+}
 </script>
 
 <template>
@@ -29,16 +41,16 @@ const written = (weight: number): string => (weight <= -0.005 ? '−' : '') + Ma
         </tr>
       </thead>
       <tbody>
-        <tr v-for="({ name, x, y }, index) in loadings.slice(0, MOST_LISTED)" :key="index">
+        <tr v-for="({ name, x, y }, index) in listed" :key="index">
           <th class="name truncate" scope="row"><NameText :name /></th>
           <td v-for="(weight, side) in [x, y]" :key="side" :style="{ background: shade(weight) }">
-            {{ written(weight) }}
+            {{ formatWeight(weight) }}
           </td>
         </tr>
       </tbody>
     </table>
-    <p v-if="loadings.length > MOST_LISTED" class="muted">
-      And {{ formatCount(loadings.length - MOST_LISTED) }} lighter ones.
+    <p v-if="loadings.length > MAX_LISTED" class="muted">
+      And {{ formatCount(loadings.length - MAX_LISTED) }} with smaller weights.
     </p>
   </section>
 </template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Shows the Fit tab's picture of the model, with its toolbar and its side panel.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -31,11 +32,11 @@ const isStandIn = computed(() => !!view.drawn && view.drawn.input.modelId !== pr
           @update:shown="choices.choose({ shown: $event })"
         />
       </RequestFrame>
-      <template v-if="view.settled && view.opening">
+      <template v-if="view.selected && view.opening">
         <SlicePanel
           v-if="choices.chosen.beside.Slice && picture?.held?.length"
           class="side"
-          :slice="view.settled.slice"
+          :slice="view.selected.slice"
           :held="picture.held"
           :opening="view.opening"
           @update:slice="choices.choose({ slice: $event })"

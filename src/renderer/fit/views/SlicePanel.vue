@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Where the features that are not on an axis are held.
+// Chooses the values at which the features that are not on an axis are held.
 import { computed } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
@@ -19,21 +19,36 @@ const byRelevance = computed(() => {
   return props.opening.features.flatMap((name) => byName.get(name) ?? [])
 })
 
-const anchors = computed(() => {
+/** A button that puts the slice through some rows. It is disabled while `rows` is null. */
+interface Preset {
+  label: string
+  rows: number[] | null
+  hint: string
+}
+
+const presets = computed(() => {
   const { borderline } = props.opening
   const { single } = selection
-  return [
-    { label: 'Typical', rows: [], hint: 'Medians and commonest levels of the training rows' },
-    ...(borderline.length > 0
-      ? [{ label: 'Borderline', rows: borderline, hint: 'The middle of the rows nearest to the boundary' }]
-      : []),
-    {
-      label: single === null ? 'Selected row' : `Row ${formatCount(single + 1)}`,
-      rows: single === null ? null : [single],
-      hint: 'The values of one row. Click a point to select it.'
-    }
+  const buttons: Preset[] = [
+    { label: 'Typical', rows: [], hint: 'Medians and commonest levels of the training rows' }
   ]
+  if (borderline.length > 0)
+    buttons.push({
+      label: 'Borderline',
+      rows: borderline,
+      hint: 'The middle of the rows nearest to the boundary'
+    })
+  buttons.push({
+    label: single === null ? 'Selected row' : `Row ${formatCount(single + 1)}`,
+    rows: single === null ? null : [single],
+    hint: 'The values of one row. Click a point to select it.'
+  })
+  return buttons
 })
+
+function sliceThrough(rows: number[] | null): void {
+  if (rows) slice.value = { through: rows, moved: [] }
+}
 
 function move(name: string, value: FeatureValue): void {
   slice.value = { ...slice.value, moved: [...new Map(moved.value).set(name, value)] }
@@ -45,13 +60,13 @@ function move(name: string, value: FeatureValue): void {
     <h3>Hold the other features at</h3>
     <div class="row wrap gap-4">
       <button
-        v-for="{ label, rows, hint } in anchors"
+        v-for="{ label, rows, hint } in presets"
         :key="hint"
         class="button small"
         :title="hint"
         :disabled="!rows"
         :aria-pressed="moved.size === 0 && rows?.join() === slice.through.join()"
-        @click="rows && (slice = { through: rows, moved: [] })"
+        @click="sliceThrough(rows)"
       >
         {{ label }}
       </button>

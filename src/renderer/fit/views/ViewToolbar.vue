@@ -1,6 +1,8 @@
 <script setup lang="ts">
+// The controls above a model's picture: the view, its axes, the pair of classes and what is shown.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import { byTask } from '#core/tasks/by-task'
 import type { Choice } from '../../ui/choice'
 import MenuButton from '../../ui/MenuButton.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
@@ -9,28 +11,32 @@ import PairPicker from '../../model-parts/PairPicker.vue'
 import type { ModelView } from './use-model-view'
 import { type Shown, shownLabels } from '../../model-state/shown'
 import { useViewChoices } from '../../model-state/use-view-choices'
-import { findsOutliers } from '#core/tasks/by-task'
 
 const props = defineProps<{ view: ModelView; model: ModelSummary }>()
 const choices = useViewChoices()
 
-const named = (side: string): Choice<string>[] =>
-  (props.view.opening?.features ?? []).map((name) => ({ value: name, label: `${side}: ${name}` }))
-const across = computed(() => named('x'))
-const up = computed((): Choice<string | null>[] => [
-  ...named('y'),
-  {
-    value: null,
-    label: findsOutliers(props.model.fittedTarget)
-      ? 'y: flagged or not'
-      : `y: ${props.model.fittedTarget.name} (target)`
-  }
-])
+function featureChoices(axis: 'x' | 'y'): Choice<string>[] {
+  const features = props.view.opening?.features ?? []
+  return features.map((name) => ({ value: name, label: `${axis}: ${name}` }))
+}
 
+const xChoices = computed(() => featureChoices('x'))
+const yChoices = computed((): Choice<string | null>[] => {
+  const targetLabel = byTask(props.model.fittedTarget, {
+    classify: ({ name }) => `${name} (target)`,
+    regress: ({ name }) => `${name} (target)`,
+    outliers: () => 'flagged or not'
+  })
+  return [...featureChoices('y'), { value: null, label: `y: ${targetLabel}` }]
+})
+
+/** The panel that can open beside this view. A slice needs a feature that is not on an axis. */
 const sidePanel = computed(() => {
-  const { settled, features } = props.view
-  if (settled?.view === 'principal') return 'Loadings'
-  return settled?.view === 'features' && features.length > (settled.y === null ? 1 : 2) ? 'Slice' : null
+  const { selected, features } = props.view
+  if (selected?.view === 'principal') return 'Loadings'
+  if (selected?.view !== 'features') return null
+  const featuresOnAxes = selected.y === null ? 1 : 2
+  return features.length > featuresOnAxes ? 'Slice' : null
 })
 
 const switches = computed(() => {
@@ -43,49 +49,53 @@ const switches = computed(() => {
   }))
 })
 
-function toggle(panel: 'Slice' | 'Loadings'): void {
+function togglePanel(panel: 'Slice' | 'Loadings'): void {
   const { beside } = choices.chosen
   choices.choose({ beside: { ...beside, [panel]: !beside[panel] } })
 }
 
-/** Choosing the other axis's feature swaps the two. */
-function chooseAxis(side: 'x' | 'y', name: string | null): void {
-  const { settled, features } = props.view
-  if (!settled) return
-  const { x, y } = settled
-  const other = y ?? features.find((feature) => feature !== x)
-  if (side === 'x' && name !== null)
-    choices.choose({ view: 'features', axes: { x: name, y: name === y ? x : y } })
-  else choices.choose({ view: 'features', axes: { x: name === x ? (other ?? x) : x, y: name } })
+/** Choosing the vertical axis's feature swaps the two axes. */
+function chooseX(name: string): void {
+  if (!props.view.selected) return
+  const { x, y } = props.view.selected
+  choices.choose({ view: 'features', axes: { x: name, y: name === y ? x : y } })
+}
+
+/** Choosing the horizontal axis's feature swaps the two axes. The target cannot be horizontal, so another feature goes there. */
+function chooseY(name: string | null): void {
+  if (!props.view.selected) return
+  const { x, y } = props.view.selected
+  const replacement = y ?? props.view.features.find((feature) => feature !== x) ?? x
+  choices.choose({ view: 'features', axes: { x: name === x ? replacement : x, y: name } })
 }
 </script>
 
 <template>
   <div class="row wrap toolbar">
-    <template v-if="view.settled">
+    <template v-if="view.selected">
       <SegmentedControl
-        :model-value="view.settled.view"
+        :model-value="view.selected.view"
         label="View"
         :choices="view.views"
         @update:model-value="choices.choose({ view: $event })"
       />
-      <div v-if="view.settled.view === 'features' && view.features.length > 1" class="row axes">
+      <div v-if="view.selected.view === 'features' && view.features.length > 1" class="row axes">
         <SelectBox
-          :model-value="view.settled.x"
+          :model-value="view.selected.x"
           label="Horizontal axis"
-          :choices="across"
-          @update:model-value="chooseAxis('x', $event)"
+          :choices="xChoices"
+          @update:model-value="chooseX"
         />
         <SelectBox
-          :model-value="view.settled.y"
+          :model-value="view.selected.y"
           label="Vertical axis"
-          :choices="up"
-          @update:model-value="chooseAxis('y', $event)"
+          :choices="yChoices"
+          @update:model-value="chooseY"
         />
       </div>
       <PairPicker
         v-if="view.classes.length > 2"
-        :model-value="view.settled.pair"
+        :model-value="view.selected.pair"
         :classes="view.classes"
         @update:model-value="choices.choose({ pair: $event })"
       />
@@ -94,7 +104,7 @@ function chooseAxis(side: 'x' | 'y', name: string | null): void {
           v-if="sidePanel"
           class="button"
           :aria-pressed="choices.chosen.beside[sidePanel]"
-          @click="toggle(sidePanel)"
+          @click="togglePanel(sidePanel)"
         >
           {{ sidePanel }}
         </button>

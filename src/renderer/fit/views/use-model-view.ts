@@ -2,7 +2,7 @@ import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
 import type { TaskName } from '#core/tasks/by-task'
-import { mostPoints, type ViewKind } from '#core/view/picture'
+import { maxPoints, type ViewKind } from '#core/view/picture'
 import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
@@ -12,10 +12,11 @@ import { useStandIns } from '../../model-state/use-stand-ins'
 import { pairAmong, useViewChoices } from '../../model-state/use-view-choices'
 import { type PictureInput, usePicture } from '../../model-parts/use-picture'
 
-const ZOOMS_KEPT = 12
-/** Of a larger selection, only the rows that the sample has are drawn. */
-const MOST_ADDED_ROWS = 500
+const MAX_REMEMBERED_ZOOMS = 12
+/** Of a larger selection than this, only the rows that the sample has are drawn. */
+const MAX_ADDED_ROWS = 500
 
+/** These views show each row's exact score or prediction, however many features the model has. */
 const exactViews: Record<TaskName, Choice<ViewKind>[]> = {
   outliers: [{ value: 'margin', label: 'Scores' }],
   classify: [{ value: 'margin', label: 'Margin view' }],
@@ -25,27 +26,28 @@ const exactViews: Record<TaskName, Choice<ViewKind>[]> = {
   ]
 }
 
-function viewsOf({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
-  const principal: Choice<ViewKind>[] =
-    features.length > 1 || features[0].type === 'text'
-      ? [{ value: 'principal', label: 'Principal plane' }]
-      : []
-  const own: Choice<ViewKind>[] = features.some(({ type }) => type !== 'text')
-    ? [{ value: 'features', label: 'Features' }]
-    : []
-  return [...own, ...exactViews[fittedTarget.task], ...principal]
+function availableViews({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
+  const views: Choice<ViewKind>[] = []
+  if (features.some(({ type }) => type !== 'text')) views.push({ value: 'features', label: 'Features' })
+  views.push(...exactViews[fittedTarget.task])
+  if (features.length > 1 || features[0].type === 'text')
+    views.push({ value: 'principal', label: 'Principal plane' })
+  return views
 }
 
-/** The picture of the Fit tab's model that the user's choices ask for. */
+/** Requests the picture of the Fit tab's model that the user's choices ask for. */
 export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const choices = useViewChoices()
   const selection = useSelection()
+  /** The names of the features that can be an axis. */
   const features = computed(() =>
     model()
       .features.filter(({ type }) => type !== 'text')
       .map(({ name }) => name)
   )
   const classes = computed(() => classNames(model()))
+
+  // Models with the same data, target and features share their opening view, so that a refit does not change the axes.
   const subject = computed(() =>
     JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, model().features])
   )
@@ -57,18 +59,23 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   )
   watch(
     () => openingRequest.value,
-    (found) => found && choices.choose({ opening: { ...found, subject: subject.value } })
+    (result) => {
+      if (result) choices.choose({ opening: { ...result, subject: subject.value } })
+    }
   )
 
-  const views = computed(() => viewsOf(model()))
-  /** The user's choices where they suit this model, else the opening's. */
-  const settled = computed(() => {
+  const views = computed(() => availableViews(model()))
+  const hasView = (view: ViewKind): boolean => views.value.some(({ value }) => value === view)
+  const hasAxes = ({ x, y }: { x: string; y: string | null }): boolean =>
+    features.value.includes(x) && (y === null || features.value.includes(y))
+
+  /** The view in effect: the user's choices where they suit this model, and otherwise the opening's. */
+  const selected = computed(() => {
     if (!opening.value) return null
     const { view, axes, slice, pair } = choices.chosen
-    const { x, y } =
-      axes && [axes.x, axes.y ?? axes.x].every((name) => features.value.includes(name)) ? axes : opening.value
+    const { x, y } = axes && hasAxes(axes) ? axes : opening.value
     return {
-      view: view && views.value.some(({ value }) => value === view) ? view : opening.value.view,
+      view: view && hasView(view) ? view : opening.value.view,
       x,
       y,
       slice: slice ?? { through: opening.value.through, moved: [] },
@@ -79,27 +86,24 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   /** A zoom belongs to its axes, which for a principal plane depend on all the features. */
   function zoomKey({ view, x, y, pair }: Pick<PictureInput, 'view' | 'x' | 'y' | 'pair'>): string {
     const { fittedTarget, settings } = model()
-    const axes =
-      view === 'features'
-        ? [x, y ?? fittedTarget.name]
-        : view === 'principal'
-          ? [subject.value, settings.scale]
-          : [fittedTarget.name, pair]
-    return JSON.stringify([view, ...axes])
+    if (view === 'features') return JSON.stringify([view, x, y ?? fittedTarget.name])
+    if (view === 'principal') return JSON.stringify([view, subject.value, settings.scale])
+    return JSON.stringify([view, fittedTarget.name, pair])
   }
-  const zoomOf = (key: string): Viewport | null =>
-    choices.chosen.zooms.find(([axes]) => axes === key)?.[1] ?? null
+  function rememberedZoom(key: string): Viewport | null {
+    return new Map(choices.chosen.zooms).get(key) ?? null
+  }
 
   const picture = usePicture((): PictureInput | undefined => {
-    if (!settled.value) return undefined
+    if (!selected.value) return undefined
     const { trainingRows, holdoutRows, status, id: modelId } = model()
-    const adds =
-      trainingRows + holdoutRows > mostPoints(status.machines) && selection.rows.length <= MOST_ADDED_ROWS
+    const isSampled = trainingRows + holdoutRows > maxPoints(status.machines)
+    const addsSelection = isSampled && selection.rows.length <= MAX_ADDED_ROWS
     return {
       modelId,
-      ...settled.value,
-      viewport: zoomOf(zoomKey(settled.value)),
-      alsoRows: adds ? [...selection.rows] : []
+      ...selected.value,
+      viewport: rememberedZoom(zoomKey(selected.value)),
+      alsoRows: addsSelection ? [...selection.rows] : []
     }
   })
 
@@ -109,17 +113,17 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const drawn = computed(() => {
     const latest = picture.drawn.value
     if (!latest || latest.input.modelId === model().id) return latest
-    const isLost = request.value.cancelled || request.value.failure !== null
-    return !isLost && mayStandIn(latest.input.modelId) ? latest : null
+    const willNotArrive = request.value.cancelled || request.value.failure !== null
+    return !willNotArrive && mayStandIn(latest.input.modelId) ? latest : null
   })
 
-  /** Of the picture on show, which for a moment may not be the one that is chosen. */
+  /** The zoom of the picture on show, which for a moment may not be the one that is chosen. */
   const viewport = computed({
-    get: () => drawn.value && zoomOf(zoomKey(drawn.value.input)),
+    get: () => drawn.value && rememberedZoom(zoomKey(drawn.value.input)),
     set(zoom) {
       if (!drawn.value) return
       const key = zoomKey(drawn.value.input)
-      const others = choices.chosen.zooms.filter(([axes]) => axes !== key).slice(1 - ZOOMS_KEPT)
+      const others = choices.chosen.zooms.filter(([axes]) => axes !== key).slice(1 - MAX_REMEMBERED_ZOOMS)
       choices.choose({ zooms: zoom ? [...others, [key, zoom]] : others })
     }
   })
@@ -129,7 +133,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
     classes,
     views,
     opening,
-    settled,
+    selected,
     drawn,
     viewport,
     request
