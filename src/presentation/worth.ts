@@ -1,4 +1,4 @@
-// "What is it worth?"
+// The words and tables that say what it is worth to act on the rows that a model ranks highest.
 import type { Action, Expected, Plan, Worth } from '#core/evaluate/worth'
 import { wilson } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
@@ -7,29 +7,31 @@ import { formatInterval } from './evaluation'
 import { formatNumber, formatPercent } from './numbers'
 
 /** A threshold may take this share more or fewer rows than planned without a warning. */
-const ASTRAY = 0.2
+const ROW_COUNT_TOLERANCE = 0.2
 
 /** An estimate has three digits at most, so that it claims no more than is known. */
 function formatAmount(amount: number): string {
   return formatNumber(Number(amount.toPrecision(3)))
 }
 
-const formatRows = (rows: number): string => (rows < 1000 ? formatCount(rows) : formatAmount(rows))
-
-/** "15,900 to 19,500": of the gain if there is one, else of the positive rows reached. */
-export function describeRange({ gain, reached }: Action): string {
-  return (gain ? gain.interval.map(formatAmount) : reached.interval.map(formatRows)).join(' to ')
+function formatRows(rows: number): string {
+  return rows < 1000 ? formatCount(rows) : formatAmount(rows)
 }
 
-/** What an action is judged by: its gain or, until a success has a worth, the positive rows that it reaches. */
-export const measureOf = ({ gain, reached }: Action): Expected => gain ?? reached
-
-export function measureTitle({ gain }: Action, positive: string): string {
-  return gain ? 'Expected gain' : `Rows reached that are “${positive}”`
+/** An action is judged by its gain. Until the user says what a success is worth, it is judged by the positive rows that it reaches. */
+export function payoffOf({ gain, reached }: Action): Expected {
+  return gain ?? reached
 }
 
-const formatMeasure = (action: Action, value: number): string =>
-  (action.gain ? formatAmount : formatRows)(value)
+function formatPayoff(action: Action, value: number): string {
+  return action.gain ? formatAmount(value) : formatRows(value)
+}
+
+/** Writes the 95% interval of an action's payoff, such as "15,900 to 19,500". */
+export function describeInterval(action: Action): string {
+  const [low, high] = payoffOf(action).interval
+  return `${formatPayoff(action, low)} to ${formatPayoff(action, high)}`
+}
 
 export interface WorthTile {
   label: string
@@ -37,110 +39,123 @@ export interface WorthTile {
   context: string
 }
 
-/** The plan's figure, its check, and that of rows taken at random. */
-export function worthTiles(plan: Plan, positive: string): WorthTile[] {
-  const { heldOut } = plan
-  const tile = (label: string, action: Action): WorthTile => ({
+function payoffTile(label: string, action: Action): WorthTile {
+  return {
     label,
-    value: formatMeasure(action, measureOf(action).value),
-    context: `95%: ${describeRange(action)}`
-  })
-  return [
-    tile(measureTitle(plan, positive), plan),
-    ...(heldOut ? [tile(`Checked on ${counted(heldOut.testedRows, 'held-out row')}`, heldOut)] : []),
-    {
-      label: 'Without the model',
-      value: formatMeasure(plan, measureOf(plan).atRandom),
-      context: `${counted(plan.rows, 'row')} taken at random`
-    }
-  ]
+    value: formatPayoff(action, payoffOf(action).value),
+    context: `95%: ${describeInterval(action)}`
+  }
 }
 
-/** What to do, and what comes of it. */
+/** The tiles give the plan's payoff, its check on the held-out rows, and the payoff of as many rows taken at random. */
+export function worthTiles(plan: Plan, positive: string): WorthTile[] {
+  const { gain, heldOut } = plan
+  const tiles = [payoffTile(gain ? 'Expected gain' : `Rows reached that are “${positive}”`, plan)]
+  if (heldOut) tiles.push(payoffTile(`Checked on ${counted(heldOut.testedRows, 'held-out row')}`, heldOut))
+  tiles.push({
+    label: 'Without the model',
+    value: formatPayoff(plan, payoffOf(plan).atRandom),
+    context: `${counted(plan.rows, 'row')} taken at random`
+  })
+  return tiles
+}
+
+/** Says how many rows to act on, and what comes of it. */
 export function describePlan({ rows, reached, gain }: Plan, { population }: Worth, positive: string): string {
   if (rows === 0) return 'Act on no row: even at the top of the ranking, an action costs more than it gains.'
-  const gaining = gain ? `, for a net gain of about ${formatAmount(gain.value)}` : ''
+  const forGain = gain ? `, for a net gain of about ${formatAmount(gain.value)}` : ''
   const found = `About ${formatRows(reached.value)} of them are “${positive}”`
   return rows === population
-    ? `Act on all ${counted(population, 'row')}${gaining}. That needs no model. ${found}.`
-    : `Act on the top ${formatCount(rows)} of ${counted(population, 'row')}${gaining}. ${found}, against ${formatRows(reached.atRandom)} in a random pick.`
+    ? `Act on all ${counted(population, 'row')}${forGain}. That needs no model. ${found}.`
+    : `Act on the top ${formatCount(rows)} of ${counted(population, 'row')}${forGain}. ${found}, against ${formatRows(reached.atRandom)} in a random pick.`
 }
 
-/** What the gain takes as given. Null without one. */
+/** States the assumptions behind the gain. Returns null if there is no gain, because a success has no worth yet. */
 export function describeStakes(
   { actionCost, benefit, successRate }: Stakes,
   positive: string
 ): string | null {
   if (benefit === null) return null
-  const succeeds = successRate < 1 ? `${formatNumber(100 * successRate)}% of the` : 'all'
-  return `An action costs ${formatNumber(actionCost, 8)}, and succeeds with ${succeeds} rows that are “${positive}”. A success is worth ${formatNumber(benefit, 8)}.`
+  const share = successRate < 1 ? `${formatNumber(100 * successRate)}% of the` : 'all'
+  return `An action costs ${formatNumber(actionCost, 8)}, and succeeds with ${share} rows that are “${positive}”. A success is worth ${formatNumber(benefit, 8)}.`
 }
 
-/** How the plan stands with other stakes: the least success rate that pays, and what more capacity would bring. */
+/** Says how the plan would fare with other stakes: the lowest success rate that pays, and what more capacity would bring. */
 export function planRemarks(plan: Plan, { curve }: Worth, { actionCost, benefit }: Stakes): string[] {
   const { rows, reached, gain, bestRows } = plan
   if (!gain || benefit === null || rows === 0) return []
-  const breakEven = (rows * actionCost) / (reached.value * benefit)
-  const best = curve.find((action) => action.rows === bestRows)?.gain
-  const remarks = [
-    actionCost > 0 && `It pays as long as the success rate is over ${formatNumber(100 * breakEven, 2)}%.`,
-    best &&
-      best.value > gain.interval[1] &&
-      `With more capacity, the gain would peak at about ${formatAmount(best.value)}, near ${formatAmount(bestRows ?? 0)} rows.`
-  ]
-  return remarks.filter((remark) => typeof remark === 'string')
-}
-
-/** What is known against the plan's figure. */
-export function worthWarnings(
-  plan: Plan,
-  { optimistic }: Worth,
-  { successRate }: Stakes
-): { code: string; message: string }[] {
-  const { rows, gain, heldOut } = plan
-  if (rows === 0) return []
-  const expected = measureOf(plan)
-  const checked = heldOut && measureOf(heldOut)
-  const warnings = {
-    'every-action-succeeds':
-      gain &&
-      successRate === 1 &&
-      'The gain takes every action as a success, which few are. It needs a true success rate.',
-    'may-not-pay':
-      gain &&
-      (gain.interval[0] < 0 || (checked && checked.interval[0] < 0 && checked.value < gain.value / 2)) &&
-      'The gain is so uncertain that it may be a loss.',
-    'worth-not-confirmed':
-      checked &&
-      expected.value - checked.value >
-        Math.hypot(expected.value - expected.interval[0], checked.interval[1] - checked.value) &&
-      'The held-out rows give clearly less than expected. Go by their figure.',
-    'worth-unchecked':
-      !heldOut &&
-      `No held-out rows check this figure, and it is ${optimistic ? 'optimistic, since the settings were tuned on its rows' : 'from the rows that the plan was chosen on'}.`
+  const remarks: string[] = []
+  if (actionCost > 0) {
+    const breakEvenRate = (rows * actionCost) / (reached.value * benefit)
+    remarks.push(`It pays as long as the success rate is over ${formatNumber(100 * breakEvenRate, 2)}%.`)
   }
-  return Object.entries(warnings).flatMap(([code, message]) => (message ? [{ code, message }] : []))
+  const peak = curve.find((action) => action.rows === bestRows)
+  if (peak?.gain && peak.gain.value > gain.interval[1]) {
+    remarks.push(
+      `With more capacity, the gain would peak at about ${formatAmount(peak.gain.value)}, near ${formatAmount(peak.rows)} rows.`
+    )
+  }
+  return remarks
 }
 
-/** Where many rows score nearly alike, a cut that suits the folds' models can take far more or fewer of the final one's. */
+/** True if the gain's interval includes a loss, or if the held-out rows' interval does and they give under half the gain. */
+function mayBeLoss(gain: Expected, heldOut: Expected | null): boolean {
+  if (gain.interval[0] < 0) return true
+  return heldOut !== null && heldOut.interval[0] < 0 && heldOut.value < gain.value / 2
+}
+
+/** True if the held-out payoff falls short by more than the two margins of error together. */
+function fallsShort(heldOut: Expected, expected: Expected): boolean {
+  const marginOfError = Math.hypot(expected.value - expected.interval[0], heldOut.interval[1] - heldOut.value)
+  return expected.value - heldOut.value > marginOfError
+}
+
+export interface WorthWarning {
+  code: string
+  message: string
+}
+
+/** Lists the reasons to doubt the plan's payoff. */
+export function worthWarnings(plan: Plan, { optimistic }: Worth, { successRate }: Stakes): WorthWarning[] {
+  const { rows, gain } = plan
+  if (rows === 0) return []
+  const heldOut = plan.heldOut && payoffOf(plan.heldOut)
+  const warnings: WorthWarning[] = []
+  if (gain && successRate === 1) {
+    warnings.push({
+      code: 'every-action-succeeds',
+      message: 'This gain assumes that every action succeeds. Enter a realistic success rate.'
+    })
+  }
+  if (gain && mayBeLoss(gain, heldOut)) {
+    warnings.push({ code: 'may-not-pay', message: 'The gain is so uncertain that it may be a loss.' })
+  }
+  if (!heldOut) {
+    const weakness = optimistic
+      ? 'It is optimistic, since the settings were tuned on the same rows.'
+      : 'It comes from the same rows that the plan was chosen on.'
+    warnings.push({ code: 'worth-unchecked', message: `No held-out rows check this figure. ${weakness}` })
+  } else if (fallsShort(heldOut, payoffOf(plan))) {
+    warnings.push({
+      code: 'worth-not-confirmed',
+      message: 'The held-out rows give clearly less than expected. Go by their figure.'
+    })
+  }
+  return warnings
+}
+
+/** Where many rows score nearly alike, a threshold that suits the folds' models can take far more or fewer rows in the final model. */
 export function thresholdWarning({ rows, heldOut }: Plan, { population }: Worth): string | null {
   if (!heldOut || heldOut.rowsAtThreshold === null) return null
-  const { rowsAtThreshold: taken, testedRows } = heldOut
-  const [low, high] = wilson(taken / population, testedRows).map((share) => share * population)
-  return (rows < low || rows > high) && Math.abs(taken - rows) > ASTRAY * rows
-    ? `By the held-out rows, the threshold takes about ${counted(taken, 'row')} and not ${formatCount(rows)}. For a list of just ${formatCount(rows)}, predict the top rows.`
-    : null
+  const { rowsAtThreshold, testedRows } = heldOut
+  const [low, high] = wilson(rowsAtThreshold / population, testedRows).map((share) => share * population)
+  const isBeyondChance = rows < low || rows > high
+  const isLarge = Math.abs(rowsAtThreshold - rows) > ROW_COUNT_TOLERANCE * rows
+  if (!isBeyondChance || !isLarge) return null
+  return `By the held-out rows, the threshold takes about ${counted(rowsAtThreshold, 'row')} and not ${formatCount(rows)}. For a list of just ${formatCount(rows)}, predict the top rows.`
 }
 
-/** Up to where the loss dwarfs the best gain, which a chart of it all would flatten. */
-export function chartedCurve({ curve, plan }: Worth): Action[] {
-  const gains = curve.map(({ gain }) => gain?.value ?? 0)
-  const best = Math.max(...gains)
-  const last = gains.findLastIndex((gain) => gain >= -2 * best)
-  return plan && plan.rows > 0 ? curve.slice(0, last + 2) : curve
-}
-
-/** Which rows the curve and the deciles are from. */
+/** Says which rows the curve and the deciles come from. */
 export function describeWorthBasis({ rows, optimistic }: Worth): string {
   return `Out-of-fold scores of ${counted(rows, 'training row')}${optimistic ? ', which the settings were tuned on' : ''}`
 }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Every chart: an unproxied chart.js instance with its caption, its figures as a table, and image export.
+// The frame around every chart. It holds the chart.js instance, outside Vue's reactivity, and adds a caption,
+// a table of the chart's figures and the export of an image.
 import { useElementVisibility } from '@vueuse/core'
 import type { ChartConfiguration, ChartType } from 'chart.js'
 import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue'
@@ -12,21 +13,23 @@ import { chartImage } from './chart-image'
 import { Chart } from './chart-setup'
 import { theme } from './theme'
 
-/** What a chart shows, as a table. `rowNumbers` are the dataset's rows, from 0, where it shows rows. */
+/** What a chart shows, as a table. If it shows rows of the dataset, `rowNumbers` has their indexes. */
 export interface Figures {
   columns: string[]
   rows: Cell[][]
   rowNumbers?: ArrayLike<number>
 }
 
+const MAX_FILE_NAME_LENGTH = 120
+
 const props = defineProps<{
   title: string
-  /** Which rows it shows, and whether they are a sample. */
+  /** Says which rows the chart shows, and whether they are a sample. */
   caption?: string
-  /** A computed value. Its `plugins` are read once, so give them their data through `options` or a closure. */
+  /** The chart is redrawn when this is replaced. Its `plugins` are read once, so give them their data through `options` or a closure. */
   config: ChartConfiguration<ChartType, unknown[]> | object
   figures: () => Figures
-  /** Where the surroundings already say what it is. The export still has the title. */
+  /** Hides the title, where the surroundings already say what the chart is. An exported image still has it. */
   untitled?: boolean
 }>()
 
@@ -35,36 +38,45 @@ const chart = shallowRef<Chart | null>(null)
 const showingFigures = ref(false)
 defineExpose({ chart })
 
-/** A copy, since chart.js writes the current theme's colours into the options that it is given. */
-function configuration(): ChartConfiguration {
+/** chart.js writes the current theme's colours into the options that it is given, so it gets a copy. */
+function copyConfig(): ChartConfiguration {
   const config = props.config as ChartConfiguration
   return { ...config, options: { ...config.options } }
 }
 
 function create(): void {
   chart.value?.destroy()
-  chart.value = canvas.value && new Chart(canvas.value, configuration())
+  chart.value = canvas.value && new Chart(canvas.value, copyConfig())
 }
 
 function update(): void {
-  const { type, data, options } = configuration()
-  const shown = chart.value
-  if (!shown || (shown.config as ChartConfiguration).type !== type) return create()
-  Object.assign(shown, { data, options })
-  shown.update('none')
+  const { type, data, options } = copyConfig()
+  const instance = chart.value
+  if (instance && (instance.config as ChartConfiguration).type === type) {
+    Object.assign(instance, { data, options })
+    instance.update('none')
+  } else {
+    create()
+  }
 }
 
 // A chart that is scrolled out of sight waits, so that a refit redraws only what the user is looking at.
 const inView = useElementVisibility(useTemplateRef('plot'))
-let drawn: { config: unknown; theme: unknown } | null = null
+let lastDrawn: { config: unknown; theme: unknown } | null = null
 
-function catchUp(): void {
-  if (drawn?.theme !== theme.value) create()
-  else if (drawn.config !== props.config) update()
-  drawn = { config: props.config, theme: theme.value }
+function redrawIfStale(): void {
+  if (lastDrawn?.theme !== theme.value) create()
+  else if (lastDrawn.config !== props.config) update()
+  lastDrawn = { config: props.config, theme: theme.value }
 }
 
-watch([inView, theme, () => props.config], () => inView.value && catchUp(), { flush: 'post' })
+watch(
+  [inView, theme, () => props.config],
+  () => {
+    if (inView.value) redrawIfStale()
+  },
+  { flush: 'post' }
+)
 onBeforeUnmount(() => chart.value?.destroy())
 
 const table = computed(() => {
@@ -81,10 +93,10 @@ const table = computed(() => {
 })
 
 async function exportImage(): Promise<void> {
-  catchUp()
+  redrawIfStale()
   if (!chart.value) return
   const png = await chartImage(chart.value, props.title, props.caption ?? '')
-  await exportFile('the chart', 'app.saveImage', { name: props.title.slice(0, 120), png })
+  await exportFile('the chart', 'app.saveImage', { name: props.title.slice(0, MAX_FILE_NAME_LENGTH), png })
 }
 </script>
 

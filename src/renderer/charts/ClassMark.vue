@@ -1,10 +1,10 @@
 <script setup lang="ts">
 // A class's marker, for use beside its name outside a chart.
-import type { ClassStyle } from './class-style'
+import type { ClassStyle, MarkerShape } from '#presentation/charts/styles'
 
 defineProps<{ look?: ClassStyle }>()
 
-const outlines: Record<ClassStyle['shape'], string> = {
+const outlines: Record<MarkerShape, string> = {
   circle: 'M1 5a4 4 0 1 0 8 0a4 4 0 1 0-8 0',
   triangle: 'M5 .5 10 9.2H0z',
   rect: 'M1.3 1.3h7.4v7.4H1.3z',

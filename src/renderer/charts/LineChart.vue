@@ -1,133 +1,160 @@
 <script setup lang="ts">
-// Lines through points on two numeric axes.
-import type { ChartConfiguration, ChartDataset } from 'chart.js'
+// Paints the description of a line chart with chart.js.
+import type { ChartConfiguration, ChartDataset, LegendItem, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
-import type { Point } from '#core/evaluate/curves'
-import type { Interval } from '#core/numeric/intervals'
 import { shortened } from '#core/phrases'
+import type {
+  ChartAxis,
+  ChartLine,
+  LineChartDescription,
+  ReferenceLine
+} from '#presentation/charts/description'
+import { BAND_OPACITY, MARKER_RADIUS } from '#presentation/charts/styles'
+import { withAlpha } from '#presentation/colours'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { axisTitle, Chart } from './chart-setup'
+import { axisTitle, Chart, overlay } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
-import type { ClassStyle } from './class-style'
 import { theme } from './theme'
 
-export interface LineAxis {
-  title: string
-  /** Its values are shares, shown as percentages. */
-  share?: boolean
-  /** Its values are whole numbers. */
-  whole?: boolean
-  min?: number
-  max?: number
+export type Line = ChartLine
+
+const MAX_LABEL_LENGTH = 60
+/** The chart grows by a row of the legend for each line, up to a limit. */
+const HEIGHT = { base: 300, perLine: 18, maxLines: 8 }
+
+const props = defineProps<LineChartDescription & { untitled?: boolean }>()
+
+function styleReferenceLine(line: ReferenceLine): ChartLine {
+  return { ...line, colour: theme.value.muted, dash: [4, 4] }
 }
 
-export interface Line {
-  label: string
-  /** A point's note is added to its tooltip. The points' intervals are drawn as a band. */
-  points: (Point & { note?: string; radius?: number; interval?: Interval })[]
-  /** Without one it is a reference line: grey and dashed. */
-  colour?: string
-  dash?: number[]
-  /** A chart.js point style. Without one the points are not marked. */
-  marker?: ClassStyle['shape']
-  /** Each point's height holds back to the point before. */
-  stepped?: boolean
+/** These are the chart's first datasets, in this order. The edges of any bands follow them. */
+const allLines = computed(() => [...props.lines, ...(props.referenceLines ?? []).map(styleReferenceLine)])
+const hasBands = computed(() => props.lines.some(({ intervals }) => intervals === 'band'))
+const height = computed(() => HEIGHT.base + HEIGHT.perLine * Math.min(allLines.value.length, HEIGHT.maxLines))
+
+function formatValue({ share }: ChartAxis, value: number): string {
+  return share ? formatPercent(value) : formatNumber(value)
 }
 
-const props = defineProps<{
-  title: string
-  caption?: string
-  x: LineAxis
-  y: LineAxis
-  lines: Line[]
-  untitled?: boolean
-}>()
-
-const banded = computed(() => props.lines.some(({ points }) => points.some(({ interval }) => interval)))
-
-const written = ({ share }: LineAxis, value: number): string =>
-  share ? formatPercent(value) : formatNumber(value)
-
-function scale({ title, share, whole, min, max }: LineAxis): object {
-  const callback = (value: number): string => (share ? `${formatNumber(100 * value)}%` : formatNumber(value))
+function scaleOptions({ title, share, whole, min, max }: ChartAxis): object {
+  const formatTick = (value: number): string =>
+    share ? `${formatNumber(100 * value)}%` : formatNumber(value)
   return {
     type: 'linear',
     min,
     max,
     ...axisTitle(title),
-    ticks: { callback, maxTicksLimit: 7, precision: whole ? 0 : undefined }
+    ticks: { callback: formatTick, maxTicksLimit: 7, precision: whole ? 0 : undefined }
   }
 }
 
-/** Its lower edge, and its upper one filled down to that. */
-function band({ points, colour = theme.value.muted }: Line): ChartDataset<'scatter'>[] {
-  if (!points.some(({ interval }) => interval)) return []
+function lineDataset(line: ChartLine, index: number): ChartDataset<'scatter'> {
+  const { label, points, colour, dash = [], marker, stepped } = line
+  const isReference = index >= props.lines.length
+  return {
+    label: shortened(label, MAX_LABEL_LENGTH),
+    data: points,
+    showLine: true,
+    stepped: stepped ? 'after' : false,
+    borderColor: colour,
+    backgroundColor: colour,
+    borderWidth: isReference ? 1 : 2,
+    borderDash: dash,
+    pointStyle: marker ?? 'circle',
+    pointRadius: marker ? points.map(({ radius }) => radius ?? MARKER_RADIUS) : 0,
+    // chart.js draws the lowest order last, so a lone point lies on top of the lines.
+    order: points.length === 1 ? -1 : 0,
+    clip: 8
+  }
+}
+
+/** A band is two datasets: its lower edge, and its upper edge filled down to the previous dataset. */
+function bandDatasets({ points, colour, intervals }: ChartLine): ChartDataset<'scatter'>[] {
+  if (intervals !== 'band') return []
   return [0, 1].map((end) => ({
     data: points.map(({ x, y, interval }) => ({ x, y: interval?.[end] ?? y })),
     showLine: true,
-    fill: end === 1 && '-1',
-    backgroundColor: `${colour}30`,
+    fill: end === 1 ? '-1' : false,
+    backgroundColor: withAlpha(colour, BAND_OPACITY),
     borderWidth: 0,
     pointRadius: 0,
     pointHoverRadius: 0
   }))
 }
 
+const errorBars = overlay<'scatter'>(({ ctx, scales }) => {
+  for (const { points, colour, intervals } of props.lines) {
+    if (intervals !== 'errorBars') continue
+    ctx.beginPath()
+    for (const { x, interval } of points) {
+      if (!interval) continue
+      const pixelX = scales.x.getPixelForValue(x)
+      ctx.moveTo(pixelX, scales.y.getPixelForValue(interval[0]))
+      ctx.lineTo(pixelX, scales.y.getPixelForValue(interval[1]))
+    }
+    ctx.strokeStyle = withAlpha(colour, 0.5)
+    ctx.stroke()
+  }
+})
+
+/** The legend shows a piece of each line with its dashes, or the marker of a lone point. */
+function legendItems(chart: Chart, lines: ChartLine[]): LegendItem[] {
+  const defaultItems = Chart.defaults.plugins.legend.labels.generateLabels(chart)
+  return lines.map(({ points, dash, colour }, index) => {
+    const item = defaultItems.find(({ datasetIndex }) => datasetIndex === index) ?? { text: '' }
+    if (points.length === 1) return { ...item, pointStyle: dotImage(colour) }
+    return { ...item, pointStyle: 'line', lineDash: dash }
+  })
+}
+
+/** chart.js would stretch its own circle to the width of a line's sample, but it leaves an image as it is. */
+function dotImage(colour: string): HTMLCanvasElement {
+  const radius = 5
+  const canvas = Object.assign(document.createElement('canvas'), { width: 2 * radius, height: 2 * radius })
+  const ctx = canvas.getContext('2d')
+  if (!ctx) return canvas
+  ctx.fillStyle = colour
+  ctx.arc(radius, radius, radius, 0, 2 * Math.PI)
+  ctx.fill()
+  return canvas
+}
+
+// With a band, the tooltip lists every line at one x. Otherwise it describes the nearest point.
+function tooltipTitle([item]: TooltipItem<'scatter'>[]): string {
+  if (!item) return ''
+  if (hasBands.value) return `${props.x.title}: ${formatValue(props.x, item.parsed.x ?? 0)}`
+  return item.dataset.label ?? ''
+}
+
+function tooltipLines({ label, points }: ChartLine, pointIndex: number): string[] {
+  const { x, y, note } = points[pointIndex]
+  if (hasBands.value) return [`${label}: ${formatValue(props.y, y)}${note ? ` (${note})` : ''}`]
+  const lines = [
+    `${props.x.title}: ${formatValue(props.x, x)}`,
+    `${props.y.title}: ${formatValue(props.y, y)}`
+  ]
+  if (note) lines.push(note)
+  return lines
+}
+
 const config = computed((): ChartConfiguration<'scatter'> => {
-  const { x, y, lines } = props
+  const lines = allLines.value
   return {
     type: 'scatter',
-    data: {
-      datasets: [
-        ...lines.map(({ label, points, colour, dash, marker, stepped }): ChartDataset<'scatter'> => ({
-          label: shortened(label, 60),
-          data: points,
-          showLine: true,
-          stepped: stepped ? 'after' : false,
-          borderColor: colour ?? theme.value.muted,
-          backgroundColor: colour ?? theme.value.muted,
-          borderWidth: colour ? 2 : 1,
-          borderDash: dash ?? (colour ? [] : [4, 4]),
-          pointStyle: marker ?? 'circle',
-          pointRadius: marker ? points.map(({ radius }) => radius ?? 3.5) : 0,
-          clip: 8
-        })),
-        ...lines.flatMap(band)
-      ]
-    },
+    data: { datasets: [...lines.map(lineDataset), ...lines.flatMap(bandDatasets)] },
+    plugins: [errorBars],
     options: {
-      interaction: { mode: 'nearest', intersect: false, axis: banded.value ? 'x' : 'xy' },
+      interaction: { mode: 'nearest', intersect: false, axis: hasBands.value ? 'x' : 'xy' },
       layout: { padding: { top: 6, right: 6 } },
-      scales: { x: scale(x), y: scale(y) },
+      scales: { x: scaleOptions(props.x), y: scaleOptions(props.y) },
       plugins: {
-        legend: {
-          labels: {
-            pointStyleWidth: 22,
-            filter: ({ datasetIndex = 0 }) => datasetIndex < lines.length,
-            generateLabels: (chart) =>
-              Chart.defaults.plugins.legend.labels.generateLabels(chart).map((item) => {
-                const { borderDash } = chart.data.datasets[item.datasetIndex ?? 0] as { borderDash: number[] }
-                return { ...item, pointStyle: 'line', lineDash: borderDash }
-              })
-          }
-        },
+        legend: { labels: { pointStyleWidth: 22, generateLabels: (chart) => legendItems(chart, lines) } },
         tooltip: {
           filter: ({ datasetIndex }) => datasetIndex < lines.length,
           callbacks: {
-            title: ([item]) =>
-              (item && banded.value
-                ? `${x.title}: ${written(x, item.parsed.x ?? 0)}`
-                : item?.dataset.label) ?? '',
-            label: ({ datasetIndex, dataIndex }) => {
-              const point = lines[datasetIndex].points[dataIndex]
-              if (banded.value)
-                return `${lines[datasetIndex].label}: ${written(y, point.y)}${point.note ? ` (${point.note})` : ''}`
-              return [
-                `${x.title}: ${written(x, point.x)}`,
-                `${y.title}: ${written(y, point.y)}`,
-                ...(point.note ? [point.note] : [])
-              ]
-            }
+            title: tooltipTitle,
+            label: ({ datasetIndex, dataIndex }) => tooltipLines(lines[datasetIndex], dataIndex)
           }
         }
       }
@@ -136,19 +163,20 @@ const config = computed((): ChartConfiguration<'scatter'> => {
 })
 
 function figures(): Figures {
-  return {
-    columns: ['Line', props.x.title, props.y.title, ...(banded.value ? ['Low', 'High'] : [])],
-    rows: props.lines.flatMap(({ label, points }) =>
-      points.map(({ x, y, interval = [y, y] }) => [label, x, y, ...(banded.value ? interval : [])])
-    )
-  }
+  const hasIntervals = props.lines.some(({ intervals }) => intervals)
+  const columns = ['Line', props.x.title, props.y.title]
+  if (hasIntervals) columns.push('Low', 'High')
+  const rows = allLines.value.flatMap(({ label, points }) =>
+    points.map(({ x, y, interval = [y, y] }) => (hasIntervals ? [label, x, y, ...interval] : [label, x, y]))
+  )
+  return { columns, rows }
 }
 </script>
 
 <template>
   <ChartFrame
     class="flex-none"
-    :style="{ height: `${300 + 18 * Math.min(lines.length, 8)}px` }"
+    :style="{ height: `${height}px` }"
     :title="title"
     :caption="caption"
     :untitled="untitled"

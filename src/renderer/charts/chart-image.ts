@@ -1,10 +1,13 @@
 import { Chart } from './chart-setup'
 import { theme } from './theme'
 
-/** A 16:9 slide, at twice its layout size. */
+/** The image is a 16:9 slide, with two device pixels for each pixel of its layout. */
 const SLIDE = { width: 960, height: 540, density: 2, padding: 20 }
+const TITLE_HEIGHT = 26
+const CAPTION_LINE_HEIGHT = 16
+const SPACE_ABOVE_CHART = 8
 
-/** Draws a chart again at a slide's size, with its title and caption, on an opaque ground. */
+/** Draws a chart again at a slide's size, with its title and caption, on an opaque background. Returns the PNG. */
 export async function chartImage(
   chart: Chart,
   title: string,
@@ -23,10 +26,12 @@ export async function chartImage(
   context.fillText(title, padding, padding, width - 2 * padding)
   context.fillStyle = theme.value.muted
   context.font = `12px ${Chart.defaults.font.family}`
-  const lines = wrapped(context, caption, width - 2 * padding)
-  lines.forEach((line, index) => context.fillText(line, padding, padding + 26 + 16 * index))
+  const lines = wrapText(context, caption, width - 2 * padding)
+  const captionTop = padding + TITLE_HEIGHT
+  lines.forEach((line, index) => context.fillText(line, padding, captionTop + CAPTION_LINE_HEIGHT * index))
 
-  const top = padding + 34 + 16 * lines.length
+  // The chart on screen is resized for a moment, so that its own canvas can be copied.
+  const top = captionTop + CAPTION_LINE_HEIGHT * lines.length + SPACE_ABOVE_CHART
   const area = { width: width - 2 * padding, height: height - top - padding / 2 }
   const options = chart.config.options ?? {}
   const { devicePixelRatio } = options
@@ -39,10 +44,11 @@ export async function chartImage(
     options.devicePixelRatio = devicePixelRatio
     chart.resize(onScreen.width, onScreen.height)
   }
-  return new Uint8Array(await (await slide.convertToBlob()).arrayBuffer())
+  const png = await slide.convertToBlob()
+  return new Uint8Array(await png.arrayBuffer())
 }
 
-function wrapped(context: OffscreenCanvasRenderingContext2D, text: string, width: number): string[] {
+function wrapText(context: OffscreenCanvasRenderingContext2D, text: string, width: number): string[] {
   const lines: string[] = []
   for (const word of text.split(' ').filter(Boolean)) {
     const longer = `${lines.at(-1)} ${word}`

@@ -1,3 +1,4 @@
+// Registers the parts of chart.js, keeps its defaults in step with the theme, and holds the options that charts share.
 import { Chart, type ChartType, type LegendItem, type Plugin, type Scale, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
 import { watchEffect } from 'vue'
@@ -30,26 +31,28 @@ watchEffect(
   { flush: 'sync' }
 )
 
-/** The options that give an axis its title. Every axis has one. */
-const LETTER_PIXELS = 6.5
+/** The rough width of a letter, in pixels. */
+const LETTER_WIDTH = 6.5
+const MIN_TITLE_LENGTH = 24
+/** A vertical axis has only about this share of the chart's height, since the legend takes the rest. */
+const VERTICAL_AXIS_SHARE = 0.7
 
+/** Returns the options that give an axis its title, shortened to fit. Every axis has one. */
 export function axisTitle(name: string): { title: object } {
-  // An upright axis has only what the legend leaves of the height.
-  const text = ({ scale, chart }: { scale: Scale; chart: Chart }): string =>
-    shortened(
-      name,
-      Math.max(24, Math.floor((scale.isHorizontal() ? chart.width : 0.7 * chart.height) / LETTER_PIXELS))
-    )
-  return { title: { display: true, text, color: theme.value.text } }
+  function fittedText({ scale, chart }: { scale: Scale; chart: Chart }): string {
+    const room = scale.isHorizontal() ? chart.width : VERTICAL_AXIS_SHARE * chart.height
+    return shortened(name, Math.max(MIN_TITLE_LENGTH, Math.floor(room / LETTER_WIDTH)))
+  }
+  return { title: { display: true, text: fittedText, color: theme.value.text } }
 }
 
-/** A legend of given items, which hide nothing when they are clicked. */
+/** Returns the options for a legend of these items, which hide nothing when they are clicked. */
 export function fixedLegend(items: LegendItem[]): object {
-  const labelled = items.map((item) => ({ pointStyle: 'rect', fontColor: theme.value.muted, ...item }))
-  return { onClick: () => undefined, labels: { generateLabels: () => labelled } }
+  const styledItems = items.map((item) => ({ pointStyle: 'rect', fontColor: theme.value.muted, ...item }))
+  return { onClick: () => undefined, labels: { generateLabels: () => styledItems } }
 }
 
-/** A plugin that draws over the datasets. Its text is small, and centred on its place. */
+/** Makes a plugin that draws over the datasets. Any text that it draws is small, and centred on its position. */
 export function overlay<Type extends ChartType>(draw: (chart: Chart<Type>) => void): Plugin<Type> {
   return {
     id: 'overlay',

@@ -1,28 +1,17 @@
+import { type ClassStyle, classStyle } from '#presentation/charts/styles'
 import { theme } from './theme'
 
-/** chart.js point styles. Four shapes against nine colours make 36 different markers. */
-const shapes = ['circle', 'triangle', 'rect', 'rectRot'] as const
-
-export interface ClassStyle {
-  colour: string
-  shape: (typeof shapes)[number]
-}
-
+/** A group of points that share a marker and an entry in the legend. */
 export interface PointGroup extends ClassStyle {
   label: string
 }
 
-/** By place in the target's order. Of two classes the positive one is second, so it looks the same in every dataset. */
+/** Gives each class its marker in the current theme. The classes must be in the target's order. */
 export function classStyles(classes: readonly string[]): PointGroup[] {
-  const colours = theme.value.classes
-  return classes.map((label, place) => ({
-    label,
-    colour: colours[place % colours.length],
-    shape: shapes[place % shapes.length]
-  }))
+  return classes.map((label, index) => ({ label, ...classStyle(theme.value.classes, index) }))
 }
 
-/** The styles by name. It can be asked about any cell. */
+/** Indexes the styles by the classes' names. The key's type is `unknown` so that any cell can be looked up. */
 export function stylesByName(classes: readonly string[]): Map<unknown, PointGroup> {
   return new Map(classStyles(classes).map((style) => [style.label, style]))
 }

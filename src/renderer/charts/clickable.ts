@@ -3,7 +3,9 @@ import type { ActiveElement, ChartOptions } from 'chart.js'
 /** The chart options that make a bar or a cell open something. */
 export function clickable(open: (index: number) => void): Pick<ChartOptions, 'onClick' | 'onHover'> {
   return {
-    onClick: (_, [element]: ActiveElement[]) => element && open(element.index),
+    onClick: (_, elements: ActiveElement[]) => {
+      if (elements.length > 0) open(elements[0].index)
+    },
     onHover: (_, elements, { canvas }) => {
       canvas.style.cursor = elements.length > 0 ? 'pointer' : ''
     }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A model's Features view on given axes. Charts that share one `viewport` zoom and pan together.
+// Shows a model's Features view on given axes. Charts that share one `viewport` zoom and pan together.
 import type { Viewport } from '#core/numeric/axis'
 import RequestFrame from '../ui/RequestFrame.vue'
 import PictureChart from './PictureChart.vue'
@@ -9,9 +9,9 @@ const props = defineProps<{
   modelId: number
   title: string
   x: string
-  /** Null puts the target there. */
+  /** Null puts the target on the vertical axis. */
   y: string | null
-  /** Rows for the slice to pass through, in place of typical values. */
+  /** The slice passes through these rows, in place of typical values. */
   through?: number[]
 }>()
 const viewport = defineModel<Viewport | null>('viewport', { default: null })

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Says that these models' folds wait to be asked for, and asks for them.
+// Says that these models have not been cross-validated yet, and offers to do it.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { crossValidate, isCrossValidating } from '../state/folds'
@@ -9,9 +9,12 @@ const props = defineProps<{ models: ModelSummary[]; message?: string }>()
 
 const running = computed(() => props.models.some(({ id }) => isCrossValidating(id)))
 
-/** One at a time, since each takes every core. */
+/** The models go one at a time, since each takes every core. */
 async function start(): Promise<void> {
-  for (const model of props.models) if (!(await crossValidate(model))) return
+  for (const model of props.models) {
+    const succeeded = await crossValidate(model)
+    if (!succeeded) return
+  }
 }
 </script>
 

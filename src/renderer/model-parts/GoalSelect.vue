@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The dataset's one goal, wherever a choice rests on it.
+// Chooses the dataset's goal. It appears wherever a choice depends on the goal.
 import { computed } from 'vue'
 import { goals, metricInWords, metrics } from '#core/tasks/metrics'
 import { goalNames } from '#presentation/goal'

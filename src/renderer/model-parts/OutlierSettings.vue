@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The settings for finding unusual rows: the share to flag, and the column that marks known cases.
 import { computed } from 'vue'
 import { type FitSettings, refusalOf } from '#core/settings/settings'
 import { USUAL_OUTLIER_SHARE } from '#core/tasks/outliers'
@@ -9,13 +10,22 @@ import NumberBox from '../ui/NumberBox.vue'
 import SelectField from '../ui/SelectField.vue'
 import { useFit } from '../model-state/use-fit'
 
-defineProps<{ settings: FitSettings }>()
+const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
 const choices = computed(() => {
-  const marking = fit.columns.filter(({ type }) => type === 'category' || type === 'number')
-  return [{ value: '', label: 'None' }, ...namedChoices(marking.map(({ name }) => name))]
+  const candidates = fit.columns.filter(({ type }) => type === 'category' || type === 'number')
+  return [{ value: '', label: 'None' }, ...namedChoices(candidates.map(({ name }) => name))]
 })
+
+/** Scaling by 100 leaves noise in the last digits, as in 7.000000000000001. */
+const dropRoundingNoise = (value: number): number => Number(value.toPrecision(10))
+
+const percentToFlag = computed(() => dropRoundingNoise(100 * (props.settings.nu ?? USUAL_OUTLIER_SHARE)))
+
+function setPercentToFlag(percent: number | null): void {
+  fit.change({ nu: percent === null ? USUAL_OUTLIER_SHARE : dropRoundingNoise(percent / 100) })
+}
 
 function percentRefusal(percent: number): string | null {
   return refusalOf('nu', percent / 100) && 'Flag more than 0% of the rows, and at most 100%.'
@@ -24,13 +34,7 @@ function percentRefusal(percent: number): string | null {
 
 <template>
   <LabelledField label="Share to flag, in % · ν" inline>
-    <NumberBox
-      :check="percentRefusal"
-      :model-value="Number((100 * (settings.nu ?? USUAL_OUTLIER_SHARE)).toPrecision(10))"
-      @update:model-value="
-        fit.change({ nu: $event === null ? USUAL_OUTLIER_SHARE : Number(($event / 100).toPrecision(10)) })
-      "
-    />
+    <NumberBox :check="percentRefusal" :model-value="percentToFlag" @update:model-value="setPercentToFlag" />
   </LabelledField>
   <p v-if="settings.threshold !== null" class="row small">
     <span class="muted grow">Only above a score of {{ formatNumber(settings.threshold, 3) }}</span>
@@ -40,7 +44,7 @@ function percentRefusal(percent: number): string | null {
     class="known"
     label="Known cases"
     inline
-    title="A column such as fraud = yes. It judges the result, and is never learnt from."
+    title="A column such as fraud = yes. It is used to check the result, and the model never learns from it."
     :choices="choices"
     :model-value="settings.target"
     @update:model-value="fit.change({ target: $event, task: 'outliers' })"

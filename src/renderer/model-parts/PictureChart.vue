@@ -1,10 +1,9 @@
 <script setup lang="ts">
 // Paints any picture of a model.
-import { scaleLinear } from 'd3-scale'
 import { computed } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
-import type { Picture } from '#core/view/picture'
-import { mix } from '#presentation/colours'
+import type { Detail, Picture } from '#core/view/picture'
+import { bandStyle } from '#presentation/charts/styles'
 import { classStyles, type PointGroup } from '../charts/class-style'
 import PointChart from '../charts/points/PointChart.vue'
 import type { LegendEntry } from '../charts/points/symbol-legend'
@@ -21,66 +20,56 @@ const shown = defineModel<Shown>('shown', { default: () => everything })
 const dataset = useDataset()
 const selection = useSelection()
 
-/** From low to high: blue, violet, pink, orange, gold. */
-const RAMP = [0, 5, 3, 1, 4]
-
-function bandColour(band: number, bands: number): string {
-  const places = RAMP.map((_, stop) => (stop * Math.max(1, bands - 1)) / (RAMP.length - 1))
-  const colours = RAMP.map((index) => theme.value.classes[index])
-  return scaleLinear(places, colours).interpolate((from, to) => (share) => mix(from, to, share))(band)
-}
-
 const groups = computed((): PointGroup[] => {
   const { kind, names } = props.picture.groups
   if (kind === 'classes') return classStyles(names)
-  return names.map((label, band) => ({ label, colour: bandColour(band, names.length), shape: 'circle' }))
+  return names.map((label, band) => ({ label, ...bandStyle(theme.value.classes, band, names.length) }))
 })
-const layers = computed(() =>
-  shapeLayers(
-    props.picture.shapes,
-    groups.value,
-    props.picture.groups.kind === 'bands' && groups.value.length > 1
-  )
-)
+const layers = computed(() => {
+  const hasBands = props.picture.groups.kind === 'bands' && groups.value.length > 1
+  return shapeLayers(props.picture.shapes, groups.value, hasBands)
+})
 const points = computed(() => shownPoints(props.picture.points, shown.value))
 
-const legend = computed((): LegendEntry[] => {
-  const { points: all, shapes, key } = props.picture
-  const mark = (
-    marks: keyof typeof markSymbols & keyof typeof all,
-    label: string,
-    option: keyof Shown
-  ): LegendEntry[] => {
-    const toggle = (): void => {
-      shown.value = { ...shown.value, [option]: !shown.value[option] }
-    }
-    return all[marks].includes(1)
-      ? [{ label, draw: markSymbols[marks], hidden: !shown.value[option], toggle }]
-      : []
+/** Makes an entry of the legend that shows or hides something when it is clicked. */
+function toggleEntry(label: string, draw: LegendEntry['draw'], option: keyof Shown): LegendEntry {
+  function toggle(): void {
+    shown.value = { ...shown.value, [option]: !shown.value[option] }
   }
-  const line = (kind: 'boundary' | 'margin'): LegendEntry[] =>
-    shapes.lines.some((drawn) => drawn.kind === kind) ? [lineEntry(kind, key[kind])] : []
-  return [
-    ...mark('ringed', key.ring, 'rings'),
-    ...mark('hollow', 'held out', 'heldOut'),
-    ...mark('crossed', key.error, 'crosses'),
-    ...line('boundary'),
-    ...line('margin')
-  ]
+  return { label, draw, hidden: !shown.value[option], toggle }
+}
+
+const legend = computed((): LegendEntry[] => {
+  const { shapes, key } = props.picture
+  const { ringed, hollow, crossed } = props.picture.points
+  const entries: LegendEntry[] = []
+  if (ringed.includes(1)) entries.push(toggleEntry(key.ring, markSymbols.ringed, 'rings'))
+  if (hollow.includes(1)) entries.push(toggleEntry('held out', markSymbols.hollow, 'heldOut'))
+  if (crossed.includes(1)) entries.push(toggleEntry(key.error, markSymbols.crossed, 'crosses'))
+  for (const kind of ['boundary', 'margin'] as const) {
+    if (shapes.lines.some((line) => line.kind === kind)) entries.push(lineEntry(kind, key[kind]))
+  }
+  return entries
 })
 
-const details = computed(() => {
-  const { details: own, points: all } = props.picture
-  const role = (index: number): string =>
-    all.hollow[index] ? 'held out' : all.ringed[index] ? `training, ${props.picture.key.ring}` : 'training'
-  return [
-    ...own.map(({ label, values, names }) => ({
-      label,
-      of: (index: number) => (names ? (names[values[index]] ?? null) : values[index])
-    })),
-    { label: 'Used for', of: role }
-  ]
-})
+function detailValue({ values, names }: Detail, index: number): string | number | null {
+  if (!names) return values[index]
+  return names[values[index]] ?? null
+}
+
+function describeRole(index: number): string {
+  const { hollow, ringed } = props.picture.points
+  if (hollow[index]) return 'held out'
+  return ringed[index] ? `training, ${props.picture.key.ring}` : 'training'
+}
+
+const details = computed(() => [
+  ...props.picture.details.map((detail) => ({
+    label: detail.label,
+    of: (index: number) => detailValue(detail, index)
+  })),
+  { label: 'Used for', of: describeRole }
+])
 </script>
 
 <template>

@@ -1,11 +1,12 @@
 <script setup lang="ts">
+// Chooses the column to predict, or none, and says what kind of target it is.
 import { computed } from 'vue'
 import type { TargetSummary } from '#contract/fit'
 import type { Remedy } from '#core/errors'
 import { findNamed } from '#core/named'
 import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
+import { byTask, findsOutliers, isRegression, needsTarget } from '#core/tasks/by-task'
 import { RARE_SHARE } from '#core/tasks/target'
 import { formatPercent } from '#presentation/numbers'
 import { NO_TARGET } from '#presentation/settings'
@@ -24,12 +25,15 @@ const choices = computed((): Choice<string | null>[] => [
   { value: null, label: NO_TARGET }
 ])
 const classes = computed(() => fit.target.value?.classes ?? [])
-const numeric = computed(() => findNamed(fit.columns, props.settings.target)?.type === 'number')
+const isNumeric = computed(() => findNamed(fit.columns, props.settings.target)?.type === 'number')
 const remedies = computed(() => fit.target.failure?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
 
-/** A target with a rare class goes on as the known cases, and so cannot give itself away as a feature. */
+/** When the user turns to finding unusual rows, a target with a rare class becomes the known cases. As a feature it would leak. */
 function choose(target: string | null): void {
-  if (target !== null) return fit.change({ target, task: null })
+  if (target !== null) {
+    fit.change({ target, task: null })
+    return
+  }
   const [usual, rare] = classes.value.map(({ rows }) => rows)
   const marksCases = classes.value.length === 2 && rare < RARE_SHARE * (usual + rare)
   fit.change({ task: 'outliers', target: marksCases ? props.settings.target : '' })
@@ -52,7 +56,7 @@ const summary = computed(() => {
     <h2 class="small">Predict</h2>
     <SelectBox
       label="Target: the column to predict"
-      :model-value="findsOutliers(settings) ? null : settings.target"
+      :model-value="needsTarget(settings) ? settings.target : null"
       :choices="choices"
       @update:model-value="choose"
     />
@@ -64,7 +68,7 @@ const summary = computed(() => {
       :remedies="remedies"
       @remedy="fit.change"
     />
-    <div v-else-if="!findsOutliers(settings)" class="row small">
+    <div v-else-if="needsTarget(settings)" class="row small">
       <span class="muted truncate grow" :title="summary">{{ summary }}</span>
       <button
         v-if="classes.length === 2"
@@ -74,17 +78,21 @@ const summary = computed(() => {
       >
         Swap
       </button>
-      <button v-else-if="numeric && classes.length > 2" class="link" @click="fit.change({ task: 'regress' })">
+      <button
+        v-else-if="isNumeric && classes.length > 2"
+        class="link"
+        @click="fit.change({ task: 'regress' })"
+      >
         Treat as a number
       </button>
       <button
-        v-else-if="numeric && isRegression(fit.target.value)"
+        v-else-if="isNumeric && isRegression(fit.target.value)"
         class="link"
         @click="fit.change({ task: 'classify' })"
       >
         Treat as classes
       </button>
     </div>
-    <GoalSelect v-if="!fit.target.failure && !findsOutliers(settings)" />
+    <GoalSelect v-if="!fit.target.failure && needsTarget(settings)" />
   </div>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A model beside other learners on the same rows, or the button that fits them.
+// Compares a model with other learners on the same rows, or offers to fit those.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluations } from '#core/evaluate/evaluation'
@@ -16,18 +16,17 @@ const props = defineProps<{
   scores: Partial<Evaluations>
   name?: string
 }>()
-const asked = useYardsticks()
+const yardstickChoice = useYardsticks()
 
 const table = computed(() => {
   const yardsticks = props.request.value
-  const own = yardsticks && props.scores[yardsticks.testSet]
-  return (
-    own && {
-      ...yardstickTable(own, yardsticks),
-      tested: describeRows(own),
-      caveat: describeYardstickInputs(props.model, own)
-    }
-  )
+  const evaluation = yardsticks && props.scores[yardsticks.testSet]
+  if (!evaluation) return null
+  return {
+    ...yardstickTable(evaluation, yardsticks),
+    testedRows: describeRows(evaluation),
+    caveat: describeYardstickInputs(props.model, evaluation)
+  }
 })
 </script>
 
@@ -38,7 +37,10 @@ const table = computed(() => {
     </h3>
     <RequestFrame :request="request">
       <div v-if="table" class="stack gap-6">
-        <ShortTable :headings="[`On ${table.tested}`, table.metric, '95% interval', 'Verdict']" :words="[3]">
+        <ShortTable
+          :headings="[`On ${table.testedRows}`, table.metric, '95% interval', 'Verdict']"
+          :words="[3]"
+        >
           <tr v-for="row in table.rows" :key="row.name">
             <th scope="row">{{ row.name }}</th>
             <td class="number">{{ row.score }}</td>
@@ -48,11 +50,11 @@ const table = computed(() => {
         </ShortTable>
         <p class="small muted">{{ table.caveat }}</p>
       </div>
-      <div v-else-if="!asked.wanted" class="row wrap">
-        <button class="button" @click="asked.wanted = true">Fit the yardsticks</button>
+      <div v-else-if="!yardstickChoice.wanted" class="row wrap">
+        <button class="button" @click="yardstickChoice.wanted = true">Fit the yardsticks</button>
         <span class="small muted">Boosted trees and a linear model are scored on the same rows.</span>
       </div>
-      <p v-else class="small muted">They follow once the model has its own score.</p>
+      <p v-else class="small muted">The yardsticks are fitted once the model has its own score.</p>
     </RequestFrame>
   </section>
 </template>

@@ -10,7 +10,7 @@ function drawing() {
   return { modelId, asked, ...mount(() => usePicture(() => ({ modelId: modelId.value }) as PictureInput)) }
 }
 
-test('a young request may finish, and then only the latest wish is asked for', async () => {
+test('a recent request may finish, and then only the latest input is requested', async () => {
   const { modelId, asked, state } = drawing()
   for (modelId.value of [2, 3]) await elapse(50)
   expect(asked()).toEqual([1])
@@ -30,7 +30,7 @@ test('a request is overtaken when its grace runs out, and at once after that', a
   expect(asked()).toEqual([1, 2, 3])
 })
 
-test('a wish that is taken back within the grace asks nothing', async () => {
+test('a change that is undone within the grace period requests nothing', async () => {
   const { modelId, asked } = drawing()
   for (modelId.value of [2, 1]) await elapse(50)
   await elapse(1000)

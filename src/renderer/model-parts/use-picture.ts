@@ -6,31 +6,36 @@ import { type RequestStatus, useHidden, useRequest } from '../bridge/use-request
 
 export type PictureInput = Input<'view.picture'>
 
-export interface Drawn {
+export interface DrawnPicture {
   picture: Picture
   input: PictureInput
 }
 
+/** A request that is younger than this may finish before a newer one overtakes it. */
 const GRACE_MILLISECONDS = 200
 
-/** Follows `wanted`, coarse drafts included. While that is undefined, or the tab is hidden, the last picture stays. */
+/** Keeps a picture in step with the input that `wanted` gives, and shows coarse drafts too. While that is undefined, or the tab is hidden, the last picture stays. */
 export function usePicture(wanted: () => PictureInput | undefined): {
   request: RequestStatus
-  drawn: ShallowRef<Drawn | null>
+  drawn: ShallowRef<DrawnPicture | null>
 } {
-  const drawn = shallowRef<Drawn | null>(null)
+  const drawn = shallowRef<DrawnPicture | null>(null)
   const hidden = useHidden()
-  let asked: PictureInput | undefined
+  let lastInput: PictureInput | undefined
 
   const show = (picture: Picture): void => {
-    if (asked) drawn.value = { picture, input: asked }
+    if (lastInput) drawn.value = { picture, input: lastInput }
   }
   const request = useRequest('view.picture', { onUpdate: show, onResult: show })
 
-  function unasked(): PictureInput | undefined {
+  /** Returns the input to request next, or undefined if it has been requested already. */
+  function pendingInput(): PictureInput | undefined {
     const input = hidden.value ? undefined : wanted()
-    return JSON.stringify(input) === JSON.stringify(asked) ? undefined : input
+    return JSON.stringify(input) === JSON.stringify(lastInput) ? undefined : input
   }
-  pace(request, GRACE_MILLISECONDS, unasked, (input) => request.run((asked = input)))
+  pace(request, GRACE_MILLISECONDS, pendingInput, (input) => {
+    lastInput = input
+    return request.run(input)
+  })
   return { request, drawn }
 }

@@ -7,18 +7,18 @@ import type { Picture } from '#core/view/picture'
 import type { Segments } from '#core/yardsticks/by-segment'
 import type { ModelDocument } from '../../model-file/model-file'
 
-/** What only the training data can show. */
+/** The parts of a report that can be computed only from the training data. */
 export interface Evidence {
   pictures: Picture[]
-  /** On the rows of `leadingScores`. */
+  /** The curves are of the rows that `leadingScores` chooses. */
   curves: Curves | null
-  /** On the held-out rows or, without any, out of fold. */
+  /** It is measured on the held-out rows or, without any, out of fold. */
   importance: Importance | null
-  /** Of the features that matter most, in that order. */
+  /** The effects of the most important features, the most important first. */
   effects: Effect[]
-  /** By the first of those, where some segment is served clearly worse. */
+  /** The segments of the first such feature that has a clearly worse one, or null if none has. */
   segments: Segments | null
-  /** The first of a ranked list. */
+  /** The most unusual rows, if the model looks for those. */
   unusual?: UnusualRow[]
 }
 
@@ -29,7 +29,7 @@ export interface ReportContent extends ModelDocument {
   date: string
 }
 
-/** The scores that a report leads with: the holdout's, if there is one. */
+/** Chooses the evaluation that a report leads with: the holdout's if there is one, and otherwise the folds'. */
 export function leadingScores({
   scores
 }: Pick<ModelDocument, 'scores'>): { source: TestSet; scores: Evaluation } | null {

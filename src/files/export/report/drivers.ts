@@ -1,113 +1,142 @@
-// The columns that a report's first page may call the model's drivers.
-import { directionOf, type Effect, spanOf } from '#core/explain/effects'
+// The section of the first page that names the columns which drive the model's predictions.
 import { clearlyImportant } from '#core/explain/clear-importance'
+import { directionOf } from '#core/explain/effect-direction'
+import { type Effect, spanOf } from '#core/explain/effects'
 import { tellingWords } from '#core/explain/words'
 import { listed, quoted, shortened } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import { metricInWords } from '#core/tasks/metrics'
 import { describeCover, describeDirection, effectName, effectSubject } from '#presentation/effects'
 import { formatPercent } from '#presentation/numbers'
 import { sideNames } from '#presentation/words'
 import type { Evidence, ReportContent } from './content'
 import { type Content, markup, type Markup, paragraph, section, table } from './html'
-import { pixel } from './plot'
-import { classColours } from './style'
+import { roundPixel } from './plot'
+import { BLUE } from './style'
 
 const TITLE = 'What drives it?'
-const MOST_DRIVERS = 5
-const MOST_WORDS = 3
-const MOST_SIDES = 3
-const LONGEST_NAME = 32
-/** Without a test, a column is listed if it moves the prediction by this share of what the first one does. */
-const LEAST_SPAN = 0.2
+const MAX_DRIVERS = 5
+/** A text is described by so many words for each of so many classes. */
+const MAX_WORDS = 3
+const MAX_SIDES = 3
+/** Longer texts are shortened, so that the first page stays one page. */
+const MAX_LENGTH = { name: 32, description: 200, note: 300 }
+/** An effect is listed if it moves the prediction by at least this share of what the strongest one does. */
+const MIN_SPAN_SHARE = 0.2
+const BAR_WIDTH = 120
 
 interface Driver {
   name: string
   importance: number
-  /** Its effect on the prediction, or a text's telling words. */
-  words: string
+  /** Says how the column moves the prediction or, for a text, which words do. */
+  description: string
 }
 
-/** By feature. With no unseen rows to shuffle, a column matters by how far it moves the prediction. */
-function importanceOf({ importance, effects }: Evidence): Map<string, number> {
+const predictionSpan = (effect: Effect): number => spanOf(effect.lines[0].predicted)
+const isFlat = (effect: Effect): boolean => directionOf(effect).shape === 'flat'
+
+/** With no unseen rows to shuffle, a feature's importance is how far it moves the prediction. */
+function importanceByFeature({ importance, effects }: Evidence): Map<string, number> {
   if (importance) return new Map(clearlyImportant(importance).map(({ name, loss }) => [name, loss]))
+  // A date has several effects. They are in ascending order, so the map keeps the widest.
   const spans = effects
-    .filter((effect) => directionOf(effect).shape !== 'flat')
-    .map(({ feature, lines }) => ({ name: feature.name, span: spanOf(lines[0].predicted) }))
+    .filter((effect) => !isFlat(effect))
+    .map((effect) => ({ name: effect.feature.name, span: predictionSpan(effect) }))
     .sort((a, b) => a.span - b.span)
   const widest = spans.at(-1)?.span ?? 0
   return new Map(
-    spans.filter(({ span }) => span >= LEAST_SPAN * widest).map(({ name, span }) => [name, span])
+    spans.filter(({ span }) => span >= MIN_SPAN_SHARE * widest).map(({ name, span }) => [name, span])
   )
 }
 
-function textDrivers(model: Model): { feature: string; words: string }[] {
+/** Says, for each text feature, which words point to which class. */
+function describeTexts(model: Model): Map<string, string> {
   const names = sideNames(model.fittedTarget)
-  return tellingWords(model, MOST_WORDS, MOST_SIDES).map(({ feature, sides }) => ({
-    feature,
-    words: sides
-      .flatMap((words, side) =>
-        words.length > 0 ? `${listed(words.map(({ word }) => quoted(word)))} point to ${names[side]}` : []
-      )
-      .join('; ')
+  const descriptions = new Map<string, string>()
+  for (const { feature, sides } of tellingWords(model, MAX_WORDS, MAX_SIDES)) {
+    const phrases: string[] = []
+    for (const [side, words] of sides.entries()) {
+      if (words.length > 0)
+        phrases.push(`${listed(words.map(({ word }) => quoted(word)))} point to ${names[side]}`)
+    }
+    descriptions.set(feature, phrases.join('; '))
+  }
+  return descriptions
+}
+
+/** A feature gives one driver for each of its effects that matters. Only a date has more than one effect. */
+function effectDrivers(name: string, importance: number, allEffects: Effect[]): Driver[] {
+  const effects = allEffects.filter(({ feature }) => feature.name === name)
+  const widest = Math.max(...effects.map(predictionSpan))
+  const strongEffects = effects.filter(
+    (effect) => !isFlat(effect) && predictionSpan(effect) >= MIN_SPAN_SHARE * widest
+  )
+  if (strongEffects.length === 0)
+    return [{ name, importance, description: 'It has no simple effect of its own' }]
+  return strongEffects.map((effect) => ({
+    name: effectName(effect),
+    importance,
+    description: `The ${effectSubject(effect)} ${describeDirection(effect)}`
   }))
 }
 
-/** The most important first. */
+/** Lists the columns that drive the model, the most important first. */
 export function driversOf({ model, evidence }: ReportContent): Driver[] {
   if (!evidence) return []
-  const importances = importanceOf(evidence)
-  const texts = textDrivers(model)
-  // An untested text has no effect to be measured by, so it comes first.
-  if (!evidence.importance) for (const { feature } of texts) importances.set(feature, Number.MAX_VALUE)
-  const phrase = (effect: Effect): string => `The ${effectSubject(effect)} ${describeDirection(effect)}`
-  const drivers = [...importances].flatMap(([name, importance]): Driver[] => {
-    const text = texts.find(({ feature }) => feature === name)
-    if (text) return [{ name, importance, words: text.words }]
-    const effects = evidence.effects.filter(({ feature }) => feature.name === name)
-    const widest = Math.max(...effects.map(({ lines }) => spanOf(lines[0].predicted)))
-    const moving = effects.filter(
-      (effect) =>
-        directionOf(effect).shape !== 'flat' && spanOf(effect.lines[0].predicted) >= LEAST_SPAN * widest
-    )
-    if (moving.length === 0) return [{ name, importance, words: 'It has no simple effect of its own' }]
-    return moving.map((effect) => ({ name: effectName(effect), importance, words: phrase(effect) }))
-  })
-  return drivers.sort((a, b) => b.importance - a.importance).slice(0, MOST_DRIVERS)
+  const importances = importanceByFeature(evidence)
+  const texts = describeTexts(model)
+  if (!evidence.importance) {
+    // A text has no effect that could be measured in place of its importance, so it comes first.
+    for (const name of texts.keys()) importances.set(name, Number.MAX_VALUE)
+  }
+  const drivers: Driver[] = []
+  for (const [name, importance] of importances) {
+    const description = texts.get(name)
+    if (description === undefined) drivers.push(...effectDrivers(name, importance, evidence.effects))
+    else drivers.push({ name, importance, description })
+  }
+  return drivers.sort((a, b) => b.importance - a.importance).slice(0, MAX_DRIVERS)
 }
 
-function bar(share: number): Markup {
-  return markup`<svg class="bar" viewBox="0 0 120 10" role="img" aria-label="${formatPercent(share, 0)} of the first"><rect width="${pixel(Math.max(2, 120 * share))}" height="10" rx="2" fill="${classColours[0]}"/></svg>`
+function importanceBar(shareOfFirst: number): Markup {
+  const width = roundPixel(Math.max(2, BAR_WIDTH * shareOfFirst))
+  return markup`<svg class="bar" viewBox="0 0 ${BAR_WIDTH} 10" role="img" aria-label="${formatPercent(shareOfFirst, 0)} of the first"><rect width="${width}" height="10" rx="2" fill="${BLUE}"/></svg>`
+}
+
+/** Explains the absence of the first column that matters in the data, but that other columns stand in for. */
+function absentDriverNote(effects: Effect[], drivers: Driver[]): Markup | null {
+  for (const effect of effects) {
+    const name = effectName(effect)
+    if (drivers.some((driver) => driver.name === name)) continue
+    const reason = describeCover(effect)
+    if (!reason) continue
+    const note = shortened(`${name} is not among these. ${reason}`, MAX_LENGTH.note)
+    return markup`<small>${note}</small>`
+  }
+  return null
 }
 
 export function driversSection(content: ReportContent): Content {
   const { model, evidence } = content
-  if (!evidence || findsOutliers(model.fittedTarget)) return null
+  if (!evidence || !needsTarget(model.fittedTarget)) return null
   const { importance, effects } = evidence
   const drivers = driversOf(content)
   if (drivers.length === 0) {
-    const none =
-      importance &&
-      `No column stands out. On rows that it had not seen, none helps its ${metricInWords(importance.metric)} by clearly more than chance would.`
-    return none && section(TITLE, paragraph(none))
+    if (!importance) return null
+    const text = `No column stands out. On rows that the model had not seen, none improves its ${metricInWords(importance.metric)} by clearly more than chance would.`
+    return section(TITLE, paragraph(text))
   }
-  const [covered] = effects.flatMap((effect) => {
-    const words = drivers.some(({ name }) => name === effectName(effect)) ? null : describeCover(effect)
-    return words ? [`${effectName(effect)} is not among these. ${words}`] : []
-  })
+  const rows = drivers.map((driver) => [
+    shortened(driver.name, MAX_LENGTH.name),
+    importance && importanceBar(driver.importance / drivers[0].importance),
+    shortened(driver.description, MAX_LENGTH.description)
+  ])
   return section(
     TITLE,
-    table(
-      ['Column', importance ? 'Importance' : '', 'Its effect'],
-      drivers.map((driver) => [
-        shortened(driver.name, LONGEST_NAME),
-        importance && bar(driver.importance / drivers[0].importance),
-        shortened(driver.words, 200)
-      ])
-    ),
+    table(['Column', importance ? 'Importance' : '', 'Its effect'], rows),
     !importance &&
       markup`<small>These move its predictions most. With no rows to test on, that may be chance.</small>`,
-    !!covered && markup`<small>${shortened(covered, 300)}</small>`
+    absentDriverNote(effects, drivers)
   )
 }

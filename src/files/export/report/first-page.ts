@@ -1,141 +1,158 @@
-// A report's first page, for someone who decides and does not fit. It has no term of the solver's.
+// A report's first page is for someone who decides and does not fit models, so it uses none of the solver's terms.
 import type { Evaluation } from '#core/evaluate/evaluation'
-import type { Worth } from '#core/evaluate/worth'
 import { counted, formatCount, quoted, shortened } from '#core/phrases'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
-import { positiveClassOf } from '#core/tasks/fitted-target'
+import { byTask, isRegression, needsTarget } from '#core/tasks/by-task'
 import { metrics } from '#core/tasks/metrics'
+import { curveCharts } from '#presentation/charts/curves'
 import { isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
 import { formatPercent } from '#presentation/numbers'
 import { describeFlagged, describeJudgement } from '#presentation/outliers'
 import { describeCoverage } from '#presentation/prediction-intervals'
 import { describeReasons } from '#presentation/reasons'
-import { describePlan, describeStakes, planRemarks, worthTiles } from '#presentation/worth'
 import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
+import { barChartFigure } from './bar-chart'
 import { cautionsOf } from './cautions'
 import { leadingScores, type ReportContent } from './content'
 import { driversSection } from './drivers'
-import { type Content, markup, type Markup, paragraph, section, table, tile } from './html'
-import { barChart, errorChart } from './score-charts'
-import { decileChart, gainChart } from './worth-charts'
+import { type Content, lowerFirst, markup, type Markup, paragraph, section, table } from './html'
+import { lineChartFigure } from './line-chart'
+import { FULL_WIDTH } from './plot'
+import { BLUE, PALETTE } from './style'
+import { worthSection } from './worth-section'
 
-const MOST_CLASSES = 8
-const MOST_UNUSUAL = 20
-
-function purpose({ fittedTarget, preparation, data }: Model): string {
-  const { length: rows } = data.trainingRows
-  const from = `from ${counted(preparation.features.length, 'other column')}`
-  const learnt = counted(rows, 'row')
-  return byTask(fittedTarget, {
-    classify: ({ name, classes, counts }) =>
-      classes.length === 2
-        ? `This model predicts whether ${quoted(name)} is ${quoted(classes[1])}, ${from}. That was so for ${formatPercent(counts[1] / rows, counts[1] < rows / 10 ? 1 : 0)} of the ${learnt} that it learnt from.`
-        : `This model predicts ${quoted(name)}, which is one of ${classes.length} classes, ${from}. It learnt from ${learnt}.`,
-    regress: ({ name }) => `This model predicts ${quoted(name)} ${from}. It learnt from ${learnt}.`,
-    outliers: (fitted) =>
-      `This model finds unusual rows by ${counted(preparation.features.length, 'column')} of ${data.name}. It ${describeFlagged(fitted, rows).replace('Flags', 'flags')}. ${describeJudgement(fitted)}`
-  })
-}
-
-function ranking(worth: Worth, positive: string): Markup {
-  const [first, , third] = worth.deciles
-  const words = `In the top tenth of its ranking, ${formatPercent(first.rate, 0)} of the rows are ${quoted(positive)}: ${first.lift.toFixed(1)} times their share of all rows. The top three tenths hold ${formatPercent(third.found, 0)} of them.`
-  const doubt =
-    first.interval[0] > worth.rate ? '' : ' That is not clearly better than picking rows at random.'
-  const caveat = `From ${counted(worth.rows, 'row')}, each ranked by a model that had not learnt from it. ${worth.optimistic ? 'They also served to choose its settings, which flatters it a little. ' : ''}No costs were given, so there is no gain in money.`
-  return section(
-    'What does its ranking give?',
-    markup`<div class="pair"><div>${paragraph(words + doubt)}<small>${caveat}</small></div>${decileChart(worth, positive)}</div>`
-  )
-}
-
-function gain({ model: { settings, fittedTarget }, worth }: ReportContent): Content {
-  const positive = positiveClassOf(fittedTarget)
-  if (!worth || positive === null) return null
-  const { plan } = worth
-  if (!plan) return ranking(worth, positive)
-  const tiles = worthTiles(plan, positive).map(({ label, value, context }) =>
-    tile(label, value, context.replace('95%:', 'likely'))
-  )
-  const basis = `The estimate is from ${counted(worth.rows, 'past row')}${worth.optimistic ? ', which also served to tune the model' : ''}${plan.heldOut ? '. The held-out rows were set aside at the start, and only check it' : ''}. “Likely” is a 95% interval.`
-  const words = [describeStakes(settings, positive), planRemarks(plan, worth, settings).join(' ')]
-  return section(
-    'What is it worth?',
-    markup`<p class="lead"><b>${describePlan(plan, worth, positive)}</b></p>`,
-    plan.rows > 0 && markup`<div class="tiles">${tiles}</div>`,
-    markup`<div class="pair"><div>${words.map((text) => !!text && paragraph(text))}<small>${basis}</small></div>${gainChart(worth, positive)}</div>`
-  )
-}
-
-function besideOthers({ model, yardsticks }: ReportContent, scores: Evaluation): Markup {
-  const { rows } = yardstickTable(scores, yardsticks)
-  return markup`${table(
-    ['Method', 'Beside this model', metrics[scores.goal].label, 'Likely range'],
-    rows.map(({ name, standing, score, interval }) => [name, standing, score, interval]),
-    2
-  )}<small>${metrics[scores.goal].label}: ${scores.goal === 'rocAuc' ? 'how well it ranks, where 1 is perfect' : metrics[scores.goal].meaning}. ${yardsticks ? describeYardstickInputs(modelFacts(model), scores) : 'It has not been set beside other methods.'}</small>`
-}
-
-function outcomeOf(scores: Evaluation, target: string): string {
-  const { goal, classes, rocAuc = 0, rows } = scores
-  if (goal === 'rocAuc' && classes.length === 2)
-    return `Of two rows, one ${quoted(classes[1].name)} and one not, it puts the right one first ${formatPercent(rocAuc, 0)} of the time, in a test on ${counted(rows, isFair(scores) ? 'unseen row' : 'row')}.`
-  return `It ${describeOutcome(scores, target).outcome.replace(/^./, (initial) => initial.toLowerCase())}.`
-}
-
-function weakestClasses({ classes }: Evaluation): Content {
-  const tested = classes.filter(({ rows }) => rows > 0).sort((a, b) => a.recall - b.recall)
-  const bars = tested.slice(0, MOST_CLASSES).map(({ name, recall, rows }) => ({
-    name,
-    value: recall,
-    text: `${formatPercent(recall, 0)} of ${formatCount(rows)}`
-  }))
-  const caption = bars.length < tested.length ? `The ${bars.length} weakest of ${tested.length} classes.` : ''
-  return (
-    bars.length > 0 && barChart('Class by class', 'Share of its tested rows that are found', bars, caption)
-  )
-}
-
-function quality(content: ReportContent): Content {
-  const { fittedTarget } = content.model
-  if (findsOutliers(fittedTarget)) return null
-  const scores = leadingScores(content)?.scores
-  if (!scores)
-    return paragraph('No rows were set aside to test it on, so nothing here says how well it predicts.')
-  const curves = content.evidence?.curves
-  const ranges = scores.coverage ? ` Its ${describeCoverage(scores.coverage)}.` : ''
-  const refitted = scores.beforeRefit
-    ? ' That test came before the model was fitted again on all the rows.'
-    : ''
-  return section(
-    'How well does it predict?',
-    paragraph(`${outcomeOf(scores, fittedTarget.name)}${ranges}${refitted}`),
-    besideOthers(content, scores),
-    isRegression(curves) && errorChart(curves, fittedTarget.name, counted(scores.rows, 'tested row')),
-    !content.worth && weakestClasses(scores)
-  )
-}
-
-function unusual({ evidence }: ReportContent): Content {
-  const rows = evidence?.unusual
-    ?.slice(0, MOST_UNUSUAL)
-    .map(({ row, reasons }) => [formatCount(row + 1), shortened(describeReasons(reasons), 200)])
-  return rows && section('Where to look first', table(['Row', 'What makes it unusual'], rows))
-}
+const MAX_CLASSES = 8
+const MAX_UNUSUAL_ROWS = 20
+const MAX_REASONS_LENGTH = 200
+const ERROR_CHART_SIZE = { width: FULL_WIDTH, height: 230 }
 
 export function firstPage(content: ReportContent): Content {
-  const { grave, own, general } = cautionsOf(content)
+  const { grave, own: specific, general } = cautionsOf(content)
   const cautions = [
-    ...own.map((text) => markup`<li><b>${text}</b></li>`),
+    ...specific.map((text) => markup`<li><b>${text}</b></li>`),
     ...general.map((text) => markup`<li>${text}</li>`)
   ]
   return [
-    markup`<p class="lead">${purpose(content.model)}</p>`,
+    markup`<p class="lead">${describePurpose(content.model)}</p>`,
     grave.length > 0 && markup`<div class="warnings">${grave.map(paragraph)}</div>`,
-    [gain, quality, driversSection, unusual].map((part) => part(content)),
+    worthSection(content),
+    qualitySection(content),
+    driversSection(content),
+    unusualRowsSection(content),
     cautions.length > 0 && section('Cautions', markup`<ul>${cautions}</ul>`)
   ]
+}
+
+function describePurpose({ fittedTarget, preparation, data }: Model): string {
+  const rowCount = data.trainingRows.length
+  const rows = counted(rowCount, 'row')
+  const otherColumns = counted(preparation.features.length, 'other column')
+  return byTask(fittedTarget, {
+    classify({ name, classes, counts }) {
+      if (classes.length !== 2)
+        return `This model predicts ${quoted(name)}, which is one of ${classes.length} classes, from ${otherColumns}. It learnt from ${rows}.`
+      const decimals = counts[1] < rowCount / 10 ? 1 : 0
+      const share = formatPercent(counts[1] / rowCount, decimals)
+      return `This model predicts whether ${quoted(name)} is ${quoted(classes[1])}, from ${otherColumns}. That was so for ${share} of the ${rows} that it learnt from.`
+    },
+    regress: ({ name }) =>
+      `This model predicts ${quoted(name)} from ${otherColumns}. It learnt from ${rows}.`,
+    outliers(outliers) {
+      const columns = counted(preparation.features.length, 'column')
+      const flagsRows = lowerFirst(describeFlagged(outliers, rowCount))
+      return `This model finds unusual rows by ${columns} of ${data.name}. It ${flagsRows}. ${describeJudgement(outliers)}`
+    }
+  })
+}
+
+function qualitySection(content: ReportContent): Content {
+  const { fittedTarget } = content.model
+  if (!needsTarget(fittedTarget)) return null
+  const evaluation = leadingScores(content)?.scores
+  if (!evaluation)
+    return paragraph('No rows were set aside to test it on, so nothing here says how well it predicts.')
+
+  const sentences = [describeTestResult(evaluation, fittedTarget.name)]
+  if (evaluation.coverage) sentences.push(`Its ${describeCoverage(evaluation.coverage)}.`)
+  if (evaluation.beforeRefit)
+    sentences.push('That test came before the model was fitted again on all the rows.')
+  return section(
+    'How well does it predict?',
+    paragraph(sentences.join(' ')),
+    methodsTable(content, evaluation),
+    errorFigure(content, evaluation),
+    !content.worth && weakestClassesFigure(evaluation)
+  )
+}
+
+function describeTestResult(evaluation: Evaluation, target: string): string {
+  const { goal, classes, rocAuc = 0, rows } = evaluation
+  if (goal === 'rocAuc' && classes.length === 2) {
+    const testedRows = counted(rows, isFair(evaluation) ? 'unseen row' : 'row')
+    return `Given one row that is ${quoted(classes[1].name)} and one that is not, it puts the right one first ${formatPercent(rocAuc, 0)} of the time, in a test on ${testedRows}.`
+  }
+  return `It ${lowerFirst(describeOutcome(evaluation, target).outcome)}.`
+}
+
+/** Sets the model beside the baseline and, if they were fitted, the yardsticks. */
+function methodsTable({ model, yardsticks }: ReportContent, evaluation: Evaluation): Content {
+  const metric = metrics[evaluation.goal]
+  const { rows } = yardstickTable(evaluation, yardsticks)
+  const cells = rows.map(({ name, standing, score, interval }) => [name, standing, score, interval])
+  const meaning = evaluation.goal === 'rocAuc' ? 'how well it ranks, where 1 is perfect' : metric.meaning
+  const caveat = yardsticks
+    ? describeYardstickInputs(modelFacts(model), evaluation)
+    : 'It has not been compared with other methods.'
+  return [
+    table(['Method', 'Beside this model', metric.label, 'Likely range'], cells, { numbersFrom: 2 }),
+    markup`<small>${metric.label}: ${meaning}. ${caveat}</small>`
+  ]
+}
+
+function errorFigure({ model, evidence }: ReportContent, evaluation: Evaluation): Content {
+  const curves = evidence?.curves
+  if (!isRegression(curves)) return null
+  const rows = counted(evaluation.rows, 'tested row')
+  const [chart] = curveCharts([{ curves }], {
+    target: model.fittedTarget.name,
+    classes: [],
+    rows,
+    palette: PALETTE
+  })
+  return lineChartFigure(chart, ERROR_CHART_SIZE)
+}
+
+function weakestClassesFigure({ classes }: Evaluation): Markup | null {
+  const weakestFirst = classes.filter(({ rows }) => rows > 0).sort((a, b) => a.recall - b.recall)
+  if (weakestFirst.length === 0) return null
+  const bars = weakestFirst.slice(0, MAX_CLASSES).map(({ name, recall, rows }) => ({
+    name,
+    value: recall,
+    spread: 0,
+    colour: BLUE,
+    valueText: `${formatPercent(recall, 0)} of ${formatCount(rows)}`
+  }))
+  return barChartFigure({
+    title: 'Class by class',
+    caption:
+      bars.length < weakestFirst.length
+        ? `The ${bars.length} weakest of ${weakestFirst.length} classes.`
+        : '',
+    axisTitle: 'Share of the class’s tested rows that were found',
+    bars,
+    legend: []
+  })
+}
+
+function unusualRowsSection({ evidence }: ReportContent): Content {
+  if (!evidence?.unusual) return null
+  const rows = evidence.unusual
+    .slice(0, MAX_UNUSUAL_ROWS)
+    .map(({ row, reasons }) => [
+      formatCount(row + 1),
+      shortened(describeReasons(reasons), MAX_REASONS_LENGTH)
+    ])
+  return section('Where to look first', table(['Row', 'What makes it unusual'], rows))
 }

@@ -1,4 +1,6 @@
-// The second half of a report's appendix: all that is needed to check the fit, or to repeat it.
+// The second half of a report's appendix, which has all that is needed to check the fit or to repeat it.
+import { tellingWords } from '#core/explain/words'
+import type { CategoryFeature } from '#core/features/category-feature'
 import type { Scaling } from '#core/features/feature-kind'
 import type { Feature } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
@@ -25,155 +27,190 @@ import { formatNumber, formatPercent, formatSeconds } from '#presentation/number
 import { formatValue } from '#presentation/predictions'
 import { settingColumns } from '#presentation/setting-columns'
 import { describeTransforms } from '#presentation/transforms'
-import type { ReportContent } from './content'
-import { commandLine, type Content, markup, type Markup, paragraph, section, table } from './html'
 import { describeTerms, joinWords, sideNames, wordsCaption } from '#presentation/words'
-import { tellingWords } from '#core/explain/words'
+import type { ReportContent } from './content'
+import {
+  commandLine,
+  type Content,
+  keepTogether,
+  markup,
+  type Markup,
+  paragraph,
+  section,
+  table
+} from './html'
 
-const MOST_FEATURES = 100
-const MOST_LEVELS = 4
-const MOST_WORDS = 8
+const MAX_FEATURES = 100
+const MAX_CLASSES = 30
+const MAX_LEVELS = 4
+const MAX_LEVEL_LENGTH = 30
+const MAX_WORDS = 8
 
-const scalingWords: Record<Scaling, string> = {
+const scalingPhrases: Record<Scaling, string> = {
   standard: `are then ${scalingNames.standard} to a mean of 0 and a deviation of 1`,
   minmax: `are then ${scalingNames.minmax}`,
   none: `stay ${scalingNames.none}`
 }
 
-const verdictWords: Record<Certificate['verdict'], string> = {
+const verdictTexts: Record<Certificate['verdict'], string> = {
   optimal:
-    'The fit is optimal. No model with these settings can have an objective below the dual value, and this one is within the gap of it. That certifies the solver’s work; how well the model predicts is shown above.',
+    'The fit is optimal. No model with these settings can have an objective below the dual value, and this one is within the duality gap of it. That certifies the solver’s work; how well the model predicts is shown above.',
   converged:
     'The fit has converged. Its kernel is indefinite, so no duality gap can prove that it is the best possible.',
   unfinished:
     'The fit is unfinished: the solver ended before it could certify an optimum, so a finished fit may predict differently.'
 }
 
-/** Keeps a short section on one page. */
-function short(content: Content): Markup {
-  return markup`<div class="short">${content}</div>`
+export function method(content: ReportContent): Content {
+  const { model, command } = content
+  const facts = modelFacts(model)
+  const instructions = ['With Margin installed, run this in the data file’s folder.', ...command.caveats]
+  return [
+    keepTogether(dataSection(content)),
+    preparationSection(model),
+    wordSections(model),
+    keepTogether(settingsSection(facts)),
+    keepTogether(certificateSection(model, facts)),
+    keepTogether(section('To fit it again', paragraph(instructions.join(' ')), commandLine(command.line)))
+  ]
 }
 
-function targetWords({ fittedTarget, data }: Model): string {
-  const share = (count: number): string => formatPercent(count / data.trainingRows.length)
+function describeTarget({ fittedTarget, data }: Model): string {
   return byTask(fittedTarget, {
-    classify: ({ name, classes, counts }) =>
-      `${name}: ${listed(
-        classes.slice(0, 30).map((own, label) => `${own} (${share(counts[label])})`),
-        classes.length
-      )}`,
-    outliers: () => 'none: it finds unusual rows',
-    regress: ({ name, log }) =>
-      `${name}, a number${log ? `, fitted as ${loggedName({ name, log })} and predicted in its own units` : ''}`
+    classify({ name, classes, counts }) {
+      const shares = classes
+        .slice(0, MAX_CLASSES)
+        .map(
+          (className, label) => `${className} (${formatPercent(counts[label] / data.trainingRows.length)})`
+        )
+      return `${name}: ${listed(shares, classes.length)}`
+    },
+    regress({ name, log }) {
+      if (!log) return `${name}, a number`
+      return `${name}, a number, fitted as ${loggedName({ name, log })} and predicted in its own units`
+    },
+    outliers: () => 'none: it finds unusual rows'
   })
 }
 
-function dataSection({ model, source, scores, evidence }: ReportContent): Markup {
-  const { name, rowCount, trainingRows, holdoutRows, fingerprint } = model.data
-  const unused = rowCount - trainingRows.length - holdoutRows.length
-  const why =
-    model.settings.sampleRows === null ? 'for having no target' : 'for having no target, or by sampling'
-  const testedBefore = scores?.holdout?.beforeRefit ? scores.holdout.rows : 0
-  const heldOut =
-    testedBefore > 0
-      ? `of which ${formatCount(testedBefore)} were first held out to test an earlier fit`
-      : `${formatCount(holdoutRows.length)} held out`
+function describeSource({ model, source }: ReportContent): string {
+  const { name } = model.data
+  if (!source || source.fileName === name) return name
+  if (source.joined) return `${name}, from ${source.fileName} and earlier files`
+  return source.subset ? `${name}, from part of ${source.fileName}` : `${name}, from ${source.fileName}`
+}
+
+function describeRowUse({ model, scores }: ReportContent): string {
+  const { rowCount, trainingRows, holdoutRows } = model.data
+  const parts = [`${formatCount(trainingRows.length)} to learn from`]
+
+  const testedBeforeRefit = scores?.holdout?.beforeRefit ? scores.holdout.rows : 0
+  if (testedBeforeRefit > 0)
+    parts.push(`of which ${formatCount(testedBeforeRefit)} were first held out to test an earlier fit`)
+  else parts.push(`${formatCount(holdoutRows.length)} held out`)
+
+  const unusedRows = rowCount - trainingRows.length - holdoutRows.length
+  if (unusedRows > 0) {
+    const orSampling = model.settings.sampleRows === null ? '' : ', or by sampling'
+    parts.push(`${formatCount(unusedRows)} left out for having no target${orSampling}`)
+  }
+  return `${formatCount(rowCount)}: ${parts.join(', ')}`
+}
+
+function dataSection(content: ReportContent): Markup {
+  const { model, evidence } = content
   return section(
     'The data',
     table(null, [
-      [
-        'Table',
-        source && source.fileName !== name
-          ? `${name}, from ${source.subset && !source.joined ? 'part of ' : ''}${source.fileName}${source.joined ? ' and earlier files' : ''}`
-          : name
-      ],
-      [
-        'Rows',
-        `${formatCount(rowCount)}: ${formatCount(trainingRows.length)} to learn from, ${heldOut}${unused > 0 ? `, ${formatCount(unused)} left out ${why}` : ''}`
-      ],
-      ['Target, in the training rows', targetWords(model)],
-      ['Fingerprint of the table', fingerprint]
+      ['Table', describeSource(content)],
+      ['Rows', describeRowUse(content)],
+      ['Target, in the training rows', describeTarget(model)],
+      ['Fingerprint of the table', model.data.fingerprint]
     ]),
     paragraph(disclosureOf('html', modelFacts(model), { withData: evidence !== null }))
   )
 }
 
-function featureRow(feature: Feature): Content[] {
-  if (feature.type === 'text') return [feature.name, 'free text', describeTerms(feature), '']
-  if (feature.type !== 'category') {
-    const [lowest, median, highest] = [0, 5, 10].map((tenth) => formatValue(feature, feature.deciles[tenth]))
-    return [
-      feature.name,
-      feature.type,
-      `${lowest} to ${highest}; median ${median}`,
-      feature.gapShare > 0 ? formatPercent(feature.gapShare) : 'none'
-    ]
-  }
-  const { name, levels, pooled, shares } = feature
-  const common = levelNames(feature)
-    .map((level, offset) => ({ level, share: shares[offset] }))
+function describeLevels(feature: CategoryFeature): string {
+  const commonestFirst = levelNames(feature)
+    .map((level, index) => ({ level, share: feature.shares[index] }))
     .sort((a, b) => b.share - a.share)
-  const shown = common
-    .slice(0, MOST_LEVELS)
-    .map(({ level, share }) => `${shortened(level, 30)} (${formatPercent(share, 0)})`)
-  const rest = pooled.length > 0 ? `; ${counted(pooled.length, 'rare level')} pooled` : ''
-  return [
-    name,
-    'category',
-    listed(shown, common.length) + rest,
-    levels.includes(null) ? formatPercent(shares[levels.indexOf(null)]) : 'none'
-  ]
+  const shares = commonestFirst
+    .slice(0, MAX_LEVELS)
+    .map(({ level, share }) => `${shortened(level, MAX_LEVEL_LENGTH)} (${formatPercent(share, 0)})`)
+  const pooled = feature.pooled.length > 0 ? `; ${counted(feature.pooled.length, 'rare level')} pooled` : ''
+  return listed(shares, commonestFirst.length) + pooled
 }
 
-function preparationSection({ preparation: { features, scaling, columns }, settings, data }: Model): Markup {
-  const transforms = describeTransforms(settings.transforms)
-  const transformed = features.filter(({ name }) => transforms.has(name)).slice(0, MOST_FEATURES)
-  const has = (...types: Feature['type'][]): boolean =>
-    features.some(({ name, type }) => types.includes(type) && (type !== 'category' || !transforms.has(name)))
-  const steps = [
-    'All of this was learnt from the training rows alone.',
-    has('number', 'date') &&
-      `A gap among numbers takes the median, and the numbers ${scalingWords[scaling]}.`,
-    has('text') &&
-      'Free text is counted by its terms, weighted by their rarity (TF-IDF), and scaled to unit length.',
-    has('category') &&
-      `Each level of a category, and a gap too, becomes a column of 0s and 1s, which makes ${counted(columns, 'column')} in all.`
-  ]
+/** The cells are the feature's name, its type, its values in the training rows and the share that is missing. */
+function featureRow(feature: Feature): Content[] {
+  if (feature.type === 'text') return [feature.name, 'free text', describeTerms(feature), '']
+  if (feature.type === 'category') {
+    const missingLevel = feature.levels.indexOf(null)
+    const missing = missingLevel >= 0 ? formatPercent(feature.shares[missingLevel]) : 'none'
+    return [feature.name, 'category', describeLevels(feature), missing]
+  }
+  const [min, median, max] = [0, 5, 10].map((decile) => formatValue(feature, feature.deciles[decile]))
+  const missing = feature.gapShare > 0 ? formatPercent(feature.gapShare) : 'none'
+  return [feature.name, feature.type, `${min} to ${max}; median ${median}`, missing]
+}
+
+function describePreparation({ preparation }: Model, transforms: ReadonlyMap<string, string>): string {
+  const { features, scaling, columns } = preparation
+  const sentences = ['All of this was learnt from the training rows alone.']
+  if (features.some(({ type }) => type === 'number' || type === 'date'))
+    sentences.push(`A missing number is replaced by the median, and the numbers ${scalingPhrases[scaling]}.`)
+  if (features.some(({ type }) => type === 'text'))
+    sentences.push(
+      'Free text is counted by its terms, weighted by their rarity (TF-IDF), and scaled to unit length.'
+    )
+  if (features.some(({ name, type }) => type === 'category' && !transforms.has(name))) {
+    sentences.push(
+      `Each level of a category becomes a column of 0s and 1s, and “missing” counts as a level. That makes ${counted(columns, 'column')} in all.`
+    )
+  }
+  return sentences.join(' ')
+}
+
+function preparationSection(model: Model): Markup {
+  const { features } = model.preparation
+  const transforms = describeTransforms(model.settings.transforms)
+  const featureRows = features.slice(0, MAX_FEATURES).map(featureRow)
+  const formulaRows = model.data.formulas?.map(({ name, text }) => [name, text])
+  const transformRows = features
+    .filter(({ name }) => transforms.has(name))
+    .slice(0, MAX_FEATURES)
+    .map(({ name }) => [name, transforms.get(name)])
   return section(
     'Features and their preparation',
-    paragraph(steps.filter(Boolean).join(' ')),
-    table(
-      ['Feature', 'Type', 'In the training rows', 'Gaps'],
-      features.slice(0, MOST_FEATURES).map(featureRow),
-      3
-    ),
-    features.length > MOST_FEATURES &&
-      markup`<small>The first ${MOST_FEATURES} of ${formatCount(features.length)}. The command below names them all.</small>`,
-    !!data.formulas &&
-      table(
-        ['Computed column', 'Formula'],
-        data.formulas.map(({ name, text }) => [name, text])
-      ),
-    transformed.length > 0 &&
-      table(
-        ['Feature', 'Transformed to'],
-        transformed.map(({ name }) => [name, transforms.get(name) ?? ''])
-      )
+    paragraph(describePreparation(model, transforms)),
+    table(['Feature', 'Type', 'In the training rows', 'Missing'], featureRows, { numbersFrom: 3 }),
+    features.length > MAX_FEATURES &&
+      markup`<small>The first ${MAX_FEATURES} of ${formatCount(features.length)}. The command below names them all.</small>`,
+    formulaRows && table(['Computed column', 'Formula'], formulaRows),
+    transformRows.length > 0 && table(['Feature', 'Transformed to'], transformRows)
   )
 }
 
 function wordSections(model: Model): Markup[] {
   const names = sideNames(model.fittedTarget)
-  return tellingWords(model, MOST_WORDS).map(({ feature, sides }) =>
-    section(
+  return tellingWords(model, MAX_WORDS).map(({ feature, sides }) => {
+    const rows = sides.map((words, side) => [names[side], joinWords(words)])
+    return section(
       `The words of “${feature}”`,
       paragraph(wordsCaption(model.svm.kernel)),
-      table(
-        ['For', 'The words that speak most'],
-        sides.map((words, side) => [names[side], joinWords(words)])
-      )
+      table(['For', 'The strongest words'], rows)
     )
-  )
+  })
+}
+
+/** Writes a setting's value. Returns null if the setting does not apply to the model. */
+function settingText(setting: (typeof settingColumns)[number], facts: ModelFacts): Content {
+  if (setting.name === 'goal') return facts.settings.goal && metrics[facts.settings.goal].label
+  const value = setting.of(facts)
+  if (value === null) return null
+  if (typeof value === 'number') return formatNumber(value, 6)
+  return setting.name === 'kernel' ? `${value}: ${kernelFormula(facts.kernel)}` : value
 }
 
 function settingsSection(facts: ModelFacts): Markup {
@@ -182,78 +219,57 @@ function settingsSection(facts: ModelFacts): Markup {
     gamma: 'how local each row’s pull is',
     epsilon: 'errors that cost nothing'
   }
-  // Those two have tables of their own.
-  const shown = settingColumns.filter(({ name }) => name !== 'transforms' && name !== 'formulas')
-  const rows = shown.flatMap(({ label, name, of }) => {
-    const value = name === 'goal' ? facts.settings.goal && metrics[facts.settings.goal].label : of(facts)
-    const text =
-      typeof value === 'number'
-        ? formatNumber(value, 6)
-        : name === 'kernel'
-          ? `${value}: ${kernelFormula(facts.kernel)}`
-          : value
-    return value === null ? [] : [[[label, meanings[name]].filter(Boolean).join(' · '), text]]
-  })
-  return section(
-    'Settings',
-    table(null, [...rows, ['Validation', describeValidation(facts.settings)], ['Seed', facts.settings.seed]])
-  )
+  const rows: Content[][] = []
+  for (const setting of settingColumns) {
+    // Transforms and formulas have tables of their own.
+    if (setting.name === 'transforms' || setting.name === 'formulas') continue
+    const text = settingText(setting, facts)
+    if (text === null) continue
+    const meaning = meanings[setting.name]
+    rows.push([meaning ? `${setting.label} · ${meaning}` : setting.label, text])
+  }
+  rows.push(['Validation', describeValidation(facts.settings)], ['Seed', facts.settings.seed])
+  return section('Settings', table(null, rows))
 }
 
 function certificateSection(model: Model, facts: ModelFacts): Markup {
   const { machines } = model.svm
-  const total = (key: 'primalObjective' | 'dualObjective'): string =>
-    formatNumber(
-      machines.reduce((sum, { certificate }) => sum + certificate[key], 0),
-      8
-    )
-  const worst = (key: keyof Certificate['residuals']): string =>
-    formatNumber(
-      machines.reduce((largest, { certificate }) => Math.max(largest, certificate.residuals[key]), 0),
-      2
-    )
   const { status } = facts
+
+  function formatTotal(objective: 'primalObjective' | 'dualObjective'): string {
+    const total = machines.reduce((sum, { certificate }) => sum + certificate[objective], 0)
+    return formatNumber(total, 8)
+  }
+  function formatWorst(residual: keyof Certificate['residuals']): string {
+    const worst = machines.reduce((max, { certificate }) => Math.max(max, certificate.residuals[residual]), 0)
+    return formatNumber(worst, 2)
+  }
+
+  const rows = [
+    ['Primal objective', formatTotal('primalObjective')],
+    ['Dual objective', formatTotal('dualObjective')],
+    ['Duality gap', formatGap(status.gap)],
+    [
+      'Residuals of the KKT conditions',
+      `stationarity ${formatWorst('stationarity')} · feasibility ${formatWorst('feasibility')} · slackness ${formatWorst('slackness')}`
+    ],
+    [
+      vectorName(status).heading,
+      `${formatCount(facts.supportVectors)} of ${counted(facts.trainingRows, 'row')}: ${describeVectors(facts)}`
+    ]
+  ]
   const equivalent = describeEquivalent(machines, model.fittedTarget)
+  if (equivalent) rows.push(['ν comes to', equivalent])
+  const effort = `${counted(status.steps, 'step')} in ${formatSeconds(facts.fitSeconds)}`
+  rows.push(['Solver', `${status.solvers.join(' and ')} (${describeSolverChoice(model)}); ${effort}`])
+
   return section(
     'Certificate',
-    paragraph(verdictWords[status.verdict]),
+    paragraph(verdictTexts[status.verdict]),
     machines.length > 1 &&
       paragraph(
-        `There are ${formatCount(machines.length)} machines, one for each pair of classes. The objectives are their sums; the gap and the residuals are their worst.`
+        `There are ${formatCount(machines.length)} machines, one for each pair of classes. The objectives are their sums. The duality gap and the residuals are the worst of any machine.`
       ),
-    table(null, [
-      ['Primal objective', total('primalObjective')],
-      ['Dual objective', total('dualObjective')],
-      ['Duality gap', formatGap(status.gap)],
-      [
-        'Residuals of the KKT conditions',
-        `stationarity ${worst('stationarity')} · feasibility ${worst('feasibility')} · slackness ${worst('slackness')}`
-      ],
-      [
-        vectorName(facts.status).heading,
-        `${formatCount(facts.supportVectors)} of ${counted(facts.trainingRows, 'row')}: ${describeVectors(facts)}`
-      ],
-      ...(equivalent ? [['ν comes to', equivalent]] : []),
-      [
-        'Solver',
-        `${status.solvers.join(' and ')} (${describeSolverChoice(model)}); ${counted(status.steps, 'step')} in ${formatSeconds(facts.fitSeconds)}`
-      ]
-    ])
+    table(null, rows)
   )
-}
-
-export function method(content: ReportContent): Content {
-  const { model, command } = content
-  const facts = modelFacts(model)
-  const repeat = paragraph(
-    ['With Margin installed, run this in the data file’s folder.', ...command.caveats].join(' ')
-  )
-  return [
-    short(dataSection(content)),
-    preparationSection(model),
-    wordSections(content.model),
-    short(settingsSection(facts)),
-    short(certificateSection(model, facts)),
-    short(section('To fit it again', repeat, commandLine(command.line)))
-  ]
 }

@@ -1,17 +1,19 @@
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import type { ReportContent } from './content'
-import { decisions, performance, summary, unusualSection, workings } from './findings'
+import { findings } from './findings'
 import { firstPage } from './first-page'
 import { Markup, markup } from './html'
 import { method } from './method'
 import { styleSheet } from './style'
 
-/** One file that needs nothing else: it has no script, and may fetch nothing. */
+/** Writes a report as one file that needs nothing else. It has no script, and may fetch nothing. */
 export function reportHtml(content: ReportContent): string {
   const { model, name, notes, date } = content
-  const title = findsOutliers(model.fittedTarget)
-    ? `Unusual rows of ${model.data.name}`
-    : `Predicting ${model.fittedTarget.name}`
+  const title = needsTarget(model.fittedTarget)
+    ? `Predicting ${model.fittedTarget.name}`
+    : `Unusual rows of ${model.data.name}`
+  // A first page with a section on worth is printed in smaller type, so that it still fits on one sheet.
+  const firstPageClass = content.worth ? 'first full' : 'first'
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -23,7 +25,7 @@ export function reportHtml(content: ReportContent): string {
 </head>
 <body>
 <main>
-<article class="first${content.worth && ' full'}">
+<article class="${firstPageClass}">
 <h1>${title}</h1>
 <p class="muted">Data: ${model.data.name} · made with Margin on ${date}</p>
 ${firstPage(content)}
@@ -32,7 +34,8 @@ ${firstPage(content)}
 <h1>Appendix</h1>
 <p class="muted">${name} · a support vector machine</p>
 ${notes !== '' && markup`<p class="notes">${notes}</p>`}
-${[summary(content), unusualSection(content), workings(content), performance(content), decisions(content), method(content)]}
+${findings(content)}
+${method(content)}
 </article>
 </main>
 </body>

@@ -1,5 +1,5 @@
-/** A page is light wherever it is read. These are the window's light colours, so that a class looks the same in both. */
-export const classColours = [
+/** A report is always light. These are the window's light colours, so that a class looks the same in both. */
+export const PALETTE = [
   '#2d6fe0',
   '#df6c14',
   '#0b9478',
@@ -10,6 +10,8 @@ export const classColours = [
   '#8a4b2a',
   '#525c6b'
 ]
+export const [BLUE, ORANGE] = PALETTE
+export const WHITE = '#ffffff'
 export const INK = '#1a202c'
 export const MUTED = '#5a6475'
 

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-// Lies over a chart's plotting area and turns the pointer and keys into picks, lassos, zooms and pans.
-// Positions are the canvas's pixels.
+// A transparent layer over a chart's plotting area, which turns the pointer and keys into picks, lassos, zooms and pans.
+// Positions are in the canvas's pixels.
 import type { ChartArea } from 'chart.js'
-import { ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
 
 type Position = [number, number]
 
@@ -14,61 +14,77 @@ const props = defineProps<{
   label: string
   selectable: boolean
   zoomed: boolean
+  /** True if the chart can be neither zoomed nor panned. */
   fixed: boolean
 }>()
 const emit = defineEmits<{
-  hover: [at: Position | null]
-  pick: [at: Position, adding: boolean]
+  hover: [position: Position | null]
+  pick: [position: Position, adding: boolean]
   lasso: [loop: Position[], adding: boolean]
   clear: []
-  zoom: [factor: number, about?: Position]
-  pan: [across: number, up: number]
+  /** The centre is given as shares of the width and height, from the bottom left. */
+  zoom: [factor: number, centre?: Position]
+  /** The distances are shares of the width and height. */
+  pan: [right: number, up: number]
   reset: []
 }>()
 
+/** A press that moves no further than this is a click. */
 const CLICK_PIXELS = 4
 const ZOOM_STEP = 1.5
 const PAN_STEP = 0.1
+/** A notch of a mouse wheel reports far more than a touchpad does, so it is capped. */
+const MAX_WHEEL_DELTA = 25
+const MIDDLE_BUTTON = 1
 const zoomButtons = [
-  ['−', 'Zoom out', 1 / ZOOM_STEP],
-  ['+', 'Zoom in', ZOOM_STEP]
-] as const
+  { sign: '−', name: 'Zoom out', factor: 1 / ZOOM_STEP },
+  { sign: '+', name: 'Zoom in', factor: ZOOM_STEP }
+]
 
 const panTool = ref(false)
+/** The lasso that is being drawn. */
 const loop = shallowRef<Position[]>([])
 let drag: { start: Position; last: Position; pans: boolean; moved: boolean } | null = null
+
+const keyboardAttributes = computed(() => {
+  if (props.fixed) return {}
+  const label = `Plot of ${props.label}. Arrow keys pan, plus and minus zoom, 0 resets.`
+  return { role: 'application', tabindex: 0, 'aria-label': label }
+})
 
 const positionOf = (event: MouseEvent): Position => [
   props.area.left + event.offsetX,
   props.area.top + event.offsetY
 ]
+const hasModifier = (event: MouseEvent | KeyboardEvent): boolean => event.ctrlKey || event.metaKey
 
 function press(event: PointerEvent): void {
-  if (event.button > 1) return
-  ;(event.currentTarget as Element).setPointerCapture(event.pointerId)
+  if (event.button > MIDDLE_BUTTON) return
+  const pad = event.currentTarget as Element
+  pad.setPointerCapture(event.pointerId)
   const start = positionOf(event)
-  drag = {
-    start,
-    last: start,
-    moved: false,
-    pans: panTool.value || !props.selectable || event.button === 1 || event.ctrlKey || event.metaKey
-  }
+  const pans = panTool.value || !props.selectable || event.button === MIDDLE_BUTTON || hasModifier(event)
+  drag = { start, last: start, moved: false, pans }
 }
 
 function move(event: PointerEvent): void {
-  const at = positionOf(event)
-  if (!drag) return emit('hover', at)
-  drag.moved ||= Math.hypot(at[0] - drag.start[0], at[1] - drag.start[1]) > CLICK_PIXELS
+  const position = positionOf(event)
+  if (!drag) {
+    emit('hover', position)
+    return
+  }
+  const [x, y] = position
+  if (Math.hypot(x - drag.start[0], y - drag.start[1]) > CLICK_PIXELS) drag.moved = true
   if (!drag.moved) return
   emit('hover', null)
-  if (drag.pans)
-    emit('pan', (drag.last[0] - at[0]) / props.area.width, (at[1] - drag.last[1]) / props.area.height)
-  else loop.value = [...(loop.value.length > 0 ? loop.value : [drag.start]), at]
-  drag.last = at
+  if (drag.pans) emit('pan', (drag.last[0] - x) / props.area.width, (y - drag.last[1]) / props.area.height)
+  else if (loop.value.length === 0) loop.value = [drag.start, position]
+  else loop.value = [...loop.value, position]
+  drag.last = position
 }
 
 function release(event: PointerEvent): void {
-  const adding = event.shiftKey || event.ctrlKey || event.metaKey
+  const adding = event.shiftKey || hasModifier(event)
   if (drag && !drag.moved) emit('pick', drag.start, adding)
   else if (loop.value.length > 2) emit('lasso', loop.value, adding)
   endDrag()
@@ -79,15 +95,18 @@ function endDrag(): void {
   loop.value = []
 }
 
-/** A plain wheel scrolls the page. A touchpad's pinch arrives as Ctrl and the wheel. */
-function wheel(event: WheelEvent): void {
-  if (!event.ctrlKey && !event.metaKey && !panTool.value) return
+/** The wheel alone scrolls the page. A touchpad's pinch arrives as Ctrl and the wheel. */
+function onWheel(event: WheelEvent): void {
+  if (!hasModifier(event) && !panTool.value) return
   event.preventDefault()
-  const factor = Math.exp(-Math.max(-25, Math.min(25, event.deltaY)) / 100)
-  emit('zoom', factor, [event.offsetX / props.area.width, 1 - event.offsetY / props.area.height])
+  const delta = Math.max(-MAX_WHEEL_DELTA, Math.min(MAX_WHEEL_DELTA, event.deltaY))
+  emit('zoom', Math.exp(-delta / 100), [
+    event.offsetX / props.area.width,
+    1 - event.offsetY / props.area.height
+  ])
 }
 
-const keys = new Map<string, () => void>([
+const keyActions = new Map<string, () => void>([
   ['+', () => emit('zoom', ZOOM_STEP)],
   ['=', () => emit('zoom', ZOOM_STEP)],
   ['-', () => emit('zoom', 1 / ZOOM_STEP)],
@@ -100,7 +119,7 @@ const keys = new Map<string, () => void>([
 ])
 
 function onKey(event: KeyboardEvent): void {
-  const action = event.ctrlKey || event.metaKey ? undefined : keys.get(event.key)
+  const action = hasModifier(event) ? undefined : keyActions.get(event.key)
   if (!action) return
   event.preventDefault()
   action()
@@ -120,21 +139,13 @@ function onKey(event: KeyboardEvent): void {
     <div
       class="pad"
       :class="{ pans: !fixed && (panTool || !selectable) }"
-      v-bind="
-        fixed
-          ? {}
-          : {
-              role: 'application',
-              tabindex: 0,
-              'aria-label': `Plot of ${label}. Arrow keys pan, plus and minus zoom, 0 resets.`
-            }
-      "
+      v-bind="keyboardAttributes"
       @pointerdown="press"
       @pointermove="move"
       @pointerup="release"
       @pointercancel="endDrag"
       @pointerleave="emit('hover', null)"
-      @wheel="wheel"
+      @wheel="onWheel"
       @keydown="onKey"
     />
     <svg
@@ -157,7 +168,7 @@ function onKey(event: KeyboardEvent): void {
         Pan
       </button>
       <button
-        v-for="[sign, name, factor] in zoomButtons"
+        v-for="{ sign, name, factor } in zoomButtons"
         :key="name"
         class="button small"
         :aria-label="name"

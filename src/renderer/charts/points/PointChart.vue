@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Thousands of rows as points, with tooltips, click and lasso selection, zoom and pan.
+// Draws thousands of rows as points, with tooltips, click and lasso selection, zoom and pan.
 import type { ChartArea, Plugin } from 'chart.js'
 import { computed, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Axis, Viewport } from '#core/numeric/axis'
@@ -16,14 +16,20 @@ import {
   drawPoints,
   type Layers,
   nearestPoint,
-  type Placed,
+  type PlacedPoints,
   placePoints,
   type PointScene,
   type PointSet,
   pointsInside
 } from './point-layer'
 import { drawSymbols, type LegendEntry, symbolLegend } from './symbol-legend'
-import { panned, zoomed } from './viewport'
+import { pan, zoom } from './viewport'
+
+/** One fact about each point. */
+interface PointDetail {
+  label: string
+  of: (index: number) => string | number | null
+}
 
 const props = defineProps<{
   title: string
@@ -33,18 +39,18 @@ const props = defineProps<{
   y: Axis
   points: PointSet
   groups: PointGroup[]
-  /** Without it, points cannot be picked. */
+  /** Without a selection, points cannot be picked. */
   selection?: Selection
   /** What else to say of a point, in its tooltip and in the table of figures. */
-  details?: { label: string; of: (index: number) => string | number | null }[]
-  /** Entries after those of the groups. */
+  details?: PointDetail[]
+  /** These entries follow those of the groups. */
   legend?: LegendEntry[]
   layers?: Layers
-  /** Rows with a halo, in place of the selection's. */
+  /** These rows get a halo, in place of the selected ones. */
   marked?: number[]
-  /** No zoom or pan. */
+  /** True if the chart can be neither zoomed nor panned. */
   fixed?: boolean
-  /** Where the points are a sample: gives all the rows within a loop that is in the axes' units. */
+  /** If the points are a sample, this finds all the dataset's rows within a lasso, which is in the axes' units. */
   rowsInLoop?: (loop: Loop, hiddenGroups: number[]) => Promise<ArrayLike<number> | undefined>
 }>()
 /** Null shows the axes' whole ranges. */
@@ -54,27 +60,30 @@ const frame = useTemplateRef('frame')
 const area = shallowRef<ChartArea | null>(null)
 const hiddenGroups = shallowRef<ReadonlySet<number>>(new Set())
 const hovered = shallowRef<{ index: number; x: number; y: number } | null>(null)
-let placed: Placed = { indexes: [], x: [], y: [] }
+/** The points as they were last drawn. */
+let placed: PlacedPoints = { indexes: [], x: [], y: [] }
 
-const full = computed((): Viewport => ({ x: props.x.range, y: props.y.range }))
-const shown = computed(() => (props.fixed ? null : viewport.value) ?? full.value)
+const fullRanges = computed((): Viewport => ({ x: props.x.range, y: props.y.range }))
+const visibleRanges = computed(() => (props.fixed ? null : viewport.value) ?? fullRanges.value)
 const scene = computed((): PointScene => {
   const { points, groups, selection, marked } = props
+  const showsSelection = !marked && selection !== undefined && selection.rows.length > 0
   return {
     points,
     groups,
     hiddenGroups: hiddenGroups.value,
-    highlighted: marked || !selection?.rows.length ? new Set(marked) : selection
+    highlighted: showsSelection ? selection : new Set(marked)
   }
 })
 
 function toggleGroup(group: number): void {
   const hidden = new Set(hiddenGroups.value)
-  if (!hidden.delete(group)) hidden.add(group)
+  if (hidden.has(group)) hidden.delete(group)
+  else hidden.add(group)
   hiddenGroups.value = hidden
 }
 
-const entries = computed((): LegendEntry[] => [
+const legendEntries = computed((): LegendEntry[] => [
   ...props.groups.map((group, index): LegendEntry => ({
     label: group.label,
     hidden: hiddenGroups.value.has(index),
@@ -96,7 +105,7 @@ const plugin: Plugin = {
     drawPoints(chart, scene.value, placed)
     props.layers?.over?.(chart)
   },
-  afterDraw: (chart) => drawSymbols(chart, entries.value)
+  afterDraw: (chart) => drawSymbols(chart, legendEntries.value)
 }
 
 const config = computed(() => ({
@@ -108,8 +117,8 @@ const config = computed(() => ({
   options: {
     events: ['click'],
     layout: { padding: { top: 4, right: 6 } },
-    scales: { x: axisScale(props.x, shown.value.x), y: axisScale(props.y, shown.value.y) },
-    plugins: { legend: symbolLegend(entries.value), tooltip: { enabled: false } }
+    scales: { x: axisScale(props.x, visibleRanges.value.x), y: axisScale(props.y, visibleRanges.value.y) },
+    plugins: { legend: symbolLegend(legendEntries.value), tooltip: { enabled: false } }
   }
 }))
 
@@ -119,78 +128,89 @@ watch(
 )
 watch(config, () => (hovered.value = null))
 
-const facts = computed(() => {
-  const { x, y, points, groups, details } = props
-  const position = (axis: Axis, values: ArrayLike<number>): NonNullable<typeof details>[number] => ({
+function coordinateDetail(axis: Axis, coordinates: ArrayLike<number>): PointDetail {
+  return {
     label: axis.title,
-    of: (index) =>
-      Number.isNaN(values[index])
-        ? null
-        : axis.levels || axis.dates
-          ? axisValue(axis, values[index])
-          : values[index]
-  })
-  const group = { label: 'Group', of: (index: number) => groups[points.groups?.[index] ?? 0]?.label ?? null }
-  const extra = details ?? (groups.length > 1 ? [group] : [])
-  const axes = [position(x, points.x), position(y, points.y)]
-  return [...axes.filter(({ label }) => !extra.some((detail) => detail.label === label)), ...extra]
+    of(index) {
+      const value = coordinates[index]
+      if (Number.isNaN(value)) return null
+      return axis.levels || axis.dates ? axisValue(axis, value) : value
+    }
+  }
+}
+
+/** By default a point's only detail is its group, if there are several. */
+function defaultDetails(): PointDetail[] {
+  const { points, groups } = props
+  if (groups.length < 2) return []
+  return [{ label: 'Group', of: (index) => groups[points.groups?.[index] ?? 0]?.label ?? null }]
+}
+
+/** A point's coordinates come first, unless a detail with the same label takes their place. */
+const allDetails = computed(() => {
+  const { x, y, points } = props
+  const details = props.details ?? defaultDetails()
+  const coordinates = [coordinateDetail(x, points.x), coordinateDetail(y, points.y)].filter(
+    ({ label }) => !details.some((detail) => detail.label === label)
+  )
+  return [...coordinates, ...details]
 })
 
 function figures(): Figures {
   const { rows } = props.points
   return {
-    columns: facts.value.map(({ label }) => label),
-    rows: Array.from(rows, (_, index) => facts.value.map((fact) => fact.of(index))),
+    columns: allDetails.value.map(({ label }) => label),
+    rows: Array.from(rows, (_, index) => allDetails.value.map((detail) => detail.of(index))),
     rowNumbers: rows
   }
 }
 
-const tip = computed(() => {
+const tooltip = computed(() => {
   if (!hovered.value || !area.value) return null
   const { index, x, y } = hovered.value
+  const lines: { label: string; value: string }[] = []
+  for (const detail of allDetails.value) {
+    const value = detail.of(index)
+    if (value === null) continue
+    lines.push({ label: detail.label, value: typeof value === 'number' ? formatNumber(value, 6) : value })
+  }
+  // The tooltip opens towards the middle, and slides up as the point moves down, so that it stays within the plot.
   const { left, top, width, height } = area.value
-  const written = (value: string | number | null): string | null =>
-    typeof value === 'number' ? formatNumber(value, 6) : value
+  const shiftX = x > left + width / 2 ? 'calc(-100% - 12px)' : '12px'
+  const shiftY = `${(-100 * (y - top)) / height}%`
   return {
     row: formatCount(props.points.rows[index] + 1),
-    lines: facts.value
-      .map(({ label, of }) => ({ label, value: written(of(index)) }))
-      .filter(({ value }) => value !== null),
-    style: {
-      left: `${x}px`,
-      top: `${y}px`,
-      translate: `${x > left + width / 2 ? 'calc(-100% - 12px)' : '12px'} ${(-100 * (y - top)) / height}%`
-    }
+    lines,
+    style: { left: `${x}px`, top: `${y}px`, translate: `${shiftX} ${shiftY}` }
   }
 })
 
-function hover(at: [number, number] | null): void {
-  const nearest = at ? nearestPoint(placed, ...at) : -1
-  if (placed.indexes[nearest] === hovered.value?.index) return
-  hovered.value =
-    nearest < 0 ? null : { index: placed.indexes[nearest], x: placed.x[nearest], y: placed.y[nearest] }
+function hover(position: [number, number] | null): void {
+  const nearest = position ? nearestPoint(placed, ...position) : -1
+  if (nearest < 0) hovered.value = null
+  else if (placed.indexes[nearest] !== hovered.value?.index)
+    hovered.value = { index: placed.indexes[nearest], x: placed.x[nearest], y: placed.y[nearest] }
 }
 
-function pick(at: [number, number], adding: boolean): void {
-  const nearest = nearestPoint(placed, ...at)
+function pick(position: [number, number], adding: boolean): void {
+  const nearest = nearestPoint(placed, ...position)
   if (nearest >= 0) props.selection?.pick(props.points.rows[placed.indexes[nearest]], adding)
   else if (!adding) props.selection?.set([])
 }
 
 async function lasso(loop: Loop, adding: boolean): Promise<void> {
   const scales = frame.value?.chart?.scales
-  const inUnits = ([x, y]: Loop[number]): Loop[number] => [
+  const toAxisUnits = ([x, y]: Loop[number]): Loop[number] => [
     scales?.x.getValueForPixel(x) ?? 0,
     scales?.y.getValueForPixel(y) ?? 0
   ]
-  const rows = props.rowsInLoop
-    ? await props.rowsInLoop(loop.map(inUnits), [...hiddenGroups.value])
+  const lassoedRows = props.rowsInLoop
+    ? await props.rowsInLoop(loop.map(toAxisUnits), [...hiddenGroups.value])
     : pointsInside(placed, loop).map((index) => props.points.rows[index])
-  if (!rows) return
-  props.selection?.set(
-    adding ? [...new Set([...Array.from(rows), ...props.selection.rows])] : rows,
-    `lassoed in “${props.title}”`
-  )
+  const { selection, title } = props
+  if (!lassoedRows || !selection) return
+  const rows = adding ? [...new Set([...Array.from(lassoedRows), ...selection.rows])] : lassoedRows
+  selection.set(rows, `lassoed in “${title}”`)
 }
 </script>
 
@@ -215,15 +235,15 @@ async function lasso(loop: Loop, adding: boolean): Promise<void> {
         @pick="pick"
         @lasso="lasso"
         @clear="selection?.set([])"
-        @zoom="(factor, about) => (viewport = zoomed(shown, full, factor, about))"
-        @pan="(across, up) => (viewport = panned(shown, across, up))"
+        @zoom="(factor, centre) => (viewport = zoom(visibleRanges, fullRanges, factor, centre))"
+        @pan="(right, up) => (viewport = pan(visibleRanges, right, up))"
         @reset="viewport = null"
       />
-      <template v-if="tip">
-        <div class="halo" :style="{ left: tip.style.left, top: tip.style.top }" />
-        <dl class="tip floating small figures" role="tooltip" :style="tip.style">
-          <dt class="heading">Row {{ tip.row }}</dt>
-          <template v-for="(line, index) in tip.lines" :key="index">
+      <template v-if="tooltip">
+        <div class="halo" :style="{ left: tooltip.style.left, top: tooltip.style.top }" />
+        <dl class="tip floating small figures" role="tooltip" :style="tooltip.style">
+          <dt class="heading">Row {{ tooltip.row }}</dt>
+          <template v-for="(line, index) in tooltip.lines" :key="index">
             <dt class="truncate muted">{{ line.label }}</dt>
             <dd class="truncate">{{ line.value }}</dd>
           </template>

@@ -7,45 +7,62 @@ import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
 import { theme } from '../theme'
 
+/** The numbers of months that can lie between two ticks. */
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000]
-const MOST_DATE_TICKS = 8
-const LONGEST_LEVEL = 24
+const DAYS_PER_MONTH = 30.4
+const MAX_DATE_TICKS = 8
+/** An axis of dates has months as its ticks from this many days on. */
+const MIN_DAYS_FOR_MONTHS = 90
+/** Its ticks show the time of day up to this many days. */
+const MAX_DAYS_FOR_TIMES = 10
+const MAX_LEVEL_LENGTH = 24
+/** How many characters of "2024-03-28 14:05" each precision keeps. */
+const ISO_LENGTHS = { month: 7, day: 10, minute: 16 }
 
-function isoOf(days: number): string {
-  return (new Date(Math.round(days * DAY)).toJSON() ?? '').replace('T', ' ')
+function formatIsoDate(days: number, precision: keyof typeof ISO_LENGTHS): string {
+  // `toJSON` gives null for a date that is out of range.
+  const iso = new Date(Math.round(days * DAY)).toJSON() ?? ''
+  return iso.replace('T', ' ').slice(0, ISO_LENGTHS[precision])
 }
 
-/** A position on an axis, in the user's terms. */
+/** Writes a position on an axis as the level, date or number that it stands for. */
 export function axisValue(axis: Axis, value: number): string {
   if (axis.levels) return axis.levels[Math.round(value)] ?? ''
-  return axis.dates ? isoOf(value).slice(0, Number.isInteger(value) ? 10 : 16) : formatNumber(value, 6)
+  if (axis.dates) return formatIsoDate(value, Number.isInteger(value) ? 'day' : 'minute')
+  return formatNumber(value, 6)
 }
 
-/** The first days of evenly spaced months or years, or null where the span is too short for them. */
+/** Returns the first days of evenly spaced months or years, or null if the span does not suit them. */
 function monthStarts([from, to]: Range): number[] | null {
-  const step = MONTH_STEPS.find((months) => (to - from) / (30.4 * months) <= MOST_DATE_TICKS)
-  if (to - from < 90 || !step) return null
+  const step = MONTH_STEPS.find((months) => (to - from) / (DAYS_PER_MONTH * months) <= MAX_DATE_TICKS)
+  if (to - from < MIN_DAYS_FOR_MONTHS || !step) return null
   const start = new Date(from * DAY)
-  const first = Math.floor((start.getUTCFullYear() * 12 + start.getUTCMonth()) / step) * step
-  return Array.from(
-    { length: MOST_DATE_TICKS + 2 },
-    (_, index) => Date.UTC(1970, first + index * step - 1970 * 12) / DAY
-  ).filter((day) => day >= from && day <= to)
+  // Months are counted from the year 0, so that a step of ten years falls on the decades.
+  const firstMonth = Math.floor((start.getUTCFullYear() * 12 + start.getUTCMonth()) / step) * step
+  const dayOfTick = (index: number): number => Date.UTC(1970, firstMonth + index * step - 1970 * 12) / DAY
+  const days = Array.from({ length: MAX_DATE_TICKS + 2 }, (_, index) => dayOfTick(index))
+  return days.filter((day) => day >= from && day <= to)
 }
 
+/** Returns null where chart.js should choose the ticks. */
 function tickValues(axis: Axis, range: Range): number[] | null {
   if (axis.levels) return [...axis.levels.keys()].filter((lane) => lane >= range[0] && lane <= range[1])
   return axis.dates ? monthStarts(range) : null
 }
 
 function tickText(axis: Axis, [from, to]: Range, value: number): string {
-  if (axis.levels) return shortened(axisValue(axis, value), LONGEST_LEVEL)
-  if (axis.dates) return isoOf(value).slice(0, to - from >= 90 ? 7 : to - from > 10 ? 10 : 16)
-  const digits = Math.ceil(Math.log10(Math.max(Math.abs(from), Math.abs(to)) / (to - from))) + 4
+  const span = to - from
+  if (axis.levels) return shortened(axisValue(axis, value), MAX_LEVEL_LENGTH)
+  if (axis.dates) {
+    if (span >= MIN_DAYS_FOR_MONTHS) return formatIsoDate(value, 'month')
+    return formatIsoDate(value, span > MAX_DAYS_FOR_TIMES ? 'day' : 'minute')
+  }
+  // A narrow span far from zero needs more digits to tell its ticks apart.
+  const digits = Math.ceil(Math.log10(Math.max(Math.abs(from), Math.abs(to)) / span)) + 4
   return formatNumber(value, Math.min(15, Math.max(5, digits)))
 }
 
-/** A linear chart.js scale over `range` that speaks of numbers, dates or levels as the axis does. */
+/** Returns a linear chart.js scale over `range`, whose ticks are the axis's numbers, dates or levels. */
 export function axisScale(axis: Axis, range: Range): ScaleOptions<'linear'> & { type: 'linear' } {
   const values = tickValues(axis, range)
   return {

@@ -1,3 +1,4 @@
+// Places a chart's points on its canvas, draws them, and finds those under the pointer or in a lasso.
 import type { Chart, Scale } from 'chart.js'
 import { scaleLinear } from 'd3-scale'
 import { encloses, type Loop } from '#core/numeric/loop'
@@ -6,77 +7,90 @@ import { theme } from '../theme'
 import { spriteOf } from './markers'
 import { spriteLayer } from './sprite-layer'
 
-/** Points as columns. One whose x or y is NaN is left out. */
+/** Each field has one value for each point. A point whose x or y is NaN is left out. */
 export interface PointSet {
   x: ArrayLike<number>
   y: ArrayLike<number>
   /** Each point's row in the dataset, from 0. */
   rows: ArrayLike<number>
-  /** Each point's place in the chart's groups. Without it all are in the first; −1 is grey. */
+  /** Each point's index among the chart's groups, which is 0 by default. A point with −1 is grey. */
   groups?: ArrayLike<number>
-  /** From 0 to 1. A point at 0 is neither drawn nor picked. */
+  /** Opacity runs from 0 to 1. A point at 0 is neither drawn nor picked. */
   opacity?: ArrayLike<number>
   ringed?: ArrayLike<number>
   hollow?: ArrayLike<number>
   crossed?: ArrayLike<number>
 }
 
-/** What is drawn with the points: `ground` under the grid, `under` and `over` on either side of the points. */
+/** What is drawn with the points: `ground` lies under the grid, and `under` and `over` lie below and above the points. */
 export type Layers = Partial<Record<'ground' | 'under' | 'over', (chart: Chart) => void>>
 
 export interface PointScene {
   points: PointSet
   groups: PointGroup[]
   hiddenGroups: ReadonlySet<number>
-  /** Rows of the dataset. */
+  /** Tells which rows of the dataset stand out. */
   highlighted: { has(row: number): boolean }
 }
 
-/** The points in view, with their places on the canvas. */
-export interface Placed {
+/** The points that are in view, in the order of drawing, with their positions on the canvas. */
+export interface PlacedPoints {
   indexes: number[]
   x: number[]
   y: number[]
 }
 
 /** A selection of more points than this is shown by fading the rest, since halos would hide each other. */
-const MOST_HALOS = 40
-const MOST_BOLD_MARKS = 200
-const PICK_PIXELS = 9
-/** Of an equal share of the points. */
-const RARE = 0.3
-const FAINTEST_RARE = 0.6
+const MAX_HALOS = 40
+/** More rings or crosses than this are drawn quietly. */
+const MAX_BOLD_MARKS = 200
+/** The pointer picks a point within this many pixels. */
+const PICK_RADIUS = 9
+/** A group is rare if it has less than this share of the average group's points. */
+const RARE_SHARE = 0.3
+const MIN_RARE_OPACITY = 0.6
 
+/** Returns a quick function from a scale's units to pixels, which keeps NaN as it is. */
 export function pixelsOf(scale: Scale): (value: number) => number {
   const ends = [scale.min, scale.max]
-  return scaleLinear(
-    ends,
-    ends.map((end) => scale.getPixelForValue(end))
-  ).unknown(NaN)
+  const endPixels = ends.map((end) => scale.getPixelForValue(end))
+  return scaleLinear(ends, endPixels).unknown(NaN)
 }
 
-function rarityIn({ rows, groups }: PointSet): (index: number) => boolean {
+/** Returns a test of whether a point belongs to a rare group. */
+function rarityTest({ rows, groups }: PointSet): (index: number) => boolean {
   const sizes = new Map<number | undefined, number>()
-  for (let index = 0; index < rows.length; index++)
-    sizes.set(groups?.[index], (sizes.get(groups?.[index]) ?? 0) + 1)
-  return (index) => (sizes.get(groups?.[index]) ?? 0) < (RARE * rows.length) / sizes.size
+  for (let index = 0; index < rows.length; index++) {
+    const group = groups?.[index]
+    sizes.set(group, (sizes.get(group) ?? 0) + 1)
+  }
+  const rareBelow = (RARE_SHARE * rows.length) / sizes.size
+  return (index) => (sizes.get(groups?.[index]) ?? 0) < rareBelow
 }
 
-export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups }: PointScene): Placed {
-  const across = pixelsOf(scales.x)
-  const down = pixelsOf(scales.y)
-  const placed: Placed = { indexes: [], x: [], y: [] }
-  const { opacity } = points
+/** The faintest points come first, so that they never cover a clear one. A rare group comes last, or it would be buried. */
+function drawingOrder(points: PointSet): number[] {
   const order = Array.from(points.rows, (_, index) => index)
-  // The faintest first, so that they never cover a clear one, and a rare class last, or it would be buried.
-  const isRare = rarityIn(points)
-  const depth = Float64Array.from(order, (index) => (opacity?.[index] ?? 1) + Number(isRare(index)))
-  order.sort((a, b) => depth[a] - depth[b])
-  for (const index of order) {
-    const x = across(points.x[index])
-    const y = down(points.y[index])
+  const isRare = rarityTest(points)
+  const priority = Float64Array.from(
+    order,
+    (index) => (points.opacity?.[index] ?? 1) + (isRare(index) ? 1 : 0)
+  )
+  return order.sort((a, b) => priority[a] - priority[b])
+}
+
+export function placePoints(
+  { scales, chartArea }: Chart,
+  { points, hiddenGroups }: PointScene
+): PlacedPoints {
+  const toPixelX = pixelsOf(scales.x)
+  const toPixelY = pixelsOf(scales.y)
+  const placed: PlacedPoints = { indexes: [], x: [], y: [] }
+  for (const index of drawingOrder(points)) {
+    const x = toPixelX(points.x[index])
+    const y = toPixelY(points.y[index])
     const inView = x >= chartArea.left && x <= chartArea.right && y >= chartArea.top && y <= chartArea.bottom
-    if (!inView || opacity?.[index] === 0 || hiddenGroups.has(points.groups?.[index] ?? 0)) continue
+    if (!inView || points.opacity?.[index] === 0 || hiddenGroups.has(points.groups?.[index] ?? 0)) continue
     placed.indexes.push(index)
     placed.x.push(x)
     placed.y.push(y)
@@ -85,81 +99,93 @@ export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups
 }
 
 /** Markers shrink as they crowd. */
-function radiusFor(count: number, { chartArea }: Chart): number {
-  const room = Math.sqrt((chartArea.width * chartArea.height) / Math.max(1, count))
-  return room > 45 ? 3.8 : room > 22 ? 3.1 : room > 13 ? 2.5 : 2
+function markerRadius(pointCount: number, { chartArea }: Chart): number {
+  const spacing = Math.sqrt((chartArea.width * chartArea.height) / Math.max(1, pointCount))
+  if (spacing > 45) return 3.8
+  if (spacing > 22) return 3.1
+  return spacing > 13 ? 2.5 : 2
 }
 
+/** Returns a function that gives a point's sprite. */
 function spriteChooser(
   chart: Chart,
   { points, groups }: PointScene,
-  { indexes }: Placed
+  { indexes }: PlacedPoints
 ): (index: number, selected: boolean) => ImageData {
-  const radius = radiusFor(indexes.length, chart)
-  const crowded = (marks?: ArrayLike<number>): boolean =>
-    indexes.filter((index) => marks?.[index]).length > MOST_BOLD_MARKS
-  const quiet = { quietRing: crowded(points.ringed), quietCross: crowded(points.crossed) }
-  const density = chart.currentDevicePixelRatio
+  const usualRadius = markerRadius(indexes.length, chart)
+  const isCrowded = (marks?: ArrayLike<number>): boolean =>
+    indexes.filter((index) => marks?.[index]).length > MAX_BOLD_MARKS
+  const quietRing = isCrowded(points.ringed)
+  const quietCross = isCrowded(points.crossed)
   const sprites = new Map<number, ImageData>()
   return (index, selected) => {
     const group = points.groups?.[index] ?? 0
     const ringed = !!points.ringed?.[index]
     const hollow = !!points.hollow?.[index]
     const crossed = !!points.crossed?.[index]
-    const key = 16 * group + 8 * +selected + 4 * +ringed + 2 * +hollow + +crossed
-    let sprite = sprites.get(key)
-    if (!sprite) {
-      const { colour, shape } = groups[group] ?? { colour: theme.value.muted, shape: 'circle' }
-      const marker = {
-        colour,
-        shape,
-        ...quiet,
-        radius: selected ? radius + 0.7 : radius,
-        ringed,
-        hollow,
-        crossed,
-        selected
-      }
-      sprites.set(key, (sprite = spriteOf(marker, density)))
-    }
+    // The key has a bit for each flag, since a number is much quicker to look up than a string.
+    const key = 16 * group + (selected ? 8 : 0) + (ringed ? 4 : 0) + (hollow ? 2 : 0) + (crossed ? 1 : 0)
+    const cached = sprites.get(key)
+    if (cached) return cached
+
+    const { colour, shape } = groups[group] ?? { colour: theme.value.muted, shape: 'circle' }
+    const radius = selected ? usualRadius + 0.7 : usualRadius
+    const marker = { colour, shape, quietRing, quietCross, radius, ringed, hollow, crossed, selected }
+    const sprite = spriteOf(marker, chart.currentDevicePixelRatio)
+    sprites.set(key, sprite)
     return sprite
   }
 }
 
-export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): void {
-  const { rows, opacity } = scene.points
+/** The more points are highlighted, the more the others fade. */
+function backgroundOpacity(highlightedCount: number): number {
+  if (highlightedCount > MAX_HALOS) return 0.2
+  return highlightedCount > 1 ? 0.55 : 1
+}
+
+export function drawPoints(chart: Chart, scene: PointScene, placed: PlacedPoints): void {
+  const { points } = scene
   const layer = spriteLayer(chart)
   const spriteFor = spriteChooser(chart, scene, placed)
-  const density = chart.currentDevicePixelRatio
-  const draw = (at: number, selected: boolean, strength: number): void =>
+  const pixelRatio = chart.currentDevicePixelRatio
+  function drawPoint(at: number, hasHalo: boolean, opacity: number): void {
     layer.draw(
-      spriteFor(placed.indexes[at], selected),
-      density * placed.x[at],
-      density * placed.y[at],
-      strength
+      spriteFor(placed.indexes[at], hasHalo),
+      pixelRatio * placed.x[at],
+      pixelRatio * placed.y[at],
+      opacity
     )
-  const chosen = [...placed.indexes.keys()].filter((at) => scene.highlighted.has(rows[placed.indexes[at]]))
-  const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
-  const isRare = rarityIn(scene.points)
-  placed.indexes.forEach((index, at) =>
-    draw(at, false, dimming * Math.max(opacity?.[index] ?? 1, isRare(index) ? FAINTEST_RARE : 0))
+  }
+
+  const highlighted = [...placed.indexes.keys()].filter((at) =>
+    scene.highlighted.has(points.rows[placed.indexes[at]])
   )
-  for (const at of chosen) draw(at, chosen.length <= MOST_HALOS, 1)
+  const fade = backgroundOpacity(highlighted.length)
+  const isRare = rarityTest(points)
+  placed.indexes.forEach((index, at) => {
+    const opacity = Math.max(points.opacity?.[index] ?? 1, isRare(index) ? MIN_RARE_OPACITY : 0)
+    drawPoint(at, false, fade * opacity)
+  })
+  for (const at of highlighted) drawPoint(at, highlighted.length <= MAX_HALOS, 1)
   layer.finish()
 }
 
-/** The place in `placed` of the point under the pointer, or −1. */
-export function nearestPoint(placed: Placed, x: number, y: number): number {
+/** Returns the index in `placed` of the point under the pointer, or −1 if there is none. */
+export function nearestPoint(placed: PlacedPoints, x: number, y: number): number {
   let nearest = -1
-  let least = PICK_PIXELS ** 2
+  let minSquaredDistance = PICK_RADIUS ** 2
   for (let at = 0; at < placed.indexes.length; at++) {
-    const distance = (placed.x[at] - x) ** 2 + (placed.y[at] - y) ** 2
-    if (distance <= least) [nearest, least] = [at, distance]
+    const squaredDistance = (placed.x[at] - x) ** 2 + (placed.y[at] - y) ** 2
+    if (squaredDistance <= minSquaredDistance) {
+      nearest = at
+      minSquaredDistance = squaredDistance
+    }
   }
   return nearest
 }
 
-export function pointsInside(placed: Placed, loop: Loop): number[] {
-  const inside = encloses(loop)
-  return placed.indexes.filter((_, at) => inside(placed.x[at], placed.y[at]))
+/** Returns the indexes of the points within a loop of pixels. */
+export function pointsInside(placed: PlacedPoints, loop: Loop): number[] {
+  const isInside = encloses(loop)
+  return placed.indexes.filter((_, at) => isInside(placed.x[at], placed.y[at]))
 }

@@ -1,3 +1,4 @@
+// A legend whose symbols are drawn by hand, since chart.js has none for rings, crosses and halos.
 import type { Chart, ChartOptions, LegendItem } from 'chart.js'
 import { shortened } from '#core/phrases'
 import { theme } from '../theme'
@@ -5,19 +6,19 @@ import type { CanvasContext } from './markers'
 
 export interface LegendEntry {
   label: string
-  /** Draws its symbol about a centre, at most SYMBOL_WIDTH wide. */
+  /** Draws the entry's symbol around a centre. It may be at most SYMBOL_WIDTH wide. */
   draw(ctx: CanvasContext, x: number, y: number): void
   hidden?: boolean
   toggle?: () => void
 }
 
 export const SYMBOL_WIDTH = 14
-const LONGEST_LABEL = 30
+const MAX_LABEL_LENGTH = 30
 
 /** chart.js lays the legend out, leaving its boxes blank for `drawSymbols`. */
 export function symbolLegend(entries: LegendEntry[]): NonNullable<ChartOptions['plugins']>['legend'] {
   const items = entries.map(({ label, hidden }, index): LegendItem => {
-    const text = shortened(label, LONGEST_LABEL)
+    const text = shortened(label, MAX_LABEL_LENGTH)
     return { text, hidden, index, fillStyle: 'transparent', lineWidth: 0, fontColor: theme.value.muted }
   })
   return {
@@ -34,6 +35,7 @@ export function symbolLegend(entries: LegendEntry[]): NonNullable<ChartOptions['
   }
 }
 
+/** Fills the blank boxes. chart.js keeps their positions in `legendHitBoxes`, which its types leave out. */
 export function drawSymbols({ ctx, legend }: Chart, entries: LegendEntry[]): void {
   const boxes = (legend as { legendHitBoxes?: DOMRect[] } | undefined)?.legendHitBoxes ?? []
   entries.forEach((entry, index) => {

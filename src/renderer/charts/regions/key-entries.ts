@@ -18,10 +18,10 @@ export function lineEntry(kind: Line['kind'], label: string): LegendEntry {
 }
 
 export const markSymbols = {
-  ringed: (ctx, x, y) => drawRing(ctx, x, y, 6.5),
+  ringed: (ctx, x, y) => drawRing(ctx, x, y, { radius: 6.5 }),
   hollow: (ctx, x, y) =>
     drawMarker(ctx, x, y, { colour: theme.value.muted, shape: 'circle', radius: 3.6, hollow: true }),
-  crossed: (ctx, x, y) => drawCross(ctx, x, y, 4),
+  crossed: (ctx, x, y) => drawCross(ctx, x, y, { radius: 4 }),
   marked: (ctx, x, y) =>
     drawMarker(ctx, x, y, { colour: theme.value.muted, shape: 'circle', radius: 2.4, selected: true })
 } satisfies Record<string, LegendEntry['draw']>

@@ -1,41 +1,42 @@
+// Draws a picture's regions, lines and names of regions on a chart.js canvas.
 import type { Chart } from 'chart.js'
 import { shortened } from '#core/phrases'
 import type { Fill, Line, Path, Shapes } from '#core/view/picture'
-import { channelsOf, mix, withAlpha } from '#presentation/colours'
+import { parseColour, mix, withAlpha } from '#presentation/colours'
 import { drawBitmap } from '../chart-setup'
 import type { PointGroup } from '../class-style'
 import type { CanvasContext } from '../points/markers'
 import { type Layers, pixelsOf } from '../points/point-layer'
 import { theme } from '../theme'
 
-/** How much of a group's colour a fill has. Bands have no boundary between them, so theirs is stronger. */
+/** The share of its group's colour that a region has. Bands have no boundary between them, so their tint is stronger. */
 const TINTS = { light: { pale: 0.055, deep: 0.155, band: 0.22 }, dark: { pale: 0.1, deep: 0.22, band: 0.28 } }
-const LONGEST_NAME = 16
+const MAX_NAME_LENGTH = 16
 
 export function strokeAs(ctx: CanvasContext, kind: Line['kind']): void {
   const { text, surface } = theme.value
-  const looks = {
+  const styles = {
     boundary: { colour: text, width: 1.8, dashes: [] },
     margin: { colour: withAlpha(text, 0.6), width: 1, dashes: [4, 3] },
     border: { colour: mix(surface, text, 0.36), width: 0.9, dashes: [] }
   }
-  const { colour, width, dashes } = looks[kind]
+  const { colour, width, dashes } = styles[kind]
   Object.assign(ctx, { strokeStyle: colour, lineWidth: width, lineJoin: 'round' })
   ctx.setLineDash(dashes)
   ctx.stroke()
 }
 
-function trace(ctx: CanvasContext, { scales }: Chart, paths: Path[]): void {
-  const across = pixelsOf(scales.x)
-  const down = pixelsOf(scales.y)
+function tracePaths(ctx: CanvasContext, { scales }: Chart, paths: Path[]): void {
+  const toPixelX = pixelsOf(scales.x)
+  const toPixelY = pixelsOf(scales.y)
   ctx.beginPath()
   for (const path of paths) {
-    ctx.moveTo(across(path[0]), down(path[1]))
-    for (let at = 2; at < path.length; at += 2) ctx.lineTo(across(path[at]), down(path[at + 1]))
+    ctx.moveTo(toPixelX(path[0]), toPixelY(path[1]))
+    for (let at = 2; at < path.length; at += 2) ctx.lineTo(toPixelX(path[at]), toPixelY(path[at + 1]))
   }
 }
 
-function withinPlot(ctx: CanvasContext, { chartArea }: Chart, draw: () => void): void {
+function clipToPlot(ctx: CanvasContext, { chartArea }: Chart, draw: () => void): void {
   ctx.save()
   ctx.beginPath()
   ctx.rect(chartArea.left, chartArea.top, chartArea.width, chartArea.height)
@@ -45,21 +46,24 @@ function withinPlot(ctx: CanvasContext, { chartArea }: Chart, draw: () => void):
 }
 
 /** Each chart's bitmap of regions, with what it was painted from. */
-const bitmaps = new WeakMap<Chart, { canvas: OffscreenCanvas; fills?: Fill[]; view?: string }>()
+const bitmaps = new WeakMap<Chart, { canvas: OffscreenCanvas; fills: Fill[]; view: string }>()
 
-function regionBitmap(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => string): OffscreenCanvas {
+function regionBitmap(chart: Chart, fills: Fill[], fillColour: (fill: Fill) => string): OffscreenCanvas {
   const { width, height } = chart.canvas
   const { x, y } = chart.scales
   const view = JSON.stringify([width, height, chart.chartArea, x.min, x.max, y.min, y.max])
-  const { canvas, ...painted } = bitmaps.get(chart) ?? { canvas: new OffscreenCanvas(1, 1) }
+  const cached = bitmaps.get(chart)
+  if (cached?.fills === fills && cached.view === view) return cached.canvas
+
+  const canvas = cached?.canvas ?? new OffscreenCanvas(1, 1)
   const ctx = canvas.getContext('2d')
-  if (!ctx || (painted.fills === fills && painted.view === view)) return canvas
+  if (!ctx) return canvas
   Object.assign(canvas, { width: Math.max(1, width), height: Math.max(1, height) })
   ctx.setTransform(chart.ctx.getTransform())
-  withinPlot(ctx, chart, () => {
+  clipToPlot(ctx, chart, () => {
     for (const fill of fills) {
-      trace(ctx, chart, fill.rings)
-      ctx.fillStyle = colourOf(fill)
+      tracePaths(ctx, chart, fill.rings)
+      ctx.fillStyle = fillColour(fill)
       ctx.fill('evenodd')
     }
   })
@@ -73,41 +77,39 @@ function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], grou
   Object.assign(ctx, { font, textAlign: 'center', textBaseline: 'middle' })
   for (const { group, x, y } of names) {
     const { label, colour } = groups[group]
-    const name = shortened(label, LONGEST_NAME)
-    const across = scales.x.getPixelForValue(x)
-    const down = scales.y.getPixelForValue(y)
+    const name = shortened(label, MAX_NAME_LENGTH)
+    const centreX = scales.x.getPixelForValue(x)
+    const centreY = scales.y.getPixelForValue(y)
     const width = ctx.measureText(name).width + 10
     ctx.beginPath()
-    ctx.roundRect(across - width / 2, down - 9, width, 18, 5)
+    ctx.roundRect(centreX - width / 2, centreY - 9, width, 18, 5)
     ctx.fillStyle = withAlpha(surface, 0.88)
     ctx.fill()
     ctx.fillStyle = mix(colour, text, 0.3)
-    ctx.fillText(name, across, down + 0.5)
+    ctx.fillText(name, centreX, centreY + 0.5)
   }
 }
 
 /** Draws the regions as one bitmap, which is kept until the scales, size or colours change, and the lines over the points. */
 export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[], banded: boolean): Layers {
-  const colourOf = ({ group, tint }: Fill): string => {
+  const fillColour = ({ group, tint }: Fill): string => {
     const { surface } = theme.value
-    return mix(
-      surface,
-      groups[group].colour,
-      TINTS[channelsOf(surface)[0] < 128 ? 'dark' : 'light'][banded ? 'band' : tint]
-    )
+    const [red] = parseColour(surface)
+    const tints = red < 128 ? TINTS.dark : TINTS.light
+    return mix(surface, groups[group].colour, banded ? tints.band : tints[tint])
   }
-  const drawLines = (chart: Chart, wanted: (kind: Line['kind']) => boolean): void => {
-    for (const { kind, paths } of lines.filter((line) => wanted(line.kind))) {
-      trace(chart.ctx, chart, paths)
+  const drawLines = (chart: Chart, kinds: Line['kind'][]): void => {
+    for (const { kind, paths } of lines.filter((line) => kinds.includes(line.kind))) {
+      tracePaths(chart.ctx, chart, paths)
       strokeAs(chart.ctx, kind)
     }
   }
   return {
-    ground: (chart) => drawBitmap(chart, regionBitmap(chart, fills, colourOf)),
-    under: (chart) => withinPlot(chart.ctx, chart, () => drawLines(chart, (kind) => kind === 'border')),
+    ground: (chart) => drawBitmap(chart, regionBitmap(chart, fills, fillColour)),
+    under: (chart) => clipToPlot(chart.ctx, chart, () => drawLines(chart, ['border'])),
     over: (chart) =>
-      withinPlot(chart.ctx, chart, () => {
-        drawLines(chart, (kind) => kind !== 'border')
+      clipToPlot(chart.ctx, chart, () => {
+        drawLines(chart, ['boundary', 'margin'])
         drawNames(chart, names, groups)
       })
   }

@@ -9,33 +9,38 @@ import ClassName from '../../charts/ClassName.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 
 /** With more classes than this, the weakest come first. */
-const MOST_IN_OWN_ORDER = 8
+const MAX_UNSORTED_CLASSES = 8
 const hints = {
-  Precision: 'Of the rows taken for the class, the share that are of it',
+  Precision: 'Of the rows predicted as the class, the share that belong to it',
   Recall: 'Of the class’s rows, the share that were found',
   F1: 'The harmonic mean of precision and recall'
 }
 
 const props = defineProps<{ scores: Evaluation }>()
 
-const many = computed(() => props.scores.classes.length > MOST_IN_OWN_ORDER)
+const isSorted = computed(() => props.scores.classes.length > MAX_UNSORTED_CLASSES)
 const lines = computed(() => {
   const { classes } = props.scores
-  const looks = classStyles(classes.map(({ name }) => name))
-  const all = classes.map((entry, label) => ({ ...entry, look: looks[label] }))
-  return many.value ? all.sort((a, b) => a.f1 - b.f1) : all
+  const styles = classStyles(classes.map(({ name }) => name))
+  const inClassOrder = classes.map((entry, label) => ({ ...entry, style: styles[label] }))
+  return isSorted.value ? inClassOrder.sort((a, b) => a.f1 - b.f1) : inClassOrder
 })
 </script>
 
 <template>
-  <div class="classes scrolls" role="region" aria-label="Scores by class" :tabindex="many ? 0 : undefined">
+  <div
+    class="classes scrolls"
+    role="region"
+    aria-label="Scores by class"
+    :tabindex="isSorted ? 0 : undefined"
+  >
     <ShortTable
       class="sticky"
-      :headings="[many ? 'Class, weakest first' : 'Class', 'Rows', ...Object.keys(hints)]"
+      :headings="[isSorted ? 'Class, weakest first' : 'Class', 'Rows', ...Object.keys(hints)]"
       :hints
     >
       <tr v-for="line in lines" :key="line.name">
-        <th scope="row"><ClassName :group="line.look" /></th>
+        <th scope="row"><ClassName :group="line.style" /></th>
         <td class="number muted">{{ formatCount(line.rows) }}</td>
         <td class="number">{{ formatPercent(line.precision) }}</td>
         <td class="number" :title="`95%: ${formatInterval('accuracy', line.recallInterval)}`">

@@ -1,27 +1,26 @@
 <script setup lang="ts">
-// The fullest cells off a large confusion matrix's diagonal.
+// Lists the commonest mistakes, where a confusion matrix would be too large to read.
 import { computed } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
 import { describeRows } from '#presentation/evaluation'
 import NameText from '../../ui/NameText.vue'
 
-const props = defineProps<{ scores: Evaluation; most: number }>()
+const props = defineProps<{ scores: Evaluation; limit: number }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
 
 const mistakes = computed(() => {
   const { confusion, classes } = props.scores
-  return confusion
-    .flatMap((counts, actual) =>
-      counts.flatMap((count, predicted) =>
-        count > 0 && actual !== predicted ? [{ actual, predicted, count }] : []
-      )
-    )
+  const cells = confusion.flatMap((counts, actual) =>
+    counts.map((count, predicted) => ({ actual, predicted, count }))
+  )
+  return cells
+    .filter(({ actual, predicted, count }) => count > 0 && actual !== predicted)
     .sort((a, b) => b.count - a.count)
-    .slice(0, props.most)
+    .slice(0, props.limit)
     .map((cell) => ({
       ...cell,
-      words: `${classes[cell.actual].name} taken for ${classes[cell.predicted].name}`
+      label: `${classes[cell.actual].name} taken for ${classes[cell.predicted].name}`
     }))
 })
 </script>
@@ -31,11 +30,11 @@ const mistakes = computed(() => {
     <p class="muted">
       {{ mistakes.length > 0 ? 'Most confused' : 'No mistakes' }} in {{ describeRows(scores) }}
     </p>
-    <div v-for="{ actual, predicted, count, words } in mistakes" :key="`${actual},${predicted}`" class="row">
-      <NameText :name="words" />
+    <div v-for="{ actual, predicted, count, label } in mistakes" :key="`${actual},${predicted}`" class="row">
+      <NameText :name="label" />
       <button
         class="link push figures"
-        :aria-label="`${words}: ${counted(count, 'row')}`"
+        :aria-label="`${label}: ${counted(count, 'row')}`"
         @click="$emit('open', actual, predicted)"
       >
         {{ counted(count, 'row') }}

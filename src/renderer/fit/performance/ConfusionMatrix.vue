@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// One stop for Tab; the arrow keys move between the cells that hold rows.
+// The matrix is one stop for the Tab key. The arrow keys move between the cells that hold rows.
 import { computed, ref } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
@@ -7,56 +7,76 @@ import { describeRows } from '#presentation/evaluation'
 import { formatPercent } from '#presentation/numbers'
 import NameText from '../../ui/NameText.vue'
 
+interface MatrixCell {
+  actual: number
+  predicted: number
+}
+
+/** A matrix of more classes than this has small cells. */
+const MAX_ROOMY_CLASSES = 8
+/** Over small cells, a longer name is turned upright. */
+const MAX_FLAT_NAME_LENGTH = 3
+
 const props = defineProps<{ scores: Evaluation }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
 
 const names = computed(() => props.scores.classes.map(({ name }) => name))
-const dense = computed(() => names.value.length > 8)
-const filled = computed(() =>
+const dense = computed(() => names.value.length > MAX_ROOMY_CLASSES)
+const upright = computed(() => dense.value && names.value.some((name) => name.length > MAX_FLAT_NAME_LENGTH))
+const filledCells = computed(() =>
   props.scores.confusion.flatMap((counts, actual) =>
-    counts.flatMap((count, predicted) => (count > 0 ? [[actual, predicted]] : []))
+    counts.flatMap((count, predicted): MatrixCell[] => (count > 0 ? [{ actual, predicted }] : []))
   )
 )
-const focused = ref('')
-const stop = computed(() =>
-  (filled.value.find((cell) => cell.join() === focused.value) ?? filled.value[0]).join()
-)
 
-const share = (actual: number, count: number): number => count / props.scores.classes[actual].rows
+const cellKey = ({ actual, predicted }: MatrixCell): string => `${actual},${predicted}`
+const focusedKey = ref('')
+/** Tab stops at the cell that last had the focus, or else at the first that holds rows. */
+const tabStopKey = computed(() => {
+  const focusedCell = filledCells.value.find((cell) => cellKey(cell) === focusedKey.value)
+  return cellKey(focusedCell ?? filledCells.value[0])
+})
+
+const shareOfClass = (actual: number, count: number): number => count / props.scores.classes[actual].rows
 
 function describe(actual: number, predicted: number, count: number): string {
-  return `${names.value[actual]}, predicted ${names.value[predicted]}: ${counted(count, 'row')} (${formatPercent(share(actual, count))} of the class)`
+  return `${names.value[actual]}, predicted ${names.value[predicted]}: ${counted(count, 'row')} (${formatPercent(shareOfClass(actual, count))} of the class)`
 }
 
-/** By the share of the class. The root lets a few errors show. */
+/** The shade deepens with the square root of the class's share, so that even a few errors show. */
 function shade(actual: number, predicted: number, count: number): string {
-  return `color-mix(in srgb, var(${actual === predicted ? '--accent' : '--bad'}) ${10 + 22 * Math.sqrt(share(actual, count))}%, transparent)`
+  const colour = actual === predicted ? 'var(--accent)' : 'var(--bad)'
+  const percent = 10 + 22 * Math.sqrt(shareOfClass(actual, count))
+  return `color-mix(in srgb, ${colour} ${percent}%, transparent)`
 }
 
-function move(event: KeyboardEvent, actual: number, predicted: number): void {
-  const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key]
-  if (!step) return
+/** For each arrow key, a test of whether a cell lies in its direction from another. */
+const directionTests: Partial<Record<string, (cell: MatrixCell, from: MatrixCell) => boolean>> = {
+  ArrowUp: (cell, from) => cell.actual < from.actual,
+  ArrowDown: (cell, from) => cell.actual > from.actual,
+  ArrowLeft: (cell, from) => cell.actual === from.actual && cell.predicted < from.predicted,
+  ArrowRight: (cell, from) => cell.actual === from.actual && cell.predicted > from.predicted
+}
+
+function moveFocus(event: KeyboardEvent, from: MatrixCell): void {
+  const liesAhead = directionTests[event.key]
+  if (!liesAhead) return
   event.preventDefault()
-  const ahead = filled.value.filter(([row, column]) =>
-    step[0] ? (row - actual) * step[0] > 0 : row === actual && (column - predicted) * step[1] > 0
-  )
-  const distance = ([row, column]: number[]): number =>
-    names.value.length * Math.abs(row - actual) + Math.abs(column - predicted)
-  const [next] = ahead.sort((a, b) => distance(a) - distance(b))
-  ;(event.target as HTMLElement)
-    .closest('table')
-    ?.querySelector<HTMLElement>(`[data-cell="${next?.join()}"]`)
-    ?.focus()
+  // Any cell of a nearer row comes before every cell of a further one.
+  const distance = ({ actual, predicted }: MatrixCell): number =>
+    names.value.length * Math.abs(actual - from.actual) + Math.abs(predicted - from.predicted)
+  const [next] = filledCells.value
+    .filter((cell) => liesAhead(cell, from))
+    .sort((a, b) => distance(a) - distance(b))
+  if (!next) return
+  const table = (event.target as HTMLElement).closest('table')
+  table?.querySelector<HTMLElement>(`[data-cell="${cellKey(next)}"]`)?.focus()
 }
 </script>
 
 <template>
   <div class="matrix scrolls small">
-    <table
-      class="figures"
-      :class="{ dense, upright: dense && names.some((name) => name.length > 3) }"
-      aria-label="Confusion matrix"
-    >
+    <table class="figures" :class="{ dense, upright }" aria-label="Confusion matrix">
       <caption class="muted">
         {{
           describeRows(scores)
@@ -79,14 +99,14 @@ function move(event: KeyboardEvent, actual: number, predicted: number): void {
           <td v-for="(count, predicted) in counts" :key="predicted">
             <button
               v-if="count > 0"
-              :data-cell="`${actual},${predicted}`"
-              :tabindex="stop === `${actual},${predicted}` ? 0 : -1"
+              :data-cell="cellKey({ actual, predicted })"
+              :tabindex="tabStopKey === cellKey({ actual, predicted }) ? 0 : -1"
               :style="{ background: shade(actual, predicted, count) }"
               :aria-label="describe(actual, predicted, count)"
               :title="`${describe(actual, predicted, count)}. Click to open them.`"
               @click="$emit('open', actual, predicted)"
-              @focus="focused = `${actual},${predicted}`"
-              @keydown="move($event, actual, predicted)"
+              @focus="focusedKey = cellKey({ actual, predicted })"
+              @keydown="moveFocus($event, { actual, predicted })"
             >
               {{ formatCount(count) }}
             </button>

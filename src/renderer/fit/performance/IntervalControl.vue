@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A regression's ranges: how sure they are to be, and how they did on unseen rows.
+// Chooses the level of a regression's prediction intervals, and shows how often they held on unseen rows.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation } from '#core/evaluate/evaluation'
@@ -11,17 +11,17 @@ import SelectField from '../../ui/SelectField.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useFit } from '../../model-state/use-fit'
 
-const USUAL_SHARES = [0.5, 0.8, 0.9, 0.95, 0.99]
+const USUAL_LEVELS = [0.5, 0.8, 0.9, 0.95, 0.99]
 
 const props = defineProps<{ model: ModelSummary; scores: (Evaluation | null)[] }>()
 const fit = useFit()
 
-const wanted = computed(() => (fit.settings ?? props.model.settings).interval)
+const chosenLevel = computed(() => (fit.settings ?? props.model.settings).interval)
 const choices = computed(() => {
-  const shares = [...new Set([...USUAL_SHARES, wanted.value ?? USUAL_SHARES[0]])].sort()
+  const levels = [...new Set([...USUAL_LEVELS, chosenLevel.value ?? USUAL_LEVELS[0]])].sort()
   return orNone(
-    'No range',
-    shares.map((value) => ({ value, label: `To hold ${formatPromise(value)} of the values` }))
+    'No interval',
+    levels.map((value) => ({ value, label: `To hold ${formatPromise(value)} of the values` }))
   )
 })
 const tiles = computed(() =>
@@ -42,16 +42,16 @@ const tiles = computed(() =>
     <h3>How sure is each prediction?</h3>
     <div class="row wrap top figures-row">
       <SelectField
-        label="Range for each row"
+        label="Prediction interval"
         :choices="choices"
-        :model-value="wanted"
+        :model-value="chosenLevel"
         @update:model-value="fit.apply({ interval: $event })"
       />
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
     <p class="small muted">
-      A range gives each prediction a low and a high, wider for the kinds of row that the model gets more
-      wrong. It takes five more fits.
+      A prediction interval gives each prediction a low and a high. It is wider for the kinds of row on which
+      the model makes larger errors. It takes five more fits.
     </p>
   </section>
 </template>

@@ -1,12 +1,14 @@
 <script setup lang="ts">
+// Shows how the metric changes as the model is fitted on more rows, or offers to measure that.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { meanOf } from '#core/numeric/statistics'
 import { metrics } from '#core/tasks/metrics'
+import type { ChartLine } from '#presentation/charts/description'
 import { describeLearningCurve } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
-import LineChart, { type Line } from '../../charts/LineChart.vue'
+import LineChart from '../../charts/LineChart.vue'
 import { act, isActing } from '../../state/actions'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import { modelLook } from '../../model-parts/model-lines'
@@ -14,37 +16,50 @@ import { modelLook } from '../../model-parts/model-lines'
 /** Null while the model is still changing. */
 const props = defineProps<{ model: ModelSummary | null }>()
 
-const key = computed(() => `learning curve ${props.model?.id}`)
+const actionKey = computed(() => `learning curve ${props.model?.id}`)
 const request = useQuery('scores.learningCurve', () =>
-  props.model && !isActing(key.value) ? { modelId: props.model.id, compute: false } : undefined
+  props.model && !isActing(actionKey.value) ? { modelId: props.model.id, compute: false } : undefined
 )
 
 function draw({ id: modelId, name }: ModelSummary): void {
-  void act({ key: key.value, title: `Drawing the learning curve of “${name}”` }, async ({ call }) => {
+  void act({ key: actionKey.value, title: `Drawing the learning curve of “${name}”` }, async ({ call }) => {
     await call('scores.learningCurve', { modelId, compute: true })
     return `The learning curve of “${name}” is ready.`
   })
 }
 
 const curve = computed(() => request.value)
-const lines = computed((): Line[] => {
+
+const lines = computed((): ChartLine[] => {
   if (!curve.value) return []
   const { points, metric } = curve.value
-  return (['unseen', 'own'] as const).map((key, place) => ({
-    ...modelLook(place),
-    label: key === 'unseen' ? 'on unseen rows' : 'on its own training rows',
-    marker: key === 'unseen' ? 'circle' : 'triangle',
-    points: points.map(({ rows, [key]: scores }) => ({
-      x: rows,
-      y: meanOf(scores),
-      note: `folds: ${formatMetric(metric, Math.min(...scores))} to ${formatMetric(metric, Math.max(...scores))}`
-    }))
-  }))
+  function meanPoint(rows: number, foldValues: number[]): ChartLine['points'][number] {
+    const min = formatMetric(metric, Math.min(...foldValues))
+    const max = formatMetric(metric, Math.max(...foldValues))
+    return { x: rows, y: meanOf(foldValues), note: `folds: ${min} to ${max}` }
+  }
+  return [
+    {
+      ...modelLook(0),
+      label: 'on unseen rows',
+      marker: 'circle',
+      points: points.map((point) => meanPoint(point.rows, point.unseen))
+    },
+    {
+      ...modelLook(1),
+      label: 'on its own training rows',
+      marker: 'triangle',
+      points: points.map((point) => meanPoint(point.rows, point.own))
+    }
+  ]
 })
-const caption = computed(
-  () =>
-    `Mean of ${curve.value?.points[0].unseen.length} folds of the training rows, by the plain score${curve.value?.unfinished ? '. Some fits did not finish' : ''}`
-)
+
+const caption = computed(() => {
+  if (!curve.value) return ''
+  const { points, unfinished } = curve.value
+  const basis = `Mean of ${points[0].unseen.length} folds of the training rows, without probabilities or a chosen threshold`
+  return unfinished ? `${basis}. Some fits did not finish` : basis
+})
 </script>
 
 <template>
@@ -63,7 +78,7 @@ const caption = computed(
         />
       </div>
       <div v-else class="row wrap">
-        <button class="button" :disabled="!model || isActing(key)" @click="model && draw(model)">
+        <button class="button" :disabled="!model || isActing(actionKey)" @click="model && draw(model)">
           Draw the learning curve
         </button>
         <span class="small muted"

@@ -1,19 +1,30 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
-import { metrics, metricsFor } from '#core/tasks/metrics'
+import { type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
 import { formatInterval } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import ShortTable from '../../ui/ShortTable.vue'
 
 const props = defineProps<{ scores: Evaluation }>()
 
-const byClass = ['f1', 'rocAuc', 'averagePrecision']
-const whose = computed(() =>
-  props.scores.classes.length === 2
-    ? `, for “${props.scores.classes[1].name}”`
-    : ', averaged over the classes'
-)
+/** These metrics are computed for one class at a time. */
+const PER_CLASS_METRICS: MetricName[] = ['f1', 'rocAuc', 'averagePrecision']
+
+function describeMetric(name: MetricName): string {
+  const { meaning } = metrics[name]
+  const { classes } = props.scores
+  if (!PER_CLASS_METRICS.includes(name)) return meaning
+  return classes.length === 2
+    ? `${meaning}, for “${classes[1].name}”`
+    : `${meaning}, averaged over the classes`
+}
+
+const headings = computed(() => {
+  const names = ['Measure', 'Score', '95% interval', 'Baseline']
+  if (props.scores.lastValue) names.push('Last value')
+  return [...names, 'Meaning']
+})
 
 const lines = computed(() =>
   metricsFor(props.scores.task)
@@ -22,8 +33,8 @@ const lines = computed(() =>
       const interval = props.scores.intervals[name]
       return {
         name,
-        ...metrics[name],
-        meaning: metrics[name].meaning + (byClass.includes(name) ? whose.value : ''),
+        label: metrics[name].label,
+        meaning: describeMetric(name),
         interval: interval && formatInterval(name, interval)
       }
     })
@@ -31,18 +42,7 @@ const lines = computed(() =>
 </script>
 
 <template>
-  <ShortTable
-    aria-label="All scores"
-    :headings="[
-      'Measure',
-      'Score',
-      '95% interval',
-      'Baseline',
-      ...(scores.lastValue ? ['Last value'] : []),
-      'Meaning'
-    ]"
-    :words="[scores.lastValue ? 5 : 4]"
-  >
+  <ShortTable aria-label="All scores" :headings="headings" :words="[headings.length - 1]">
     <tr v-for="{ name, label, meaning, interval } in lines" :key="name">
       <th scope="row">{{ label }}<span v-if="name === scores.goal" class="small muted"> · the goal</span></th>
       <td class="number">{{ formatMetric(name, scores[name]) }}</td>

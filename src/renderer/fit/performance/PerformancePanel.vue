@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Fit tab's Performance panel: the metrics of both test sets, and the details and charts of one of them.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type TestSet, testSets } from '#core/evaluate/evaluation'
@@ -32,39 +33,60 @@ import ThresholdControl from './ThresholdControl.vue'
 import { useScores } from './use-scores'
 import YardstickTable from '../../model-parts/YardstickTable.vue'
 
-/** A matrix of more classes does not fit beside the tiles; one of more than the second cannot be read at all. */
-const MOST_CLASSES_BESIDE = 4
-const MOST_CLASSES_IN_MATRIX = 50
+/** Up to these numbers of classes, the confusion matrix fits beside the tiles, or can be read at all. */
+const MAX_CLASSES_BESIDE_TILES = 4
+const MAX_CLASSES_IN_MATRIX = 50
+/** More mistakes are listed where there is no matrix to look them up in. */
+const LISTED_MISTAKES = { withMatrix: 4, withoutMatrix: 20 }
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const selection = useSelection()
-const { settled, validated, requests, shown, leading, yardsticks } = useScores()
+const { settledModel, validatedModel, requests, displayed, leadingTestSet, yardsticks } = useScores()
 
-const isOn = (source: TestSet): boolean =>
-  (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
-const waiting = (name: TestSet): boolean => !requests[name].answer
-const isAwaited = (name: TestSet): boolean =>
-  waiting(name) && !requests[name].failure && !requests[name].cancelled
+function isEnabled(testSet: TestSet): boolean {
+  const { holdout, folds } = props.model.settings
+  return testSet === 'holdout' ? holdout > 0 : folds > 0
+}
+
+const isUnanswered = (testSet: TestSet): boolean => !requests[testSet].answer
+
+/** True if the test set has an evaluation on show, or one on its way. */
+function isAvailable(testSet: TestSet): boolean {
+  if (!isEnabled(testSet)) return false
+  const { answer, failure, cancelled } = requests[testSet]
+  return displayed[testSet] !== null || (!answer && !failure && !cancelled)
+}
+
+/** The test set whose details are on show. */
 const source = useChoice<TestSet>((chosen) => {
-  const wanted = chosen ?? 'holdout'
-  return [wanted, ...testSets].find((name) => isOn(name) && (shown[name] || isAwaited(name))) ?? wanted
+  const preferred = chosen ?? 'holdout'
+  return [preferred, ...testSets].find(isAvailable) ?? preferred
 })
-const sources = computed(() =>
-  testSets.map((value) => ({ value, label: testSetNames[value], disabled: !isOn(value) || !shown[value] }))
+const sourceChoices = computed(() =>
+  testSets.map((value) => ({
+    value,
+    label: testSetNames[value],
+    disabled: !isEnabled(value) || !displayed[value]
+  }))
 )
-const details = computed(() => (isOn(source.value) ? shown[source.value] : null))
+const details = computed(() => (isEnabled(source.value) ? displayed[source.value] : null))
 const classes = computed(() => details.value?.scores.classes.map(({ name }) => name) ?? [])
-const charted = computed(() => (waiting(source.value) ? null : settled.value))
-const twoClasses = computed(() => classNames(props.model).length === 2)
+/** The charts wait until the model's own evaluation on these rows has arrived. */
+const chartedModel = computed(() => (isUnanswered(source.value) ? null : settledModel.value))
+const hasTwoClasses = computed(() => classNames(props.model).length === 2)
+
+/** The headline already shows the leading test set's notes on what flatters it, so they are not repeated. */
+const notes = computed(() => {
+  const allNotes = details.value?.scores.notes ?? []
+  return source.value === leadingTestSet.value ? allNotes.filter((note) => !flatters(note)) : allNotes
+})
 
 async function openRows(actual: number, predicted: number): Promise<void> {
   if (!details.value) return
   const origin = `${classes.value[actual]}, predicted ${classes.value[predicted]}`
-  selection.set(
-    await call('scores.rows', { modelId: props.model.id, source: source.value, actual, predicted }),
-    origin
-  )
+  const rows = await call('scores.rows', { modelId: props.model.id, source: source.value, actual, predicted })
+  selection.set(rows, origin)
   selection.showInData()
 }
 </script>
@@ -78,10 +100,10 @@ async function openRows(actual: number, predicted: number): Promise<void> {
           :key="name"
           :source="name"
           :goal="goalOf(model.settings, model.fittedTarget)"
-          :on="isOn(name)"
-          :scores="shown[name]?.scores ?? null"
+          :enabled="isEnabled(name)"
+          :scores="displayed[name]?.scores ?? null"
           :request="requests[name]"
-          :waiting="waiting(name)"
+          :waiting="isUnanswered(name)"
           :detailed="name === source"
           @details="source = name"
         />
@@ -92,7 +114,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       </div>
       <template v-if="details && classes.length > 0">
         <ConfusionMatrix
-          v-if="classes.length <= MOST_CLASSES_BESIDE"
+          v-if="classes.length <= MAX_CLASSES_BESIDE_TILES"
           :class="{ stale: details.isStandIn }"
           :inert="details.isStandIn"
           :scores="details.scores"
@@ -103,7 +125,11 @@ async function openRows(actual: number, predicted: number): Promise<void> {
           :class="{ stale: details.isStandIn }"
           :inert="details.isStandIn"
           :scores="details.scores"
-          :most="classes.length > MOST_CLASSES_IN_MATRIX ? 20 : 4"
+          :limit="
+            classes.length > MAX_CLASSES_IN_MATRIX
+              ? LISTED_MISTAKES.withoutMatrix
+              : LISTED_MISTAKES.withMatrix
+          "
           @open="openRows"
         />
       </template>
@@ -125,18 +151,18 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       />
     </template>
     <NoticeBox
-      v-for="note in details?.scores.notes.filter((own) => !flatters(own) || source !== leading)"
+      v-for="note in notes"
       :key="note.code"
       class="small"
-      :class="{ stale: waiting(source) }"
-      :inert="waiting(source)"
+      :class="{ stale: isUnanswered(source) }"
+      :inert="isUnanswered(source)"
       :message="note.message"
       :remedies="note.remedies"
       @remedy="fit.apply"
     />
     <RefitControl v-if="model.settings.refit" :model="model" />
     <NoticeBox
-      v-if="!isOn('holdout') && !isOn('crossValidation')"
+      v-if="!isEnabled('holdout') && !isEnabled('crossValidation')"
       class="small"
       message="No rows were set aside, so nothing says how this model does on new rows."
       :remedies="[{ label: 'Hold out 20% and use 5 folds', change: { holdout: 0.2, folds: 5 } }]"
@@ -152,12 +178,12 @@ async function openRows(actual: number, predicted: number): Promise<void> {
     />
     <template v-if="details">
       <div class="row wrap section">
-        <SegmentedControl v-model="source" label="Rows that the details are from" :choices="sources" />
+        <SegmentedControl v-model="source" label="Rows that the details are from" :choices="sourceChoices" />
         <span class="small muted">{{ describeRows(details.scores) }}</span>
       </div>
       <div class="tables row wrap top" :class="{ stale: details.isStandIn }" :inert="details.isStandIn">
         <ConfusionMatrix
-          v-if="classes.length > MOST_CLASSES_BESIDE && classes.length <= MOST_CLASSES_IN_MATRIX"
+          v-if="classes.length > MAX_CLASSES_BESIDE_TILES && classes.length <= MAX_CLASSES_IN_MATRIX"
           class="whole"
           :scores="details.scores"
           @open="openRows"
@@ -165,17 +191,17 @@ async function openRows(actual: number, predicted: number): Promise<void> {
         <ClassTable v-if="classes.length > 0" :scores="details.scores" />
         <MetricTable :scores="details.scores" />
       </div>
-      <CurveCharts :models="charted && [charted]" :source="source" :scores="details.scores" />
-      <SegmentScores class="section" :model="charted" :source="source" :scores="details.scores" />
+      <CurveCharts :models="chartedModel && [chartedModel]" :source="source" :scores="details.scores" />
+      <SegmentScores class="section" :model="chartedModel" :source="source" :scores="details.scores" />
     </template>
-    <ThresholdControl v-if="twoClasses" class="section" :model="model" :ready="!!validated" />
+    <ThresholdControl v-if="hasTwoClasses" class="section" :model="model" :ready="!!validatedModel" />
     <IntervalControl
       v-if="isRegression(model.fittedTarget)"
       class="section"
       :model="model"
       :scores="testSets.map((name) => requests[name].value)"
     />
-    <LearningCurve class="section" :model="settled" />
+    <LearningCurve class="section" :model="settledModel" />
     <RefitControl v-if="!model.settings.refit" class="section" :model="model" />
   </div>
 </template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Offers to fit the model again on all the rows, the held-out ones included, or to undo that.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'

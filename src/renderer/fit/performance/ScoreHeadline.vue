@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// How good the model is by the user's goal, and whatever flatters that.
+// Says how good the model is by the user's goal, and warns of anything that flatters the result.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { flatters, isFair } from '#presentation/evaluation'
@@ -12,21 +12,20 @@ import { useScores } from './use-scores'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
-const { shown, requests, leading, yardsticks } = useScores()
+const { displayed, requests, leadingTestSet, yardsticks } = useScores()
 
-const scores = computed(() => shown[leading.value]?.scores)
-const isStandIn = computed(() => !!shown[leading.value]?.isStandIn)
-const words = computed(() => scores.value && describeOutcome(scores.value, props.model.fittedTarget.name))
-const rivals = computed(() => yardsticks.value)
-const absence = computed(() => {
+const scores = computed(() => displayed[leadingTestSet.value]?.scores)
+const isStandIn = computed(() => !!displayed[leadingTestSet.value]?.isStandIn)
+const summary = computed(() => scores.value && describeOutcome(scores.value, props.model.fittedTarget.name))
+const yardstickResults = computed(() => yardsticks.value)
+
+/** Says why there is no result to show. */
+const placeholder = computed(() => {
   const { holdout, folds } = props.model.settings
-  const { failure, cancelled } = requests[leading.value]
+  const { failure, cancelled } = requests[leadingTestSet.value]
   if (awaitsFolds({ failure })) return 'This model has no score until it is cross-validated'
-  return holdout + folds === 0
-    ? 'No rows were set aside to test this model'
-    : failure || cancelled
-      ? 'This model has no score'
-      : 'Scoring…'
+  if (holdout === 0 && folds === 0) return 'No rows were set aside to test this model'
+  return failure || cancelled ? 'This model has no score' : 'Scoring…'
 })
 </script>
 
@@ -38,11 +37,11 @@ const absence = computed(() => {
     aria-label="How good it is"
   >
     <div class="answer breaks">
-      <h2 :class="{ muted: !words }">{{ words?.outcome ?? absence }}</h2>
+      <h2 :class="{ muted: !summary }">{{ summary?.outcome ?? placeholder }}</h2>
       <p v-if="scores" class="small" :class="scores.beatsBaseline && isFair(scores) ? 'muted' : 'warn'">
-        {{ words?.standing }}.
-        <span v-if="rivals" :class="{ warn: losesToYardstick(rivals) }"
-          >{{ describeYardsticks(rivals) }}.</span
+        {{ summary?.standing }}.
+        <span v-if="yardstickResults" :class="{ warn: losesToYardstick(yardstickResults) }"
+          >{{ describeYardsticks(yardstickResults) }}.</span
         >
       </p>
     </div>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A headline score with its interval, baseline and rows, or why there is none yet.
+// Shows one test set's metric with its interval, baseline and rows, or says why there is none yet.
 import { computed } from 'vue'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
@@ -13,21 +13,30 @@ import StatTile from '../../ui/StatTile.vue'
 const props = defineProps<{
   source: TestSet
   goal: Goal
-  on: boolean
+  /** False if the settings turn this test set off. */
+  enabled: boolean
   scores: Evaluation | null
   request: Query<'scores.source'>
-  /** This model's scores have not come. Any that are given are a stand-in. */
+  /** True until this model's evaluation arrives. Until then, `scores` can only be the previous fit's. */
   waiting: boolean
-  /** Its notes are on show below. */
+  /** True if this test set's notes are on show below. */
   detailed: boolean
 }>()
 defineEmits<{ details: [] }>()
 
 const metric = computed(() => props.scores?.goal ?? props.goal)
-const shown = computed(() => (props.on ? props.scores : null))
-const interval = computed(() => shown.value?.intervals[metric.value])
-const absence = computed(() => {
-  if (!props.on) return 'turned off'
+const evaluation = computed(() => (props.enabled ? props.scores : null))
+const interval = computed(() => evaluation.value?.intervals[metric.value])
+const caveats = computed(() => evaluation.value && scoreCaveats(evaluation.value))
+const hiddenNotes = computed(() => (props.detailed ? 0 : (evaluation.value?.notes.length ?? 0)))
+const isBusy = computed(() => {
+  const { busy, failure, cancelled } = props.request
+  return props.enabled && (props.waiting || busy) && !failure && !cancelled
+})
+
+/** Says why there is no figure. */
+const placeholder = computed(() => {
+  if (!props.enabled) return 'turned off'
   if (props.request.failure) return awaitsFolds(props.request) ? 'not yet measured' : 'not available'
   return props.request.answer ? 'no rows to test on' : 'on its way'
 })
@@ -35,10 +44,10 @@ const absence = computed(() => {
 
 <template>
   <StatTile
-    :class="{ earlier: shown && waiting }"
+    :class="{ earlier: evaluation && waiting }"
     :label="`${testSetNames[source]} ${metricInWords(metric)}`"
-    :value="formatMetric(metric, shown?.[metric])"
-    :aria-busy="on && (waiting || request.busy) && !request.failure && !request.cancelled"
+    :value="formatMetric(metric, evaluation?.[metric])"
+    :aria-busy="isBusy"
   >
     <div v-if="request.slow" class="row">
       <progress
@@ -50,30 +59,34 @@ const absence = computed(() => {
     <div v-else-if="request.cancelled">
       Cancelled. <button class="link" @click="request.retry()">Start again</button>
     </div>
-    <div v-else-if="shown" class="context">
-      <div v-if="interval" title="The range in which the score on new rows probably lies: a 95% interval">
+    <div v-else-if="evaluation" class="context">
+      <div v-if="interval" title="A 95% interval: the score on new rows probably lies within it">
         95%: {{ formatInterval(metric, interval) }}
       </div>
       <div
-        :class="{ warn: !shown.beatsBaseline }"
+        :class="{ warn: !evaluation.beatsBaseline }"
         title="The baseline is the score of giving every row the same answer"
       >
-        baseline {{ formatMetric(metric, shown.baseline[metric]) }} · {{ counted(shown.rows, 'row') }}
+        baseline {{ formatMetric(metric, evaluation.baseline[metric]) }} ·
+        {{ counted(evaluation.rows, 'row') }}
       </div>
-      <div v-if="shown.lastValue" title="The score of answering with the target’s previous value">
-        last value {{ formatMetric(metric, shown.lastValue[metric]) }}
+      <div v-if="evaluation.lastValue" title="The score of answering with the target’s previous value">
+        last value {{ formatMetric(metric, evaluation.lastValue[metric]) }}
       </div>
-      <div v-if="shown.folds && describeSpread(shown)" title="The standard deviation of the folds’ scores">
-        {{ describeSpread(shown) }} over {{ counted(shown.folds.length, 'fold') }}
+      <div
+        v-if="evaluation.folds && describeSpread(evaluation)"
+        title="The standard deviation of the folds’ scores"
+      >
+        {{ describeSpread(evaluation) }} over {{ counted(evaluation.folds.length, 'fold') }}
       </div>
-      <div v-if="scoreCaveats(shown) || (!detailed && shown.notes.length > 0)" class="row">
-        <span v-if="scoreCaveats(shown)" :class="{ warn: !isFair(shown) }">{{ scoreCaveats(shown) }}</span>
-        <button v-if="!detailed && shown.notes.length > 0" class="link" @click="$emit('details')">
-          {{ counted(shown.notes.length, 'note') }}
+      <div v-if="caveats || hiddenNotes > 0" class="row">
+        <span v-if="caveats" :class="{ warn: !isFair(evaluation) }">{{ caveats }}</span>
+        <button v-if="hiddenNotes > 0" class="link" @click="$emit('details')">
+          {{ counted(hiddenNotes, 'note') }}
         </button>
       </div>
     </div>
-    <div v-else>{{ absence }}</div>
+    <div v-else>{{ placeholder }}</div>
   </StatTile>
 </template>
 

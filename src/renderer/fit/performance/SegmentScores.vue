@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Breaks the metric down by the values of a column, to show for whom the model works worse.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -14,8 +15,11 @@ import ShortTable from '../../ui/ShortTable.vue'
 import { useFit } from '../../model-state/use-fit'
 import { useScores } from './use-scores'
 
+/** The index of a segment's interval among the cells that follow its name. */
+const INTERVAL_CELL = 2
+
 const props = defineProps<{
-  /** Null until its scores on these rows are there. */
+  /** Null until the model's evaluation on these rows has arrived. */
   model: ModelSummary | null
   source: TestSet
   scores: Evaluation
@@ -24,7 +28,7 @@ const fit = useFit()
 const { yardsticks } = useScores()
 
 const target = computed(() => fit.shown?.fittedTarget.name)
-const names = computed(() => fit.columns.flatMap(({ name }) => (name === target.value ? [] : [name])))
+const names = computed(() => fit.columns.map(({ name }) => name).filter((name) => name !== target.value))
 const column = useChoice<string | null>((chosen) =>
   chosen !== null && names.value.includes(chosen) ? chosen : null
 )
@@ -57,13 +61,14 @@ const warnings = computed(() => (segments.value ? segmentWarnings(segments.value
         <p v-if="warnings.length === 0" role="status">{{ describeEvenSegments(segments) }}</p>
         <div class="scrolls" tabindex="0" role="group" aria-label="Scores by segment">
           <ShortTable :headings="table.headings">
-            <tr
-              v-for="({ cells: [name, ...cells], worse }, row) in table.rows"
-              :key="row"
-              :class="{ warn: worse }"
-            >
-              <th scope="row" class="truncate"><NameText :name /></th>
-              <td v-for="(cell, place) in cells" :key="place" class="number" :class="{ muted: place === 2 }">
+            <tr v-for="({ cells, worse }, row) in table.rows" :key="row" :class="{ warn: worse }">
+              <th scope="row" class="truncate"><NameText :name="cells[0]" /></th>
+              <td
+                v-for="(cell, index) in cells.slice(1)"
+                :key="index"
+                class="number"
+                :class="{ muted: index === INTERVAL_CELL }"
+              >
                 {{ cell }}
               </td>
             </tr>

@@ -5,9 +5,10 @@ import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import { settingsKey, stakeNames } from '#core/settings/settings'
 import { metricInWords } from '#core/tasks/metrics'
+import { type LineChartDescription, shareAxis, verticalLine } from '#presentation/charts/description'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
-import LineChart, { type Line } from '../../charts/LineChart.vue'
+import LineChart from '../../charts/LineChart.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -18,12 +19,12 @@ import { modelLook } from '../../model-parts/model-lines'
 
 const props = defineProps<{
   model: ModelSummary
-  /** Its cross-validation is done. */
+  /** True once the model's cross-validation is done. */
   ready: boolean
 }>()
 const fit = useFit()
 
-/** Equal for models that differ only in their threshold or stakes, since those have the same out-of-fold scores. */
+/** This key is the same for models that differ only in their threshold or stakes, since those have the same out-of-fold scores. */
 const fitKey = computed(() => {
   const { versionId, hasProbabilities, settings } = props.model
   return `${versionId} ${hasProbabilities} ${settingsKey(settings, ['threshold', 'probability', ...stakeNames])}`
@@ -33,51 +34,67 @@ const query = useQuery('scores.tradeOff', () => ({ modelId: props.model.id }), {
   modelKey: () => fitKey.value
 })
 const tradeOff = computed(() => query.value)
-/** Where the slider is, until a model with that threshold arrives or its request ends. */
-const trying = ref<number | null>(null)
-watch([fitKey, () => fit.request.busy], () => fit.request.busy || (trying.value = null))
+
+/** The slider's threshold, until a model with that threshold arrives or its request ends. */
+const pendingThreshold = ref<number | null>(null)
+watch([fitKey, () => fit.request.busy], () => {
+  if (!fit.request.busy) pendingThreshold.value = null
+})
 
 const positive = computed(() => classNames(props.model)[1])
-const scale = computed(() => (props.model.hasProbabilities ? `Probability of ${positive.value}` : 'Score'))
 const steps = computed(() => tradeOff.value?.steps ?? [])
-const threshold = computed(() => trying.value ?? props.model.threshold)
-const place = computed(() =>
-  steps.value.reduce(
-    (nearest, step, at) =>
-      Math.abs(step.threshold - threshold.value) < Math.abs(steps.value[nearest].threshold - threshold.value)
-        ? at
-        : nearest,
-    0
-  )
-)
-/** Undefined for a threshold that was typed, until its own figures arrive. */
-const step = computed(() => steps.value.find((entry) => entry.threshold === threshold.value))
+const threshold = computed(() => pendingThreshold.value ?? props.model.threshold)
 
+/** The index of the step that is nearest to the threshold. */
+const sliderIndex = computed(() => {
+  const distances = steps.value.map((step) => Math.abs(step.threshold - threshold.value))
+  return Math.max(0, distances.indexOf(Math.min(...distances)))
+})
+
+/** A threshold that was typed has no step until its own figures arrive. */
+const currentStep = computed(() => steps.value.find((step) => step.threshold === threshold.value))
+
+/** Sets the threshold at which a metric is highest. If the present step ties for that, it stays. */
 function applyBest(metric: 'f1' | 'balancedAccuracy'): void {
-  const nearest = steps.value[place.value]
-  const best = steps.value.reduce(
-    (leader, other) => (other[metric] > leader[metric] ? other : leader),
-    nearest
-  )
+  let best = steps.value[sliderIndex.value]
+  for (const step of steps.value) {
+    if (step[metric] > best[metric]) best = step
+  }
   void fit.setThreshold(best.threshold)
 }
 
-const thresholdAt = (event: Event): number =>
-  steps.value[(event.target as HTMLInputElement).valueAsNumber].threshold
-const refusal = (value: number): string | null =>
-  props.model.hasProbabilities && !(value > 0 && value < 1) ? 'A probability lies between 0 and 1.' : null
+function sliderThreshold(event: Event): number {
+  const slider = event.target as HTMLInputElement
+  return steps.value[slider.valueAsNumber].threshold
+}
 
-const lines = computed((): Line[] => [
-  ...(['recall', 'precision', 'f1'] as const).map((name, look) => ({
-    ...modelLook(look + 2),
-    dash: modelLook(look).dash,
-    label: name === 'f1' ? 'F1' : name,
-    points: steps.value
-      .filter(({ hits, falseAlarms }) => hits + falseAlarms > 0)
-      .map((entry) => ({ x: entry.threshold, y: entry[name] }))
-  })),
-  { label: 'threshold', points: [0, 1].map((y) => ({ x: threshold.value, y })) }
-])
+function thresholdRefusal(value: number): string | null {
+  const isProbability = value > 0 && value < 1
+  return props.model.hasProbabilities && !isProbability ? 'A probability lies between 0 and 1.' : null
+}
+
+const chart = computed((): LineChartDescription => {
+  const rowCount = tradeOff.value ? tradeOff.value.positives + tradeOff.value.negatives : 0
+  // Precision is undefined at a threshold that no row passes.
+  const chartedSteps = steps.value.filter(({ hits, falseAlarms }) => hits + falseAlarms > 0)
+  const lines = (['recall', 'precision', 'f1'] as const).map((metric, index) => ({
+    label: metric === 'f1' ? 'F1' : metric,
+    // The first two colours are left to the classes.
+    colour: modelLook(index + 2).colour,
+    dash: modelLook(index).dash,
+    points: chartedSteps.map((step) => ({ x: step.threshold, y: step[metric] }))
+  }))
+  return {
+    title: 'Precision and recall by threshold',
+    caption: `Out-of-fold scores of ${counted(rowCount, 'training row')}`,
+    x: props.model.hasProbabilities
+      ? { title: `Probability of ${positive.value}`, min: 0, max: 1 }
+      : { title: 'Score' },
+    y: shareAxis('Share of rows'),
+    lines,
+    referenceLines: [{ label: 'threshold', points: verticalLine(threshold.value, [0, 1]) }]
+  }
+})
 </script>
 
 <template>
@@ -101,13 +118,13 @@ const lines = computed((): Line[] => [
               :aria-label="`Threshold for ${positive}`"
               :aria-valuetext="formatNumber(threshold)"
               :max="steps.length - 1"
-              :value="place"
-              @input="trying = thresholdAt($event)"
-              @change="fit.setThreshold(thresholdAt($event))"
+              :value="sliderIndex"
+              @input="pendingThreshold = sliderThreshold($event)"
+              @change="fit.setThreshold(sliderThreshold($event))"
             />
             <NumberBox
               label="Threshold"
-              :check="refusal"
+              :check="thresholdRefusal"
               :model-value="threshold"
               @update:model-value="fit.setThreshold($event)"
             />
@@ -115,21 +132,21 @@ const lines = computed((): Line[] => [
           <div class="row small muted ends">
             <span>find more</span><span class="push">fewer false alarms</span>
           </div>
-          <div v-if="step" class="row wrap effects">
+          <div v-if="currentStep" class="row wrap effects">
             <StatTile
               label="Found · recall"
-              :value="formatPercent(step.recall)"
-              :context="`${formatCount(step.hits)} of ${counted(tradeOff.positives, 'row')}`"
+              :value="formatPercent(currentStep.recall)"
+              :context="`${formatCount(currentStep.hits)} of ${counted(tradeOff.positives, 'row')}`"
             />
             <StatTile
               label="Right · precision"
-              :value="formatPercent(step.precision)"
-              :context="counted(step.falseAlarms, 'false alarm')"
+              :value="formatPercent(currentStep.precision)"
+              :context="counted(currentStep.falseAlarms, 'false alarm')"
             />
             <StatTile
               label="Accuracy"
-              :value="formatPercent(step.accuracy)"
-              :context="`F1 ${formatPercent(step.f1)}`"
+              :value="formatPercent(currentStep.accuracy)"
+              :context="`F1 ${formatPercent(currentStep.f1)}`"
             />
           </div>
           <p v-else class="small muted">
@@ -155,19 +172,12 @@ const lines = computed((): Line[] => [
           <p class="small muted">
             {{
               fit.decidable
-                ? 'It is part of the model: saved, exported and used for every prediction.'
+                ? 'The threshold is part of the model: it is saved, exported and used for every prediction.'
                 : 'Fit the changed settings first.'
             }}
           </p>
         </fieldset>
-        <LineChart
-          title="Precision and recall by threshold"
-          untitled
-          :caption="`Out-of-fold scores of ${counted(tradeOff.positives + tradeOff.negatives, 'training row')}`"
-          :x="model.hasProbabilities ? { title: scale, min: 0, max: 1 } : { title: scale }"
-          :y="{ title: 'Share of rows', share: true, min: 0, max: 1 }"
-          :lines="lines"
-        />
+        <LineChart v-bind="chart" untitled />
       </div>
       <p v-else-if="query.answer" class="small muted">
         The folds have too few rows of a class to show the trade-off.

@@ -1,91 +1,109 @@
+// The requests for a model's evaluations, which the headline and the Performance and Worth panels share.
 import { createInjectionState, refThrottled, watchDebounced } from '@vueuse/core'
 import { computed, reactive, ref, type Ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { call } from '../../bridge/client'
 import { type Query, useQuery } from '../../bridge/use-request'
-import { retryAfterFolds } from '../../state/folds'
 import { useFit } from '../../model-state/use-fit'
 import { useStandIns } from '../../model-state/use-stand-ins'
 import { useYardsticks } from '../../model-state/use-yardsticks'
+import { retryAfterFolds } from '../../state/folds'
 
-/** Longer than the pauses between the fits of a moving slider. */
-const PAUSE_MILLISECONDS = 350
+/** A model has settled when no other follows for this long. That is longer than the pauses between the fits of a moving slider. */
+const SETTLE_MILLISECONDS = 350
 
-/** While a slider moves, the held-out score follows at this pace, which leaves the processor to the picture. */
-const PACE_MILLISECONDS = 300
+/** While a slider moves, the holdout is evaluated at most this often, which leaves the processor to the picture. */
+const THROTTLE_MILLISECONDS = 300
 
-export interface Shown {
+export interface DisplayedEvaluation {
   scores: Evaluation
-  /** They are the previous fit's, and stand in until this model's arrive. They must be dimmed, with no button on. */
+  /** True if this is the previous fit's, standing in until the model's own arrives. It must be dimmed, with its buttons off. */
   isStandIn: boolean
 }
 
 export interface ScoreState {
-  /** The model, once no newer one has come for a moment. All but the held-out score wait for that. */
-  settled: Readonly<Ref<ModelSummary | null>>
-  /** The settled model, once its folds are done: asking for more of them sooner would fit them twice. */
-  validated: Readonly<Ref<ModelSummary | null>>
+  /** The model, once no newer one has come for a moment. Every request but the holdout's waits for that. */
+  settledModel: Readonly<Ref<ModelSummary | null>>
+  /** The settled model, once its cross-validation is done. A request that needs the folds would otherwise fit them twice. */
+  validatedModel: Readonly<Ref<ModelSummary | null>>
   requests: Record<TestSet, Query<'scores.source'>>
-  shown: Record<TestSet, Shown | null>
-  /** The settled model's, once they have been asked for. */
+  displayed: Record<TestSet, DisplayedEvaluation | null>
+  /** The settled model's yardsticks, once the user has asked for them. */
   yardsticks: Query<'scores.yardsticks'>
-  /** The rows that the headline speaks of. */
-  leading: Readonly<Ref<TestSet>>
+  /** The test set that the headline speaks of. */
+  leadingTestSet: Readonly<Ref<TestSet>>
 }
 
-function scoresOf(model: () => ModelSummary): ScoreState {
+function useSettledModel(model: () => ModelSummary): ScoreState['settledModel'] {
   const fit = useFit()
-  const changing = (): boolean => fit.request.busy || fit.search !== null
-  const settledId = ref(changing() ? null : model().id)
+  const isChanging = (): boolean => fit.request.busy || fit.search !== null
+  const settledId = ref(isChanging() ? null : model().id)
   const modelId = computed(() => model().id)
-  watchDebounced([modelId, changing], ([id, busy]) => busy || (settledId.value = id), {
-    debounce: PAUSE_MILLISECONDS
-  })
-  const settled = computed(() => (settledId.value === model().id ? model() : null))
-  const pacedId = refThrottled(modelId, PACE_MILLISECONDS)
+  watchDebounced(
+    [modelId, isChanging],
+    ([id, changing]) => {
+      if (!changing) settledId.value = id
+    },
+    { debounce: SETTLE_MILLISECONDS }
+  )
+  return computed(() => (settledId.value === model().id ? model() : null))
+}
+
+/** A refitted model has no held-out rows left, but it keeps the evaluation from before the refit. */
+function hasHoldoutEvaluation({ holdoutRows, settings }: ModelSummary): boolean {
+  return holdoutRows > 0 || (settings.refit && settings.holdout > 0)
+}
+
+function createScoreState(model: () => ModelSummary): ScoreState {
+  const settledModel = useSettledModel(model)
+  const modelId = computed(() => model().id)
+  const throttledId = refThrottled(modelId, THROTTLE_MILLISECONDS)
 
   const holdout = useQuery('scores.source', () => ({ modelId: modelId.value, source: 'holdout' as const }), {
-    paused: () => pacedId.value !== modelId.value
+    paused: () => throttledId.value !== modelId.value
   })
   const crossValidation = useQuery('scores.source', () =>
-    settled.value ? { modelId: settled.value.id, source: 'crossValidation' as const } : undefined
+    settledModel.value ? { modelId: settledModel.value.id, source: 'crossValidation' as const } : undefined
   )
+
   const mayStandIn = useStandIns(model)
-  function shownOf({ value, earlier }: Query<'scores.source'>): Shown | null {
+  function evaluationToDisplay({ value, earlier }: Query<'scores.source'>): DisplayedEvaluation | null {
     if (value) return { scores: value, isStandIn: false }
-    return earlier?.value && mayStandIn(earlier.asked.modelId)
-      ? { scores: earlier.value, isStandIn: true }
-      : null
+    if (earlier?.value && mayStandIn(earlier.asked.modelId)) return { scores: earlier.value, isStandIn: true }
+    return null
   }
+
+  // A cross-validation that the user cancels is deferred, so that it does not start again until they ask for it.
   watch(
-    () => crossValidation.cancelled && settled.value?.id,
-    (id) => id && call('scores.deferFolds', { modelId: id }).then(crossValidation.retry)
+    () => (crossValidation.cancelled ? settledModel.value?.id : undefined),
+    async (cancelledId) => {
+      if (!cancelledId) return
+      await call('scores.deferFolds', { modelId: cancelledId })
+      crossValidation.retry()
+    }
   )
-  const asked = useYardsticks()
+
+  const yardstickChoice = useYardsticks()
   const yardsticks = useQuery('scores.yardsticks', () =>
-    settled.value ? { modelId: settled.value.id, compute: asked.wanted } : undefined
+    settledModel.value ? { modelId: settledModel.value.id, compute: yardstickChoice.wanted } : undefined
   )
   retryAfterFolds(crossValidation, yardsticks)
+
   return {
-    settled,
-    validated: computed(() => (crossValidation.value ? settled.value : null)),
-    yardsticks,
-    shown: reactive({
-      holdout: computed(() => shownOf(holdout)),
-      crossValidation: computed(() => shownOf(crossValidation))
+    settledModel,
+    validatedModel: computed(() => (crossValidation.value ? settledModel.value : null)),
+    requests: { holdout, crossValidation },
+    displayed: reactive({
+      holdout: computed(() => evaluationToDisplay(holdout)),
+      crossValidation: computed(() => evaluationToDisplay(crossValidation))
     }),
-    leading: computed(() =>
-      model().holdoutRows > 0 || (model().settings.refit && model().settings.holdout > 0)
-        ? 'holdout'
-        : 'crossValidation'
-    ),
-    requests: { holdout, crossValidation }
+    yardsticks,
+    leadingTestSet: computed(() => (hasHoldoutEvaluation(model()) ? 'holdout' : 'crossValidation'))
   }
 }
 
-const [provideScores, injectScores] = createInjectionState(scoresOf)
+const [provideScores, injectScores] = createInjectionState(createScoreState)
 
-/** The headline and the Performance panel share one set of requests. */
 export { provideScores }
 export const useScores = injectScores as () => ScoreState

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What acting on a row costs and gains, and how many can be acted on.
+// The form for what acting on a row costs and gains, and how many rows can be acted on.
 import { refusalOf, type Stakes } from '#core/settings/settings'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
@@ -10,6 +10,11 @@ const fit = useFit()
 
 const percentRefusal = (percent: number): string | null =>
   refusalOf('successRate', percent / 100) && 'Give a percentage: greater than 0, and at most 100.'
+
+function setSuccessPercent(percent: number | null): void {
+  // Dividing by 100 leaves noise in the last digits, which would show in the command and the report.
+  fit.setStakes({ successRate: Number(((percent ?? 100) / 100).toPrecision(12)) })
+}
 </script>
 
 <template>
@@ -38,7 +43,7 @@ const percentRefusal = (percent: number): string | null =>
         placeholder="100"
         :check="percentRefusal"
         :model-value="stakes.successRate < 1 ? 100 * stakes.successRate : null"
-        @update:model-value="fit.setStakes({ successRate: Number((($event ?? 100) / 100).toPrecision(12)) })"
+        @update:model-value="setSuccessPercent"
       />
     </LabelledField>
     <LabelledField

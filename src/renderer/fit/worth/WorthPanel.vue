@@ -1,26 +1,23 @@
 <script setup lang="ts">
-// How many rows to act on, from the top of the ranking, and what that gains.
+// Says how many rows to act on, from the top of the ranking, and what that gains.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import { judgesRanking, rankingGoal } from '#core/settings/goal'
+import { gainChart } from '#presentation/charts/gain'
 import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
 import {
-  chartedCurve,
   decileTable,
   describePlan,
-  describeRange,
-  describeWorthBasis,
-  measureOf,
-  measureTitle,
   planRemarks,
   thresholdWarning,
   worthTiles,
   worthWarnings
 } from '#presentation/worth'
 import { useQuery } from '../../bridge/use-request'
-import LineChart, { type Line } from '../../charts/LineChart.vue'
+import LineChart from '../../charts/LineChart.vue'
+import { theme } from '../../charts/theme'
 import { useDataset } from '../../state/dataset'
 import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
@@ -29,73 +26,60 @@ import ShortTable from '../../ui/ShortTable.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useBest } from '../best/use-best'
 import DeferredFolds from '../../model-parts/DeferredFolds.vue'
-import { modelLook } from '../../model-parts/model-lines'
 import { useScores } from '../performance/use-scores'
 import { classNames } from '../../model-state/classes'
 import { useFit } from '../../model-state/use-fit'
 import StakesForm from './StakesForm.vue'
 
+/** The index of a decile's interval among the cells that follow its name. */
+const INTERVAL_CELL = 1
+
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const best = useBest()
 const dataset = useDataset()
-const { validated, requests } = useScores()
+const { validatedModel, requests } = useScores()
 const folds = requests.crossValidation
 
-const query = useQuery('scores.worth', () => (validated.value ? { modelId: validated.value.id } : undefined))
+const query = useQuery('scores.worth', () =>
+  validatedModel.value ? { modelId: validatedModel.value.id } : undefined
+)
 const positive = computed(() => classNames(props.model)[1])
 
 const worth = computed(() => query.value)
 const plan = computed(() => worth.value?.plan)
 const deciles = computed(() => worth.value && decileTable(worth.value, positive.value))
 
-const astray = computed(() => plan.value && worth.value && thresholdWarning(plan.value, worth.value))
-const thresholdWords = computed(() => {
-  const { threshold = null, heldOut } = plan.value ?? {}
-  if (threshold === null) return null
-  const rule = `${props.model.hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
-  const taken = heldOut?.rowsAtThreshold ?? null
-  const { goal } = props.model.settings
-  const sentences = [
-    `“${positive.value}” ${rule}.`,
-    taken !== null && !astray.value && `By the held-out rows, that takes about ${counted(taken, 'row')}.`,
-    goal !== rankingGoal(goal) &&
-      props.model.threshold !== threshold &&
-      `The goal becomes “${goalNames[rankingGoal(goal)]}”, which no threshold changes.`
-  ]
-  return sentences.filter(Boolean).join(' ')
+const chart = computed(() => {
+  if (!worth.value) return null
+  const { capacity } = props.model.settings
+  return gainChart(worth.value, { positive: positive.value, capacity, palette: theme.value.classes })
+})
+
+const thresholdCaveat = computed(() => plan.value && worth.value && thresholdWarning(plan.value, worth.value))
+
+/** Says what setting the plan's threshold does. It is null if the plan has none. */
+const thresholdSummary = computed(() => {
+  if (!plan.value || plan.value.threshold === null) return null
+  const { threshold, heldOut } = plan.value
+  const { model } = props
+  const condition = model.hasProbabilities ? 'from a probability of' : 'above a score of'
+  const sentences = [`It predicts “${positive.value}” ${condition} ${formatNumber(threshold)}.`]
+
+  const rowsTaken = heldOut?.rowsAtThreshold ?? null
+  if (rowsTaken !== null && !thresholdCaveat.value)
+    sentences.push(`By the held-out rows, that takes about ${counted(rowsTaken, 'row')}.`)
+
+  const newGoal = rankingGoal(model.settings.goal)
+  if (newGoal !== model.settings.goal && model.threshold !== threshold)
+    sentences.push(`The goal becomes “${goalNames[newGoal]}”, which does not depend on the threshold.`)
+  return sentences.join(' ')
 })
 
 async function searchForRanking(): Promise<void> {
   await fit.setGoal(rankingGoal(props.model.settings.goal))
   best.start()
 }
-
-const curve = computed(() => (worth.value ? chartedCurve(worth.value) : []))
-const mostRows = computed(() => curve.value.at(-1)?.rows ?? 0)
-const lines = computed((): Line[] => {
-  const points = curve.value.map((action) => ({
-    x: action.rows,
-    y: measureOf(action).value,
-    interval: measureOf(action).interval,
-    note: `95%: ${describeRange(action)}`,
-    radius: action.rows === plan.value?.rows ? 5 : 0
-  }))
-  const heights = points.flatMap(({ interval }) => interval)
-  const { capacity } = props.model.settings
-  const limit =
-    capacity !== null && capacity < mostRows.value
-      ? [Math.min(...heights), Math.max(...heights)].map((y) => ({ x: capacity, y }))
-      : null
-  return [
-    { ...modelLook(0), label: 'from the top, with 95% interval', marker: 'circle', points },
-    {
-      label: 'at random',
-      points: curve.value.map((action) => ({ x: action.rows, y: measureOf(action).atRandom }))
-    },
-    ...(limit ? [{ ...modelLook(1), dash: [2, 2], label: 'capacity', points: limit }] : [])
-  ]
-})
 </script>
 
 <template>
@@ -110,7 +94,7 @@ const lines = computed((): Line[] => {
       v-if="model.settings.folds === 0"
       class="small"
       tone="info"
-      message="The gain is reckoned from cross-validated scores, so that the held-out rows are left to check it."
+      message="The gain is estimated from cross-validated scores, so that the held-out rows are left to check it."
       :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
       @remedy="fit.apply"
     />
@@ -123,7 +107,9 @@ const lines = computed((): Line[] => {
     <RequestFrame v-else :request="folds">
       <RequestFrame :request="query">
         <p v-if="!query.answer" class="small muted">The gain appears once cross-validation is done.</p>
-        <p v-else-if="!worth || !deciles" class="small muted">The folds tested no rows of one class.</p>
+        <p v-else-if="!worth || !deciles || !chart" class="small muted">
+          The folds tested no rows of one class.
+        </p>
         <div v-else class="stack" :class="{ stale: fit.outdated && fit.request.busy }">
           <section v-if="plan" class="stack gap-8" aria-label="The plan">
             <p class="breaks" role="status">
@@ -139,7 +125,7 @@ const lines = computed((): Line[] => {
               class="small"
               :message="message"
             />
-            <div v-if="thresholdWords" class="row">
+            <div v-if="thresholdSummary" class="row">
               <button
                 class="button flex-none"
                 :disabled="fit.outdated || model.threshold === plan.threshold"
@@ -147,14 +133,14 @@ const lines = computed((): Line[] => {
               >
                 {{ model.threshold === plan.threshold ? 'The threshold is set' : 'Set the threshold' }}
               </button>
-              <span class="small muted">{{ thresholdWords }}</span>
+              <span class="small muted">{{ thresholdSummary }}</span>
             </div>
-            <NoticeBox v-if="astray" class="small" :message="astray" />
+            <NoticeBox v-if="thresholdCaveat" class="small" :message="thresholdCaveat" />
             <NoticeBox
               v-if="!judgesRanking(model.settings.tuned?.metric)"
               class="small"
               tone="info"
-              message="The gain rests on how well the rows are ranked, which this model was not chosen for."
+              message="The gain depends on how well the rows are ranked, and this model was not chosen for its ranking."
             >
               <button
                 class="button small"
@@ -166,22 +152,10 @@ const lines = computed((): Line[] => {
             </NoticeBox>
           </section>
           <p v-else class="small muted">
-            Give the worth of a success, or the most rows that you can act on, to see how many to take.
+            To see how many rows to act on, enter what a success is worth, or your capacity.
           </p>
           <div class="evidence auto-columns">
-            <LineChart
-              title="Gain by the number of rows acted on"
-              untitled
-              :caption="describeWorthBasis(worth)"
-              :x="{
-                title: `Rows acted on, of ${formatCount(worth.population)}`,
-                min: 0,
-                max: mostRows,
-                whole: true
-              }"
-              :y="{ title: measureTitle(worth.curve[0], positive) }"
-              :lines="lines"
-            />
+            <LineChart v-bind="chart" untitled />
             <ShortTable
               aria-label="Gains and lift by decile"
               :headings="deciles.headings"
@@ -194,10 +168,10 @@ const lines = computed((): Line[] => {
               <tr v-for="[name, ...cells] in deciles.rows" :key="name">
                 <th scope="row">{{ name }}</th>
                 <td
-                  v-for="(cell, place) in cells"
-                  :key="place"
+                  v-for="(cell, index) in cells"
+                  :key="index"
                   class="number"
-                  :class="{ muted: place === 1 }"
+                  :class="{ muted: index === INTERVAL_CELL }"
                 >
                   {{ cell }}
                 </td>
