@@ -5,7 +5,7 @@ import { listed } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from './numbers'
 
-/** That other features cover for one is worth saying only if the model keeps at most this share of its effect in the data. */
+/** A feature's proxies are mentioned only if the model keeps at most this share of the effect that it has in the data. */
 const MAX_KEPT_SHARE = 0.5
 /** A line of shares that spans less than this is written with a decimal. */
 const NARROW_SPAN = 0.05
@@ -73,8 +73,8 @@ export function describeDirection(effect: Effect): string {
 
 /** Says that the model makes little of a feature because others hold the same information. Returns null if that is not so. */
 export function describeCover(effect: Effect): string | null {
-  const { coveredBy } = effect
-  if (coveredBy.length === 0) return null
+  const { proxies } = effect
+  if (proxies.length === 0) return null
   const [line] = effect.lines
   const { predicted, actual } = line
   // These are the values at which the actual mean is lowest and highest.
@@ -85,6 +85,6 @@ export function describeCover(effect: Effect): string | null {
 
   const describeActual = (index: number): string =>
     `${formatOutcome(effect, actual[index], actual)} ${valuePhrase(effect, index)}`
-  const standIn = coveredBy.length > 1 ? 'say much the same, and cover' : 'says much the same, and covers'
-  return `In the data it makes more difference: ${describeActual(highest)}, against ${describeActual(lowest)}. But ${listed(coveredBy)} ${standIn} for it.`
+  const standIn = proxies.length > 1 ? 'say much the same, and stand in' : 'says much the same, and stands in'
+  return `In the data it makes more difference: ${describeActual(highest)}, against ${describeActual(lowest)}. But ${listed(proxies)} ${standIn} for it.`
 }

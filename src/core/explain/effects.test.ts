@@ -56,7 +56,7 @@ it('recovers each column’s own curve, in the target’s units', async () => {
   expect(effects.map(describeCover)).toEqual([null, null, null, null])
 })
 
-it('says when another column covers for one, and gives chances for a model without them', async () => {
+it('says when another column is a proxy for one, and gives chances for a model without them', async () => {
   const table = tableFrom(() => {
     const tenure = Math.floor(72 * random())
     const contract = tenure + 8 * normal() < 36 ? 'monthly' : 'yearly'
@@ -69,7 +69,7 @@ it('says when another column covers for one, and gives chances for a model witho
   expect(describeCover(contract)).toMatch(
     /: [56]\d% for monthly, against \d+% for yearly. But tenure says much the same/
   )
-  expect([describeCover(tenure), noise.coveredBy]).toEqual([null, []])
+  expect([describeCover(tenure), noise.proxies]).toEqual([null, []])
 })
 
 it('leads with the class that moves most, among many', async () => {

@@ -49,7 +49,7 @@ export interface Effect {
   /** The distribution of a number or a date, between the first value and the last. */
   histogram: { from: number; to: number; share: number }[]
   /** Features that hold much of what this one says of the target, so that the model can use them instead. The closest comes first. */
-  coveredBy: string[]
+  proxies: string[]
   /** How many training rows the predictions are a mean of. */
   rows: number
 }
@@ -78,13 +78,13 @@ const MAX_PREDICTED_ROWS = 500
 const MAX_COUNTED_ROWS = 20_000
 const MAX_LINES = 4
 const HISTOGRAM_BINS = 30
-/** At most this many features are tested for whether they cover for another. */
-const MAX_COVER_CANDIDATES = 60
-const MAX_COVERS = 2
-/** A feature that explains less of the target's variance than this has nothing to be covered for. */
+/** At most this many features are tested as proxies. */
+const MAX_PROXY_CANDIDATES = 60
+const MAX_PROXIES = 2
+/** A feature that explains less of the target's variance than this has nothing that a proxy could stand in for. */
 const MIN_EXPLAINED_SHARE = 0.02
-/** A feature covers for another if it explains this share of the variance of the other's group means. */
-const MIN_COVER_SHARE = 1 / 3
+/** A feature is a proxy for another if it explains this share of the variance of the other's group means. */
+const MIN_PROXY_SHARE = 1 / 3
 
 export const spanOf = (values: number[]): number => Math.max(...values) - Math.min(...values)
 
@@ -162,16 +162,16 @@ function analyseVariance(axis: EffectAxis, values: Float64Array): { fitted: Floa
 }
 
 /** Names the features that explain much of what the axis's feature says about an outcome. */
-function coveringFeatures(axis: FeatureAxis, allAxes: FeatureAxis[], outcome: Float64Array): string[] {
+function findProxies(axis: FeatureAxis, allAxes: FeatureAxis[], outcome: Float64Array): string[] {
   const { fitted, share } = analyseVariance(axis, outcome)
   if (share < MIN_EXPLAINED_SHARE) return []
-  const covers = allAxes
-    .slice(0, MAX_COVER_CANDIDATES)
+  const proxies = allAxes
+    .slice(0, MAX_PROXY_CANDIDATES)
     .filter(({ feature }) => feature !== axis.feature)
     .map((other) => ({ name: other.feature.name, share: analyseVariance(other, fitted).share }))
-    .filter((cover) => cover.share >= MIN_COVER_SHARE)
+    .filter((candidate) => candidate.share >= MIN_PROXY_SHARE)
     .sort((a, b) => b.share - a.share)
-  return [...new Set(covers.map(({ name }) => name))].slice(0, MAX_COVERS)
+  return [...new Set(proxies.map(({ name }) => name))].slice(0, MAX_PROXIES)
 }
 
 function histogramOf(column: Column, rows: Int32Array, { points }: EffectAxis): Effect['histogram'] {
@@ -187,7 +187,7 @@ function histogramOf(column: Column, rows: Int32Array, { points }: EffectAxis): 
   return counts.map((count, bin) => ({ from: edge(bin), to: edge(bin + 1), share: count / rows.length }))
 }
 
-/** Returns the axes of the named features, and then of others that might cover for them. */
+/** Returns the axes of the named features, and then of others that might be their proxies. */
 async function candidateAxes(
   { model, table }: EffectSource,
   names: string[],
@@ -195,10 +195,10 @@ async function candidateAxes(
   work: Work
 ): Promise<FeatureAxis[]> {
   const { features } = model.preparation
-  const otherNames = features.slice(0, MAX_COVER_CANDIDATES).map(({ name }) => name)
+  const otherNames = features.slice(0, MAX_PROXY_CANDIDATES).map(({ name }) => name)
   const allNames = [...new Set([...names, ...otherNames])].slice(
     0,
-    Math.max(names.length, MAX_COVER_CANDIDATES)
+    Math.max(names.length, MAX_PROXY_CANDIDATES)
   )
   const axes: FeatureAxis[] = []
   for (const name of allNames) {
@@ -296,7 +296,7 @@ export async function featureEffects(
         actual: groupMeans(axis, actual[outcome], weights)
       })),
       histogram: histogramOf(columnNamed(table, feature.name), countedRows, axis),
-      coveredBy: coveringFeatures(axis, allAxes, actual[lines[0].outcome]),
+      proxies: findProxies(axis, allAxes, actual[lines[0].outcome]),
       rows: predictedRows.length
     })
   }

@@ -36,7 +36,7 @@ export interface Contribution {
 }
 
 /** The typical row's score, the reasons' parts and the others' add up to the score. */
-export interface Shares {
+export interface FeatureParts {
   typical: number
   /** The reasons with the largest parts of either sign, the largest first. */
   reasons: Reason[]
@@ -72,7 +72,7 @@ export interface Explanation {
   remainder: { vectors: number; sum: number }
   bias: number
   score: number
-  shares: Shares
+  shares: FeatureParts
 }
 
 export interface ExplainOptions {
@@ -153,7 +153,10 @@ function vectorTerms(model: Model, machine: Machine, x: Float64Array, table?: Ta
 }
 
 /** Lists a breakdown's largest parts and sums the rest, in the units of the score that is shown. */
-function listShares(breakdown: Breakdown, { shift, scale }: Scaled): Omit<Shares, 'sides' | 'leading'> {
+function listFeatureParts(
+  breakdown: Breakdown,
+  { shift, scale }: Scaled
+): Omit<FeatureParts, 'sides' | 'leading'> {
   const { typical, score, parts } = breakdown
   const largestFirst = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
   const reasons = largestFirst.slice(0, LISTED_REASONS).map((feature) => {
@@ -261,8 +264,8 @@ export function explain(
   const contrast = pair ? contrastOf(classes.length, pair[1], pair[0]) : contrastOf(classes.length, label)
   const scoredRow = { matrix, row: 0, scores, featureValue: (feature: number) => record[feature] }
   const breakdown = explainerOf(wholeModel).breakdown(scoredRow, contrast)
-  const shares: Shares = {
-    ...listShares(breakdown, { shift, scale }),
+  const shares: FeatureParts = {
+    ...listFeatureParts(breakdown, { shift, scale }),
     leading: strongestReasons(breakdown, favouredSide(predictions, pair, breakdown), LEADING_REASONS),
     sides: classes.length > 2 && !pair ? [null, classes[label]] : sides
   }

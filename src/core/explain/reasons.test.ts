@@ -39,14 +39,14 @@ const table = tableOf(
   Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name as 'debt'])]))
 )
 const features = ['debt', 'visits', 'noise', 'plan', 'colour']
-const fitted = (target: string, given: Partial<FitSettings> = {}) =>
-  fit(table, target, { features, ...given })
+const fitted = (target: string, settings: Partial<FitSettings> = {}) =>
+  fit(table, target, { features, ...settings })
 const recordAt = (row: number) => features.map((name) => valueAt(columnNamed(table, name), row))
 const partsOf = (model: Model, record: (string | number | null)[]) =>
   Object.fromEntries(explain(model, record).shares.reasons.map(({ feature, part }) => [feature.name, part]))
 const worded = async (model: Model, fresh: Table, most = 3) =>
-  (await reasonsFor(model, fresh, allRows(fresh.rowCount), { most }, unattended)).map((own) =>
-    own.map(describeReason)
+  (await reasonsFor(model, fresh, allRows(fresh.rowCount), { most }, unattended)).map((reasons) =>
+    reasons.map(describeReason)
   )
 
 it('gives a linear model’s exact reasons: weight × (value − typical value)', async () => {
@@ -96,8 +96,8 @@ it.each<[string, Partial<FitSettings>]>([
   ['', { task: 'outliers', folds: 0 }]
 ])(
   'the parts add up to the score for “%s” with %j, and debt leads a row that is deep in it',
-  async (target, given) => {
-    const model = await fitted(target, given)
+  async (target, settings) => {
+    const model = await fitted(target, settings)
     for (const record of [recordAt(0), [null, 1e6, null, 'weekly', null]]) {
       const { typical, reasons, score } = explain(model, record).shares
       expect(reasons.reduce((sum, { part }) => sum + part, typical)).toBeCloseTo(score, 9)

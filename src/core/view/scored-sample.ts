@@ -108,7 +108,11 @@ export function sampleBytes({ matrix, scores, roles }: ScoredSample): number {
 }
 
 /** Adds those of the table rows that the fit used and the sample lacks. */
-export async function withRows(sample: ScoredSample, rows: number[], work: Work): Promise<ScoredSample> {
+export async function addRowsToSample(
+  sample: ScoredSample,
+  rows: number[],
+  work: Work
+): Promise<ScoredSample> {
   if (rows.length === 0) return sample
   const present = new Set(sample.rows)
   const added = Int32Array.from(new Set(rows)).filter(

@@ -75,7 +75,7 @@ function rocChart(models: ModelCurves<ClassCurves>[], context: CurveContext): Li
     title: 'ROC curve',
     caption: `${rowsSentence(name, context)} Each point is a threshold. Guessing gives an area of 0.5.`,
     x: shareAxis('False-alarm rate'),
-    y: shareAxis(`Recall: share of “${name}” found`),
+    y: shareAxis(`Recall: “${name}” found`),
     lines: models.map((entry) =>
       withArea({ ...labelAndStyle(entry, context), points: entry.curves.roc }, entry.curves.rocAuc)
     ),
@@ -91,8 +91,8 @@ function precisionRecallChart(
   return {
     title: 'Precision–recall curve',
     caption: `${rowsSentence(name, context)} Guessing has a precision of ${formatPercent(share)}.`,
-    x: shareAxis(`Recall: share of “${name}” found`),
-    y: shareAxis('Precision: alarms that are right'),
+    x: shareAxis(`Recall: “${name}” found`),
+    y: shareAxis('Precision: right alarms'),
     lines: models.map((entry) => {
       const { precisionRecall, averagePrecision } = entry.curves
       return withArea(

@@ -2,7 +2,7 @@ import { usage } from '#core/errors'
 import { byTask } from '#core/tasks/by-task'
 import type { Picture, PictureRequest, Shapes } from '#core/view/picture'
 import { planeShapes } from '#core/view/plane-shapes'
-import { type ScoredSample, withRows } from '#core/view/scored-sample'
+import { type ScoredSample, addRowsToSample } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { featuresView } from './features-view'
 import { frontierView, marginView } from './margin-view'
@@ -29,7 +29,7 @@ export async function drawPicture(
   work: Work,
   onDraft?: (picture: Picture) => void
 ): Promise<Picture> {
-  const sample = await withRows(baseSample, request.alsoRows, work)
+  const sample = await addRowsToSample(baseSample, request.alsoRows, work)
   const { view } = request
   if (view === 'features' || view === 'principal') {
     const { picture, frame } =

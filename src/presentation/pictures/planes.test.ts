@@ -26,9 +26,9 @@ import {
   sampleFor
 } from './testing/pictures'
 
-/** The prepared row that a place on a picture stands for. */
-async function rowsOf(sample: ScoredSample, asked: object) {
-  const request = requestFor(asked)
+/** Returns a function that gives the prepared row which a position on the picture stands for. */
+async function rowsOf(sample: ScoredSample, choices: object) {
+  const request = requestFor(choices)
   if (request.view === 'principal') {
     const { mean, directions } = await componentsOf(sample, unattended)
     return (x: number, y: number) =>
@@ -71,14 +71,14 @@ const views = [
 describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target) => {
   it.each(kernelKinds)('has the model’s own scores in every view, with the %s kernel', async (kernel) => {
     const sample = await sampleFor('penguins', target, { kernel, holdout: 0.2 })
-    for (const asked of views) {
-      const request = requestFor(asked)
+    for (const choices of views) {
+      const request = requestFor(choices)
       const { frame } =
         request.view === 'principal'
           ? await principalView(sample, request, unattended)
           : featuresView(sample, request)
       const nodes = nodesOf(gridFor(frame, 0.05))
-      const rowAt = await rowsOf(sample, asked)
+      const rowAt = await rowsOf(sample, choices)
       const found: number[] = []
       await scorePlane(frame.plane, nodes, unattended, (scores) => found.push(...scores))
       const expected = [...nodes.x].flatMap((x, at) => [...plainScores(sample.model, rowAt(x, nodes.y[at]))])
@@ -112,9 +112,9 @@ describe('regions', () => {
     ['species', { probability: true }]
   ])('have the colour of the prediction for %s with %o', async (target, settings) => {
     const sample = await sampleFor('penguins', target, settings)
-    for (const asked of [numbers, ...views.slice(2)]) {
-      const picture = await pictureOf(sample, asked)
-      const rowAt = await rowsOf(sample, asked)
+    for (const choices of [numbers, ...views.slice(2)]) {
+      const picture = await pictureOf(sample, choices)
+      const rowAt = await rowsOf(sample, choices)
       const strays = scatter(picture).filter(
         ([x, y]) => fillAt(picture.shapes, x, y)?.group !== plainOutcome(sample.model, rowAt(x, y))
       )
@@ -151,9 +151,9 @@ describe('regions', () => {
 
   it('give a chosen pair its own machine’s lines and vectors', async () => {
     const sample = await sampleFor('penguins', 'species')
-    const asked = { ...numbers, pair: ['Gentoo', 'Adelie'] }
-    const { shapes, points } = await pictureOf(sample, asked)
-    const rowAt = await rowsOf(sample, asked)
+    const choices = { ...numbers, pair: ['Gentoo', 'Adelie'] }
+    const { shapes, points } = await pictureOf(sample, choices)
+    const rowAt = await rowsOf(sample, choices)
     expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
     for (const [x, y] of pointsOn(shapes, 'boundary'))
       expect(plainScores(sample.model, rowAt(x, y))[1]).toBeCloseTo(0, 2)
@@ -167,9 +167,9 @@ describe('regression', () => {
       features: ['flipper_length_mm'],
       epsilon: 0.25
     })
-    const asked = { x: 'flipper_length_mm' }
-    const { shapes } = await pictureOf(sample, asked)
-    const rowAt = await rowsOf(sample, asked)
+    const choices = { x: 'flipper_length_mm' }
+    const { shapes } = await pictureOf(sample, choices)
+    const rowAt = await rowsOf(sample, choices)
     const misses = (kind: 'boundary' | 'margin') =>
       pointsOn(shapes, kind).map(([x, y]) => Math.abs(y - plainOutcome(sample.model, rowAt(x, y))))
     expect(misses('margin')).toHaveLength(2 * misses('boundary').length)
@@ -198,12 +198,12 @@ describe('a slice', () => {
     const { points, shapes } = await pictureOf(sample, { x: 'year', y: 'flipper_length_mm' })
     const { values, columns } = sample.matrix
     const wrong = [...points.groups].map((group, at) =>
-      Number(group !== plainOutcome(sample.model, values.subarray(at * columns, (at + 1) * columns)))
+      group === plainOutcome(sample.model, values.subarray(at * columns, (at + 1) * columns)) ? 0 : 1
     )
     expect([...points.crossed]).toEqual(wrong)
     expect(
       wrong.filter(
-        (own, at) => !own && fillAt(shapes, points.x[at], points.y[at])?.group !== points.groups[at]
+        (isWrong, at) => !isWrong && fillAt(shapes, points.x[at], points.y[at])?.group !== points.groups[at]
       ).length
     ).toBeGreaterThan(20)
     expect([...points.rows.filter((_, at) => points.hollow[at])]).toEqual([...sample.model.data.holdoutRows])

@@ -13,7 +13,7 @@ import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema } from '#core/view/picture'
 import { type Plane, scorePlane } from '#core/view/plane'
 import { gridFor } from '#core/view/plane-shapes'
-import { actualValues, type ScoredSample, withRows } from '#core/view/scored-sample'
+import { actualValues, type ScoredSample, addRowsToSample } from '#core/view/scored-sample'
 import { slicePlane, sliceRecord } from '#core/view/slice'
 import type { Work } from '#core/work'
 import { axisFeatures, featuresView } from './features-view'
@@ -102,7 +102,7 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
     y: opening.y,
     slice: { through: opening.through }
   })
-  const sampleWithPair = await withRows(sample, [...rows], work)
+  const sampleWithPair = await addRowsToSample(sample, [...rows], work)
   const { picture, frame } = featuresView(sampleWithPair, request)
   const pointOfRow = new Map(Array.from(picture.points.rows, (row, point) => [row, point]))
   const coordinatesOfRows = (coordinates: Float64Array): Float64Array =>

@@ -24,7 +24,7 @@ function legendEntry({ text, colour, line }: BarChartDescription['legend'][numbe
 export function barChartFigure(chart: PrintedBarChart): Markup {
   const { title, caption, axisTitle, bars } = chart
   const names = bars.map(({ name }) => shortened(name, MAX_NAME_LENGTH))
-  const left = 10 + textWidth(names)
+  const left = 20 + textWidth(names)
   const areaWidth = FULL_WIDTH - left - VALUE_WIDTH
   const min = Math.min(0, ...bars.map(({ value, spread }) => value - spread))
   const max = Math.max(0, ...bars.map(({ value, spread }) => value + spread))

@@ -23,6 +23,7 @@ body { max-width: 780px; margin: 40px auto; padding: 0 20px; color: ${INK}; font
 h1 { margin: 0 0 4px; font-size: 26px; line-height: 1.2 }
 h2 { margin: 30px 0 10px; padding-bottom: 4px; border-bottom: 1px solid #c3c8d0; font-size: 18px; break-after: avoid }
 h3 { margin: 0 0 4px; font-size: 14px; break-after: avoid }
+.short > h3 { margin-top: 18px }
 p { margin: 8px 0 }
 small, figcaption, .muted { color: ${MUTED} }
 small, figcaption { display: block; font-size: 12px; font-weight: 400 }

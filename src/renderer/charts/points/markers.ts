@@ -11,7 +11,7 @@ export interface Marker extends ClassStyle {
   ringed?: boolean
   crossed?: boolean
   selected?: boolean
-  /** Hundreds of rings or crosses in the text’s colour would hide the classes, so they take the marker's colour. */
+  /** Hundreds of rings or crosses in the text's colour would hide the classes, so a quiet one takes the marker's colour. */
   quietRing?: boolean
   quietCross?: boolean
 }
