@@ -61,7 +61,7 @@ export interface ChartBar {
   spread: number
   colour: string
   /** The value in words, which the report prints beside the bar. */
-  valueText: string
+  valueText?: string
   tooltip: string
 }
 
