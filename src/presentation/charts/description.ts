@@ -36,6 +36,8 @@ export interface ChartLine {
   stepped?: boolean
   /** How the points' intervals are drawn. By default they are not. */
   intervals?: 'band' | 'errorBars'
+  /** Keeps the line out of tooltips, where the heights of its points mean nothing. */
+  noTooltip?: boolean
 }
 
 /** A line to judge the others by, such as what guessing would give. It is drawn thin, grey and dashed. */

@@ -46,7 +46,7 @@ export function gainChart(worth: Worth, { positive, capacity, palette }: GainCon
   if (capacity !== null && capacity < maxRows) {
     const heights = actions.flatMap((action) => payoffOf(action).interval)
     const points = verticalLine(capacity, [Math.min(...heights), Math.max(...heights)])
-    lines.push({ label: 'capacity', colour: orange, dash: [2, 2], points })
+    lines.push({ label: 'capacity', colour: orange, dash: [2, 2], points, noTooltip: true })
   }
   return {
     title: 'Gain by the number of rows acted on',

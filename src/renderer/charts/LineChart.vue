@@ -151,7 +151,7 @@ const config = computed((): ChartConfiguration<'scatter'> => {
       plugins: {
         legend: { labels: { pointStyleWidth: 22, generateLabels: (chart) => legendItems(chart, lines) } },
         tooltip: {
-          filter: ({ datasetIndex }) => datasetIndex < lines.length,
+          filter: ({ datasetIndex }) => datasetIndex < lines.length && !lines[datasetIndex].noTooltip,
           callbacks: {
             title: tooltipTitle,
             label: ({ datasetIndex, dataIndex }) => tooltipLines(lines[datasetIndex], dataIndex)
