@@ -7,17 +7,20 @@ import type { FitSettings } from '../settings/settings'
 import type { Table } from '../table/table'
 import { readTarget, testPredictionsOf } from '../tasks/tasks'
 import { unattended } from '../work'
-import { directionOf, featureEffects } from './effects'
+import { directionOf } from './effect-direction'
+import { featureEffects } from './effects'
 
 const random = seededRandom(4)
 const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
 const tableFrom = (row: () => Record<string, number | string>) => {
   const rows = Array.from({ length: 1200 }, row)
-  return tableOf(Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((own) => own[name])])))
+  return tableOf(
+    Object.fromEntries(Object.keys(rows[0]).map((name) => [name, rows.map((cells) => cells[name])]))
+  )
 }
 
-async function effectsOf(table: Table, name: string, given: Partial<FitSettings> = {}) {
-  const model = await fit(table, name, given)
+async function effectsOf(table: Table, name: string, settings: Partial<FitSettings> = {}) {
+  const model = await fit(table, name, settings)
   const target = readTarget(table, model.settings)
   const rows = model.data.holdoutRows
   const tested =
@@ -53,7 +56,7 @@ it('recovers each column’s own curve, in the target’s units', async () => {
   expect(effects.map(describeCover)).toEqual([null, null, null, null])
 })
 
-it('says when another column covers for one, and gives chances for a model without them', async () => {
+it('says when another column is a proxy for one, and gives chances for a model without them', async () => {
   const table = tableFrom(() => {
     const tenure = Math.floor(72 * random())
     const contract = tenure + 8 * normal() < 36 ? 'monthly' : 'yearly'
@@ -66,7 +69,7 @@ it('says when another column covers for one, and gives chances for a model witho
   expect(describeCover(contract)).toMatch(
     /: [56]\d% for monthly, against \d+% for yearly. But tenure says much the same/
   )
-  expect([describeCover(tenure), noise.coveredBy]).toEqual([null, []])
+  expect([describeCover(tenure), noise.proxies]).toEqual([null, []])
 })
 
 it('leads with the class that moves most, among many', async () => {

@@ -1,5 +1,5 @@
-/** A page is light wherever it is read. These are the window's light colours, so that a class looks the same in both. */
-export const classColours = [
+/** A report is always light. These are the window's light colours, so that a class looks the same in both. */
+export const PALETTE = [
   '#2d6fe0',
   '#df6c14',
   '#0b9478',
@@ -10,6 +10,8 @@ export const classColours = [
   '#8a4b2a',
   '#525c6b'
 ]
+export const [BLUE, ORANGE] = PALETTE
+export const WHITE = '#ffffff'
 export const INK = '#1a202c'
 export const MUTED = '#5a6475'
 
@@ -21,6 +23,7 @@ body { max-width: 780px; margin: 40px auto; padding: 0 20px; color: ${INK}; font
 h1 { margin: 0 0 4px; font-size: 26px; line-height: 1.2 }
 h2 { margin: 30px 0 10px; padding-bottom: 4px; border-bottom: 1px solid #c3c8d0; font-size: 18px; break-after: avoid }
 h3 { margin: 0 0 4px; font-size: 14px; break-after: avoid }
+.short > h3 { margin-top: 18px }
 p { margin: 8px 0 }
 small, figcaption, .muted { color: ${MUTED} }
 small, figcaption { display: block; font-size: 12px; font-weight: 400 }
