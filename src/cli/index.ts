@@ -1,3 +1,4 @@
+// The entry of the `margin` command.
 import { Command, CommanderError } from 'commander'
 import { MarginError } from '#core/errors'
 import manifest from '../../package.json' with { type: 'json' }
@@ -10,30 +11,33 @@ import { advice, tell } from './terminal'
 import { addTrain } from './train'
 import { addTune } from './tune'
 
-const commands = [addInspect, addTrain, addTune, addAuto, addPredict, addExport]
+const commandAdders = [addInspect, addTrain, addTune, addAuto, addPredict, addExport]
 
 const EXIT = { data: 1, usage: 2, interrupted: 130 }
 
-function exitCodeFor(error: unknown): number {
+function describeUnexpectedError(error: unknown): string {
+  const cause = error instanceof Error ? error.message : String(error)
+  const isOutOfMemory = error instanceof RangeError && /alloca|memory/i.test(cause)
+  if (isOutOfMemory) return 'There is not enough memory for this. Use fewer rows or columns.'
+  return `Margin hit an unexpected error: ${cause}`
+}
+
+/** Tells the user what went wrong, and gives the exit code. */
+function reportError(error: unknown): number {
   // Commander has already said what was wrong, or shown the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage
   if (!(error instanceof MarginError)) {
-    const cause = error instanceof Error ? error.message : String(error)
-    const memory = error instanceof RangeError && /alloca|memory/i.test(cause)
-    tell(
-      memory
-        ? 'There is not enough memory for this. Use fewer rows or columns.'
-        : `Margin hit an unexpected error: ${cause}`
-    )
+    tell(describeUnexpectedError(error))
     return EXIT.data
   }
   tell(error.message + advice(error.extras.remedies))
-  return error.code === 'cancelled' ? EXIT.interrupted : error.extras.usage ? EXIT.usage : EXIT.data
+  if (error.code === 'cancelled') return EXIT.interrupted
+  return error.extras.usage ? EXIT.usage : EXIT.data
 }
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : exitCodeFor(explainOutputError(error)))
+  process.exit(error.code === 'EPIPE' ? 0 : reportError(explainOutputError(error)))
 )
 // With nowhere to send its messages, as after a hang-up, the command still finishes or removes its file.
 process.stderr.on('error', () => undefined)
@@ -47,8 +51,8 @@ const program = new Command('margin')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride()
-for (const add of commands) add(program)
+for (const addCommand of commandAdders) addCommand(program)
 
-program
-  .parseAsync(process.argv.slice(2), { from: 'user' })
-  .catch((error: unknown) => (process.exitCode = exitCodeFor(error)))
+program.parseAsync(process.argv.slice(2), { from: 'user' }).catch((error: unknown) => {
+  process.exitCode = reportError(error)
+})

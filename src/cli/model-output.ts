@@ -1,14 +1,14 @@
-// A fitted model as `train` and `tune` print it. docs/reference/json.md describes the JSON.
+// A fitted model as `train`, `tune` and `auto` print it. docs/reference/json.md describes the JSON.
 import { linearWeights } from '#core/explain/linear-weights'
 import { tellingWords } from '#core/explain/words'
 import { textsAmong } from '#core/features/text-feature'
 import { preparedColumnNames } from '#core/features/preparation'
 import { counted, formatCount, quotedList } from '#core/phrases'
-import { modelFacts, solverStatus } from '#core/pipeline/facts'
-import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
+import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
+import { type Model, tableRowOfVector } from '#core/pipeline/model'
 import { replacedByNu } from '#core/settings/settings'
 import { isOnBasis, kktCases, type Machine } from '#core/svm/svm'
-import { byTask, findsOutliers, hasClasses } from '#core/tasks/by-task'
+import { byTask, hasClasses, needsTarget } from '#core/tasks/by-task'
 import { loggedName, positiveClassOf } from '#core/tasks/fitted-target'
 import {
   describeEquivalent,
@@ -25,157 +25,172 @@ import { formatNumber, formatSeconds } from '#presentation/numbers'
 import { describeTerms, joinWords, sideNames } from '#presentation/words'
 
 const MOST_WEIGHTS_SHOWN = 12
+const MOST_FEATURES_SHOWN = 6
 const MOST_WORDS_SHOWN = 6
+const MOST_WORDS_IN_JSON = 12
+/** The text lists the words of at most so many classes. */
+const MOST_WORD_LISTS_SHOWN = 12
+const OBJECTIVE_DIGITS = 7
+const WEIGHT_WIDTH = 10
 
-/** A label and what it says. */
-export type Line = [string, string]
+/** One line of the text output. The labels are padded into a column. */
+export type Line = [label: string, text: string]
+
+/** What one command adds to the JSON and to the text. */
+export interface ExtraOutput {
+  json: object
+  lines: Line[]
+}
+
+/** Makes a block of lines, of which only the first has the label. */
+export function labelFirst(label: string, texts: string[]): Line[] {
+  return texts.map((text, at) => [at === 0 ? label : '', text])
+}
 
 function machineJson(model: Model, machine: Machine): object {
   const { fittedTarget } = model
-  const { certificate, bias, weights, solver, steps, exit, equivalent } = machine
-  const original = linearWeights(model, machine)
+  const { certificate, bias, weights, solver, steps, exit, equivalent, pair } = machine
+  const linear = linearWeights(model, machine)
   return {
-    classes: hasClasses(fittedTarget) ? machine.pair?.map((label) => fittedTarget.classes[label]) : undefined,
+    classes: hasClasses(fittedTarget) ? pair?.map((label) => fittedTarget.classes[label]) : undefined,
     ...certificate,
     solver,
     steps,
     exit,
     bias,
-    equivalent: equivalent && { C: equivalent.cost, epsilon: machine.pair ? undefined : equivalent.epsilon },
+    equivalent: equivalent && { C: equivalent.cost, epsilon: pair ? undefined : equivalent.epsilon },
     weights: weights ? [...weights] : undefined,
-    inOriginalUnits: original
-      ? { weights: original.terms.map((term) => term.original), bias: original.bias.original }
+    inOriginalUnits: linear
+      ? { weights: linear.terms.map((term) => term.original), bias: linear.bias.original }
       : undefined,
-    supportVectors: Array.from(machine.vectors, (vector, index) => ({
+    supportVectors: Array.from(machine.vectors, (vector, at) => ({
       row: tableRowOfVector(model, vector) + 1,
-      lambda: Math.abs(machine.coefficients[index]),
-      sign: Math.sign(machine.coefficients[index]),
-      case: kktCases[machine.cases[index]]
+      lambda: Math.abs(machine.coefficients[at]),
+      sign: Math.sign(machine.coefficients[at]),
+      case: kktCases[machine.cases[at]]
     }))
   }
 }
 
 function wordsJson(model: Model): object[] {
   const names = sideNames(model.fittedTarget)
-  return tellingWords(model, MOST_WEIGHTS_SHOWN).flatMap(({ feature, sides }) =>
+  return tellingWords(model, MOST_WORDS_IN_JSON).flatMap(({ feature, sides }) =>
     sides.map((words, side) => ({ feature, for: names[side], words }))
   )
 }
 
 function wordLines(model: Model): Line[] {
   const names = sideNames(model.fittedTarget)
-  const texts = textsAmong(model.preparation.features)
-  return tellingWords(model, MOST_WORDS_SHOWN, MOST_WEIGHTS_SHOWN).flatMap(
-    ({ feature, sides }, at): Line[] => [
-      ['Words', `“${feature}”: ${describeTerms(texts[at].feature)}`],
-      ...sides.map((words, side): Line => ['', `for ${names[side]}: ${joinWords(words)}`]),
-      ...(names.length > sides.length
-        ? [
-            [
-              '',
-              `and ${counted(names.length - sides.length, 'more class', 'more classes')}, which --json lists`
-            ] satisfies Line
-          ]
-        : [])
-    ]
-  )
+  const textFeatures = textsAmong(model.preparation.features)
+  return tellingWords(model, MOST_WORDS_SHOWN, MOST_WORD_LISTS_SHOWN).flatMap(({ feature, sides }, at) => {
+    const texts = [`“${feature}”: ${describeTerms(textFeatures[at].feature)}`]
+    texts.push(...sides.map((words, side) => `for ${names[side]}: ${joinWords(words)}`))
+    const unlisted = names.length - sides.length
+    if (unlisted > 0) texts.push(`and ${counted(unlisted, 'more class', 'more classes')}, which --json lists`)
+    return labelFirst('Words', texts)
+  })
 }
 
+/** A field that is undefined does not apply, and is left out of the JSON. */
 export function modelJson(model: Model): object {
-  const { fittedTarget, svm, data, preparation } = model
+  const facts = modelFacts(model)
+  const { fittedTarget, settings, status } = facts
   const positive = positiveClassOf(fittedTarget) ?? undefined
+  const hasText = facts.features.some(({ type }) => type === 'text')
   return {
-    converged: isFinished(svm),
-    verdict: solverStatus(svm).verdict,
-    fitSeconds: model.fitSeconds,
+    converged: status.verdict !== 'unfinished',
+    verdict: status.verdict,
+    fitSeconds: facts.fitSeconds,
     task: fittedTarget.task,
-    target: findsOutliers(fittedTarget) ? null : fittedTarget.name,
+    target: needsTarget(fittedTarget) ? fittedTarget.name : null,
     classes: hasClasses(fittedTarget) ? fittedTarget.classes : undefined,
     positive,
-    threshold: positive === undefined ? undefined : model.threshold,
-    probabilities: model.calibration !== null,
-    features: preparation.features.map(({ name }) => name),
-    preparedColumns: preparedColumnNames(preparation),
-    words: svm.vectors.sparse && wordsJson(model),
-    kernel: svm.kernel,
-    C: replacedByNu(model.settings, fittedTarget.task) === 'cost' ? null : model.settings.cost,
-    loss: findsOutliers(fittedTarget) ? undefined : lossOf(model.settings),
-    nu: model.settings.nu ?? undefined,
-    split: model.settings.split,
-    refit: model.settings.refit,
-    weightBy: model.settings.weightBy ?? undefined,
-    basis: isOnBasis(svm) ? svm.vectors.rows : undefined,
+    threshold: positive === undefined ? undefined : facts.threshold,
+    probabilities: facts.hasProbabilities,
+    features: facts.features.map(({ name }) => name),
+    preparedColumns: preparedColumnNames(model.preparation),
+    words: hasText ? wordsJson(model) : undefined,
+    kernel: facts.kernel,
+    C: replacedByNu(settings, fittedTarget.task) === 'cost' ? null : settings.cost,
+    loss: needsTarget(fittedTarget) ? lossOf(settings) : undefined,
+    nu: settings.nu ?? undefined,
+    split: settings.split,
+    refit: settings.refit,
+    weightBy: settings.weightBy ?? undefined,
+    basis: isOnBasis(status) ? facts.supportVectors : undefined,
     solverReason: describeSolverChoice(model),
-    trainingRows: data.trainingRows.length,
-    holdoutRows: data.holdoutRows.length,
-    machines: svm.machines.map((machine) => machineJson(model, machine))
+    trainingRows: facts.trainingRows,
+    holdoutRows: facts.holdoutRows,
+    machines: model.svm.machines.map((machine) => machineJson(model, machine))
   }
 }
 
-function targetWords({ fittedTarget }: Model): string {
+function describeTarget({ fittedTarget }: ModelFacts): string {
   return byTask(fittedTarget, {
-    classify: ({ classes }) =>
-      `${fittedTarget.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`,
+    classify({ name, classes }) {
+      const summary = `${name} · ${counted(classes.length, 'class', 'classes')}`
+      return classes.length === 2 ? `${summary} · positive: ${classes[1]}` : summary
+    },
     outliers: () => 'none · finds unusual rows',
     regress: () => `${loggedName(fittedTarget)} · regression`
   })
 }
 
-function machineLines(model: Model): Line[] {
-  const [machine, ...others] = model.svm.machines
-  if (others.length > 0) return []
-  const { primalObjective, dualObjective } = machine.certificate
-  const lines: Line[] = [
-    ['Objectives', `primal ${formatNumber(primalObjective, 7)} · dual ${formatNumber(dualObjective, 7)}`]
-  ]
-  const weights = linearWeights(model, machine)
-  if (!weights) return [...lines, ['θ₀', formatNumber(machine.bias)]]
-  const shown =
-    weights.terms.length > MOST_WEIGHTS_SHOWN
-      ? weights.terms
-          .toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared))
-          .slice(0, MOST_WEIGHTS_SHOWN)
-      : weights.terms
-  const terms = shown.map(({ name, original }, index): Line => [
-    index === 0 ? 'θ, in your units' : '',
-    `${formatNumber(original).padStart(10)}  ${name}`
-  ])
-  if (shown.length < weights.terms.length)
-    terms.push(['', `and ${formatCount(weights.terms.length - shown.length)} smaller ones`])
-  return [...lines, ...terms, ['θ₀, in your units', formatNumber(weights.bias.original).padStart(10)]]
+function describeTrainingRows({ settings, trainingRows, holdoutRows }: ModelFacts): string {
+  if (settings.refit)
+    return `all ${formatCount(trainingRows)} learnt from · the scores are from before that refit`
+  return `${formatCount(trainingRows)} trained on · ${formatCount(holdoutRows)} held out`
 }
 
-/** `scores` go between what was fitted and how the fit ended. */
-export function modelText(model: Model, scores: Line[]): string {
-  const facts = modelFacts(model)
-  const equivalent = describeEquivalent(model.svm.machines, model.fittedTarget)
-  const lines: Line[] = [
-    [
-      'Model',
-      `${describeModel(facts)} · ${scalingNames[model.settings.scale]}${facts.hasProbabilities ? ' · probabilities' : ''}`
-    ],
-    ['Target', targetWords(model)],
-    [
-      'Features',
-      quotedList(
-        facts.features.map(({ name }) => name),
-        6
-      )
-    ],
-    [
-      'Rows',
-      model.settings.refit
-        ? `all ${formatCount(facts.trainingRows)} learnt from · the scores are from before that refit`
-        : `${formatCount(facts.trainingRows)} trained on · ${formatCount(facts.holdoutRows)} held out`
-    ],
-    ...scores,
-    [vectorName(facts.status).heading, `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
-    [verdictNames[facts.status.verdict], `${describeStatus(facts)} · ${formatSeconds(model.fitSeconds)}`],
-    ['Solver', `${facts.status.solvers.join(' and ')}: ${describeSolverChoice(model)}`],
-    ...(equivalent ? [['ν comes to', equivalent] satisfies Line] : []),
-    ...machineLines(model),
-    ...wordLines(model)
+/** Gives the objectives, the bias and a linear model's weights. A model of several machines gets no such lines. */
+function machineLines(model: Model): Line[] {
+  const { machines } = model.svm
+  if (machines.length > 1) return []
+  const [machine] = machines
+  const primal = formatNumber(machine.certificate.primalObjective, OBJECTIVE_DIGITS)
+  const dual = formatNumber(machine.certificate.dualObjective, OBJECTIVE_DIGITS)
+  const objectives: Line = ['Objectives', `primal ${primal} · dual ${dual}`]
+  const weights = linearWeights(model, machine)
+  if (!weights) return [objectives, ['θ₀', formatNumber(machine.bias)]]
+
+  const formatWeight = (weight: number): string => formatNumber(weight).padStart(WEIGHT_WIDTH)
+  const unlisted = weights.terms.length - MOST_WEIGHTS_SHOWN
+  const terms =
+    unlisted > 0
+      ? weights.terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared))
+      : weights.terms
+  const texts = terms
+    .slice(0, MOST_WEIGHTS_SHOWN)
+    .map(({ name, original }) => `${formatWeight(original)}  ${name}`)
+  if (unlisted > 0) texts.push(`and ${formatCount(unlisted)} smaller ones`)
+  return [
+    objectives,
+    ...labelFirst('θ, in your units', texts),
+    ['θ₀, in your units', formatWeight(weights.bias.original)]
   ]
+}
+
+/** `resultLines` go between what was fitted and how the fit ended. */
+export function modelText(model: Model, resultLines: Line[]): string {
+  const facts = modelFacts(model)
+  const { status } = facts
+  const summary = [describeModel(facts), scalingNames[facts.settings.scale]]
+  if (facts.hasProbabilities) summary.push('probabilities')
+  const featureNames = facts.features.map(({ name }) => name)
+  const lines: Line[] = [
+    ['Model', summary.join(' · ')],
+    ['Target', describeTarget(facts)],
+    ['Features', quotedList(featureNames, MOST_FEATURES_SHOWN)],
+    ['Rows', describeTrainingRows(facts)],
+    ...resultLines,
+    [vectorName(status).heading, `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
+    [verdictNames[status.verdict], `${describeStatus(facts)} · ${formatSeconds(facts.fitSeconds)}`],
+    ['Solver', `${status.solvers.join(' and ')}: ${describeSolverChoice(model)}`]
+  ]
+  const equivalent = describeEquivalent(model.svm.machines, model.fittedTarget)
+  if (equivalent) lines.push(['ν comes to', equivalent])
+  lines.push(...machineLines(model), ...wordLines(model))
+
   const width = Math.max(...lines.map(([label]) => label.length))
   return lines.map(([label, text]) => `${label.padEnd(width)}  ${text}`).join('\n')
 }

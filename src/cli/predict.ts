@@ -28,7 +28,9 @@ import { addReadFlags, readOptionsFrom } from './read-flags'
 import { streamOutput } from './standard-output'
 import { tell, TerminalWork, warn } from './terminal'
 
-const MOST_DRIFT_TOLD = 5
+const MOST_DRIFT_WARNINGS = 5
+const MOST_CLASSES_NAMED = 12
+const POSITIVE_LABEL = 1
 
 interface PredictFlags {
   out?: string
@@ -58,7 +60,7 @@ export function addPredict(program: Command): void {
     .option('--top-class <class>', 'the class to rank for (default: the positive one of two)')
     .option(
       '--map <name=column>',
-      'read the model’s column from another; with no column, as gaps (repeatable)',
+      'read the model’s column from another; with no column, treat it as missing (repeatable)',
       (pair, pairs: string[] = []) => [...pairs, pair]
     )
   addReadFlags(command).action(predict)
@@ -76,52 +78,58 @@ function readTop({ top: rows, topClass }: PredictFlags, { fittedTarget }: Model)
   if (topClass !== undefined && (rows === undefined || classes.length === 0))
     throw usage('--top-class goes with --top, and a model of classes.')
   if (rows === undefined) return null
-  const label = topClass !== undefined ? classes.indexOf(topClass) : classes.length > 2 ? -1 : 1
-  if (label < 0) throw usage(`Say which class to rank for with --top-class: ${quotedList(classes, 12)}.`)
-  return { rows, label }
+  if (topClass === undefined && classes.length <= 2) return { rows, label: POSITIVE_LABEL }
+  if (topClass === undefined || !classes.includes(topClass))
+    throw usage(`Say which class to rank for with --top-class: ${quotedList(classes, MOST_CLASSES_NAMED)}.`)
+  return { rows, label: classes.indexOf(topClass) }
 }
 
-/** A name may itself hold "=", so the model's names decide where a pair parts. */
-function readMapping(pairs: string[], names: string[]): ColumnMapping {
+/** Reads the values of --map. A name may itself hold "=", so the longest of the model's names that fits decides. */
+function readMapping(pairs: string[], modelColumns: string[]): ColumnMapping {
   return pairs.map((pair) => {
-    const known = names.filter((name) => pair.startsWith(`${name}=`))
-    const at = Math.max(pair.indexOf('='), ...known.map((name) => name.length))
-    if (at < 0)
+    const matchingNames = modelColumns.filter((name) => pair.startsWith(`${name}=`))
+    const separator = Math.max(pair.indexOf('='), ...matchingNames.map((name) => name.length))
+    if (separator < 0)
       throw usage(
         `--map takes a column of the model and one of the file, as in weight=mass_kg, not “${pair}”.`
       )
-    return { name: pair.slice(0, at), column: pair.slice(at + 1) || null }
+    return { name: pair.slice(0, separator), column: pair.slice(separator + 1) || null }
   })
 }
 
 function adviseMapping({ name, likely }: Pairing): string {
-  return `If it goes by another name, add --map ${shellLine([`${name}=${likely ?? 'COLUMN'}`])}.`
+  const pair = `${name}=${likely ?? 'COLUMN'}`
+  return `If it goes by another name, add --map ${shellLine([pair])}.`
 }
 
-function describeTarget(evaluation: Evaluation, { knownRows, judgedRows }: TargetEvaluation): string {
+function describeJudgedRows(rows: number, { knownRows, judgedRows }: TargetEvaluation): string {
+  // The rows that the model learnt from have been left out.
+  if (rows < judgedRows) return counted(rows, 'new row')
+  return judgedRows < knownRows ? `first ${counted(rows, 'row')}` : counted(rows, 'row')
+}
+
+function describeEvaluation(evaluation: Evaluation, target: TargetEvaluation): string {
   const { goal, rows } = evaluation
-  const which =
-    rows < judgedRows
-      ? counted(rows, 'new row')
-      : `${judgedRows < knownRows ? 'first ' : ''}${counted(rows, 'row')}`
-  return `${metrics[goal].label} on the ${which} with a known target: ${formatMetric(goal, evaluation[goal])} (${describeContext(evaluation)}).`
+  const figures = `${formatMetric(goal, evaluation[goal])} (${describeContext(evaluation)})`
+  return `${metrics[goal].label} on the ${describeJudgedRows(rows, target)} with a known target: ${figures}.`
 }
 
 function tellSummary(summary: ScoringSummary, model: Model): void {
   const { warnings, notes, drift, target } = summary
   warn(warnings)
-  if (target?.evaluation) tell(describeTarget(target.evaluation, target))
+  if (target?.evaluation) tell(describeEvaluation(target.evaluation, target))
   if (target?.evaluation?.coverage) tell(`The ${describeCoverage(target.evaluation.coverage)}.`)
   for (const warning of targetWarnings(summary, classesOf(model))) tell(`Warning: ${warning}`)
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
-  for (const one of drift.slice(0, MOST_DRIFT_TOLD))
-    tell(`Warning: “${one.column}” has shifted: ${describeDrift(one)}.`)
-  if (drift.length > MOST_DRIFT_TOLD)
+  for (const shift of drift.slice(0, MOST_DRIFT_WARNINGS))
+    tell(`Warning: “${shift.column}” has shifted: ${describeDrift(shift)}.`)
+  if (drift.length > MOST_DRIFT_WARNINGS)
     tell(`Warning: in all, ${formatCount(drift.length)} columns have shifted.`)
 }
 
 async function predict(modelPath: string, file: string, flags: PredictFlags): Promise<void> {
-  const { out, format = /\.xlsx$/i.test(out ?? '') ? 'xlsx' : 'csv' } = flags
+  const { out } = flags
+  const format = flags.format ?? (out?.toLowerCase().endsWith('.xlsx') ? 'xlsx' : 'csv')
   if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
   const { model, source } = await readModelFile(modelPath)
   const mapping = readMapping(flags.map ?? [], wantedNames(model))
@@ -139,15 +147,11 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
 
   const scoring = new Scoring(model, input, null, flags.reasons)
-  const rows = outputRows(
-    scoring,
-    top ? topRows(scoring, top, work) : scoring.batches(work),
-    format === 'csv',
-    work
-  )
-  await (out === undefined
-    ? streamOutput(encodeRowsAs(format, rows))
-    : writeRows(out, format, rows, { inputs: [file, modelPath] }))
+  const batches = top ? topRows(scoring, top, work) : scoring.batches(work)
+  const rows = outputRows(scoring, batches, format === 'csv', work)
+  if (out === undefined) await streamOutput(encodeRowsAs(format, rows))
+  else await writeRows(out, format, rows, { inputs: [file, modelPath] })
+
   const summary = scoring.summary()
   tellSummary(summary, model)
   if (top && hasClasses(model.fittedTarget) && !model.calibration)

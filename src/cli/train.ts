@@ -2,7 +2,8 @@ import type { Command } from 'commander'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { trainModel } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
-import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
+import { withFitSession } from './fit-command'
+import { addFitFlags, type FitFlags } from './fit-flags'
 import { warn } from './terminal'
 import { unusualOutput } from './unusual-output'
 
@@ -14,10 +15,11 @@ export function addTrain(program: Command): void {
 
 function train(file: string, flags: FitFlags & { continue?: string }): Promise<void> {
   return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
+    const unfinished = flags.continue === undefined ? null : await readModelFile(flags.continue)
     const model = await trainModel(data, settings, engine, work, {
-      startFrom: flags.continue === undefined ? undefined : (await readModelFile(flags.continue)).model,
-      onSlowFit: (slow) => warn([describeSlowFit(slow)])
+      startFrom: unfinished?.model,
+      onSlowFit: (slowFit) => warn([describeSlowFit(slowFit)])
     })
-    await deliver(model, await unusualOutput(model, data.table, !!flags.json, work))
+    await deliver(model, await unusualOutput(model, data.table, { everyRow: flags.json }, work))
   })
 }

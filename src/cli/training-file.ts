@@ -21,84 +21,99 @@ import { neededColumns, readingOf } from '#operations/recipe'
 import { shellLine } from '#operations/shell-words'
 import { withNamesOf } from '#operations/spelt-settings'
 
+const MOST_COLUMNS_NAMED = 12
+
 export interface TrainingFile extends DecidedSettings {
   table: Table
   options: ReadOptions
-  /** Of the reading. */
+  /** These warnings are about how the file was read. */
   warnings: Warning[]
 }
 
-interface Request {
+interface FileRequest {
   file: string
   options: ReadOptions
   formulas: Formula[]
 }
 
 export async function readTrainingFile(
-  { file, options, formulas }: Request,
-  given: Choices,
+  { file, options, formulas }: FileRequest,
+  choices: Choices,
   work: Work
 ): Promise<TrainingFile> {
-  const read = await readTable(fileSource(file), options, work)
-  const table = includingFormulas(read.table, formulas)
-  const decided = await completeSettings(table, given, work)
-  // An empty list of transforms, which “--transform none” gives, is the whole list only beside a list of features.
-  const wantsNoTransforms = given.transforms?.length === 0 && !given.features
-  const final = wantsNoTransforms
-    ? await completeSettings(table, { ...given, features: decided.settings.features }, work)
-    : decided
-  return { table, options, warnings: read.warnings, ...final }
+  const reading = await readTable(fileSource(file), options, work)
+  const table = includingFormulas(reading.table, formulas)
+  let decided = await completeSettings(table, choices, work)
+  // “--transform none” gives an empty list of transforms. That switches off the default ones only if the features are
+  // chosen too, so the settings are completed again with the features that were just decided.
+  if (choices.transforms?.length === 0 && !choices.features)
+    decided = await completeSettings(table, { ...choices, features: decided.settings.features }, work)
+  return { table, options, warnings: reading.warnings, ...decided }
 }
 
-/** The flags change the recipe as they would in the window. A column that they give a formula or a transform joins its features. */
-async function overridden(
+/** Changes a recipe by the flags, as the window would. A column that they give a formula or a transform becomes a feature. */
+async function overrideRecipe(
   table: Table,
   recipe: FitSettings,
-  { given, formulas }: { given: Partial<FitSettings>; formulas: Formula[] },
+  { overrides, newFormulas }: { overrides: Partial<FitSettings>; newFormulas: Formula[] },
   work: Work
 ): Promise<Choices> {
-  const target = given.target ?? recipe.target
-  const transformed = given.transforms?.map(({ column }) => column) ?? []
-  const joining = [...transformed, ...formulas.map(({ name }) => name)]
-  const features = given.features ?? without([...new Set([...recipe.features, ...joining])], [target])
-  // A column that the table lacks is refused by name, and not dropped.
+  const { transforms: newTransforms = [], ...change } = overrides
+  const target = overrides.target ?? recipe.target
+  const transformedColumns = newTransforms.map(({ column }) => column)
+  const candidates = new Set([
+    ...recipe.features,
+    ...transformedColumns,
+    ...newFormulas.map(({ name }) => name)
+  ])
+  const features = overrides.features ?? without([...candidates], [target])
+  // This throws for a column that the table lacks, which `editChoices` would silently drop.
   columnsNamed(table, features)
-  const { transforms = [], ...change } = given
+
   const profile = await profileTable(table, recipe, work)
   const { choices } = editChoices(profile, { choices: recipe, displaced: [] }, { ...change, features })
-  const untouched = new Set(without([target, ...features], transformed))
-  const kept = choices.transforms?.filter(({ column }) => untouched.has(column)) ?? []
-  return { ...choices, transforms: [...kept, ...transforms] }
+  const untouchedColumns = new Set(without([target, ...features], transformedColumns))
+  const keptTransforms = choices.transforms?.filter(({ column }) => untouchedColumns.has(column)) ?? []
+  return { ...choices, transforms: [...keptTransforms, ...newTransforms] }
 }
 
+function checkRecipeColumns({ model }: ModelDocument, table: Table, fileName: string): void {
+  const names = table.columns.map(({ name }) => name)
+  const needed = neededColumns(model)
+  const missing = without(needed, names)
+  if (missing.length === 0) return
+  const likely = nearestName(missing[0], without(names, needed)) ?? 'COLUMN'
+  const rename = shellLine([`${likely}=${missing[0]}`])
+  throw usage(
+    `The model was fitted with ${quotedList(missing)}, which ${quoted(fileName)} lacks. Its columns are ${quotedList(names, MOST_COLUMNS_NAMED)}. If it goes by another name, add --rename ${rename}.`,
+    'missing-columns'
+  )
+}
+
+/** Reads a file as the model's training file was read, and gives the model's settings with the flags' overrides. */
 export async function readLike(
   document: ModelDocument,
-  request: Request,
-  given: Partial<FitSettings>,
+  request: FileRequest,
+  overrides: Partial<FitSettings>,
   work: Work
 ): Promise<TrainingFile> {
   const { model } = document
   const source = fileSource(request.file)
-  const read = await readAsBefore(source, readingOf(document), request.options, work)
-  const names = read.table.columns.map(({ name }) => name)
-  const own = without(model.data.formulas ?? [], request.formulas)
-  const added = without(request.formulas, model.data.formulas ?? [])
-  const missing = given.features || given.target ? [] : without(neededColumns(model), names)
-  if (missing.length > 0) {
-    const likely = nearestName(missing[0], without(names, neededColumns(model))) ?? 'COLUMN'
-    throw usage(
-      `The model was fitted with ${quotedList(missing)}, which ${quoted(source.name)} lacks. Its columns are ${quotedList(names, 12)}. If it goes by another name, add --rename ${shellLine([`${likely}=${missing[0]}`])}.`,
-      'missing-columns'
-    )
-  }
-  const table = includingFormulas(read.table, [...own, ...request.formulas])
-  const choices = await overridden(
+  const reading = await readAsBefore(source, readingOf(document), request.options, work)
+  // With other features or another target, the file may do without some of the recipe's columns.
+  if (!overrides.features && !overrides.target) checkRecipeColumns(document, reading.table, source.name)
+
+  const recipeFormulas = model.data.formulas ?? []
+  const keptFormulas = without(recipeFormulas, request.formulas)
+  const newFormulas = without(request.formulas, recipeFormulas)
+  const table = includingFormulas(reading.table, [...keptFormulas, ...request.formulas])
+  const choices = await overrideRecipe(
     table,
     model.settings,
-    { given: withNamesOf(table, given), formulas: added },
+    { overrides: withNamesOf(table, overrides), newFormulas },
     work
   )
-  const completed = await completeSettings(table, choices, work)
-  const settings = carriedTo(table, completed.settings)
-  return { ...completed, table, options: read.options, settings, warnings: read.warnings }
+  const decided = await completeSettings(table, choices, work)
+  const settings = carriedTo(table, decided.settings)
+  return { ...decided, table, options: reading.options, settings, warnings: reading.warnings }
 }

@@ -7,42 +7,38 @@ import { findsOutliers } from '#core/tasks/by-task'
 import type { Work } from '#core/work'
 import { describeFlagged, describeJudgement } from '#presentation/outliers'
 import { describeReason, describeReasons } from '#presentation/reasons'
-import type { Line } from './model-output'
+import { type ExtraOutput, labelFirst } from './model-output'
 
 const MOST_ROWS_SHOWN = 10
 
-/** The ranked list, whole for a program and its top for a reader. Nothing for a model of another task. */
+/** Ranks the unusual rows: all for a program, and the top few for a reader. A model of another task has none. */
 export async function unusualOutput(
   model: Model,
   table: Table,
-  whole: boolean,
+  { everyRow = false },
   work: Work
-): Promise<{ json: object; lines: Line[] } | undefined> {
+): Promise<ExtraOutput | undefined> {
   const { fittedTarget } = model
   if (!findsOutliers(fittedTarget)) return undefined
-  const ranked = await unusualRows(
-    model,
-    withCodesAsLevels(table, model.settings),
-    work,
-    whole ? Infinity : MOST_ROWS_SHOWN
-  )
-  const width = formatCount(table.rowCount).length
-  return {
-    json: {
-      knownCases: fittedTarget.known ?? null,
-      unusual: ranked.map(({ row, score, reasons }) => ({
-        row: row + 1,
-        score,
-        reasons: reasons.map(describeReason)
-      }))
-    },
-    lines: [
-      ['Unusual rows', `${describeFlagged(fittedTarget, model.data.trainingRows.length)}.`],
-      ['', describeJudgement(fittedTarget)],
-      ...ranked.map(({ row, score, reasons }, rank): Line => [
-        rank === 0 ? 'The most unusual' : '',
-        `row ${formatCount(row + 1).padStart(width)}  ${score.toFixed(3)}  ${describeReasons(reasons)}`
-      ])
-    ]
+  const limit = everyRow ? Infinity : MOST_ROWS_SHOWN
+  const ranked = await unusualRows(model, withCodesAsLevels(table, model.settings), work, limit)
+  const json = {
+    knownCases: fittedTarget.known ?? null,
+    unusual: ranked.map(({ row, score, reasons }) => ({
+      row: row + 1,
+      score,
+      reasons: reasons.map(describeReason)
+    }))
   }
+
+  const summary = [
+    `${describeFlagged(fittedTarget, model.data.trainingRows.length)}.`,
+    describeJudgement(fittedTarget)
+  ]
+  const rowNumberWidth = formatCount(table.rowCount).length
+  const list = ranked.map(({ row, score, reasons }) => {
+    const rowNumber = formatCount(row + 1).padStart(rowNumberWidth)
+    return `row ${rowNumber}  ${score.toFixed(3)}  ${describeReasons(reasons)}`
+  })
+  return { json, lines: [...labelFirst('Unusual rows', summary), ...labelFirst('The most unusual', list)] }
 }

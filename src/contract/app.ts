@@ -33,14 +33,14 @@ export const appContract = {
   /** The window is listening: main now sends the events that it held back. */
   'app.ready': takes(z.null()).returns(),
   'app.samples': takes(z.null()).returns<Sample[]>(),
-  /** Null when the user closes the dialog. */
+  /** Gives null if the user closes the dialog. */
   'app.chooseFile': takes(z.object({ kind: z.enum(['table', 'model']) })).returns<ChosenFile | null>(),
   'app.acceptPaste': takes(z.object({ text: z.string() })).returns<ChosenFile>(),
-  /** Asks where to save, and gives the file's name. Null when the user closes the dialog. */
+  /** Asks where to save, and gives the file's name. Gives null if the user closes the dialog. */
   'app.saveImage': takes(z.object({ name: z.string().max(200), png: z.instanceof(Uint8Array) })).returns<
     string | null
   >(),
-  /** The window's own choices, such as each dataset's settings, kept across restarts. */
+  /** These two keep the window's own choices, such as each dataset's settings, across restarts. */
   'state.read': takes(z.object({ key: stateKey })).returns<unknown>(),
   'state.write': takes(z.object({ key: stateKey, value: z.json() })).returns()
 }

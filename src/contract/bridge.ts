@@ -11,7 +11,11 @@ export type Interim = { progress: Progress } | { update: unknown }
  */
 export type Boxed<Value> = Set<Value>
 export const boxed = <Value>(value: Value): Boxed<Value> => new Set([value])
-export const unboxed = <Value>([value]: Boxed<Value>): Value => value
+
+export function unboxed<Value>(box: Boxed<Value>): Value {
+  const [value] = box
+  return value
+}
 
 /** All that the preload script gives the page, as `window.margin`. The client adds the types. */
 export interface Bridge {
@@ -24,7 +28,7 @@ export interface Bridge {
   acceptDrop(file: unknown): Promise<Reply<ChosenFile>>
 }
 
-/** The message channels between the preload script and main. */
+/** These are the message channels between the preload script and main. */
 export const channels = {
   call: 'margin:call',
   interrupt: 'margin:interrupt',

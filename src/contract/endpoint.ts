@@ -4,10 +4,11 @@ import type { ErrorExtras } from '#core/errors'
 /** One request that the window can make. `Update` is what it sends back while it still runs. */
 export interface Endpoint<Schema extends z.ZodType = z.ZodType, Output = unknown, Update = unknown> {
   input: Schema
-  /** Never set: it only carries the types. */
+  /** This is never set. It only carries the types. */
   types?: { output: Output; update: Update }
 }
 
+/** Declares an endpoint, as in `takes(schema).returns<Output>()`. */
 export function takes<Schema extends z.ZodType>(
   input: Schema
 ): { returns<Output = void, Update = never>(): Endpoint<Schema, Output, Update> } {

@@ -7,26 +7,26 @@ import { id, takes } from './endpoint'
 import { rankingSettings } from './features'
 
 /** The positive class sets the order of the classes, and so their colours. */
-const training = rankingSettings.extend({ positive: z.string().nullable().optional() })
+const trainingSettings = rankingSettings.extend({ positive: z.string().nullable().optional() })
 /** With `training`, a view is split by the target and sees only its training rows. With null it sees all rows. */
-const explored = z.object({ versionId: id, training: training.nullable() })
-const ofColumn = explored.extend({ column: z.string() })
-const ofPlane = explored.extend({ x: z.string(), y: z.string() })
+const viewRequest = z.object({ versionId: id, training: trainingSettings.nullable() })
+const columnRequest = viewRequest.extend({ column: z.string() })
+const planeRequest = viewRequest.extend({ x: z.string(), y: z.string() })
 const twoNumbers = z.tuple([z.number(), z.number()])
 
 export const exploreContract = {
-  'explore.findings': takes(explored).returns<Finding[]>(),
-  'explore.distribution': takes(ofColumn).returns<Distribution>(),
-  'explore.barRows': takes(ofColumn.extend({ bar: z.number().int().min(0) })).returns<Int32Array>(),
+  'explore.findings': takes(viewRequest).returns<Finding[]>(),
+  'explore.distribution': takes(columnRequest).returns<Distribution>(),
+  'explore.barRows': takes(columnRequest.extend({ bar: z.number().int().min(0) })).returns<Int32Array>(),
   'explore.scatter': takes(
-    ofPlane.extend({ viewport: z.object({ x: twoNumbers, y: twoNumbers }).nullable() })
+    planeRequest.extend({ viewport: z.object({ x: twoNumbers, y: twoNumbers }).nullable() })
   ).returns<Scatter>(),
   'explore.loopRows': takes(
-    ofPlane.extend({ loop: z.array(twoNumbers), hiddenGroups: z.array(z.number()) })
+    planeRequest.extend({ loop: z.array(twoNumbers), hiddenGroups: z.array(z.number()) })
   ).returns<Int32Array>(),
-  /** Of the numeric columns, or of those most related to the target if there are `available` many more. */
-  'explore.correlations': takes(explored.extend({ method: z.enum(correlationMethods) })).returns<
+  /** Correlates the numeric columns. If too many are `available`, it takes those most related to the target. */
+  'explore.correlations': takes(viewRequest.extend({ method: z.enum(correlationMethods) })).returns<
     Correlations & { available: number; rowCount: number }
   >(),
-  'explore.pairs': takes(z.object({ versionId: id, training })).returns<ColumnPairs>()
+  'explore.pairs': takes(z.object({ versionId: id, training: trainingSettings })).returns<ColumnPairs>()
 }

@@ -12,15 +12,15 @@ const sql = z.object({
 const onnx = z.object({ doubles: z.boolean() }).optional()
 
 export const exportContract = {
-  /** Asks where to save, and gives the file's name. Null when the user closes the dialog. */
+  /** Asks where to save, and gives the file's name. Gives null if the user closes the dialog. */
   'export.model': takes(z.object({ modelId: id, format: z.enum(modelFormats), sql, onnx })).returns<
     string | null
   >(),
   'export.sql': takes(z.object({ modelId: id, sql })).returns<string>(),
-  /** The columns that an export may read otherwise than Margin, and what they must hold. */
+  /** Lists the columns that an export may read differently from Margin, and what they must hold. */
   'export.caveats': takes(z.object({ modelId: id, format: z.enum(modelFormats), onnx })).returns<string[]>(),
   'export.command': takes(z.object({ modelId: id })).returns<{ line: string; caveats: string[] }>(),
-  /** A dataset's rows as plain CSV. Asks where to save, as above. */
+  /** Writes a dataset's rows as plain CSV. It asks where to save, as "export.model" does. */
   'export.dataset': takes(z.object({ versionId: id, name: z.string() })).returns<string | null>(),
   /** Adds a model file to the library, as a model with no dataset. */
   'model.import': takes(z.object({ file: fileHandle })).returns<ModelSummary>()

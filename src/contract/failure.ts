@@ -1,3 +1,4 @@
+// Turns errors into replies that can cross between processes, and back.
 import type { Failure, Reply } from './endpoint'
 import { MarginError } from '#core/errors'
 
@@ -14,20 +15,29 @@ export function diskFull(): MarginError {
   return new MarginError('disk-full', message)
 }
 
-/** The kind of an error and where it arose, for the log. Its message is left out: it may quote a cell. */
+/** Gives the kind of an error and where it arose, for the log. Its message is left out: it may quote a cell. */
 export function traceOf(error: unknown): string {
   if (!(error instanceof Error)) return 'a value that is not an error'
   const frames = (error.stack ?? '').replace(error.message, '').match(/^ {4}at .*$/gm) ?? []
   return [`${error.name} ${(error as { code?: string }).code ?? ''}`, ...frames].join('\n')
 }
 
-/** The sentence for a fault of the machine, or null for a fault of Margin's own. */
-function explain(error: unknown): MarginError | null {
+// These match the codes of SQLite's and Node's errors.
+const DISK_FULL_CODES = /^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/
+const CANNOT_WRITE_CODES = /^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES|EPERM)/
+const DAMAGED_CODES = /^(SQLITE_CORRUPT|SQLITE_NOTADB)/
+const OUT_OF_MEMORY_CODES = /^(SQLITE_NOMEM|ENOMEM|ERR_WORKER_OUT_OF_MEMORY)/
+/** V8 gives a failed allocation no code, but a RangeError with one of these messages. */
+const OUT_OF_MEMORY_MESSAGES =
+  /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size|array length: \d/i
+
+/** Words a fault of the machine, and passes a refusal through. Gives null for a defect of Margin's own. */
+function asMarginError(error: unknown): MarginError | null {
   if (error instanceof MarginError) return error
   if (!(error instanceof Error)) return null
   const code = String((error as { code?: unknown }).code)
-  if (/^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/.test(code)) return diskFull()
-  if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES|EPERM)/.test(code)) {
+  if (DISK_FULL_CODES.test(code)) return diskFull()
+  if (CANNOT_WRITE_CODES.test(code)) {
     const message =
       'Margin cannot write to its library. Check that its folder is not read-only and its disk not full, and try again.'
     return new MarginError('read-only', message)
@@ -37,21 +47,18 @@ function explain(error: unknown): MarginError | null {
       'Another program, such as a virus scanner, has the library open. Wait for it, and try again.'
     return new MarginError('busy', message)
   }
-  if (/^(SQLITE_CORRUPT|SQLITE_NOTADB)/.test(code)) {
-    return new MarginError('library-damaged', 'The library is damaged.')
-  }
-  const exhausted =
-    /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size|array length: \d/i
-  if (/^(SQLITE_NOMEM|ENOMEM|ERR_WORKER_OUT_OF_MEMORY)/.test(code)) return outOfMemory()
-  return error instanceof RangeError && exhausted.test(error.message) ? outOfMemory() : null
+  if (DAMAGED_CODES.test(code)) return new MarginError('library-damaged', 'The library is damaged.')
+  if (OUT_OF_MEMORY_CODES.test(code)) return outOfMemory()
+  if (error instanceof RangeError && OUT_OF_MEMORY_MESSAGES.test(error.message)) return outOfMemory()
+  return null
 }
 
 export function isDiskFull(error: unknown): boolean {
-  return explain(error)?.code === 'disk-full'
+  return asMarginError(error)?.code === 'disk-full'
 }
 
 export function toFailure(error: unknown, onDefect: (trace: string) => void): Failure {
-  const known = explain(error)
+  const known = asMarginError(error)
   if (known) return { code: known.code, message: known.message, ...known.extras }
   onDefect(`Defect: ${traceOf(error)}`)
   const cause = error instanceof Error ? error.message : String(error)

@@ -8,17 +8,17 @@ import { affecting, fitSettingsSchema, schemaOf } from '#core/settings/settings'
 import { id, takes } from './endpoint'
 
 export interface ModelImportance extends Importance {
-  /** Null where the rows were held out. */
+  /** It was measured in so many folds. This is null if it was measured on held-out rows. */
   folds: number | null
 }
 
-/** The settings that decide what the target is, and which rows are held out. */
+/** These settings decide what the target is, and which rows are held out. */
 export const rankingSettings = schemaOf(affecting('target', 'holdout'))
 
 export const featuresContract = {
-  /** Every column but the target, ranked on the training rows. */
+  /** Ranks every column but the target, on the training rows. */
   'features.relevance': takes(rankingSettings.extend({ versionId: id })).returns<RelevanceRanking>(),
-  /** The score against the number of features kept, in folds of the training rows. A stop keeps the points so far. */
+  /** Measures the goal against the number of features kept, in folds of the training rows. A stop keeps the points so far. */
   'features.curve': takes(
     z.object({
       versionId: id,
@@ -26,13 +26,16 @@ export const featuresContract = {
       method: z.enum(selectionMethods)
     })
   ).returns<FeatureCurve, FeatureCurve>(),
-  /** Each prepared column's learnt scale, the largest first. */
+  /** Gives each prepared column's learnt scale, the largest first. */
   'features.scales': takes(z.object({ modelId: id })).returns<{ name: string; scale: number }[]>(),
-  /** How the prediction moves with each of these features, in their order. */
+  /** Shows how the prediction moves with each of these features, in their order. */
   'features.effects': takes(z.object({ modelId: id, names: z.array(z.string()).max(100) })).returns<
     Effect[]
   >(),
-  /** On the held-out rows or, without any, in folds. A wide model gets its most relevant features measured, unless `everyFeature`. */
+  /**
+   * Measures importance on the held-out rows or, without any, in folds. Of a wide model only the most relevant features
+   * are measured, unless `everyFeature` is set.
+   */
   'features.importance': takes(z.object({ modelId: id, everyFeature: z.boolean() })).returns<
     ModelImportance,
     ModelImportance

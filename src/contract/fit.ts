@@ -10,14 +10,14 @@ import type { ModelSummary } from './models'
 export type FitColumn = ColumnProfile
 
 export interface FitStart {
-  /** The earlier choices, mended to suit this version's columns. Without any, a guess at the target. */
+  /** These are the earlier choices, adapted to this version's columns. If there were none, they hold a guess at the target. */
   choices: Choices
   profile: TableProfile
 }
 
 export interface TargetSummary {
   task: TaskName
-  /** With two, the positive one is second. Empty for regression. */
+  /** Of two classes, the positive one is second. A regression has none. */
   classes: { name: string; rows: number }[]
   rows: number
 }
@@ -30,7 +30,7 @@ export const fitContract = {
   'fit.target': takes(
     fitSettingsSchema.pick({ target: true, task: true, positive: true }).extend({ versionId: id })
   ).returns<TargetSummary>(),
-  /** Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `allowSlowFit`. */
+  /** Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `allowSlowFit` is set. */
   'fit.run': takes(
     z.object({
       versionId: id,
@@ -38,7 +38,7 @@ export const fitContract = {
       settings: fitSettingsSchema,
       startFrom: id.nullable(),
       allowSlowFit: z.boolean(),
-      /** It finishes `startFrom`. Such a fit is saved as it is: a cold one would repeat all the work. */
+      /** This is true if the fit finishes `startFrom`. It is saved as it is, since a cold fit would repeat all the work. */
       continuing: z.boolean().default(false)
     })
   ).returns<ModelSummary, ObjectivePoint>()

@@ -16,9 +16,9 @@ export interface FormulaValues {
   rowCount: number
   missingCount: number
   undefinedRows: number
-  /** The first few columns that it reads. */
+  /** These are the first few columns that the formula reads. */
   inputs: string[]
-  /** The first rows, and then the first in which it is undefined. The cells are the inputs' and then its own. */
+  /** These are the first rows, and then the first in which it is undefined. Each has the inputs' cells, and then the result. */
   rows: { row: number; cells: Cell[] }[]
 }
 

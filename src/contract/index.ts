@@ -18,7 +18,7 @@ import { updateContract } from './update'
 import { vectorsContract } from './vectors'
 import { viewsContract } from './views'
 
-/** Every request that the window can make, from one file for each feature. */
+/** This holds every request that the window can make, from one file for each feature. */
 export const contract = {
   ...appContract,
   ...compareContract,

@@ -10,7 +10,7 @@ import type { Cell, ColumnType, Computed } from '#core/table/table'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
-/** How long the library keeps what was deleted or replaced, so that it can be brought back. */
+/** The library keeps what was deleted or replaced for this long, so that it can be brought back. */
 export const UNDO_MILLISECONDS = 10 * 60_000
 
 /** On a full disk a deletion is permanent, once the user has agreed, so that its room is free at once. */
@@ -18,21 +18,21 @@ export type Deletion = 'undoable' | 'permanent'
 
 export interface DatasetSummary {
   id: number
-  /** Its current version. A version never changes: reading the file anew makes another. */
+  /** This is its current version. A version never changes: reading the file anew makes another. */
   versionId: number
   name: string
   rowCount: number
   columnCount: number
-  /** Saved models only. */
+  /** This counts only saved models. */
   modelCount: number
 }
 
 export interface ColumnDescription {
   name: string
   type: ColumnType
-  /** The number of gaps. */
+  /** So many of its values are missing. */
   missing: number
-  /** The number of levels, for a category or text. */
+  /** Only a category or a text has levels to count. */
   levelCount?: number
   identifier?: boolean
   computed?: Computed
@@ -44,7 +44,7 @@ export interface Reading {
   options: ReadOptions
   detected: Detected
   warnings: ReadWarning[]
-  /** Where rows were added, the stored file is Margin's own. These are the user's, and how the last was read. */
+  /** Where rows were added, Margin wrote the stored file itself. This names the user's files, and how the last was read. */
   joined?: { fileNames: string[]; options: ReadOptions }
 }
 
@@ -53,33 +53,34 @@ export interface DatasetDescription extends Reading {
   versionId: number
   rowCount: number
   columns: ColumnDescription[]
-  /** It holds only some of its file's rows. */
+  /** This is true if it holds only some of its file's rows. */
   subset: boolean
 }
 
 export interface ImportPreview {
   detected: Detected
   columns: ColumnDescription[]
-  /** The first of the rows that were read. */
+  /** These are the first of the `rowCount` rows that were read. */
   rows: Cell[][]
-  /** How many rows were read. */
   rowCount: number
-  /** For a large file, of which only the head was read, a guess at all its rows. Else null. */
+  /** This estimates the rows of a large file, of which only the start was read. It is null if all was read. */
   estimatedRows: number | null
-  /** A guess at the column to predict. Null with only one column. */
+  /** This is a guess at the column to predict. It is null if there is only one column. */
   target: string | null
   warnings: ReadWarning[]
 }
 
-/** The name of a dataset or a model. */
+export const LONGEST_NAME = 255
+
+/** This checks the name of a dataset or a model. */
 export const displayName = z
   .string()
   .trim()
   .min(1, 'A name cannot be empty.')
-  .max(255, 'A name can have at most 255 characters.')
+  .max(LONGEST_NAME, `A name can have at most ${LONGEST_NAME} characters.`)
 
 export const libraryContract = {
-  /** In the order of their import. */
+  /** Lists the datasets in the order of their import. */
   'library.datasets': takes(z.null()).returns<DatasetSummary[]>(),
   'dataset.describe': takes(z.object({ versionId: id })).returns<DatasetDescription>(),
   'import.preview': takes(

@@ -1,17 +1,18 @@
 import { z } from 'zod'
+import { formatCount } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
 import { id, takes } from './endpoint'
 import { displayName, type Deletion } from './library'
 
 /** What the library keeps beside a model's file. */
 export interface StoredFacts extends ModelFacts {
-  /** It began from another fit's λ, so it may differ within the tolerance from a fit of its settings. */
+  /** This is true if it began from another fit's λ. It may then differ within the tolerance from a fit of its settings. */
   warmStarted: boolean
 }
 
 export interface ModelSummary extends StoredFacts {
   id: number
-  /** Both null for a model that was imported without its data. */
+  /** Both ids are null for a model that was imported without its data. */
   datasetId: number | null
   versionId: number | null
   name: string
@@ -19,12 +20,16 @@ export interface ModelSummary extends StoredFacts {
   saved: boolean
 }
 
-const notes = z.string().max(10_000, 'Notes can have at most 10,000 characters.')
+export const LONGEST_NOTES = 10_000
+
+const notes = z
+  .string()
+  .max(LONGEST_NOTES, `Notes can have at most ${formatCount(LONGEST_NOTES)} characters.`)
 
 export const modelsContract = {
-  /** Saved models, oldest first. A null dataset lists the imported ones. */
+  /** Lists the saved models, the oldest first. A null dataset lists the imported ones. */
   'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
-  /** Null if it is gone. */
+  /** Gives null if the model is gone. */
   'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
   /** Keeps a draft, under a name made from its settings. For a warm start, it keeps a cold fit in its place. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),

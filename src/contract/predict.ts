@@ -21,12 +21,12 @@ const rowsToScore = z.discriminatedUnion('from', [
     stamp: z.string().optional()
   }),
   z.object({ from: z.literal('dataset'), versionId: id }),
-  /** The model's own rows, as predicted by fits that had not seen them. */
+  /** These are the model's own rows, as predicted by fits that had not seen them. */
   z.object({ from: z.enum(testSets) })
 ])
 
 /** A process keeps the result under `resultKey`. One that lacks it scores the rows again. */
-const scored = z.object({
+const scoringRequest = z.object({
   resultKey: z.string().max(100),
   scoring: z.object({
     modelId: id,
@@ -36,32 +36,32 @@ const scored = z.object({
     reasons: count.max(MOST_REASONS).optional()
   })
 })
-const listed = scored.extend({ view: predictionViewSchema })
+const listingRequest = scoringRequest.extend({ view: predictionViewSchema })
 
 export type RowsToScore = z.infer<typeof rowsToScore>
-export type Scored = z.infer<typeof scored>
-export type Listed = z.infer<typeof listed>
+export type Scored = z.infer<typeof scoringRequest>
+export type Listed = z.infer<typeof listingRequest>
 
 export interface PredictionResult extends ScoringSummary {
   stamp?: string
   columns: ListedColumn[]
-  /** How many of the rows the table can list. */
+  /** The window's table can list so many of the rows. */
   cachedRows: number
-  /** The listed rows by their predicted class. Empty without classes. */
+  /** This counts the listed rows by their predicted class. It is empty for a regression. */
   predicted: { name: string; rows: number }[]
 }
 
 export interface PredictionPreview {
   inputColumns: string[]
   pairings: Pairing[]
-  /** Null while a column is missing. */
+  /** This is null while the input lacks one of the model's columns. */
   result: PredictionResult | null
 }
 
 export interface PredictedRow {
-  /** The prediction, and any score and probabilities. */
+  /** These are the prediction, and any score and probabilities. */
   answers: (ListedColumn & { cell: Cell })[]
-  /** False for a row with shifted cells, whose answers are empty. */
+  /** This is false for a row with shifted cells, whose answers are empty. */
   isScored: boolean
   note: string
   record: FeatureValue[]
@@ -69,28 +69,31 @@ export interface PredictedRow {
 
 export interface FormField {
   name: string
-  /** The median, or the commonest level. */
+  /** This is the median, or the commonest level. */
   typical: string
-  /** Null for a number or a date. */
+  /** This is null for any column but a category. */
   levels: string[] | null
-  /** What training saw: a range, or some levels. */
+  /** This says what training saw: the minimum and maximum, or some levels. */
   hint: string
   isText?: boolean
 }
 
 export const predictContract = {
-  'predict.score': takes(scored).returns<PredictionPreview>(),
-  /** How many rows the view lists and, if that is not all, their scores. */
-  'predict.count': takes(listed).returns<{ rows: number; scores: Evaluation | null }>(),
+  'predict.score': takes(scoringRequest).returns<PredictionPreview>(),
+  /** Counts the rows that the view lists and, if those are not all, evaluates them. */
+  'predict.count': takes(listingRequest).returns<{ rows: number; scores: Evaluation | null }>(),
   'predict.page': takes(
-    listed.extend({ offset: count, count, firstColumn: count, columnCount: count })
+    listingRequest.extend({ offset: count, count, firstColumn: count, columnCount: count })
   ).returns<{ row: number; cells: Cell[] }[]>(),
-  'predict.row': takes(scored.extend({ row: count })).returns<PredictedRow>(),
-  /** The listed rows, as text for a spreadsheet. */
-  'predict.copy': takes(listed).returns<string>(),
-  /** Asks where to save, and gives the file's name, or null. Without a filter or a sort it covers even the rows that the table cannot hold. */
+  'predict.row': takes(scoringRequest.extend({ row: count })).returns<PredictedRow>(),
+  /** Gives the listed rows, as text for a spreadsheet. */
+  'predict.copy': takes(listingRequest).returns<string>(),
+  /**
+   * Asks where to save, and gives the file's name, or null. Without a filter or a sort, it writes even the rows that the
+   * window's table cannot hold.
+   */
   'predict.export': takes(
-    scored.extend({
+    scoringRequest.extend({
       view: predictionViewSchema.nullable(),
       format: z.enum(outputFormats),
       name: z.string(),
@@ -98,7 +101,7 @@ export const predictContract = {
     })
   ).returns<string | null>(),
   'predict.form': takes(z.object({ modelId: id })).returns<FormField[]>(),
-  /** One cell for each of the form's fields. */
+  /** Predicts one row, which has a cell for each of the form's fields. */
   'predict.typed': takes(
     z.object({ modelId: id, cells: z.array(z.string().max(10_000)) })
   ).returns<PredictedRow>()

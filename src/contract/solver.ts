@@ -9,24 +9,24 @@ export interface MachineReport extends Pick<
   'pair' | 'certificate' | 'bias' | 'solver' | 'steps' | 'exit' | 'equivalent'
 > {
   weights: LinearWeights | null
-  /** The machine's own training rows, and their prepared columns. */
+  /** The machine learnt from so many rows and prepared columns. */
   rows: number
   columns: number
-  /** Why its SMO steps cannot be replayed, if they cannot. */
+  /** This says why its SMO steps cannot be replayed, if they cannot. */
   noReplay: string | null
 }
 
 export interface SolverReport {
   reason: string
-  /** Every machine, to choose among. */
+  /** This lists every machine, for the user to choose among. */
   machines: Pick<Machine, 'pair' | 'certificate'>[]
-  /** Which of them `machine` is. */
+  /** This is the index of `machine` among them. */
   shown: number
   machine: MachineReport
 }
 
 export const solverContract = {
-  /** Without a machine, shows the one furthest from its optimum. */
+  /** Given no machine, it reports on the one furthest from its optimum. */
   'solver.report': takes(
     z.object({ modelId: id, machine: z.number().int().nonnegative().nullable() })
   ).returns<SolverReport>(),

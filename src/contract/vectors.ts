@@ -6,12 +6,14 @@ import type { FeatureValue } from '#core/features/preparation'
 import { outputFormats } from '#core/table/output-formats'
 import type { Cell } from '#core/table/table'
 import { classPairSchema, featureValueSchema } from '#core/view/picture'
-import { type VectorListing, vectorQuerySchema } from '#presentation/vector-table'
+import { type VectorListing, vectorQuerySchema } from '#presentation/vector-listing'
 import { id, takes } from './endpoint'
 
 const index = z.number().int().min(0)
-const machine = z.object({ modelId: id, pair: classPairSchema })
-const lines = machine.extend({ lines: z.custom<Int32Array>((value) => value instanceof Int32Array) })
+const machineRequest = z.object({ modelId: id, pair: classPairSchema })
+const linesRequest = machineRequest.extend({
+  lines: z.custom<Int32Array>((value) => value instanceof Int32Array)
+})
 
 /** One of the model's own rows, ready to be explained. */
 export interface ModelRow {
@@ -22,12 +24,14 @@ export interface ModelRow {
 }
 
 export const vectorsContract = {
-  'vectors.list': takes(machine.extend(vectorQuerySchema.shape)).returns<VectorListing>(),
-  'vectors.page': takes(lines.extend({ firstColumn: index, columnCount: index })).returns<PageRow[]>(),
+  'vectors.list': takes(machineRequest.extend(vectorQuerySchema.shape)).returns<VectorListing>(),
+  'vectors.page': takes(linesRequest.extend({ firstColumn: index, columnCount: index })).returns<PageRow[]>(),
   /** Asks where to save, and gives the file's name, or null. */
-  'vectors.export': takes(lines.extend({ format: z.enum(outputFormats) })).returns<string | null>(),
+  'vectors.export': takes(linesRequest.extend({ format: z.enum(outputFormats) })).returns<string | null>(),
   'explain.words': takes(z.object({ modelId: id })).returns<TellingWords[]>(),
   'explain.row': takes(z.object({ modelId: id, row: index })).returns<ModelRow>(),
-  /** Needs no dataset. The record has a value for each of the model's features, in their order. */
-  'explain.record': takes(machine.extend({ record: z.array(featureValueSchema) })).returns<Explanation>()
+  /** This needs no dataset. The record has a value for each of the model's features, in their order. */
+  'explain.record': takes(
+    machineRequest.extend({ record: z.array(featureValueSchema) })
+  ).returns<Explanation>()
 }

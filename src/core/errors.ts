@@ -1,3 +1,5 @@
+import type { WarningCode } from './warning-codes'
+
 /** A way out of a problem: a button's label, and the change of settings or options that it makes. */
 export interface Remedy<Change> {
   label: string
@@ -6,16 +8,17 @@ export interface Remedy<Change> {
 
 /** Something that the user should know. The message is a sentence that names the column or line. */
 export interface Warning<Change = unknown> {
-  code: string
+  /** A warning that an earlier release stored may have a code that is no longer given. It still shows its message. */
+  code: WarningCode | (string & {})
   message: string
   remedies?: Remedy<Change>[]
 }
 
 export interface ErrorExtras {
-  /** The request was wrong, not the data. The command exits with 2 for these, and 1 for the rest. */
+  /** This is true if the request was wrong, and not the data. The command exits with 2 for these, and 1 for the rest. */
   usage?: boolean
   remedies?: Remedy<unknown>[]
-  /** The rows at fault, counted from 0 in the table. */
+  /** These rows are at fault. They count from 0 in the table. */
   rows?: number[]
 }
 
@@ -35,11 +38,12 @@ export function cancelled(): MarginError {
   return new MarginError('cancelled', 'Cancelled.')
 }
 
-/** A mistake in the request, such as in a command line. */
+/** Makes the error for a mistake in the request, such as in a command line. */
 export function usage(message: string, code = 'bad-usage'): MarginError {
   return new MarginError(code, message, { usage: true })
 }
 
+/** Turns a warning into an error, for a caller that cannot go on. */
 export function refusalFrom({ code, message, remedies }: Warning): MarginError {
   return new MarginError(code, message, { remedies })
 }

@@ -1,42 +1,51 @@
+// The small pieces of English that messages are made of.
+
 const wholeNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 })
 
 export function formatCount(count: number): string {
   return wholeNumber.format(count)
 }
 
-/** "1 row", "4,601 rows". */
+/** Writes a count with its noun, as in "1 row" and "4,601 rows". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${formatCount(count)} ${count === 1 ? singular : plural}`
 }
 
-/** A user's text within a message: on one line, and cut short if long. */
+const LONGEST_QUOTE = 60
+
+/** Puts a user's text in quotes for a message. It goes on one line, and is cut short if it is long. */
 export function quoted(text: string): string {
-  const shown = text.slice(0, 60).replace(/\p{Cc}/gu, ' ')
-  return `“${shown}${text.length > 60 ? '…' : ''}”`
+  const start = text.slice(0, LONGEST_QUOTE).replace(/\p{Cc}/gu, ' ')
+  return `“${start}${text.length > LONGEST_QUOTE ? '…' : ''}”`
 }
 
-/** "a, b and c", or "a, b and 7 more" when the items are the first of `total`. */
+/** Writes "a, b and c", or "a, b and 7 more" if the items are only the first of `total`. */
 export function listed(items: string[], total = items.length): string {
   const all = total > items.length ? [...items, `${formatCount(total - items.length)} more`] : items
   return all.length > 1 ? `${all.slice(0, -1).join(', ')} and ${all.at(-1)}` : all.join('')
 }
 
-/** “a”, “b” and 3 more. */
+/** Quotes at most `most` names and counts the rest, as in “a”, “b” and 3 more. */
 export function quotedList(names: string[], most = 5): string {
   return listed(names.slice(0, most).map(quoted), names.length)
 }
 
-/** "churn", then "churn (2)". */
+/** Gives the name itself if it is free, and else numbers it, as in "churn (2)". */
 export function unusedName(name: string, taken: string[]): string {
   let unused = name
   for (let copy = 2; taken.includes(unused); copy++) unused = `${name} (${copy})`
   return unused
 }
 
-/** At most `most` characters. The middle goes, since long names often differ only at their ends. */
+/** This share of a shortened text comes from its end. */
+const TAIL_SHARE = 0.4
+
+/** Shortens a text to at most `most` characters. The middle goes, since long names often differ only at their ends. */
 export function shortened(text: string, most: number): string {
   const characters = [...text]
   if (characters.length <= most) return text
-  const tail = Math.floor(0.4 * most)
-  return `${characters.slice(0, most - 1 - tail).join('')}…${characters.slice(characters.length - tail).join('')}`
+  const tailLength = Math.floor(TAIL_SHARE * most)
+  const head = characters.slice(0, most - 1 - tailLength).join('')
+  const tail = characters.slice(characters.length - tailLength).join('')
+  return `${head}…${tail}`
 }

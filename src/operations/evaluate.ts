@@ -1,6 +1,7 @@
 import { crossValidate, foldInflation, type OutOfFold, withThreshold } from '#core/evaluate/cross-validation'
 import { dependenceOf } from '#core/evaluate/dependence'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
+import { foldWarnings, holdoutWarnings } from '#core/evaluate/score-warnings'
 import { measureFolds, measureHoldout, planOfModel, testHoldout } from '#core/evaluate/test-sets'
 import type { Dependence } from '#core/numeric/intervals'
 import type { FitPlan } from '#core/pipeline/fit'
@@ -15,22 +16,17 @@ import { hasClasses } from '#core/tasks/by-task'
 import { likeliest } from '#core/tasks/class-rule'
 import type { TestPredictions } from '#core/tasks/test-predictions'
 import { stage, type Work } from '#core/work'
-import { foldNotes, holdoutNotes, noFoldsNote, withNotes } from '#presentation/evaluation-notes'
+import type { YardstickName } from '#core/yardsticks/yardsticks'
+import { describeNoFolds, withNotes } from '#presentation/evaluation-notes'
 
 const SLOW_FOLD_SECONDS = 20
 
 /** The predictions for unseen rows that may take fits of their own to make. */
 export interface UnseenPredictions {
   holdout: TestPredictions | null
-  /** Made without a threshold, so that they serve every threshold. */
+  /** The folds are made without a threshold, so that they serve every threshold. */
   folds: OutOfFold
 }
-
-/** Gives what `compute` would, from wherever it may have been kept. */
-export type Keep = <Kind extends keyof UnseenPredictions>(
-  kind: Kind,
-  compute: () => Promise<UnseenPredictions[Kind]>
-) => Promise<UnseenPredictions[Kind]>
 
 /** A model from a file of version 1 follows its probabilities whatever its weights, and so must the folds that stand for it. */
 function labelledAs(
@@ -43,56 +39,65 @@ function labelledAs(
     : { ...tested, labels: likeliest(tested) }
 }
 
-/** The one route from a model and its table to its evaluations, for the window and the command. */
+/**
+ * The one route from a model and its table to its predictions for unseen rows, and to its evaluations. It makes each
+ * set of predictions once. The window's subclass overrides the two `cached…` methods, to keep them between requests.
+ */
 export class Evaluator {
   readonly plan: FitPlan
-  /** The table as the model reads it. */
+  /** This is the table as the model reads it. */
   readonly table: Table
+  private readonly memory = new Map<keyof UnseenPredictions | YardstickName, Promise<unknown>>()
 
   constructor(
     table: Table,
     readonly model: Model,
     engine: Engine,
-    private readonly work: Work,
-    private readonly keep: Keep = (_kind, compute) => compute()
+    private readonly work: Work
   ) {
     this.plan = planOfModel(table, model, engine)
     this.table = this.plan.table
   }
 
-  /** Null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
+  /** Makes an evaluator for the same SVM with another threshold or goal, which reuses the predictions that still hold. */
+  forDecision(model: Model): Evaluator {
+    const evaluator = new Evaluator(this.table, model, this.plan.engine, this.work)
+    const folds = this.memory.get('folds')
+    if (folds) evaluator.memory.set('folds', folds)
+    const holdout = this.memory.get('holdout')
+    if (holdout && model.threshold === this.model.threshold) evaluator.memory.set('holdout', holdout)
+    return evaluator
+  }
+
+  /** Gives null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
   holdout(): Promise<TestPredictions | null> {
     const { plan, model, work } = this
-    return this.keep('holdout', async () => {
+    return this.cachedPredictions('holdout', async () => {
       const tested = await testHoldout(plan, model, work)
       return model.settings.refit && work.stopping ? null : tested
     })
   }
 
-  /** How long cross-validation may take, if that is worth saying beforehand. A warm start tells nothing of a fold's time. */
+  /** Estimates how long cross-validation may take. Gives null if that is too short to be worth saying beforehand. */
   slowFoldSeconds(warmStarted = false): number | null {
     const { table, target, settings } = this.plan
     if (settings.folds === 0) return null
     const { preparation, svm, fitSeconds, data } = this.model
-    const kept = keepFeatures(
-      settings,
-      preparation.features.map(({ name }) => name)
-    )
-    const measured = warmStarted || !isFinished(svm) ? undefined : fitSeconds
-    const { foldSeconds } = durationsOf(
-      prepareTraining(table, target, data.trainingRows, kept),
-      kept,
-      measured
-    )
+    const featureNames = preparation.features.map(({ name }) => name)
+    const fittedSettings = keepFeatures(settings, featureNames)
+    // The time of a warm-started or unfinished fit tells nothing of a fold's time.
+    const measuredSeconds = warmStarted || !isFinished(svm) ? undefined : fitSeconds
+    const training = prepareTraining(table, target, data.trainingRows, fittedSettings)
+    const { foldSeconds } = durationsOf(training, fittedSettings, measuredSeconds)
     return foldSeconds >= SLOW_FOLD_SECONDS ? foldSeconds : null
   }
 
-  /** Null with cross-validation off. */
+  /** Gives null if cross-validation is off. */
   async outOfFold(): Promise<OutOfFold | null> {
     const { plan } = this
     if (plan.settings.folds === 0) return null
     const work = stage(this.work, 0, 1, 'Cross-validating')
-    const folds = await this.keep('folds', () =>
+    const folds = await this.cachedPredictions('folds', () =>
       crossValidate(plan, plan.trainingRows, { ...plan.settings, threshold: null }, work)
     )
     return withThreshold(
@@ -101,35 +106,67 @@ export class Evaluator {
     )
   }
 
-  readonly tested = async (testSet: TestSet): Promise<TestPredictions | null> =>
-    testSet === 'holdout' ? this.holdout() : ((await this.outOfFold())?.tested ?? null)
-
-  /** How the rows of that test depend on each other. */
-  async dependence(testSet: TestSet, tested: TestPredictions): Promise<Dependence> {
-    const folds = testSet === 'holdout' ? null : await this.outOfFold()
-    return dependenceOf(this.table, this.plan.settings, [tested], folds ? foldInflation(folds.folds) : 1)
+  async testPredictions(testSet: TestSet): Promise<TestPredictions | null> {
+    if (testSet === 'holdout') return this.holdout()
+    const outOfFold = await this.outOfFold()
+    return outOfFold?.tested ?? null
   }
 
-  /** Null where that test is off. `onFailure` is told why, if it was wanted and gave nothing. */
-  async evaluation(testSet: TestSet, onFailure?: (why: FitWarning) => void): Promise<Evaluation | null> {
-    const { plan } = this
-    if (testSet === 'holdout') {
-      const tested = await this.holdout()
-      if (!tested) return null
-      const { measures, warnings: doubts } = measureHoldout(plan, tested)
-      return withNotes(measures, doubts, holdoutNotes(plan.settings, measures))
-    }
+  /** Says how the rows of that test set depend on each other. */
+  async dependence(testSet: TestSet, tested: TestPredictions): Promise<Dependence> {
+    const outOfFold = testSet === 'holdout' ? null : await this.outOfFold()
+    const inflation = outOfFold ? foldInflation(outOfFold.folds) : 1
+    return dependenceOf(this.table, this.plan.settings, [tested], inflation)
+  }
+
+  /** Gives null if that test is off. It also does if no fold could be fitted, and then it tells `onNoFolds` why. */
+  evaluation(testSet: TestSet, onNoFolds?: (warning: FitWarning) => void): Promise<Evaluation | null> {
+    return testSet === 'holdout' ? this.evaluateHoldout() : this.evaluateFolds(onNoFolds)
+  }
+
+  async evaluations(onNoFolds?: (warning: FitWarning) => void): Promise<Evaluations> {
+    return { holdout: await this.evaluateHoldout(), crossValidation: await this.evaluateFolds(onNoFolds) }
+  }
+
+  /** Gives a yardstick's predictions for each split, and calls `compute` only if they are not known. */
+  cachedYardstick(
+    name: YardstickName,
+    compute: () => Promise<TestPredictions[]>
+  ): Promise<TestPredictions[]> {
+    return this.remember(name, compute)
+  }
+
+  /** Gives the model's predictions of this kind, and calls `compute` only if they are not known. */
+  protected cachedPredictions<Kind extends keyof UnseenPredictions>(
+    kind: Kind,
+    compute: () => Promise<UnseenPredictions[Kind]>
+  ): Promise<UnseenPredictions[Kind]> {
+    return this.remember(kind, compute)
+  }
+
+  private remember<Value>(
+    key: keyof UnseenPredictions | YardstickName,
+    compute: () => Promise<Value>
+  ): Promise<Value> {
+    if (!this.memory.has(key)) this.memory.set(key, compute())
+    return this.memory.get(key) as Promise<Value>
+  }
+
+  private async evaluateHoldout(): Promise<Evaluation | null> {
+    const tested = await this.holdout()
+    if (!tested) return null
+    const { testMetrics, warnings } = measureHoldout(this.plan, tested)
+    return withNotes(testMetrics, [...warnings, ...holdoutWarnings(this.plan.settings, testMetrics)])
+  }
+
+  private async evaluateFolds(onNoFolds?: (warning: FitWarning) => void): Promise<Evaluation | null> {
     const outOfFold = await this.outOfFold()
     if (!outOfFold) return null
-    const measured = measureFolds(plan, outOfFold)
-    if (!measured) onFailure?.(noFoldsNote(outOfFold))
-    return measured && withNotes(measured.measures, measured.warnings, foldNotes(plan.settings, outOfFold))
-  }
-
-  async evaluations(onFailure?: (why: FitWarning) => void): Promise<Evaluations> {
-    return {
-      holdout: await this.evaluation('holdout'),
-      crossValidation: await this.evaluation('crossValidation', onFailure)
+    const result = measureFolds(this.plan, outOfFold)
+    if (!result) {
+      onNoFolds?.(describeNoFolds(outOfFold))
+      return null
     }
+    return withNotes(result.testMetrics, [...result.warnings, ...foldWarnings(this.plan.settings, outOfFold)])
   }
 }

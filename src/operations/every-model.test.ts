@@ -50,7 +50,11 @@ const kinds: [string, string, Partial<FitSettings>][] = [
     { task: 'outliers', holdout: 0, folds: 0, kernel: 'laplace', weightBy: 'year' }
   ],
   ['with the squared loss, refitted', 'species', { loss: 'squared', refit: true }],
-  ['with a number as codes', 'species', { features: [...features, 'year'], transforms: [{ column: 'year', kind: 'levels' }] }],
+  [
+    'with a number as codes',
+    'species',
+    { features: [...features, 'year'], transforms: [{ column: 'year', kind: 'levels' }] }
+  ],
   ['on a basis', 'species', { basis: 30, loss: 'squared', probability: true }],
   [
     'regression on a basis, with words',
@@ -101,7 +105,7 @@ describe.each(kinds)('%s', (_, target, own) => {
     }
   })
 
-  test('reads a gap as the training median', () => {
+  test('reads a missing value as the training median', () => {
     const { median } = model.preparation.features[1] as { median: number }
     expect(score(['Dream', null, 18, 200])).toEqual(score(['Dream', median, 18, 200]))
   })
@@ -120,22 +124,23 @@ describe.each(kinds)('%s', (_, target, own) => {
     for (const row of everyRow) {
       const shares = [...all.probabilities!.subarray(row * count, (row + 1) * count)]
       expect(shares.reduce((sum, share) => sum + share)).toBeCloseTo(1, 12)
-      expect(all.labels[row]).toBe(
-        count === 2 ? Number(shares[1] >= model.threshold) : shares.indexOf(Math.max(...shares))
-      )
+      const byThreshold = shares[1] >= model.threshold ? 1 : 0
+      expect(all.labels[row]).toBe(count === 2 ? byThreshold : shares.indexOf(Math.max(...shares)))
     }
   })
 
   test('can be cancelled in the solver, and then fits the same again', async () => {
     // The clock is first read as the solver starts.
     let solving = false
+    function now() {
+      solving = true
+      return 1
+    }
     const work = {
       ...unattended,
       checkpoint: () => (solving ? Promise.reject(cancelled()) : Promise.resolve())
     }
-    await expect(
-      fit(table, target, given, { now: () => Number((solving = true)) }, work)
-    ).rejects.toMatchObject({ code: 'cancelled' })
+    await expect(fit(table, target, given, { now }, work)).rejects.toMatchObject({ code: 'cancelled' })
     expect(await predictRows(await fit(table, target, given), table, everyRow, unattended)).toEqual(all)
   })
 })

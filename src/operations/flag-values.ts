@@ -1,3 +1,4 @@
+// Reads and writes the values of flags: numbers, lists and names.
 import Papa from 'papaparse'
 import { type MarginError, usage } from '#core/errors'
 
@@ -13,27 +14,28 @@ export function readNumber(flag: string, text: string, expected = 'a number'): n
 /** A list is one line of CSV, so a name that holds a comma goes in double quotes. */
 export function readList(text: string): string[] {
   if (text.includes('"')) {
-    // Papa Parse takes a quote that follows a space for plain text.
-    const tight = text.replace(/\s*("(?:[^"]|"")*"|[^,]*?)\s*(,|$)/g, '$1$2')
-    return Papa.parse<string[]>(tight, { delimiter: ',', newline: '\n' }).data.flat()
+    // Papa Parse takes a quote that follows a space for plain text, so the spaces around each item go first.
+    const trimmed = text.replace(/\s*("(?:[^"]|"")*"|[^,]*?)\s*(,|$)/g, '$1$2')
+    return Papa.parse<string[]>(trimmed, { delimiter: ',', newline: '\n' }).data.flat()
   }
   return text
     .split(',')
     .map((name) => name.trim())
-    .filter(Boolean)
+    .filter((name) => name !== '')
 }
 
 export function writeList(items: string[]): string {
   return Papa.unparse([items], { quotes: items.map((item) => item !== item.trim()) })
 }
 
+/** Turns "rocAuc" into "roc-auc". */
 export const dashed = (name: string): string =>
   name.replace(/[A-Z]/g, (initial) => `-${initial.toLowerCase()}`)
 
-/** Forgives case and dashes, so that a metric's name in the JSON will do as well. */
+/** Reads one of the names. It forgives case and dashes, so that a metric's name in the JSON will do as well. */
 export function oneOf<Name extends string>(flag: string, names: readonly Name[], text: string): Name {
-  const plain = (word: string): string => word.replace(/[-_\s]/g, '').toLowerCase()
-  const name = names.find((candidate) => plain(candidate) === plain(text))
+  const normalise = (word: string): string => word.replace(/[-_\s]/g, '').toLowerCase()
+  const name = names.find((candidate) => normalise(candidate) === normalise(text))
   if (!name) throw badValue(flag, text, `one of ${names.map(dashed).join(', ')}`)
   return name
 }

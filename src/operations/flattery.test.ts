@@ -183,8 +183,8 @@ describe('probabilities', () => {
     row === 0 ? 'stray' : row % 15 === 1 ? 'left' : row % 15 === 2 ? 'right' : 'usual'
   )
   const table = tableOf({
-    a: labels.map((label) => normal() + Number(label === 'left')),
-    b: labels.map((label) => normal() + Number(label === 'right')),
+    a: labels.map((label) => normal() + (label === 'left' ? 1 : 0)),
+    b: labels.map((label) => normal() + (label === 'right' ? 1 : 0)),
     y: labels
   })
 

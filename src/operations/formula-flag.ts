@@ -3,19 +3,24 @@ import { usage } from '#core/errors'
 import { bracketed } from '#core/formulas/tokens'
 import type { Formula } from '#core/table/table'
 
+/** Its groups are a name in brackets, in which “]” is doubled; or else a plain name; and the expression. */
+const ASSIGNMENT = /^\s*(?:\[((?:[^\]]|\]\])*)\]\s*|([^=[][^=]*))=(.*)$/s
+/** A plain name cannot hold “=”, start like a flag or a bracket, or have a space at either end. */
+const NEEDS_BRACKETS = /=|^[-[\s]|\s$/
+
 export function readFormula(text: string): Formula {
-  const [, inBrackets, plain, expression] =
-    /^\s*(?:\[((?:[^\]]|\]\])*)\]\s*|([^=[][^=]*))=(.*)$/s.exec(text) ?? []
-  if (expression === undefined)
+  const match = ASSIGNMENT.exec(text)
+  if (!match)
     throw usage(
       `--formula takes a name and an expression, as in “burden=[debt] / [net income]”, not “${text}”.`
     )
-  return { name: inBrackets?.replaceAll(']]', ']') ?? plain.trim(), text: expression }
+  const [, bracketedName, plainName, expression] = match
+  return { name: bracketedName?.replaceAll(']]', ']') ?? plainName.trim(), text: expression }
 }
 
 export function formulaFlags(formulas: Formula[] = []): string[] {
-  return formulas.flatMap(({ name, text }) => [
-    '--formula',
-    `${/=|^[-[\s]|\s$/.test(name) ? bracketed(name) : name}=${text}`
-  ])
+  return formulas.flatMap(({ name, text }) => {
+    const writtenName = NEEDS_BRACKETS.test(name) ? bracketed(name) : name
+    return ['--formula', `${writtenName}=${text}`]
+  })
 }

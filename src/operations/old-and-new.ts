@@ -15,7 +15,10 @@ import { asReadBy, learntRows, recognisedRows, type OldAndNewComparison } from '
 import type { Work } from '#core/work'
 import type { Evaluator } from './evaluate'
 
-/** The older model's `table` is null if it came without one. */
+/**
+ * Tests an older model against a newer one, on those of the newer one's tested rows that neither has learnt from.
+ * The older model's `table` is null if it came without one.
+ */
 export async function compareOldAndNew(
   older: { name: string; model: Model; table: Table | null },
   newer: Evaluator,
@@ -24,25 +27,25 @@ export async function compareOldAndNew(
 ): Promise<OldAndNewComparison> {
   const { table, plan } = newer
   const holdout = await newer.holdout()
-  const tested = holdout ?? (await newer.tested('crossValidation'))
+  const tested = holdout ?? (await newer.testPredictions('crossValidation'))
   if (!tested)
     throw new MarginError(
       'no-unseen-rows',
       'The newer model has learnt from all its rows, so none is left to test on. Hold some out in Fit, and fit it again.'
     )
-  const read = asReadBy(older.model, table, older.name)
-  const known = older.table
+  const tableForOlder = asReadBy(older.model, table, older.name)
+  const overlap = older.table
     ? learntRows(older.model, older.table, table, tested.rows)
-    : recognisedRows(older.model, table, read, tested.rows)
-  if (!known)
+    : recognisedRows(older.model, table, tableForOlder, tested.rows)
+  if (!overlap)
     throw new MarginError(
       'unknown-rows',
       `${quoted(older.name)} came without its data, and cannot tell which rows it has learnt from, so a test could flatter it. Score rows that you know to be new with each model in Predict.`
     )
-  const { learnt, by } = known
-  const places = allRows(learnt.length).filter((at) => !learnt[at])
-  const rows = places.map((at) => tested.rows[at])
-  const found: OldAndNewComparison = {
+  const { learnt, by } = overlap
+  const unseenPositions = allRows(learnt.length).filter((at) => !learnt[at])
+  const rows = unseenPositions.map((at) => tested.rows[at])
+  const comparison: OldAndNewComparison = {
     testSet: holdout ? 'holdout' : 'crossValidation',
     testedRows: learnt.length,
     rows,
@@ -50,25 +53,19 @@ export async function compareOldAndNew(
     test: null,
     disputes: null
   }
-  if (rows.length === 0) return found
+  if (rows.length === 0) return comparison
 
-  const reachable = withinReach(older.model.preparation.features, read)
+  const reachable = withinReach(older.model.preparation.features, tableForOlder)
   let target = plan.target
-  let predicted = await predictRows(older.model, reachable, rows, work)
-  if (hasClasses(target) && hasClasses(predicted)) {
+  let predictions = await predictRows(older.model, reachable, rows, work)
+  if (hasClasses(target) && hasClasses(predictions)) {
     // The older model may spell a class otherwise, or know one that the newer rows lack.
-    predicted = { ...predicted, classes: spelt(predicted.classes, target.classes) }
-    target = { ...target, classes: [...new Set([...target.classes, ...predicted.classes])] }
+    predictions = { ...predictions, classes: spelt(predictions.classes, target.classes) }
+    target = { ...target, classes: [...new Set([...target.classes, ...predictions.classes])] }
   }
-  const [first, second] = [predicted, takePredictions(tested, places)].map((own) =>
-    testPredictionsOf(target, rows, own)
-  )
-  const test = await testOnHoldout(
-    first,
-    second,
-    metric,
-    dependenceOf(table, plan.settings, [first, second]),
-    work
-  )
-  return { ...found, test, disputes: disputesOf(first, second) }
+  const olderTested = testPredictionsOf(target, rows, predictions)
+  const newerTested = testPredictionsOf(target, rows, takePredictions(tested, unseenPositions))
+  const dependence = dependenceOf(table, plan.settings, [olderTested, newerTested])
+  const test = await testOnHoldout(olderTested, newerTested, metric, dependence, work)
+  return { ...comparison, test, disputes: disputesOf(olderTested, newerTested) }
 }

@@ -46,23 +46,26 @@ test.each<[string, Truth, (row: Row) => boolean, object]>([
     ({ x }) => x > 0,
     { transforms: [{ column: 'y', kind: 'log' }] }
   ]
-])('ranges hold what they promise on both sides, where errors grow %s', async (_, truth, isWide, given) => {
-  const model = await fit(asTable(rowsOf(1500, truth)), 'y', { interval: 0.9, ...given })
-  const rows = rowsOf(4000, truth)
-  const { low, high, values } = await predict(model, rows)
-  const [narrow, wide] = [false, true].map((side) =>
-    [...rows.keys()].filter((at) => isWide(rows[at]) === side)
-  )
-  const covered = (some: number[]) =>
-    meanOf(some.map((at) => Number(low![at] <= rows[at].y && rows[at].y <= high![at])))
-  const width = (some: number[]) => meanOf(some.map((at) => high![at] - low![at]))
-  expect(Math.abs(covered([...rows.keys()]) - 0.9)).toBeLessThan(0.025)
-  for (const some of [narrow, wide]) expect(Math.abs(covered(some) - 0.9)).toBeLessThan(0.045)
-  expect(width(wide) / width(narrow)).toBeGreaterThan(1.7)
-  expect(values.every((value, at) => low![at] <= value && value <= high![at])).toBe(true)
-})
+])(
+  'prediction intervals hold what they promise on both sides, where errors grow %s',
+  async (_, truth, isWide, given) => {
+    const model = await fit(asTable(rowsOf(1500, truth)), 'y', { interval: 0.9, ...given })
+    const rows = rowsOf(4000, truth)
+    const { low, high, values } = await predict(model, rows)
+    const [narrow, wide] = [false, true].map((side) =>
+      [...rows.keys()].filter((at) => isWide(rows[at]) === side)
+    )
+    const covered = (some: number[]) =>
+      meanOf(some.map((at) => (low![at] <= rows[at].y && rows[at].y <= high![at] ? 1 : 0)))
+    const width = (some: number[]) => meanOf(some.map((at) => high![at] - low![at]))
+    expect(Math.abs(covered([...rows.keys()]) - 0.9)).toBeLessThan(0.025)
+    for (const some of [narrow, wide]) expect(Math.abs(covered(some) - 0.9)).toBeLessThan(0.045)
+    expect(width(wide) / width(narrow)).toBeGreaterThan(1.7)
+    expect(values.every((value, at) => low![at] <= value && value <= high![at])).toBe(true)
+  }
+)
 
-test('errors of one size give ranges of one width, whose coverage is measured on unseen rows', async () => {
+test('errors of one size give intervals of one width, whose coverage is measured on unseen rows', async () => {
   const rows = rowsOf(600, (x) => x + normal())
   const table = asTable(rows)
   const model = await fit(table, 'y', { interval: 0.8, kernel: 'linear', holdout: 0.3, folds: 3 })
@@ -72,7 +75,7 @@ test('errors of one size give ranges of one width, whose coverage is measured on
   const { low, high } = await predict(model, held)
   expect(holdout!.coverage).toMatchObject({
     promised: 0.8,
-    covered: meanOf(held.map(({ y }, at) => Number(low![at] <= y && y <= high![at]))),
+    covered: meanOf(held.map(({ y }, at) => (low![at] <= y && y <= high![at] ? 1 : 0))),
     medianWidth: expect.closeTo(2 * 1.2816, 0)
   })
   expect(crossValidation!.coverage!.covered).toBeCloseTo(0.8, 1)
@@ -83,7 +86,7 @@ test('errors of one size give ranges of one width, whose coverage is measured on
   expect([read.model.range, read.scores!.holdout!.coverage]).toEqual([model.range, holdout!.coverage])
 })
 
-test('warns where later rows err more than the ranges allow', async () => {
+test('warns where later rows err more than the intervals allow', async () => {
   const rows = rowsOf(500, (x) => x).map((row, at) => ({
     ...row,
     z: at,
@@ -101,7 +104,7 @@ test('warns where later rows err more than the ranges allow', async () => {
   expect(holdout!.notes.map(({ code }) => code)).toContain('narrow-ranges')
 })
 
-test('too few rows give no range, and classes are refused one', async () => {
+test('too few rows give no interval, and classes are refused one', async () => {
   const model = await fit(asTable(rowsOf(60, (x) => x)), 'y', { interval: 0.99 })
   expect(model.range).toBeUndefined()
   expect(model.warnings.find(({ code }) => code === 'no-range')!.message).toContain('199 training rows')
@@ -119,7 +122,7 @@ test.each(['rbf', 'linear'] as const)(
       { column: 2, from: 0, to: 1, weight: -0.9 },
       { column: null, from: -0.5, to: 1, weight: 0.4 }
     ]
-    // So far below that some ranges stop at 0.
+    // So far below that some intervals stop at 0.
     const model = { ...fitted, range: { share: 0.9, ramps, below: 12, above: 0.5 } }
     await expectSqlAgrees(model, newRows)
     await expectOnnxAgrees(model)

@@ -14,7 +14,7 @@ import type { ModelDocument } from '#files/model-file/model-file'
 import type { EarlierReading } from './layout-as-before'
 import { suitedChoices } from './suited-choices'
 
-/** The file's columns that its settings name, or that its formulas for the features read. */
+/** Lists the file's columns that the model's settings name, or that its features' formulas read. */
 export function neededColumns({ settings, data, preparation }: Model): string[] {
   const named = [
     ...takenColumns(settings),
@@ -25,6 +25,7 @@ export function neededColumns({ settings, data, preparation }: Model): string[] 
   return without([...new Set(named)], data.formulas ?? [])
 }
 
+/** Says how the model's training file was read, so that another file can be read alike. */
 export function readingOf({ source, model }: ModelDocument): EarlierReading {
   const sources = sourceColumns(model.preparation)
   return {
@@ -33,23 +34,26 @@ export function readingOf({ source, model }: ModelDocument): EarlierReading {
   }
 }
 
-/** The model's settings for another table, to which its formulas are added. `label` is what to call that table. */
-export function recipeFor(model: Model, given: Table, label: string): FitSettings {
-  const missing = without(neededColumns(model), given.columns)
+/** Gives the model's settings for another table, to which its formulas are added. `label` is what to call that table. */
+export function recipeFor(model: Model, otherTable: Table, label: string): FitSettings {
+  const missing = without(neededColumns(model), otherTable.columns)
   if (missing.length > 0)
     throw new MarginError(
       'missing-columns',
       `The model was fitted with ${quotedList(missing)}, which ${quoted(label)} lacks.`
     )
-  const asModelReads = withCodesAsLevels(given, model.settings)
+  const asModelReads = withCodesAsLevels(otherTable, model.settings)
   for (const { name, type } of sourceColumns(model.preparation)) {
     const column = findNamed(asModelReads.columns, name)
-    if (column && column.type !== type && !(hasLevels(column) && (type === 'category' || type === 'text')))
+    if (!column) continue
+    // Categories and text are both held as levels, so either can be read as the other.
+    const isReadable = column.type === type || (hasLevels(column) && (type === 'category' || type === 'text'))
+    if (!isReadable)
       throw new MarginError(
         'wrong-type',
         `The model reads ${quoted(name)} as a ${type}, and ${quoted(label)} does not. Change its type in the Data tab.`
       )
   }
-  const table = includingFormulas(given, model.data.formulas)
+  const table = includingFormulas(otherTable, model.data.formulas)
   return { ...defaultSettings, ...suitedChoices(table, label, model.settings) }
 }

@@ -31,7 +31,9 @@ test('only the weights’ proportions matter, and their column is no feature', a
     (await predict(plain, { weightBy: null })).scores
   )
   const table = withWeights(() => 1)
-  expect((await completeSettings(table, { target: 'y', weightBy: 'w' }, unattended)).settings.features).toEqual(['a', 'b'])
+  expect(
+    (await completeSettings(table, { target: 'y', weightBy: 'w' }, unattended)).settings.features
+  ).toEqual(['a', 'b'])
   await expect(fit(table, 'y', { weightBy: 'w' })).rejects.toThrow(
     '“w” weights the rows, so it cannot be a feature too.'
   )
@@ -57,7 +59,7 @@ test('scores and probabilities count each row by its weight', async () => {
 
 test('a class whose rows all weigh nothing is not learnt', async () => {
   const table = withWeights(
-    (row) => Number(row % 3 > 0),
+    (row) => (row % 3 > 0 ? 1 : 0),
     tableOf({ a: [...allRows(30)], b: [...allRows(30)], y: [...allRows(30)].map((row) => 'pqr'[row % 3]) })
   )
   expect((await predict(table)).classes).toEqual((table.columns[2] as LevelColumn).levels.slice(1))

@@ -23,7 +23,7 @@ const region = each(1500, (row) => ['east', 'north', 'south', 'west', null][row 
 const table = tableOf({
   x,
   region,
-  west: region.map((name) => Number(name === 'west')),
+  west: region.map((name) => (name === 'west' ? 1 : 0)),
   y: x.map((value, row) =>
     (region[row] === 'north' ? random() < 0.5 : region[row] === 'west' ? Math.abs(value) > 0.5 : value > 0)
       ? 'yes'
@@ -35,16 +35,19 @@ async function segmentsBy(name: string, settings: Partial<FitSettings>, withYard
   const model = await fit(table, 'y', { features: ['x', 'west'], cost: 30, ...settings })
   const evaluator = new Evaluator(table, model, localEngine, unattended)
   const testSet = settings.holdout ? 'holdout' : 'crossValidation'
-  const keep = withYardsticks ? (_: unknown, compute: () => Promise<any>) => compute() : undefined
-  const found = await measureSegments(evaluator, columnNamed(table, name), testSet, unattended, keep)
-  return { found: found!, tested: (await evaluator.tested(testSet))! as ReturnType<typeof twoClasses> }
+  const column = columnNamed(table, name)
+  const found = await measureSegments(evaluator, { column, testSet, withYardsticks }, unattended)
+  return {
+    found: found!,
+    tested: (await evaluator.testPredictions(testSet))! as ReturnType<typeof twoClasses>
+  }
 }
 
 test.each([{ holdout: 0.4 }, { folds: 5 }])(
   'the weak segment is pointed out, and the yardstick that fails in one (%o)',
   async (settings) => {
     const { found, tested } = await segmentsBy('region', settings, true)
-    expect(found.segments.map(({ name }) => name)).toEqual(['east', 'north', 'south', 'west', '(gap)'])
+    expect(found.segments.map(({ name }) => name)).toEqual(['east', 'north', 'south', 'west', '(missing)'])
     const north = [...tested.rows.keys()].filter((at) => region[tested.rows[at]] === 'north')
     const right = north.filter((at) => tested.labels[at] === tested.actual[at]).length
     expect(found.segments[1]).toMatchObject({
@@ -71,7 +74,7 @@ test.each<Goal>(['accuracy', 'balancedAccuracy', 'f1', 'rocAuc', 'rmse'])(
   'segments that are served alike raise few false alarms in %s',
   (goal) => {
     const sample = (rows: number) => {
-      const actual = each(rows, () => Number(random() < 0.25))
+      const actual = each(rows, () => (random() < 0.25 ? 1 : 0))
       const scores = actual.map((label) => label - 1.6 + random() + random())
       const errors = each(rows, () => Math.log(random()) * Math.sign(random() - 0.5))
       return goal === 'rmse'

@@ -8,43 +8,52 @@ import { scoreSegments, type SegmentRequest, type Segments } from '#core/yardsti
 import { yardstickNames } from '#core/yardsticks/yardsticks'
 import { groupNames } from '#presentation/explore'
 import type { Evaluator } from './evaluate'
-import { type KeepYardstick, predictByYardstick, yardstickTestSet } from './yardsticks'
+import { predictByYardstick, yardstickTestSet } from './yardsticks'
 
-/** With `keep`, the yardsticks are scored too, if these are their rows. Null where that test gave no rows. */
+interface SegmentOptions {
+  column: Column
+  testSet: TestSet
+  /** The yardsticks are measured in each segment too, if `testSet` is the one that they are tested on. */
+  withYardsticks?: boolean
+}
+
+/** Measures a model within each segment of a column. Gives null if the test set has no rows. */
 export async function measureSegments(
   evaluator: Evaluator,
-  column: Column,
-  testSet: TestSet,
-  work: Work,
-  keep?: KeepYardstick
+  { column, testSet, withYardsticks = false }: SegmentOptions,
+  work: Work
 ): Promise<Segments | null> {
   const { target, settings } = evaluator.plan
-  const tested = await evaluator.tested(testSet)
+  const tested = await evaluator.testPredictions(testSet)
   if (!tested) return null
   const outOfFold = testSet === 'holdout' ? null : await evaluator.outOfFold()
+
   const yardsticks: SegmentRequest['yardsticks'] = {}
-  if (keep && testSet === (await yardstickTestSet(evaluator)))
+  if (withYardsticks && testSet === (await yardstickTestSet(evaluator))) {
     for (const name of yardstickNames)
-      yardsticks[name] = (await predictByYardstick(name, evaluator, stage(work, 0, 0), keep)) ?? undefined
-  // From all rows, so that the held-out rows and the folds have the same segments.
+      yardsticks[name] = (await predictByYardstick(name, evaluator, stage(work, 0, 0))) ?? undefined
+  }
+
+  // The segments are made from all rows, so that the held-out rows and the folds have the same ones.
   const { labels, groupOf } = bySegment(column, target.rows)
+  const missingSegment = labels.count
   const goal = goalOf(settings, shapeOf(target))
-  const request = {
+  const request: SegmentRequest = {
     tested,
     outOfFold,
     goal,
     yardsticks,
     dependence: await evaluator.dependence(testSet, tested),
-    names: [...groupNames(labels, column), '(gap)'],
-    segmentOf: (row: number) => (groupOf(row) < 0 ? labels.count : groupOf(row))
+    names: [...groupNames(labels, column), '(missing)'],
+    segmentOf: (row) => (groupOf(row) < 0 ? missingSegment : groupOf(row))
   }
-  const context = {
+  const caveats = {
     estimate: tuningEffect(settings)?.[testSet] ?? 'unseen',
     beforeRefit: settings.refit
   } as const
   const segments = (await scoreSegments(request, work)).map(({ scores, ...segment }) => ({
     ...segment,
-    scores: scores && { ...scores, ...context }
+    scores: scores && { ...scores, ...caveats }
   }))
   return { column: column.name, testSet, goal, segments }
 }

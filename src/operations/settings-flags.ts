@@ -17,40 +17,47 @@ import { readTransforms, writeTransforms } from './transform-flag'
 
 export interface SettingFlag {
   name: string
-  /** What the help shows for its value. A switch has none. */
+  /** The help shows this in place of the flag's value. A switch has none. */
   value?: string
   help: string
-  /** It may be given many times. */
+  /** This is true for a flag that may be given many times. */
   repeats?: boolean
   read(...texts: string[]): Partial<FitSettings>
-  /** The flag's value for these settings; true for a switch that is on; null if the flag says nothing of them. */
+  /** Gives the flag's value for these settings. That is true for a switch that is on, and null if the flag is left out. */
   write(settings: Partial<FitSettings>): string | string[] | true | null
 }
 
 function readValue(flag: string, kind: ValueKind, text: string): unknown {
   if (kind === 'number') return readNumber(flag, text)
-  if (typeof kind === 'string') return kind === 'switch' || text
+  if (kind === 'switch') return true
+  if (typeof kind === 'string') return text
+  // Any other kind is a table of the choices.
   if (Object.hasOwn(kind, text.toLowerCase())) return text.toLowerCase()
   throw badValue(flag, text, `one of ${Object.keys(kind).join(', ')}`)
 }
 
-/** The flag that the table of settings declares. */
+function placeholderFor(kind: ValueKind): string {
+  return typeof kind === 'string' ? kind : Object.keys(kind).join('|')
+}
+
+/** Makes the flag of a setting that is one plain value, as the table of settings declares it. */
 function plainFlag(
   setting: SettingName,
   kind: ValueKind,
   { name, value, help }: NonNullable<Setting['flag']>
 ): SettingFlag {
-  const usual = !settingTable[setting].decided && defaultSettings[setting]
+  // The help names no default that depends on the table, nor one that is off, empty or 0.
+  const fixedDefault = settingTable[setting].decided ? null : defaultSettings[setting]
   return {
     name,
-    value:
-      kind === 'switch'
-        ? undefined
-        : (value ?? (typeof kind === 'string' ? kind : Object.keys(kind).join('|'))),
-    help: usual ? `${help} (default: ${String(usual)})` : help,
+    value: kind === 'switch' ? undefined : (value ?? placeholderFor(kind)),
+    help: fixedDefault ? `${help} (default: ${String(fixedDefault)})` : help,
     read: (text) => ({ [setting]: readValue(name, kind, text) }),
-    write: ({ [setting]: given = null }) =>
-      given === true || (given === null || given === false ? null : String(given))
+    write(settings) {
+      const current = settings[setting] ?? null
+      if (current === null || current === false) return null
+      return current === true ? true : String(current)
+    }
   }
 }
 
@@ -77,21 +84,22 @@ function selectFlag(method: SelectionMethod, name: string, help: string): Settin
 function readWeights(text: string): FitSettings['classWeights'] {
   if (text === 'balanced' || text === 'equal') return text
   return readList(text).map((entry) => {
-    const at = entry.lastIndexOf('=')
-    if (at < 0) throw badValue('--class-weight', text, '“balanced”, or weights such as a=2,b=1')
+    const separator = entry.lastIndexOf('=')
+    if (separator < 0) throw badValue('--class-weight', text, '“balanced”, or weights such as a=2,b=1')
     return {
-      name: entry.slice(0, at),
-      weight: readNumber('--class-weight', entry.slice(at + 1), 'a number for each class')
+      name: entry.slice(0, separator),
+      weight: readNumber('--class-weight', entry.slice(separator + 1), 'a number for each class')
     }
   })
 }
 
+/** The settings for which the table of settings declares no flag. */
 type WithoutFlag = {
   [Name in SettingName]: (typeof declared)[Name] extends { flag: object } ? never : Name
 }[SettingName]
 
-/** For the settings that are more than a plain value. */
-const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
+/** These settings are more than a plain value, so their flags are written out here. */
+const customFlags: Record<WithoutFlag, SettingFlag[]> = {
   features: [
     {
       name: '--features',
@@ -175,13 +183,13 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
       name: '--refit',
       help: 'learn from all rows in the end, keeping the scores from before (the default, except with --sample)',
       read: () => ({ refit: true }),
-      write: ({ refit }) => refit || null
+      write: ({ refit }) => (refit ? true : null)
     },
     {
       name: '--no-refit',
       help: 'learn only from the training rows',
       read: () => ({ refit: false }),
-      write: ({ refit }) => refit === false || null
+      write: ({ refit }) => (refit === false ? true : null)
     }
   ],
   tuned: []
@@ -189,17 +197,19 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
 
 export const settingFlags: SettingFlag[] = settingNames.flatMap((name) => {
   const { kind = 'text', flag } = settingTable[name]
-  return flag ? [plainFlag(name, kind, flag)] : ownFlags[name as WithoutFlag]
+  return flag ? [plainFlag(name, kind, flag)] : customFlags[name as WithoutFlag]
 })
 
-/** The words of a command line that make these settings, or this change of them. */
+/** Gives the words of a command line that make these settings, or this change of them. */
 export function flagsFor(settings: Partial<FitSettings>): string[] {
   return settingFlags.flatMap(({ name, write }) => {
     const value = write(settings)
     if (value === null) return []
     if (value === true) return [name]
-    return [value]
-      .flat()
-      .flatMap((text) => (text.startsWith('-') && name.startsWith('--') ? [`${name}=${text}`] : [name, text]))
+    const texts = Array.isArray(value) ? value : [value]
+    // A value that starts with a dash is joined to its flag, so that it is not taken for another flag.
+    return texts.flatMap((text) =>
+      text.startsWith('-') && name.startsWith('--') ? [`${name}=${text}`] : [name, text]
+    )
   })
 }

@@ -3,15 +3,18 @@ import type { FitSettings } from '#core/settings/settings'
 import { withSplitNames } from '#core/splits/split'
 import type { Table } from '#core/table/table'
 
-/** Forgives the case and padding of the columns' names, as prediction does. */
-export function withNamesOf<Given extends Partial<FitSettings>>(table: Table, given: Given): Given {
-  const spelt = spellerFor(table.columns.map(({ name }) => name))
-  const { target, features, transforms, split } = given
-  return {
-    ...given,
-    ...(target !== undefined && { target: spelt(target) }),
-    ...(features && { features: features.map(spelt) }),
-    ...(transforms && { transforms: transforms.map((one) => ({ ...one, column: spelt(one.column) })) }),
-    ...(split && { split: withSplitNames(split, spelt) })
-  }
+/** Spells the columns in these settings as the table does. It forgives case and padding, as prediction does. */
+export function withNamesOf<Settings extends Partial<FitSettings>>(
+  table: Table,
+  settings: Settings
+): Settings {
+  const respell = spellerFor(table.columns.map(({ name }) => name))
+  const { target, features, transforms, split } = settings
+  const result = { ...settings }
+  if (target !== undefined) result.target = respell(target)
+  if (features) result.features = features.map(respell)
+  if (transforms)
+    result.transforms = transforms.map((transform) => ({ ...transform, column: respell(transform.column) }))
+  if (split) result.split = withSplitNames(split, respell)
+  return result
 }

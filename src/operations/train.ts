@@ -9,7 +9,8 @@ import { thresholdFor } from '#core/tasks/class-rule'
 import type { Work } from '#core/work'
 import { describeFitNote } from '#presentation/fit-notes'
 
-/** A fit from the settings to the model, with its notes in words. The window and the command both start here. */
+/** Fits a model, and puts its warnings into words. The window and the command both start here. */
+// eslint-disable-next-line max-params -- It takes the same parameters as `fitModel`.
 export async function trainModel(
   data: NamedTable,
   settings: FitSettings,
@@ -24,14 +25,16 @@ export async function trainModel(
   return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
 }
 
-/** A change of only these needs no fit. */
+/** A change of only these settings needs no new fit. */
 export const decisionNames = ['threshold' as const, 'goal' as const, ...stakeNames]
 
-/** The model that a fit with these settings would give. A null threshold restores the usual one. */
+type Decision = Pick<FitSettings, 'threshold'> & Partial<Pick<FitSettings, (typeof decisionNames)[number]>>
+
+/** Gives the model that a fit with this decision would, without fitting. A null threshold restores the usual one. */
 export async function withDecision(
   table: Table,
   model: Model,
-  decision: Pick<FitSettings, 'threshold'> & Partial<Pick<FitSettings, (typeof decisionNames)[number]>>,
+  decision: Decision,
   work: Work
 ): Promise<Model> {
   if (decision.threshold === model.settings.threshold)
@@ -39,6 +42,11 @@ export async function withDecision(
   const calibrated = model.calibration !== null
   const settings = checkSettings({ ...model.settings, probability: calibrated, ...decision })
   const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
+
+  // Two of the fit's warnings depend on the threshold. It is no longer one that the fit moved, but it may leave one class.
+  const warnings = model.warnings.filter(
+    ({ code }) => code !== 'one-prediction' && code !== 'moved-threshold'
+  )
   const note = await onePrediction(
     withCodesAsLevels(table, settings),
     model.data.trainingRows,
@@ -46,6 +54,6 @@ export async function withDecision(
     settings,
     work
   )
-  const others = model.warnings.filter(({ code }) => code !== 'one-prediction' && code !== 'moved-threshold')
-  return { ...changed, warnings: note ? [...others, describeFitNote(note, changed)] : others }
+  if (note) warnings.push(describeFitNote(note, changed))
+  return { ...changed, warnings }
 }

@@ -7,52 +7,67 @@ const FLAG = '--transform'
 const NO_TRANSFORMS = 'none'
 /** A column's name may hold “=” too, so the one that counts is the first before a transform's name. */
 const ASSIGNMENT = new RegExp(`^(.+?)=\\s*((?:${transformKinds.join('|')})\\s*(?:[+:].*)?)$`, 'is')
+/** This matches a misspelt transform too, so that the error can name it. */
+const ANY_ASSIGNMENT = /^(.+)=(.+)$/s
+/** A transform ends at the next “+”, unless it takes a list, whose levels may hold one. */
+const ONE_TRANSFORM = /\s*(?:order|merge):.*|[^+]+/gis
 
-function readOne(column: string, text: string): Transform {
+function readTransform(column: string, text: string): Transform {
   const [name, ...rest] = text.split(':')
   const kind = transformKinds.find((known) => known === name.trim().toLowerCase())
-  const given = rest.join(':')
+  const argument = rest.join(':')
   if (kind === 'ramps')
-    return { column, kind, knots: given ? readNumber(FLAG, given, 'a number of knots') : DEFAULT_KNOTS }
-  if (kind === 'order') return { column, kind, levels: readList(given) }
-  if (kind === 'merge') return { column, kind, groups: [readList(given)] }
+    return { column, kind, knots: argument ? readNumber(FLAG, argument, 'a number of knots') : DEFAULT_KNOTS }
+  if (kind === 'order') return { column, kind, levels: readList(argument) }
+  if (kind === 'merge') return { column, kind, groups: [readList(argument)] }
   if (kind && rest.length === 0) return { column, kind }
   throw usage(`“${text}” is not a transform. They are ${transformKinds.join(', ')}.`)
 }
 
+/** Reads every value of the flag. All the merges of one column become one transform, with a group for each. */
 export function readTransforms(texts: string[]): Transform[] {
-  const all: Transform[] = []
-  const merges = new Map<string, string[][]>()
-  for (const text of texts.filter((given) => given !== NO_TRANSFORMS)) {
-    const [, column, kinds] = ASSIGNMENT.exec(text) ?? /^(.+)=(.+)$/s.exec(text) ?? []
-    if (!kinds) throw usage(`${FLAG} takes a column and a transform, such as income=log, not “${text}”.`)
-    for (const [part] of kinds.matchAll(/\s*(?:order|merge):.*|[^+]+/gis)) {
-      const transform = readOne(column, part)
-      if (transform.kind !== 'merge') all.push(transform)
-      else if (merges.has(column)) merges.get(column)?.push(...transform.groups)
-      else {
-        merges.set(column, transform.groups)
-        all.push(transform)
+  const transforms: Transform[] = []
+  const mergeGroups = new Map<string, string[][]>()
+  for (const text of texts) {
+    if (text === NO_TRANSFORMS) continue
+    const match = ASSIGNMENT.exec(text) ?? ANY_ASSIGNMENT.exec(text)
+    if (!match) throw usage(`${FLAG} takes a column and a transform, such as income=log, not “${text}”.`)
+    const [, column, kinds] = match
+    for (const [part] of kinds.matchAll(ONE_TRANSFORM)) {
+      const transform = readTransform(column, part)
+      if (transform.kind === 'merge') {
+        const earlierGroups = mergeGroups.get(column)
+        if (earlierGroups) {
+          earlierGroups.push(...transform.groups)
+          continue
+        }
+        mergeGroups.set(column, transform.groups)
       }
+      transforms.push(transform)
     }
   }
-  return all
+  return transforms
 }
 
-/** One value for each column, and one more for each list. Read back, they come in the same order. */
+function levelLists(transform: Transform): string[][] {
+  if (transform.kind === 'merge') return transform.groups
+  return transform.kind === 'order' ? [transform.levels] : []
+}
+
+/** Writes one value for each column, and one more for each list of levels. Read back, they come in the same order. */
 export function writeTransforms(transforms: Transform[]): string[] {
   if (transforms.length === 0) return [NO_TRANSFORMS]
   const texts: string[] = []
-  let open: string | null = null
+  /** The last text is about this column, and more can be joined to it with “+”. */
+  let openColumn: string | null = null
   for (const transform of transforms) {
     const { column, kind } = transform
-    const lists =
-      transform.kind === 'merge' ? transform.groups : transform.kind === 'order' ? [transform.levels] : []
+    const lists = levelLists(transform)
     const word = transform.kind === 'ramps' ? `${kind}:${transform.knots}` : kind
     if (lists.length > 0) texts.push(...lists.map((levels) => `${column}=${kind}:${writeList(levels)}`))
-    else if (open === column) texts[texts.length - 1] += `+${word}`
+    else if (openColumn === column) texts[texts.length - 1] += `+${word}`
     else texts.push(`${column}=${word}`)
-    open = lists.length > 0 ? null : column
+    openColumn = lists.length > 0 ? null : column
   }
   return texts
 }

@@ -1,8 +1,10 @@
-import { joinFolds } from '#core/evaluate/cross-validation'
+// Tests the yardsticks, which are other learners, on the same rows as a model, and tests the differences.
+import { joinFolds, type OutOfFold } from '#core/evaluate/cross-validation'
 import { dependenceOf } from '#core/evaluate/dependence'
-import type { TestSet } from '#core/evaluate/evaluation'
+import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
-import { type TestSetMetrics, measureFolds, measureHoldout } from '#core/evaluate/test-sets'
+import { measureFolds, measureHoldout, type TestSetResult } from '#core/evaluate/test-sets'
+import type { FitPlan } from '#core/pipeline/fit'
 import { foldSplits, type Split } from '#core/splits/split'
 import type { TestPredictions } from '#core/tasks/test-predictions'
 import { stage, unstoppable, type Work } from '#core/work'
@@ -17,81 +19,89 @@ import { withNotes } from '#presentation/evaluation-notes'
 import { yardstickWords } from '#presentation/yardsticks'
 import type { Evaluator } from './evaluate'
 
-/** Gives what `compute` would. A yardstick's predictions do not depend on the SVM, so many models can share them. */
-export type KeepYardstick = (
-  name: YardstickName,
-  compute: () => Promise<TestPredictions[]>
-) => Promise<TestPredictions[]>
-
-const evaluationOf = ({ measures, warnings: doubts }: TestSetMetrics): Yardstick['scores'] =>
-  withNotes({ ...measures, estimate: 'unseen', beforeRefit: false }, doubts)
-
-/** The rows that the yardsticks are tested on: the model's held-out rows or, without any, its folds. */
+/** The yardsticks are tested on the model's held-out rows or, without any, in its folds. */
 export async function yardstickTestSet(evaluator: Evaluator): Promise<TestSet> {
   return (await evaluator.holdout()) ? 'holdout' : 'crossValidation'
 }
 
-/** Each split's tested rows, in the order of the model's own. Null if the model has no tested rows. */
+/** Gives the holdout's split or, without one, the splits of the folds in which the model could be fitted. */
+async function yardstickSplits(evaluator: Evaluator): Promise<Split[]> {
+  const { table, target, settings, trainingRows } = evaluator.plan
+  const holdout = await evaluator.holdout()
+  if (holdout) return [{ train: trainingRows, test: holdout.rows }]
+  const outOfFold = await evaluator.outOfFold()
+  if (!outOfFold?.tested) return []
+  const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
+  return outOfFold.folds.map(({ index }) => splits[index])
+}
+
+/** Gives a yardstick's predictions for each split, in the order of the model's. Gives null if it tested no rows. */
 export async function predictByYardstick(
   name: YardstickName,
   evaluator: Evaluator,
-  work: Work,
-  keep: KeepYardstick = (_name, compute) => compute()
+  work: Work
 ): Promise<TestPredictions[] | null> {
   const { plan } = evaluator
-  const { table, target, settings, trainingRows } = plan
-  const holdout = await evaluator.holdout()
-  const folds = holdout ? null : await evaluator.outOfFold()
-  const all = folds?.tested ? foldSplits(table, target, trainingRows, settings, settings.folds) : []
-  const splits: Split[] = holdout
-    ? [{ train: trainingRows, test: holdout.rows }]
-    : (folds?.folds.map(({ index }) => all[index]) ?? [])
+  const splits = await yardstickSplits(evaluator)
   if (splits.length === 0) return null
-  const fitting = unstoppable(stage(work, 0, 1, `Fitting ${yardstickWords(name, target.task)}`))
-  return keep(name, () => testYardstick(name, plan, splits, fitting))
+  const fitting = unstoppable(stage(work, 0, 1, `Fitting ${yardstickWords(name, plan.target.task)}`))
+  return evaluator.cachedYardstick(name, () => testYardstick(name, plan, splits, fitting))
 }
 
-/** Null if the model was tested on no rows. */
-export async function measureYardsticks(
-  evaluator: Evaluator,
-  work: Work,
-  keep?: KeepYardstick
-): Promise<Yardsticks | null> {
-  const { plan } = evaluator
-  const { table, settings } = plan
-  const holdout = await evaluator.holdout()
-  const folds = holdout ? null : await evaluator.outOfFold()
-  if (!holdout && !folds?.tested) return null
+/** The model's tuning and refit do not touch a yardstick, so its evaluation has neither caveat. */
+function yardstickEvaluation({ testMetrics, warnings }: TestSetResult): Evaluation {
+  return withNotes({ ...testMetrics, estimate: 'unseen', beforeRefit: false }, warnings)
+}
 
-  async function measure(name: YardstickName, share: Work): Promise<Yardstick | null> {
-    const parts = await predictByYardstick(name, evaluator, share, keep)
-    if (!parts) return null
-    if (holdout) {
-      const scores = evaluationOf(measureHoldout(plan, parts[0]))
-      const dependence = dependenceOf(table, settings, [holdout, parts[0]])
-      return {
-        scores,
-        test: await testOnHoldout(holdout, parts[0], scores.goal, dependence, stage(share, 1, 1))
-      }
-    }
-    const own = joinFolds(
-      folds?.folds.map((fold, place) => ({ ...fold, lacks: [], converged: true, tested: parts[place] })) ?? []
-    )
-    const measured = measureFolds(plan, own)
-    return (
-      folds &&
-      measured && { scores: evaluationOf(measured), test: testOnFolds(folds, own, measured.measures.goal) }
-    )
-  }
+async function compareOnHoldout(
+  plan: FitPlan,
+  modelPredictions: TestPredictions,
+  yardstickPredictions: TestPredictions,
+  work: Work
+): Promise<Yardstick> {
+  const scores = yardstickEvaluation(measureHoldout(plan, yardstickPredictions))
+  const dependence = dependenceOf(plan.table, plan.settings, [modelPredictions, yardstickPredictions])
+  const test = await testOnHoldout(modelPredictions, yardstickPredictions, scores.goal, dependence, work)
+  return { scores, test }
+}
+
+function compareOnFolds(
+  plan: FitPlan,
+  modelFolds: OutOfFold,
+  yardstickPredictions: TestPredictions[]
+): Yardstick | null {
+  const yardstickFolds = joinFolds(
+    modelFolds.folds.map((fold, at) => ({
+      ...fold,
+      lacks: [],
+      converged: true,
+      tested: yardstickPredictions[at]
+    }))
+  )
+  const result = measureFolds(plan, yardstickFolds)
+  if (!result) return null
+  const scores = yardstickEvaluation(result)
+  return { scores, test: testOnFolds(modelFolds, yardstickFolds, scores.goal) }
+}
+
+/** Gives null if the model was tested on no rows. */
+export async function measureYardsticks(evaluator: Evaluator, work: Work): Promise<Yardsticks | null> {
+  const { plan } = evaluator
+  const holdout = await evaluator.holdout()
+  const outOfFold = holdout ? null : await evaluator.outOfFold()
+  if (!holdout && !outOfFold?.tested) return null
 
   const yardsticks: Yardsticks = {
     testSet: holdout ? 'holdout' : 'crossValidation',
     linear: null,
     boostedTrees: null
   }
-  for (const [place, name] of yardstickNames.entries()) {
-    const share = stage(work, place / yardstickNames.length, (place + 1) / yardstickNames.length)
-    yardsticks[name] = await measure(name, unstoppable(share))
+  for (const [at, name] of yardstickNames.entries()) {
+    const step = unstoppable(stage(work, at / yardstickNames.length, (at + 1) / yardstickNames.length))
+    const predictions = await predictByYardstick(name, evaluator, step)
+    if (!predictions) continue
+    if (holdout) yardsticks[name] = await compareOnHoldout(plan, holdout, predictions[0], stage(step, 1, 1))
+    else if (outOfFold) yardsticks[name] = compareOnFolds(plan, outOfFold, predictions)
   }
   return yardsticks
 }

@@ -11,7 +11,7 @@ export function describeTarget({ fittedTarget }: ComparedFacts): string {
   })
 }
 
-/** "different targets and splits", or null if the models are comparable. */
+/** Gives a phrase such as "different targets and splits", or null if the models are comparable. */
 export function describeDifferences(models: ComparedFacts[]): string | null {
   const differing = differencesAmong(models)
   return differing.length > 0 ? `different ${listed(differing)}` : null
@@ -19,9 +19,8 @@ export function describeDifferences(models: ComparedFacts[]): string | null {
 
 export function describeSplit({ settings }: ComparedFacts): string {
   const { sampleRows, seed } = settings
-  return [
-    describeValidation(settings),
-    ...(sampleRows ? [`sample of ${formatCount(sampleRows)}`] : []),
-    `seed ${seed}`
-  ].join(' · ')
+  const parts = [describeValidation(settings)]
+  if (sampleRows) parts.push(`sample of ${formatCount(sampleRows)}`)
+  parts.push(`seed ${seed}`)
+  return parts.join(' · ')
 }

@@ -1,7 +1,7 @@
 // What an export gives away of the training data. The window and the command say it before they write anything.
 import { counted, quoted, quotedList } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
-import { findsOutliers } from '#core/tasks/by-task'
+import { findsOutliers, needsTarget } from '#core/tasks/by-task'
 import type { ModelFormat } from './model-formats'
 
 const MOST_NAMED_COLUMNS = 12
@@ -15,47 +15,53 @@ const subjects: Record<ModelFormat, string> = {
   pdf: 'The report'
 }
 
-type Disclosed = Pick<ModelFacts, 'kernel' | 'supportVectors' | 'features' | 'fittedTarget' | 'warnings'>
+type DisclosureFacts = Pick<
+  ModelFacts,
+  'kernel' | 'supportVectors' | 'features' | 'fittedTarget' | 'warnings'
+>
 
-const columnList = (features: Disclosed['features']): string =>
-  quotedList(
-    features.map(({ name }) => name),
-    MOST_NAMED_COLUMNS
-  )
-
-const textsOf = ({ features }: Disclosed): Disclosed['features'] =>
-  features.filter(({ type }) => type === 'text')
-
-/** `withData` says whether the training table is at hand, which only matters to a report. */
-export function disclosureOf(format: ModelFormat, model: Disclosed, { withData = false } = {}): string {
-  const isReport = format === 'html' || format === 'pdf'
-  return `${subjects[format]} ${isReport ? reportContents(model, withData) : predictorContents(model)}`
+function listColumns(features: ModelFacts['features']): string {
+  const names = features.map(({ name }) => name)
+  return quotedList(names, MOST_NAMED_COLUMNS)
 }
 
-function predictorContents(model: Disclosed): string {
+function textFeatures({ features }: DisclosureFacts): ModelFacts['features'] {
+  return features.filter(({ type }) => type === 'text')
+}
+
+/** `withData` says whether the training table is at hand, which only matters to a report. */
+export function disclosureOf(format: ModelFormat, model: DisclosureFacts, { withData = false } = {}): string {
+  const isReport = format === 'html' || format === 'pdf'
+  const contents = isReport ? describeReportContents(model, withData) : describePredictorContents(model)
+  return `${subjects[format]} ${contents}`
+}
+
+function describePredictorContents(model: DisclosureFacts): string {
   const { kernel, supportVectors, features, fittedTarget } = model
-  const texts = textsOf(model)
-  const words = `the words of the training texts in ${columnList(texts)}`
+  const texts = textFeatures(model)
+  const words = `the words of the training texts in ${listColumns(texts)}`
   if (kernel.kind === 'linear') {
-    const contents =
-      'holds no row of the training data, only weights, summaries of the columns and the names of levels.'
-    if (texts.length === 0) return contents
+    if (texts.length === 0)
+      return 'holds no row of the training data, only weights, summaries of the columns and the names of levels.'
     return `holds no row of the training data, but it does hold ${words}, from which rare phrases can be pieced together. ${ADVICE}`
   }
-  const target = findsOutliers(fittedTarget) ? '' : `, and can give away their ${quoted(fittedTarget.name)}`
-  const rows = `holds ${counted(supportVectors, 'row')} of the training data, with their values of ${columnList(features)}${target}.`
+  const target = needsTarget(fittedTarget) ? `, and can give away their ${quoted(fittedTarget.name)}` : ''
+  const rows = `holds ${counted(supportVectors, 'row')} of the training data, with their values of ${listColumns(features)}${target}.`
   return texts.length === 0 ? `${rows} ${ADVICE}` : `${rows} It also holds ${words}. ${ADVICE}`
 }
 
-function reportContents(model: Disclosed, withData: boolean): string {
-  const words = textsOf(model).length > 0 ? ' It lists the words that count most.' : ''
-  const quotesCells = model.warnings.some(({ code }) => code === 'extreme-target')
-  const cells = quotesCells ? ' A warning may quote the target’s extreme values.' : ''
-  const summaries = `names the columns, levels and classes, and gives each column’s range.${words}${cells}`
-  if (!withData) return `${summaries} It shows no row of the data.`
-  const points = 'Its charts show rows of the data as points, whose values can be read off the axes'
-  const list = findsOutliers(model.fittedTarget)
-    ? ', and it lists the most unusual rows by number, with the values that make them so'
-    : ''
-  return `${summaries} ${points}${list}.`
+function describeReportContents(model: DisclosureFacts, withData: boolean): string {
+  const sentences = ['names the columns, levels and classes, and gives each column’s range.']
+  if (textFeatures(model).length > 0) sentences.push('It lists the words that count most.')
+  if (model.warnings.some(({ code }) => code === 'extreme-target'))
+    sentences.push('A warning may quote the target’s extreme values.')
+  if (withData) {
+    let points = 'Its charts show rows of the data as points, whose values can be read off the axes'
+    if (findsOutliers(model.fittedTarget))
+      points += ', and it lists the most unusual rows by number, with the values that make them so'
+    sentences.push(`${points}.`)
+  } else {
+    sentences.push('It shows no row of the data.')
+  }
+  return sentences.join(' ')
 }

@@ -1,211 +1,280 @@
+// The words of every warning about an evaluation, with its remedies and its gravity.
 import type { OutOfFold } from '#core/evaluate/cross-validation'
-import type { ScoreWarning } from '#core/evaluate/score-warnings'
 import type { Evaluation, Measures } from '#core/evaluate/evaluation'
+import { metricWarnings, type ScoreWarning } from '#core/evaluate/score-warnings'
 import { counted, formatCount, quotedList } from '#core/phrases'
-import type { FitSettings, FitWarning } from '#core/settings/settings'
-import { tuningEffect } from '#core/settings/tuned'
-import { hasClasses, isRegression } from '#core/tasks/by-task'
-import { leadIn, metricInWords } from '#core/tasks/metrics'
-import { describeBaseline, flatters, formatInterval } from './evaluation'
+import type { FitWarning } from '#core/settings/settings'
+import { metricInWords } from '#core/tasks/metrics'
+import type { WarningCode } from '#core/warning-codes'
+import { describeBaseline, flatters, formatInterval, isAheadOfBaseline } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
-import { describeCoverage, fallsShort } from './prediction-intervals'
+import { describeCoverage } from './prediction-intervals'
 import { describeTuning } from './search'
+import type { Caution, WarningTable, WarningWords } from './warning-words'
 
-const FEW_ROWS = 30
+/** "no-folds" is given in place of an evaluation, so there are no metrics to word it with. */
+type NoteCode = Exclude<WarningCode<'evaluation'>, 'no-folds'>
 
-/** Adds what flatters the figures, then what they show of their own limits, then what the way of testing does. */
-export function withNotes(
-  measures: Measures,
-  doubts: ScoreWarning[] = [],
-  others: FitWarning[] = []
-): Evaluation {
-  const own = [
-    noBetterThanBaseline,
-    noBetterThanLastValue,
-    neverPredicted,
-    absentClasses,
-    constantTarget,
-    narrowIntervals
-  ].map((note) => note(measures))
-  const doubted = doubts.map((doubt) => ({ code: doubt.code, ...wordsFor(doubt, measures) }))
-  const notes = [...own, ...doubted, ...others].filter((note) => note !== null)
-  return { ...measures, notes: notes.sort((a, b) => Number(flatters(b)) - Number(flatters(a))) }
+const tooFewIndependentRows: Caution = {
+  gravity: 'uncertain',
+  summary: 'It was tested on too few independent rows for its intervals to be trusted.'
 }
 
-function wordsFor(doubt: ScoreWarning, { goal, rows, intervals, folds }: Measures): Omit<FitWarning, 'code'> {
-  const some = (count: number): string =>
-    `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)})`
-  const untrusted = intervals[goal]
+/** Gives, for example, "12 of these rows (10%)". */
+function describeShareOfRows(count: number, { rows }: Measures): string {
+  return `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)})`
+}
+
+/** Ends a sentence that has said that the independent rows are few. */
+function soUntrustworthy({ intervals, goal }: Measures): string {
+  return intervals[goal]
     ? 'so the intervals cannot be trusted'
     : 'so there is no interval, and the score cannot be trusted'
-  const seeFolds = folds ? '' : ' Cross-validation tests on more.'
-  switch (doubt.code) {
-    case 'copied-rows': {
-      const { count, without } = doubt
-      const others =
-        without === null
-          ? ''
-          : ` On the other ${counted(rows - count, 'row')}, ${metricInWords(goal)} is ${formatMetric(goal, without)}.`
+}
+
+function describeFewGroups(subject: string, count: number, testMetrics: Measures): string {
+  const advice = testMetrics.folds ? '' : ' Cross-validation tests on more.'
+  return `${subject} come from only ${counted(count, 'group')}, ${soUntrustworthy(testMetrics)}.${advice}`
+}
+
+/** A model that fails its goal may still beat the baseline in a metric that treats the classes alike. */
+function describeRedeemingMetric({ intervals, baseline }: Measures): string {
+  for (const name of ['balancedAccuracy', 'rocAuc'] as const) {
+    const interval = intervals[name]
+    if (interval && interval[0] > (baseline[name] ?? 1)) {
+      const figures = `${formatInterval(name, interval)} against ${formatMetric(name, baseline[name])}`
+      return ` It does tell the classes apart: ${metricInWords(name)} is ${figures}.`
+    }
+  }
+  return ''
+}
+
+export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, Measures> = {
+  'copied-rows': {
+    caution: {
+      gravity: 'misleading',
+      summary: 'Many tested rows are copies of rows that it learnt from, so it will do worse on new ones.'
+    },
+    describe({ count, metricWithoutCopies }, testMetrics) {
+      const { goal, rows } = testMetrics
+      let message = `${describeShareOfRows(count, testMetrics)} are exact copies of training rows, which flatters the score unless new rows repeat old ones too.`
+      if (metricWithoutCopies !== null)
+        message += ` On the other ${counted(rows - count, 'row')}, ${metricInWords(goal)} is ${formatMetric(goal, metricWithoutCopies)}.`
+      return { message }
+    }
+  },
+
+  'shared-identifier': {
+    caution: {
+      gravity: 'misleading',
+      summary:
+        'It was tested on the same people or things that it learnt from, so it may do worse on new ones.'
+    },
+    describe: ({ column, count }, testMetrics) => ({
+      message: `${describeShareOfRows(count, testMetrics)} share their “${column}” with a training row, and rows of one “${column}” are alike. That flatters the score, unless new rows will be about the same ones. Split by group to test on new ones.`,
+      remedies: [{ label: `Group by “${column}”`, change: { split: { by: 'group', column } } }]
+    })
+  },
+
+  tuned: {
+    caution: {
+      gravity: 'misleading',
+      summary: 'Its settings were chosen on the rows that tested it, so its score is optimistic.'
+    },
+    describe: ({ settings }) => ({ message: describeTuning(settings) ?? '' })
+  },
+
+  'no-better-than-baseline': {
+    caution: {
+      gravity: 'useless',
+      summary: 'By its own goal, it is not clearly better than giving every row one answer.'
+    },
+    describe(_warning, testMetrics) {
+      const { goal, baseline } = testMetrics
+      const figures = `${metricInWords(goal)} ${formatMetric(goal, testMetrics[goal])} against ${formatMetric(goal, baseline[goal])}`
+      const verdict = isAheadOfBaseline(testMetrics)
+        ? `The model is not clearly better than ${describeBaseline(testMetrics)}: ${figures}, which could be chance.`
+        : `The model is no better than ${describeBaseline(testMetrics)}: ${figures}.`
+      return { message: verdict + describeRedeemingMetric(testMetrics) }
+    }
+  },
+
+  'no-better-than-last-value': {
+    caution: { gravity: 'useless', summary: 'Repeating the last known value does as well.' },
+    describe(_warning, testMetrics) {
+      const { goal, lastValue } = testMetrics
+      const figures = `${formatMetric(goal, lastValue?.[goal])} against the model’s ${formatMetric(goal, testMetrics[goal])}`
       return {
-        message: `${some(count)} are exact copies of training rows, which flatters the score unless new rows repeat old ones too.${others}`
+        message: `Repeating the last value does as well or better, if that value is known in time: ${metricInWords(goal)} ${figures}.`
       }
     }
-    case 'shared-identifier': {
-      const { column, count } = doubt
+  },
+
+  'never-predicted': {
+    caution: { gravity: 'flawed', summary: 'There is a class that it never predicts.' },
+    describe({ classes }) {
+      const predicate = classes.length > 1 ? 'are never predicted, so their' : 'is never predicted, so its'
+      return { message: `${quotedList(classes)} ${predicate} precision counts as 0.` }
+    }
+  },
+
+  'small-holdout': {
+    caution: {
+      gravity: 'uncertain',
+      summary: 'It was tested on so few rows that its score is largely luck.'
+    },
+    describe({ hasFolds }, { rows }) {
+      const advice = hasFolds
+        ? 'Look at the cross-validated score too.'
+        : 'Cross-validation would test on more.'
       return {
-        message: `${some(count)} share their “${column}” with a training row, and rows of one “${column}” are alike. That flatters the score, unless new rows will be about the same ones. Split by group to test on new ones.`,
-        remedies: [{ label: `Group by “${column}”`, change: { split: { by: 'group', column } } }]
+        message: `Only ${counted(rows, 'row is', 'rows are')} held out, so this score is largely luck. ${advice}`,
+        remedies: hasFolds ? [] : [{ label: 'Use 5 folds', change: { folds: 5 } }]
       }
     }
-    case 'few-groups':
+  },
+
+  'few-groups': {
+    caution: tooFewIndependentRows,
+    describe: ({ count }, testMetrics) => ({ message: describeFewGroups('These rows', count, testMetrics) })
+  },
+
+  'class-in-few-groups': {
+    caution: tooFewIndependentRows,
+    describe: ({ name, count }, testMetrics) => ({
+      message: describeFewGroups(`The rows of “${name}”`, count, testMetrics)
+    })
+  },
+
+  'few-times': {
+    caution: tooFewIndependentRows,
+    describe: ({ count }) => ({
+      message: `These rows are from only ${counted(count, 'date or time', 'dates or times')}, so the intervals do not cover how one period differs from the next.`
+    })
+  },
+
+  autocorrelated: {
+    caution: tooFewIndependentRows,
+    describe({ independentRows }, testMetrics) {
+      const { rows, intervals, goal } = testMetrics
+      const consequence = intervals[goal] ? 'so the intervals are rough' : soUntrustworthy(testMetrics)
       return {
-        message: `These rows come from only ${counted(doubt.count, 'group')}, ${untrusted}.${seeFolds}`
+        message: `Errors close in time are alike. These ${formatCount(rows)} rows are worth about ${counted(independentRows, 'independent one')}, ${consequence}.`
       }
-    case 'class-in-few-groups':
+    }
+  },
+
+  'heavy-tails': {
+    caution: {
+      gravity: 'uncertain',
+      summary: 'A few of its errors are far larger than the rest, and new rows may bring larger ones.'
+    },
+    describe({ count }, { goal }) {
+      const message = `Half of the squared error comes from ${counted(count, 'row')}. New rows may hold still larger errors, so the intervals of RMSE and R² cannot be trusted.`
+      if (goal === 'mae') return { message, remedies: [] }
       return {
-        message: `The rows of “${doubt.name}” come from only ${counted(doubt.count, 'group')}, ${untrusted}.${seeFolds}`
+        message: `${message} MAE is steadier.`,
+        remedies: [{ label: 'Judge by MAE', change: { goal: 'mae' } }]
       }
-    case 'few-times':
+    }
+  },
+
+  'absent-class': {
+    caution: null,
+    describe({ classes }) {
+      const lastAnd = / and (?!.* and )/
+      const alternatives = quotedList(classes).replace(lastAnd, ' or ')
       return {
-        message: `These rows are from only ${counted(doubt.count, 'date or time', 'dates or times')}, so the intervals do not cover how one period differs from the next.`
+        message: `None of these rows is ${alternatives}, so the scores say nothing of how well such rows are found.`
       }
-    case 'autocorrelated':
-      return {
-        message: `Errors close in time are alike. These ${formatCount(rows)} rows are worth about ${counted(doubt.worth, 'independent one')}, ${intervals[goal] ? 'so the intervals are rough' : untrusted}.`
-      }
-    case 'heavy-tails':
-      return {
-        message: `Half of the squared error comes from ${counted(doubt.count, 'row')}. New rows may hold still larger errors, so the intervals of RMSE and R² cannot be trusted.${goal === 'mae' ? '' : ' MAE is steadier.'}`,
-        remedies: goal === 'mae' ? [] : [{ label: 'Judge by MAE', change: { goal: 'mae' } }]
-      }
-    case 'holdout-share':
-      return {
-        message: `${formatPercent(doubt.share, 0)} of the rows are held out, because a group or a date is never split.`
-      }
-  }
-}
+    }
+  },
 
-function noBetterThanBaseline(measures: Measures): FitWarning | null {
-  if (measures.beatsBaseline) return null
-  const { goal, baseline, intervals } = measures
-  const ahead = leadIn(goal, measures[goal] ?? 0, baseline[goal] ?? 0) > 0
-  const figures = `${metricInWords(goal)} ${formatMetric(goal, measures[goal])} against ${formatMetric(goal, baseline[goal])}`
-  const verdict = ahead
-    ? `The model is not clearly better than ${describeBaseline(measures)}: ${figures}, which could be chance.`
-    : `The model is no better than ${describeBaseline(measures)}: ${figures}.`
-  const other = (['balancedAccuracy', 'rocAuc'] as const).find(
-    (name) => (intervals[name]?.[0] ?? 0) > (baseline[name] ?? 1)
-  )
-  const interval = other && intervals[other]
-  const redeemed = interval
-    ? ` It does tell the classes apart: ${metricInWords(other)} is ${formatInterval(other, interval)} against ${formatMetric(other, baseline[other])}.`
-    : ''
-  return { code: 'no-better-than-baseline', message: verdict + redeemed }
-}
+  'constant-target': {
+    caution: null,
+    describe: () => ({
+      message: 'These rows all have the same value, so there is no variance for R² to measure.'
+    })
+  },
 
-function noBetterThanLastValue({ goal, lastValue, ...measures }: Measures): FitWarning | null {
-  const own = measures[goal]
-  const naive = lastValue?.[goal]
-  if (own === undefined || naive === undefined || leadIn(goal, own, naive) > 0) return null
-  return {
-    code: 'no-better-than-last-value',
-    message: `Repeating the last value, where that is known in time, does as well or better: ${metricInWords(goal)} ${formatMetric(goal, naive)} against the model’s ${formatMetric(goal, own)}.`
-  }
-}
+  'narrow-ranges': {
+    caution: null,
+    describe: ({ coverage }) => ({
+      message: `The ${describeCoverage(coverage)} here, so they are too narrow. These rows have larger errors than the training rows had, as happens when things change over time.`
+    })
+  },
 
-function neverPredicted({ classes }: Measures): FitWarning | null {
-  const names = classes.filter(({ rows, predicted }) => rows > 0 && predicted === 0).map(({ name }) => name)
-  if (names.length === 0) return null
-  return {
-    code: 'never-predicted',
-    message: `${quotedList(names)} ${names.length > 1 ? 'are never predicted, so their' : 'is never predicted, so its'} precision counts as 0.`
-  }
-}
+  'holdout-share': {
+    caution: null,
+    describe: ({ share }) => ({
+      message: `${formatPercent(share, 0)} of the rows are held out, because a group or a date is never split.`
+    })
+  },
 
-function absentClasses({ classes }: Measures): FitWarning | null {
-  const names = classes.filter(({ rows }) => rows === 0).map(({ name }) => name)
-  if (names.length === 0) return null
-  return {
-    code: 'absent-class',
-    message: `None of these rows is ${quotedList(names).replace(/ and (?!.* and )/, ' or ')}, so the scores say nothing of how well such rows are found.`
-  }
-}
+  'chosen-threshold': {
+    caution: null,
+    describe: () => ({
+      message: 'If the threshold was chosen on these same rows, their score is slightly optimistic.'
+    })
+  },
 
-function constantTarget(measures: Measures): FitWarning | null {
-  if (!isRegression(measures) || measures.r2 !== undefined) return null
-  return {
-    code: 'constant-target',
-    message: 'These rows all have the same value, so there is no variance for R² to measure.'
-  }
-}
+  'fewer-folds': {
+    caution: null,
+    describe: ({ foldCount, wanted }) => ({
+      message: `The rows make only ${counted(foldCount, 'fold')}, not ${wanted}.`
+    })
+  },
 
-function narrowIntervals({ coverage }: Measures): FitWarning | null {
-  if (!coverage || !fallsShort(coverage)) return null
-  return {
-    code: 'narrow-ranges',
-    message: `The ${describeCoverage(coverage)} here. These rows’ errors are larger than those in training, as when things change over time, so read the ranges as too narrow.`
-  }
-}
+  'failed-folds': {
+    caution: null,
+    describe: ({ foldCount, failures }) => ({
+      message: `The score leaves out ${failures.length} of the ${foldCount} folds. ${failures[0]}`
+    })
+  },
 
-export function holdoutNotes(settings: FitSettings, { rows, estimate }: Measures): FitWarning[] {
-  const notes: FitWarning[] = []
+  'unfinished-folds': {
+    caution: null,
+    describe: ({ foldCount, count }) => ({
+      message: `The fit did not finish in ${count} of the ${foldCount} folds, so a finished model may score differently.`
+    })
+  },
 
-  const advice =
-    settings.folds > 0 ? 'Look at the cross-validated score too.' : 'Cross-validation would test on more.'
-  const remedies = settings.folds > 0 ? [] : [{ label: 'Use 5 folds', change: { folds: 5 } }]
-  if (rows < FEW_ROWS) {
-    notes.push({
-      code: 'small-holdout',
-      message: `Only ${counted(rows, 'row')} ${rows > 1 ? 'are' : 'is'} held out, so this score is largely luck. ${advice}`,
-      remedies
+  'class-absent-from-fold': {
+    caution: null,
+    describe: ({ count, classes }) => ({
+      message: `In ${counted(count, 'fold')} the training rows lack a class (${quotedList(classes)}), so its rows there count as errors.`
+    })
+  },
+
+  'uncalibrated-folds': {
+    caution: null,
+    describe: () => ({
+      message:
+        'Some folds had too few rows to calibrate probabilities, so there is no log loss, and each fold used its usual threshold.'
     })
   }
-  if (estimate === 'optimistic') notes.push({ code: 'tuned', message: describeTuning(settings) ?? '' })
-  return notes
 }
 
-export function foldNotes(settings: FitSettings, { folds, failures, tested }: OutOfFold): FitWarning[] {
-  const notes: FitWarning[] = []
-  const add = (code: string, message: string): unknown => notes.push({ code, message })
-  const unfinished = folds.filter(({ converged }) => !converged)
-  const lacking = folds.filter(({ lacks }) => lacks.length > 0)
-  const made = folds.length + failures.length
-  if (made < settings.folds)
-    add('fewer-folds', `The rows make only ${counted(made, 'fold')}, not ${settings.folds}.`)
-  if (failures.length > 0)
-    add('failed-folds', `The score leaves out ${failures.length} of the ${made} folds. ${failures[0]}`)
-  if (unfinished.length > 0)
-    add(
-      'unfinished-folds',
-      `The fit did not finish in ${unfinished.length} of the ${made} folds, so a finished model may score differently.`
-    )
-  if (lacking.length > 0) {
-    const names = quotedList([...new Set(lacking.flatMap(({ lacks }) => lacks))])
-    add(
-      'class-absent-from-fold',
-      `In ${counted(lacking.length, 'fold')} the training rows lack a class (${names}), so its rows there count as errors.`
-    )
-  }
-  if (hasClasses(tested) && settings.probability && !tested.probabilities) {
-    add(
-      'uncalibrated-folds',
-      'Some folds had too few rows to calibrate probabilities, so there is no log loss, and each fold used its usual threshold.'
-    )
-  } else if (settings.threshold !== null && hasClasses(tested) && tested.classes.length === 2) {
-    add(
-      'chosen-threshold',
-      'If the threshold was chosen on these same rows, their score is slightly optimistic.'
-    )
-  }
-  if (tuningEffect(settings)?.crossValidation === 'optimistic') add('tuned', describeTuning(settings) ?? '')
-  return notes
+/**
+ * Makes an evaluation of its metrics and its warnings. The notes start with what flatters the figures. Then comes what
+ * the metrics themselves show, and then the rest of `testWarnings`, which are about the way of testing.
+ */
+export function withNotes(testMetrics: Measures, testWarnings: ScoreWarning[] = []): Evaluation {
+  const notes = [...metricWarnings(testMetrics), ...testWarnings].map((warning): FitWarning => {
+    const words: WarningWords<ScoreWarning, Measures> = scoreWarningWords[warning.code]
+    return { code: warning.code, ...words.describe(warning, testMetrics) }
+  })
+  const flattering = notes.filter(flatters)
+  const others = notes.filter((note) => !flatters(note))
+  return { ...testMetrics, notes: [...flattering, ...others] }
 }
 
-export function noFoldsNote({ failures }: OutOfFold): FitWarning {
+export function describeNoFolds({ failures }: OutOfFold): FitWarning {
+  const cause = failures[0] ?? 'There are too few rows.'
   return {
     code: 'no-folds',
-    message: `There is no cross-validated score, since no fold could be fitted. ${failures[0] ?? 'There are too few rows.'}`,
+    message: `There is no cross-validated score, since no fold could be fitted. ${cause}`,
     remedies: [{ label: 'Turn cross-validation off', change: { folds: 0 } }]
   }
 }

@@ -1,3 +1,4 @@
+// The phrases that go with an evaluation's figures. The user knows an evaluation as a model's "scores".
 import type { Warning } from '#core/errors'
 import {
   type Evaluation,
@@ -10,7 +11,7 @@ import type { LearningCurve } from '#core/evaluate/learning-curve'
 import { errorOfMean, independent, type Interval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
+import { leadIn, metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
@@ -19,36 +20,51 @@ export const testSetNames: Record<TestSet, string> = {
   crossValidation: 'Cross-validated'
 }
 
-/** The note says that the tested rows were not truly new to the model. */
+/** A change in a metric that is smaller than this is only rounding. */
+export const NEGLIGIBLE_DIFFERENCE = 1e-12
+
+/** Tells whether the warning says that the tested rows were not truly new to the model. */
 export function flatters({ code }: Warning): boolean {
   return code === 'copied-rows' || code === 'shared-identifier' || code === 'tuned'
 }
 
-/** It may be reported as the score on new rows. */
+/** Tells whether the evaluation may be reported as what the model will do on new rows. */
 export function isFair({ estimate, notes }: Evaluation): boolean {
   return estimate !== 'optimistic' && !notes.some(flatters)
 }
 
-/** "optimistic, before the refit", or nothing. */
-export function scoreCaveats(scores: Evaluation): string {
-  const fairness = isFair(scores) ? scores.estimate === 'nested' && 'nested' : 'optimistic'
-  return [fairness, scores.beforeRefit && 'before the refit'].filter(Boolean).join(', ')
+/** Tells whether the model is ahead of the baseline at all. `beatsBaseline` asks for more than chance explains. */
+export function isAheadOfBaseline(testMetrics: Measures): boolean {
+  const { goal, baseline } = testMetrics
+  return leadIn(goal, testMetrics[goal] ?? 0, baseline[goal] ?? 0) > 0
 }
 
-/** "Held-out", "Cross-validated (optimistic)". `what` follows the source's name. */
-export function scoreTitle(source: TestSet, scores: Evaluation, what = ''): string {
-  const caveats = scoreCaveats(scores)
-  return [testSetNames[source], what, caveats && `(${caveats})`].filter(Boolean).join(' ')
+/** Gives a phrase such as "optimistic, before the refit". It is empty if there is no caveat. */
+export function scoreCaveats(evaluation: Evaluation): string {
+  const caveats: string[] = []
+  if (!isFair(evaluation)) caveats.push('optimistic')
+  else if (evaluation.estimate === 'nested') caveats.push('nested')
+  if (evaluation.beforeRefit) caveats.push('before the refit')
+  return caveats.join(', ')
 }
 
-/** "90.1–98.1%", "5.2 to 6.4". */
+/** Gives a title such as "Cross-validated (optimistic)". A `noun` goes before the brackets. */
+export function scoreTitle(testSet: TestSet, evaluation: Evaluation, noun = ''): string {
+  const words = [testSetNames[testSet]]
+  if (noun) words.push(noun)
+  const caveats = scoreCaveats(evaluation)
+  if (caveats) words.push(`(${caveats})`)
+  return words.join(' ')
+}
+
+/** Writes an interval as "90.1–98.1%" or "5.2 to 6.4". */
 export function formatInterval(name: MetricName, [low, high]: Interval): string {
   const from = formatMetric(name, low)
   const to = formatMetric(name, high)
   return metrics[name].unit === 'share' ? `${from.slice(0, -1)}–${to}` : `${from} to ${to}`
 }
 
-/** The size of a difference in a metric: "2.6 points", "0.41". */
+/** Writes the size of a difference in a metric, as "2.6 points" or "0.41". */
 export function formatDifference(name: MetricName, difference: number): string {
   const size = Math.abs(difference)
   if (metrics[name].unit !== 'share') return formatNumber(size, 3)
@@ -56,76 +72,84 @@ export function formatDifference(name: MetricName, difference: number): string {
   return `${points} ${points === '1' ? 'point' : 'points'}`
 }
 
-/** "114 held-out rows", "455 training rows in 5 folds". */
+/** Names the tested rows, as "114 held-out rows" or "455 training rows in 5 folds". */
 export function describeRows({ rows, folds }: Pick<Evaluation, 'rows' | 'folds'>): string {
   return folds
     ? `${counted(rows, 'training row')} in ${counted(folds.length, 'fold')}`
     : counted(rows, 'held-out row')
 }
 
-/** "95%: 90.1–98.1% · baseline 63.2%". */
-export function describeContext(scores: Evaluation, name: MetricName = scores.goal): string {
-  const interval = scores.intervals[name]
-  const baseline = scores.baseline[name]
-  return [
-    interval && `95%: ${formatInterval(name, interval)}`,
-    baseline !== undefined && `baseline ${formatMetric(name, baseline)}`,
-    scores.lastValue?.[name] !== undefined && `last value ${formatMetric(name, scores.lastValue[name])}`
-  ]
-    .filter(Boolean)
-    .join(' · ')
+/** Gives what a metric should be read beside, as "95%: 90.1–98.1% · baseline 63.2%". */
+export function describeContext(evaluation: Evaluation, name: MetricName = evaluation.goal): string {
+  const interval = evaluation.intervals[name]
+  const baseline = evaluation.baseline[name]
+  const lastValue = evaluation.lastValue?.[name]
+  const parts: string[] = []
+  if (interval) parts.push(`95%: ${formatInterval(name, interval)}`)
+  if (baseline !== undefined) parts.push(`baseline ${formatMetric(name, baseline)}`)
+  if (lastValue !== undefined) parts.push(`last value ${formatMetric(name, lastValue)}`)
+  return parts.join(' · ')
 }
 
-/** "always predicting “no”", "guessing". */
+/** Says what the baseline does, as "always predicting “no”" or "guessing". */
 export function describeBaseline({ goal, baselinePrediction, folds }: Measures): string {
-  if (typeof baselinePrediction === 'string')
+  const isClassName = typeof baselinePrediction === 'string'
+  if (isClassName)
     return goal === 'accuracy' || goal === 'f1' ? `always predicting “${baselinePrediction}”` : 'guessing'
-  const middle = goal === 'mae' ? 'median' : 'mean'
-  return `always predicting the ${middle}${folds ? '' : ` of ${formatNumber(baselinePrediction)}`}`
+  const phrase = `always predicting the ${goal === 'mae' ? 'median' : 'mean'}`
+  // Each fold has a mean of its own.
+  return folds ? phrase : `${phrase} of ${formatNumber(baselinePrediction)}`
 }
 
-/** The standard deviation of the folds' scores, as "± 0.8 points". Null with under two folds. */
+/** Gives the standard deviation of the goal's metric over the folds, as "± 0.8 points". It needs two folds. */
 export function describeSpread({ folds = [], goal }: Evaluation): string | null {
   const values = Float64Array.from(folds.flatMap((fold) => fold[goal] ?? []))
   const spread = errorOfMean(values, independent)
-  return spread && `± ${formatDifference(goal, spread.error * Math.sqrt(values.length))}`
+  if (!spread) return null
+  const deviation = spread.error * Math.sqrt(values.length)
+  return `± ${formatDifference(goal, deviation)}`
 }
 
-/** "20% held out · 5 folds · by customer". */
-export function describeValidation({
-  holdout,
-  folds,
-  split
-}: Pick<FitSettings, 'holdout' | 'folds' | 'split'>): string {
-  return [
-    holdout > 0
-      ? `${split.by === 'time' ? 'latest ' : ''}${formatPercent(holdout, Number.isInteger(Number((100 * holdout).toFixed(6))) ? 0 : 1)} held out`
-      : 'no holdout',
-    folds > 0 ? `${folds} folds` : 'no folds',
-    ...(split.by === 'random' ? [] : [split.by === 'copies' ? 'copies together' : `by ${split.column}`])
-  ].join(' · ')
+type Validation = Pick<FitSettings, 'holdout' | 'folds' | 'split'>
+
+function describeHoldout({ holdout, split }: Validation): string {
+  if (holdout === 0) return 'no holdout'
+  const isWholePercent = Number.isInteger(Number((100 * holdout).toFixed(6)))
+  const share = formatPercent(holdout, isWholePercent ? 0 : 1)
+  return split.by === 'time' ? `latest ${share} held out` : `${share} held out`
 }
 
-/** The scores' notes, each saying which score it is about. */
-export function scoreWarnings(scores: Evaluations): Warning[] {
-  return testSets.flatMap((source) =>
-    (scores[source]?.notes ?? []).map((note) => ({
-      ...note,
-      message: `${testSetNames[source]} score: ${note.message}`
-    }))
-  )
+/** Says how a model is tested, as "20% held out · 5 folds · by customer". */
+export function describeValidation(validation: Validation): string {
+  const { folds, split } = validation
+  const parts = [describeHoldout(validation), folds > 0 ? `${folds} folds` : 'no folds']
+  if (split.by === 'copies') parts.push('copies together')
+  else if (split.by !== 'random') parts.push(`by ${split.column}`)
+  return parts.join(' · ')
 }
 
-/** The answer to "would more rows help?", with its evidence. */
+/** Gives the notes of both evaluations, each saying which one it is about. */
+export function scoreWarnings(evaluations: Evaluations): Warning[] {
+  return testSets.flatMap((testSet) => {
+    const notes = evaluations[testSet]?.notes ?? []
+    return notes.map((note) => ({ ...note, message: `${testSetNames[testSet]} score: ${note.message}` }))
+  })
+}
+
+/** Answers "would more rows help?", with the evidence. */
 export function describeLearningCurve({ metric, points, answer, gain, fewerRows }: LearningCurve): string {
-  const doubling = `going from ${formatCount(fewerRows)} to ${counted(points[points.length - 1].rows, 'row')}`
+  const allRows = points[points.length - 1].rows
+  const doubling = `going from ${formatCount(fewerRows)} to ${counted(allRows, 'row')}`
   const change =
-    gain > 1e-12
+    gain > NEGLIGIBLE_DIFFERENCE
       ? `improved ${metricInWords(metric)} by ${formatDifference(metric, gain)}`
       : `did not improve ${metricInWords(metric)}`
-  return {
-    level: `Probably not by much: ${doubling} ${change}. Other features or settings promise more.`,
-    unclear: `Perhaps: ${doubling} ${change}, but the folds vary too much to be sure.`,
-    rising: `Probably yes: ${doubling} ${change}.`
-  }[answer]
+  switch (answer) {
+    case 'level':
+      return `Probably not by much: ${doubling} ${change}. Other features or settings are more likely to help.`
+    case 'unclear':
+      return `Perhaps: ${doubling} ${change}, but the folds vary too much to be sure.`
+    case 'rising':
+      return `Probably yes: ${doubling} ${change}.`
+  }
 }

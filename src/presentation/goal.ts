@@ -1,8 +1,9 @@
+// The goals by name, and how well a model meets its goal, in words that need no statistics.
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
-import { type Goal, leadIn, metricInWords } from '#core/tasks/metrics'
-import { describeBaseline, formatInterval, isFair } from './evaluation'
+import { type Goal, metricInWords } from '#core/tasks/metrics'
+import { describeBaseline, formatInterval, isAheadOfBaseline, isFair } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
 
@@ -18,38 +19,62 @@ export const goalNames: Record<Goal, string> = {
   r2: 'Explain the most variation'
 }
 
-function classOutcome({ goal, classes, rows, accuracy = 0, rocAuc = 0 }: Evaluation, target: string): string {
-  const unseen = counted(rows, 'unseen row')
-  if (goal === 'accuracy' || classes.length !== 2) {
-    const right = classes.reduce((sum, { correct }) => sum + correct, 0)
-    const worst = classes.filter((own) => own.rows > 0).reduce((a, b) => (b.recall < a.recall ? b : a))
-    const weakest =
-      worst.recall < accuracy / 2
-        ? `, but only ${formatCount(worst.correct)} of the ${formatCount(worst.rows)} that are “${worst.name}”`
-        : ''
-    return `Gets ${formatCount(right)} of ${unseen} right${weakest}`
-  }
-  const { name, rows: members, correct, predicted } = classes[1]
-  if (goal === 'rocAuc')
-    return `Ranks a row whose ${target} is “${name}” above one that is not, ${formatPercent(rocAuc, 0)} of the time, among ${unseen}`
-  return `Finds ${formatCount(correct)} of the ${formatCount(members)} whose ${target} is “${name}” among ${unseen}, with ${counted(predicted - correct, 'false alarm')}`
+/** The rows are called unseen only if they were truly new to the model. */
+function describeTestedRows(evaluation: Evaluation): string {
+  return counted(evaluation.rows, isFair(evaluation) ? 'unseen row' : 'tested row')
 }
 
-/** How good a model is: what it did, and then how that stands by its goal. Neither ends in a full stop. */
-export function describeOutcome(scores: Evaluation, target: string): { outcome: string; standing: string } {
-  const { goal, intervals, baseline, beatsBaseline, rows } = scores
-  const outcome = byTask(scores, {
-    classify: () => classOutcome(scores, target),
-    regress: () =>
-      goal === 'r2' && (scores.r2 ?? 0) > 0
-        ? `Explains ${formatPercent(scores.r2 ?? 0, 0)} of the variation in ${target}, on ${counted(rows, 'unseen row')}`
-        : `Predicts ${target} with ${goal === 'mae' ? `an average error of ${formatMetric(goal, scores.mae)}` : `a typical error of ${formatMetric('rmse', scores.rmse)}`}, on ${counted(rows, 'unseen row')}`
+/** Counts the right answers, and names a class whose recall is less than half of the accuracy. */
+function describeRightAnswers(evaluation: Evaluation): string {
+  const { classes, accuracy = 0 } = evaluation
+  const right = classes.reduce((sum, { correct }) => sum + correct, 0)
+  const sentence = `Gets ${formatCount(right)} of ${describeTestedRows(evaluation)} right`
+  const worst = classes.filter(({ rows }) => rows > 0).reduce((a, b) => (b.recall < a.recall ? b : a))
+  if (worst.recall >= accuracy / 2) return sentence
+  return `${sentence}, but only ${formatCount(worst.correct)} of the ${formatCount(worst.rows)} that are “${worst.name}”`
+}
+
+function describeClassOutcome(evaluation: Evaluation, target: string): string {
+  const { goal, classes, rocAuc = 0 } = evaluation
+  if (goal === 'accuracy' || classes.length !== 2) return describeRightAnswers(evaluation)
+  const positive = classes[1]
+  const condition = `whose ${target} is “${positive.name}”`
+  const testedRows = describeTestedRows(evaluation)
+  if (goal === 'rocAuc')
+    return `Ranks a row ${condition} above one that is not, ${formatPercent(rocAuc, 0)} of the time, among ${testedRows}`
+  const falseAlarms = counted(positive.predicted - positive.correct, 'false alarm')
+  return `Finds ${formatCount(positive.correct)} of the ${formatCount(positive.rows)} ${condition} among ${testedRows}, with ${falseAlarms}`
+}
+
+function describeNumberOutcome(evaluation: Evaluation, target: string): string {
+  const { goal, r2 = 0, mae, rmse } = evaluation
+  const testedRows = describeTestedRows(evaluation)
+  if (goal === 'r2' && r2 > 0)
+    return `Explains ${formatPercent(r2, 0)} of the variation in ${target}, on ${testedRows}`
+  const error =
+    goal === 'mae'
+      ? `an average error of ${formatMetric('mae', mae)}`
+      : `a typical error of ${formatMetric('rmse', rmse)}`
+  return `Predicts ${target} with ${error}, on ${testedRows}`
+}
+
+function compareWithBaseline(evaluation: Evaluation): string {
+  if (evaluation.beatsBaseline) return isFair(evaluation) ? 'Better' : 'Looks better'
+  return isAheadOfBaseline(evaluation) ? 'Not clearly better' : 'No better'
+}
+
+/** Says what the model did (`outcome`), and how that compares with the baseline (`standing`). Neither has a full stop. */
+export function describeOutcome(
+  evaluation: Evaluation,
+  target: string
+): { outcome: string; standing: string } {
+  const { goal, intervals, baseline } = evaluation
+  const outcome = byTask(evaluation, {
+    classify: () => describeClassOutcome(evaluation, target),
+    regress: () => describeNumberOutcome(evaluation, target)
   })
-  const ahead = leadIn(goal, scores[goal] ?? 0, baseline[goal] ?? 0) > 0
-  const verdict = beatsBaseline ? 'Better' : ahead ? 'Not clearly better' : 'No better'
-  const range = intervals[goal] ? ` (95%: ${formatInterval(goal, intervals[goal])})` : ''
-  return {
-    outcome: isFair(scores) ? outcome : outcome.replace('unseen row', 'tested row'),
-    standing: `${isFair(scores) || !beatsBaseline ? verdict : 'Looks better'} than ${describeBaseline(scores)}: ${metricInWords(goal)} ${formatMetric(goal, scores[goal])}${range} against ${formatMetric(goal, baseline[goal])}`
-  }
+  const interval = intervals[goal] ? ` (95%: ${formatInterval(goal, intervals[goal])})` : ''
+  const figures = `${formatMetric(goal, evaluation[goal])}${interval} against ${formatMetric(goal, baseline[goal])}`
+  const verdict = `${compareWithBaseline(evaluation)} than ${describeBaseline(evaluation)}`
+  return { outcome, standing: `${verdict}: ${metricInWords(goal)} ${figures}` }
 }

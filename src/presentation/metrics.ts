@@ -4,11 +4,10 @@ import { formatNumber, formatPercent } from './numbers'
 export function formatMetric(name: MetricName, value: number | null | undefined): string {
   if (value === null || value === undefined) return '–'
   const { unit } = metrics[name]
-  if (unit !== 'none') return unit === 'share' ? formatPercent(value) : formatNumber(value)
-  return value > 0.9995 && value < 1
-    ? '>0.999'
-    : value
-        .toFixed(3)
-        .replace(/^-(?=0\.000)/, '')
-        .replace('-', '−')
+  if (unit === 'share') return formatPercent(value)
+  if (unit === 'target') return formatNumber(value)
+  // What is short of perfect never rounds up to 1.000.
+  if (value > 0.9995 && value < 1) return '>0.999'
+  const text = value.toFixed(3)
+  return text === '-0.000' ? '0.000' : text.replace('-', '−')
 }

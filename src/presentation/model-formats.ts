@@ -19,10 +19,10 @@ export const sqlDialectNames: Record<SqlDialect, string> = {
   spark: 'Spark SQL'
 }
 
-/** A kernel model's query lists every support vector, and has a column for each pair of classes. */
+/** A kernel model's query lists every support vector, and has a column for each pair of classes. So it has limits. */
 export const sqlKernelLimits = { supportVectors: 10_000, numbers: 500_000, classes: 50, features: 1500 }
 
-/** "churn" for churn.csv.gz: what a table or a file made from this one is called at first. */
+/** Drops the known endings, giving "churn" for churn.csv.gz. A table or file made from this one gets that name at first. */
 export function stemOf(fileName: string): string {
   return fileName.replace(/(\.(csv|tsv|txt|tab|dat|xlsx|parquet|libsvm|svm|gz|zip|json))+$/i, '') || fileName
 }

@@ -1,3 +1,4 @@
+// A model's name, its kernel and how its fit ended, in words.
 import type { Scaling } from '#core/features/feature-kind'
 import { widthOf } from '#core/numeric/matrix'
 import { counted, formatCount } from '#core/phrases'
@@ -9,9 +10,10 @@ import { exactLoss } from '#core/svm/formulations/formulations'
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, isOnBasis, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
-import { byTask, findsOutliers, isRegression, type TaskName } from '#core/tasks/by-task'
+import { byTask, findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { type FittedTarget, loggedName } from '#core/tasks/fitted-target'
 import { formatNumber } from './numbers'
+
 export const scalingNames: Record<Scaling, string> = {
   standard: 'standardised',
   minmax: 'scaled 0 to 1',
@@ -41,66 +43,72 @@ const kktCaseWords: Record<TaskName, Record<KktCase, string>> = {
 
 export const kktCaseNames = (task: TaskName): Record<KktCase, string> => kktCaseWords[task]
 
-/** The loss that a fit with these settings has. A basis always has the squared loss. */
+/** Gives the loss that a fit with these settings has. A basis always has the squared loss. */
 export function lossOf(settings: Pick<FitSettings, 'loss' | 'cost' | 'nu' | 'basis' | 'kernel'>): Loss {
   const onBasis = settings.basis !== null && settings.kernel !== 'linear'
   return onBasis ? 'squared' : exactLoss(settings, settings.nu !== null)
 }
 
-/** "RBF · C = 4 · γ = 0.5": also a new model's name. */
+/** Sums a model up, as "RBF · C = 4 · γ = 0.5". That is also a new model's name. */
 export function describeModel({
   kernel,
   settings,
   fittedTarget
 }: Pick<ModelFacts, 'kernel' | 'settings' | 'fittedTarget'>): string {
-  const replaced = replacedByNu(settings, fittedTarget.task)
-  const basis = applies('basis', kernel.kind, fittedTarget.task) ? settings.basis : null
+  const { task } = fittedTarget
+  function describeSetting(name: 'cost' | 'epsilon', value: number): string {
+    if (name === replacedByNu(settings, task)) return `ν = ${formatNumber(settings.nu ?? 0)}`
+    return `${settingTable[name].label} = ${formatNumber(value)}`
+  }
+  const basis = applies('basis', kernel.kind, task) ? settings.basis : null
+  const kernelName = kernelNames[kernel.kind]
+
+  const parts: string[] = []
+  if (findsOutliers(fittedTarget)) parts.push(fittedTarget.name)
+  parts.push(kernel.kind === 'polynomial' ? `${kernelName} of degree ${kernel.degree}` : kernelName)
+  parts.push(settings.cost === 'hard' ? 'hard margin' : describeSetting('cost', settings.cost))
+  if (kernel.kind !== 'linear') parts.push(`γ = ${formatNumber(kernel.gamma, 3)}`)
+  if (applies('epsilon', kernel.kind, task)) parts.push(describeSetting('epsilon', settings.epsilon))
   // A basis implies the squared loss, so its name need not say so.
-  const namesLoss = basis === null && lossOf(settings) === 'squared'
-  const stated = (name: 'cost' | 'epsilon', value: number): string =>
-    name === replaced
-      ? `ν = ${formatNumber(settings.nu ?? 0)}`
-      : `${settingTable[name].label} = ${formatNumber(value)}`
-  return [
-    ...(findsOutliers(fittedTarget) ? [fittedTarget.name] : []),
-    kernelNames[kernel.kind] + (kernel.kind === 'polynomial' ? ` of degree ${kernel.degree}` : ''),
-    settings.cost === 'hard' ? 'hard margin' : stated('cost', settings.cost),
-    ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
-    ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [stated('epsilon', settings.epsilon)] : []),
-    ...(namesLoss ? ['squared loss'] : []),
-    ...(settings.classWeights === 'equal'
-      ? []
-      : [settings.classWeights === 'balanced' ? 'balanced' : 'class weights']),
-    ...(settings.scaleRounds > 0 ? ['learnt scales'] : []),
-    ...(settings.weightBy === null ? [] : [`weighted by ${settings.weightBy}`]),
-    ...(basis === null ? [] : [`basis of ${formatCount(basis)}`])
-  ].join(' · ')
+  if (basis === null && lossOf(settings) === 'squared') parts.push('squared loss')
+  if (settings.classWeights === 'balanced') parts.push('balanced')
+  else if (settings.classWeights !== 'equal') parts.push('class weights')
+  if (settings.scaleRounds > 0) parts.push('learnt scales')
+  if (settings.weightBy !== null) parts.push(`weighted by ${settings.weightBy}`)
+  if (basis !== null) parts.push(`basis of ${formatCount(basis)}`)
+  return parts.join(' · ')
 }
 
-/** "C = 0.83": what ν came to. Null for a model without ν. */
+/** Gives the C or ε that would make the same model as its ν did, as "C = 0.83". Gives null for a model without ν. */
 export function describeEquivalent(
   machines: Pick<Machine, 'equivalent'>[],
   fittedTarget: FittedTarget
 ): string | null {
-  const found = machines.flatMap(({ equivalent }) => equivalent ?? [])
-  if (found.length === 0 || findsOutliers(fittedTarget)) return null
-  if (isRegression(fittedTarget)) {
-    const { epsilon } = found[0]
-    return `ε = ${formatNumber(epsilon)}, or ±${formatNumber(epsilon * fittedTarget.scale)} in ${loggedName(fittedTarget)}`
-  }
-  const costs = found.map(({ cost }) => cost)
-  const [least, most] = [Math.min(...costs), Math.max(...costs)].map((cost) => formatNumber(cost))
-  return least === most ? `C = ${least}` : `C from ${least} to ${most}, by the pair of classes`
+  const equivalents = machines.flatMap(({ equivalent }) => equivalent ?? [])
+  if (equivalents.length === 0) return null
+  return byTask<FittedTarget, string | null>(fittedTarget, {
+    classify() {
+      const costs = equivalents.map(({ cost }) => cost)
+      const min = formatNumber(Math.min(...costs))
+      const max = formatNumber(Math.max(...costs))
+      return min === max ? `C = ${min}` : `C from ${min} to ${max}, by the pair of classes`
+    },
+    regress(target) {
+      const { epsilon } = equivalents[0]
+      return `ε = ${formatNumber(epsilon)}, or ±${formatNumber(epsilon * target.scale)} in ${loggedName(target)}`
+    },
+    outliers: () => null
+  })
 }
 
-/** What the rows that a model is built from are called. */
+/** Says what the rows that a model is built from are called. */
 export function vectorName(fit: Parameters<typeof isOnBasis>[0]): { one: string; heading: string } {
   return isOnBasis(fit)
     ? { one: 'basis row', heading: 'Basis rows' }
     : { one: 'support vector', heading: 'Support vectors' }
 }
 
-/** Where the support vectors lie. */
+/** Says where the support vectors lie. */
 export function describeVectors({
   vectorsByCase,
   fittedTarget,
@@ -109,14 +117,18 @@ export function describeVectors({
 }: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget' | 'status' | 'settings'>): string {
   if (isOnBasis(status)) return 'fitted to every row'
   const { on, inside, wrong } = vectorsByCase
-  if (lossOf(settings) === 'squared')
-    return isRegression(fittedTarget)
-      ? 'every row outside the tube'
-      : `${formatCount(inside)} inside the margin · ${formatCount(wrong)} on the wrong side`
+  // Under the squared loss no support vector lies exactly on the margin or the tube.
+  const isSquared = lossOf(settings) === 'squared'
+  const onCount = formatCount(on)
+  const pastCount = formatCount(inside + wrong)
   return byTask(fittedTarget, {
-    classify: () => `${formatCount(on)} on the margin · ${formatCount(inside + wrong)} past it`,
-    outliers: () => `${formatCount(on)} on the frontier · ${formatCount(inside + wrong)} beyond`,
-    regress: () => `${formatCount(on)} on the tube · ${formatCount(inside + wrong)} outside`
+    classify: () =>
+      isSquared
+        ? `${formatCount(inside)} inside the margin · ${formatCount(wrong)} on the wrong side`
+        : `${onCount} on the margin · ${pastCount} past it`,
+    outliers: () => `${onCount} on the frontier · ${pastCount} beyond`,
+    regress: () =>
+      isSquared ? 'every row outside the tube' : `${onCount} on the tube · ${pastCount} outside`
   })
 }
 
@@ -124,7 +136,7 @@ export function gammaMeaning(kernel: KernelKind): string {
   return isRadial(kernel) ? 'how local each row’s pull is' : 'weight of the product x·z'
 }
 
-/** k(x, z) with its own numbers. */
+/** Writes k(x, z) with the kernel's parameters filled in. */
 export function kernelFormula(kernel: Kernel): string {
   if (kernel.kind === 'linear') return 'x·z'
   const gamma = formatNumber(kernel.gamma)
@@ -134,6 +146,7 @@ export function kernelFormula(kernel: Kernel): string {
   return kernel.kind === 'polynomial' ? `(${inner})^${kernel.degree}` : `tanh(${inner})`
 }
 
+/** Writes a relative duality gap. */
 export function formatGap(gap: number | null): string {
   if (gap === null || !Number.isFinite(gap)) return 'unknown'
   return gap < 1e-6 ? 'under 0.0001%' : `${formatNumber(100 * gap, 2)}%`
@@ -163,43 +176,47 @@ function stepName(solver: Machine['solver'], loss: Loss): string {
   return solver === 'primal' && loss === 'squared' ? 'Newton' : stepNames[solver]
 }
 
-/** What follows the verdict in the status line: "duality gap 0.002% · 146 SMO steps". */
+/** Gives what follows the verdict in the status line, as "duality gap 0.002% · 146 SMO steps". */
 export function describeStatus({ status, settings }: Pick<ModelFacts, 'status' | 'settings'>): string {
   const { verdict, gap, exit, steps, solvers, machines } = status
-  const gapWords = `${machines > 1 ? 'largest ' : ''}duality gap ${formatGap(gap)}`
+  const gapPhrase = `${machines > 1 ? 'largest duality gap' : 'duality gap'} ${formatGap(gap)}`
   const reasons = {
-    optimal: [...(isOnBasis({ solvers }) ? ['within its basis'] : []), gapWords],
+    optimal: isOnBasis(status) ? ['within its basis', gapPhrase] : [gapPhrase],
     converged: ['this kernel is indefinite, so no gap can prove an optimum'],
-    unfinished: [whyUnfinished[exit], gapWords]
+    unfinished: [whyUnfinished[exit], gapPhrase]
   }
-  const kind = solvers.length > 1 ? 'solver' : stepName(solvers[0], lossOf(settings))
-  return [
-    ...reasons[verdict],
-    counted(steps, `${kind} step`) + (machines > 1 ? ` in ${counted(machines, 'machine')}` : '')
-  ].join(' · ')
+  const stepKind = solvers.length > 1 ? 'solver' : stepName(solvers[0], lossOf(settings))
+  let effort = counted(steps, `${stepKind} step`)
+  if (machines > 1) effort += ` in ${counted(machines, 'machine')}`
+  return [...reasons[verdict], effort].join(' · ')
 }
 
-/** "58 unknowns in the primal against 4,601 in the dual". */
+/** Says why the solver was chosen, as "58 unknowns in the primal against 4,601 in the dual". */
 export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' | 'svm'>): string {
   const rows = svm.machines.reduce((most, machine) => Math.max(most, trainingRowCount(machine)), 0)
+  const columns = widthOf(svm.vectors)
   const problem = { ...settings, kernel: svm.kernel, matrix: svm.vectors }
-  const { solver, reason } = chooseSolver(problem, rows, svm.machines[0].equivalent !== undefined)
-  const unknowns = { primal: formatCount(widthOf(svm.vectors) + 1), dual: formatCount(rows) }
-  const [side, other] = solver === 'primal' ? (['primal', 'dual'] as const) : (['dual', 'primal'] as const)
-  const own = `${unknowns[side]} unknowns in the ${side}`
-  const others = `${unknowns[other]} in the ${other}`
-  return {
+  const usesNu = svm.machines[0].equivalent !== undefined
+  const { solver, reason } = chooseSolver(problem, rows, usesNu)
+
+  const unknowns = { primal: formatCount(columns + 1), dual: formatCount(rows) }
+  const chosenSide = solver === 'primal' ? 'primal' : 'dual'
+  const otherSide = solver === 'primal' ? 'dual' : 'primal'
+  const chosen = `${unknowns[chosenSide]} unknowns in the ${chosenSide}`
+  const other = `${unknowns[otherSide]} in the ${otherSide}`
+  const phrases = {
     basis: `${counted(svm.vectors.rows, 'unknown')} on the basis against ${unknowns.dual} in the dual`,
     kernel: 'only the dual can use this kernel',
     nu: 'only the dual can use ν',
-    sparse: `a row has few of its ${formatCount(widthOf(svm.vectors))} columns, so a step in the dual costs little`,
-    asked: `as you asked, with ${own} against ${others}`,
-    'fewer-unknowns': `${own} against ${others}`,
-    cheaper: `at this C, ${own} cost less than ${others}`
-  }[reason]
+    sparse: `a row has few of its ${formatCount(columns)} columns, so a step in the dual costs little`,
+    asked: `as you asked, with ${chosen} against ${other}`,
+    'fewer-unknowns': `${chosen} against ${other}`,
+    cheaper: `at this C, ${chosen} cost less than ${other}`
+  }
+  return phrases[reason]
 }
 
-/** "the RBF model with C = 10": a model that may not have been fitted yet. */
+/** Names a model that may not have been fitted yet, as "the RBF model with C = 10". */
 export function describeSettings(settings: FitSettings): string {
   const { kernel, cost, nu } = settings
   const name = isRadial(kernel) ? kernelNames[kernel] : kernel

@@ -1,5 +1,5 @@
 import { comparisonKey } from '#core/evaluate/comparability'
-import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
+import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
 import type { ModelFacts } from '#core/pipeline/facts'
 import type { Cell } from '#core/table/table'
 import { metricNames } from '#core/tasks/metrics'
@@ -13,32 +13,41 @@ export interface EvaluatedModel extends ModelFacts {
   scores: Evaluations
 }
 
-type Column = [heading: string, of: (model: EvaluatedModel) => Cell | undefined]
+type Column = [heading: string, cellOf: (model: EvaluatedModel) => Cell | undefined]
 
-function metricColumns(prefix: string, testSet: keyof Evaluations): Column[] {
-  const column = (name: string, of: (scores: Evaluation) => Cell | undefined): Column => [
-    `${prefix}_${name}`,
-    ({ scores }) => scores[testSet] && of(scores[testSet])
-  ]
+const prefixes: Record<TestSet, string> = { holdout: 'holdout', crossValidation: 'cv' }
+
+function evaluationColumn(
+  testSet: TestSet,
+  name: string,
+  cellOf: (evaluation: Evaluation) => Cell | undefined
+): Column {
+  return [`${prefixes[testSet]}_${name}`, ({ scores }) => scores[testSet] && cellOf(scores[testSet])]
+}
+
+/** The interval and the baseline here are those of the task's usual metric, whatever the model's goal. */
+function metricColumns(testSet: TestSet): Column[] {
   return [
-    column('rows', ({ rows }) => rows),
-    ...metricNames.map((name) => column(snakeCase(name), (scores) => scores[name])),
-    column('low', ({ intervals, task }) => intervals[usualGoal(task)]?.[0]),
-    column('high', ({ intervals, task }) => intervals[usualGoal(task)]?.[1]),
-    column('baseline', ({ baseline, task }) => baseline[usualGoal(task)]),
-    column('estimate', ({ estimate }) => estimate),
-    column('notes', ({ notes }) => notes.map(({ message }) => message).join(' '))
+    evaluationColumn(testSet, 'rows', ({ rows }) => rows),
+    ...metricNames.map((name) =>
+      evaluationColumn(testSet, snakeCase(name), (evaluation) => evaluation[name])
+    ),
+    evaluationColumn(testSet, 'low', ({ intervals, task }) => intervals[usualGoal(task)]?.[0]),
+    evaluationColumn(testSet, 'high', ({ intervals, task }) => intervals[usualGoal(task)]?.[1]),
+    evaluationColumn(testSet, 'baseline', ({ baseline, task }) => baseline[usualGoal(task)]),
+    evaluationColumn(testSet, 'estimate', ({ estimate }) => estimate),
+    evaluationColumn(testSet, 'notes', ({ notes }) => notes.map(({ message }) => message).join(' '))
   ]
 }
 
-function goalColumns(prefix: string, testSet: keyof Evaluations): Column[] {
-  return ['low', 'high'].map((name, end) => [
-    `${prefix}_goal_${name}`,
-    ({ scores }) => scores[testSet]?.intervals[scores[testSet].goal]?.[end]
-  ])
+function goalColumns(testSet: TestSet): Column[] {
+  return [
+    evaluationColumn(testSet, 'goal_low', ({ intervals, goal }) => intervals[goal]?.[0]),
+    evaluationColumn(testSet, 'goal_high', ({ intervals, goal }) => intervals[goal]?.[1])
+  ]
 }
 
-/** The Compare table for export, headings first. It has the same columns for any models. */
+/** Makes the Compare table for export, with the headings first. It has the same columns for any models. */
 export function modelsTable(models: EvaluatedModel[]): Cell[][] {
   const groups = [...new Set(models.map(comparisonKey))]
   const columns: Column[] = [
@@ -47,19 +56,19 @@ export function modelsTable(models: EvaluatedModel[]): Cell[][] {
     ['comparable_group', (model) => groups.indexOf(comparisonKey(model)) + 1],
     ['target', describeTarget],
     ['split', describeSplit],
-    ...settingColumns.map(({ name, of, detail }): Column => [name, detail ?? of]),
+    ...settingColumns.map((setting): Column => [setting.name, setting.detail ?? setting.of]),
     ['verdict', ({ status }) => status.verdict],
     ['training_rows', ({ trainingRows }) => trainingRows],
     ['support_vectors', ({ supportVectors }) => supportVectors],
     ['fit_seconds', ({ fitSeconds }) => fitSeconds],
-    ...metricColumns('holdout', 'holdout'),
-    ...metricColumns('cv', 'crossValidation'),
+    ...metricColumns('holdout'),
+    ...metricColumns('crossValidation'),
     ['goal', ({ scores }) => snakeCase((scores.holdout ?? scores.crossValidation)?.goal ?? '')],
-    ...goalColumns('holdout', 'holdout'),
-    ...goalColumns('cv', 'crossValidation')
+    ...goalColumns('holdout'),
+    ...goalColumns('crossValidation')
   ]
   return [
     columns.map(([heading]) => heading),
-    ...models.map((model) => columns.map(([, of]) => of(model) ?? null))
+    ...models.map((model) => columns.map(([, cellOf]) => cellOf(model) ?? null))
   ]
 }

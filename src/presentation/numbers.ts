@@ -1,23 +1,46 @@
+import type { Remedy } from '#core/errors'
 import { formatCount } from '#core/phrases'
 
 const anyNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 })
 
-/** At most `digits` significant digits, never rounding a whole part; exponents only at the extremes. */
-export function formatNumber(value: number, digits = 4): string {
-  if (Number.isNaN(value)) return '–'
-  if (!Number.isFinite(value)) return value > 0 ? '∞' : '−∞'
-  const size = Math.abs(value)
+const USUAL_DIGITS = 4
+/** A number outside these sizes is written with an exponent. */
+const SMALLEST_PLAIN = 1e-4
+const LARGEST_PLAIN = 1e12
+const MOST_ALIGNED_DECIMALS = 10
+
+function formatSize(size: number, digits: number): string {
+  if (size !== 0 && (size < SMALLEST_PLAIN || size >= LARGEST_PLAIN)) {
+    // The mantissa has at most three digits, and 1.00e+20 becomes 1e20.
+    return size.toExponential(Math.min(digits, 3) - 1).replace(/\.?0*e\+?/, 'e')
+  }
   const rounded = Number(size.toPrecision(digits))
-  const text =
-    size !== 0 && (size < 1e-4 || size >= 1e12)
-      ? size.toExponential(Math.min(digits, 3) - 1).replace(/\.?0*e\+?/, 'e')
-      : rounded >= 10 ** (digits - 1)
-        ? formatCount(size)
-        : anyNumber.format(rounded)
-  return value < 0 ? `−${text}` : text
+  const hasNoDecimals = rounded >= 10 ** (digits - 1)
+  return hasNoDecimals ? formatCount(size) : anyNumber.format(rounded)
 }
 
-/** A share as "95.6%". What is short of all never rounds up to 100%, nor what is more than none to 0%. */
+/** Writes at most `digits` significant digits, but never rounds the whole part. */
+export function formatNumber(value: number, digits = USUAL_DIGITS): string {
+  if (Number.isNaN(value)) return '–'
+  const size = Number.isFinite(value) ? formatSize(Math.abs(value), digits) : '∞'
+  return value < 0 ? `−${size}` : size
+}
+
+/**
+ * Rounds the numbers that a remedy sets to the digits that its label shows, so that the command never advises
+ * "-C 0.0029999999999999996". As in `formatNumber`, a whole part is never rounded.
+ */
+export function withRoundedNumbers<Change>(remedy: Remedy<Change>): Remedy<Change> {
+  const change = { ...remedy.change } as Record<string, unknown>
+  for (const [name, value] of Object.entries(change)) {
+    if (typeof value !== 'number') continue
+    const hasNoDecimals = Math.abs(value) >= 10 ** (USUAL_DIGITS - 1)
+    change[name] = hasNoDecimals ? Math.round(value) : Number(value.toPrecision(USUAL_DIGITS))
+  }
+  return { ...remedy, change: change as Change }
+}
+
+/** Writes a share as "95.6%". What is short of all never rounds up to 100%, nor what is more than none to 0%. */
 export function formatPercent(share: number, decimals = 1): string {
   const step = 10 ** -decimals
   const percent = share * 100
@@ -29,16 +52,19 @@ export function formatPercent(share: number, decimals = 1): string {
 export function formatSeconds(seconds: number): string {
   if (seconds < 1) return `${Math.max(1, Math.round(seconds * 1000))} ms`
   if (seconds < 90) return `${formatNumber(seconds, 2)} s`
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${formatNumber(seconds / 3600, 2)} h`
+  const minutes = seconds / 60
+  return minutes < 90 ? `${Math.round(minutes)} min` : `${formatNumber(seconds / 3600, 2)} h`
 }
 
-/** Writes numbers to the same decimal place, so that they line up, enough for four digits of `size`. */
+/** Makes a format that lines numbers up, with as many decimals as give `size` four digits. */
 export function alignedFormat(size: number, signed = false): (value: number) => string {
-  const decimals = Math.max(0, Math.min(10, 3 - Math.floor(Math.log10(size || 1))))
+  const exponent = Math.floor(Math.log10(size || 1))
+  const decimals = Math.max(0, Math.min(MOST_ALIGNED_DECIMALS, USUAL_DIGITS - 1 - exponent))
   const format = new Intl.NumberFormat('en-US', {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
     signDisplay: signed ? 'exceptZero' : 'negative'
   })
-  return (value) => (Math.abs(value) < 1e12 ? format.format(value).replace('-', '−') : formatNumber(value))
+  return (value) =>
+    Math.abs(value) < LARGEST_PLAIN ? format.format(value).replace('-', '−') : formatNumber(value)
 }

@@ -1,9 +1,9 @@
 import { counted, formatCount } from '#core/phrases'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import type { FittedOutliers, FittedTarget, KnownCases } from '#core/tasks/fitted-target'
 import { formatNumber, formatPercent } from './numbers'
 
-/** "Flags 62 of the 1,200 rows as unusual (5.2%)". */
+/** Gives a sentence without its full stop, as "Flags 62 of 1,200 rows as unusual (5.2%)". */
 export function describeFlagged({ flagged }: FittedOutliers, rows: number): string {
   return `Flags ${formatCount(flagged)} of ${counted(rows, 'row')} as unusual (${formatPercent(flagged / rows)})`
 }
@@ -15,14 +15,13 @@ function describeKnownCases({ column, mark, rows, cases, flagged, found, rocAuc 
   return `Among them are ${formatCount(found)} of the ${counted(cases, 'known case')} (${column} = ${mark}), where chance would give ${byChance}${area}. The model never saw that column.`
 }
 
-/** What can be said of whether the flagged rows are the ones wanted. */
+/** Says what is known of whether the flagged rows are the ones wanted. */
 export function describeJudgement({ known }: FittedOutliers): string {
   return known
     ? describeKnownCases(known)
-    : 'Unusual need not mean wrong: any table has so many, since that share was asked for. Read the list from the top.'
+    : 'Unusual need not mean wrong. The model flags the share of rows that you asked for, in any table. Read the list from the top.'
 }
 
-/** "Predicts “churn”". */
 export function describePurpose(fittedTarget: FittedTarget): string {
-  return findsOutliers(fittedTarget) ? 'Finds unusual rows' : `Predicts “${fittedTarget.name}”`
+  return needsTarget(fittedTarget) ? `Predicts “${fittedTarget.name}”` : 'Finds unusual rows'
 }

@@ -10,19 +10,17 @@ import { metricInWords } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
-/** What limits the scores against an input's own target. */
+/** Says what limits the metrics of new rows that came with their own target. `classes` are the model's. */
 export function targetWarnings({ target, isTrainingData }: ScoringSummary, classes: string[]): string[] {
   if (!target) return []
   const { evaluation, judgedRows, learnt, unknownLabels } = target
   const warnings: string[] = []
   if (unknownLabels.length > 0) {
-    const rows = counted(sumOf(unknownLabels.map(({ rows }) => rows)), 'row has', 'rows have')
+    const rowsHave = counted(sumOf(unknownLabels.map(({ rows }) => rows)), 'row has', 'rows have')
+    const labels = quotedList(unknownLabels.map(({ label }) => label))
     const effect = evaluation ? 'They count as errors.' : 'So there is no score.'
     warnings.push(
-      `${rows} a label that the model does not know: ${quotedList(
-        unknownLabels.map(({ label }) => label),
-        5
-      )}. Its classes are ${quotedList(classes, 5)}. ${effect}`
+      `${rowsHave} a label that the model does not know: ${labels}. Its classes are ${quotedList(classes)}. ${effect}`
     )
   }
   if (evaluation && target.unweighted)
@@ -31,20 +29,23 @@ export function targetWarnings({ target, isTrainingData }: ScoringSummary, class
     )
   if (evaluation && learnt && learnt.rows < judgedRows) {
     const { goal, rows } = evaluation
-    const theirs =
-      learnt.score === null ? '' : ` On them ${metricInWords(goal)} is ${formatMetric(goal, learnt.score)}.`
-    warnings.push(
-      `The model learnt from ${formatCount(learnt.rows)} of these rows, which would flatter it.${theirs} The scores are of the other ${formatCount(rows)}.`
-    )
-  } else if (learnt || isTrainingData)
+    const sentences = [
+      `The model learnt from ${formatCount(learnt.rows)} of these rows, which would flatter it.`
+    ]
+    if (learnt.score !== null)
+      sentences.push(`On them ${metricInWords(goal)} is ${formatMetric(goal, learnt.score)}.`)
+    sentences.push(`The scores are of the other ${formatCount(rows)}.`)
+    warnings.push(sentences.join(' '))
+  } else if (learnt || isTrainingData) {
     warnings.push('The model learnt from these very rows, so its scores here flatter it.')
+  }
   return warnings
 }
 
-/** As in "3 rows with an unseen level". */
+/** Each name completes a phrase such as "3 rows with an unseen level". */
 export const noteNames: Record<NoteCode, string> = {
   unseen: 'an unseen level',
-  gap: 'a filled gap',
+  gap: 'a missing value',
   unreadable: 'an unreadable value',
   far: 'a value far outside the training range',
   wordless: 'a text whose words are all new',
@@ -61,11 +62,13 @@ export function formatValue({ type, hasTime }: Pick<ValueSource, 'type' | 'hasTi
   return type === 'date' ? formatDate(value, hasTime ?? false) : formatNumber(value, 6)
 }
 
+/** Writes the column's minimum and maximum in training. */
 export function formatRange(source: ValueSource): string {
   return `${formatValue(source, source.deciles[0])} to ${formatValue(source, source.deciles[10])}`
 }
 
-function quote(text: string): string {
+/** Unlike `quoted`, this collapses white space, and never cuts a character in two. */
+function quoteCell(text: string): string {
   const characters = [...text.replace(/\s+/g, ' ').trim()]
   return `“${characters.slice(0, LONGEST_QUOTE).join('')}${characters.length > LONGEST_QUOTE ? '…' : ''}”`
 }
@@ -74,13 +77,18 @@ function describeNote(note: Note): string {
   const filled = (source: ValueSource): string => `filled with ${formatValue(source, source.median)}`
   switch (note.code) {
     case 'unseen':
-      return note.level === null ? 'gap, where training had none' : `unseen level ${quote(note.level)}`
+      if (note.level === null) return 'missing, which it never was in training'
+      return `unseen level ${quoteCell(note.level)}`
     case 'gap':
-      return `gap, ${filled(note.source)}`
-    case 'unreadable':
-      return `${quote(note.text)} is not a ${note.source.type}, ${note.filled ? filled(note.source) : 'and counts as a gap'}`
-    case 'undefined':
-      return `its formula gives no value, as when it divides by zero${'deciles' in note.source ? `, so it is ${filled(note.source)}` : ''}`
+      return `missing, ${filled(note.source)}`
+    case 'unreadable': {
+      const effect = note.filled ? filled(note.source) : 'and counts as missing'
+      return `${quoteCell(note.text)} is not a ${note.source.type}, ${effect}`
+    }
+    case 'undefined': {
+      const cause = 'its formula gives no value, as when it divides by zero'
+      return 'deciles' in note.source ? `${cause}, so it is ${filled(note.source)}` : cause
+    }
     case 'negative':
       return 'the prediction is negative, although no training value was'
     case 'far':
@@ -94,37 +102,44 @@ function describeNote(note: Note): string {
   }
 }
 
-/** One text for each row. A note that many rows share is worded once. */
+/** Gives one text for each row. A note that many rows share is worded once. */
 export function describeRowNotes(rows: Note[][]): string[] {
-  const worded = new Map<Note, string>()
+  const knownTexts = new Map<Note, string>()
+  function textOf(note: Note): string {
+    let text = knownTexts.get(note)
+    if (text === undefined) {
+      text = note.source ? `${note.source.name}: ${describeNote(note)}` : describeNote(note)
+      knownTexts.set(note, text)
+    }
+    return text
+  }
   return rows.map((notes) => {
-    const texts = notes.slice(0, MOST_NOTES_IN_A_ROW).map((note) => {
-      if (!worded.has(note))
-        worded.set(note, (note.source ? `${note.source.name}: ` : '') + describeNote(note))
-      return worded.get(note)
-    })
+    const texts = notes.slice(0, MOST_NOTES_IN_A_ROW).map(textOf)
     if (notes.length > texts.length) texts.push(`and ${formatCount(notes.length - texts.length)} more`)
     return texts.join('; ')
   })
 }
 
-/** "3 rows with an unseen level, in “island”". */
+/** Gives a phrase such as "3 rows with an unseen level, in “island”". */
 export function describeNoteCount({ code, rows, columns }: NoteCount): string {
-  return `${counted(rows, 'row')} with ${noteNames[code]}${columns.length > 0 ? `, in ${quotedList(columns, 3)}` : ''}`
+  const phrase = `${counted(rows, 'row')} with ${noteNames[code]}`
+  return columns.length > 0 ? `${phrase}, in ${quotedList(columns, 3)}` : phrase
 }
 
-/** "62% are above 45.2, against at most 30% in training". */
+/** Gives a clause such as "62% are above 45.2, against at most 30% in training". `earlier` names the older rows. */
 export function describeDrift(drift: Drift, earlier = 'training'): string {
-  const [now, before] = [drift.share, drift.trainingShare].map((share) => formatPercent(share, 0))
+  const now = formatPercent(drift.share, 0)
+  const before = formatPercent(drift.trainingShare, 0)
   switch (drift.code) {
     case 'below':
     case 'above': {
-      const side = drift.type === 'date' ? { below: 'before', above: 'after' }[drift.code] : drift.code
-      const most = drift.trainingShare > 0 ? `at most ${before}` : 'none'
-      return `${now} are ${side} ${formatValue(drift, drift.value)}, against ${most} in ${earlier}`
+      const dateSide = drift.code === 'below' ? 'before' : 'after'
+      const side = drift.type === 'date' ? dateSide : drift.code
+      const earlierShare = drift.trainingShare > 0 ? `at most ${before}` : 'none'
+      return `${now} are ${side} ${formatValue(drift, drift.value)}, against ${earlierShare} in ${earlier}`
     }
     case 'gaps':
-      return `${now} are gaps, against ${before} in ${earlier}`
+      return `${now} are missing, against ${before} in ${earlier}`
     case 'level':
       return `${now} are “${drift.level}”, against ${before} in ${earlier}`
     case 'unseen':

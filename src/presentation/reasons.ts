@@ -1,11 +1,12 @@
+// The reasons for one row's prediction, in words.
 import type { Reason } from '#core/explain/reasons'
 import { listed } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import { formatNumber } from './numbers'
 
 const MOST_WORDS = 3
-/** Of the strongest word's part. */
-const LEAST_WORD = 0.2
+/** A word is named only if it has this share of the strongest word's weight. */
+const LEAST_WORD_SHARE = 0.2
 
 const wayWords: Record<NonNullable<Reason['way']>, string> = {
   high: 'high',
@@ -15,28 +16,34 @@ const wayWords: Record<NonNullable<Reason['way']>, string> = {
 }
 const dateWords = { ...wayWords, high: 'late', low: 'early' }
 
-/** By the words that push the way that the whole text does. */
-function describeText({ feature: { name }, part, way, words = [] }: Reason): string {
+/** Names the words that push the score in the same direction as the whole text does. */
+function describeText({ feature, part, way, words = [] }: Reason): string {
+  const { name } = feature
   if (way === 'rare') return `${name} (rare words)`
   const pushing = words.filter(({ weight }) => weight * part > 0)
   const strongest = pushing
-    .filter(({ weight }) => weight / pushing[0].weight >= LEAST_WORD)
+    .filter(({ weight }) => weight / pushing[0].weight >= LEAST_WORD_SHARE)
     .slice(0, MOST_WORDS)
   if (strongest.length === 0) return `${name} lacks the usual words`
   return `${name} has ${listed(strongest.map(({ word }) => `“${word}”`))}`
 }
 
-/** "plan = monthly", "debt = 2.2 (high)", "day = 2016-01-03 (Sunday)", "note has “refund” and “late”". */
-export function describeReason(reason: Reason): string {
-  const { feature, value, way, datePart } = reason
-  if (value === null) return `${feature.name} is a gap`
-  if (feature.type === 'text') return describeText(reason)
-  const isDate = feature.type === 'date'
-  const written =
-    typeof value === 'string' ? value : isDate ? formatDate(value, !!feature.hasTime) : formatNumber(value, 6)
-  const remark = datePart ?? (way && (isDate ? dateWords : wayWords)[way])
-  return `${feature.name} = ${written}${remark ? ` (${remark})` : ''}`
+function formatFeatureValue({ feature }: Reason, value: string | number): string {
+  if (typeof value === 'string') return value
+  return feature.type === 'date' ? formatDate(value, feature.hasTime ?? false) : formatNumber(value, 6)
 }
 
-export const describeReasons = (reasons: Reason[]): string =>
-  reasons.map(describeReason).join('; ') || 'no one column'
+/** Gives a phrase such as "debt = 2.2 (high)", "day = 2016-01-03 (Sunday)" or "note has “refund” and “late”". */
+export function describeReason(reason: Reason): string {
+  const { feature, value, way, datePart } = reason
+  if (value === null) return `${feature.name} is missing`
+  if (feature.type === 'text') return describeText(reason)
+  const fact = `${feature.name} = ${formatFeatureValue(reason, value)}`
+  const remarks = feature.type === 'date' ? dateWords : wayWords
+  const remark = datePart ?? (way && remarks[way])
+  return remark ? `${fact} (${remark})` : fact
+}
+
+export function describeReasons(reasons: Reason[]): string {
+  return reasons.length > 0 ? reasons.map(describeReason).join('; ') : 'no single column stands out'
+}

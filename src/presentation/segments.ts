@@ -1,9 +1,9 @@
-// "For whom does it work?"
+// Answers "for whom does it work?", from a model's metrics in each segment of a column.
 import { FEWEST_SEGMENT_ROWS } from '#core/evaluate/segments'
 import { counted, formatCount, quoted } from '#core/phrases'
-import { leadIn, metricInWords, metrics } from '#core/tasks/metrics'
+import { type Goal, leadIn, metricInWords, metrics } from '#core/tasks/metrics'
 import type { Segment, Segments } from '#core/yardsticks/by-segment'
-import { yardstickNames } from '#core/yardsticks/yardsticks'
+import { type YardstickName, yardstickNames } from '#core/yardsticks/yardsticks'
 import { describeBaseline, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
@@ -12,22 +12,34 @@ import { yardstickWords } from './yardsticks'
 
 const capitalised = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase())
 
-/** A sentence for each segment that is served clearly worse. */
+/** Gives a sentence for each segment that is served clearly worse. */
 export function segmentWarnings({ column, goal, segments }: Segments): string[] {
   return segments.flatMap(({ name, rows, scores, worseThan }) => {
     if (!scores || worseThan === null) return []
+    const here = `${metricInWords(goal)} ${formatMetric(goal, scores[goal])} on ${counted(rows, 'row')}`
+    const finding = `It does clearly worse where ${quoted(column)} is ${quoted(name)}: ${here}, against ${formatMetric(goal, worseThan)} elsewhere.`
+    const standing = scores.beatsBaseline ? 'still better' : 'not clearly better'
     const baseline = `${describeBaseline(scores)} there (${formatMetric(goal, scores.baseline[goal])})`
-    return `It does clearly worse where ${quoted(column)} is ${quoted(name)}: ${metricInWords(goal)} ${formatMetric(goal, scores[goal])} on ${counted(rows, 'row')}, against ${formatMetric(goal, worseThan)} elsewhere. That is ${scores.beatsBaseline ? 'still' : 'not clearly'} better than ${baseline}.`
+    return `${finding} That is ${standing} than ${baseline}.`
   })
 }
 
-/** What to say when there is no such warning. */
+/** Gives the first of those warnings in short, for a report's first page. */
+export function summariseWeakSegment({ column, goal, segments }: Segments): string | null {
+  const weak = segments.find(({ worseThan }) => worseThan !== null)
+  if (!weak) return null
+  const here = `${metricInWords(goal)} ${formatMetric(goal, weak.scores?.[goal])}`
+  return `It does worse where ${column} is ${quoted(weak.name)}: ${here}, against ${formatMetric(goal, weak.worseThan)} elsewhere.`
+}
+
+/** Gives the sentence for when there is no such warning. */
 export function describeEvenSegments({ segments }: Segments): string {
   const judged = segments.filter(({ rows, scores }) => scores && rows >= FEWEST_SEGMENT_ROWS).length
   if (judged < 2)
     return `There is nothing to compare: fewer than two segments have a score on ${FEWEST_SEGMENT_ROWS} rows or more.`
   const unjudged = segments.length - judged
-  return `No segment is served clearly worse than the others${unjudged > 0 ? `, though ${formatCount(unjudged)} could not be judged` : ''}.`
+  const caveat = unjudged > 0 ? `, though ${formatCount(unjudged)} could not be judged` : ''
+  return `No segment is served clearly worse than the others${caveat}.`
 }
 
 export interface SegmentTable {
@@ -36,21 +48,48 @@ export interface SegmentTable {
   caption: string
 }
 
+/** Gives the positive class's share of the segment, and its recall there. */
+function positiveClassCells({ scores, rows }: Segment): string[] {
+  const positive = scores?.classes[1]
+  if (!positive) return ['–', '–']
+  return [formatPercent(positive.rows / rows), positive.rows > 0 ? formatPercent(positive.recall) : '–']
+}
+
+function yardstickCell({ scores, yardsticks }: Segment, name: YardstickName, goal: Goal): string {
+  const yardstick = yardsticks[name]
+  const text = formatMetric(goal, yardstick?.score)
+  const isClear = yardstick && yardstick.p !== null && yardstick.p < SIGNIFICANT
+  if (!isClear) return text
+  const lead = leadIn(goal, yardstick.score, scores?.[goal] ?? 0)
+  if (lead > 0) return `better: ${text}`
+  return lead < 0 ? `worse: ${text}` : text
+}
+
+function segmentCaption(segments: Segment[], hasYardsticks: boolean): string {
+  const sentences: string[] = []
+  if (segments.some(({ scores }) => scores?.estimate === 'optimistic'))
+    sentences.push('The settings were tuned on these rows, so the scores are optimistic.')
+  sentences.push('Verdicts allow for chance among this many segments.')
+  if (hasYardsticks)
+    sentences.push('A yardstick is called better or worse than this model only where that is clear.')
+  if (segments.some(({ scores }) => !scores))
+    sentences.push('A segment whose target does not vary has no score in this goal.')
+  return sentences.join(' ')
+}
+
 export function segmentTable({ column, goal, segments }: Segments): SegmentTable {
   const { task, label } = metrics[goal]
-  const positive = segments.find(({ scores }) => scores?.classes.length === 2)?.scores?.classes[1].name
-  const rivals = yardstickNames.toReversed().filter((name) => segments.some((own) => own.yardsticks[name]))
-  const ofPositive = ({ scores, rows }: Segment): string[] => {
-    const own = scores?.classes[1]
-    return [own ? formatPercent(own.rows / rows) : '–', own?.rows ? formatPercent(own.recall) : '–']
-  }
-  const ofRivals = ({ scores, yardsticks }: Segment): string[] =>
-    rivals.map((name) => {
-      const { score, p } = yardsticks[name] ?? { score: undefined, p: null }
-      const lead = p !== null && p < SIGNIFICANT ? leadIn(goal, score ?? 0, scores?.[goal] ?? 0) : 0
-      return `${lead > 0 ? 'better: ' : lead < 0 ? 'worse: ' : ''}${formatMetric(goal, score)}`
-    })
-  const baselines = new Set(segments.flatMap(({ scores }) => scores?.baseline[goal] ?? [])).size > 1
+  const twoClasses = segments.find(({ scores }) => scores?.classes.length === 2)?.scores?.classes
+  const yardsticks = yardstickNames
+    .toReversed()
+    .filter((name) => segments.some((segment) => segment.yardsticks[name]))
+  const baselinesDiffer = new Set(segments.flatMap(({ scores }) => scores?.baseline[goal] ?? [])).size > 1
+
+  const headings = [column, 'Rows', label, '95% interval']
+  if (baselinesDiffer) headings.push('Baseline')
+  if (twoClasses) headings.push(`Are ${quoted(twoClasses[1].name)}`, 'Found')
+  headings.push(...yardsticks.map((name) => capitalised(yardstickWords(name, task))))
+
   const rows = segments.map((segment) => {
     const { name, scores, worseThan } = segment
     const interval = scores?.intervals[goal]
@@ -58,32 +97,12 @@ export function segmentTable({ column, goal, segments }: Segments): SegmentTable
       name,
       formatCount(segment.rows),
       formatMetric(goal, scores?.[goal]),
-      interval ? formatInterval(goal, interval) : '',
-      ...(baselines ? [formatMetric(goal, scores?.baseline[goal])] : []),
-      ...(positive === undefined ? [] : ofPositive(segment)),
-      ...ofRivals(segment)
+      interval ? formatInterval(goal, interval) : ''
     ]
+    if (baselinesDiffer) cells.push(formatMetric(goal, scores?.baseline[goal]))
+    if (twoClasses) cells.push(...positiveClassCells(segment))
+    cells.push(...yardsticks.map((yardstick) => yardstickCell(segment, yardstick, goal)))
     return { cells, worse: worseThan !== null }
   })
-  const notes = [
-    segments.some(({ scores }) => scores?.estimate === 'optimistic') &&
-      'The settings were tuned on these rows, so the scores are optimistic.',
-    'Verdicts allow for chance among this many segments.',
-    rivals.length > 0 && 'A yardstick is called better or worse than this model only where that is clear.',
-    segments.some(({ scores }) => !scores) &&
-      'A segment whose target does not vary has no score in this goal.'
-  ]
-  return {
-    headings: [
-      column,
-      'Rows',
-      label,
-      '95% interval',
-      ...(baselines ? ['Baseline'] : []),
-      ...(positive === undefined ? [] : [`Are ${quoted(positive)}`, 'Found']),
-      ...rivals.map((name) => capitalised(yardstickWords(name, task)))
-    ],
-    rows,
-    caption: notes.filter(Boolean).join(' ')
-  }
+  return { headings, rows, caption: segmentCaption(segments, yardsticks.length > 0) }
 }

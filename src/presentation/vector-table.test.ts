@@ -5,7 +5,8 @@ import { columnOf, fit, noisyTable, sampleTable } from '#core/pipeline/testing/t
 import type { FitSettings } from '#core/settings/settings'
 import type { Table } from '#core/table/table'
 import { unattended } from '#core/work'
-import { exportedVectors, listVectors, vectorCells, type VectorQuery, vectorTable } from './vector-table'
+import { exportedVectors, listVectors, vectorCells, type VectorQuery } from './vector-listing'
+import { vectorTable } from './vector-table'
 
 async function vectorsOf(
   table: Table,

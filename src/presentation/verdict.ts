@@ -1,10 +1,12 @@
+// A paired test between two models, in words.
 import type { PairedTest } from '#core/evaluate/paired-tests'
 import { counted } from '#core/phrases'
 import { metricInWords, metrics } from '#core/tasks/metrics'
-import { formatDifference } from './evaluation'
+import { formatDifference, NEGLIGIBLE_DIFFERENCE } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatNumber } from './numbers'
 
+/** A difference counts as more than chance if its p-value is below this. */
 export const SIGNIFICANT = 0.05
 
 export function formatP(p: number): string {
@@ -27,45 +29,58 @@ const unitWords: Partial<Record<PairedTest['unit'], string>> = {
 }
 
 export interface Verdict {
-  /** Which model is better by more than chance explains, if either is. */
+  /** This is the index of the model that is better by more than chance explains, if either is. */
   winner: 0 | 1 | null
   headline: string
   evidence: string
-  /** The test's name, its rows and its p-value. */
+  /** This gives the test's name, its rows and its p-value. */
   method: string
 }
 
+const isTie = ({ difference }: PairedTest): boolean => Math.abs(difference) < NEGLIGIBLE_DIFFERENCE
+
+function describeLead(test: PairedTest, leader: 0 | 1): string {
+  const { metric, scores, difference, method } = test
+  const metricName =
+    method === 'corrected-t' ? `${metricInWords(metric)}, averaged over the folds,` : metricInWords(metric)
+  if (isTie(test)) return `Both have ${metricName} ${formatMetric(metric, scores[0])}.`
+  const figures = `${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}`
+  return `${letters[leader]} is ahead by ${formatDifference(metric, difference)}: ${metricName} ${figures}.`
+}
+
+/** Gives the interval of the leader's advantage, as a sentence that follows another. It is empty if that has no width. */
+function describeUncertainty(test: PairedTest, leader: 0 | 1): string {
+  const { metric, interval } = test
+  // The test's difference is the first model's metric less the second's.
+  const sign = metrics[metric].higherIsBetter === (leader === 0) ? 1 : -1
+  const [worst, best] = interval.map((end) => sign * end).sort((a, b) => a - b)
+  if (!(best > worst)) return ''
+  const from = worst >= 0 ? formatDifference(metric, worst) : `${formatDifference(metric, worst)} worse`
+  const subject = isTie(test) ? letters[leader] : 'it'
+  return ` On new rows ${subject} could be anything from ${from} to ${formatDifference(metric, best)} better (95% interval).`
+}
+
+function describeMethod({ method, rows, unit, p }: PairedTest): string {
+  const testedRows =
+    method === 'corrected-t' ? `the folds of ${counted(rows, 'training row')}` : counted(rows, 'held-out row')
+  return `${methodNames[method]} on ${testedRows}${unitWords[unit] ?? ''}: ${formatP(p)}.`
+}
+
 export function verdictOf(test: PairedTest, names: [string, string]): Verdict {
-  const { metric, scores, difference, p, method } = test
-  const sign = metrics[metric].higherIsBetter ? 1 : -1
-  const leader = sign * difference >= 0 ? 0 : 1
-  const ahead = letters[leader]
-  const [least, most] = test.interval.map((end) => (leader === 0 ? sign : -sign) * end).sort((a, b) => a - b)
-  const size = (amount: number): string => formatDifference(metric, amount)
-  const range =
-    least >= 0
-      ? `from ${size(least)} to ${size(most)} better`
-      : `from ${size(least)} worse to ${size(most)} better`
-  const measure = metricInWords(metric) + (method === 'corrected-t' ? ', averaged over the folds,' : '')
-  const tied = Math.abs(difference) < 1e-12
-  const standing = tied
-    ? `Both have ${measure} ${formatMetric(metric, scores[0])}.`
-    : `${ahead} is ahead by ${size(difference)}: ${measure} ${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}.`
-  const reach =
-    most > least ? ` On new rows ${tied ? ahead : 'it'} could be anything ${range} (95% interval).` : ''
-  const real = p < SIGNIFICANT
-  const rows =
-    method === 'corrected-t'
-      ? `the folds of ${counted(test.rows, 'training row')}`
-      : counted(test.rows, 'held-out row')
+  const { metric, difference, p } = test
+  const firstModelsLead = metrics[metric].higherIsBetter ? difference : -difference
+  const leader = firstModelsLead >= 0 ? 0 : 1
+  const isSignificant = p < SIGNIFICANT
+
+  let headline = 'Too close to call: the difference could be chance.'
+  if (isSignificant)
+    headline = `“${names[leader]}” is better in ${metricInWords(metric)}, by more than chance explains.`
+  else if (isTie(test)) headline = 'Neither model is better on these rows.'
+
   return {
-    winner: real ? leader : null,
-    headline: real
-      ? `“${names[leader]}” is better in ${metricInWords(metric)}, by more than chance explains.`
-      : tied
-        ? 'Neither model is better on these rows.'
-        : 'Too close to call: the difference could be chance.',
-    evidence: standing + reach,
-    method: `${methodNames[method]} on ${rows}${unitWords[test.unit] ?? ''}: ${formatP(p)}.`
+    winner: isSignificant ? leader : null,
+    headline,
+    evidence: describeLead(test, leader) + describeUncertainty(test, leader),
+    method: describeMethod(test)
   }
 }

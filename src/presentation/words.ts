@@ -1,3 +1,4 @@
+// The words of a free-text feature that count most in a model.
 import type { WeightedWord } from '#core/explain/words'
 import type { TextSource } from '#core/features/source-column'
 import type { TermKind } from '#core/features/terms'
@@ -6,7 +7,7 @@ import { byTask } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
 import type { Kernel } from '#core/svm/kernel'
 
-/** What each side of a model's telling words speaks for. */
+/** Names what each list of a model's telling words speaks for: a class, or a direction of the target. */
 export function sideNames(fittedTarget: FittedTarget): string[] {
   return byTask(fittedTarget, {
     classify: ({ classes }) => classes,
@@ -29,7 +30,7 @@ const termWords: Record<TermKind, [one: string, many: string]> = {
   letters: ['run of letters', 'runs of letters']
 }
 
-/** "2,310 words, 20,482 word pairs". */
+/** Counts a text feature's terms, as "2,310 words, 20,482 word pairs". */
 export function describeTerms({ vocabularies }: TextSource): string {
   return vocabularies.map(({ kind, terms }) => counted(terms.length, ...termWords[kind])).join(', ')
 }

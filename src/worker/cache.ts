@@ -1,4 +1,6 @@
-/** The things used most recently, under one memory budget. */
+import { sumOf } from '#core/numeric/statistics'
+
+/** Keeps the values that were used most recently, within a budget of bytes. */
 export class Cache {
   private readonly entries = new Map<string, { value: unknown; bytes: number }>()
 
@@ -15,6 +17,7 @@ export class Cache {
       const value = await load()
       entry = { value, bytes: bytesOf(value) }
     }
+    // A Map keeps the order of insertion, so this moves the entry behind all those that were used earlier.
     this.entries.delete(key)
     this.entries.set(key, entry)
     this.evict()
@@ -25,16 +28,19 @@ export class Cache {
     return [...this.entries.keys()]
   }
 
-  /** The size of the largest entry. */
+  /** Gives the size of the largest entry, in bytes. */
   largest(): number {
-    return Math.max(0, ...[...this.entries.values()].map(({ bytes }) => bytes))
+    return Math.max(0, ...this.sizes())
   }
 
-  /** The largest entry is not counted, so that a huge table and the things derived from it can all stay. */
+  private sizes(): number[] {
+    return Array.from(this.entries.values(), ({ bytes }) => bytes)
+  }
+
+  /** Drops the oldest entries. The largest is not counted, so that a huge table and what derives from it can all stay. */
   private evict(): void {
     for (const key of this.entries.keys()) {
-      const sizes = [...this.entries.values()].map(({ bytes }) => bytes)
-      if (sizes.reduce((sum, bytes) => sum + bytes) - Math.max(...sizes) <= this.budget) return
+      if (sumOf(this.sizes()) - this.largest() <= this.budget) return
       this.entries.delete(key)
     }
   }

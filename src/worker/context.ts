@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os'
-import type { ModelSummary } from '#contract/models'
+import { LONGEST_NAME } from '#contract/library'
+import { LONGEST_NOTES, type ModelSummary } from '#contract/models'
 import { matrixBytes } from '#core/numeric/matrix'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
@@ -17,13 +18,21 @@ import { askMain } from './main-link'
 import { cacheKey, type LocalFile } from './protocol'
 import { storeBlob } from './store-blob'
 
-export const cache = new Cache(Math.min(totalmem() / 32, 1 << 29))
+const MEGABYTE = 2 ** 20
+/** The cache may take this share of the machine's memory, up to a limit. */
+const CACHE_SHARE = 1 / 32
+const MOST_CACHE_BYTES = 512 * MEGABYTE
+/** Every model counts for at least this much, which bounds how many tiny drafts stay in the cache. */
+const MODEL_OVERHEAD_BYTES = 8 * MEGABYTE
+const STRING_OVERHEAD_BYTES = 32
+
+export const cache = new Cache(Math.min(CACHE_SHARE * totalmem(), MOST_CACHE_BYTES))
 const engine = createEngine()
 let library: LibraryReader | undefined
 
 /** All that a job is given. `Update` is what it may send to the window while it runs. */
 export class JobContext<Update = never> {
-  /** Shared by all the jobs of this process. */
+  /** All the jobs of this process share the cache and the engine. */
   readonly cache = cache
   readonly engine = engine
 
@@ -32,12 +41,14 @@ export class JobContext<Update = never> {
     readonly update: (update: Update) => void
   ) {}
 
-  /** Read-only. */
+  /** A job can only read the library. It asks main to write. */
   get library(): LibraryReader {
-    return (library ??= Library.read(process.argv[2]))
+    // Main passes the library's path as this process's first argument.
+    library ??= Library.read(process.argv[2])
+    return library
   }
 
-  /** Cached, and so never to be changed. `known` spares reading back what this job has just stored. */
+  /** The table is cached, so it must not be changed. Passing `known` spares reading back what this job has just stored. */
   table(versionId: number, known?: Table): Promise<Table> {
     const load = (): Promise<Table> => {
       const { tableBlob, columns, rowCount } = this.library.datasets.version(versionId)
@@ -46,34 +57,38 @@ export class JobContext<Update = never> {
     return cache.get(cacheKey.table(versionId), () => known ?? load(), tableBytes)
   }
 
-  /** Cached likewise. */
+  /** The model is cached in the same way as a table. */
   model(modelId: number, known?: Model): Promise<Model> {
     const load = (): Model =>
       known ?? decodeModelFile(this.library.models.file(modelId), 'in the library').model
     return cache.get(cacheKey.model(modelId), load, modelBytes)
   }
 
-  /** The file behind a handle. */
+  /** Finds the file behind a handle. */
   file(handle: string): Promise<LocalFile> {
     return askMain('file', handle)
   }
 
   /** Stores a model, by default under a name made from its settings, and keeps it at hand for the views that follow. */
   async storeModel(
-    given: Pick<ModelDocument, 'model'> & Partial<ModelDocument>,
-    { warmStarted = false, ...place }: Pick<NewModel, 'versionId' | 'saved'> & { warmStarted?: boolean }
+    document: Pick<ModelDocument, 'model'> & Partial<ModelDocument>,
+    {
+      versionId,
+      saved,
+      warmStarted = false
+    }: Pick<NewModel, 'versionId' | 'saved'> & { warmStarted?: boolean }
   ): Promise<ModelSummary> {
     await this.work.checkpoint()
-    const facts = { ...modelFacts(given.model), warmStarted }
-    const name = given.name?.trim().slice(0, 255) || describeModel(facts)
-    const notes = given.notes?.slice(0, 10_000) ?? ''
-    const file = await storeBlob([encodeModelFile({ name, notes, ...given })])
-    const stored = await askMain('addModel', { ...place, name, notes, facts }, file)
-    await this.model(stored.id, given.model)
-    return stored
+    const facts = { ...modelFacts(document.model), warmStarted }
+    const name = document.name?.trim().slice(0, LONGEST_NAME) || describeModel(facts)
+    const notes = document.notes?.slice(0, LONGEST_NOTES) ?? ''
+    const fileBlob = await storeBlob([encodeModelFile({ name, notes, ...document })])
+    const summary = await askMain('addModel', { versionId, saved, name, notes, facts }, fileBlob)
+    await this.model(summary.id, document.model)
+    return summary
   }
 
-  /** Attaches a value, typed arrays and all, in place of any of its kind. `library.models.result` gives it back. */
+  /** Stores a result with a model, in place of any of the same kind. It may hold typed arrays. `library.models.result` gives it back. */
   async storeResult<Kind extends keyof Results>(
     modelId: number,
     kind: Kind,
@@ -83,14 +98,17 @@ export class JobContext<Update = never> {
   }
 }
 
-/** Scoring keeps a packed copy of the support vectors. The constant bounds how many tiny drafts stay. */
+/** The support vectors count twice, since scoring keeps a packed copy of them. */
 function modelBytes({ svm, data }: Model): number {
-  return 2 * matrixBytes(svm.vectors) + 4 * data.rowCount + (1 << 23)
+  return 2 * matrixBytes(svm.vectors) + Int32Array.BYTES_PER_ELEMENT * data.rowCount + MODEL_OVERHEAD_BYTES
+}
+
+function columnBytes(column: Column): number {
+  if (!hasLevels(column)) return column.values.byteLength
+  const levelBytes = column.levels.reduce((sum, level) => sum + STRING_OVERHEAD_BYTES + level.length, 0)
+  return column.codes.byteLength + levelBytes
 }
 
 function tableBytes({ columns }: Table): number {
-  const stringBytes = (sum: number, level: string): number => sum + 32 + level.length
-  const columnBytes = (column: Column): number =>
-    hasLevels(column) ? column.levels.reduce(stringBytes, column.codes.byteLength) : column.values.byteLength
   return columns.reduce((sum, column) => sum + columnBytes(column), 0)
 }

@@ -6,23 +6,24 @@ import { JobWork } from './job-work'
 import { jobs, type JobName } from './jobs'
 import { receiveAnswer, tellMain } from './main-link'
 
-let current: JobWork | null = null
+/** This is the work of the job that is running. What an earlier job sends late is dropped. */
+let currentWork: JobWork | null = null
 
 const reportDefect = (trace: string): void => tellMain({ type: 'defect', trace })
 
-async function run(name: string, input: unknown): Promise<void> {
+async function runJob(name: string, input: unknown): Promise<void> {
   const work: JobWork = new JobWork((progress) => {
-    if (current === work) tellMain({ type: 'interim', interim: { progress } })
+    if (currentWork === work) tellMain({ type: 'interim', interim: { progress } })
   })
   const context = new JobContext(work, (update: unknown) => {
-    if (current === work) tellMain({ type: 'interim', interim: { update } })
+    if (currentWork === work) tellMain({ type: 'interim', interim: { update } })
   })
-  current = work
+  currentWork = work
   const job = jobs[name as JobName] as (input: unknown, context: JobContext<unknown>) => unknown
   const reply = await toReply(() => job(input, context), reportDefect)
   // Anything that the job left running ends at its next checkpoint.
   work.interrupt('cancel')
-  current = null
+  currentWork = null
   const done = {
     type: 'done',
     cached: cache.keys(),
@@ -32,6 +33,7 @@ async function run(name: string, input: unknown): Promise<void> {
   try {
     tellMain({ ...done, reply })
   } catch (error) {
+    // The reply could not be sent, as when it is too large to clone.
     tellMain({ ...done, reply: { ok: false, failure: toFailure(error, reportDefect) } })
   }
 }
@@ -46,8 +48,8 @@ function giveUp(error: unknown): void {
 process.on('uncaughtException', giveUp)
 process.on('unhandledRejection', giveUp)
 process.parentPort.on('message', ({ data }: { data: ToWorker }) => {
-  if (data.type === 'run') void run(data.name, data.input)
-  else if (data.type === 'interrupt') current?.interrupt(data.how)
+  if (data.type === 'run') void runJob(data.name, data.input)
+  else if (data.type === 'interrupt') currentWork?.interrupt(data.how)
   else receiveAnswer(data.question, data.reply)
 })
 tellMain({ type: 'ready' })

@@ -10,8 +10,8 @@ export class JobWork implements Work {
   stopping = false
   private cancelling = false
   private unsent: Progress | null = null
-  private reported = -Infinity
-  private listened = performance.now()
+  private lastReport = -Infinity
+  private lastListen = performance.now()
 
   constructor(private readonly send: (progress: Progress) => void) {}
 
@@ -26,18 +26,19 @@ export class JobWork implements Work {
   }
 
   readonly checkpoint = async (): Promise<void> => {
-    if (performance.now() - this.listened >= LISTEN_EVERY_MS) {
+    if (performance.now() - this.lastListen >= LISTEN_EVERY_MS) {
       this.flush()
+      // Main's messages are handled only when the event loop gets a turn.
       await setImmediate()
-      this.listened = performance.now()
+      this.lastListen = performance.now()
     }
     if (this.cancelling) throw cancelled()
   }
 
   private flush(): void {
-    if (!this.unsent || performance.now() - this.reported < REPORT_EVERY_MS) return
+    if (!this.unsent || performance.now() - this.lastReport < REPORT_EVERY_MS) return
     this.send(this.unsent)
     this.unsent = null
-    this.reported = performance.now()
+    this.lastReport = performance.now()
   }
 }

@@ -1,3 +1,4 @@
+// The messages between main and a utility process.
 import type { Interim } from '#contract/bridge'
 import type { Reply } from '#contract/endpoint'
 import type { DatasetSummary } from '#contract/library'
@@ -34,7 +35,7 @@ export type FromWorker =
   | { type: 'defect'; trace: string }
   | { type: 'done'; reply: Reply<unknown>; cached: string[]; largestCached: number; bytes: number }
 
-/** The names under which a process caches things, and by which the pool finds a process that has them. */
+/** A process caches things under these keys, and the pool uses them to find a process that has what a job needs. */
 export const cacheKey = {
   table: (versionId: number): string => `table:${versionId}`,
   model: (modelId: number): string => `model:${modelId}`,

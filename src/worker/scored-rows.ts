@@ -16,8 +16,13 @@ import { Scoring } from '#operations/predict/scoring'
 import { flatters } from '#presentation/evaluation'
 import type { JobContext } from './context'
 import { cacheKey } from './protocol'
-import { storedEvaluation, storedEvaluator } from './stored-evaluations'
+import { storedEvaluation } from './stored-evaluations'
+import { storedEvaluator } from './stored-evaluator'
 import { storedFile } from './stored-file'
+
+/** The cache counts this much for each listing, besides its rows, which bounds how many stay. */
+const LISTING_OVERHEAD_BYTES = 2 ** 20
+const LISTING_BYTES_PER_ROW = 8
 
 export interface OpenedRows {
   model: Model
@@ -25,40 +30,41 @@ export interface OpenedRows {
   heldOut: HeldOutRows | null
 }
 
-export interface Cached {
+export interface ScoredTable {
   cached: CachedRows
   columns: CellColumn[]
 }
 
-type Rows = Omit<InputRequest, 'mapping'> & { heldOut?: HeldOutRows }
+type RowSource = Omit<InputRequest, 'mapping'> & { heldOut?: HeldOutRows }
 
-/** From the dataset's own bytes, so that its cells pass through as typed and take the model's types. */
-function datasetRows({ library }: JobContext, versionId: number): Rows {
+/** Reads from the dataset's stored file, so that its cells pass through as typed and take the model's types. */
+function datasetRows({ library }: JobContext, versionId: number): RowSource {
   const { source, options, rows } = storedFile(library, versionId)
   // The rows must be those that the import kept.
   return { source, rows, options: { keepLongRows: false, ...options } }
 }
 
-async function ownRows(context: JobContext, modelId: number, source: TestSet): Promise<Rows> {
+/** Gives the model's own rows of one test set, with the predictions of fits that had not seen them. */
+async function testedRows(context: JobContext, modelId: number, testSet: TestSet): Promise<RowSource> {
   const { versionId } = context.library.models.get(modelId)
   const evaluator = await storedEvaluator(context, modelId, { foldsAsked: true })
-  const outOfFold = source === 'crossValidation' ? await evaluator.outOfFold() : null
-  const tested = await evaluator.tested(source)
+  const outOfFold = testSet === 'crossValidation' ? await evaluator.outOfFold() : null
+  const tested = await evaluator.testPredictions(testSet)
   if (!tested || versionId === null) {
-    const cause =
-      source === 'holdout'
-        ? 'This model held out no rows.'
-        : (outOfFold?.failures[0] ?? 'This model was not cross-validated.')
+    const whyNoFolds = outOfFold?.failures[0] ?? 'This model was not cross-validated.'
+    const cause = testSet === 'holdout' ? 'This model held out no rows.' : whyNoFolds
     throw new MarginError('no-unseen-rows', `${cause} Change Validation in the Fit tab, and fit again.`)
   }
   const heldOut = heldOutRows(tested, outOfFold?.folds ?? null)
-  const all = datasetRows(context, versionId)
-  return { ...all, heldOut, rows: heldOut.rows.map((row) => all.rows?.[row] ?? row) }
+  const dataset = datasetRows(context, versionId)
+  // The rows of a subset have other numbers in its file.
+  const fileRows = heldOut.rows.map((row) => dataset.rows?.[row] ?? row)
+  return { ...dataset, heldOut, rows: fileRows }
 }
 
-async function rowsOf(context: JobContext, modelId: number, rows: RowsToScore): Promise<Rows> {
+async function rowSource(context: JobContext, modelId: number, rows: RowsToScore): Promise<RowSource> {
   if (rows.from === 'dataset') return datasetRows(context, rows.versionId)
-  if (rows.from !== 'file') return ownRows(context, modelId, rows.from)
+  if (rows.from !== 'file') return testedRows(context, modelId, rows.from)
   const { path, name } = await context.file(rows.file)
   const source = fileSource(path, name)
   if (rows.stamp !== undefined && rows.stamp !== source.stamp)
@@ -71,16 +77,17 @@ export async function openRows(
   { modelId, rows, mapping, remembered }: Scored['scoring']
 ): Promise<OpenedRows> {
   const model = await context.model(modelId)
-  const { heldOut = null, ...request } = await rowsOf(context, modelId, rows)
+  const { heldOut = null, ...request } = await rowSource(context, modelId, rows)
   return { model, heldOut, input: await openInput(model, { ...request, mapping, remembered }, context.work) }
 }
 
+/** Scores the rows, unless this process has the result already. Passing `opened` spares opening them again. */
 export function cachedRows(
   context: JobContext,
   { resultKey, scoring }: Scored,
   opened?: OpenedRows
-): Promise<Cached> {
-  const load = async (): Promise<Cached> => {
+): Promise<ScoredTable> {
+  const load = async (): Promise<ScoredTable> => {
     const { model, input, heldOut } = opened ?? (await openRows(context, scoring))
     const cached = await CachedRows.of(new Scoring(model, input, heldOut, scoring.reasons), context.work)
     return { cached, columns: listedColumns(cached) }
@@ -88,33 +95,38 @@ export function cachedRows(
   return context.cache.get(cacheKey.result(resultKey), load, ({ cached }) => cached.bytes)
 }
 
-export async function listedRows(context: JobContext, request: Listed): Promise<Cached & Listing> {
+export async function listedRows(context: JobContext, request: Listed): Promise<ScoredTable & Listing> {
   const { cached, columns } = await cachedRows(context, request)
   const list = (): Promise<Listing> => listPositions(cached, columns, request.view, context.work)
   const key = `listing ${request.resultKey} ${JSON.stringify(request.view)}`
-  const listing = await context.cache.get(key, list, () => 8 * cached.rowCount + (1 << 20))
+  const bytes = LISTING_BYTES_PER_ROW * cached.rowCount + LISTING_OVERHEAD_BYTES
+  const listing = await context.cache.get(key, list, () => bytes)
   return { ...listing, cached, columns: columnsOf(listing, columns) }
 }
 
-/** The scores of some of the rows. The model's own rows are judged as its evaluation judges them all. */
-export async function scoresAmong(
+/** Evaluates just the listed rows. The model's own rows get the same goal, groups and caveats as its whole evaluation. */
+export async function evaluateListedRows(
   context: JobContext,
-  { modelId, rows: { from } }: Scored['scoring'],
-  { cached: { scoring }, positions }: Cached & Listing
+  request: Scored['scoring'],
+  listing: ScoredTable & Listing
 ): Promise<Evaluation | null> {
-  const listed = new Set(positions.map((position) => scoring.heldOut?.rows[position] ?? position))
+  const { modelId } = request
+  const { from } = request.rows
+  const { scoring } = listing.cached
+  const listed = new Set(listing.positions.map((position) => scoring.heldOut?.rows[position] ?? position))
   if (from === 'file' || from === 'dataset')
     return scoring.evaluationAmong((position) => listed.has(position))
+
   const evaluator = await storedEvaluator(context, modelId)
-  const all = await storedEvaluation(context, modelId, from)
-  const tested = await evaluator.tested(from)
-  if (!all || !tested) return null
-  const places = allRows(tested.rows.length).filter((at) => listed.has(tested.rows[at]))
-  const part = partOf(tested, await evaluator.dependence(from, tested), places)
+  const whole = await storedEvaluation(context, modelId, from)
+  const tested = await evaluator.testPredictions(from)
+  if (!whole || !tested) return null
+  const positions = allRows(tested.rows.length).filter((at) => listed.has(tested.rows[at]))
+  const part = partOf(tested, await evaluator.dependence(from, tested), positions)
   if (!hasWeight(part.tested)) return null
-  const { estimate, beforeRefit, notes } = all
+  const { goal, estimate, beforeRefit, notes } = whole
   return {
-    ...measure(part.tested, all.goal, part.dependence),
+    ...measure(part.tested, goal, part.dependence),
     estimate,
     beforeRefit,
     notes: notes.filter(flatters)

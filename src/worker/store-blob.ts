@@ -10,31 +10,33 @@ const MOST_IN_FLIGHT = 4
 export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<number> {
   const blob = await askMain('createBlob')
   const chunk = new Uint8Array(CHUNK_BYTES)
-  let filled = 0
-  let position = 0
+  let filledBytes = 0
+  let chunkCount = 0
   const inFlight: Promise<void>[] = []
 
   const flush = async (): Promise<void> => {
     if (inFlight.length >= MOST_IN_FLIGHT) await inFlight.shift()
     // A message carries all of a view's buffer, so a short chunk is cut to size.
-    const bytes = filled < CHUNK_BYTES ? chunk.slice(0, filled) : chunk
-    const writing = askMain('appendChunk', blob, position++, bytes)
+    const bytes = filledBytes < CHUNK_BYTES ? chunk.slice(0, filledBytes) : chunk
+    const writing = askMain('appendChunk', blob, chunkCount, bytes)
+    chunkCount++
     // Its failure is thrown where it is next awaited.
     writing.catch(() => undefined)
     inFlight.push(writing)
-    filled = 0
+    filledBytes = 0
   }
 
   for await (const piece of pieces) {
-    for (let taken = 0; taken < piece.length;) {
-      const part = piece.subarray(taken, taken + CHUNK_BYTES - filled)
-      chunk.set(part, filled)
-      filled += part.length
-      taken += part.length
-      if (filled === CHUNK_BYTES) await flush()
+    for (let offset = 0; offset < piece.length;) {
+      const part = piece.subarray(offset, offset + CHUNK_BYTES - filledBytes)
+      chunk.set(part, filledBytes)
+      filledBytes += part.length
+      offset += part.length
+      if (filledBytes === CHUNK_BYTES) await flush()
     }
   }
-  if (filled > 0 || position === 0) await flush()
+  // Even an empty blob has one chunk.
+  if (filledBytes > 0 || chunkCount === 0) await flush()
   await Promise.all(inFlight)
   return blob
 }

@@ -1,3 +1,4 @@
+// Reads files into tables, and stores each as a version of a dataset.
 import type { DatasetSummary, Reading } from '#contract/library'
 import type { Choices } from '#core/defaults/decide'
 import { MarginError } from '#core/errors'
@@ -15,8 +16,8 @@ import { askMain } from './main-link'
 import { storeBlob } from './store-blob'
 import { storedFile, storeFile } from './stored-file'
 
-/** The share of an import's time that goes on reading. */
-const READING = 0.9
+/** This share of an import's time goes on reading, and the rest on storing. */
+const READING_SHARE = 0.9
 
 export async function importDataset(
   context: JobContext,
@@ -25,11 +26,12 @@ export async function importDataset(
   options: ReadOptions
 ): Promise<DatasetSummary> {
   checkSize(source)
+  // The file's bytes are stored while it is read. If the reading fails, the storing is abandoned and awaited.
   const abandon = new AbortController()
   const storing = storeFile(source, abandon.signal)
-  const stored = storing.catch(() => undefined)
+  const storingSettled = storing.catch(() => undefined)
   try {
-    const { table, reading } = await read(source, options, context.work)
+    const { table, reading } = await readWithProgress(source, options, context.work)
     const origin = {
       fileBlob: await storing,
       fileBytes: source.size,
@@ -39,7 +41,7 @@ export async function importDataset(
     return await storeVersion(context, { name, choices: choice }, table, origin, reading)
   } finally {
     abandon.abort()
-    await stored
+    await storingSettled
   }
 }
 
@@ -49,10 +51,10 @@ export async function rereadDataset(
   options: ReadOptions
 ): Promise<DatasetSummary> {
   const { versionId } = context.library.datasets.get(datasetId)
-  const { fileBlob, fileBytes, fileRowCount, subsetBlob, ...before } =
-    context.library.datasets.version(versionId)
-  const { source, rows, options: applied } = storedFile(context.library, versionId, options)
-  const { table, reading } = await read(source, applied, context.work)
+  const previous = context.library.datasets.version(versionId)
+  const { fileBlob, fileBytes, fileRowCount, subsetBlob } = previous
+  const { source, rows, options: appliedOptions } = storedFile(context.library, versionId, options)
+  const { table, reading } = await readWithProgress(source, appliedOptions, context.work)
   if (rows && table.rowCount !== fileRowCount) {
     throw new MarginError(
       'subset-rows-moved',
@@ -60,11 +62,11 @@ export async function rereadDataset(
     )
   }
   const origin = { fileBlob, fileBytes, fileRowCount: table.rowCount, subsetBlob }
-  const whole = withFormulas(rows ? takeRows(table, rows) : table, tableFormulas(before.columns))
-  return storeVersion(context, { datasetId }, whole, origin, {
+  const newTable = withFormulas(rows ? takeRows(table, rows) : table, tableFormulas(previous.columns))
+  return storeVersion(context, { datasetId }, newTable, origin, {
     ...reading,
     options,
-    joined: before.reading.joined
+    joined: previous.reading.joined
   })
 }
 
@@ -80,20 +82,23 @@ export async function storeSubset(
   const { fileBlob, fileBytes, fileRowCount, reading } = context.library.datasets.version(versionId)
   const parent = await context.table(versionId)
   const table = withFormulas(takeRows(parent, rows), tableFormulas(parent.columns))
-  const outer = storedFile(context.library, versionId).rows
-  const subsetBlob = await storeBlob([bytesOf(rows.map((row) => (outer ? outer[row] : row)))])
+  // A subset lists rows of the file. So where the parent is a subset too, its rows are looked up in its list.
+  const parentFileRows = storedFile(context.library, versionId).rows
+  const fileRows = parentFileRows ? rows.map((row) => parentFileRows[row]) : rows
+  const subsetBlob = await storeBlob([bytesOf(fileRows)])
   return storeVersion(context, destination, table, { fileBlob, fileBytes, fileRowCount, subsetBlob }, reading)
 }
 
-async function read(
+async function readWithProgress(
   source: Source,
   options: ReadOptions,
   work: Work
 ): Promise<{ table: Table; reading: Reading }> {
-  const { table, detected, warnings } = await readTable(source, options, stage(work, 0, READING))
+  const { table, detected, warnings } = await readTable(source, options, stage(work, 0, READING_SHARE))
   return { table, reading: { fileName: source.name, options, detected, warnings } }
 }
 
+// eslint-disable-next-line max-params -- The last three are the contents of one version.
 export async function storeVersion(
   context: JobContext,
   destination: Destination,
@@ -101,9 +106,9 @@ export async function storeVersion(
   origin: Origin,
   reading: Reading
 ): Promise<DatasetSummary> {
-  const work = stage(context.work, READING, 1)
+  const work = stage(context.work, READING_SHARE, 1)
   const columns: ColumnHeader[] = []
-  async function* encoded(): AsyncGenerator<Uint8Array> {
+  async function* encodeColumns(): AsyncGenerator<Uint8Array> {
     for (const column of table.columns) {
       work.report({ message: 'Storing the table', fraction: columns.length / table.columns.length })
       await work.checkpoint()
@@ -111,7 +116,7 @@ export async function storeVersion(
       yield* encodeColumn(column)
     }
   }
-  const tableBlob = await storeBlob(encoded())
+  const tableBlob = await storeBlob(encodeColumns())
   const version = { ...origin, rowCount: table.rowCount, tableBlob, columns, reading }
   const dataset = await askMain('addVersion', destination, version)
   // The window will ask for it next.

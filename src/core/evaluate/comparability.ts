@@ -1,4 +1,4 @@
-// Scores can be ranked only between models that were tested on the same rows for the same thing.
+// Metrics can be ranked only between models that were tested on the same rows for the same thing.
 import { tokensOf } from '../formulas/tokens'
 import { without } from '../named'
 import type { ModelFacts } from '../pipeline/facts'
@@ -6,100 +6,108 @@ import { takenColumns } from '../settings/change'
 import { affecting, defaultSettings, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
 import { levelKey } from '../table/level-column'
 import type { Formula } from '../table/table'
-import { findsOutliers, hasClasses } from '../tasks/by-task'
+import { hasClasses, needsTarget } from '../tasks/by-task'
 import { positiveClassOf } from '../tasks/fitted-target'
 
 export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fingerprint' | 'formulas'>
 
-const splitting = affecting('holdout', 'folds')
+const splitSettings = affecting('holdout', 'folds')
 
-/** The texts of a computed column's formula and of those that it may use. */
-function definitionOf(name: string, formulas: Formula[] = []): string[] {
-  const own = formulas.find((formula) => formula.name === name)
-  if (!own) return []
-  const others = formulas.filter((formula) => formula !== own)
-  const used = tokensOf(own.text).filter(({ kind }) => kind === 'column' || kind === 'word')
-  const mentioned = others.filter((other) =>
-    used.some(({ value }) => levelKey(value.replace(/^@/, '')) === levelKey(other.name))
-  )
-  return [own.text, ...new Set(mentioned.flatMap((other) => definitionOf(other.name, others)))]
+/** Gives the text of a computed column's formula, and of the formulas that it may use. Any other column has none. */
+function formulaTexts(name: string, formulas: Formula[] = []): string[] {
+  const formula = formulas.find((candidate) => candidate.name === name)
+  if (!formula) return []
+  const others = formulas.filter((other) => other !== formula)
+  const nameTokens = tokensOf(formula.text).filter(({ kind }) => kind === 'column' || kind === 'word')
+  const mentionedKeys = new Set(nameTokens.map(({ value }) => levelKey(value.replace(/^@/, ''))))
+  const mentioned = others.filter((other) => mentionedKeys.has(levelKey(other.name)))
+  return [formula.text, ...new Set(mentioned.flatMap((other) => formulaTexts(other.name, others)))]
 }
 
-const aspects = {
-  targets: ({ fittedTarget: fitted, formulas }: ComparedFacts) =>
-    JSON.stringify([fitted.name, fitted.task, positiveClassOf(fitted), definitionOf(fitted.name, formulas)]),
-  weights: ({ settings }: ComparedFacts) => settings.weightBy,
-  data: ({ fingerprint }: ComparedFacts) => fingerprint,
-  splits: ({ settings, formulas }: ComparedFacts) =>
-    settingsKey(pickSettings(settings, splitting)) +
-    takenColumns(settings)
-      .slice(1)
-      .flatMap((name) => definitionOf(name, formulas))
-      .join()
+function targetKey({ fittedTarget, formulas }: ComparedFacts): string {
+  const { name, task } = fittedTarget
+  return JSON.stringify([name, task, positiveClassOf(fittedTarget), formulaTexts(name, formulas)])
 }
 
-/** Equal for models that are alike. */
+function splitKey({ settings, formulas }: ComparedFacts): string {
+  // The first taken column is the target. The others split or weight the rows.
+  const definitions = takenColumns(settings)
+    .slice(1)
+    .flatMap((name) => formulaTexts(name, formulas))
+  return settingsKey(pickSettings(settings, splitSettings)) + definitions.join()
+}
+
+/** Comparable models agree in each of these. The names appear in messages, as in "different targets". */
+const aspects: Record<string, (facts: ComparedFacts) => string | null> = {
+  targets: targetKey,
+  weights: ({ settings }) => settings.weightBy,
+  data: ({ fingerprint }) => fingerprint,
+  splits: splitKey
+}
+
+/** Two models are comparable if their keys are equal. */
 export function comparisonKey(facts: ComparedFacts): string {
   return JSON.stringify(Object.values(aspects).map((aspect) => aspect(facts)))
 }
 
-/** Empty if the models are comparable. */
+/** Names the aspects in which the models differ. There are none if they are comparable. */
 export function differencesAmong(models: ComparedFacts[]): string[] {
-  return Object.entries(aspects).flatMap(([name, aspect]) =>
-    new Set(models.map(aspect)).size > 1 ? [name] : []
-  )
+  return Object.keys(aspects).filter((name) => new Set(models.map(aspects[name])).size > 1)
 }
 
-/** A model's own settings, put to the target and split of another. If that tests nothing, the usual split stands in. */
-export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitSettings {
-  const shared = pickSettings(reference.settings, [
-    ...affecting('target'),
-    'positive',
-    'weightBy',
-    ...splitting
-  ])
-  const tests = shared.holdout + shared.folds > 0
-  const keepsTarget =
-    shared.target === own.settings.target && own.fittedTarget.task === reference.fittedTarget.task
-  const { features, classWeights, cost } = own.settings
-  const retargeted: Partial<FitSettings> = {
+/** Resets the settings of `model` that make sense only for its own target. */
+function settingsForOtherTarget(model: ComparedFacts, reference: ComparedFacts): Partial<FitSettings> {
+  const { classWeights, cost, target } = model.settings
+  const weighsOtherClasses = Array.isArray(classWeights) && reference.settings.target !== target
+  return {
     threshold: null,
     nu: null,
     floor: reference.settings.floor,
     total: reference.settings.total,
     goal: reference.settings.goal,
-    classWeights:
-      Array.isArray(classWeights) && shared.target !== own.settings.target ? 'equal' : classWeights,
+    classWeights: weighsOtherClasses ? 'equal' : classWeights,
     cost: cost === 'hard' && !hasClasses(reference.fittedTarget) ? defaultSettings.cost : cost
   }
-  return {
-    ...own.settings,
-    ...shared,
-    ...(tests ? {} : pickSettings(defaultSettings, ['holdout', 'folds'])),
-    ...(aspects.targets(own) === aspects.targets(reference) ? {} : retargeted),
-    transforms: own.settings.transforms.filter(
-      ({ column }) => keepsTarget || ![shared.target, own.settings.target].includes(column)
-    ),
-    // The dates that order the rows may be a feature as well.
-    features: without(
-      features,
-      takenColumns(shared.split.by === 'time' ? { ...shared, split: { by: 'random' } } : shared)
-    )
-  }
 }
 
-export function predictTheSame(...models: [ComparedFacts, ComparedFacts]): boolean {
-  const [own, other] = models.map(({ fittedTarget: { name, task }, formulas }) =>
-    JSON.stringify([name, task, definitionOf(name, formulas)])
+/** Gives a model's settings with the target and split of another. If that split tests no rows, the usual one stands in. */
+export function settingsLike(model: ComparedFacts, reference: ComparedFacts): FitSettings {
+  const shared = pickSettings(reference.settings, [
+    ...affecting('target'),
+    'positive',
+    'weightBy',
+    ...splitSettings
+  ])
+  const settings = { ...model.settings, ...shared }
+  if (shared.holdout + shared.folds === 0)
+    Object.assign(settings, pickSettings(defaultSettings, ['holdout', 'folds']))
+  if (targetKey(model) !== targetKey(reference))
+    Object.assign(settings, settingsForOtherTarget(model, reference))
+
+  const keepsTarget =
+    shared.target === model.settings.target && model.fittedTarget.task === reference.fittedTarget.task
+  const targets = [shared.target, model.settings.target]
+  const transforms = model.settings.transforms.filter(
+    ({ column }) => keepsTarget || !targets.includes(column)
   )
-  return own === other && !findsOutliers(models[0].fittedTarget)
+  // The dates that order the rows may be a feature as well.
+  const taken = takenColumns(shared.split.by === 'time' ? { ...shared, split: { by: 'random' } } : shared)
+  return { ...settings, transforms, features: without(model.settings.features, taken) }
 }
 
-/** Two models of one target on different data, of which the second's is the later. Else null. */
+/** Tells whether two models have the same target, whatever their data and their positive class. */
+export function predictTheSame(first: ComparedFacts, second: ComparedFacts): boolean {
+  const keyOf = ({ fittedTarget: { name, task }, formulas }: ComparedFacts): string =>
+    JSON.stringify([name, task, formulaTexts(name, formulas)])
+  return needsTarget(first.fittedTarget) && keyOf(first) === keyOf(second)
+}
+
+/** Orders two models of one target by the age of their data. Gives null for any other list, or for equal data. */
 export function olderAndNewer<Facts extends ComparedFacts & { versionId: number | null }>(
   models: Facts[]
 ): [Facts, Facts] | null {
   if (models.length !== 2 || models[0].fingerprint === models[1].fingerprint) return null
-  const [older, newer] = models.toSorted((a, b) => Number(a.versionId) - Number(b.versionId))
+  // An imported model has no version, and counts as the older.
+  const [older, newer] = models.toSorted((a, b) => (a.versionId ?? 0) - (b.versionId ?? 0))
   return predictTheSame(older, newer) ? [older, newer] : null
 }

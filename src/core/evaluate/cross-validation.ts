@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { sumOf } from '../numeric/statistics'
 import { fitFolds, mapFolds } from '../pipeline/folds'
 import { hasFoldsOfItsOwn, learn } from '../pipeline/learn'
 import { isFinished } from '../pipeline/model'
@@ -15,12 +16,12 @@ import { atThreshold, type TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
 
 export interface Fold {
-  /** Its place among the splits, from 0. */
+  /** This is its index among the splits. */
   index: number
   trainingRows: number
   testedRows: number
   converged: boolean
-  /** The classes of its test rows that its training rows lack. */
+  /** These classes occur in its test rows, but not in its training rows. */
   lacks: string[]
 }
 
@@ -28,17 +29,22 @@ export interface FoldPredictions extends Omit<Fold, 'testedRows'> {
   tested: TestPredictions
 }
 
-/** Every row's prediction by a model that had not seen it: the folds' rows, end to end. */
+/** Every row's prediction by a model that had not seen it. The library stores this. */
 export interface OutOfFold {
-  /** Null if no fold could be fitted. */
+  /** This holds the folds' rows end to end. It is null if no fold could be fitted. */
   tested: TestPredictions | null
   folds: Fold[]
-  /** Why each of the other folds gave nothing. */
+  /** Each fold that gave no predictions has a sentence here that says why. */
   failures: string[]
 }
 
+/** A fold's predictions, or a sentence that says why there are none. */
+type FoldResult = FoldPredictions | string
+
 const ONE_CLASS = 'A fold’s training rows hold only one class.'
 const STOPPED = 'Cross-validation was stopped.'
+/** This share of a fold's progress goes on learning, and the rest on predicting. */
+const LEARNING_SHARE = 0.95
 
 /** Learns everything afresh, selection and calibration too, in each of `settings.folds` folds of `rows`. */
 export async function crossValidate(
@@ -48,60 +54,73 @@ export async function crossValidate(
   work: Work
 ): Promise<OutOfFold> {
   const { table, target } = context
-  const inFold = (fold: number): FitSettings => ({ ...settingsForFold(settings, fold), threshold: null })
-  const results = await orReason(() =>
-    testSplits(context, foldSplits(table, target, rows, settings, settings.folds), inFold, work)
-  )
-  return withThreshold(joinFolds([results].flat()), settings)
+  const foldSettings = (fold: number): FitSettings => ({
+    ...settingsForFold(settings, fold),
+    threshold: null
+  })
+  const results = await valueOrRefusal(() => {
+    const splits = foldSplits(table, target, rows, settings, settings.folds)
+    return testSplits(context, splits, foldSettings, work)
+  })
+  return withThreshold(joinFolds(typeof results === 'string' ? [results] : results), settings)
 }
 
-/** For each split, its tested rows, or why there are none. */
+/** Fits each split's training rows, and predicts its test rows. */
 export async function testSplits(
   context: FitContext,
   splits: Split[],
-  settings: (fold: number) => FitSettings,
+  foldSettings: (fold: number) => FitSettings,
   work: Work
-): Promise<(FoldPredictions | string)[]> {
+): Promise<FoldResult[]> {
   const { table, target } = context
-  const foldOf = (
+  const results: (FoldResult | null)[] = []
+
+  function toFold(
     index: number,
     predictions: Predictions,
     fittedTarget: FittedTarget,
     converged: boolean
-  ): FoldPredictions => {
-    const tested = testPredictionsOf(target, splits[index].test, predictions)
+  ): FoldPredictions {
+    const { train, test } = splits[index]
+    const tested = testPredictionsOf(target, test, predictions)
     return {
       index,
       tested,
       converged,
-      trainingRows: splits[index].train.length,
-      lacks: lacking(tested, fittedTarget)
+      trainingRows: train.length,
+      lacks: untrainedClasses(tested, fittedTarget)
     }
   }
-  const results: (FoldPredictions | string | null)[] = []
-  if (hasFoldsOfItsOwn(settings(0), target)) {
-    // Each fold then runs the whole pipeline in turn.
-    const inTurn = async ({ train, test }: Split, fold: number, share: Work): Promise<void> => {
-      results[fold] = await orReason(async () => {
-        if (!canTrainOn(target, train)) return null
-        const { predictor } = await learn(context, train, settings(fold), stage(share, 0, 0.95))
-        const predictions = await predictRows(predictor, table, test, stage(share, 0.95, 1))
-        return foldOf(fold, predictions, predictor.fittedTarget, isFinished(predictor.svm))
-      })
-    }
-    await untilStopped(work, (own) => mapFolds(splits, own, 'Fold', inTurn))
+
+  async function runPipeline({ train, test }: Split, fold: number, foldWork: Work): Promise<void> {
+    results[fold] = await valueOrRefusal(async () => {
+      if (!canTrainOn(target, train)) return null
+      const { predictor } = await learn(
+        context,
+        train,
+        foldSettings(fold),
+        stage(foldWork, 0, LEARNING_SHARE)
+      )
+      const predictions = await predictRows(predictor, table, test, stage(foldWork, LEARNING_SHARE, 1))
+      return toFold(fold, predictions, predictor.fittedTarget, isFinished(predictor.svm))
+    })
+  }
+
+  if (hasFoldsOfItsOwn(foldSettings(0), target)) {
+    // A fit with inner folds, such as for calibration, needs the whole pipeline. So the folds run it one after another.
+    await untilStopped(work, (stoppable) => mapFolds(splits, stoppable, 'Fold', runPipeline))
   } else {
-    const fits = await fitFolds(context, splits, settings, work)
+    const fits = await fitFolds(context, splits, foldSettings, work)
     for (const { fold, scores, failure, fittedTarget, converged } of fits) {
       const rule = { fittedTarget, calibration: null, threshold: 0 }
-      results[fold] = scores ? foldOf(fold, interpret(rule, scores), fittedTarget, converged) : failure
+      results[fold] = scores ? toFold(fold, interpret(rule, scores), fittedTarget, converged) : failure
     }
   }
   return splits.map(({ train }, fold) => results[fold] ?? (canTrainOn(target, train) ? STOPPED : ONE_CLASS))
 }
 
-/** What the data refuses costs a fold its score, never the model. */
-async function orReason<Value>(attempt: () => Promise<Value>): Promise<Value | string> {
+/** Gives the message of a refusal in place of throwing it, since a fold that cannot be fitted must not fail the model. */
+async function valueOrRefusal<Value>(attempt: () => Promise<Value>): Promise<Value | string> {
   try {
     return await attempt()
   } catch (error) {
@@ -110,7 +129,7 @@ async function orReason<Value>(attempt: () => Promise<Value>): Promise<Value | s
   }
 }
 
-export function joinFolds(results: (FoldPredictions | string)[]): OutOfFold {
+export function joinFolds(results: FoldResult[]): OutOfFold {
   const fitted = results.filter((result) => typeof result !== 'string')
   return {
     tested: fitted.length > 0 ? joinPredictions(fitted.map(({ tested }) => tested)) : null,
@@ -119,31 +138,39 @@ export function joinFolds(results: (FoldPredictions | string)[]): OutOfFold {
   }
 }
 
-/** Each fold's own part of the rows, in the order of `folds`. */
+/** Cuts the joined predictions into those of each fold, in the order of `folds`. */
 export function partsOf({ tested, folds }: OutOfFold): TestPredictions[] {
-  let end = 0
-  return tested ? folds.map(({ testedRows }) => slicePredictions(tested, end, (end += testedRows))) : []
+  if (!tested) return []
+  const parts: TestPredictions[] = []
+  let start = 0
+  for (const { testedRows } of folds) {
+    parts.push(slicePredictions(tested, start, start + testedRows))
+    start += testedRows
+  }
+  return parts
 }
 
-/** A threshold changes no fit, so folds made without one serve every threshold. */
+/** Labels the rows by the settings' threshold. That changes no fit, so folds made without one serve every threshold. */
 export function withThreshold(outOfFold: OutOfFold, { threshold, probability }: FitSettings): OutOfFold {
   const { tested } = outOfFold
-  const applies =
-    threshold !== null &&
-    hasClasses(tested) &&
-    tested.classes.length === 2 &&
-    probability === (tested.probabilities !== null)
-  return applies ? { ...outOfFold, tested: atThreshold(tested, threshold) } : outOfFold
+  if (threshold === null || !hasClasses(tested) || tested.classes.length !== 2) return outOfFold
+  // A threshold on probabilities says nothing about scores, and the reverse.
+  const hasProbabilities = tested.probabilities !== null
+  if (probability !== hasProbabilities) return outOfFold
+  return { ...outOfFold, tested: atThreshold(tested, threshold) }
 }
 
-/** Nadeau and Bengio's factor on the variance of a mean over folds: 1 + folds × tested rows / training rows. */
+/**
+ * The folds' training rows overlap, so their errors are correlated. This gives Nadeau and Bengio's factor on the
+ * variance of a mean over folds: 1 + folds × tested rows / training rows.
+ */
 export function foldInflation(folds: Pick<Fold, 'testedRows' | 'trainingRows'>[]): number {
-  const total = (key: 'testedRows' | 'trainingRows'): number =>
-    folds.reduce((sum, fold) => sum + fold[key], 0)
-  return 1 + (folds.length * total('testedRows')) / total('trainingRows')
+  const testedRows = sumOf(folds.map((fold) => fold.testedRows))
+  const trainingRows = sumOf(folds.map((fold) => fold.trainingRows))
+  return 1 + (folds.length * testedRows) / trainingRows
 }
 
-function lacking(tested: TestPredictions, fittedTarget: FittedTarget): string[] {
+function untrainedClasses(tested: TestPredictions, fittedTarget: FittedTarget): string[] {
   if (!hasClasses(tested) || !hasClasses(fittedTarget)) return []
   return tested.classes.filter(
     (name, label) => !fittedTarget.classes.includes(name) && tested.actual.includes(label)

@@ -1,3 +1,4 @@
+// The points of the ROC, precision–recall and calibration charts, and of a regression's curve of errors.
 import { type Interval, wilson } from '../numeric/intervals'
 import { byTask } from '../tasks/by-task'
 import { absoluteErrors } from '../tasks/number-metrics'
@@ -9,7 +10,7 @@ import {
 } from '../tasks/test-predictions'
 import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 
-/** More than a chart can show apart. Areas always use every row. */
+/** A chart cannot show more points apart. The areas under the curves always use every row. */
 const MOST_POINTS = 400
 const CALIBRATION_BINS = 10
 
@@ -20,18 +21,18 @@ export interface Point {
 
 export interface CalibrationBin {
   rows: number
-  /** The mean probability that its rows were given. */
+  /** This is the mean probability that its rows were given. */
   predicted: number
-  /** The share of them that are of the class. */
+  /** This is the share of its rows that are of the class. */
   observed: number
   interval: Interval
 }
 
-/** One class against the rest. */
+/** The curves of one class against the rest. */
 export interface ClassCurves {
   task: 'classify'
   name: string
-  /** The class's share of the rows. */
+  /** This is the class's share of the rows. */
   share: number
   /** x is the false-alarm rate, y the recall. */
   roc: Point[]
@@ -39,7 +40,7 @@ export interface ClassCurves {
   /** x is the recall, y the precision. */
   precisionRecall: Point[]
   averagePrecision: number
-  /** Null without probabilities. */
+  /** This is null for a model without probabilities. */
   calibration: CalibrationBin[] | null
 }
 
@@ -51,21 +52,24 @@ export interface NumberCurves {
 
 export type Curves = ClassCurves | NumberCurves
 
-/** For the named class, or else the last, which of two is the positive one. Null if the rows lack it, or all others. */
+/**
+ * Gives the curves of the named class, or else of the last, which of two is the positive one. Gives null unless the
+ * rows hold both that class and another.
+ */
 export function curvesOf(tested: TestPredictions, className: string | null): Curves | null {
   return byTask<TestPredictions, Curves | null>(tested, {
-    classify: (own) => classCurves(own, className),
+    classify: (predictions) => classCurves(predictions, className),
     regress: errorCurve
   })
 }
 
 function classCurves(tested: ClassTestPredictions, className: string | null): ClassCurves | null {
-  const named = tested.classes.findIndex((name) => name === className)
-  const label = named < 0 ? tested.classes.length - 1 : named
-  const counted = thresholdCountsOf(tested, label)
-  if (!counted) return null
-  const { positives, negatives, hits, falseAlarms } = counted
-  const steps = visibleSteps(counted, MOST_POINTS)
+  const namedLabel = tested.classes.findIndex((name) => name === className)
+  const label = namedLabel < 0 ? tested.classes.length - 1 : namedLabel
+  const counts = thresholdCountsOf(tested, label)
+  if (!counts) return null
+  const { positives, negatives, hits, falseAlarms } = counts
+  const steps = visibleSteps(counts, MOST_POINTS)
   const precisionRecall = steps.map((step) => ({
     x: hits[step] / positives,
     y: hits[step] / (hits[step] + falseAlarms[step])
@@ -78,33 +82,38 @@ function classCurves(tested: ClassTestPredictions, className: string | null): Cl
       { x: 0, y: 0 },
       ...steps.map((step) => ({ x: falseAlarms[step] / negatives, y: hits[step] / positives }))
     ],
-    rocAuc: rocArea(counted),
+    rocAuc: rocArea(counts),
     precisionRecall: [{ x: 0, y: precisionRecall[0].y }, ...precisionRecall],
-    averagePrecision: averagePrecision(counted),
+    averagePrecision: averagePrecision(counts),
     calibration: tested.probabilities && calibrationBins(tested, label)
   }
 }
 
-/** The first step, the last, and about `most` between, evenly along the ROC curve so that a rare class keeps its detail. */
+/**
+ * Thins the thresholds to the first, the last, and about `most` between. They are spaced evenly along the ROC curve,
+ * so that a rare class keeps its detail.
+ */
 export function visibleSteps(
   { positives, negatives, hits, falseAlarms }: ThresholdCounts,
   most: number
 ): number[] {
-  const stretch = (step: number): number =>
+  // The recall and the false-alarm rate add up to a distance along the curve, from 0 to 2.
+  const sectionOf = (step: number): number =>
     Math.floor(((hits[step] / positives + falseAlarms[step] / negatives) * most) / 2)
+  const last = hits.length - 1
   return [...hits.keys()].filter(
-    (step) => step === 0 || step === hits.length - 1 || stretch(step) !== stretch(step - 1)
+    (step) => step === 0 || step === last || sectionOf(step) !== sectionOf(step - 1)
   )
 }
 
-/** Bins of equal width, less the empty ones. Merging sparse bins would let their errors cancel. */
+/** The bins are of equal width, and empty ones are left out. Merging sparse bins would let their errors cancel. */
 function calibrationBins(tested: ClassTestPredictions, label: number): CalibrationBin[] {
   const bins = Array.from({ length: CALIBRATION_BINS }, () => ({ rows: 0, total: 0, members: 0 }))
   evidenceFor(tested, label).forEach((probability, at) => {
     const bin = bins[Math.min(CALIBRATION_BINS - 1, Math.floor(probability * CALIBRATION_BINS))]
     bin.rows++
     bin.total += probability
-    bin.members += Number(tested.actual[at] === label)
+    if (tested.actual[at] === label) bin.members++
   })
   return bins
     .filter(({ rows }) => rows > 0)
@@ -120,8 +129,8 @@ function errorCurve(tested: NumberTestPredictions): NumberCurves {
   const sorted = absoluteErrors(tested).sort()
   const count = Math.min(MOST_POINTS, sorted.length)
   const points = Array.from({ length: count }, (_, point) => {
-    const within = Math.ceil(((point + 1) * sorted.length) / count)
-    return { x: sorted[within - 1], y: within / sorted.length }
+    const rowsWithin = Math.ceil(((point + 1) * sorted.length) / count)
+    return { x: sorted[rowsWithin - 1], y: rowsWithin / sorted.length }
   })
   return { task: 'regress', errors: [{ x: 0, y: 0 }, ...points] }
 }

@@ -10,44 +10,64 @@ import type { TestPredictions } from '../tasks/test-predictions'
 
 const FEWEST_STRETCHES = 8
 const MOST_STRETCHES = 20
-/** A stretch should be this many times as long as errors stay alike. */
+/** A stretch should be this many times as long as the memory, which is how long errors stay alike. */
 const MEMORIES_IN_A_STRETCH = 10
 
-/** Of rows that were tested in this way. Several models' predictions for the same rows get one that suits them all. */
+/**
+ * Says how the tested rows depend on each other under this split. `predictions` are those of one or more models for
+ * the same rows, and the answer suits them all. `inflation` is a further factor on every variance.
+ */
 export function dependenceOf(
   table: Table,
   { split }: Pick<FitSettings, 'split'>,
-  tested: TestPredictions[],
+  predictions: TestPredictions[],
   inflation = 1
 ): Dependence {
-  const { rows } = tested[0]
-  if (split.by === 'time')
-    return { ...inStretches(valuesAt(timesOf(table, split.column), rows), tested), inflation }
-  return { groups: splitGroups(table, split, rows), inflation }
+  const { rows } = predictions[0]
+  if (split.by !== 'time') return { groups: splitGroups(table, split, rows), inflation }
+  const times = valuesAt(timesOf(table, split.column), rows)
+  return { ...inStretches(times, predictions), inflation }
 }
 
-/** Consecutive stretches of time count as the units (batch means), and are longer the longer errors stay alike. */
-export function inStretches(times: Float64Array, tested: TestPredictions[]): Dependence {
+/**
+ * Groups the rows into consecutive stretches of time, which then count as independent (the method of batch means).
+ * The longer errors stay alike, the longer the stretches are.
+ */
+export function inStretches(times: Float64Array, predictions: TestPredictions[]): Dependence {
   const order = allRows(times.length).sort((a, b) => times[a] - times[b] || a - b)
-  const memory = Math.max(...tested.map((own) => memoryOf(valuesAt(lossesOf(own), order))))
-  const count = Math.floor(times.length / (MEMORIES_IN_A_STRETCH * memory))
+  const memory = Math.max(...predictions.map((tested) => memoryOf(valuesAt(lossesOf(tested), order))))
+  const wantedCount = Math.floor(times.length / (MEMORIES_IN_A_STRETCH * memory))
+  const count = Math.min(MOST_STRETCHES, Math.max(FEWEST_STRETCHES, wantedCount))
+  const stretches = equalStretches(times.length, count)
   const groups = new Int32Array(times.length)
-  cut(times.length, Math.min(MOST_STRETCHES, Math.max(FEWEST_STRETCHES, count))).forEach(
-    (group, place) => (groups[order[place]] = group)
-  )
+  for (let at = 0; at < order.length; at++) groups[order[at]] = stretches[at]
   return { groups, memory, inflation: 1 }
 }
 
-const cut = (length: number, count: number): Int32Array =>
-  allRows(length).map((place) => Math.floor((place * count) / length))
+/** Cuts a series into `count` stretches of about equal length, and gives the stretch of each position. */
+function equalStretches(length: number, count: number): Int32Array {
+  return allRows(length).map((position) => Math.floor((position * count) / length))
+}
 
-/** How many consecutive values are worth one independent one: by the correlation r of neighbours, (1 + r) / (1 − r), or by a slower drift. */
+/**
+ * Estimates how many consecutive values are worth one independent one. It takes the larger of two estimates. One is
+ * (1 + r) / (1 − r), where r is the correlation of neighbours. The other catches a slower drift: it is the variance of
+ * the mean by stretches, over that by single values.
+ */
 function memoryOf(series: Float64Array): number {
   const mean = meanOf(series)
-  const moment = (lag: number): number =>
-    series.reduce((sum, value, at) => (at < lag ? sum : sum + (value - mean) * (series[at - lag] - mean)), 0)
-  const correlation = moment(1) / moment(0)
-  const batched = errorOfMean(series, { groups: cut(series.length, MOST_STRETCHES), inflation: 1 })
-  const drift = ((batched?.error ?? 0) / (errorOfMean(series, independent)?.error ?? 0)) ** 2
-  return Math.max(1, (1 + correlation) / (1 - correlation) || 1, drift || 1)
+  function autocovariance(lag: number): number {
+    let sum = 0
+    for (let at = lag; at < series.length; at++) sum += (series[at] - mean) * (series[at - lag] - mean)
+    return sum
+  }
+  const correlation = autocovariance(1) / autocovariance(0)
+  const byNeighbours = (1 + correlation) / (1 - correlation)
+
+  const stretches = { groups: equalStretches(series.length, MOST_STRETCHES), inflation: 1 }
+  const stretchError = errorOfMean(series, stretches)?.error ?? 0
+  const plainError = errorOfMean(series, independent)?.error ?? 0
+  const byDrift = (stretchError / plainError) ** 2
+  // Both are NaN for a constant series.
+  return Math.max(1, byNeighbours || 1, byDrift || 1)
 }

@@ -80,7 +80,7 @@ describe('where a figure is not defined', () => {
     fc.assert(
       fc.property(rows, (pairs) => {
         const [actual, guesses] = [0, 1].map((side) => pairs.map((pair) => pair[side]))
-        const odds = guesses.flatMap((guess) => [0, 1, 2].map((label) => Number(label === guess)))
+        const odds = guesses.flatMap((guess) => [0, 1, 2].map((label) => (label === guess ? 1 : 0)))
         for (const tested of [
           twoClasses(
             actual.map((label) => label % 2),
@@ -118,7 +118,7 @@ test('a model that knows two of three classes is scored in the target’s classe
 })
 
 test('a model below the baseline in accuracy is given credit for telling the classes apart', () => {
-  const actual = Array.from({ length: 1000 }, (_, row) => Number(row < 50))
+  const actual = Array.from({ length: 1000 }, (_, row) => (row < 50 ? 1 : 0))
   const [note] = evaluationOf(
     twoClasses(
       actual,

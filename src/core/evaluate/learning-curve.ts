@@ -1,3 +1,4 @@
+// Answers "would more rows help?", by fitting on growing shares of the training rows.
 import { MarginError } from '../errors'
 import { errorOfMean } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
@@ -9,21 +10,23 @@ import { foldSplits, type Split, stratifiedSample } from '../splits/split'
 import { leadIn, type MetricName, metrics } from '../tasks/metrics'
 import { slicePredictions } from '../tasks/predictions'
 import { stage, type Work } from '../work'
-import { foldInflation, testSplits } from './cross-validation'
+import { foldInflation, type FoldPredictions, testSplits } from './cross-validation'
 
 const SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
 const LEAST_ROWS = 8
 
-/** Enough of its own rows to show how well a fit knows them. */
-const MOST_OWN_ROWS = 2000
-/** A gain is worth having from this much, or in the target's units from this share of the error. */
-const WORTHWHILE = 0.003
+/** So many of its training rows are enough to show how well a fit knows them. */
+const MOST_RETESTED_ROWS = 2000
+/** A gain in a metric is worth having from this size. */
+const WORTHWHILE_GAIN = 0.003
+/** In a metric that has the target's units, a gain is worth having from this share of the error. */
 const WORTHWHILE_SHARE = 0.01
 
+/** The library stores this. */
 export interface LearningPoint {
-  /** Training rows, on average over the folds. */
+  /** This is the number of training rows, on average over the folds. */
   rows: number
-  /** Each fold's score on its test rows, and on its own training rows. */
+  /** Each fold's metric on its test rows is in `unseen`, and that on its training rows in `own`. */
   unseen: number[]
   own: number[]
 }
@@ -31,7 +34,7 @@ export interface LearningPoint {
 export interface LearningCurve {
   metric: MetricName
   points: LearningPoint[]
-  /** To "would more rows help?", by the `gain` in the metric from `fewerRows` to all of them. */
+  /** The answer rests on the `gain` in the metric, from `fewerRows` training rows to all of them. */
   answer: 'rising' | 'unclear' | 'level'
   gain: number
   fewerRows: number
@@ -49,28 +52,17 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
   )
   const points = new Map<number, LearningPoint>()
   let unfinished = false
-  for (const [place, share] of shares.entries()) {
-    const parts = splits.map((split) => smallerSplit(plan, split, share))
-    const progress = stage(
-      work,
-      (shares[place - 1] ?? 0) ** 2,
-      share ** 2,
-      `Fitting on ${Math.round(100 * share)}% of the rows`
-    )
-    const folds = (await testSplits(plan, parts, () => settings, progress)).filter(
-      (fold) => typeof fold !== 'string'
-    )
+  for (const [at, share] of shares.entries()) {
+    const smallerSplits = splits.map((split) => shrinkSplit(plan, split, share))
+    // The time of a fit grows roughly with the square of its rows.
+    const progressBefore = (shares[at - 1] ?? 0) ** 2
+    const step = stage(work, progressBefore, share ** 2, `Fitting on ${Math.round(100 * share)}% of the rows`)
+    const results = await testSplits(plan, smallerSplits, () => settings, step)
+    const folds = results.filter((result) => typeof result !== 'string')
     if (folds.length < splits.length) continue
-    unfinished ||= folds.some(({ converged }) => !converged)
-    const score = (fold: number, from: number, to: number): number | [] =>
-      metrics[metric].of(slicePredictions(folds[fold].tested, from, to)) ?? []
-    const unseen = splits.flatMap(({ test }, fold) => score(fold, 0, test.length))
-    if (unseen.length === 0) continue
-    points.set(share, {
-      rows: Math.round(meanOf(folds.map((fold) => fold.trainingRows))),
-      unseen,
-      own: splits.flatMap(({ test }, fold) => score(fold, test.length, parts[fold].test.length))
-    })
+    if (folds.some(({ converged }) => !converged)) unfinished = true
+    const point = measurePoint(metric, folds, splits)
+    if (point.unseen.length > 0) points.set(share, point)
   }
   const half = points.get(1 / 2)
   const whole = points.get(1)
@@ -82,35 +74,52 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
   const inflation = foldInflation(
     splits.map(({ train, test }) => ({ trainingRows: train.length, testedRows: test.length }))
   )
-  return { metric, points: [...points.values()], unfinished, ...judge(metric, half, whole, inflation) }
-}
-
-/** Its test rows are followed by some of its own training rows. */
-function smallerSplit({ target, settings: { seed } }: FitPlan, split: Split, share: number): Split {
-  const train = stratifiedSample(target, split.train, Math.round(share * split.train.length), seed)
   return {
-    train,
-    test: Int32Array.from([
-      ...split.test,
-      ...sampleRows(train, MOST_OWN_ROWS, seededRandom(seed, 'own rows'))
-    ])
+    metric,
+    points: [...points.values()],
+    unfinished,
+    ...judgeDoubling(metric, half, whole, inflation)
   }
 }
 
-/** By the gain from the last doubling of the rows, beside its standard error over the folds. */
-function judge(
+/** Keeps a share of the training rows. It appends some of those to the test rows, so that one pass predicts both. */
+function shrinkSplit({ target, settings }: FitPlan, split: Split, share: number): Split {
+  const train = stratifiedSample(target, split.train, Math.round(share * split.train.length), settings.seed)
+  const retested = sampleRows(train, MOST_RETESTED_ROWS, seededRandom(settings.seed, 'own rows'))
+  return { train, test: Int32Array.from([...split.test, ...retested]) }
+}
+
+/** `folds` are the predictions for the shrunk splits, and `splits` the original ones. */
+function measurePoint(metric: MetricName, folds: FoldPredictions[], splits: Split[]): LearningPoint {
+  const point: LearningPoint = {
+    rows: Math.round(meanOf(folds.map((fold) => fold.trainingRows))),
+    unseen: [],
+    own: []
+  }
+  for (const [at, { tested }] of folds.entries()) {
+    const unseenCount = splits[at].test.length
+    const onUnseen = metrics[metric].of(slicePredictions(tested, 0, unseenCount))
+    const onTraining = metrics[metric].of(slicePredictions(tested, unseenCount, tested.rows.length))
+    if (onUnseen !== null) point.unseen.push(onUnseen)
+    if (onTraining !== null) point.own.push(onTraining)
+  }
+  return point
+}
+
+/** Judges by the gain from the last doubling of the rows, beside its standard error over the folds. */
+function judgeDoubling(
   metric: MetricName,
   half: LearningPoint,
   whole: LearningPoint,
   inflation: number
 ): Pick<LearningCurve, 'answer' | 'gain' | 'fewerRows'> {
-  const gains = Float64Array.from(whole.unseen, (score, fold) => leadIn(metric, score, half.unseen[fold]))
+  const gains = Float64Array.from(whole.unseen, (value, fold) => leadIn(metric, value, half.unseen[fold]))
   const gain = meanOf(gains)
-  const error = errorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
-  const worthwhile = metrics[metric].unit === 'target' ? WORTHWHILE_SHARE * meanOf(half.unseen) : WORTHWHILE
-  return {
-    gain,
-    fewerRows: half.rows,
-    answer: gain <= worthwhile ? 'level' : gain < 2 * error ? 'unclear' : 'rising'
-  }
+  const standardError = errorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
+  const worthwhile =
+    metrics[metric].unit === 'target' ? WORTHWHILE_SHARE * meanOf(half.unseen) : WORTHWHILE_GAIN
+  let answer: LearningCurve['answer'] = 'rising'
+  if (gain <= worthwhile) answer = 'level'
+  else if (gain < 2 * standardError) answer = 'unclear'
+  return { gain, fewerRows: half.rows, answer }
 }

@@ -1,6 +1,6 @@
-// What differs for rows that were split by time.
+// The metrics of rows that were split by time: a baseline that repeats the last value, and means over periods.
 import { student95 } from '../numeric/distributions'
-import { errorOfMean, independent, type Interval } from '../numeric/intervals'
+import { errorOfMean, independent } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import {
   leadIn,
@@ -14,67 +14,74 @@ import type { NumberTarget } from '../tasks/target'
 import type { NumberTestPredictions } from '../tasks/test-predictions'
 import type { Measures } from './evaluation'
 
-/** The same rows, each predicted by the target's mean at the time before its own. */
-export function atLastValue(
+/** Gives the same rows, each predicted by the target's mean at the time before its own. */
+function predictLastValue(
   tested: NumberTestPredictions,
-  { rows, values }: NumberTarget,
+  target: NumberTarget,
   times: Float64Array
 ): NumberTestPredictions {
-  const dated = rows.filter((row) => !Number.isNaN(times[row]))
-  const byTime = [...Map.groupBy(dated, (row) => times[row])].sort(([a], [b]) => a - b)
-  const before = new Map(
-    byTime.slice(1).map(([time], at) => [time, meanOf(byTime[at][1].map((row) => values[row]))])
-  )
-  return { ...tested, values: Float64Array.from(tested.rows, (row) => before.get(times[row]) ?? NaN) }
+  const datedRows = target.rows.filter((row) => !Number.isNaN(times[row]))
+  const rowsByTime = [...Map.groupBy(datedRows, (row) => times[row])].sort(([a], [b]) => a - b)
+  const previousMeans = new Map<number, number>()
+  for (let at = 1; at < rowsByTime.length; at++) {
+    const [time] = rowsByTime[at]
+    const [, previousRows] = rowsByTime[at - 1]
+    previousMeans.set(time, meanOf(previousRows.map((row) => target.values[row])))
+  }
+  return { ...tested, values: Float64Array.from(tested.rows, (row) => previousMeans.get(times[row]) ?? NaN) }
 }
 
+/** Measures the baseline that repeats the last value. `pooled` has all the tested rows, and `periods` each split's. */
 export function lastValueMetrics(
-  parts: NumberTestPredictions[],
-  pooled: NumberTestPredictions
+  pooled: NumberTestPredictions,
+  periods: NumberTestPredictions[],
+  target: NumberTarget,
+  times: Float64Array
 ): MetricValues {
-  const each = parts.map(metricValuesOf)
-  const values = metricValuesOf(pooled)
-  for (const name of metricsFor(pooled.task)) if (!metrics[name].byRow) replaceByMean(values, each, name)
+  const byPeriod = periods.map((period) => metricValuesOf(predictLastValue(period, target, times)))
+  const values = metricValuesOf(predictLastValue(pooled, target, times))
+  for (const name of metricsFor(pooled.task)) {
+    if (!metrics[name].byRow) values[name] = meanIfAny(definedValues(byPeriod, name))
+  }
   return values
 }
 
-/** Gives the folds' own values. */
-function replaceByMean(values: MetricValues, folds: MetricValues[], name: MetricName): Float64Array {
-  const own = Float64Array.from(folds.flatMap((fold) => fold[name] ?? []))
-  values[name] = own.length > 0 ? meanOf(own) : undefined
-  return own
+function definedValues(folds: MetricValues[], name: MetricName): Float64Array {
+  return Float64Array.from(folds.flatMap((fold) => fold[name] ?? []))
+}
+
+function meanIfAny(values: Float64Array): number | undefined {
+  return values.length > 0 ? meanOf(values) : undefined
 }
 
 /**
  * Pooling periods would count a trend between them as skill. So every baseline, and each metric that compares rows
- * with each other, is the mean of the folds' own. Its interval is Student's over the folds (Ibragimov and Müller,
- * 2010), and at least as wide as the pooled one.
+ * with each other, becomes the mean of the folds' values. Its interval is Student's over the folds (Ibragimov and
+ * Müller, 2010), and at least as wide as the pooled one.
  */
-export function withinFolds(pooled: Measures, folds: Measures[]): Measures {
-  const within = { ...pooled, intervals: { ...pooled.intervals }, baseline: { ...pooled.baseline } }
+export function averageOverFolds(pooled: Measures, folds: Measures[]): Measures {
+  const averaged = { ...pooled, intervals: { ...pooled.intervals }, baseline: { ...pooled.baseline } }
+  const foldBaselines = folds.map(({ baseline }) => baseline)
   for (const name of metricsFor(pooled.task)) {
-    const value = pooled[name]
-    const interval = pooled.intervals[name]
-    if (value === undefined) continue
-    replaceByMean(
-      within.baseline,
-      folds.map(({ baseline }) => baseline),
-      name
-    )
+    const pooledValue = pooled[name]
+    if (pooledValue === undefined) continue
+    averaged.baseline[name] = meanIfAny(definedValues(foldBaselines, name))
     if (metrics[name].byRow) continue
-    const own = replaceByMean(within, folds, name)
-    const spread = errorOfMean(own, independent)
-    within.intervals[name] = undefined
-    if (!interval || own.length === 0) continue
-    const reach = (end: number): number =>
-      Math.max(Math.abs(end - value), spread ? student95(spread.freedom) * spread.error : 0)
-    const [least, most] = metrics[name].range
-    within.intervals[name] = [
-      Math.max(least, meanOf(own) - reach(interval[0])),
-      Math.min(most, meanOf(own) + reach(interval[1]))
-    ] satisfies Interval
+
+    const foldValues = definedValues(folds, name)
+    const mean = meanIfAny(foldValues)
+    const pooledInterval = pooled.intervals[name]
+    averaged[name] = mean
+    averaged.intervals[name] = undefined
+    if (!pooledInterval || mean === undefined) continue
+
+    const spread = errorOfMean(foldValues, independent)
+    const foldMargin = spread ? student95(spread.freedom) * spread.error : 0
+    const [below, above] = pooledInterval.map((end) => Math.max(Math.abs(end - pooledValue), foldMargin))
+    const [min, max] = metrics[name].range
+    averaged.intervals[name] = [Math.max(min, mean - below), Math.min(max, mean + above)]
   }
-  const { goal, intervals, baseline } = within
+  const { goal, intervals, baseline } = averaged
   const beatsBaseline = intervals[goal]?.every((end) => leadIn(goal, end, baseline[goal] ?? NaN) > 0) ?? false
-  return { ...within, beatsBaseline }
+  return { ...averaged, beatsBaseline }
 }

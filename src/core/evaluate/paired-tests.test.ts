@@ -29,13 +29,13 @@ const test95 = (
 /** Two models of 100 positive rows, which are wrong on these stretches of them. */
 function wrongOn(...stretches: [number, number][]) {
   const actual = Array.from({ length: 100 }, () => 1)
-  const [own, other] = stretches.map(([from, to]) =>
+  const [first, second] = stretches.map(([from, to]) =>
     twoClasses(
       actual,
       actual.map((_, row) => (row >= from && row < to ? -1 : 1))
     )
   )
-  return [own, other] as const
+  return [first, second] as const
 }
 
 test('McNemar’s exact test counts only the rows in dispute', async () => {
@@ -117,7 +117,7 @@ test('DeLong’s test equals its definition over all pairs of rows', async () =>
 })
 
 test('a model that finds no rare row wins by accuracy, and loses by the goal', async () => {
-  const actual = Array.from({ length: 2000 }, (_, row) => Number(row < 100))
+  const actual = Array.from({ length: 2000 }, (_, row) => (row < 100 ? 1 : 0))
   const none = twoClasses(
     actual,
     actual.map(() => -1)
@@ -132,7 +132,7 @@ test('a model that finds no rare row wins by accuracy, and loses by the goal', a
 })
 
 test('agreeing on every rare row does not make a few false alarms decisive', async () => {
-  const actual = Array.from({ length: 2000 }, (_, row) => Number(row < 60))
+  const actual = Array.from({ length: 2000 }, (_, row) => (row < 60 ? 1 : 0))
   const flagging = (end: number) =>
     twoClasses(
       actual,
@@ -144,7 +144,7 @@ test('agreeing on every rare row does not make a few false alarms decisive', asy
 })
 
 test('three rare rows prove nothing, even if one model finds them all', async () => {
-  const actual = Array.from({ length: 200 }, (_, row) => Number(row < 3))
+  const actual = Array.from({ length: 200 }, (_, row) => (row < 3 ? 1 : 0))
   const [all, none] = [1, -1].map((side) =>
     twoClasses(
       actual,

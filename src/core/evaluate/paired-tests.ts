@@ -1,4 +1,4 @@
-// Whether two models differ, from their predictions for the same rows.
+// Tests whether two models differ, from their predictions for the same rows.
 import { valuesAt } from '../numeric/arrays'
 import { binomialTest, NORMAL_95, student95, studentTails } from '../numeric/distributions'
 import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
@@ -14,243 +14,280 @@ import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 
 export interface PairedTest {
   method: 'mcnemar' | 'delong' | 'bootstrap' | 'corrected-t'
-  /** What counts as one independent observation. */
+  /** Each of these counts as one independent observation. */
   unit: 'row' | 'group' | 'stretch' | 'fold'
   metric: MetricName
   rows: number
   scores: [first: number, second: number]
-  /** The first's score less the second's. */
+  /** This is the first model's metric less the second's. */
   difference: number
   interval: Interval
-  /** The chance of a difference this large between two equally good models. */
+  /** This is the chance of a difference this large between two equally good models. */
   p: number
 }
 
-type Outcome = Pick<PairedTest, 'interval' | 'p'>
+type TestResult = Pick<PairedTest, 'interval' | 'p'>
 
 const FEWEST_SAMPLES = 400
 const MOST_SAMPLES = 2000
+/** Within those limits, the bootstrap draws as many samples as pass over this many rows in all. */
 const BOOTSTRAP_ROWS = 2e7
 const ROWS_BETWEEN_CHECKPOINTS = 5e5
-/** DeLong's test rests on a normal approximation, which needs this many rows of every class. */
+/** DeLong's test rests on a normal approximation, which needs this many rows or groups of every class. */
 const LEAST_FOR_DELONG = 10
+/** A standard error below this share of the mean is only rounding. */
+const ROUNDING = 1e-12
 
-/** Student's test of a mean against 0. Null with fewer than two rows, groups or folds. */
-function tTest(differences: Float64Array, dependence: Dependence): Outcome | null {
+/** Runs Student's test of a mean against 0. Gives null with fewer than two rows, groups or folds. */
+function tTest(differences: Float64Array, dependence: Dependence): TestResult | null {
   const spread = errorOfMean(differences, dependence)
   if (!spread) return null
+  const { error, freedom } = spread
   const mean = meanOf(differences)
-  const reach = student95(spread.freedom) * spread.error
+  const margin = student95(freedom) * error
+  const interval: Interval = [mean - margin, mean + margin]
+  if (mean === 0) return { interval, p: 1 }
   // Differences that are all the same have no spread to judge by, which leaves only their signs.
-  const steady = spread.error <= 1e-12 * Math.abs(mean)
-  const p =
-    mean === 0
-      ? 1
-      : steady
-        ? binomialTest(spread.freedom + 1, 0)
-        : studentTails(mean / spread.error, spread.freedom)
-  return { interval: [mean - reach, mean + reach], p }
+  if (error <= ROUNDING * Math.abs(mean)) return { interval, p: binomialTest(freedom + 1, 0) }
+  return { interval, p: studentTails(mean / error, freedom) }
 }
 
-/** McNemar's exact test, with Bonett and Price's interval, which adds one row to each kind of dispute. */
-export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rows: number): Outcome {
-  const [first, second] = [onlyFirstRight, onlySecondRight].map((count) => (count + 1) / (rows + 2))
-  const reach = NORMAL_95 * Math.sqrt((first + second - (first - second) ** 2) / (rows + 2))
+/** Runs McNemar's exact test. The interval is Bonett and Price's, which adds one row to each kind of dispute. */
+export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rows: number): TestResult {
+  const firstShare = (onlyFirstRight + 1) / (rows + 2)
+  const secondShare = (onlySecondRight + 1) / (rows + 2)
+  const difference = firstShare - secondShare
+  const margin = NORMAL_95 * Math.sqrt((firstShare + secondShare - difference ** 2) / (rows + 2))
   return {
-    interval: [Math.max(-1, first - second - reach), Math.min(1, first - second + reach)],
+    interval: [Math.max(-1, difference - margin), Math.min(1, difference + margin)],
     p: binomialTest(onlyFirstRight, onlySecondRight)
   }
 }
 
-/** These give a rare class as much say as a common one, and judge it by its labels alone. */
-const BY_CLASS: MetricName[] = ['balancedAccuracy', 'f1', 'mcc']
+/** These metrics give a rare class as much say as a common one, and judge it by its labels alone. */
+const classBalancedMetrics: MetricName[] = ['balancedAccuracy', 'f1', 'mcc']
 
 /**
  * Adds two rows of the rarest class, of which each model gets one right, as Bonett and Price do for accuracy. Two models
  * may agree on all of a few rare rows by luck, and resampling alone would take their recalls for surely equal.
  */
-function withDisputes(first: ClassTestPredictions, second: ClassTestPredictions): ClassTestPredictions[] {
-  const byClass = [...Map.groupBy(first.actual.keys(), (at) => first.actual[at]).values()]
-  const [rare, usual] = byClass
-    .sort((a, b) => a.length - b.length)
-    .filter((_, place) => place === 0 || place === byClass.length - 1)
-  if (!usual) return [first, second]
-  const right = first.actual[rare[0]]
-  const wrong = first.actual[usual[0]]
-  const weight = first.weights && meanOf(valuesAt(first.weights, Int32Array.from(rare)))
-  return [first, second].map((tested, place) => ({
+function addDisputedRows(first: ClassTestPredictions, second: ClassTestPredictions): ClassTestPredictions[] {
+  const positionsByClass = [...Map.groupBy(first.actual.keys(), (at) => first.actual[at]).values()]
+  if (positionsByClass.length < 2) return [first, second]
+  positionsByClass.sort((a, b) => a.length - b.length)
+  const rarest = positionsByClass[0]
+  const commonest = positionsByClass[positionsByClass.length - 1]
+  const right = first.actual[rarest[0]]
+  const wrong = first.actual[commonest[0]]
+  const weight = first.weights ? meanOf(valuesAt(first.weights, Int32Array.from(rarest))) : 1
+  const append = (tested: ClassTestPredictions, labels: number[]): ClassTestPredictions => ({
     ...tested,
     rows: Int32Array.from([...tested.rows, -1, -1]),
     actual: Int32Array.from([...tested.actual, right, right]),
-    labels: Int32Array.from([...tested.labels, ...(place === 0 ? [right, wrong] : [wrong, right])]),
-    weights: tested.weights && Float64Array.from([...tested.weights, weight ?? 1, weight ?? 1])
-  }))
+    labels: Int32Array.from([...tested.labels, ...labels]),
+    weights: tested.weights && Float64Array.from([...tested.weights, weight, weight])
+  })
+  return [append(first, [right, wrong]), append(second, [wrong, right])]
 }
 
 /**
- * The difference on random halves of the rows, or of their groups: the double-or-nothing bootstrap (Owen and Eckles, 2012).
- * For a mean it is the test that flips signs (Hartigan, 1969), which is exact however few the groups or heavy the tails.
+ * Measures the difference on random halves of the rows, or of their groups: the double-or-nothing bootstrap (Owen and
+ * Eckles, 2012). For a mean it is the test that flips signs (Hartigan, 1969), which is exact however few the groups or
+ * heavy the tails.
  */
 async function bootstrap(
-  [one, another]: TestPredictions[],
+  pair: TestPredictions[],
   metric: MetricName,
   { groups }: Dependence,
   work: Work
-): Promise<Outcome> {
-  const [first, second] =
-    hasClasses(one) && hasClasses(another) && BY_CLASS.includes(metric)
-      ? withDisputes(one, another)
-      : [one, another]
-  const { length } = first.rows
-  const real = one.rows.length
+): Promise<TestResult> {
+  let [first, second] = pair
+  const realRows = first.rows.length
+  if (hasClasses(first) && hasClasses(second) && classBalancedMetrics.includes(metric))
+    [first, second] = addDisputedRows(first, second)
+  const rowCount = first.rows.length
+
+  // Average precision passes over the rows for each class.
   const passes = metric === 'averagePrecision' && hasClasses(first) ? first.classes.length - 1 : 1
-  const samples = Math.min(
-    MOST_SAMPLES,
-    Math.max(FEWEST_SAMPLES, Math.floor(BOOTSTRAP_ROWS / (length * passes)))
-  )
+  const affordableSamples = Math.floor(BOOTSTRAP_ROWS / (rowCount * passes))
+  const samples = Math.min(MOST_SAMPLES, Math.max(FEWEST_SAMPLES, affordableSamples))
+  const samplesBetweenCheckpoints = Math.ceil(ROWS_BETWEEN_CHECKPOINTS / (rowCount * passes))
+
+  // A unit is drawn or left as a whole. It is a group, or else a row, and each added row is a unit of its own.
+  const realUnits = groups?.reduce((count, group) => Math.max(count, group + 1), 0) ?? realRows
+  const unitOfRow = first.rows.map((_, at) => {
+    if (at >= realRows) return realUnits + at - realRows
+    return groups ? groups[at] : at
+  })
+  const isDrawn = new Uint8Array(realUnits + rowCount - realRows)
+
+  // A half is made by giving the other rows no weight. Both models share the one array of weights.
+  const weights = new Float64Array(rowCount)
+  const firstHalf = { ...first, weights }
+  const secondHalf = { ...second, weights }
   const random = seededRandom(0, 'paired bootstrap')
-  const units = groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? real
-  const unitOf = first.rows.map((_, at) => (at < real ? (groups?.[at] ?? at) : units + at - real))
-  const taken = new Uint8Array(units + length - real)
-  const weights = new Float64Array(length)
   const differences = new Float64Array(samples)
-  const halves = [first, second].map((tested) => ({ ...tested, weights }))
-  for (const sample of differences.keys()) {
-    if (sample % Math.ceil(ROWS_BETWEEN_CHECKPOINTS / (length * passes)) === 0) {
+  for (let sample = 0; sample < samples; sample++) {
+    if (sample % samplesBetweenCheckpoints === 0) {
       work.report({ message: 'Testing the difference', fraction: sample / samples })
       await work.checkpoint()
     }
-    for (let unit = 0; unit < taken.length; unit++) taken[unit] = Number(random() < 0.5)
-    for (let at = 0; at < length; at++) weights[at] = taken[unitOf[at]] * (first.weights?.[at] ?? 1)
-    const [own, other] = halves.map((half) => metrics[metric].of(half) ?? NaN)
+    // This is 1 for a draw below ½, and else 0. A branch here would be mispredicted half of the time.
+    for (let unit = 0; unit < isDrawn.length; unit++) isDrawn[unit] = 1 - Math.floor(2 * random())
+    for (let at = 0; at < rowCount; at++) weights[at] = isDrawn[unitOfRow[at]] * (first.weights?.[at] ?? 1)
+    const difference = (metrics[metric].of(firstHalf) ?? NaN) - (metrics[metric].of(secondHalf) ?? NaN)
     // A half on which the metric is not defined speaks for neither model.
-    differences[sample] = own - other || 0
+    differences[sample] = difference || 0
   }
-  const tail = Math.min(...[-1, 1].map((side) => differences.filter((value) => side * value >= 0).length))
+
+  const atMostZero = differences.filter((value) => value <= 0).length
+  const atLeastZero = differences.filter((value) => value >= 0).length
+  const smallerTail = Math.min(atMostZero, atLeastZero)
   differences.sort()
   return {
     interval: [quantile(differences, 0.025), quantile(differences, 0.975)],
-    p: Math.min(1, (2 * (tail + 1)) / (samples + 1))
+    p: Math.min(1, (2 * (smallerTail + 1)) / (samples + 1))
   }
 }
 
-function isAmple({ actual, classes }: ClassTestPredictions, { groups }: Dependence): boolean {
-  const units = (label: number): number =>
-    new Set(Array.from(actual.keys()).flatMap((at) => (actual[at] === label ? [groups?.[at] ?? at] : [])))
-      .size
-  return classes.every((_, label) => units(label) === 0 || units(label) >= LEAST_FOR_DELONG)
+function hasEnoughForDeLong({ actual, classes }: ClassTestPredictions, { groups }: Dependence): boolean {
+  const unitsByClass = classes.map(() => new Set<number>())
+  actual.forEach((label, at) => unitsByClass[label]?.add(groups ? groups[at] : at))
+  return unitsByClass.every(({ size }) => size === 0 || size >= LEAST_FOR_DELONG)
 }
 
-/** In the task's usual metric where either model lacks the wanted one. Null with fewer than two rows or groups. */
+function independentUnit({ groups, memory }: Dependence): PairedTest['unit'] {
+  if (memory) return 'stretch'
+  return groups ? 'group' : 'row'
+}
+
+/** Gives the wanted metric or, if some of these predictions do not define it, the task's usual one. */
+function commonMetric(wanted: MetricName, predictions: TestPredictions[]): MetricName {
+  const isDefined = predictions.every((tested) => metrics[wanted].of(tested) !== null)
+  return isDefined ? wanted : usualGoal(predictions[0].task)
+}
+
+/** Chooses the test that suits the metric and the rows, and runs it. Gives null with fewer than two rows or groups. */
+// eslint-disable-next-line max-params -- The two models' predictions are one pair.
 export async function testOnHoldout(
   first: TestPredictions,
   second: TestPredictions,
-  wanted: MetricName,
+  wantedMetric: MetricName,
   dependence: Dependence,
   work: Work
 ): Promise<PairedTest | null> {
-  const { groups, memory } = dependence
+  const { groups } = dependence
   if (new Set(groups ?? first.rows).size < 2) return null
-  const metric = [first, second].every((tested) => metrics[wanted].of(tested) !== null)
-    ? wanted
-    : usualGoal(first.task)
-  const [own, other] = [first, second].map((tested) => metrics[metric].of(tested) ?? 0)
-  const unit = memory ? 'stretch' : groups ? 'group' : 'row'
-  const described = {
-    unit,
+  const metric = commonMetric(wantedMetric, [first, second])
+  const firstValue = metrics[metric].of(first) ?? 0
+  const secondValue = metrics[metric].of(second) ?? 0
+  const difference = firstValue - secondValue
+  const figures: Omit<PairedTest, 'method' | keyof TestResult> = {
+    unit: independentUnit(dependence),
     metric,
     rows: first.rows.length,
-    scores: [own, other],
-    difference: own - other
-  } satisfies Partial<PairedTest>
+    scores: [firstValue, secondValue],
+    difference
+  }
+
   if (metric === 'accuracy' && !groups && !first.weights) {
-    const [wrong, otherWrong] = [first, second].map(lossesOf)
-    const count = (sign: number): number => wrong.filter((loss, at) => loss - otherWrong[at] === sign).length
-    return { method: 'mcnemar', ...described, ...mcNemar(count(-1), count(1), wrong.length) }
+    // A row's loss is 1 if its class is predicted wrongly, and else 0.
+    const firstLosses = lossesOf(first)
+    const secondLosses = lossesOf(second)
+    const onlyFirstRight = firstLosses.filter((loss, at) => loss < secondLosses[at]).length
+    const onlySecondRight = firstLosses.filter((loss, at) => loss > secondLosses[at]).length
+    return { method: 'mcnemar', ...figures, ...mcNemar(onlyFirstRight, onlySecondRight, firstLosses.length) }
   }
-  if (metric === 'rocAuc' && hasClasses(first) && hasClasses(second) && isAmple(first, dependence)) {
-    const [influences, others] = [first, second].map(classEstimators.rocAuc.influences)
-    const test = tTest(
-      influences.map((value, at) => own - other + (value - others[at])),
-      dependence
+
+  if (
+    metric === 'rocAuc' &&
+    hasClasses(first) &&
+    hasClasses(second) &&
+    hasEnoughForDeLong(first, dependence)
+  ) {
+    // Each row's influence on the difference is centred on that difference, so their mean can be tested.
+    const firstInfluences = classEstimators.rocAuc.influences(first)
+    const secondInfluences = classEstimators.rocAuc.influences(second)
+    const differences = firstInfluences.map(
+      (influence, at) => difference + (influence - secondInfluences[at])
     )
-    return test && { method: 'delong', ...described, ...test }
+    const result = tTest(differences, dependence)
+    return result && { method: 'delong', ...figures, ...result }
   }
+
+  const result = await bootstrap([first, second], metric, dependence, work)
+  return { method: 'bootstrap', ...figures, ...result }
+}
+
+/** Runs Nadeau and Bengio's corrected t-test. Gives null unless both models were fitted in the same two or more folds. */
+export function testOnFolds(
+  first: OutOfFold,
+  second: OutOfFold,
+  wantedMetric: MetricName
+): PairedTest | null {
+  const foldIndexes = ({ folds }: OutOfFold): string => folds.map(({ index }) => index).join()
+  if (!first.tested || foldIndexes(first) !== foldIndexes(second)) return null
+  const firstFolds = partsOf(first)
+  const secondFolds = partsOf(second)
+  const metric = commonMetric(wantedMetric, [...firstFolds, ...secondFolds])
+  const firstValues = Float64Array.from(firstFolds, (fold) => metrics[metric].of(fold) ?? 0)
+  const secondValues = Float64Array.from(secondFolds, (fold) => metrics[metric].of(fold) ?? 0)
+  const differences = firstValues.map((value, fold) => value - secondValues[fold])
+  const result = tTest(differences, { groups: null, inflation: foldInflation(first.folds) })
+  if (!result) return null
   return {
-    method: 'bootstrap',
-    ...described,
-    ...(await bootstrap([first, second], metric, dependence, work))
+    method: 'corrected-t',
+    unit: 'fold',
+    metric,
+    rows: first.tested.rows.length,
+    scores: [meanOf(firstValues), meanOf(secondValues)],
+    difference: meanOf(differences),
+    ...result
   }
 }
 
-/**
- * Nadeau and Bengio's corrected t-test, in the task's usual metric where some fold lacks the wanted one.
- * Null unless both models were fitted in the same two or more folds.
- */
-export function testOnFolds(first: OutOfFold, second: OutOfFold, wanted: MetricName): PairedTest | null {
-  const places = ({ folds }: OutOfFold): string => folds.map(({ index }) => index).join()
-  if (!first.tested || places(first) !== places(second)) return null
-  const parts = [first, second].map(partsOf)
-  const metric = parts.flat().every((part) => metrics[wanted].of(part) !== null)
-    ? wanted
-    : usualGoal(first.tested.task)
-  const [own, others] = parts.map((folds) =>
-    Float64Array.from(folds, (fold) => metrics[metric].of(fold) ?? 0)
-  )
-  const differences = own.map((score, fold) => score - others[fold])
-  const test = tTest(differences, { groups: null, inflation: foldInflation(first.folds) })
-  const rows = first.tested.rows.length
-  const scores: PairedTest['scores'] = [meanOf(own), meanOf(others)]
-  return (
-    test && {
-      method: 'corrected-t',
-      unit: 'fold',
-      metric,
-      rows,
-      scores,
-      difference: meanOf(differences),
-      ...test
-    }
-  )
-}
-
-/** The rows on which two models disagree. Classes are given by their place in `classes`. */
+/** The rows on which two models disagree. A class is given as its index in `classes`. */
 export interface Disputes {
   rows: Int32Array
-  /** Null for regression. */
+  /** This is null for a regression. */
   classes: string[] | null
-  /** Regression: predictions that lie closer than this count as agreeing. */
+  /** In a regression, predictions that lie closer than this count as agreeing. */
   tolerance: number
   actual: Float64Array
   predictions: [first: Float64Array, second: Float64Array]
-  /** On how many of the rows each is right, or for regression closer. */
+  /** Each model is right, or in a regression closer, on so many of these rows. */
   wins: [first: number, second: number]
 }
 
+function predictedValues(tested: TestPredictions): ArrayLike<number> {
+  return byTask<TestPredictions, ArrayLike<number>>(tested, {
+    classify: ({ labels }) => labels,
+    regress: ({ values }) => values
+  })
+}
+
 export function disputesOf(first: TestPredictions, second: TestPredictions): Disputes {
-  const [own, others] = [first, second].map((tested) =>
-    byTask<TestPredictions, ArrayLike<number>>(tested, {
-      classify: ({ labels }) => labels,
-      regress: ({ values }) => values
-    })
-  )
+  const firstValues = predictedValues(first)
+  const secondValues = predictedValues(second)
   const tolerance = byTask(first, {
     classify: () => 0,
-    regress: () => Math.min(...[first, second].map((tested) => metrics.rmse.of(tested) ?? 0)) / 2
+    regress: () => Math.min(metrics.rmse.of(first) ?? 0, metrics.rmse.of(second) ?? 0) / 2
   })
   const disputed = [...first.rows.keys()]
-    .filter((at) => Math.abs(own[at] - others[at]) > tolerance)
+    .filter((at) => Math.abs(firstValues[at] - secondValues[at]) > tolerance)
     .sort((a, b) => first.rows[a] - first.rows[b])
-  const take = (values: ArrayLike<number>): Float64Array => Float64Array.from(disputed, (at) => values[at])
-  const [ownLosses, otherLosses] = [first, second].map(lossesOf)
-  const wins = (sign: number): number =>
-    disputed.filter((at) => Math.sign(otherLosses[at] - ownLosses[at]) === sign).length
+  const takeDisputed = (values: ArrayLike<number>): Float64Array =>
+    Float64Array.from(disputed, (at) => values[at])
+  const firstLosses = lossesOf(first)
+  const secondLosses = lossesOf(second)
+  const firstWins = disputed.filter((at) => firstLosses[at] < secondLosses[at]).length
+  const secondWins = disputed.filter((at) => secondLosses[at] < firstLosses[at]).length
   return {
-    rows: Int32Array.from(take(first.rows)),
+    rows: Int32Array.from(disputed, (at) => first.rows[at]),
     classes: hasClasses(first) ? first.classes : null,
     tolerance,
-    actual: take(first.actual),
-    predictions: [take(own), take(others)],
-    wins: [wins(1), wins(-1)]
+    actual: takeDisputed(first.actual),
+    predictions: [takeDisputed(firstValues), takeDisputed(secondValues)],
+    wins: [firstWins, secondWins]
   }
 }

@@ -1,3 +1,4 @@
+// Tests a model on its held-out rows, and turns the predictions for those, or for its folds, into metrics and warnings.
 import { evidenceFrom } from '../defaults/evidence'
 import { findSubjects } from '../defaults/subjects'
 import { withCodesAsLevels } from '../features/codes'
@@ -17,43 +18,47 @@ import { metricValuesOf } from '../tasks/metrics'
 import { readTarget, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
-import { copiesAmong, flatteringCopies } from './copies'
+import { copiesWarning, findCopies } from './copies'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 import { dependenceOf } from './dependence'
 import { type ScoreWarning, FEW_GROUPS, intervalWarnings } from './score-warnings'
-import { withRoomForDrift, withRoomForShift } from './drift'
+import { widenForClassShift, widenForDrift } from './drift'
 import { measure, type Measures, type TestSet } from './evaluation'
-import { atLastValue, lastValueMetrics, withinFolds } from './over-time'
+import { averageOverFolds, lastValueMetrics } from './over-time'
 
-/** The held-out share is worth a note when it is this many times that asked for, or this many times less. */
-const ODD_SHARE = 1.3
+/** The held-out share is worth a warning if it differs by this factor from the share that was asked for. */
+const NOTABLE_SHARE_RATIO = 1.3
 
-/** How a model is put to the test. For one that was refitted on all rows, this is the split that came before. */
-export function planOfModel(read: Table, model: Model, engine: Engine): FitPlan {
+/** Gives the split that a model is tested by. For one that was refitted on all rows, that is the split from before. */
+export function planOfModel(sourceTable: Table, model: Model, engine: Engine): FitPlan {
   const { settings, data } = model
-  const table = withCodesAsLevels(read, settings)
+  const table = withCodesAsLevels(sourceTable, settings)
   const { target, trainingRows, holdoutRows } = settings.refit
     ? planFit(table, settings, engine)
     : { ...data, target: readTarget(table, settings) }
   return { table, engine, target, trainingRows, holdoutRows, settings: settingsAsFitted(model) }
 }
 
-/** The tests stand for the model. So they do without probabilities that it could not have, and share a threshold that was moved. */
+/**
+ * The fits that test a model stand for it. So they do without probabilities if it could not have any, and they share its
+ * threshold if the fit moved that.
+ */
 function settingsAsFitted({ settings, fittedTarget, calibration, threshold, warnings }: Model): FitSettings {
-  const isMoved = hasClasses(fittedTarget) && warnings.some(({ code }) => code === 'moved-threshold')
-  const asFitted =
-    settings.probability && !calibration ? { ...settings, probability: false, threshold: null } : settings
-  return isMoved ? { ...asFitted, threshold } : asFitted
+  let asFitted = settings
+  if (settings.probability && !calibration) asFitted = { ...asFitted, probability: false, threshold: null }
+  const thresholdWasMoved =
+    hasClasses(fittedTarget) && warnings.some(({ code }) => code === 'moved-threshold')
+  return thresholdWasMoved ? { ...asFitted, threshold } : asFitted
 }
 
-/** The model or, if it has been refitted on all rows, the fit before that, which has not seen the held-out rows. */
+/** Gives a fit that has not seen the held-out rows: the model itself or, if it was refitted on all rows, a new fit. */
 export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work): Promise<Predictor> {
   if (!model.settings.refit) return model
   const fitting = stage(work, 0, 1, 'Fitting without the held-out rows')
   return (await learn(plan, plan.trainingRows, plan.settings, fitting)).predictor
 }
 
-/** Null without a holdout. A refitted model that was stopped has none either, since no other fit can stand for it. */
+/** Gives null without a holdout. It also does for a refitted model that was stopped, since no other fit can stand for it. */
 export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<TestPredictions | null> {
   const { table, target, holdoutRows } = plan
   const wasStopped = model.svm.machines.some(({ exit }) => exit === 'stopped')
@@ -62,54 +67,66 @@ export async function testHoldout(plan: FitPlan, model: Model, work: Work): Prom
   return testPredictionsOf(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
 }
 
-/** The figures of one test set, and what is known against them. */
-export interface TestSetMetrics {
-  measures: Measures
+/** The metrics of one test set, and what is known against them. */
+export interface TestSetResult {
+  testMetrics: Measures
   warnings: ScoreWarning[]
 }
 
-/** `parts` are the tested rows of each split. */
-function measureOn(
-  plan: FitPlan,
-  testSet: TestSet,
-  tested: TestPredictions,
-  parts: TestPredictions[],
-  splits: Split[],
+/** The holdout has one split, and cross-validation has one for each fold that could be fitted. */
+interface TestSetRows {
+  testSet: TestSet
+  splits: Split[]
+  /** `pooled` has the predictions of all the splits end to end, and `bySplit` has them apart. */
+  pooled: TestPredictions
+  bySplit: TestPredictions[]
+  /** This is a factor on every variance, for splits whose training rows overlap. */
   inflation: number
-): TestSetMetrics {
-  const { table, target, settings } = plan
-  const dependence = dependenceOf(table, settings, [tested], inflation)
-  let measures = measure(tested, goalOf(settings, shapeOf(target)), dependence)
-  const doubts = [
-    flatteringCopies(tested, copiesAmong(table, settings.features, splits), measures.goal),
-    sharedIdentifier(plan, splits),
-    ...intervalWarnings(tested, dependence)
-  ]
-  if (settings.split.by === 'time') {
-    const times = timesOf(table, settings.split.column)
-    const count = new Set(valuesAt(times, tested.rows)).size
-    if (count < FEW_GROUPS) doubts.push({ code: 'few-times', count })
-    if (parts.length > 1)
-      measures = withinFolds(
-        measures,
-        parts.map((part) => measure(part, measures.goal))
-      )
-    if (hasClasses(target)) measures = withRoomForShift(measures, target, times)
-    if (isRegression(target) && isRegression(tested)) {
-      const [pooled, ...each] = [tested, ...parts.filter(isRegression)].map((own) =>
-        atLastValue(own, target, times)
-      )
-      measures = { ...withRoomForDrift(measures, tested, times), lastValue: lastValueMetrics(each, pooled) }
-    }
-  }
-  const estimate = tuningEffect(settings)?.[testSet] ?? 'unseen'
-  return {
-    measures: { ...measures, estimate, beforeRefit: settings.refit },
-    warnings: doubts.filter((doubt) => doubt !== null)
-  }
 }
 
-function sharedIdentifier(
+function measureTestSet(plan: FitPlan, rows: TestSetRows): TestSetResult {
+  const { table, target, settings } = plan
+  const { testSet, splits, pooled, inflation } = rows
+  const dependence = dependenceOf(table, settings, [pooled], inflation)
+  let testMetrics = measure(pooled, goalOf(settings, shapeOf(target)), dependence)
+  const warnings = [
+    copiesWarning(pooled, findCopies(table, settings.features, splits), testMetrics.goal),
+    sharedIdentifierWarning(plan, splits),
+    ...intervalWarnings(pooled, dependence)
+  ].filter((warning) => warning !== null)
+
+  if (settings.split.by === 'time') {
+    const times = timesOf(table, settings.split.column)
+    const count = new Set(valuesAt(times, pooled.rows)).size
+    if (count < FEW_GROUPS) warnings.push({ code: 'few-times', count })
+    testMetrics = adjustForTime(testMetrics, plan, rows, times)
+  }
+  const estimate = tuningEffect(settings)?.[testSet] ?? 'unseen'
+  return { testMetrics: { ...testMetrics, estimate, beforeRefit: settings.refit }, warnings }
+}
+
+/** Averages over the periods, widens the intervals for the next period, and gives a regression its last-value baseline. */
+function adjustForTime(
+  pooledMetrics: Measures,
+  { target }: FitPlan,
+  { pooled, bySplit }: TestSetRows,
+  times: Float64Array
+): Measures {
+  let adjusted = pooledMetrics
+  if (bySplit.length > 1) {
+    const byPeriod = bySplit.map((period) => measure(period, pooledMetrics.goal))
+    adjusted = averageOverFolds(pooledMetrics, byPeriod)
+  }
+  if (hasClasses(target)) adjusted = widenForClassShift(adjusted, target, times)
+  if (isRegression(target) && isRegression(pooled)) {
+    const lastValue = lastValueMetrics(pooled, bySplit.filter(isRegression), target, times)
+    adjusted = { ...widenForDrift(adjusted, pooled, times), lastValue }
+  }
+  return adjusted
+}
+
+/** Warns if a random split has put rows about the same subject, such as a customer, on both of its sides. */
+function sharedIdentifierWarning(
   { table, target, trainingRows, settings }: FitPlan,
   splits: Split[]
 ): ScoreWarning | null {
@@ -117,45 +134,52 @@ function sharedIdentifier(
   const evidence = evidenceFrom({ table, target, rows: trainingRows }, columnsNamed(table, settings.features))
   const column = findSubjects(evidence).at(0)?.column
   if (column === undefined) return null
-  const groups = groupNumbers(table, column, allRows(table.rowCount))
-  const count = splits.reduce((sum, { train, test }) => {
-    const met = new Set(train.map((row) => groups[row]))
-    return sum + test.filter((row) => met.has(groups[row])).length
-  }, 0)
+  const subjects = groupNumbers(table, column, allRows(table.rowCount))
+  let count = 0
+  for (const { train, test } of splits) {
+    const trainedSubjects = new Set(train.map((row) => subjects[row]))
+    count += test.filter((row) => trainedSubjects.has(subjects[row])).length
+  }
   return count > 0 ? { code: 'shared-identifier', column, count } : null
 }
 
-export function measureHoldout(plan: FitPlan, tested: TestPredictions): TestSetMetrics {
+export function measureHoldout(plan: FitPlan, tested: TestPredictions): TestSetResult {
   const { settings, target, trainingRows } = plan
-  const measured = measureOn(
-    plan,
-    'holdout',
-    tested,
-    [tested],
-    [{ train: trainingRows, test: tested.rows }],
-    1
-  )
+  const splits = [{ train: trainingRows, test: tested.rows }]
+  const result = measureTestSet(plan, {
+    testSet: 'holdout',
+    splits,
+    pooled: tested,
+    bySplit: [tested],
+    inflation: 1
+  })
   const share = tested.rows.length / target.rows.length
-  if (
-    settings.split.by !== 'random' &&
-    Math.max(share / settings.holdout, settings.holdout / share) > ODD_SHARE
-  )
-    measured.warnings.push({ code: 'holdout-share', share })
-  return measured
+  const ratio = Math.max(share / settings.holdout, settings.holdout / share)
+  if (settings.split.by !== 'random' && ratio > NOTABLE_SHARE_RATIO)
+    result.warnings.push({ code: 'holdout-share', share })
+  return result
 }
 
-/** Null if no fold could be fitted. */
-export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): TestSetMetrics | null {
+/** Gives null if no fold could be fitted. */
+export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): TestSetResult | null {
   const { table, target, trainingRows, settings } = plan
   const { tested, folds } = outOfFold
   if (!tested) return null
-  const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
-  const fitted = folds.map(({ index }) => splits[index])
-  const parts = partsOf(outOfFold)
-  const measured = measureOn(plan, 'crossValidation', tested, parts, fitted, foldInflation(folds))
-  measured.measures.folds = parts.map((part, place) => {
-    const { index, testedRows, trainingRows, converged } = folds[place]
-    return { fold: index + 1, rows: testedRows, trainingRows, converged, ...metricValuesOf(part) }
+  const allSplits = foldSplits(table, target, trainingRows, settings, settings.folds)
+  const bySplit = partsOf(outOfFold)
+  const result = measureTestSet(plan, {
+    testSet: 'crossValidation',
+    splits: folds.map(({ index }) => allSplits[index]),
+    pooled: tested,
+    bySplit,
+    inflation: foldInflation(folds)
   })
-  return measured
+  result.testMetrics.folds = folds.map((fold, at) => ({
+    fold: fold.index + 1,
+    rows: fold.testedRows,
+    trainingRows: fold.trainingRows,
+    converged: fold.converged,
+    ...metricValuesOf(bySplit[at])
+  }))
+  return result
 }

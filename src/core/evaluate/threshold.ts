@@ -1,10 +1,16 @@
+// What each threshold of a two-class model would do, and which is best. A "step" is an index into the threshold
+// counts: at step k, the rows with the k + 1 highest distinct scores are called positive.
+import type { Predictor } from '../pipeline/model'
 import { confusionOf, countsOf } from '../tasks/confusion'
 import type { Goal } from '../tasks/metrics'
 import { atThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
-import { LEAST_FOUND_SHARE, thresholdCountsOf } from '../tasks/threshold-counts'
+import { LEAST_FOUND_SHARE, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 import { visibleSteps } from './curves'
 
 const MOST_STEPS = 200
+const POSITIVE_LABEL = 1
+/** So many significant digits tell any two doubles apart. */
+const DOUBLE_DIGITS = 17
 
 /** What one threshold does to the rows of the positive class. */
 export interface ThresholdStep {
@@ -21,16 +27,28 @@ export interface ThresholdStep {
 export interface TradeOff {
   positives: number
   negatives: number
-  /** Ascending. They include the model's own threshold and the best for each metric. */
+  /** The thresholds ascend. They include the model's own threshold and the best for each metric. */
   steps: ThresholdStep[]
 }
 
-/** Null unless the rows hold both classes. */
-export function tradeOffOf(tested: ClassTestPredictions, current: number): TradeOff | null {
-  const counted = thresholdCountsOf(tested, 1)
-  if (!counted) return null
-  const { positives, negatives, cuts } = counted
-  const stepWith = (threshold: number, hits: number, falseAlarms: number): ThresholdStep => ({
+/** Tells whether the predictions are of the kind that the model's threshold is on: both scores, or both probabilities. */
+export function isOnThresholdScale(
+  tested: ClassTestPredictions,
+  model: Pick<Predictor, 'calibration'>
+): boolean {
+  return Boolean(model.calibration) === Boolean(tested.probabilities)
+}
+
+function indexOfLargest(values: number[]): number {
+  return values.reduce((best, value, at) => (value > values[best] ? at : best), 0)
+}
+
+/** Lists thresholds for the user to choose among. Gives null unless the rows hold both classes. */
+export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: number): TradeOff | null {
+  const counts = thresholdCountsOf(tested, POSITIVE_LABEL)
+  if (!counts) return null
+  const { positives, negatives, cuts } = counts
+  const measureStep = (threshold: number, hits: number, falseAlarms: number): ThresholdStep => ({
     threshold,
     hits,
     falseAlarms,
@@ -40,79 +58,92 @@ export function tradeOffOf(tested: ClassTestPredictions, current: number): Trade
     balancedAccuracy: (hits / positives + 1 - falseAlarms / negatives) / 2,
     accuracy: (hits + negatives - falseAlarms) / (positives + negatives)
   })
-  // The last cut takes every row, and has no next one to lie above.
-  const all = Array.from(cuts.subarray(0, -1), (cut, step) =>
-    stepWith(cut, counted.hits[step], counted.falseAlarms[step])
+  // A threshold lies between a cut and the next. The last cut takes every row and has no next, so it is left out.
+  const allSteps = Array.from(cuts.subarray(0, -1), (cut, step) =>
+    measureStep(cut, counts.hits[step], counts.falseAlarms[step])
   )
-  const best = (['f1', 'balancedAccuracy', 'accuracy'] as const).map((name) =>
-    all.reduce((top, step, at) => (step[name] > all[top][name] ? at : top), 0)
+  const listedSteps = new Set(visibleSteps(counts, MOST_STEPS))
+  for (const metric of ['f1', 'balancedAccuracy', 'accuracy'] as const)
+    listedSteps.add(indexOfLargest(allSteps.map((step) => step[metric])))
+  const steps = [...listedSteps]
+    .filter((step) => step < allSteps.length)
+    .map((step) => ({ ...allSteps[step], threshold: shortestBetween(cuts[step + 1], cuts[step]) }))
+
+  // The current threshold takes the place of any step that does the same.
+  const [negativeRows, positiveRows] = confusionOf(atThreshold(tested, currentThreshold))
+  const current = measureStep(currentThreshold, positiveRows[POSITIVE_LABEL], negativeRows[POSITIVE_LABEL])
+  const others = steps.filter(
+    ({ hits, falseAlarms }) => hits !== current.hits || falseAlarms !== current.falseAlarms
   )
-  const kept = [...new Set([...visibleSteps(counted, MOST_STEPS), ...best])].filter(
-    (step) => step < all.length
-  )
-  const steps = kept.map((step) => ({ ...all[step], threshold: shortestBetween(cuts[step + 1], cuts[step]) }))
-  const [[, falseAlarms], [, hits]] = confusionOf(atThreshold(tested, current))
-  const others = steps.filter((step) => step.hits !== hits || step.falseAlarms !== falseAlarms)
-  return {
-    positives,
-    negatives,
-    steps: [...others, stepWith(current, hits, falseAlarms)].sort((a, b) => a.threshold - b.threshold)
-  }
+  return { positives, negatives, steps: [...others, current].sort((a, b) => a.threshold - b.threshold) }
 }
 
-/** A number near the middle, with as few digits as keep it strictly between the two. */
+/** Gives a number near the middle, with as few digits as keep it strictly between the two. */
 export function shortestBetween(low: number, high: number): number {
   const middle = (low + high) / 2
-  for (let digits = 2; digits < 17; digits++) {
+  for (let digits = 2; digits < DOUBLE_DIGITS; digits++) {
     const rounded = Number(middle.toPrecision(digits))
     if (rounded > low && rounded < high) return rounded
   }
   return middle
 }
 
-/** How far to either side, as a share of the rarer class's rows, a threshold's neighbours count. */
+/** A threshold's neighbours count this far to either side, as a share of the rarer class's rows. */
 const SMOOTHING = 0.15
 
 /**
- * The threshold at which the goal is highest, on average with its neighbours, since the very highest is mostly luck.
- * It predicts both classes, even where one answer for every row would score higher. A goal that only ranks gets the one that treats the classes alike. Null unless the rows hold both classes.
+ * Gives a number that orders the steps as the goal does. A goal that only ranks rows, such as the ROC area, does not
+ * depend on the threshold. It gets Youden's J, which treats the classes alike.
+ */
+function goalAtStep(
+  { positives, negatives, hits, falseAlarms }: ThresholdCounts,
+  goal: Goal,
+  step: number
+): number {
+  const calledPositive = hits[step] + falseAlarms[step]
+  if (goal === 'accuracy') return hits[step] - falseAlarms[step]
+  if (goal === 'f1') return hits[step] / (positives + calledPositive)
+  const youden = hits[step] / positives - falseAlarms[step] / negatives
+  const calledNegative = positives + negatives - calledPositive
+  return goal === 'mcc' ? youden / Math.sqrt(calledPositive * calledNegative || 1) : youden
+}
+
+/** Gives a centred moving average. Near either end its window narrows, so that it stays centred. */
+function movingAverage(values: number[], radius: number): number[] {
+  const runningSums = [0]
+  for (let at = 0; at < values.length; at++) runningSums.push(runningSums[at] + values[at])
+  return values.map((_, at) => {
+    const reach = Math.min(radius, at, values.length - 1 - at)
+    return (runningSums[at + reach + 1] - runningSums[at - reach]) / (2 * reach + 1)
+  })
+}
+
+/**
+ * Finds the threshold at which the goal is highest on average with its neighbours, since the very highest is mostly luck.
+ * It predicts both classes, even where one answer for every row would do better. Gives null unless the rows hold both.
  */
 export function bestThreshold(tested: ClassTestPredictions, goal: Goal): number | null {
-  const counted = thresholdCountsOf(tested, 1)
-  if (!counted || counted.cuts.length < 2) return null
-  const { positives, negatives, cuts, hits, falseAlarms } = counted
-  const valueAt = (step: number): number => {
-    const hit = hits[step]
-    const alarm = falseAlarms[step]
-    const taken = hit + alarm
-    const all = positives + negatives
-    if (goal === 'accuracy') return hit - alarm
-    if (goal === 'f1') return hit / (positives + taken)
-    const lift = hit / positives - alarm / negatives
-    return goal === 'mcc' ? lift / Math.sqrt(taken * (all - taken) || 1) : lift
-  }
-  const sums = [0]
-  for (let step = 0; step + 1 < cuts.length; step++) sums.push(sums[step] + valueAt(step))
-  const reach = Math.round(
+  const counts = thresholdCountsOf(tested, POSITIVE_LABEL)
+  if (!counts || counts.cuts.length < 2) return null
+  const { positives, negatives, cuts, hits, falseAlarms } = counts
+  const steps = Array.from({ length: cuts.length - 1 }, (_, step) => step)
+  const radius = Math.round(
     (SMOOTHING * cuts.length * Math.min(positives, negatives)) / (positives + negatives)
   )
-  const smoothed = sums.slice(1).map((_, step) => {
-    const width = Math.min(reach, step, sums.length - 2 - step)
-    return (sums[step + width + 1] - sums[step - width]) / (2 * width + 1)
+  const values = steps.map((step) => goalAtStep(counts, goal, step))
+  const smoothed = movingAverage(values, radius)
+
+  const predictingBoth = steps.filter((step) => {
+    const calledPositive = hits[step] + falseAlarms[step]
+    const calledNegative = positives + negatives - calledPositive
+    return calledPositive >= LEAST_FOUND_SHARE * positives && calledNegative >= LEAST_FOUND_SHARE * negatives
   })
-  const findsBoth = (step: number): boolean => {
-    const taken = hits[step] + falseAlarms[step]
-    return (
-      taken >= LEAST_FOUND_SHARE * positives && positives + negatives - taken >= LEAST_FOUND_SHARE * negatives
-    )
-  }
-  const steps = [...smoothed.keys()]
-  const allowed = steps.some(findsBoth) ? steps.filter(findsBoth) : steps
-  const best = allowed.reduce((top, step) => (smoothed[step] > smoothed[top] ? step : top))
+  const allowed = predictingBoth.length > 0 ? predictingBoth : steps
+  const best = allowed[indexOfLargest(allowed.map((step) => smoothed[step]))]
   return shortestBetween(cuts[best + 1], cuts[best])
 }
 
-/** True if some class is predicted far less often than it occurs. */
+/** Tells whether some class is predicted far less often than it occurs. */
 export function neglectsClass(tested: ClassTestPredictions): boolean {
   return countsOf(confusionOf(tested)).some(
     ({ rows, predicted }) => predicted < (LEAST_FOUND_SHARE / 2) * rows

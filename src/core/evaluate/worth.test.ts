@@ -86,12 +86,12 @@ test('the interval holds the true gain about 95 times in 100', async () => {
   const runs = 150
   for (let run = 0; run < runs; run++) {
     const scores = Array.from({ length: 400 }, random)
-    const actual = scores.map((score) => Number(random() < score ** 4))
+    const actual = scores.map((score) => (random() < score ** 4 ? 1 : 0))
     const { curve } = await worth(twoClasses(actual, scores))
     for (const rows of [60, 500] as const) {
       const [low, high] = curve.find((action) => action.rows === rows)!.reached.interval
       const truth = 200 * (1 - (1 - rows / 1000) ** 5)
-      held[rows] += Number(low <= truth && truth <= high) / runs
+      held[rows] += (low <= truth && truth <= high ? 1 : 0) / runs
     }
   }
   for (const share of Object.values(held)) expect(Math.abs(share - 0.955)).toBeLessThan(0.04)

@@ -10,6 +10,7 @@ export type FitNote =
   | { code: 'missing-target' | 'unranked-rows'; rows: number }
   | { code: 'unseen-class' | 'single-row-class' | 'many-classes' | 'flat-probabilities'; classes: string[] }
   | { code: 'rare-class'; name: string; share: number }
+  /** The feature `wide` varies `ratio` times as much as the feature `narrow`. */
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }
   | { code: 'pooled-levels'; features: string[] }
   /** An order or a merge names the `absent` levels, which the column lacks, and an order leaves out the `unlisted`. */
@@ -18,9 +19,10 @@ export type FitNote =
   | { code: 'negative-predictions'; rows: number; checkedRows: number }
   | { code: 'one-prediction'; name: string; checkedRows: number }
   | { code: 'all-support-vectors'; cause: 'gamma' | 'epsilon' | 'cost' }
+  /** These classes have fewer than `least` training rows. */
   | { code: 'rough-probabilities'; classes: string[]; least: number }
   | { code: 'extreme-target'; found: ExtremeValues; areMistyped: boolean }
-  /** It takes `least` rows or, for null, fits that did not finish. */
+  /** A prediction interval needs `least` training rows. That is null if the cause is that its fits did not finish. */
   | { code: 'no-range'; least: number | null }
   | { code: 'no-probabilities'; cause: 'unfinished' | 'folds' }
   | { code: 'no-probabilities'; cause: 'rows'; classes: string[]; least: number }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { defaultSettings, type FitSettings, fitSettingsSchema } from '#core/settings/settings'
 import { fit, noisyTable } from '#core/pipeline/testing/tables'
 import type { ModelDocument } from '#files/model-file/model-file'
-import { addFitFlags, givenSettings } from '../../cli/fit-command'
+import { addFitFlags, readChoices } from '../../cli/fit-flags'
 import { readOptionsFrom } from '../../cli/read-flags'
 import { readFormula } from '../formula-flag'
 import { trainArguments, trainCommand } from './command'
@@ -25,7 +25,7 @@ function parsed(document: ModelDocument) {
   })
   return {
     file: command.args[0],
-    settings: { ...defaultSettings, ...givenSettings(command.opts()) },
+    settings: { ...defaultSettings, ...readChoices(command.opts()) },
     options: readOptionsFrom(command.opts())
   }
 }

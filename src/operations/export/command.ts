@@ -1,3 +1,4 @@
+// Writes the `margin train` command that fits a model again.
 import { sourceColumns } from '#core/features/preparation'
 import { isFinished } from '#core/pipeline/model'
 import {
@@ -20,12 +21,12 @@ import { shellCaveat, shellLine } from '../shell-words'
 
 export interface TrainCommand {
   line: string
-  /** What to know before the line can be expected to give this model. */
+  /** The user must know these things before expecting the line to give this model. */
   caveats: string[]
 }
 
 /** These say what the model is, or have a default that depends on the table, so they are always spelt out. */
-const ALWAYS_SAID: SettingName[] = [
+const ALWAYS_WRITTEN: SettingName[] = [
   'features',
   'transforms',
   'kernel',
@@ -39,22 +40,27 @@ const ALWAYS_SAID: SettingName[] = [
   'refit'
 ]
 
-function settingsToSay(settings: FitSettings): Partial<FitSettings> {
-  const isSaid = (name: SettingName): boolean => {
+function settingsToWrite(settings: FitSettings): Partial<FitSettings> {
+  function isWritten(name: SettingName): boolean {
+    const isDefault = agreeIn([name], settings, defaultSettings)
     const matters = name === 'cost' || applies(name, settings.kernel, settings.task ?? undefined)
-    return (ALWAYS_SAID.includes(name) && matters) || !agreeIn([name], settings, defaultSettings)
+    return !isDefault || (matters && ALWAYS_WRITTEN.includes(name))
   }
-  return pickSettings(settings, settingNames.filter(isSaid))
+  return pickSettings(settings, settingNames.filter(isWritten))
 }
 
-/** How to read the training file. Part of a file must first be exported, and that plain CSV needs only its columns' types. */
+/**
+ * Says how to read the training file. A dataset that is only part of a file must first be exported, and that plain CSV
+ * needs only its columns' types and markers of missing values.
+ */
 export function readOptionsOf({ source, model }: ModelDocument): ReadOptions {
   if (!source?.subset) return source?.options ?? {}
-  const special = sourceColumns(model.preparation).filter(({ type, gaps }) => type !== 'number' || gaps)
-  return { columns: special.map(({ name, type, gaps }) => ({ name, type, gaps })) }
+  const notPlainNumbers = sourceColumns(model.preparation).filter(
+    ({ type, gaps }) => type !== 'number' || gaps
+  )
+  return { columns: notPlainNumbers.map(({ name, type, gaps }) => ({ name, type, gaps })) }
 }
 
-/** The arguments of the `margin train` that fits this model again. */
 export function trainArguments(document: ModelDocument): string[] {
   const { source, model } = document
   const file = source && !source.subset ? source.fileName : `${stemOf(model.data.name)}.csv`
@@ -63,7 +69,7 @@ export function trainArguments(document: ModelDocument): string[] {
     file.startsWith('-') ? `./${file}` : file,
     ...readFlagsFor(readOptionsOf(document)),
     ...formulaFlags(model.data.formulas),
-    ...flagsFor(settingsToSay({ ...model.settings, task: model.fittedTarget.task })),
+    ...flagsFor(settingsToWrite({ ...model.settings, task: model.fittedTarget.task })),
     '--out',
     'model.json'
   ]
@@ -76,18 +82,23 @@ export function trainCommand(
 ): TrainCommand {
   const { source, model } = document
   const words = ['margin', ...trainArguments(document)]
-  const caveats = [
-    source?.subset &&
-      `“${model.data.name}” ${source.joined ? 'joins the rows of several files' : `is only part of “${source.fileName}”`}, so first choose “Export as CSV” in its menu in the list of datasets.`,
-    !isFinished(model.svm) && 'This fit is unfinished, so the command may end at another point.',
-    warmStarted &&
-      'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',
-    tuningEffect(model.settings) &&
-      'It fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.',
-    shellCaveat(words, platform)
-  ]
-  return {
-    line: shellLine(words, platform),
-    caveats: caveats.filter((caveat) => typeof caveat === 'string')
+  const caveats: string[] = []
+  if (source?.subset) {
+    const origin = source.joined ? 'joins the rows of several files' : `is only part of “${source.fileName}”`
+    caveats.push(
+      `“${model.data.name}” ${origin}, so first choose “Export as CSV” in its menu in the list of datasets.`
+    )
   }
+  if (!isFinished(model.svm)) caveats.push('This fit is unfinished, so the command may end at another point.')
+  if (warmStarted)
+    caveats.push(
+      'This fit started from the one before it, so the command’s model may differ from it within the tolerance. Once you save the model, the two are the same.'
+    )
+  if (tuningEffect(model.settings))
+    caveats.push(
+      'The command fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.'
+    )
+  const quotingCaveat = shellCaveat(words, platform)
+  if (quotingCaveat) caveats.push(quotingCaveat)
+  return { line: shellLine(words, platform), caveats }
 }

@@ -64,7 +64,7 @@ describe('SQL', () => {
     ['markers in a category', ['Ayr', 'NA', 'Na', 'Zürich'], 'TEXT', ['NA', 'NULL', '#N/A', '', 'Na', 'na', '\tAYR ', 'ZÜRICH']],
     ['NA as a level', ['DE', 'NA', '', 'FR'], 'TEXT', ['NA', 'na', 'NULL']],
     ['levels kept apart', ['Yes', 'yes', 'no', 'yes '], 'TEXT', ['Yes', 'yes', ' Yes', 'yes ', 'NO'], { mergeLevels: false }],
-    ['gaps among numbers', ['1', '2', '40'], 'REAL', ['', 'NA', ' - ', '7', '-1.5e1']],
+    ['missing values among numbers', ['1', '2', '40'], 'REAL', ['', 'NA', ' - ', '7', '-1.5e1']],
     ['amounts', ['$1.50', '$900.00', '$2,000.25'], 'TEXT', ['$1,234.50', '-$3', '($12.00)', '1,234', '12.5%', ' 7 € ', '£.5', '5-']],
     ['decimal commas', ['1,5', '900,25', '2.000,25'], 'TEXT', ['1.234,50 €', '-1,5', '1.234', '1 234,5', '7,5 %', '2.5']],
     ['stored numbers after decimal commas', ['1,5', '900,25', '2.000,25'], 'REAL', ['1.234', '2.5']],
@@ -73,7 +73,8 @@ describe('SQL', () => {
     ['ISO times', ['2024-03-01 10:00', '2024-03-02 12:00'], 'DATETIME', ['2024-03-01T14:05:00.250Z', '2024-03-01 23:30:00-05:00', '2024-03-01 14:05:00+01', '2024/3/2']]
   ]
 
-  test.each(cases)('reads %s as predict does', async (_, trained, type, cells, options) => {
+  test.each(cases)('reads %s as predict does', async (...testCase) => {
+    const [, trained, type, cells, options] = testCase
     const model = await modelOf(trained, options)
     const { predictions, notes } = queried(model, type, cells)
     expect(predictions).toEqual(await predicted(model, cells))
@@ -88,11 +89,11 @@ describe('SQL', () => {
       'x: not read as a date'
     ],
     [['Ayr', 'Ely'], ['York', null], 'x: unseen level']
-  ])('after %j, names %j, and takes them for gaps', async (trained, cells, note) => {
+  ])('after %j, names %j, and takes them as missing', async (trained, cells, note) => {
     const model = await modelOf(trained)
-    const [gap] = await predicted(model, [''])
+    const [whenMissing] = await predicted(model, [''])
     expect(queried(model, '', cells)).toEqual({
-      predictions: cells.map(() => gap),
+      predictions: cells.map(() => whenMissing),
       notes: cells.map(() => note)
     })
   })

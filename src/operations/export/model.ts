@@ -14,27 +14,28 @@ export interface ExportSource {
   sql: SqlOptions
   onnx?: OnnxOptions
   document(): Promise<ModelDocument>
-  /** Null for a model without its training data. */
+  /** Gives null for a model without its training data. */
   data(): Promise<Evaluator | null>
   warmStarted: boolean
 }
 
-const report = async ({ document, data, warmStarted }: ExportSource, work: Work): Promise<string> =>
-  composeReport(await document(), await data(), work, warmStarted)
+async function exportReport(source: ExportSource, work: Work): Promise<string> {
+  return composeReport(await source.document(), await source.data(), work, source.warmStarted)
+}
 
-/** Each format's content. A PDF is the report, which the window then prints. */
+/** Each function makes one format's content. A PDF is the report, which the window then prints. */
 export const modelExports = {
   model: async ({ document }) => encodeSharedModelFile(await document()),
   onnx: ({ model, onnx }) => modelAsOnnx(model, onnx),
   sql: ({ model, sql }) => modelAsSql(model, sql),
-  html: report,
-  pdf: report
+  html: exportReport,
+  pdf: exportReport
 } satisfies Record<
   ModelFormat,
   (source: ExportSource, work: Work) => string | Uint8Array | Promise<string | Uint8Array>
 >
 
-/** Where an export may score a table otherwise than Margin. */
+/** Lists the ways in which an export may score a table differently from Margin. */
 export function caveatsOf(format: ModelFormat, model: Model, onnx?: OnnxOptions): string[] {
   if (format === 'sql') return sqlCaveats(model)
   return format === 'onnx' ? onnxCaveats(model, onnx?.doubles ?? false) : []

@@ -1,5 +1,5 @@
 import { curvesOf } from '#core/evaluate/curves'
-import type { TestSet } from '#core/evaluate/evaluation'
+import { noEvaluations, type TestSet } from '#core/evaluate/evaluation'
 import { type Effect, featureEffects } from '#core/explain/effects'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
@@ -7,29 +7,45 @@ import { unusualRows } from '#core/explain/unusual'
 import type { FitPlan } from '#core/pipeline/fit'
 import { columnNamed } from '#core/table/table'
 import { textFeatures } from '#core/settings/text-defaults'
-import { findsOutliers, isRegression } from '#core/tasks/by-task'
+import { findsOutliers, isRegression, needsTarget } from '#core/tasks/by-task'
 import { chooseOpening } from '#core/view/opening'
-import { pictureRequestSchema, type ViewKind } from '#core/view/picture'
-import { scoredSample } from '#core/view/scored-sample'
+import { type Picture, pictureRequestSchema, type ViewKind } from '#core/view/picture'
+import { type Fitted, scoredSample } from '#core/view/scored-sample'
 import { stage, type Work } from '#core/work'
 import type { Segments } from '#core/yardsticks/by-segment'
 import { type Evidence, leadingScores } from '#files/export/report/content'
 import { reportHtml } from '#files/export/report/report'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { drawPicture } from '#presentation/pictures/draw-picture'
+import { assessModel } from '../assess'
 import type { Evaluator } from '../evaluate'
 import { measureSegments } from '../segments'
-import { measureWorth } from '../worth'
-import { measureYardsticks } from '../yardsticks'
 import { trainCommand } from './command'
 
-const MOST_UNUSUAL = 25
+const MOST_UNUSUAL_ROWS = 25
 const MOST_EFFECTS = 10
-/** So many of the main drivers are searched for a segment that is served worse. Each adds its own small chance of a false alarm. */
-const MOST_SEGMENTED = 3
+/** So many of the main drivers are searched for a weak segment. Each adds its own small chance of a false alarm. */
+const MOST_SEGMENTED_FEATURES = 3
 
-/** `names` are the features, the most relevant first. Null for a model that was tested on no rows. */
-async function unseenImportance(
+/** Draws the view that the window would open with and, for a regression, predicted against actual values. */
+async function drawPictures(
+  fitted: Fitted,
+  work: Work
+): Promise<{ pictures: Picture[]; rankedFeatures: string[] }> {
+  const sample = await scoredSample(fitted, work)
+  const { view, x, y, through, features } = await chooseOpening(sample, work)
+  const views = new Set<ViewKind>([view])
+  if (isRegression(fitted.model.fittedTarget)) views.add('predicted')
+  const pictures: Picture[] = []
+  for (const kind of views) {
+    const request = pictureRequestSchema.parse({ view: kind, x, y, slice: { through } })
+    pictures.push(await drawPicture(sample, request, work))
+  }
+  return { pictures, rankedFeatures: features }
+}
+
+/** `names` are the features, the most relevant first. Gives null for a model that was tested on no rows. */
+async function measureImportance(
   document: ModelDocument,
   plan: FitPlan,
   names: string[],
@@ -37,80 +53,88 @@ async function unseenImportance(
 ): Promise<Importance | null> {
   const { model } = document
   const metric = leadingScores(document)?.scores.goal
-  if (!metric || findsOutliers(model.fittedTarget)) return null
+  if (!metric || !needsTarget(model.fittedTarget)) return null
   const fits = await heldOutFits(plan, model, stage(work, 0, 0.4))
   if (fits.length === 0) return null
   const options = { metric, names, seed: model.settings.seed, everyFeature: false }
   return permutationImportance(plan.table, plan.target, fits, options, stage(work, 0.4, 1))
 }
 
-async function weakSegments(
+/** Gives the segments of the first main driver that has a weak one. */
+async function findWeakSegments(
   evaluator: Evaluator,
   testSet: TestSet,
   effects: Effect[],
   work: Work
 ): Promise<Segments | null> {
-  for (const name of new Set(effects.slice(0, MOST_SEGMENTED).map(({ feature }) => feature.name))) {
-    const found = await measureSegments(evaluator, columnNamed(evaluator.table, name), testSet, work)
-    if (found?.segments.some(({ worseThan }) => worseThan !== null)) return found
+  const names = new Set(effects.slice(0, MOST_SEGMENTED_FEATURES).map(({ feature }) => feature.name))
+  for (const name of names) {
+    const column = columnNamed(evaluator.table, name)
+    const result = await measureSegments(evaluator, { column, testSet }, work)
+    if (result?.segments.some(({ worseThan }) => worseThan !== null)) return result
   }
   return null
 }
 
 async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, work: Work): Promise<Evidence> {
   const { model } = document
-  const { table, tested, plan } = evaluator
-  const drawing = stage(work, 0, 0.4, 'Drawing the charts')
-  const sample = await scoredSample({ model, table }, drawing)
-  const { view, x, y, through, features } = await chooseOpening(sample, drawing)
-  const views = new Set<ViewKind>(isRegression(model.fittedTarget) ? [view, 'predicted'] : [view])
-  const pictures = []
-  for (const kind of views)
-    pictures.push(
-      await drawPicture(sample, pictureRequestSchema.parse({ view: kind, x, y, slice: { through } }), drawing)
-    )
+  const { table, plan } = evaluator
+  const { pictures, rankedFeatures } = await drawPictures(
+    { model, table },
+    stage(work, 0, 0.4, 'Drawing the charts')
+  )
 
   const leading = leadingScores(document)
   // Of many classes no single one is the positive, so their curves would say little.
-  const unseen = leading && leading.scores.classes.length <= 2 ? await tested(leading.source) : null
-  const importance = await unseenImportance(
-    document,
-    plan,
-    [...new Set([...textFeatures(model.settings), ...features])],
-    stage(work, 0.4, 0.85, 'Measuring the columns’ importance')
-  )
+  const hasCurves = leading !== null && leading.scores.classes.length <= 2
+  const tested = hasCurves ? await evaluator.testPredictions(leading.source) : null
+
+  const candidates = [...new Set([...textFeatures(model.settings), ...rankedFeatures])]
+  const importanceWork = stage(work, 0.4, 0.85, 'Measuring the columns’ importance')
+  const importance = await measureImportance(document, plan, candidates, importanceWork)
+
   const unusual = findsOutliers(model.fittedTarget)
-    ? await unusualRows(model, table, work, MOST_UNUSUAL)
+    ? await unusualRows(model, table, work, MOST_UNUSUAL_ROWS)
     : undefined
-  const names = (importance?.features.map(({ name }) => name) ?? features).slice(0, MOST_EFFECTS)
-  const effects = unusual
-    ? []
-    : await featureEffects(
-        { model, table, target: plan.target },
-        { names, tested: unseen },
-        stage(work, 0.85, 1)
-      )
-  const segments = leading && (await weakSegments(evaluator, leading.source, effects, stage(work, 1, 1)))
-  return { pictures, curves: unseen && curvesOf(unseen, null), importance, effects, segments, unusual }
+
+  let effects: Effect[] = []
+  if (needsTarget(model.fittedTarget)) {
+    const byImportance = importance?.features.map(({ name }) => name) ?? rankedFeatures
+    const names = byImportance.slice(0, MOST_EFFECTS)
+    effects = await featureEffects(
+      { model, table, target: plan.target },
+      { names, tested },
+      stage(work, 0.85, 1)
+    )
+  }
+  const segments = leading && (await findWeakSegments(evaluator, leading.source, effects, stage(work, 1, 1)))
+  return { pictures, curves: tested && curvesOf(tested, null), importance, effects, segments, unusual }
 }
 
-/** Without its training data, a model's report has what its file holds, but no drivers and no charts of rows. */
+/** Adds the yardsticks and the worth where the document lacks them. The report shows only scores that it holds. */
+async function withFullAssessment(
+  document: ModelDocument,
+  evaluator: Evaluator,
+  work: Work
+): Promise<ModelDocument> {
+  const known = { ...document, scores: document.scores ?? noEvaluations }
+  const { yardsticks, worth } = await assessModel(evaluator, { known, yardsticks: true, worth: true }, work)
+  return { ...document, yardsticks, worth }
+}
+
+/**
+ * Writes a model's report as HTML. `evaluator` is null for a model without its training data. Its report then has what
+ * its file holds, but no drivers and no charts of rows.
+ */
 export async function composeReport(
   document: ModelDocument,
-  data: Evaluator | null,
+  evaluator: Evaluator | null,
   work: Work,
   warmStarted = false
 ): Promise<string> {
-  const evidence = data && (await gatherEvidence(document, data, stage(work, 0, 0.7)))
-  const yardsticks = document.yardsticks ?? (data && (await measureYardsticks(data, stage(work, 0.7, 1))))
-  const worth = document.worth ?? (data && (await measureWorth(data, stage(work, 1, 1))))
+  const evidence = evaluator && (await gatherEvidence(document, evaluator, stage(work, 0, 0.7)))
+  const assessed = evaluator ? await withFullAssessment(document, evaluator, stage(work, 0.7, 1)) : document
   // Swedish dates are ISO dates, in the local time zone.
-  return reportHtml({
-    ...document,
-    yardsticks: yardsticks ?? undefined,
-    worth: worth ?? undefined,
-    evidence,
-    command: trainCommand(document, warmStarted),
-    date: new Date().toLocaleDateString('sv')
-  })
+  const date = new Date().toLocaleDateString('sv')
+  return reportHtml({ ...assessed, evidence, command: trainCommand(document, warmStarted), date })
 }

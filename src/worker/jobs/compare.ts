@@ -3,7 +3,6 @@ import type { ModelSummary } from '#contract/models'
 import { MarginError } from '#core/errors'
 import { comparisonKey, predictTheSame, settingsLike } from '#core/evaluate/comparability'
 import { dependenceOf } from '#core/evaluate/dependence'
-import type { Evaluations } from '#core/evaluate/evaluation'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
 import { includingFormulas } from '#core/formulas/compute'
 import type { Model } from '#core/pipeline/model'
@@ -21,167 +20,155 @@ import { describeDifferences } from '#presentation/comparison'
 import { type EvaluatedModel, modelsTable } from '#presentation/models-table'
 import { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import {
-  fittedModel,
-  rowsAreCurrent,
-  storedEvaluation,
-  storedEvaluations,
-  storedEvaluator,
-  unlessDeferred
-} from '../stored-evaluations'
+import { storedEvaluation, storedEvaluations } from '../stored-evaluations'
+import { storedEvaluator, unlessDeferred } from '../stored-evaluator'
+import { hasTrainingData, loadModelAndTable, rowsAreCurrent } from '../stored-model'
 
-const nothing: Comparison = { test: null, disputes: null }
+/** A name of this length leaves room for " (again)". */
+const LONGEST_NAME_STEM = 240
 
-/** One model's share of the progress of a job over several. */
-function shareOf(context: JobContext, place: number, count: number, message: string): JobContext {
-  return new JobContext(stage(context.work, place / count, (place + 1) / count, message), () => undefined)
+const noComparison: Comparison = { test: null, disputes: null }
+
+/** Makes a context whose progress is one of `count` equal steps of the job's. */
+function contextForStep(context: JobContext, step: number, count: number, message: string): JobContext {
+  return new JobContext(stage(context.work, step / count, (step + 1) / count, message), () => undefined)
 }
 
-async function scoreEach(
+async function evaluateEach(
   context: JobContext,
   modelIds: number[],
-  onScored?: (scored: KnownEvaluations) => void
+  onEvaluated?: (evaluations: KnownEvaluations) => void
 ): Promise<EvaluatedModel[]> {
-  const scored: EvaluatedModel[] = []
-  for (const [place, modelId] of modelIds.entries()) {
-    const model = context.library.models.get(modelId)
-    const scores = await storedEvaluations(
-      shareOf(context, place, modelIds.length, `Scoring “${model.name}”`),
-      modelId
-    )
-    scored.push({ ...model, scores })
-    onScored?.({ modelId, scores, foldsDeferred: !context.library.models.result(modelId, 'evaluations') })
+  const { models } = context.library
+  const evaluated: EvaluatedModel[] = []
+  for (const [at, modelId] of modelIds.entries()) {
+    const model = models.get(modelId)
+    const stepContext = contextForStep(context, at, modelIds.length, `Scoring “${model.name}”`)
+    const scores = await storedEvaluations(stepContext, modelId)
+    evaluated.push({ ...model, scores })
+    // The evaluations have been stored by now, unless the folds were deferred.
+    onEvaluated?.({ modelId, scores, foldsDeferred: !models.result(modelId, 'evaluations') })
   }
-  return scored
+  return evaluated
 }
 
-async function onHoldout(
-  own: Evaluator,
-  other: Evaluator,
+async function compareOnHoldout(
+  first: Evaluator,
+  second: Evaluator,
   metric: MetricName,
   work: Work
 ): Promise<Comparison> {
-  const first = await own.holdout()
-  const second = await other.holdout()
-  if (!first || !second) return nothing
-  return {
-    test: await testOnHoldout(
-      first,
-      second,
-      metric,
-      dependenceOf(own.table, own.plan.settings, [first, second]),
-      work
-    ),
-    disputes: disputesOf(first, second)
-  }
+  const firstTested = await first.holdout()
+  const secondTested = await second.holdout()
+  if (!firstTested || !secondTested) return noComparison
+  const dependence = dependenceOf(first.table, first.plan.settings, [firstTested, secondTested])
+  const test = await testOnHoldout(firstTested, secondTested, metric, dependence, work)
+  return { test, disputes: disputesOf(firstTested, secondTested) }
 }
 
-async function onFolds(own: Evaluator, other: Evaluator, metric: MetricName): Promise<Comparison> {
-  const first = await own.outOfFold()
-  const second = await other.outOfFold()
-  const test = first && second && testOnFolds(first, second, metric)
-  return test && first.tested && second.tested
-    ? { test, disputes: disputesOf(first.tested, second.tested) }
-    : nothing
+async function compareOnFolds(first: Evaluator, second: Evaluator, metric: MetricName): Promise<Comparison> {
+  const firstFolds = await first.outOfFold()
+  const secondFolds = await second.outOfFold()
+  if (!firstFolds?.tested || !secondFolds?.tested) return noComparison
+  const test = testOnFolds(firstFolds, secondFolds, metric)
+  return test ? { test, disputes: disputesOf(firstFolds.tested, secondFolds.tested) } : noComparison
 }
 
+/** Fits a model's settings on this version of the data, with the target and split of the reference. */
 async function fitLike(
   context: JobContext,
-  own: ModelSummary,
+  model: ModelSummary,
   reference: ModelSummary,
   versionId: number
 ): Promise<Model> {
-  const table = await context.table(versionId)
+  const storedTable = await context.table(versionId)
   try {
-    // The target and the split are as the reference has them, and the features as the model has.
-    const shared = formulasFor(includingFormulas(table, reference.formulas), takenColumns(reference.settings))
-    const data = {
-      name: own.dataName,
-      table: includingFormulas(includingFormulas(table, own.formulas), shared)
-    }
-    const settings = carriedTo(data.table, settingsLike(own, reference))
-    return await trainModel(data, settings, context.engine, context.work)
+    // The reference's formulas define the target and the split, and the model's define the features.
+    const referenceTable = includingFormulas(storedTable, reference.formulas)
+    const sharedFormulas = formulasFor(referenceTable, takenColumns(reference.settings))
+    const table = includingFormulas(includingFormulas(storedTable, model.formulas), sharedFormulas)
+    const settings = carriedTo(table, settingsLike(model, reference))
+    return await trainModel({ name: model.dataName, table }, settings, context.engine, context.work)
   } catch (error) {
     if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
-    throw new MarginError(error.code, `“${own.name}” cannot be fitted that way. ${error.message}`)
+    throw new MarginError(error.code, `“${model.name}” cannot be fitted that way. ${error.message}`)
   }
 }
 
 export const compareJobs = {
   'compare.scores': async ({ modelIds }, context) => {
-    const kept = (modelId: number): Evaluations | undefined =>
-      context.library.models.result(modelId, 'evaluations')
-    for (const modelId of modelIds)
-      context.update({
-        modelId,
-        scores: kept(modelId) ?? { holdout: await storedEvaluation(context, modelId, 'holdout') }
-      })
-    await scoreEach(context, modelIds, context.update)
+    for (const modelId of modelIds) {
+      const stored = context.library.models.result(modelId, 'evaluations')
+      const scores = stored ?? { holdout: await storedEvaluation(context, modelId, 'holdout') }
+      context.update({ modelId, scores })
+    }
+    await evaluateEach(context, modelIds, context.update)
     return null
   },
 
   'compare.pair': async ({ modelId, otherId, metric }, context) => {
-    const unlike = describeDifferences([
-      context.library.models.get(modelId),
-      context.library.models.get(otherId)
-    ])
-    if (unlike)
+    const { models } = context.library
+    const differences = describeDifferences([models.get(modelId), models.get(otherId)])
+    if (differences)
       throw new MarginError(
         'unlike-models',
-        `These models have ${unlike}, so they cannot be compared. Evaluate them again on one split.`
+        `These models have ${differences}, so they cannot be compared. Evaluate them again on one split.`
       )
-    const own = await storedEvaluator(context, modelId)
-    const other = await storedEvaluator(context, otherId)
+    const first = await storedEvaluator(context, modelId)
+    const second = await storedEvaluator(context, otherId)
     return {
-      holdout: await onHoldout(own, other, metric, context.work),
-      crossValidation: (await unlessDeferred(onFolds(own, other, metric))) ?? nothing,
+      holdout: await compareOnHoldout(first, second, metric, context.work),
+      crossValidation: (await unlessDeferred(compareOnFolds(first, second, metric))) ?? noComparison,
       rowsCurrent: rowsAreCurrent(context, modelId)
     }
   },
 
-  'compare.elsewhere': ({ modelId }, { library: { models } }) => {
-    const own = models.get(modelId)
-    return models.saved().filter((other) => other.datasetId !== own.datasetId && predictTheSame(own, other))
+  'compare.elsewhere': ({ modelId }, context) => {
+    const { models } = context.library
+    const model = models.get(modelId)
+    return models
+      .saved()
+      .filter((other) => other.datasetId !== model.datasetId && predictTheSame(model, other))
   },
 
   'compare.oldAndNew': async ({ modelId, olderId, metric }, context) => {
-    const { name, versionId } = context.library.models.get(olderId)
-    const older =
-      versionId === null
-        ? { model: await context.model(olderId), table: null }
-        : await fittedModel(context, olderId)
+    const { name } = context.library.models.get(olderId)
+    const older = hasTrainingData(context, olderId)
+      ? await loadModelAndTable(context, olderId)
+      : { model: await context.model(olderId), table: null }
     const newer = await storedEvaluator(context, modelId)
-    return {
-      ...(await compareOldAndNew({ ...older, name }, newer, metric, context.work)),
-      rowsCurrent: rowsAreCurrent(context, modelId)
-    }
+    const comparison = await compareOldAndNew({ ...older, name }, newer, metric, context.work)
+    return { ...comparison, rowsCurrent: rowsAreCurrent(context, modelId) }
   },
 
   'compare.evaluateAgain': async ({ modelIds, referenceId, versionId }, context) => {
     const reference = context.library.models.get(referenceId)
-    const wanted = comparisonKey({
+    const wantedKey = comparisonKey({
       ...reference,
       settings: settingsLike(reference, reference),
       fingerprint: fingerprint(await context.table(versionId))
     })
-    const models = modelIds.map((modelId) => context.library.models.get(modelId))
-    const unlike = models.filter((model) => comparisonKey(model) !== wanted)
+    const originals = modelIds.map((modelId) => context.library.models.get(modelId))
+    const incomparable = originals.filter((original) => comparisonKey(original) !== wantedKey)
+
     // All are fitted before any is saved, so that a failure or a cancel leaves the library as it was.
-    const fitted: Model[] = []
-    for (const [place, own] of unlike.entries()) {
-      const share = shareOf(context, place, unlike.length, `Fitting “${own.name}”`)
-      fitted.push(await fitLike(share, own, reference, versionId))
+    const refits = new Map<ModelSummary, Model>()
+    for (const [at, original] of incomparable.entries()) {
+      const stepContext = contextForStep(context, at, incomparable.length, `Fitting “${original.name}”`)
+      refits.set(original, await fitLike(stepContext, original, reference, versionId))
     }
-    const ids = new Map<ModelSummary, number>()
-    for (const [place, model] of fitted.entries()) {
-      const name = `${unlike[place].name.slice(0, 240)} (again)`
-      const notes = `“${unlike[place].name}”, evaluated again with the target and split of “${reference.name}”.`
-      const stored = await context.storeModel({ name, notes, model }, { versionId, saved: true })
-      ids.set(unlike[place], stored.id)
+    const newIds = new Map<ModelSummary, number>()
+    for (const [original, model] of refits) {
+      const name = `${original.name.slice(0, LONGEST_NAME_STEM)} (again)`
+      const notes = `“${original.name}”, evaluated again with the target and split of “${reference.name}”.`
+      const { id } = await context.storeModel({ name, notes, model }, { versionId, saved: true })
+      newIds.set(original, id)
     }
-    return models.map((model) => ids.get(model) ?? model.id)
+    return originals.map((original) => newIds.get(original) ?? original.id)
   },
 
-  'internal.exportComparison': async ({ modelIds, path }: { modelIds: number[]; path: string }, context) =>
-    writeRows(path, 'excel-csv', [modelsTable(await scoreEach(context, modelIds))])
+  'internal.exportComparison': async ({ modelIds, path }: { modelIds: number[]; path: string }, context) => {
+    const rows = modelsTable(await evaluateEach(context, modelIds))
+    return writeRows(path, 'excel-csv', [rows])
+  }
 } satisfies Jobs

@@ -1,21 +1,20 @@
 import type { CheckedInput } from '#contract/index'
-import { hasStakes } from '#core/settings/settings'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
-import type { Evaluator } from '#operations/evaluate'
 import { trainCommand } from '#operations/export/command'
 import { caveatsOf, type ExportSource, modelExports } from '#operations/export/model'
-import { measureWorth } from '#operations/worth'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluations, storedEvaluator, unlessDeferred } from '../stored-evaluations'
+import { storedAssessment } from '../stored-evaluations'
+import { storedEvaluator } from '../stored-evaluator'
 import { describeSource } from '../stored-file'
+import { hasTrainingData } from '../stored-model'
 
-/** Under its own and its dataset's present names, and with the reading of its data. */
-async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
+/** The document has the present names of the model and its dataset, and says how the data was read. */
+async function loadDocument(context: JobContext, modelId: number): Promise<ModelDocument> {
   const { models, datasets } = context.library
   const { name, notes, versionId, dataName } = models.get(modelId)
   if (versionId === null) return { ...decodeModelFile(models.file(modelId), name), name, notes }
@@ -25,31 +24,20 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
   return { name, notes, source, model: { ...model, data: { ...model.data, name: dataName } } }
 }
 
-async function sourceOf(
+async function exportSource(
   context: JobContext,
-  { modelId, sql, onnx }: Omit<CheckedInput<'export.model'>, 'format'>
+  { modelId, sql, onnx }: CheckedInput<'export.model'>
 ): Promise<ExportSource> {
-  const { versionId, warmStarted, settings } = context.library.models.get(modelId)
-  const data = async (): Promise<Evaluator | null> =>
-    versionId === null ? null : storedEvaluator(context, modelId)
-  const yardsticks = context.library.models.result(modelId, 'yardsticks')
   return {
     sql,
     onnx,
-    warmStarted,
+    warmStarted: context.library.models.get(modelId).warmStarted,
     model: await context.model(modelId),
     async document() {
-      const scores = await storedEvaluations(context, modelId)
-      const evaluator = hasStakes(settings) ? await data() : null
-      const worth = evaluator && (await unlessDeferred(measureWorth(evaluator, context.work)))
-      return {
-        ...(await documentOf(context, modelId)),
-        scores,
-        ...(yardsticks && { yardsticks }),
-        ...(worth && { worth })
-      }
+      const assessment = await storedAssessment(context, modelId)
+      return { ...(await loadDocument(context, modelId)), ...assessment }
     },
-    data
+    data: async () => (hasTrainingData(context, modelId) ? storedEvaluator(context, modelId) : null)
   }
 }
 
@@ -58,13 +46,13 @@ export const exportJobs = {
     request: CheckedInput<'export.model'> & { path: string },
     context: JobContext
   ) => {
-    const content = await modelExports[request.format](await sourceOf(context, request), context.work)
+    const content = await modelExports[request.format](await exportSource(context, request), context.work)
     await context.work.checkpoint()
     await writeSafely(request.path, content)
   },
 
   'internal.report': async (request: CheckedInput<'export.model'>, context: JobContext) =>
-    modelExports.pdf(await sourceOf(context, request), context.work),
+    modelExports.pdf(await exportSource(context, request), context.work),
 
   'internal.writeDataset': async (
     { versionId, path }: { versionId: number; path: string },
@@ -78,7 +66,7 @@ export const exportJobs = {
 
   'export.command': async ({ modelId }, context) => {
     const { warmStarted } = context.library.models.get(modelId)
-    return trainCommand(await documentOf(context, modelId), warmStarted)
+    return trainCommand(await loadDocument(context, modelId), warmStarted)
   },
 
   'model.import': async ({ file }, context) => {

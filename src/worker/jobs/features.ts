@@ -16,9 +16,13 @@ import { readTarget } from '#core/tasks/tasks'
 import { unstoppable } from '#core/work'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluator } from '../stored-evaluations'
+import { storedEvaluator } from '../stored-evaluator'
 
-/** Cached, and so never to be changed. */
+// The cache counts about so many bytes for each column of a ranking, and for each effect.
+const RANKED_COLUMN_BYTES = 100
+const EFFECT_BYTES = 4000
+
+/** Ranks the columns by their relevance on the training rows. The ranking is cached, so it must not be changed. */
 export function trainingRelevance(
   input: CheckedInput<'features.relevance'>,
   context: JobContext
@@ -31,15 +35,15 @@ export function trainingRelevance(
     return rankByRelevance(table, columns, target, holdoutSplit(table, target, input).train, context.work)
   }
   const key = `relevance ${versionId} ${settingsKey(input)}`
-  return context.cache.get(key, rank, ({ columns }) => 100 * columns.length)
+  return context.cache.get(key, rank, ({ columns }) => RANKED_COLUMN_BYTES * columns.length)
 }
 
-async function importanceOf(
+async function measureImportance(
   { modelId, everyFeature }: CheckedInput<'features.importance'>,
   context: JobContext<ModelImportance>
 ): Promise<ModelImportance> {
-  const known = context.library.models.result(modelId, 'importance')
-  if (known && (known.unmeasured === 0 || !everyFeature)) return known
+  const stored = context.library.models.result(modelId, 'importance')
+  if (stored && (stored.unmeasured === 0 || !everyFeature)) return stored
 
   const { work } = context
   const { plan, model } = await storedEvaluator(context, modelId)
@@ -51,32 +55,34 @@ async function importanceOf(
   const folds = plan.holdoutRows.length > 0 ? null : fits.length
   const options = { metric: goalOf(settings, shapeOf(target)), everyFeature, names, seed: settings.seed }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
-  const importance = { ...(await permutationImportance(table, target, fits, options, work, update)), folds }
+  const measured = await permutationImportance(table, target, fits, options, work, update)
+  const importance = { ...measured, folds }
   if (!work.stopping) await context.storeResult(modelId, 'importance', importance)
   return importance
 }
 
-function effectsOf(
+function measureEffects(
   { modelId, names }: CheckedInput<'features.effects'>,
   context: JobContext
 ): Promise<Effect[]> {
   const measure = async (): Promise<Effect[]> => {
-    const { plan, model, tested } = await storedEvaluator(context, modelId)
+    const evaluator = await storedEvaluator(context, modelId)
+    const { plan, model } = evaluator
+    // The effects of a two-class model without probabilities go through a sigmoid, which is fitted on tested rows.
     const needsSigmoid = !model.calibration && positiveClassOf(model.fittedTarget) !== null
-    const unseen = needsSigmoid ? ((await tested('holdout')) ?? (await tested('crossValidation'))) : null
-    return featureEffects({ ...plan, model }, { names, tested: unseen }, unstoppable(context.work))
+    let tested = null
+    if (needsSigmoid)
+      tested = (await evaluator.holdout()) ?? (await evaluator.testPredictions('crossValidation'))
+    return featureEffects({ ...plan, model }, { names, tested }, unstoppable(context.work))
   }
-  return context.cache.get(
-    `effects ${modelId} ${JSON.stringify(names)}`,
-    measure,
-    ({ length }) => 4000 * length
-  )
+  const key = `effects ${modelId} ${JSON.stringify(names)}`
+  return context.cache.get(key, measure, (effects) => EFFECT_BYTES * effects.length)
 }
 
 export const featuresJobs = {
   'features.relevance': trainingRelevance,
-  'features.importance': importanceOf,
-  'features.effects': effectsOf,
+  'features.importance': measureImportance,
+  'features.effects': measureEffects,
   'features.scales': async ({ modelId }, context) => {
     const { preparation } = await context.model(modelId)
     const scales = preparation.features.flatMap((feature) => feature.scales ?? [])
@@ -84,8 +90,8 @@ export const featuresJobs = {
       .map((name, column) => ({ name, scale: scales[column] ?? 1 }))
       .sort((a, b) => b.scale - a.scale)
   },
-  'features.curve': async ({ versionId, settings: given, method }, context) => {
-    const plan = planFit(await context.table(versionId), given, context.engine)
+  'features.curve': async ({ versionId, settings, method }, context) => {
+    const plan = planFit(await context.table(versionId), settings, context.engine)
     const choice = { method, metric: goalOf(plan.settings, shapeOf(plan.target)) }
     return featureCurve(plan, plan.trainingRows, plan.settings, choice, context.work, context.update)
   }

@@ -3,7 +3,7 @@ import { profileTable } from '#core/defaults/profile'
 import { refusalFrom } from '#core/errors'
 import { SLOW_SECONDS, type SlowFit } from '#core/pipeline/slow-fit'
 import { agreeIn, type FitSettings, pickSettings, settingsKey } from '#core/settings/settings'
-import { findsOutliers, hasClasses } from '#core/tasks/by-task'
+import { hasClasses, needsTarget } from '#core/tasks/by-task'
 import { countByClass } from '#core/tasks/target'
 import { readTarget } from '#core/tasks/tasks'
 import { suitedChoices } from '#operations/suited-choices'
@@ -11,24 +11,23 @@ import { decisionNames, trainModel, withDecision } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
 
-/** Slow folds ask for themselves, once there is a model. */
-function refuseSlowFit(slow: SlowFit): void {
-  if (slow.seconds >= SLOW_SECONDS) throw refusalFrom(describeSlowFit(slow))
+/** Refuses only if the fit itself is slow. Slow folds are deferred later, once there is a model. */
+function refuseSlowFit(slowFit: SlowFit): void {
+  if (slowFit.seconds >= SLOW_SECONDS) throw refusalFrom(describeSlowFit(slowFit))
 }
 
-/** True if only the threshold, goal or stakes changed, so that the SVM can be reused. */
-function differsInDecision({ settings, hasProbabilities }: ModelSummary, wanted: FitSettings): boolean {
-  const fitted =
-    settings.threshold === wanted.threshold ? settings : { ...settings, probability: hasProbabilities }
+/** Tells whether only the threshold, goal or stakes changed, so that the SVM can be reused. */
+function differsOnlyInDecision({ settings, hasProbabilities }: ModelSummary, wanted: FitSettings): boolean {
+  // Without a target, the fit itself decides which rows are flagged.
+  if (!needsTarget(settings)) return false
+  if (agreeIn(decisionNames, settings, wanted)) return false
   // A threshold that is left open again is for the fit to choose, except in the textbook SVM, where it is 0.
   const reopensThreshold = settings.threshold !== null && wanted.threshold === null
   if (reopensThreshold && (settings.loss !== 'hinge' || hasProbabilities)) return false
-  return (
-    // Which rows are flagged is part of such a fit.
-    !findsOutliers(settings) &&
-    !agreeIn(decisionNames, settings, wanted) &&
-    settingsKey(fitted, decisionNames) === settingsKey(wanted, decisionNames)
-  )
+  // A new threshold is on probabilities only if the model has them, whether or not its settings asked for them.
+  const keepsThreshold = settings.threshold === wanted.threshold
+  const asFitted = keepsThreshold ? settings : { ...settings, probability: hasProbabilities }
+  return settingsKey(asFitted, decisionNames) === settingsKey(wanted, decisionNames)
 }
 
 export const fitJobs = {
@@ -54,13 +53,9 @@ export const fitJobs = {
   'fit.run': async ({ versionId, name, settings, startFrom, allowSlowFit, continuing }, context) => {
     const table = await context.table(versionId)
     const earlier = startFrom === null ? null : context.library.models.get(startFrom)
-    if (earlier?.versionId === versionId && !continuing && differsInDecision(earlier, settings)) {
-      const model = await withDecision(
-        table,
-        await context.model(earlier.id),
-        pickSettings(settings, decisionNames),
-        context.work
-      )
+    if (earlier?.versionId === versionId && !continuing && differsOnlyInDecision(earlier, settings)) {
+      const decision = pickSettings(settings, decisionNames)
+      const model = await withDecision(table, await context.model(earlier.id), decision, context.work)
       return context.storeModel({ model }, { versionId, warmStarted: earlier.warmStarted, saved: false })
     }
     const model = await trainModel({ name, table }, settings, context.engine, context.work, {

@@ -19,40 +19,56 @@ import { scoreTypedRow } from '#operations/predict/typed-row'
 import { formatRange, formatValue } from '#presentation/predictions'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { cachedRows, listedRows, type OpenedRows, openRows, scoresAmong } from '../scored-rows'
+import { cachedRows, evaluateListedRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
 import { storedEvaluation } from '../stored-evaluations'
 
 const MOST_COPIED_CELLS = 2_000_000
+const MOST_HINTED_LEVELS = 4
+/** So many digits show a median in full, but not the rounding error of averaging two values. */
+const MEDIAN_DIGITS = 10
+const answerRoles = ['prediction', 'score', 'probability', 'range']
 
-async function resultOf(context: JobContext, request: Scored, opened: OpenedRows): Promise<PredictionResult> {
-  const { cached, columns } = await cachedRows(context, request, opened)
+function countPredictedClasses(cached: CachedRows): PredictionResult['predicted'] {
   const { predictions } = cached
-  const predicted = hasClasses(predictions) ? predictions.classes.map((name) => ({ name, rows: 0 })) : []
-  if (hasClasses(predictions))
-    for (const [position, label] of predictions.labels.entries())
-      if (cached.isScored(position)) predicted[label].rows++
+  if (!hasClasses(predictions)) return []
+  const counts = predictions.classes.map((name) => ({ name, rows: 0 }))
+  for (const [position, label] of predictions.labels.entries()) {
+    if (cached.isScored(position)) counts[label].rows++
+  }
+  return counts
+}
+
+async function scoreRows(
+  context: JobContext,
+  request: Scored,
+  opened: OpenedRows
+): Promise<PredictionResult> {
+  const { cached, columns } = await cachedRows(context, request, opened)
   const result = {
     ...cached.scoring.summary(),
-    predicted,
+    predicted: countPredictedClasses(cached),
     cachedRows: cached.rowCount,
     columns: columns.map(({ label, numeric, role }) => ({ label, numeric, role }))
   }
   const { modelId, rows } = request.scoring
   if (rows.from === 'file') return { ...result, stamp: cached.scoring.input.source.stamp }
-  // A dataset's reading is the Data tab's business, and the model's own evaluation knows about groups and tuning.
+  // The Data tab already shows the warnings about how a dataset was read.
   if (rows.from === 'dataset') return { ...result, warnings: [] }
+  // The model's own rows get its own evaluation, which allows for groups and tuning.
   const evaluation = await storedEvaluation(context, modelId, rows.from)
-  const counts = evaluation && { knownRows: evaluation.rows, judgedRows: evaluation.rows }
-  return {
-    ...result,
-    warnings: [],
-    target: counts && { evaluation, ...counts, learnt: null, unknownLabels: [] }
+  const target = evaluation && {
+    evaluation,
+    knownRows: evaluation.rows,
+    judgedRows: evaluation.rows,
+    learnt: null,
+    unknownLabels: []
   }
+  return { ...result, warnings: [], target }
 }
 
 function predictedRow(cached: CachedRows, position: number): PredictedRow {
   const answers = listedColumns(cached)
-    .filter(({ role }) => ['prediction', 'score', 'probability', 'range'].includes(role))
+    .filter(({ role }) => answerRoles.includes(role))
     .map(({ cell, ...column }) => ({ ...column, cell: cell(position) }))
   const isScored = cached.isScored(position)
   return { answers, isScored, note: cached.note(position).text, record: cached.record(position) }
@@ -64,14 +80,19 @@ function formField(source: SourceColumn): FormField {
   if (source.type === 'category') {
     const levels = knownLevels(source)
     const shares = source.shares.slice(0, source.levels.length)
-    const typical = source.levels[shares.indexOf(Math.max(...shares))] ?? ''
-    return { name, levels, typical, hint: listed(levels.slice(0, 4), levels.length) }
+    const commonest = source.levels[shares.indexOf(Math.max(...shares))] ?? ''
+    return {
+      name,
+      levels,
+      typical: commonest,
+      hint: listed(levels.slice(0, MOST_HINTED_LEVELS), levels.length)
+    }
   }
   const median =
     source.type === 'date'
       ? formatValue(source, source.median)
-      : String(Number(source.median.toPrecision(10)))
-  // A field's 1.234 is read by the training file's decimal mark.
+      : String(Number(source.median.toPrecision(MEDIAN_DIGITS)))
+  // The form's fields are read with the training file's decimal mark, so they are written with it too.
   const typical = source.decimalMark === ',' ? median.replace('.', ',') : median
   return { name, levels: null, typical, hint: formatRange(source) }
 }
@@ -80,22 +101,21 @@ export const predictJobs = {
   'predict.score': async (request, context) => {
     const opened = await openRows(context, request.scoring)
     const pairings = pairingsOf(opened.model, opened.input)
-    const result = pairings.some(({ missing }) => missing) ? null : await resultOf(context, request, opened)
+    const result = pairings.some(({ missing }) => missing) ? null : await scoreRows(context, request, opened)
     return { inputColumns: opened.input.records.names, pairings, result }
   },
 
   'predict.count': async (request, context) => {
     const listing = await listedRows(context, request)
     const rows = listing.positions.length
-    return {
-      rows,
-      scores: rows < listing.cached.rowCount ? await scoresAmong(context, request.scoring, listing) : null
-    }
+    const listsAllRows = rows >= listing.cached.rowCount
+    return { rows, scores: listsAllRows ? null : await evaluateListedRows(context, request.scoring, listing) }
   },
 
   'predict.page': async ({ offset, count, firstColumn, columnCount, ...request }, context) => {
-    const { cached, columns, ranked, ...all } = await listedRows(context, request)
-    const positions = all.positions.subarray(offset, offset + count)
+    const listing = await listedRows(context, request)
+    const { cached, columns, ranked } = listing
+    const positions = listing.positions.subarray(offset, offset + count)
     const span: [number, number] = [firstColumn, firstColumn + columnCount]
     const rows = await listedCells(cached, { positions, ranked }, columns, span, context.work)
     return rows.map((cells, at) => ({
@@ -136,21 +156,24 @@ export const predictJobs = {
     const inputs = rows.from === 'file' ? [(await context.file(rows.file)).path] : []
     const write = (scoring: Scoring, batches: AsyncIterable<OutputBatch>): ReturnType<typeof writeRows> =>
       writeRows(path, format, outputRows(scoring, batches, format === 'csv', context.work), { inputs })
+    // A sorted or filtered view is written from the cached rows. Any other scores the input again, however long it is.
     if (view && (view.sort || isFiltered(view))) {
       const listing = await listedRows(context, { ...request, view })
       return write(listing.cached.scoring, listing.cached.batches(listing, context.work))
     }
     const { model, input, heldOut } = await openRows(context, request.scoring)
     const scoring = new Scoring(model, input, heldOut, request.scoring.reasons)
-    return write(
-      scoring,
-      view?.top ? topRows(scoring, view.top, context.work) : scoring.batches(context.work)
-    )
+    const batches = view?.top ? topRows(scoring, view.top, context.work) : scoring.batches(context.work)
+    return write(scoring, batches)
   },
 
-  'predict.form': async ({ modelId }, context) =>
-    sourceColumns((await context.model(modelId)).preparation).map(formField),
+  'predict.form': async ({ modelId }, context) => {
+    const { preparation } = await context.model(modelId)
+    return sourceColumns(preparation).map(formField)
+  },
 
-  'predict.typed': async ({ modelId, cells }, context) =>
-    predictedRow(await scoreTypedRow(await context.model(modelId), cells, context.work), 0)
+  'predict.typed': async ({ modelId, cells }, context) => {
+    const scored = await scoreTypedRow(await context.model(modelId), cells, context.work)
+    return predictedRow(scored, 0)
+  }
 } satisfies Jobs

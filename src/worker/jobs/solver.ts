@@ -8,15 +8,17 @@ import { scoredSample } from '#core/view/scored-sample'
 import { describeSolverChoice } from '#presentation/model'
 import { replayView } from '#presentation/pictures/replay-view'
 import type { Jobs } from '../job-types'
-import { fittedModel } from '../stored-evaluations'
+import { loadModelAndTable } from '../stored-model'
 
-function leastCertain(machines: Machine[]): number {
-  const doubt = ({ certificate }: Machine): number =>
-    Number(certificate.verdict === 'unfinished') + Math.min(1, certificate.gap)
-  return machines.reduce(
-    (worst, machine, index) => (doubt(machine) > doubt(machines[worst]) ? index : worst),
-    0
-  )
+/** An unfinished machine counts as further from its optimum than any finished one. Otherwise the duality gap decides. */
+function distanceFromOptimum({ certificate }: Machine): number {
+  const gap = Math.min(1, certificate.gap)
+  return certificate.verdict === 'unfinished' ? 1 + gap : gap
+}
+
+function furthestFromOptimum(machines: Machine[]): number {
+  const distances = machines.map(distanceFromOptimum)
+  return distances.reduce((worst, distance, at) => (distance > distances[worst] ? at : worst), 0)
 }
 
 function whyNoReplay(
@@ -36,7 +38,8 @@ export const solverJobs = {
   'solver.report': async ({ modelId, machine: wanted }, context) => {
     const model = await context.model(modelId)
     const { machines } = model.svm
-    const shown = wanted !== null && wanted < machines.length ? wanted : leastCertain(machines)
+    const shown = wanted !== null && wanted < machines.length ? wanted : furthestFromOptimum(machines)
+    // The report leaves out the arrays that have an item for each support vector.
     const { vectors, coefficients, cases, ...machine } = machines[shown]
     const rows = trainingRowCount(machine)
     return {
@@ -53,6 +56,8 @@ export const solverJobs = {
     }
   },
 
-  'solver.replay': async ({ modelId, machine }, context) =>
-    replayView(await scoredSample(await fittedModel(context, modelId), context.work), machine, context.work)
+  'solver.replay': async ({ modelId, machine }, context) => {
+    const sample = await scoredSample(await loadModelAndTable(context, modelId), context.work)
+    return replayView(sample, machine, context.work)
+  }
 } satisfies Jobs

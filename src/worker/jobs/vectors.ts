@@ -1,102 +1,112 @@
 import type { CheckedInput } from '#contract/index'
+import type { ModelRow } from '#contract/vectors'
 import { MarginError } from '#core/errors'
 import { explain } from '#core/explain/explain'
 import { unusualRows } from '#core/explain/unusual'
 import { scoreVectors } from '#core/explain/vector-scores'
 import { tellingWords } from '#core/explain/words'
 import { matrixBytes } from '#core/numeric/matrix'
+import type { Model } from '#core/pipeline/model'
 import { cellAt, columnNamed } from '#core/table/table'
+import { findsOutliers } from '#core/tasks/by-task'
 import { valueAt } from '#core/view/slice'
 import { writeRows } from '#files/write/write-rows'
-import {
-  exportedVectors,
-  listVectors,
-  unusualTable,
-  vectorCells,
-  vectorTable,
-  type VectorTable
-} from '#presentation/vector-table'
+import { exportedVectors, listVectors, vectorCells } from '#presentation/vector-listing'
+import { unusualTable, vectorTable, type VectorTable } from '#presentation/vector-table'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { fittedModel, rowsAreCurrent } from '../stored-evaluations'
-import { findsOutliers } from '#core/tasks/by-task'
+import { hasTrainingData, loadModelAndTable, rowsAreCurrent } from '../stored-model'
 
 const LISTED_WORDS = 20
 
-async function vectorsOf(
+// The cache counts about so many bytes for each line of a table, and for each score.
+const VECTOR_LINE_BYTES = 64
+const UNUSUAL_LINE_BYTES = 300
+const SCORE_BYTES = 20
+
+/** The estimate counts the model's vectors, which the table keeps alive. */
+function estimateBytes({ rows, model }: VectorTable, lineBytes: number): number {
+  return lineBytes * rows.length + matrixBytes(model.svm.vectors)
+}
+
+async function loadVectorTable(
   context: JobContext,
   { modelId, pair }: Pick<CheckedInput<'vectors.list'>, 'modelId' | 'pair'>
 ): Promise<VectorTable> {
-  const fitted = await fittedModel(context, modelId)
-  if (findsOutliers(fitted.model.fittedTarget)) {
-    const list = async (): Promise<VectorTable> =>
-      unusualTable(fitted, await unusualRows(fitted.model, fitted.table, context.work))
-    return context.cache.get(
+  const { cache, work } = context
+  const fitted = await loadModelAndTable(context, modelId)
+  const { model, table } = fitted
+  if (findsOutliers(model.fittedTarget)) {
+    return cache.get(
       `unusual ${modelId}`,
-      list,
-      ({ rows, model }) => 300 * rows.length + matrixBytes(model.svm.vectors)
+      async () => unusualTable(fitted, await unusualRows(model, table, work)),
+      (vectors) => estimateBytes(vectors, UNUSUAL_LINE_BYTES)
     )
   }
-  const vectorScores = await context.cache.get(
+  const vectorScores = await cache.get(
     `vectorScores ${modelId}`,
-    () => scoreVectors(fitted.model, context.work),
-    ({ scores }) => 20 * scores.length
+    () => scoreVectors(model, work),
+    ({ scores }) => SCORE_BYTES * scores.length
   )
-  // The estimate counts the model, which this keeps alive.
-  const bytesOf = ({ rows, model }: VectorTable): number => 64 * rows.length + matrixBytes(model.svm.vectors)
-  return context.cache.get(
+  return cache.get(
     `vectors ${modelId} ${JSON.stringify(pair)}`,
     () => vectorTable(fitted, vectorScores, pair),
-    bytesOf
+    (vectors) => estimateBytes(vectors, VECTOR_LINE_BYTES)
   )
 }
 
-const linesOf = ({ rows }: VectorTable, lines: Int32Array): Int32Array =>
-  lines.filter((line) => line >= 0 && line < rows.length)
+/** Drops any line that the window asks for and the table lacks. */
+function existingLines({ rows }: VectorTable, lines: Int32Array): Int32Array {
+  return lines.filter((line) => line >= 0 && line < rows.length)
+}
+
+function useOfRow({ data }: Model, row: number): ModelRow['use'] {
+  if (data.trainingRows.includes(row)) return 'training'
+  return data.holdoutRows.includes(row) ? 'held out' : 'not used'
+}
 
 export const vectorJobs = {
-  'vectors.list': async (input, context) => listVectors(await vectorsOf(context, input), input, context.work),
+  'vectors.list': async (input, context) =>
+    listVectors(await loadVectorTable(context, input), input, context.work),
 
   'vectors.page': async (input, context) => {
     const { lines, firstColumn, columnCount } = input
-    const vectors = await vectorsOf(context, input)
-    return Array.from(linesOf(vectors, lines), (line) => ({
+    const vectors = await loadVectorTable(context, input)
+    return Array.from(existingLines(vectors, lines), (line) => ({
       row: vectors.rows[line],
       cells: vectorCells(vectors, line, firstColumn, firstColumn + columnCount)
     }))
   },
 
   'internal.writeVectors': async (input: CheckedInput<'vectors.export'> & { path: string }, context) => {
-    const vectors = await vectorsOf(context, input)
+    const vectors = await loadVectorTable(context, input)
     await writeRows(
       input.path,
       input.format,
-      exportedVectors(vectors, linesOf(vectors, input.lines), context.work)
+      exportedVectors(vectors, existingLines(vectors, input.lines), context.work)
     )
   },
 
   'explain.words': async ({ modelId }, context) => tellingWords(await context.model(modelId), LISTED_WORDS),
 
   'explain.row': async ({ modelId, row }, context) => {
-    const { model, table } = await fittedModel(context, modelId)
+    const { model, table } = await loadModelAndTable(context, modelId)
     if (!rowsAreCurrent(context, modelId) || row >= table.rowCount) {
       throw new MarginError(
         'other-rows',
         'The dataset has been updated or read another way since this model was fitted, so its rows differ. Fit again to explain this one.'
       )
     }
-    const { trainingRows, holdoutRows } = model.data
     return {
       row,
       record: model.preparation.features.map(({ name }) => valueAt(columnNamed(table, name), row)),
       actual: model.settings.target ? cellAt(columnNamed(table, model.settings.target), row) : null,
-      use: trainingRows.includes(row) ? 'training' : holdoutRows.includes(row) ? 'held out' : 'not used'
+      use: useOfRow(model, row)
     }
   },
 
   'explain.record': async ({ modelId, record, pair }, context) => {
-    const { versionId } = context.library.models.get(modelId)
-    const table = versionId === null ? undefined : (await fittedModel(context, modelId)).table
-    return explain(await context.model(modelId), record, { table, pair })
+    const fitted = hasTrainingData(context, modelId) ? await loadModelAndTable(context, modelId) : null
+    return explain(await context.model(modelId), record, { table: fitted?.table, pair })
   }
 } satisfies Jobs

@@ -3,18 +3,18 @@ import { sampleBytes, scoredSample, type ScoredSample } from '#core/view/scored-
 import { drawPicture } from '#presentation/pictures/draw-picture'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { fittedModel } from '../stored-evaluations'
+import { loadModelAndTable } from '../stored-model'
 
-function sampleFor(context: JobContext, modelId: number): Promise<ScoredSample> {
+function loadSample(context: JobContext, modelId: number): Promise<ScoredSample> {
   const load = async (): Promise<ScoredSample> =>
-    scoredSample(await fittedModel(context, modelId), context.work)
+    scoredSample(await loadModelAndTable(context, modelId), context.work)
   return context.cache.get(`sample ${modelId}`, load, sampleBytes)
 }
 
 export const viewJobs = {
   'view.opening': async ({ modelId }, context) =>
-    chooseOpening(await sampleFor(context, modelId), context.work),
+    chooseOpening(await loadSample(context, modelId), context.work),
 
   'view.picture': async ({ modelId, ...request }, context) =>
-    drawPicture(await sampleFor(context, modelId), request, context.work, context.update)
+    drawPicture(await loadSample(context, modelId), request, context.work, context.update)
 } satisfies Jobs

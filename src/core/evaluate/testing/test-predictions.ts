@@ -17,7 +17,7 @@ export function twoClasses(actual: number[], scores: number[]): ClassTestPredict
     classes: ['no', 'yes'],
     rows: allRows(actual.length),
     actual: Int32Array.from(actual),
-    labels: Int32Array.from(scores, (score) => Number(score > 0)),
+    labels: Int32Array.from(scores, (score) => (score > 0 ? 1 : 0)),
     scores: Float64Array.from(scores),
     votes: null,
     probabilities: null
@@ -28,9 +28,9 @@ export function twoClasses(actual: number[], scores: number[]): ClassTestPredict
 export function withOdds(classes: string[], actual: number[], odds: number[]): ClassTestPredictions {
   const byRow = actual.map((_, row) => odds.slice(row * classes.length, (row + 1) * classes.length))
   const probabilities = Float64Array.from(
-    byRow.flatMap((own) => own.map((value) => value / own.reduce((a, b) => a + b)))
+    byRow.flatMap((rowOdds) => rowOdds.map((value) => value / rowOdds.reduce((a, b) => a + b)))
   )
-  const labels = Int32Array.from(byRow, (own) => own.indexOf(Math.max(...own)))
+  const labels = Int32Array.from(byRow, (rowOdds) => rowOdds.indexOf(Math.max(...rowOdds)))
   return { ...twoClasses(actual, []), classes, labels, scores: null, probabilities }
 }
 

@@ -1,0 +1,33 @@
+// What an assessment says about a model's worth, and about a threshold that was chosen by it.
+import type { Warning } from '#core/errors'
+import type { Worth } from '#core/evaluate/worth'
+import { type FitSettings, hasStakes } from '#core/settings/settings'
+import { thresholdWarning, worthWarnings } from './worth'
+
+/** Says what is known against the worth, or why there is none although the settings ask for it. */
+export function decisionWarnings(worth: Worth | undefined, settings: FitSettings): Warning[] {
+  const warnings: Warning[] = worth?.plan ? worthWarnings(worth.plan, worth, settings) : []
+  if (settings.benefit === null && (settings.actionCost > 0 || settings.successRate < 1))
+    warnings.push({
+      code: 'no-worth',
+      message: 'A cost and a success rate give no gain without --benefit, the worth of a success.'
+    })
+  if (hasStakes(settings) && !worth)
+    warnings.push({
+      code: 'no-worth',
+      message: 'There is no gain to report, since that needs folds that test both classes.'
+    })
+  return warnings
+}
+
+/** Warns if the threshold could not be moved to the plan's, or if that takes another number of rows than planned. */
+export function worthThresholdWarnings(worth: Worth): Warning[] {
+  const { plan } = worth
+  if (!plan) return []
+  if (plan.threshold === null)
+    return [
+      { code: 'no-worth', message: 'No threshold takes just the planned rows, so it is left as it was.' }
+    ]
+  const message = thresholdWarning(plan, worth)
+  return message ? [{ code: 'threshold-astray', message }] : []
+}

@@ -1,0 +1,140 @@
+// The evaluator of a model in the library. Its predictions outlast the request, and are shared between like fits.
+import type { ModelSummary } from '#contract/models'
+import { FOLDS_DEFERRED } from '#contract/scores'
+import { MarginError } from '#core/errors'
+import type { OutOfFold } from '#core/evaluate/cross-validation'
+import { goalOf, shapeOf } from '#core/settings/goal'
+import { affecting, pickSettings, type SettingName, settingsKey, stakeNames } from '#core/settings/settings'
+import { hasClasses } from '#core/tasks/by-task'
+import type { TestPredictions } from '#core/tasks/test-predictions'
+import type { Fitted } from '#core/view/scored-sample'
+import type { YardstickName } from '#core/yardsticks/yardsticks'
+import type { Results } from '#library/results'
+import { Evaluator, type UnseenPredictions } from '#operations/evaluate'
+import { describeSlowFolds } from '#presentation/fit-notes'
+import type { JobContext } from './context'
+import { loadModelAndTable, storedResult } from './stored-model'
+
+/** The cache counts this much for each object, besides its typed arrays. */
+const OBJECT_BYTES = 4096
+
+/** A yardstick's predictions depend on these settings, on the data and on the goal, but not on the SVM. */
+const yardstickSettings: SettingName[] = [
+  ...affecting('target', 'holdout', 'folds'),
+  'features',
+  'positive',
+  'weightBy'
+]
+
+/**
+ * Folds that are slow, or were cancelled, wait until the user asks for them. Unless `foldsAsked` is set, whatever needs
+ * them fails with FOLDS_DEFERRED.
+ */
+export async function storedEvaluator(
+  context: JobContext,
+  modelId: number,
+  { foldsAsked = false } = {}
+): Promise<Evaluator> {
+  return new StoredEvaluator(context, modelId, await loadModelAndTable(context, modelId), foldsAsked)
+}
+
+/** Gives null in place of the failure FOLDS_DEFERRED, for a caller that can do without the folds. */
+export async function unlessDeferred<Value>(needingFolds: Promise<Value>): Promise<Value | null> {
+  try {
+    return await needingFolds
+  } catch (error) {
+    if (error instanceof MarginError && error.code === FOLDS_DEFERRED) return null
+    throw error
+  }
+}
+
+class StoredEvaluator extends Evaluator {
+  constructor(
+    private readonly context: JobContext,
+    private readonly modelId: number,
+    { table, model }: Fitted,
+    private readonly foldsAsked: boolean
+  ) {
+    super(table, model, context.engine, context.work)
+  }
+
+  /** Keeps the predictions in this process's memory, for all models of the same rows, features and goal. */
+  override cachedYardstick(
+    name: YardstickName,
+    compute: () => Promise<TestPredictions[]>
+  ): Promise<TestPredictions[]> {
+    const { settings, target, table } = this.plan
+    const { versionId } = this.context.library.models.get(this.modelId)
+    const goal = goalOf(settings, shapeOf(target))
+    const key = `${name} ${versionId} ${goal} ${settingsKey(pickSettings(settings, yardstickSettings))}`
+    const numbersPerRow = 3 + (hasClasses(target) ? target.classes.length : 0)
+    return this.context.cache.get(
+      key,
+      compute,
+      () => Float64Array.BYTES_PER_ELEMENT * numbersPerRow * table.rowCount
+    )
+  }
+
+  /** Looks in this process's memory, then in the library, and then among the fits that would give the same. */
+  protected override cachedPredictions<Kind extends keyof UnseenPredictions>(
+    kind: Kind,
+    compute: () => Promise<UnseenPredictions[Kind]>
+  ): Promise<UnseenPredictions[Kind]> {
+    const { context, modelId } = this
+    const borrowOrCompute = async (): Promise<Results[Kind]> => {
+      const borrowed = kind === 'holdout' ? await this.borrowHoldout() : this.borrowFolds()
+      if (!borrowed && kind === 'folds' && !this.foldsAsked) this.checkFoldsMayStart()
+      return (borrowed ?? (await compute())) as Results[Kind]
+    }
+    const load = (): Promise<UnseenPredictions[Kind]> => storedResult(context, modelId, kind, borrowOrCompute)
+    // A model that never saw its held-out rows predicts them sooner than they could be read.
+    const isQuick = kind === 'holdout' && !this.model.settings.refit
+    return context.cache.get(`${kind} ${modelId}`, isQuick ? compute : load, estimateBytes)
+  }
+
+  /** A refitted model's held-out predictions are those of the same fit without the refit, if there is one. */
+  private async borrowHoldout(): Promise<TestPredictions | null> {
+    const beforeRefit = this.similarFits(['refit', ...stakeNames]).find(
+      ({ settings, status }) => !settings.refit && status.verdict !== 'unfinished'
+    )
+    if (!beforeRefit) return null
+    const evaluator = await storedEvaluator(this.context, beforeRefit.id)
+    return evaluator.holdout()
+  }
+
+  private borrowFolds(): OutOfFold | null {
+    for (const { id } of this.similarFits(affecting('decision', 'worth'))) {
+      const folds = this.context.library.models.result(id, 'folds')
+      if (folds) return folds
+    }
+    return null
+  }
+
+  private checkFoldsMayStart(): void {
+    const { models } = this.context.library
+    const summary = models.get(this.modelId)
+    const deferred = (cause: string): MarginError =>
+      new MarginError(FOLDS_DEFERRED, `${cause}, so it waits until you press Cross-validate.`)
+
+    const seconds = this.slowFoldSeconds(summary.warmStarted)
+    if (seconds) throw deferred(describeSlowFolds(seconds))
+    const fits = [summary, ...this.similarFits(affecting('decision'))]
+    if (fits.some(({ id }) => models.result(id, 'folds cancelled')))
+      throw deferred('Cross-validation was cancelled')
+  }
+
+  /** Lists the other fits of the same data whose settings differ at most in `mayDiffer`, the newest first. */
+  private similarFits(mayDiffer: SettingName[]): ModelSummary[] {
+    const { models } = this.context.library
+    const keyOf = ({ settings, hasProbabilities }: ModelSummary): string =>
+      `${hasProbabilities} ${settingsKey(settings, mayDiffer)}`
+    const key = keyOf(models.get(this.modelId))
+    return models.sharingData(this.modelId).filter((other) => keyOf(other) === key)
+  }
+}
+
+function estimateBytes(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return value.byteLength
+  if (value === null || typeof value !== 'object') return 0
+  return Object.values(value).reduce((sum: number, part) => sum + estimateBytes(part), OBJECT_BYTES)
+}

@@ -1,0 +1,53 @@
+// A model in the library, and the data that it was fitted on.
+import { MarginError } from '#core/errors'
+import { withCodesAsLevels } from '#core/features/codes'
+import { includingFormulas } from '#core/formulas/compute'
+import type { Fitted } from '#core/view/scored-sample'
+import type { Results } from '#library/results'
+import type { JobContext } from './context'
+
+/** Tells whether the library has the model's training data. An imported model has none. */
+export function hasTrainingData({ library }: JobContext, modelId: number): boolean {
+  return library.models.get(modelId).versionId !== null
+}
+
+function trainingVersionId({ library }: JobContext, modelId: number): number {
+  const { versionId, name } = library.models.get(modelId)
+  if (versionId !== null) return versionId
+  throw new MarginError('no-data', `“${name}” was imported without its data, so it has no rows to show.`)
+}
+
+/** Loads a model with the table that it was fitted on. */
+export async function loadModelAndTable(context: JobContext, modelId: number): Promise<Fitted> {
+  const storedTable = await context.table(trainingVersionId(context, modelId))
+  const model = await context.model(modelId)
+  // A model that was evaluated again may have formulas that its version lacks.
+  const table = includingFormulas(storedTable, model.data.formulas)
+  return { table: withCodesAsLevels(table, model.settings), model }
+}
+
+/**
+ * Tells whether the model's row numbers still mean the same rows in its dataset. Changing a column's type keeps them.
+ * Reading the file another way may not, and nor may an update.
+ */
+export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
+  const { datasets } = context.library
+  const { datasetId, rowCount, fileBlob } = datasets.version(trainingVersionId(context, modelId))
+  const current = datasets.version(datasets.get(datasetId).versionId)
+  return current.rowCount === rowCount && current.fileBlob === fileBlob
+}
+
+/** Gives a model's stored result of this kind, or else computes and stores it. What a stop has cut short is not stored. */
+export async function storedResult<Kind extends keyof Results>(
+  context: JobContext,
+  modelId: number,
+  kind: Kind,
+  compute: () => Promise<Results[Kind]>
+): Promise<Results[Kind]> {
+  const stored = context.library.models.result(modelId, kind)
+  if (stored !== undefined) return stored
+  const value = await compute()
+  if (context.work.stopping) throw new MarginError('cancelled', 'Stopped before the scores were ready.')
+  await context.storeResult(modelId, kind, value)
+  return value
+}
