@@ -222,13 +222,9 @@ describe('notes', () => {
     const model = await fit(penguins, 'sex', { folds: 2 })
     const finished = await outOfFold(penguins, model)
     const folds = finished.folds.map((fold) => ({ ...fold, converged: fold.index === 0 }))
-    const { notes } = (await new Evaluator(
-      penguins,
-      model,
-      localEngine,
-      unattended,
-      async () => ({ ...finished, folds }) as any
-    ).evaluation('crossValidation'))!
+    const evaluator = new Evaluator(penguins, model, localEngine, unattended)
+    evaluator.outOfFold = async () => ({ ...finished, folds })
+    const { notes } = (await evaluator.evaluation('crossValidation'))!
     expect(notes).toMatchObject([
       { code: 'unfinished-folds', message: expect.stringContaining('1 of the 2 folds') }
     ])
