@@ -6,7 +6,7 @@ const folders = `
   core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/parallel
   core/features core/formulas core/tasks core/relevance core/settings core/defaults core/pipeline core/evaluate core/yardsticks core/search core/search/best
   core/predict core/update core/explore core/view core/explain
-  presentation presentation/pictures
+  presentation presentation/charts presentation/pictures
   files files/read/bytes files/read/grid files/read/text files/read/workbook files/read/parquet files/read
   files/write files/model-file
   files/export files/export/onnx files/export/sql files/export/report

@@ -17,7 +17,7 @@ test('sorts, searches, filters and selects rows, and saves them as a dataset', a
   const { page } = margin
   await margin.importFile(sample('penguins.csv'))
   await expect(header(page, 'bill_length_mm')).toContainText(
-    /number.*From 32\.1 to 59\.6.*164 distinct\s*2 gaps/s
+    /number.*From 32\.1 to 59\.6.*164 distinct\s*2 missing/s
   )
 
   const sort = page.getByRole('button', { name: 'bill_length_mm', exact: true })

@@ -40,7 +40,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
     (row, at) => `${at + 1},${'PQR'[Math.floor(at / 50)]},${at % 10 ? at % 7 : ''},${row}`
   )
   await margin.importFile(margin.file('flowers.csv', [`id,bed,rain,${names}`, ...lines].join('\n')))
-  await expect(page.getByText('15 gaps')).toBeVisible()
+  await expect(page.getByText('15 missing')).toBeVisible()
   await expectAccessible(page)
   await showTab(page, 'Explore')
 
@@ -52,7 +52,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
 
   await clickAt(page.getByRole('img', { name: 'Class balance' }), 0.6, 0.12)
   await expect(selection(page)).toContainText('40 rows selected: species setosa')
-  await clickAt(page.getByRole('img', { name: 'Gaps by column' }), 0.6, 0.4)
+  await clickAt(page.getByRole('img', { name: 'Missing values by column' }), 0.6, 0.4)
   await expect(page.getByRole('status', { name: 'Rows listed' })).toContainText('15 of 150 rows')
 
   await showTab(page, 'Explore')
@@ -96,7 +96,7 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
   await margin.importFile(margin.file('noise.csv', table + table.split('\n').slice(1, 4).join('\n')))
   await showTab(page, 'Explore')
   await showTab(page, 'Scatter plot')
-  await expect(page.getByText('guessing gives 50%')).toBeVisible()
+  await expect(page.getByText('Guessing gives 50%')).toBeVisible()
   await expect(page.locator('[aria-busy="true"]')).toHaveCount(0)
   await expect(page.getByText('A sample of 5,000 of the 8,000 training rows')).toBeVisible()
   await lassoAll(page)
@@ -110,7 +110,7 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
     .filter({ hasText: '3 rows duplicate' })
     .getByRole('button', { name: 'New dataset without them' })
     .click()
-  await expect(page.getByText('No identifiers, constants')).toBeVisible()
+  await expect(page.getByText('Margin found no identifiers')).toBeVisible()
   expect((await margin.call('library.datasets', null)).map(({ rowCount }) => rowCount)).toEqual([
     10_000, 9997
   ])

@@ -124,7 +124,7 @@ test('prices with a long tail, a computed ratio and a range for each row', async
   await expect(page.getByText(/ticked it as a feature/)).toBeVisible()
 
   await findBest(margin)
-  await pick(margin, 'Range for each row', 'To hold 90% of the values')
+  await pick(margin, 'Prediction interval', 'To hold 90% of the values')
   await expect(region(margin, 'How sure')).toContainText(/held-out rows(8[5-9]|9[0-5])\.\d%/)
   await save(margin)
   await showTab(page, 'Predict')

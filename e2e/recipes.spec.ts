@@ -42,7 +42,7 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
   await formula.pressSequentially('[net')
   await formula.press('Enter')
   await expect(formula).toHaveValue('[debt] / [net income]')
-  await expect(editor.getByRole('status')).toContainText('8 gaps in 400 rows')
+  await expect(editor.getByRole('status')).toContainText('8 missing values in 400 rows')
   await expectAccessible(page)
   await button(editor, 'Add column').click()
   await expect(page.getByText('Added the column “burden”, and ticked it as a feature.')).toBeVisible()

@@ -61,8 +61,7 @@ async function simulate(population: Population): Promise<Rates> {
       if (covered || warned) rate.coveredOrWarned += 1 / INTERVAL_RUNS
       if (run >= TEST_RUNS) continue
       const test = await testOnHoldout(
-        first,
-        second,
+        [first, second],
         name,
         dependenceOf(population, [first, second]),
         unattended

@@ -36,7 +36,7 @@ async function measureSpeed(bench: Bench): Promise<void> {
     const model = await trainModel({ name: 'churn', table: table }, settings, localEngine, unattended)
     const scoring = await medianSeconds(() => predictRows(model, table, rows, unattended))
     const explaining = await medianSeconds(async () =>
-      (await reasonsFor(model, table, rows, { most: REASONS }, unattended)).map((reasons) =>
+      (await reasonsFor(model, { table, rows }, { maxReasons: REASONS }, unattended)).map((reasons) =>
         reasons.map(describeReason)
       )
     )

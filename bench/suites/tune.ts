@@ -79,7 +79,7 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
     tolerance: settings.tolerance,
     cacheMegabytes: cacheBudgetBytes / 2 ** 20,
     numberColumns: preparation.features.filter(({ type }) => type !== 'category').map(({ start }) => start),
-    testRows: foldSplits(data, target, trainingRows, settings, FOLDS).map(({ test }) =>
+    testRows: foldSplits(data, target, trainingRows, { ...settings, folds: FOLDS }).map(({ test }) =>
       test.map((row) => positions.get(row) ?? -1)
     )
   })

@@ -13,6 +13,12 @@ import {
   succeed
 } from './fixtures'
 
+/** An unusual row's reasons are compared word for word, but earlier releases called a missing value a gap. */
+function rewordReasons(printed: { unusual?: { reasons: string[] }[] }) {
+  for (const row of printed.unusual ?? [])
+    row.reasons = row.reasons.map((reason) => reason.replace(/ is a gap$/, ' is missing'))
+}
+
 /** Sentences may be reworded, and a solver may take another way to the same optimum. */
 const mayChange = new Set(
   'message remedies solverReason fitSeconds steps gap residuals rowsByCase supportVectors'.split(' ')
@@ -114,6 +120,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
           succeed(subcommand, customers, ...flags, ...earlierDefaults(flags), '--json', '--out', again)
         )
         expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
+        rewordReasons(json)
         // A better search may find another model.
         if (json.converged && subcommand !== 'auto')
           expect(printed).toEqual(

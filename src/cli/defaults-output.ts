@@ -3,13 +3,14 @@ import type { DecidedSettings } from '#core/defaults/decide'
 import type { Reason } from '#core/defaults/reason'
 import type { Warning } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
+import type { WarningCode } from '#core/warning-codes'
 import { flagsFor } from '#operations/settings-flags'
 import { describeDefaults, reasonsThatHold } from '#presentation/defaults'
 import type { Line } from './model-output'
 import { advice } from './terminal'
 
 /** A default that leaves rows or columns out is a warning too, so that a script's log shows it. */
-const warningCodes: Partial<Record<Reason['code'], string>> = {
+const warningCodes: Partial<Record<Reason['code'], WarningCode>> = {
   leak: 'give-away',
   extremes: 'extreme-target',
   'left-out': 'unused-columns'

@@ -9,7 +9,7 @@ export interface Remedy<Change> {
 /** Something that the user should know. The message is a sentence that names the column or line. */
 export interface Warning<Change = unknown> {
   /** A warning that an earlier release stored may have a code that is no longer given. It still shows its message. */
-  code: WarningCode | (string & {})
+  code: WarningCode
   message: string
   remedies?: Remedy<Change>[]
 }

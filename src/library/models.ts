@@ -205,7 +205,9 @@ export class Models {
     const parsed = readers[summaryVersion]?.summary.safeParse(JSON.parse(summary)).data
     if (parsed) {
       const { outcome, ...facts } = parsed
-      return { ...facts, fittedTarget: outcome }
+      // A stored warning may have a code that is no longer given.
+      const warnings = facts.warnings as ModelSummary['warnings']
+      return { ...facts, warnings, fittedTarget: outcome }
     }
     const { model } = decodeModelFile(this.file(id), name)
     return { ...modelFacts(model), warmStarted: false }

@@ -117,13 +117,10 @@ describe('nothing leaks', () => {
       const parts = partsOf(
         await outOfFold(penguins, await fit(penguins, 'sex', given))
       ) as ClassTestPredictions[]
-      for (const [fold, { train, test }] of foldSplits(
-        penguins,
-        target,
-        trainingRows,
-        settings,
-        3
-      ).entries()) {
+      for (const [fold, { train, test }] of foldSplits(penguins, target, trainingRows, {
+        ...settings,
+        folds: 3
+      }).entries()) {
         const alone = (await predictRows(
           await fit(takeRows(penguins, train), 'sex', given),
           penguins,

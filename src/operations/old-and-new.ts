@@ -66,6 +66,6 @@ export async function compareOldAndNew(
   const olderTested = testPredictionsOf(target, rows, predictions)
   const newerTested = testPredictionsOf(target, rows, takePredictions(tested, unseenPositions))
   const dependence = dependenceOf(table, plan.settings, [olderTested, newerTested])
-  const test = await testOnHoldout(olderTested, newerTested, metric, dependence, work)
+  const test = await testOnHoldout([olderTested, newerTested], metric, dependence, work)
   return { ...comparison, test, disputes: disputesOf(olderTested, newerTested) }
 }

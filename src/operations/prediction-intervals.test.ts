@@ -109,7 +109,7 @@ test('too few rows give no interval, and classes are refused one', async () => {
   expect(model.range).toBeUndefined()
   expect(model.warnings.find(({ code }) => code === 'no-range')!.message).toContain('199 training rows')
   await expect(fit(sampleTable('iris'), 'species', { interval: 0.9 })).rejects.toThrow(
-    'A range is for a predicted number'
+    'A prediction interval needs a target that is a number'
   )
 })
 

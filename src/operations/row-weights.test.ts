@@ -66,7 +66,7 @@ test('a class whose rows all weigh nothing is not learnt', async () => {
 })
 
 test.each([
-  [(row: number) => (row === 4 ? NaN : 1), '“w” has 1 gap, in row 5.'],
+  [(row: number) => (row === 4 ? NaN : 1), '“w” has 1 missing value, in row 5.'],
   [(row: number) => (row > 6 && row < 9 ? -1 : 1), '“w” has 2 negative weights, the first in row 8.'],
   [() => 0, 'Every training row has a weight of 0'],
   [(row: number) => row % 2, 'rows that have any weight hold only one class']
@@ -80,8 +80,7 @@ test('tuning searches ν where it stands for C, and never past what the classes 
     table,
     settingsFor(table, 'y', { nu: 0.1, holdout: 0.2 }),
     defaultSearchOptions,
-    localEngine,
-    unattended
+    { engine: localEngine, work: unattended }
   )
   const opening = results.filter(({ origin }) => origin === 'grid').map(({ candidate }) => candidate.nu)
   expect(new Set(opening)).toEqual(new Set([0.003, 0.01, 0.03, 0.1]))

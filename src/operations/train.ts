@@ -1,5 +1,5 @@
 import { withCodesAsLevels } from '#core/features/codes'
-import { onePrediction } from '#core/pipeline/diagnose'
+import { checkOneClassPredicted } from '#core/pipeline/diagnose'
 import { fitModel, type FitOptions, type NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { checkSettings, type FitSettings, stakeNames } from '#core/settings/settings'
@@ -18,10 +18,15 @@ export async function trainModel(
   work: Work,
   options: FitOptions = {}
 ): Promise<Model> {
-  const { model, notes } = await fitModel(data, settings, engine, work, {
-    now: () => performance.now(),
-    ...options
-  })
+  const { model, notes } = await fitModel(
+    data,
+    settings,
+    { engine, work },
+    {
+      now: () => performance.now(),
+      ...options
+    }
+  )
   return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
 }
 
@@ -47,13 +52,7 @@ export async function withDecision(
   const warnings = model.warnings.filter(
     ({ code }) => code !== 'one-prediction' && code !== 'moved-threshold'
   )
-  const note = await onePrediction(
-    withCodesAsLevels(table, settings),
-    model.data.trainingRows,
-    changed,
-    settings,
-    work
-  )
+  const [note] = await checkOneClassPredicted(changed, withCodesAsLevels(table, settings), work)
   if (note) warnings.push(describeFitNote(note, changed))
   return { ...changed, warnings }
 }

@@ -25,8 +25,14 @@ async function reportedAndTrue(run: number) {
   const data = { name: 'table', table }
   const isSearched = run % (FITS_PER_SEARCH + 1) === FITS_PER_SEARCH
   const model = isSearched
-    ? (await findBestModel(data, settings, { given: { target }, effort: 'quick' }, localEngine, unattended))
-        .model
+    ? (
+        await findBestModel(
+          data,
+          settings,
+          { choices: { target }, effort: 'quick' },
+          { engine: localEngine, work: unattended }
+        )
+      ).model
     : await trainModel(data, settings, localEngine, unattended)
   const scores = (await new Evaluator(table, model, localEngine, unattended).evaluation('holdout'))!
 

@@ -96,7 +96,10 @@ describe('the numbers 1, 2, 3…', () => {
   test('are identifiers where the rows bear that out, so corrected rows are corrected in place', async () => {
     const file = withSpendCorrected([...may, ...june], [1, 17, 600])
     const { before, after, rows, advice } = await compared(may, file)
-    expect(rows).toMatchObject({ same: 597, altered: { column: 'id', count: 3, changedColumns: ['spend'] } })
+    expect(rows).toMatchObject({
+      alreadyPresent: 597,
+      altered: { column: 'id', count: 3, changedColumns: ['spend'] }
+    })
     expect(advice.mode).toBe('merge')
     expect(firstRows(mergeRows(before, after), 999)).toEqual(file)
   })

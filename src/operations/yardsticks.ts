@@ -31,7 +31,7 @@ async function yardstickSplits(evaluator: Evaluator): Promise<Split[]> {
   if (holdout) return [{ train: trainingRows, test: holdout.rows }]
   const outOfFold = await evaluator.outOfFold()
   if (!outOfFold?.tested) return []
-  const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
+  const splits = foldSplits(table, target, trainingRows, settings)
   return outOfFold.folds.map(({ index }) => splits[index])
 }
 
@@ -61,7 +61,7 @@ async function compareOnHoldout(
 ): Promise<Yardstick> {
   const scores = yardstickEvaluation(measureHoldout(plan, yardstickPredictions))
   const dependence = dependenceOf(plan.table, plan.settings, [modelPredictions, yardstickPredictions])
-  const test = await testOnHoldout(modelPredictions, yardstickPredictions, scores.goal, dependence, work)
+  const test = await testOnHoldout([modelPredictions, yardstickPredictions], scores.goal, dependence, work)
   return { scores, test }
 }
 

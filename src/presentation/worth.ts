@@ -3,6 +3,7 @@ import type { Action, Expected, Plan, Worth } from '#core/evaluate/worth'
 import { wilson } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { Stakes } from '#core/settings/settings'
+import type { WarningCode } from '#core/warning-codes'
 import { formatInterval } from './evaluation'
 import { formatNumber, formatPercent } from './numbers'
 
@@ -111,7 +112,7 @@ function fallsShort(heldOut: Expected, expected: Expected): boolean {
 }
 
 export interface WorthWarning {
-  code: string
+  code: WarningCode<'decision'>
   message: string
 }
 

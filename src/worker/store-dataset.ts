@@ -38,7 +38,7 @@ export async function importDataset(
       fileRowCount: table.rowCount,
       subsetBlob: null
     }
-    return await storeVersion(context, { name, choices: choice }, table, origin, reading)
+    return await storeVersion(context, { name, choices: choice }, { table, origin, reading })
   } finally {
     abandon.abort()
     await storingSettled
@@ -63,11 +63,19 @@ export async function rereadDataset(
   }
   const origin = { fileBlob, fileBytes, fileRowCount: table.rowCount, subsetBlob }
   const newTable = withFormulas(rows ? takeRows(table, rows) : table, tableFormulas(previous.columns))
-  return storeVersion(context, { datasetId }, newTable, origin, {
-    ...reading,
-    options,
-    joined: previous.reading.joined
-  })
+  return storeVersion(
+    context,
+    { datasetId },
+    {
+      table: newTable,
+      origin,
+      reading: {
+        ...reading,
+        options,
+        joined: previous.reading.joined
+      }
+    }
+  )
 }
 
 /** Makes some rows of a version into a new dataset. It shares the file's bytes, so its types can still be changed. */
@@ -86,7 +94,11 @@ export async function storeSubset(
   const parentFileRows = storedFile(context.library, versionId).rows
   const fileRows = parentFileRows ? rows.map((row) => parentFileRows[row]) : rows
   const subsetBlob = await storeBlob([bytesOf(fileRows)])
-  return storeVersion(context, destination, table, { fileBlob, fileBytes, fileRowCount, subsetBlob }, reading)
+  return storeVersion(context, destination, {
+    table,
+    origin: { fileBlob, fileBytes, fileRowCount, subsetBlob },
+    reading
+  })
 }
 
 async function readWithProgress(
@@ -98,13 +110,10 @@ async function readWithProgress(
   return { table, reading: { fileName: source.name, options, detected, warnings } }
 }
 
-// eslint-disable-next-line max-params -- The last three are the contents of one version.
 export async function storeVersion(
   context: JobContext,
   destination: Destination,
-  table: Table,
-  origin: Origin,
-  reading: Reading
+  { table, origin, reading }: { table: Table; origin: Origin; reading: Reading }
 ): Promise<DatasetSummary> {
   const work = stage(context.work, READING_SHARE, 1)
   const columns: ColumnHeader[] = []

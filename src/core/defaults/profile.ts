@@ -269,7 +269,7 @@ async function classesOverlap(
 ): Promise<boolean> {
   if (!hasClasses(target)) return false
   const sample = stratifiedSample(target, rows, ROWS_FOR_RELEVANCE, 0)
-  const { columns } = await rankByRelevance(table, features, target, sample, unreported(work))
+  const { columns } = await rankByRelevance(features, { table, target, rows: sample }, unreported(work))
   return (columns.at(0)?.relevance ?? 0) < OVERLAP_RELEVANCE
 }
 

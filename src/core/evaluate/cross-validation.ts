@@ -59,7 +59,7 @@ export async function crossValidate(
     threshold: null
   })
   const results = await valueOrRefusal(() => {
-    const splits = foldSplits(table, target, rows, settings, settings.folds)
+    const splits = foldSplits(table, target, rows, settings)
     return testSplits(context, splits, foldSettings, work)
   })
   return withThreshold(joinFolds(typeof results === 'string' ? [results] : results), settings)

@@ -46,7 +46,10 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
   const { table, target, trainingRows } = plan
   const settings: FitSettings = { ...plan.settings, probability: false, interval: null, threshold: null }
   const metric = goalOf(settings, shapeOf(target))
-  const splits = foldSplits(table, target, trainingRows, settings, settings.folds || defaultSettings.folds)
+  const splits = foldSplits(table, target, trainingRows, {
+    ...settings,
+    folds: settings.folds || defaultSettings.folds
+  })
   const shares = SHARES.filter(
     (share) => splits.length > 1 && splits.every(({ train }) => share * train.length >= LEAST_ROWS)
   )

@@ -24,7 +24,7 @@ const test95 = (
   other: TestPredictions,
   metric: MetricName = 'accuracy',
   dependence = independent
-) => testOnHoldout(own, other, metric, dependence, unattended)
+) => testOnHoldout([own, other], metric, dependence, unattended)
 
 /** Two models of 100 positive rows, which are wrong on these stretches of them. */
 function wrongOn(...stretches: [number, number][]) {

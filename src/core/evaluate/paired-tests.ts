@@ -168,10 +168,8 @@ function commonMetric(wanted: MetricName, predictions: TestPredictions[]): Metri
 }
 
 /** Chooses the test that suits the metric and the rows, and runs it. Gives null with fewer than two rows or groups. */
-// eslint-disable-next-line max-params -- The two models' predictions are one pair.
 export async function testOnHoldout(
-  first: TestPredictions,
-  second: TestPredictions,
+  [first, second]: [TestPredictions, TestPredictions],
   wantedMetric: MetricName,
   dependence: Dependence,
   work: Work

@@ -165,7 +165,7 @@ export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): TestSetResult
   const { table, target, trainingRows, settings } = plan
   const { tested, folds } = outOfFold
   if (!tested) return null
-  const allSplits = foldSplits(table, target, trainingRows, settings, settings.folds)
+  const allSplits = foldSplits(table, target, trainingRows, settings)
   const bySplit = partsOf(outOfFold)
   const result = measureTestSet(plan, {
     testSet: 'crossValidation',

@@ -374,6 +374,6 @@ export class Attributor {
       offset: radial ? t * t * straightSquare + t * mixedSquare + (1 - t) * typicalSquare : 0,
       weight
     }))
-    return slopesAlong(this.pathStart, coefficients, step, this.sparseRates(), nodes)
+    return slopesAlong(this.pathStart, coefficients, { step, sparseRates: this.sparseRates(), nodes })
   }
 }

@@ -51,6 +51,8 @@ export interface ImportanceOptions {
   names: string[]
   /** If true, all of them are measured, however long it takes. */
   everyFeature: boolean
+  /** Gets the result so far, a few times a second. */
+  onUpdate?: (importance: Importance) => void
 }
 
 /** The whole measurement may take this many multiply-adds, which is a few seconds. */
@@ -170,16 +172,13 @@ function summariseLosses(name: string, losses: Float64Array): FeatureImportance 
 }
 
 /** Measures each feature's importance. With several fits, as from folds, each shuffle is judged on all their rows together. */
-// eslint-disable-next-line max-params -- The data, the options and the progress are separate concerns.
 export async function permutationImportance(
-  table: Table,
-  target: Target,
+  { table, target }: { table: Table; target: Target },
   fits: HeldOutFit[],
   options: ImportanceOptions,
-  work: Work,
-  onUpdate?: (importance: Importance) => void
+  work: Work
 ): Promise<Importance> {
-  const { metric, seed, names } = options
+  const { metric, seed, names, onUpdate } = options
   const unseenRows = fits.reduce((sum, { rows }) => sum + rows.length, 0)
   const effort = chooseEffort(fits[0].predictor, unseenRows, options)
   const scorers = fits.map(({ predictor, rows }) => {

@@ -45,9 +45,9 @@ const recordAt = (row: number) => features.map((name) => valueAt(columnNamed(tab
 const partsOf = (model: Model, record: (string | number | null)[]) =>
   Object.fromEntries(explain(model, record).shares.reasons.map(({ feature, part }) => [feature.name, part]))
 const worded = async (model: Model, fresh: Table, most = 3) =>
-  (await reasonsFor(model, fresh, allRows(fresh.rowCount), { most }, unattended)).map((reasons) =>
-    reasons.map(describeReason)
-  )
+  (
+    await reasonsFor(model, { table: fresh, rows: allRows(fresh.rowCount) }, { maxReasons: most }, unattended)
+  ).map((reasons) => reasons.map(describeReason))
 
 it('gives a linear model’s exact reasons: weight × (value − typical value)', async () => {
   const model = await fitted('risk', { kernel: 'linear' })

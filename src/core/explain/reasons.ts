@@ -218,7 +218,7 @@ export function strongestReasons(
 
 export interface ReasonOptions {
   /** How many reasons a row may get. */
-  most: number
+  maxReasons: number
   /** Gives the class that a row is to be explained as, from its index in `rows`. By default that is the predicted class. */
   labelOf?: (index: number) => number
 }
@@ -227,12 +227,10 @@ export interface ReasonOptions {
  * For each of `rows` of a table that has the model's features, finds the columns that push it towards its prediction.
  * For a number, that is away from the typical row's.
  */
-// eslint-disable-next-line max-params -- The data, the options and the progress are separate concerns.
 export async function reasonsFor(
   predictor: Predictor,
-  table: Table,
-  rows: Int32Array,
-  { most, labelOf }: ReasonOptions,
+  { table, rows }: { table: Table; rows: Int32Array },
+  { maxReasons, labelOf }: ReasonOptions,
   work: Work
 ): Promise<Reason[][]> {
   const { svm, preparation } = predictor
@@ -260,7 +258,7 @@ export async function reasonsFor(
       const breakdown = explainer.breakdown(scoredRow, contrastOf(classCount, label ?? 0))
       // Among many classes, a higher contrast always favours the class that is explained.
       const side = classCount > 2 ? 1 : label
-      reasons.push(strongestReasons(breakdown, side, most))
+      reasons.push(strongestReasons(breakdown, side, maxReasons))
     }
   }
   return reasons

@@ -26,9 +26,8 @@ export async function unusualRows(
   const rows = Int32Array.from(ranked, ({ row }) => row)
   const reasons = await reasonsFor(
     model,
-    table,
-    rows,
-    { most: MAX_REASONS, labelOf: () => UNUSUAL_LABEL },
+    { table, rows },
+    { maxReasons: MAX_REASONS, labelOf: () => UNUSUAL_LABEL },
     work
   )
   return ranked.map(({ row, score }, at) => ({ row, score, reasons: reasons[at] }))

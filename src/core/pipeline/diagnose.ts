@@ -1,6 +1,5 @@
 // Looks for what is wrong with a fit or its data. Each check gives a list of notes, which is empty if all is well.
 import { sampleRows, seededRandom } from '../numeric/random'
-import type { FitSettings } from '../settings/settings'
 import type { Svm } from '../svm/svm'
 import type { Table } from '../table/table'
 import { byTask, hasClasses, isRegression } from '../tasks/by-task'
@@ -97,16 +96,4 @@ export async function checkOneClassPredicted(
     notes = [{ code: 'one-prediction', name: classes[labels[0]], checkedRows: sample.length }]
   }
   return notes
-}
-
-// eslint-disable-next-line max-params -- Its caller passes the model's parts one by one.
-export async function onePrediction(
-  table: Table,
-  _rows: Int32Array,
-  model: UnwordedModel,
-  _settings: FitSettings,
-  work: Work
-): Promise<FitNote | null> {
-  const notes = await checkOneClassPredicted(model, table, work)
-  return notes.at(0) ?? null
 }

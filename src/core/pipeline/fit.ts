@@ -86,12 +86,10 @@ const finalSteps: { [Name in TaskName]: FinalSteps<Name> } = {
   }
 }
 
-// eslint-disable-next-line max-params -- Its callers pass the options last.
 export async function fitModel(
   source: NamedTable,
   uncheckedSettings: FitSettings,
-  engine: Engine,
-  work: Work,
+  { engine, work }: { engine: Engine; work: Work },
   options: FitOptions = {}
 ): Promise<{ model: UnwordedModel; notes: FitNote[] }> {
   const plan = planFit(source.table, uncheckedSettings, engine)

@@ -61,7 +61,7 @@ export interface SweepOptions {
  * Selects and prepares features on each split's training rows, and fits its grids on the engine's threads. A split that
  * cannot be trained on is left out.
  */
-export async function sweepGrids(
+export async function sweepFolds(
   context: FitContext,
   splits: Split[],
   options: SweepOptions,
@@ -112,7 +112,7 @@ export async function fitFolds(
     onFit: (fit) => fits.push(fit),
     onProgress: (fraction) => work.report({ message: 'Fitting the folds', fraction })
   }
-  await untilStopped(work, (stoppable) => sweepGrids(context, splits, options, stage(stoppable, 0, 0)))
+  await untilStopped(work, (stoppable) => sweepFolds(context, splits, options, stage(stoppable, 0, 0)))
   return fits.sort((a, b) => a.fold - b.fold)
 }
 
@@ -146,7 +146,7 @@ export function innerSplits(
   folds: number
 ): Split[] {
   try {
-    return foldSplits(table, target, rows, settings, folds)
+    return foldSplits(table, target, rows, { ...settings, folds })
   } catch (error) {
     if (error instanceof MarginError) return []
     throw error
@@ -159,23 +159,14 @@ export function trainableFolds(
   rows: Int32Array,
   settings: FitSettings
 ): Split[] {
-  const splits = foldSplits(table, target, rows, settings, settings.folds || defaultSettings.folds)
+  const splits = foldSplits(table, target, rows, {
+    ...settings,
+    folds: settings.folds || defaultSettings.folds
+  })
   const trainable = splits.filter(({ train }) => canTrainOn(target, train))
   if (trainable.length > 0) return trainable
   throw new MarginError(
     'too-few-rows',
     'There are too few rows for folds: none is left with two classes to learn from. Add rows, or hold out fewer.'
   )
-}
-
-// eslint-disable-next-line max-params -- Its callers pass the options one by one.
-export function sweepFolds(
-  context: FitContext,
-  splits: Split[],
-  gridsIn: SweepOptions['gridsIn'],
-  work: Work,
-  onFit: SweepOptions['onFit'],
-  onProgress?: SweepOptions['onProgress']
-): Promise<void> {
-  return sweepGrids(context, splits, { gridsIn, onFit, onProgress }, work)
 }

@@ -72,13 +72,7 @@ describe('selection', () => {
 
   test('the curve’s points are the cross-validated scores of those selections, and it suggests the fewest that will do', async () => {
     const context = studyOf(drawn(240, 6, { y: (x) => (x[1] + x[4] > 0 ? 'up' : 'down') }))
-    const curve = await featureCurve(
-      context,
-      context.trainingRows,
-      context.settings,
-      { method: 'top', metric: 'accuracy' },
-      unattended
-    )
+    const curve = await featureCurve(context, { method: 'top', metric: 'accuracy' }, unattended)
     expect(curve.points.map(({ count }) => count)).toEqual([1, 2, 3, 4, 5, 6])
     expect([curve.suggested, curve.ranking.slice(0, 2).sort()]).toEqual([2, ['x1', 'x4']])
     const { tested } = await crossValidate(
@@ -97,8 +91,7 @@ describe('permutation importance', () => {
     const plan = planOfModel(table, model, localEngine)
     const options = { metric, seed: 1, names: model.settings.features, everyFeature: false }
     return permutationImportance(
-      table,
-      plan.target,
+      { table, target: plan.target },
       await heldOutFits(plan, model, unattended),
       options,
       unattended

@@ -9,7 +9,7 @@ import { eliminationSettings, rankByElimination } from './eliminate'
 import type { FitContext } from './training'
 
 /** Ranks the settings' features on `rows` alone, the best first. The ranking is good for keeping `select.count` or more. */
-export async function rankForSelection(
+export async function rankFeatures(
   context: FitContext,
   rows: Int32Array,
   settings: FitSettings & { select: Selection },
@@ -21,13 +21,13 @@ export async function rankForSelection(
   if (texts.length > 0) {
     const features = without(settings.features, texts)
     const select = { method, count: Math.max(1, count - texts.length) }
-    const others = await rankForSelection(context, rows, { ...settings, features, select }, work)
+    const others = await rankFeatures(context, rows, { ...settings, features, select }, work)
     return [...texts, ...others]
   }
   if (method === 'eliminate') return rankByElimination(context, rows, { settings, keepCount: count }, work)
   const { table, target } = context
   const columns = columnsNamed(table, settings.features)
-  const relevance = await rankByRelevance(table, columns, target, rows, work)
+  const relevance = await rankByRelevance(columns, { table, target, rows }, work)
   return relevance.columns.map(({ name }) => name)
 }
 
@@ -50,22 +50,10 @@ export async function selectFeatures(
   if (!select || select.count >= features.length) return settings
   const cache = rankingsByRows.get(rows) ?? new Map<string, string[]>()
   const cacheKey = settingsKey({ ...eliminationSettings(settings, features), select, seed: settings.seed })
-  const ranking =
-    cache.get(cacheKey) ?? (await rankForSelection(context, rows, { ...settings, select }, work))
+  const ranking = cache.get(cacheKey) ?? (await rankFeatures(context, rows, { ...settings, select }, work))
   if (!work.stopping) {
     cache.set(cacheKey, ranking)
     rankingsByRows.set(rows, cache)
   }
   return keepFeatures(settings, ranking.slice(0, select.count))
-}
-
-// eslint-disable-next-line max-params -- Its callers pass the selection apart from the settings.
-export function rankFeatures(
-  context: FitContext,
-  rows: Int32Array,
-  settings: FitSettings,
-  select: Selection,
-  work: Work
-): Promise<string[]> {
-  return rankForSelection(context, rows, { ...settings, select }, work)
 }

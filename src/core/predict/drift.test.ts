@@ -49,7 +49,7 @@ test.each<[Draw, Draw, RegExp]>([
   [smooth, (random) => 10 + random(), /^100% are above [\d.]+, against none in training$/],
   [smooth, (random) => random() ** 3, /are below/],
   [flag(0.25), flag(0.7), /^(6|7)\d% are above 0, against at most 30% in training$/],
-  [smooth, (random) => (random() < 0.5 ? null : random()), /are gaps, against 0%/],
+  [smooth, (random) => (random() < 0.5 ? null : random()), /are missing, against 0%/],
   [levels(3), levels(1), /^100% are “level 0”, against 3\d%/],
   [levels(60), levels(25), /are “level \d+”/],
   [levels(3), levels(6), /levels that training never saw/]

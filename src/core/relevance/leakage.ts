@@ -100,7 +100,7 @@ async function measureRelevances(columns: Column[], sample: TrainingRows, work: 
   const sampleKey = hashSample(target, rows)
   const uncached = columns.filter((column) => relevanceCache.get(column)?.sampleKey !== sampleKey)
   if (uncached.length > 0) {
-    const ranking = await rankByRelevance(table, uncached, target, rows, unstoppable(unreported(work)))
+    const ranking = await rankByRelevance(uncached, { table, target, rows }, unstoppable(unreported(work)))
     const byName = new Map(ranking.columns.map(({ name, relevance }) => [name, relevance]))
     for (const column of uncached)
       relevanceCache.set(column, { sampleKey, relevance: byName.get(column.name) ?? 0 })

@@ -13,7 +13,7 @@ async function relevanceOf(cells: Parameters<typeof tableOf>[0]) {
   const table = tableOf(cells)
   const target = readTarget(table, { target: 'y', task: null, positive: null })
   const columns = table.columns.filter(({ name }) => name !== 'y')
-  const ranking = await rankByRelevance(table, columns, target, target.rows, unattended)
+  const ranking = await rankByRelevance(columns, { table, target, rows: target.rows }, unattended)
   return Object.fromEntries(ranking.columns.map(({ name, relevance }) => [name, relevance]))
 }
 

@@ -9,11 +9,12 @@
  */
 import { valuesAt } from '../numeric/arrays'
 import { stratifiedSample } from '../splits/split'
-import { type Column, hasLevels, type Table } from '../table/table'
+import { type Column, hasLevels } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { noTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
 import { groupByLevel, groupByQuantile, MOST_GROUPS, REST_GROUP } from './grouping'
+import type { TrainingRows } from './training-rows'
 
 export interface Relevance {
   name: string
@@ -58,10 +59,8 @@ interface GroupSums {
 
 /** Ranks `columns` of the table on `rows`, which all have a target. No other row is looked at. */
 export async function rankByRelevance(
-  table: Table,
   columns: Column[],
-  target: Target,
-  rows: Int32Array,
+  { table, target, rows }: TrainingRows,
   work: Work
 ): Promise<RelevanceRanking> {
   // The sample's size goes by the whole table's width, so that a column's relevance does not depend on which others are ranked.

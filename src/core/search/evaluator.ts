@@ -84,20 +84,29 @@ export async function evaluateCandidates(
     const stepLimit = stepLimitFor(stepBudget, splits[fold])
     return grids.map((grid) => ({ ...grid, stepLimit }))
   }
-  await sweepFolds(context, splits, gridsIn, unreported(context.work), (fit) => {
-    const { fold, fittedTarget, scores, converged, failure, supportVectors } = fit
-    const rule = { fittedTarget, calibration: null, threshold: thresholdFor(fittedTarget) }
-    onFit({
-      fold,
-      gridIndex: fit.grid,
-      costIndex: fit.cost,
-      gammaIndex: fit.kernel,
-      predictions: scores && testPredictionsOf(context.target, splits[fold].test, interpret(rule, scores)),
-      converged,
-      failure,
-      supportVectors
-    })
-  })
+  await sweepFolds(
+    context,
+    splits,
+    {
+      gridsIn,
+      onFit: (fit) => {
+        const { fold, fittedTarget, scores, converged, failure, supportVectors } = fit
+        const rule = { fittedTarget, calibration: null, threshold: thresholdFor(fittedTarget) }
+        onFit({
+          fold,
+          gridIndex: fit.grid,
+          costIndex: fit.cost,
+          gammaIndex: fit.kernel,
+          predictions:
+            scores && testPredictionsOf(context.target, splits[fold].test, interpret(rule, scores)),
+          converged,
+          failure,
+          supportVectors
+        })
+      }
+    },
+    unreported(context.work)
+  )
 }
 
 export function countCandidates(grids: CandidateGrid[]): number {

@@ -3,9 +3,9 @@ import { cancelled, MarginError } from '../errors'
 import { joinFolds, type OutOfFold, partsOf, testSplits, withThreshold } from '../evaluate/cross-validation'
 import { errorOfMean, independent } from '../numeric/intervals'
 import { counted } from '../phrases'
+import type { FitPlan } from '../pipeline/fit'
 import { mapFolds, trainableFolds } from '../pipeline/folds'
 import { keepFeatures, rankFeatures } from '../pipeline/select'
-import type { FitContext } from '../pipeline/training'
 import type { SelectionMethod } from '../settings/selection'
 import type { FitSettings } from '../settings/settings'
 import { type MetricName, metrics } from '../tasks/metrics'
@@ -69,21 +69,21 @@ function withoutCalibration(settings: FitSettings): FitSettings {
 
 /** Cross-validates several numbers of features. Each fold ranks the features on its own training rows. */
 export async function featureCurve(
-  context: FitContext,
-  rows: Int32Array,
-  userSettings: FitSettings,
+  plan: FitPlan,
   { method, metric }: Pick<FeatureCurve, 'method' | 'metric'>,
   work: Work,
   onUpdate?: (curve: FeatureCurve) => void
 ): Promise<FeatureCurve> {
-  const settings = withoutCalibration(userSettings)
-  const splits = trainableFolds(context, rows, settings)
+  const rows = plan.trainingRows
+  const settings = withoutCalibration(plan.settings)
+  const splits = trainableFolds(plan, rows, settings)
   const allTrainingRows = { train: rows, test: new Int32Array(0) }
   const rankings = await mapFolds(
     [...splits, allTrainingRows],
     stage(work, 0, rankingShares[method]),
     null,
-    ({ train }, _fold, foldWork) => rankFeatures(context, train, settings, { method, count: 1 }, foldWork)
+    ({ train }, _fold, foldWork) =>
+      rankFeatures(plan, train, { ...settings, select: { method, count: 1 } }, foldWork)
   )
   if (work.stopping) throw cancelled()
 
@@ -107,7 +107,7 @@ export async function featureCurve(
     const countWork = stage(fitting, index / counts.length, (index + 1) / counts.length, message)
     countWork.report({ message, fraction: 0 })
     const settingsIn = (fold: number): FitSettings => keepFeatures(settings, rankings[fold].slice(0, count))
-    const folds = await testSplits(context, splits, settingsIn, countWork)
+    const folds = await testSplits(plan, splits, settingsIn, countWork)
     const outOfFold = withThreshold(joinFolds(folds), settings)
     if (work.stopping) return curveSoFar()
     failure = outOfFold.failures.at(0) ?? failure

@@ -191,7 +191,7 @@ describe('what the search may see', () => {
       localEngine
     )
 
-    const { test: unseen } = foldSplits(table, target, trainingRows, settings, 3)[1]
+    const { test: unseen } = foldSplits(table, target, trainingRows, { ...settings, folds: 3 })[1]
     const first = await runTune(table, 'y', { holdout: 0 })
     const second = await runTune(scrambled(table, 'y', unseen), 'y', { holdout: 0 })
     expect(first.nested).toHaveLength(3)

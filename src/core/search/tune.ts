@@ -79,7 +79,7 @@ async function searchEachFold(context: SearchContext, plan: GridSearchPlan): Pro
     }
   }
 
-  const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
+  const splits = foldSplits(table, target, trainingRows, settings)
   const winners = await mapFolds(splits, work, 'Searching again inside fold', searchFold)
   await work.checkpoint()
   return work.stopping ? null : winners

@@ -38,7 +38,7 @@ test('a random holdout and its folds keep each class’s share', () => {
   seeds((seed) => {
     const { train, test } = holdoutSplit(table, target, { holdout: 0.2, seed, split: random })
     expect(countByClass(target, test)).toEqual([36, 4])
-    const folds = foldSplits(table, target, train, { seed, split: random }, 4)
+    const folds = foldSplits(table, target, train, { seed, split: random, folds: 4 })
     expect(folds.map((fold) => countByClass(target, fold.test))).toEqual(many(4, () => [36, 4]))
     expect(sorted(...folds.map((fold) => fold.test))).toEqual(train)
     for (const fold of folds) expect(sorted(fold.train, fold.test)).toEqual(train)
@@ -60,7 +60,7 @@ test('no group lies on both sides of any split, and a row with a missing value i
   expect(new Set([7, 57, 107, 157].map((row) => groups[row])).size).toBe(4)
   seeds((seed) => {
     const holdout = holdoutSplit(table, target, { holdout: 0.2, seed, split: byCustomer })
-    const folds = foldSplits(table, target, holdout.train, { seed, split: byCustomer }, 5)
+    const folds = foldSplits(table, target, holdout.train, { seed, split: byCustomer, folds: 5 })
     expect(folds).toHaveLength(5)
     for (const { train, test } of [holdout, ...folds]) {
       const trained = new Set(Array.from(train, (row) => groups[row]))
@@ -72,7 +72,7 @@ test('no group lies on both sides of any split, and a row with a missing value i
 test('by time, every tested row is later than every dated training row', () => {
   const days = (rows: Int32Array) => [...rows].filter((row) => row !== 3).map((row) => (row * 7) % 40)
   const holdout = holdoutSplit(table, target, { holdout: 0.2, seed: 1, split: byDay })
-  const folds = foldSplits(table, target, holdout.train, { seed: 1, split: byDay }, 3)
+  const folds = foldSplits(table, target, holdout.train, { seed: 1, split: byDay, folds: 3 })
   expect(folds).toHaveLength(3)
   for (const { train, test } of [holdout, ...folds]) {
     expect(Math.min(...days(test))).toBeGreaterThan(Math.max(...days(train)))
@@ -84,7 +84,9 @@ test('a class of one row stays in training, and few rows make few folds', () => 
   const small = tableOf({ y: ['a', 'a', 'b'] })
   const smallTarget = readTarget(small, { target: 'y', task: null, positive: null })
   expect(holdoutSplit(small, smallTarget, { holdout: 0.9, seed: 1, split: random }).train).toContain(2)
-  expect(foldSplits(small, smallTarget, smallTarget.rows, { seed: 1, split: random }, 5)).toHaveLength(3)
+  expect(foldSplits(small, smallTarget, smallTarget.rows, { seed: 1, split: random, folds: 5 })).toHaveLength(
+    3
+  )
 })
 
 test('a column that cannot split the rows is refused by name', () => {

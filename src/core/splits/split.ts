@@ -80,15 +80,13 @@ export function holdoutSplit(
  * Splits `rows` into at most `folds` folds, none with an empty side. By time, each fold trains on the past and
  * is tested on the next stretch, so the first stretch is never tested.
  */
-// eslint-disable-next-line max-params -- Some callers ask for another number of folds than their settings have.
 export function foldSplits(
   table: Table,
   target: SplitTarget,
   rows: Int32Array,
-  settings: SplitSettings,
-  folds: number
+  settings: SplitSettings & { folds: number }
 ): Split[] {
-  const { split, seed } = settings
+  const { split, folds } = settings
   const splits: Split[] = []
   if (split.by === 'time') {
     for (let fold = 0; fold < folds; fold++) {
@@ -96,7 +94,7 @@ export function foldSplits(
       splits.push(timeSplit(table, split.column, rows, stretch))
     }
   } else {
-    const foldByRow = assignFolds(table, target, rows, { split, seed, folds })
+    const foldByRow = assignFolds(table, target, rows, settings)
     for (let fold = 0; fold < folds; fold++) {
       const train = rows.filter((row) => foldByRow[row] !== fold)
       const test = rows.filter((row) => foldByRow[row] === fold)

@@ -1,5 +1,6 @@
 // A file marks its gaps alike in all its columns, so one note speaks for them all.
 import { counted, quoted, quotedList } from '../phrases'
+import type { WarningCode } from '../warning-codes'
 import type { ColumnChoices, ReadWarning } from './read-options'
 
 /** What one column holds of one kind of marker. */
@@ -12,7 +13,7 @@ export interface FoundMarkers {
 }
 
 interface Words {
-  code: string
+  code: WarningCode<'cells'>
   says(cells: string, count: string, several: boolean): string
   remedy(cells: string, several: boolean): string
 }

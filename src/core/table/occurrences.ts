@@ -1,4 +1,5 @@
 import { listed, quoted } from '../phrases'
+import type { WarningCode } from '../warning-codes'
 import type { ReadRemedy, ReadWarning } from './read-options'
 
 /** Counts the places where something happened, and keeps the first few to show. */
@@ -12,7 +13,7 @@ export class Occurrences {
   }
 
   /** One warning if it happened at all, and else none. */
-  warning(code: string, message: string, remedy?: ReadRemedy): ReadWarning[] {
+  warning(code: WarningCode, message: string, remedy?: ReadRemedy): ReadWarning[] {
     return this.count > 0 ? [{ code, message, ...(remedy && { remedies: [remedy] }) }] : []
   }
 

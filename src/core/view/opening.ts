@@ -224,7 +224,7 @@ export async function chooseOpening(sample: ScoredSample, work: Work): Promise<O
 
   const nameSet = new Set(names)
   const columns = table.columns.filter(({ name }) => nameSet.has(name))
-  const ranking = await rankByRelevance(table, columns, target, model.data.trainingRows, work)
+  const ranking = await rankByRelevance(columns, { table, target, rows: model.data.trainingRows }, work)
   const features = ranking.columns.map(({ name }) => name)
   const borderline = borderlineRows(sample)
   const slice = await bestSlice(sample, features, borderline, work)

@@ -13,8 +13,6 @@ import { bandShapes, frontierShapes, type ScoreGrid, twoClassShapes } from './sc
 import { tubeOf, tubeShapes } from './tube'
 import { winnerShapes } from './winner-shapes'
 
-export { tubeOf }
-
 /** A plane of the model, and how a chart looks at it. */
 export interface PlaneFrame {
   plane: Plane

@@ -104,7 +104,7 @@ async function measureOneSegment(
     byFold: TestPredictions[]
   ): Promise<PairedTest | null> {
     if (positions.length < FEWEST_SEGMENT_ROWS) return null
-    if (!outOfFold) return testOnHoldout(tested, inSegment, goal, dependence, work)
+    if (!outOfFold) return testOnHoldout([tested, inSegment], goal, dependence, work)
     const isMember = (row: number): boolean => segmentOf(row) === segment
     const modelFolds = foldsWithin(outOfFold, partsOf(outOfFold), isMember)
     return testOnFolds(modelFolds, foldsWithin(outOfFold, byFold, isMember), goal)

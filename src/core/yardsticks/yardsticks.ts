@@ -128,7 +128,7 @@ async function testSplit(
   })
 
   const foldCount = Math.min(MOST_TUNING_FOLDS, Math.ceil((FOLDS * TUNING_ROWS) / train.length))
-  const folds = foldSplits(table, target, train, settings, FOLDS).slice(-foldCount)
+  const folds = foldSplits(table, target, train, { ...settings, folds: FOLDS }).slice(-foldCount)
   const choice = await tuneLearner(
     learner,
     folds.map(examplesOf),

@@ -106,7 +106,8 @@ function toStored({ model, ...about }: ModelDocument): Stored<'document'> {
 
 function fromStored({ model, ...about }: Stored<'document'>): ModelDocument {
   const { outcome, ...rest } = model
-  return { ...about, model: { ...rest, fittedTarget: outcome } }
+  // A file's warnings may have any code. One that is no longer given matches no known code, and shows its message.
+  return { ...about, model: { ...rest, fittedTarget: outcome } } as ModelDocument
 }
 
 function damagedError(label: string, cause: string): MarginError {

@@ -40,12 +40,12 @@ test('two classes: scores with their intervals, charts, certificate and command'
   )
   expect(html).toContain(describeContext(scores.crossValidation!).split(' · ')[0])
   expect(charts.slice(1)).toEqual([
-    'Which columns it leans on',
-    'Weights',
+    'Permutation importance',
+    'Weights of the linear model',
     'Where it is right and wrong',
     'ROC curve',
-    'Precision against recall',
-    'Are the probabilities right?'
+    'Precision–recall curve',
+    'Calibration'
   ])
   for (const words of [
     'The fit is optimal',
@@ -102,7 +102,7 @@ test('a refitted model’s report measures its drivers on unseen rows, and says 
   expect(first).toMatch(/That test came before the model was fitted again[^]*rises as a grows/)
   expect(first).not.toContain('as b grows')
   expect(first).not.toContain('picking rows at random')
-  expect(charts).toContain('Which columns it leans on')
+  expect(charts).toContain('Permutation importance')
   expect(html).toContain('400 to learn from, of which 100 were first held out')
 })
 

@@ -57,7 +57,7 @@ async function measureImportance(
   const fits = await heldOutFits(plan, model, stage(work, 0, 0.4))
   if (fits.length === 0) return null
   const options = { metric, names, seed: model.settings.seed, everyFeature: false }
-  return permutationImportance(plan.table, plan.target, fits, options, stage(work, 0.4, 1))
+  return permutationImportance({ table: plan.table, target: plan.target }, fits, options, stage(work, 0.4, 1))
 }
 
 /** Gives the segments of the first main driver that has a weak one. */

@@ -76,7 +76,7 @@ describe.each(cases)('a shared linear model: %s', async (_, table, target, setti
       const { shares, remainder, contributions, bias } = explain(from, record)
       return nearly({
         predictions: await predictRows(from, table, rows, unattended),
-        reasons: await reasonsFor(from, table, rows, { most: 3 }, unattended),
+        reasons: await reasonsFor(from, { table, rows }, { maxReasons: 3 }, unattended),
         shares,
         sum: contributions.reduce((sum, { term }) => sum + term, remainder.sum + bias),
         weights: tellingWords(from, 5).map(({ sides }) => sides.flat().map(({ weight }) => weight))

@@ -140,8 +140,7 @@ export function columnsOf({ ranked }: Pick<Listing, 'ranked'>, columns: CellColu
 export async function listedCells(
   cached: CachedRows,
   { positions, ranked }: Listing,
-  columns: CellColumn[],
-  span: [number, number],
+  { columns, span }: { columns: CellColumn[]; span: [number, number] },
   work: Work
 ): Promise<Cell[][]> {
   const [firstColumn, endColumn] = span

@@ -10,8 +10,6 @@ import type { CachedRows, Listing } from './cached-rows'
 import { type CellColumn, columnsOf } from './listed-columns'
 import { rankingOf } from './top-rows'
 
-export { type CellColumn, columnsOf, listedCells, listedColumns } from './listed-columns'
-
 const ROWS_BETWEEN_CHECKPOINTS = 20_000
 
 type RowTest = (position: number) => boolean

@@ -22,9 +22,8 @@ export async function reasonCells(
     : undefined
   const reasons = await reasonsFor(
     model,
-    withinReach(model.preparation.features, table),
-    allRows(table.rowCount),
-    { most: reasonCount, labelOf },
+    { table: withinReach(model.preparation.features, table), rows: allRows(table.rowCount) },
+    { maxReasons: reasonCount, labelOf },
     unreported(work)
   )
   return reasons.map((rowReasons) =>

@@ -107,10 +107,10 @@ test('each oddity is named in its row and counted, and its row is scored', async
   const { column, summary } = await score(['code,size,day', ...rows].join('\n'))
   expect(column('note')).toEqual([
     'code: unseen level “99”',
-    'size: gap, filled with 10',
+    'size: missing, filled with 10',
     'size: “big” is not a number, filled with 10; day: “2024-02-30” is not a date, filled with 2024-03-17',
     'size: 5,000 is far outside the training range (0.5 to 19.5)',
-    'code: gap, where training had none',
+    'code: missing, which it never was in training',
     expect.stringContaining('too few'),
     ''
   ])
@@ -137,7 +137,7 @@ test.each(['linear', 'polynomial', 'rbf', 'sigmoid'] as const)(
 test('a marker that was chosen to mean missing in training means that here too', async () => {
   const fitted = await train(training.replace(',3.5,', ',-999,'), {}, { gaps: ['-999'] })
   expect((await score('code,size,day\n7,-999,2024-03-12', fitted)).column('note')).toEqual([
-    expect.stringMatching(/^size: gap/)
+    expect.stringMatching(/^size: missing/)
   ])
 })
 
@@ -148,7 +148,7 @@ test('a missing column is named, and another can stand in', async () => {
     (await score(text, model, { mapping: [{ name: 'size', column: 'width' }] })).column('score')
   ).toEqual((await directScores(model)).slice(0, 1))
   expect((await score(text, model, { mapping: [{ name: 'size', column: null }] })).column('note')).toEqual([
-    'size: gap, filled with 10'
+    'size: missing, filled with 10'
   ])
 })
 
@@ -208,8 +208,8 @@ test('training rows are recognised in any order, and new rows are scored apart',
   const fitted = await train(['a,b,y', ...rows.slice(0, 60)].join('\n'), { cost: 1000, gamma: 100 })
   const { summary } = await score(['a,b,y', ...rows.toSorted()].join('\n'), fitted)
   expect(summary.target).toMatchObject({
-    judgedRows: 90,
-    learnt: { rows: 60, score: 1 },
+    evaluatedRows: 90,
+    trainingOverlap: { rows: 60, metric: 1 },
     evaluation: { rows: 30 }
   })
   expect(targetWarnings(summary, [])).toEqual([

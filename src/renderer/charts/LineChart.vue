@@ -16,8 +16,6 @@ import { axisTitle, Chart, overlay } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
 import { theme } from './theme'
 
-export type Line = ChartLine
-
 const MAX_LABEL_LENGTH = 60
 /** The chart grows by a row of the legend for each line, up to a limit. */
 const HEIGHT = { base: 300, perLine: 18, maxLines: 8 }

@@ -4,8 +4,9 @@ import type { ModelSummary } from '#contract/models'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
 import { type MetricName, metrics } from '#core/tasks/metrics'
+import type { ChartLine } from '#presentation/charts/description'
 import { describeRows, scoreCaveats } from '#presentation/evaluation'
-import LineChart, { type Line } from '../charts/LineChart.vue'
+import LineChart from '../charts/LineChart.vue'
 import { modelLook } from '../model-parts/model-lines'
 
 const props = defineProps<{
@@ -15,7 +16,7 @@ const props = defineProps<{
   metric: MetricName
 }>()
 
-function pointsOf({ folds }: Evaluation): Line['points'] {
+function pointsOf({ folds }: Evaluation): ChartLine['points'] {
   return (folds ?? []).flatMap((result) => {
     const value = result[props.metric]
     if (value === undefined) return []
@@ -25,7 +26,7 @@ function pointsOf({ folds }: Evaluation): Line['points'] {
 }
 
 const lines = computed(() =>
-  props.evaluations.map((evaluation, index): Line => {
+  props.evaluations.map((evaluation, index): ChartLine => {
     const { name } = props.models[index]
     const label = evaluation.estimate === 'optimistic' ? `${name} (${scoreCaveats(evaluation)})` : name
     return { ...modelLook(index), label, marker: 'circle', points: pointsOf(evaluation) }

@@ -74,7 +74,7 @@ const details = computed(() => {
   const { groups, points } = answer.value.value
   const { target } = answer.value.asked.training
   const label = groups.ordered ? `${target} range` : target
-  return [{ label, of: (index: number) => groups.names[points.groups[index]] }]
+  return [{ label, valueAt: (index: number) => groups.names[points.groups[index]] }]
 })
 
 async function rowsInLoop(loop: Loop, hiddenGroups: number[]): Promise<Int32Array | undefined> {

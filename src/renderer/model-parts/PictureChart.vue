@@ -66,9 +66,9 @@ function describeRole(index: number): string {
 const details = computed(() => [
   ...props.picture.details.map((detail) => ({
     label: detail.label,
-    of: (index: number) => detailValue(detail, index)
+    valueAt: (index: number) => detailValue(detail, index)
   })),
-  { label: 'Used for', of: describeRole }
+  { label: 'Used for', valueAt: describeRole }
 ])
 </script>
 

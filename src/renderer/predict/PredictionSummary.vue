@@ -115,7 +115,7 @@ const warnings = computed(() => {
   const { result, listed, classes } = props
   if (!listed || !hasSomeTrainingRows.value) return targetWarnings(result, classes)
   // The warning about training rows counts all rows, and not the listed ones. `metricsScope` speaks of those instead.
-  const target = result.target && { ...result.target, learnt: null }
+  const target = result.target && { ...result.target, trainingOverlap: null }
   return targetWarnings({ ...result, target, isTrainingData: false }, classes)
 })
 

@@ -62,7 +62,7 @@ async function compareOnHoldout(
   const secondTested = await second.holdout()
   if (!firstTested || !secondTested) return noComparison
   const dependence = dependenceOf(first.table, first.plan.settings, [firstTested, secondTested])
-  const test = await testOnHoldout(firstTested, secondTested, metric, dependence, work)
+  const test = await testOnHoldout([firstTested, secondTested], metric, dependence, work)
   return { test, disputes: disputesOf(firstTested, secondTested) }
 }
 

@@ -138,7 +138,11 @@ export const exploreJobs = {
     const { table, target } = training
     const halves = halvesOf(training)
     const usable = usableColumns(training)
-    const ranking = await rankByRelevance(table, usable, target, halves.selection.rows, context.work)
+    const ranking = await rankByRelevance(
+      usable,
+      { table, target, rows: halves.selection.rows },
+      context.work
+    )
     const mostRelevant = ranking.columns
       .slice(0, MAX_PAIRED_COLUMNS)
       .map(({ name }) => columnNamed(table, name))

@@ -32,7 +32,11 @@ export function trainingRelevance(
     const table = await context.table(versionId)
     const target = readTarget(table, { ...input, positive: null })
     const columns = table.columns.filter(({ name }) => name !== target.name)
-    return rankByRelevance(table, columns, target, holdoutSplit(table, target, input).train, context.work)
+    return rankByRelevance(
+      columns,
+      { table, target, rows: holdoutSplit(table, target, input).train },
+      context.work
+    )
   }
   const key = `relevance ${versionId} ${settingsKey(input)}`
   return context.cache.get(key, rank, ({ columns }) => RANKED_COLUMN_BYTES * columns.length)
@@ -50,12 +54,17 @@ async function measureImportance(
   const { table, target, trainingRows, settings } = plan
   const features = model.preparation.features.map(({ name }) => name)
   const byRelevance = { method: 'top', count: 1 } as const
-  const names = await rankFeatures(plan, trainingRows, { ...settings, features }, byRelevance, work)
+  const names = await rankFeatures(plan, trainingRows, { ...settings, features, select: byRelevance }, work)
   const fits = await heldOutFits(plan, model, work)
   const folds = plan.holdoutRows.length > 0 ? null : fits.length
   const options = { metric: goalOf(settings, shapeOf(target)), everyFeature, names, seed: settings.seed }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
-  const measured = await permutationImportance(table, target, fits, options, work, update)
+  const measured = await permutationImportance(
+    { table, target },
+    fits,
+    { ...options, onUpdate: update },
+    work
+  )
   const importance = { ...measured, folds }
   if (!work.stopping) await context.storeResult(modelId, 'importance', importance)
   return importance
@@ -93,6 +102,6 @@ export const featuresJobs = {
   'features.curve': async ({ versionId, settings, method }, context) => {
     const plan = planFit(await context.table(versionId), settings, context.engine)
     const choice = { method, metric: goalOf(plan.settings, shapeOf(plan.target)) }
-    return featureCurve(plan, plan.trainingRows, plan.settings, choice, context.work, context.update)
+    return featureCurve(plan, choice, context.work, context.update)
   }
 } satisfies Jobs

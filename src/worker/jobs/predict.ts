@@ -11,7 +11,7 @@ import { csvText } from '#files/write/csv'
 import { writeRows } from '#files/write/write-rows'
 import type { CachedRows } from '#operations/predict/cached-rows'
 import { pairingsOf } from '#operations/predict/input'
-import { listedCells, listedColumns } from '#operations/predict/listing'
+import { listedCells, listedColumns } from '#operations/predict/listed-columns'
 import { type OutputBatch, outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { topRows } from '#operations/predict/top-rows'
@@ -59,7 +59,7 @@ async function scoreRows(
   const target = evaluation && {
     evaluation,
     knownRows: evaluation.rows,
-    judgedRows: evaluation.rows,
+    evaluatedRows: evaluation.rows,
     learnt: null,
     unknownLabels: []
   }
@@ -117,7 +117,7 @@ export const predictJobs = {
     const { cached, columns, ranked } = listing
     const positions = listing.positions.subarray(offset, offset + count)
     const span: [number, number] = [firstColumn, firstColumn + columnCount]
-    const rows = await listedCells(cached, { positions, ranked }, columns, span, context.work)
+    const rows = await listedCells(cached, { positions, ranked }, { columns, span }, context.work)
     return rows.map((cells, at) => ({
       row: cached.scoring.heldOut?.rows[positions[at]] ?? positions[at],
       cells

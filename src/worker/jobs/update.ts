@@ -121,7 +121,7 @@ export const updateJobs = {
       fileRowCount: table.rowCount,
       subsetBlob: null
     }
-    return storeVersion(context, { datasetId: request.datasetId }, table, origin, reading)
+    return storeVersion(context, { datasetId: request.datasetId }, { table, origin, reading })
   },
 
   'update.revert': ({ versionId }, context) => {

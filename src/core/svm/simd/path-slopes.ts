@@ -40,13 +40,10 @@ let latest: { start: WeakRef<PathStart>; packed: PackedVectors } | undefined
  * Sums the slopes along one path. A vector's rateᵢ is `step` · (vectorᵢ − origin) over the dense columns, plus
  * its entry of `sparseRates`.
  */
-// eslint-disable-next-line max-params -- This runs for every row that is explained.
 export function slopesAlong(
   start: PathStart,
   coefficients: Float64Array,
-  step: Float64Array,
-  sparseRates: Float64Array | null,
-  nodes: PathNode[]
+  { step, sparseRates, nodes }: { step: Float64Array; sparseRates: Float64Array | null; nodes: PathNode[] }
 ): PathSlopes {
   if (latest?.start.deref() !== start) {
     latest = undefined

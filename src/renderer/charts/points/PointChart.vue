@@ -28,7 +28,7 @@ import { pan, zoom } from './viewport'
 /** One fact about each point. */
 interface PointDetail {
   label: string
-  of: (index: number) => string | number | null
+  valueAt: (index: number) => string | number | null
 }
 
 const props = defineProps<{
@@ -131,7 +131,7 @@ watch(config, () => (hovered.value = null))
 function coordinateDetail(axis: Axis, coordinates: ArrayLike<number>): PointDetail {
   return {
     label: axis.title,
-    of(index) {
+    valueAt(index) {
       const value = coordinates[index]
       if (Number.isNaN(value)) return null
       return axis.levels || axis.dates ? axisValue(axis, value) : value
@@ -143,7 +143,7 @@ function coordinateDetail(axis: Axis, coordinates: ArrayLike<number>): PointDeta
 function defaultDetails(): PointDetail[] {
   const { points, groups } = props
   if (groups.length < 2) return []
-  return [{ label: 'Group', of: (index) => groups[points.groups?.[index] ?? 0]?.label ?? null }]
+  return [{ label: 'Group', valueAt: (index) => groups[points.groups?.[index] ?? 0]?.label ?? null }]
 }
 
 /** A point's coordinates come first, unless a detail with the same label takes their place. */
@@ -160,7 +160,7 @@ function figures(): Figures {
   const { rows } = props.points
   return {
     columns: allDetails.value.map(({ label }) => label),
-    rows: Array.from(rows, (_, index) => allDetails.value.map((detail) => detail.of(index))),
+    rows: Array.from(rows, (_, index) => allDetails.value.map((detail) => detail.valueAt(index))),
     rowNumbers: rows
   }
 }
@@ -170,7 +170,7 @@ const tooltip = computed(() => {
   const { index, x, y } = hovered.value
   const lines: { label: string; value: string }[] = []
   for (const detail of allDetails.value) {
-    const value = detail.of(index)
+    const value = detail.valueAt(index)
     if (value === null) continue
     lines.push({ label: detail.label, value: typeof value === 'number' ? formatNumber(value, 6) : value })
   }

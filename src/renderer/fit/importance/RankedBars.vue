@@ -3,18 +3,11 @@
 import type { ChartConfiguration } from 'chart.js'
 import { computed, ref } from 'vue'
 import { formatCount, shortened } from '#core/phrases'
-import { axisTitle, fixedLegend, overlay } from '../../charts/chart-setup'
+import type { BarChartDescription } from '#presentation/charts/description'
+import { axisTitle as titleOptions, fixedLegend, overlay } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { clickable } from '../../charts/clickable'
 import { theme } from '../../charts/theme'
-
-export interface Bar {
-  name: string
-  value: number
-  spread: number
-  colour: string
-  tooltip: string
-}
 
 const BARS_AT_FIRST = 12
 const MAX_BARS = 60
@@ -25,16 +18,13 @@ const WHISKER_CAP = 4
 
 const MAX_NAME_LENGTH = 28
 
-const props = defineProps<{
-  title: string
-  caption: string
-  axis: string
-  bars: Bar[]
-  legend: { text: string; colour: string; line?: boolean }[]
-  figures: () => Figures
-  /** With this, the bars can be clicked. It receives the clicked bar's name. */
-  onOpen?: (name: string) => void
-}>()
+const props = defineProps<
+  BarChartDescription & {
+    figures: () => Figures
+    /** With this, the bars can be clicked. It receives the clicked bar's name. */
+    onOpen?: (name: string) => void
+  }
+>()
 const expanded = ref(false)
 const drawnBars = computed(() => props.bars.slice(0, expanded.value ? MAX_BARS : BARS_AT_FIRST))
 
@@ -92,9 +82,9 @@ const config = computed((): ChartConfiguration<'bar'> => {
           suggestedMin: Math.min(0, ...ends),
           suggestedMax: Math.max(0, ...ends),
           ticks: { maxTicksLimit: 8, maxRotation: 0 },
-          ...axisTitle(props.axis)
+          ...titleOptions(props.axisTitle)
         },
-        y: { grid: { display: false }, ticks: { autoSkip: false, color: text }, ...axisTitle('feature') }
+        y: { grid: { display: false }, ticks: { autoSkip: false, color: text }, ...titleOptions('Feature') }
       },
       plugins: {
         legend: fixedLegend(legend),

@@ -35,7 +35,7 @@ function figures(): Figures {
     <RankedBars
       title="Learnt scales"
       caption="Each prepared column is multiplied by its scale. Above 1 it counts for more in the kernel’s distance, and near 0 it is ignored."
-      :axis="AXIS_TITLE"
+      :axis-title="AXIS_TITLE"
       :bars="bars"
       :legend="[{ text: AXIS_TITLE, colour: theme.accent }]"
       :figures="figures"

@@ -2,13 +2,9 @@
 // The weights of a linear model, the largest first. With many classes, it shows one pair's machine at a time.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { byTask, isRegression } from '#core/tasks/by-task'
-import { loggedName } from '#core/tasks/fitted-target'
-import { scalingNames } from '#presentation/model'
-import { formatNumber } from '#presentation/numbers'
+import { largestWeightsFirst, weightsChart } from '#presentation/charts/features'
 import { useQuery } from '../../bridge/use-request'
 import type { Figures } from '../../charts/ChartFrame.vue'
-import { classStyles } from '../../charts/class-style'
 import { theme } from '../../charts/theme'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
@@ -28,49 +24,15 @@ const pairChoices = computed(
     })) ?? []
 )
 
-/** The legend's two entries: what a negative weight means, and what a positive one does. */
-const sides = computed(() =>
-  byTask(props.model.fittedTarget, {
-    classify({ classes }) {
-      const styles = classStyles(classes)
-      return (report.value?.machine.pair ?? [0, 1]).map((label) => ({
-        text: `towards ${classes[label]}`,
-        colour: styles[label]?.colour ?? theme.value.muted
-      }))
-    },
-    outliers: () => [],
-    regress: () => [
-      { text: 'lowers the prediction', colour: theme.value.classes[1] },
-      { text: 'raises the prediction', colour: theme.value.classes[0] }
-    ]
+const terms = computed(() => largestWeightsFirst(report.value?.machine.weights?.terms ?? []))
+const chart = computed(() =>
+  weightsChart(terms.value, {
+    fittedTarget: props.model.fittedTarget,
+    scaling: props.model.settings.scale,
+    pair: report.value?.machine.pair ?? null,
+    palette: theme.value.classes
   })
 )
-
-const terms = computed(
-  () =>
-    report.value?.machine.weights?.terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared)) ?? []
-)
-const bars = computed(() => {
-  const [negative, positive] = sides.value
-  return terms.value.map(({ name, prepared, original }) => ({
-    name,
-    value: prepared,
-    spread: 0,
-    colour: prepared > 0 ? positive.colour : negative.colour,
-    tooltip: `θ = ${formatNumber(prepared)}, or ${formatNumber(original)} in your units`
-  }))
-})
-const caption = computed(() => {
-  const { settings, fittedTarget } = props.model
-  const aboutUnits =
-    settings.scale === 'none'
-      ? 'The numbers are unscaled, so a weight’s size depends on its column’s units.'
-      : `Numbers are ${scalingNames[settings.scale]}. A category has a weight for each level.`
-  const isLogged = isRegression(fittedTarget) && fittedTarget.log
-  return isLogged
-    ? `${aboutUnits} The weighted columns add up to ${loggedName(fittedTarget)}, so 0.01 in your units is about 1%.`
-    : aboutUnits
-})
 
 function figures(): Figures {
   return {
@@ -82,15 +44,7 @@ function figures(): Figures {
 
 <template>
   <RequestFrame :request="report">
-    <RankedBars
-      v-if="bars.length > 0"
-      title="Weights of the linear model"
-      :caption="caption"
-      axis="weight θ"
-      :bars="bars"
-      :legend="sides"
-      :figures="figures"
-    >
+    <RankedBars v-if="terms.length > 0" v-bind="chart" :figures="figures">
       <SelectBox
         v-if="pairChoices.length > 1"
         class="pair"

@@ -100,7 +100,7 @@ interface TileContext {
 const config = computed(() => {
   const data = tiles.value
   const fills = data.map(({ fill }) => fill)
-  const xTitle = hasNuAxis.value ? 'ν · most rows inside the margin' : 'C · cost of a margin violation'
+  const xTitle = hasNuAxis.value ? 'ν · max share inside the margin' : 'C · cost of a margin violation'
   const yTitle = `γ · ${gammaMeaning(props.picked.candidate.kernel)}`
   return {
     type: 'matrix',
