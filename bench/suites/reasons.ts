@@ -33,7 +33,10 @@ async function measureSpeed(bench: Bench): Promise<void> {
   let worst = 0
   for (const kernel of ['rbf', 'laplace', 'polynomial', 'linear'] as const) {
     const { settings } = await completeSettings(table, { target: dataset.target, kernel }, unattended)
-    const model = await trainModel({ name: 'churn', table: table }, settings, localEngine, unattended)
+    const model = await trainModel({ name: 'churn', table: table }, settings, {
+      engine: localEngine,
+      work: unattended
+    })
     const scoring = await medianSeconds(() => predictRows(model, table, rows, unattended))
     const explaining = await medianSeconds(async () =>
       (await reasonsFor(model, { table, rows }, { maxReasons: REASONS }, unattended)).map((reasons) =>

@@ -32,7 +32,7 @@ async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: numb
   for (let run = 0; run < 5; run++) {
     const fresh = structuredClone(table)
     const started = performance.now()
-    const { svm } = await trainModel({ name: 'texts', table: fresh }, settings, engine, unattended)
+    const { svm } = await trainModel({ name: 'texts', table: fresh }, settings, { engine, work: unattended })
     runs.push({ seconds: (performance.now() - started) / 1000, terms: widthOf(svm.vectors) })
   }
   await engine.close()

@@ -16,10 +16,15 @@ export function addTrain(program: Command): void {
 function train(file: string, flags: FitFlags & { continue?: string }): Promise<void> {
   return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
     const unfinished = flags.continue === undefined ? null : await readModelFile(flags.continue)
-    const model = await trainModel(data, settings, engine, work, {
-      startFrom: unfinished?.model,
-      onSlowFit: (slowFit) => warn([describeSlowFit(slowFit)])
-    })
+    const model = await trainModel(
+      data,
+      settings,
+      { engine, work },
+      {
+        startFrom: unfinished?.model,
+        onSlowFit: (slowFit) => warn([describeSlowFit(slowFit)])
+      }
+    )
     await deliver(model, await unusualOutput(model, data.table, { everyRow: flags.json }, work))
   })
 }

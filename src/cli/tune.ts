@@ -70,7 +70,10 @@ function runTune(file: string, flags: TuneFlags): Promise<void> {
     const search = await tune(data.table, settings, options, { engine, work })
     // A stop ends the search. Its winner is still fitted and scored.
     work.stopping = false
-    const model = await trainModel(data, withChange(settings, changeFor(search, search.best)), engine, work)
+    const model = await trainModel(data, withChange(settings, changeFor(search, search.best)), {
+      engine,
+      work
+    })
     await deliver(model, { json: { search: searchJson(search, model) }, lines: searchLines(search, model) })
   })
 }

@@ -26,7 +26,11 @@ export async function findBestModel(
   })
   // A stop ends the search, and its winner is still fitted to the end.
   const fitting = stage(unstoppable(work), SEARCH_SHARE, 1, 'Fitting the winner')
-  const model = await trainModel(data, { ...search.settings, refit: settings.refit }, engine, fitting)
+  const model = await trainModel(
+    data,
+    { ...search.settings, refit: settings.refit },
+    { engine, work: fitting }
+  )
   // A flat calibration gives every row the same probability, which no threshold can divide.
   const isCalibrationFlat = model.calibration?.[0]?.slope === 0
   if (search.threshold === null || isCalibrationFlat) return { search, model }

@@ -35,7 +35,8 @@ async function tableFrom(rows: (string | number)[][]): Promise<Table> {
 async function decide(rows: (string | number)[][], choices: Partial<Choices> = {}) {
   const table = await tableFrom(rows)
   const decided = await completeSettings(table, { target: 'y', ...choices }, unattended)
-  const fit = () => trainModel({ name: 'test', table }, decided.settings, localEngine, unattended)
+  const fit = () =>
+    trainModel({ name: 'test', table }, decided.settings, { engine: localEngine, work: unattended })
   return { ...decided.settings, table, decided, described: describeDefaults(decided), fit }
 }
 
@@ -371,6 +372,7 @@ describe('classes', () => {
     ])
     expect(await decide(counts)).toMatchObject({ task: 'regress', loss: 'squared' })
     expect((await decide(counts, { task: 'classify' })).task).toBe('classify')
+    expect((await decide(counts, { kernel: 'sigmoid' })).loss).toBe('hinge')
   })
 
   test('that are a rating stay a number when each subject has several alike rows', async () => {

@@ -12,8 +12,6 @@ import { prepareTraining } from '#core/pipeline/training'
 import type { FitWarning } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
-import { hasClasses } from '#core/tasks/by-task'
-import { likeliest } from '#core/tasks/class-rule'
 import type { TestPredictions } from '#core/tasks/test-predictions'
 import { stage, type Work } from '#core/work'
 import type { YardstickName } from '#core/yardsticks/yardsticks'
@@ -26,17 +24,6 @@ export interface UnseenPredictions {
   holdout: TestPredictions | null
   /** The folds are made without a threshold, so that they serve every threshold. */
   folds: OutOfFold
-}
-
-/** A model from a file of version 1 follows its probabilities whatever its weights, and so must the folds that stand for it. */
-function labelledAs(
-  { calibration, labelWeights, settings }: Model,
-  tested: TestPredictions
-): TestPredictions {
-  if (!calibration || labelWeights || !hasClasses(tested)) return tested
-  return tested.classes.length === 2 && settings.classWeights === 'balanced'
-    ? tested
-    : { ...tested, labels: likeliest(tested) }
 }
 
 /**
@@ -100,10 +87,7 @@ export class Evaluator {
     const folds = await this.cachedPredictions('folds', () =>
       crossValidate(plan, plan.trainingRows, { ...plan.settings, threshold: null }, work)
     )
-    return withThreshold(
-      { ...folds, tested: folds.tested && labelledAs(this.model, folds.tested) },
-      plan.settings
-    )
+    return withThreshold(folds, plan.settings)
   }
 
   async testPredictions(testSet: TestSet): Promise<TestPredictions | null> {

@@ -10,23 +10,16 @@ import type { Work } from '#core/work'
 import { describeFitNote } from '#presentation/fit-notes'
 
 /** Fits a model, and puts its warnings into words. The window and the command both start here. */
-// eslint-disable-next-line max-params -- It takes the same parameters as `fitModel`.
 export async function trainModel(
   data: NamedTable,
   settings: FitSettings,
-  engine: Engine,
-  work: Work,
+  runner: { engine: Engine; work: Work },
   options: FitOptions = {}
 ): Promise<Model> {
-  const { model, notes } = await fitModel(
-    data,
-    settings,
-    { engine, work },
-    {
-      now: () => performance.now(),
-      ...options
-    }
-  )
+  const { model, notes } = await fitModel(data, settings, runner, {
+    now: () => performance.now(),
+    ...options
+  })
   return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
 }
 

@@ -33,7 +33,7 @@ async function reportedAndTrue(run: number) {
           { engine: localEngine, work: unattended }
         )
       ).model
-    : await trainModel(data, settings, localEngine, unattended)
+    : await trainModel(data, settings, { engine: localEngine, work: unattended })
   const scores = (await new Evaluator(table, model, localEngine, unattended).evaluation('holdout'))!
 
   const later = (await read(fresh)).table

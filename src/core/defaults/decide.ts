@@ -5,7 +5,13 @@ import { among, findNamed, without } from '../named'
 import { sumOf } from '../numeric/statistics'
 import { takenColumns } from '../settings/change'
 import { aimsAtMean, goalOf } from '../settings/goal'
-import { defaultsFor, type FitSettings, fitSettingsSchema, hasStakes } from '../settings/settings'
+import {
+  defaultsFor,
+  type FitSettings,
+  fitSettingsSchema,
+  hasStakes,
+  hasIndefiniteKernel
+} from '../settings/settings'
 import { textFeatures, withWords } from '../settings/text-defaults'
 import { type ColumnType, tiedTo } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, needsTarget } from '../tasks/by-task'
@@ -200,8 +206,9 @@ function areUneven(counts: number[]): boolean {
 }
 
 function decideLoss({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
-  // ν and a hard margin exist only with the hinge loss, which is the plain value.
-  if (choices.loss || settings.nu !== null || settings.cost === 'hard') return
+  // ν, a hard margin and an indefinite kernel work only with the hinge loss, which is the plain value.
+  const needsHinge = settings.nu !== null || settings.cost === 'hard' || hasIndefiniteKernel(settings)
+  if (choices.loss || needsHinge) return
   if (settings.basis !== null && settings.kernel !== 'linear') {
     // A basis allows no other loss, so there is no other way to offer.
     settings.loss = 'squared'

@@ -50,6 +50,8 @@ export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Prom
   if (flatMachine !== undefined)
     notes.push({ code: 'flat-probabilities', classes: pairs[flatMachine].map((label) => classes[label]) })
   if (scarce.classes.length > 0) notes.push({ code: 'rough-probabilities', ...scarce })
+  if (solved.settings.labelBy === 'likeliest') return { calibration, notes }
+
   // A scarce class has a rough probability, and a huge weight to balance its few rows. Their product would win other
   // classes' rows at random, so the weight is capped.
   const maxWeight = Math.max(...weights.filter((_, label) => hasEnoughRows(label)))

@@ -65,6 +65,7 @@ describe('a refusal names its cause', () => {
     [{ features: ['c'] }, /no column named “c”/],
     [{ solver: 'primal' }, /needs the linear kernel/],
     [{ basis: 10, kernel: 'sigmoid' }, /positive definite/],
+    [{ loss: 'squared', kernel: 'sigmoid' }, /squared loss needs a positive definite/],
     [{ basis: 10, nu: 0.2 }, /cannot use ν/],
     [{ basis: 10, cost: 'hard' }, /cannot have a hard margin/],
     [{ classWeights: [{ name: 'maybe', weight: 2 }] }, /no class “maybe”/]

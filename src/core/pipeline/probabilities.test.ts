@@ -82,3 +82,10 @@ test('under balanced weights the threshold is the positive share', async () => {
   )
   expect(model).toMatchObject({ threshold: 0.2, fittedTarget: { weights: [0.625, 2.5] } })
 })
+
+test('the class weights have no say in the label when the likeliest class is asked for', async () => {
+  const table = noisyTable(100, 0.7, (row) => row < 20)
+  const model = await fit(table, 'y', { probability: true, classWeights: 'balanced', labelBy: 'likeliest' })
+  expect(model.threshold).toBe(0.5)
+  expect(model.labelWeights).toBeUndefined()
+})

@@ -128,11 +128,17 @@ function conflictWithOutliers(settings: FitSettings): MarginError | null {
   return null
 }
 
-function conflictWithBasis({ basis, kernel, coef0, nu, cost, loss }: FitSettings): MarginError | null {
+/** With such a kernel the dual is not concave, so only the hinge loss's upper bounds on λ keep it finite. */
+export function hasIndefiniteKernel({ kernel, coef0 }: FitSettings): boolean {
+  return kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0)
+}
+
+function conflictWithBasis(settings: FitSettings): MarginError | null {
+  const { basis, kernel, nu, cost, loss } = settings
   // A linear fit of a long table is quick without a basis, and ignores it.
   if (basis === null || kernel === 'linear') return null
   const remedy = { label: 'Fit without a basis', change: { basis: null } }
-  if (kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0))
+  if (hasIndefiniteKernel(settings))
     return badSettings('A fit on a basis needs a positive definite kernel, which this is not.', remedy)
   if (nu !== null) return badSettings('A fit on a basis needs C and a target, and cannot use ν.', remedy)
   if (cost === 'hard')
@@ -163,6 +169,11 @@ export function conflictIn(settings: FitSettings): MarginError | null {
       change: { loss: 'hinge' }
     })
   }
+  if (loss === 'squared' && settings.basis === null && hasIndefiniteKernel(settings))
+    return badSettings('The squared loss needs a positive definite kernel, which this is not.', {
+      label: 'Use the hinge loss',
+      change: { loss: 'hinge' }
+    })
   if (solver === 'primal' && kernel !== 'linear')
     return badSettings(
       'The primal solver needs the linear kernel. Choose that kernel, or the dual solver.',

@@ -205,6 +205,17 @@ export const declared = {
     flag: { name: '--probability', help: 'calibrate probabilities on out-of-fold scores' },
     control: { label: 'Give probabilities', hint: 'Calibrated on five more fits' }
   }),
+  labelBy: setting(z.enum(['weighted', 'likeliest']), 'weighted', {
+    label: 'Predicted class',
+    affects: 'fit',
+    tasks: ['classify'],
+    resetBy: ['target', 'classWeights', 'probability'],
+    kind: { weighted: 'By weight and probability', likeliest: 'The likeliest' },
+    flag: {
+      name: '--label-by',
+      help: 'with probabilities: likeliest predicts the likeliest class, whatever the class weights'
+    }
+  }),
   interval: setting(
     z
       .number({ error: intervalError })

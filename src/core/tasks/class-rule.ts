@@ -13,7 +13,7 @@ import type { ClassPredictions } from './predictions'
 import { line, RuleEvaluator, type RuleExpression, SCORE } from './rule-expression'
 import type { TaskSettings } from './task'
 
-type ThresholdSettings = Pick<TaskSettings, 'threshold' | 'probability'>
+type ThresholdSettings = Pick<TaskSettings, 'threshold' | 'probability' | 'labelBy'>
 
 /** States the log-odds of the positive class of a machine. */
 export function logOddsExpression({ slope, intercept }: Sigmoid, score: RuleExpression): RuleExpression {
@@ -86,6 +86,7 @@ function classThreshold(
   // A threshold that was meant for probabilities says nothing about scores.
   if (settings.threshold !== null && settings.probability === calibrated) return settings.threshold
   if (!calibrated) return 0
+  if (settings.labelBy === 'likeliest') return 0.5
   // Calibration restores the classes' true shares, so a threshold of ½ would undo their weights.
   // This is the probability p at which w₁p = w₀(1 − p).
   return weights[0] / (weights[0] + weights[1])

@@ -21,6 +21,7 @@ export interface TaskSettings {
   floor: 'none' | 'zero'
   classWeights: 'equal' | 'balanced' | { name: string; weight: number }[]
   probability: boolean
+  labelBy: 'weighted' | 'likeliest'
   threshold: number | null
   scale: Scaling
   transforms: Transform[]

@@ -16,6 +16,7 @@ export const settings = version2.settings.extend({
   extremes,
   floor: z.enum(['none', 'zero']),
   total: z.enum(['free', 'match']),
+  labelBy: z.enum(['weighted', 'likeliest']),
   split: z.discriminatedUnion('by', [
     ...version2.settings.shape.split.options,
     z.object({ by: z.literal('copies'), columns: z.array(z.string()).min(1) })
@@ -34,6 +35,7 @@ export function upgradeSettings(older: OlderSettings): z.output<typeof settings>
     extremes: 'keep',
     floor: 'none',
     total: 'free',
+    labelBy: 'weighted',
     tuned: tuned && { ...tuned, rows: { ...tuned.rows, extremes: 'keep' } }
   }
 }
@@ -89,11 +91,27 @@ export const document = version2.document.extend({
   model: model2.extend({ settings, outcome, preparation, warnings, svm })
 })
 
+/**
+ * True for a model from version 1 whose class weights had no say in its predicted class. Only two balanced classes had
+ * a weighted rule then. Such a model has no `labelWeights`, even after version 2 has written it again.
+ */
+function ignoresClassWeights({
+  calibration,
+  labelWeights,
+  settings,
+  outcome
+}: z.output<typeof model2>): boolean {
+  if (!calibration || labelWeights || outcome.task !== 'classify') return false
+  const areTwoBalanced = outcome.classes.length === 2 && settings.classWeights === 'balanced'
+  return settings.classWeights !== 'equal' && !areTwoBalanced
+}
+
 export function upgradeDocument(older: z.output<typeof version2.document>): z.output<typeof document> {
   const { model } = older
   // The reason for the choice of solver is no longer stored, since it follows from the rest of the model.
   const { solverReason, ...machinesAndVectors } = model.svm
   const upgradedSettings = upgradeModelSettings(model.settings, model.outcome)
+  if (ignoresClassWeights(model)) upgradedSettings.labelBy = 'likeliest'
   return { ...older, model: { ...model, svm: machinesAndVectors, settings: upgradedSettings } }
 }
 

@@ -124,7 +124,7 @@ function sortDirection(column: ModelColumn): 'ascending' | 'descending' | undefi
           >
             <mark v-if="cell.differs" class="truncate">{{ cell.text }}</mark>
             <span v-else class="truncate">{{ cell.text }}</span>
-            <div v-if="cell.context" class="small muted">{{ cell.context }}</div>
+            <div v-if="cell.context" class="context small muted">{{ cell.context }}</div>
             <div v-if="cell.caution" class="caution small warn">{{ cell.caution }}</div>
           </td>
           <td class="last"><ModelActions :model="model" /></td>
@@ -196,6 +196,10 @@ mark {
   color: inherit;
   font-weight: 600;
 }
+.context {
+  white-space: pre;
+}
+
 .caution {
   min-width: 108px;
   white-space: normal;

@@ -33,7 +33,6 @@ const cautions = computed(() => {
   const messages: string[] = []
   if (comparison.value && tuningEffect(newer.settings)?.[comparison.value.testSet] === 'optimistic')
     messages.push('B: Its tuning may have seen some of these rows, which would give it an unfair advantage.')
-  if (newer.settings.refit) messages.push('B: This judges the fit before its refit on all rows.')
   if (older.status.verdict === 'unfinished') messages.push('A: Its fit did not finish.')
   if (newer.status.verdict === 'unfinished') messages.push('B: Its fit did not finish.')
   return messages
@@ -62,6 +61,9 @@ function showInData(rows: Int32Array): void {
           >
             Show these rows
           </button>
+        </p>
+        <p v-if="newer.settings.refit" class="small muted">
+          B is judged as it was before its refit on all rows.
         </p>
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
       </VerdictText>

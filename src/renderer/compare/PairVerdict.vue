@@ -47,9 +47,10 @@ const secondOpinion = computed(() => {
   return `${subject} ${also}${finding}. ${method}`
 })
 const disputes = computed(() => request.value?.[props.source].disputes)
+const isAnyRefitted = computed(() => props.evaluations.some(({ beforeRefit }) => beforeRefit))
 
 function cautionsAbout(model: ModelSummary, evaluation: Evaluation): string[] {
-  const { goal, estimate, beforeRefit, notes } = evaluation
+  const { goal, estimate, notes } = evaluation
   const messages: string[] = []
   if (goal !== props.metric)
     messages.push(`Its goal is ${metricInWords(goal)}, and this compares ${metricInWords(props.metric)}.`)
@@ -57,7 +58,6 @@ function cautionsAbout(model: ModelSummary, evaluation: Evaluation): string[] {
     messages.push('Its tuning saw these rows, which gives it an unfair advantage here.')
   if (model.status.verdict === 'unfinished')
     messages.push('Its fit did not finish, so this does not show what its settings can do.')
-  if (beforeRefit) messages.push('This judges the fit before its refit on all rows.')
   for (const { code, message } of notes) {
     if (code !== 'tuned') messages.push(message)
   }
@@ -89,6 +89,9 @@ const cautions = computed(() => {
         untested="There are too few rows or folds in common to test the difference."
       >
         <p v-if="secondOpinion" class="small muted">{{ secondOpinion }}</p>
+        <p v-if="isAnyRefitted" class="small muted">
+          A model that was refitted on all rows is judged as it was before.
+        </p>
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
       </VerdictText>
       <DisputedRows

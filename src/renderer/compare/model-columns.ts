@@ -64,7 +64,8 @@ export function metricOf({ fittedTarget, settings }: ModelSummary, chosen: Metri
 
 function cautionOf(evaluation: Evaluation): string {
   const parts: string[] = []
-  const caveats = scoreCaveats(evaluation)
+  // A refit is no reason for caution. The cell's context names it.
+  const caveats = scoreCaveats({ ...evaluation, beforeRefit: undefined })
   if (caveats) parts.push(caveats)
   // The caveats already say whether the model was tuned on these rows.
   const notes = evaluation.notes.filter(({ code }) => code !== 'tuned')
@@ -84,10 +85,12 @@ function metricColumn(source: TestSet, evaluations: EvaluationsById, chosen: Met
       if (evaluation === null) return { value: null, text: '–' }
       const metric = metricOf(model, chosen)
       const interval = evaluation.intervals[metric]
+      const context = interval ? [formatInterval(metric, interval)] : []
+      if (evaluation.beforeRefit) context.push('before the refit')
       return {
         value: evaluation[metric] ?? null,
         text: formatMetric(metric, evaluation[metric]),
-        context: interval && formatInterval(metric, interval),
+        context: context.join('\n'),
         caution: cautionOf(evaluation),
         title: [
           `${metrics[metric].label} on ${describeRows(evaluation)}, with its 95% interval.`,

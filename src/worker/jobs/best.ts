@@ -30,7 +30,10 @@ export const bestJobs = {
         context.update({ search, model: null })
         return
       }
-      const model = await trainModel(data, previewSettings(search), engine, unstoppable(unreported(work)))
+      const model = await trainModel(data, previewSettings(search), {
+        engine,
+        work: unstoppable(unreported(work))
+      })
       context.update({ search, model: await context.storeModel({ model }, asDraft) })
       lastPreview = { key, time: Date.now() }
     }

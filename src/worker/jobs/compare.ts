@@ -88,7 +88,10 @@ async function fitLike(
     const sharedFormulas = formulasFor(referenceTable, takenColumns(reference.settings))
     const table = includingFormulas(includingFormulas(storedTable, model.formulas), sharedFormulas)
     const settings = carriedTo(table, settingsLike(model, reference))
-    return await trainModel({ name: model.dataName, table }, settings, context.engine, context.work)
+    return await trainModel({ name: model.dataName, table }, settings, {
+      engine: context.engine,
+      work: context.work
+    })
   } catch (error) {
     if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
     throw new MarginError(error.code, `“${model.name}” cannot be fitted that way. ${error.message}`)

@@ -58,11 +58,16 @@ export const fitJobs = {
       const model = await withDecision(table, await context.model(earlier.id), decision, context.work)
       return context.storeModel({ model }, { versionId, warmStarted: earlier.warmStarted, saved: false })
     }
-    const model = await trainModel({ name, table }, settings, context.engine, context.work, {
-      startFrom: startFrom === null ? undefined : await context.model(startFrom),
-      onObjectives: context.update,
-      onSlowFit: allowSlowFit ? undefined : refuseSlowFit
-    })
+    const model = await trainModel(
+      { name, table },
+      settings,
+      { engine: context.engine, work: context.work },
+      {
+        startFrom: startFrom === null ? undefined : await context.model(startFrom),
+        onObjectives: context.update,
+        onSlowFit: allowSlowFit ? undefined : refuseSlowFit
+      }
+    )
     const warmStarted = startFrom !== null && !continuing
     return context.storeModel({ model }, { versionId, warmStarted, saved: false })
   }

@@ -73,7 +73,12 @@ export function fit(
   options: FitOptions = {},
   work = unattended
 ) {
-  return trainModel({ name: 'test', table }, settingsFor(table, target, changes), localEngine, work, options)
+  return trainModel(
+    { name: 'test', table },
+    settingsFor(table, target, changes),
+    { engine: localEngine, work },
+    options
+  )
 }
 
 export async function evaluateModel(table: Table, model: Model) {
