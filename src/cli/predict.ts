@@ -143,7 +143,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   }
   const input = await openInput(model, request, work)
   checkColumns(model, input, adviseMapping)
-  if (!isFinished(model.svm))
+  if (!isFinished(model))
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
 
   const scoring = new Scoring(model, input, null, flags.reasons)

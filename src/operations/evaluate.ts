@@ -69,11 +69,11 @@ export class Evaluator {
   slowFoldSeconds(warmStarted = false): number | null {
     const { table, target, settings } = this.plan
     if (settings.folds === 0) return null
-    const { preparation, svm, fitSeconds, data } = this.model
+    const { preparation, fitSeconds, data } = this.model
     const featureNames = preparation.features.map(({ name }) => name)
     const fittedSettings = keepFeatures(settings, featureNames)
     // The time of a warm-started or unfinished fit tells nothing of a fold's time.
-    const measuredSeconds = warmStarted || !isFinished(svm) ? undefined : fitSeconds
+    const measuredSeconds = warmStarted || !isFinished(this.model) ? undefined : fitSeconds
     const training = prepareTraining(table, target, data.trainingRows, fittedSettings)
     const { foldSeconds } = durationsOf(training, fittedSettings, measuredSeconds)
     return foldSeconds >= SLOW_FOLD_SECONDS ? foldSeconds : null

@@ -1,9 +1,8 @@
 import { totalmem } from 'node:os'
 import { LONGEST_NAME } from '#contract/library'
 import { LONGEST_NOTES, type ModelSummary } from '#contract/models'
-import { matrixBytes } from '#core/numeric/matrix'
 import { modelFacts } from '#core/pipeline/facts'
-import type { Model } from '#core/pipeline/model'
+import { type Model, supportVectorBytes } from '#core/pipeline/model'
 import { type Column, hasLevels, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
@@ -99,8 +98,9 @@ export class JobContext<Update = never> {
 }
 
 /** The support vectors count twice, since scoring keeps a packed copy of them. */
-function modelBytes({ svm, data }: Model): number {
-  return 2 * matrixBytes(svm.vectors) + Int32Array.BYTES_PER_ELEMENT * data.rowCount + MODEL_OVERHEAD_BYTES
+function modelBytes(model: Model): number {
+  const rowListBytes = Int32Array.BYTES_PER_ELEMENT * model.data.rowCount
+  return 2 * supportVectorBytes(model) + rowListBytes + MODEL_OVERHEAD_BYTES
 }
 
 function columnBytes(column: Column): number {

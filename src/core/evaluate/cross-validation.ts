@@ -102,7 +102,7 @@ export async function testSplits(
         stage(foldWork, 0, LEARNING_SHARE)
       )
       const predictions = await predictRows(predictor, table, test, stage(foldWork, LEARNING_SHARE, 1))
-      return toFold(fold, predictions, predictor.fittedTarget, isFinished(predictor.svm))
+      return toFold(fold, predictions, predictor.fittedTarget, isFinished(predictor))
     })
   }
 

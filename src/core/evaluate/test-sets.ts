@@ -61,8 +61,7 @@ export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work)
 /** Gives null without a holdout. It also does for a refitted model that was stopped, since no other fit can stand for it. */
 export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<TestPredictions | null> {
   const { table, target, holdoutRows } = plan
-  const wasStopped = model.svm.machines.some(({ exit }) => exit === 'stopped')
-  if (holdoutRows.length === 0 || (model.settings.refit && wasStopped)) return null
+  if (holdoutRows.length === 0 || (model.settings.refit && wasStopped(model))) return null
   const predictor = await fitWithoutHoldout(plan, model, work)
   return testPredictionsOf(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
 }

@@ -61,7 +61,7 @@ export async function diagnose(model: UnwordedModel, context: FitContext, work: 
 }
 
 function checkFinished(svm: Svm): FitNote[] {
-  return isFinished(svm) ? [] : [{ code: 'unfinished', exit: solverStatus(svm).exit }]
+  return isFinished({ svm }) ? [] : [{ code: 'unfinished', exit: solverStatus(svm).exit }]
 }
 
 /** An outlier model that was fitted on a sample has not ranked the other rows. */

@@ -44,7 +44,7 @@ export interface ModelFacts {
 }
 
 function overallVerdict(svm: Svm): SolverStatus['verdict'] {
-  if (!isFinished(svm)) return 'unfinished'
+  if (!isFinished({ svm })) return 'unfinished'
   return svm.machines.every(({ certificate }) => certificate.verdict === 'optimal') ? 'optimal' : 'converged'
 }
 

@@ -1,4 +1,5 @@
 import type { Preparation } from '../features/preparation'
+import { matrixBytes } from '../numeric/matrix'
 import type { FitSettings, FitWarning } from '../settings/settings'
 import type { Svm } from '../svm/svm'
 import type { Formula } from '../table/table'
@@ -36,7 +37,17 @@ export interface Model extends PredictorWithData {
   warnings: FitWarning[]
 }
 
-export function isFinished(svm: Svm): boolean {
+/** True if the user stopped the fit. A time limit does not count. */
+export function wasStopped({ svm }: Pick<Predictor, 'svm'>): boolean {
+  return svm.machines.some(({ exit }) => exit === 'stopped')
+}
+
+export function supportVectorBytes({ svm }: Pick<Predictor, 'svm'>): number {
+  return matrixBytes(svm.vectors)
+}
+
+/** True if the solver converged for every machine. */
+export function isFinished({ svm }: Pick<Predictor, 'svm'>): boolean {
   return svm.machines.every(({ certificate }) => certificate.verdict !== 'unfinished')
 }
 

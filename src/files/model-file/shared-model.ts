@@ -58,7 +58,7 @@ function withoutRows(model: Model): Model {
   const { supportVectors, vectorsByCase } = modelFacts(model)
   const textProducts = typicalTexts(model).map(({ products }) => products)
   // An unfinished fit keeps its multipliers, so that it can be continued.
-  const canContinue = !isFinished(svm)
+  const canContinue = !isFinished({ svm })
   const machines = svm.machines.map((machine): Machine => ({
     ...machine,
     vectors: new Int32Array(0),

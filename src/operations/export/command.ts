@@ -89,7 +89,7 @@ export function trainCommand(
       `“${model.data.name}” ${origin}, so first choose “Export as CSV” in its menu in the list of datasets.`
     )
   }
-  if (!isFinished(model.svm)) caveats.push('This fit is unfinished, so the command may end at another point.')
+  if (!isFinished(model)) caveats.push('This fit is unfinished, so the command may end at another point.')
   if (warmStarted)
     caveats.push(
       'This fit started from the one before it, so the command’s model may differ from it within the tolerance. Once you save the model, the two are the same.'

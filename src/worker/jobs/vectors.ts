@@ -5,7 +5,7 @@ import { explain } from '#core/explain/explain'
 import { unusualRows } from '#core/explain/unusual'
 import { scoreVectors } from '#core/explain/vector-scores'
 import { tellingWords } from '#core/explain/words'
-import { matrixBytes } from '#core/numeric/matrix'
+import { supportVectorBytes } from '#core/pipeline/model'
 import type { Model } from '#core/pipeline/model'
 import { cellAt, columnNamed } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
@@ -26,7 +26,7 @@ const SCORE_BYTES = 20
 
 /** The estimate counts the model's vectors, which the table keeps alive. */
 function estimateBytes({ rows, model }: VectorTable, lineBytes: number): number {
-  return lineBytes * rows.length + matrixBytes(model.svm.vectors)
+  return lineBytes * rows.length + supportVectorBytes(model)
 }
 
 async function loadVectorTable(
