@@ -116,20 +116,3 @@ test('a Parquet file imports, offers only the choices that act, and is read agai
   const { columns } = await margin.call('dataset.describe', reread)
   expect([name, columns[9]]).toMatchObject(['people', { name: 'zip', type: 'number', missing: 1 }])
 })
-
-test('a dataset keeps the edition of its rules through a retype', async ({ margin }) => {
-  const text = 'born,n\n04/23/38,1\n11/02/45,2\n07/19/52,3\n01/30/67,4\n03/14/60,5\n\n,15.5\n'
-  const { handle } = await margin.choose(margin.file('births.csv', text))
-  const imported = (options: object) =>
-    margin.call('dataset.import', { file: handle, name: 'births', options })
-  expect((await imported({})).rowCount).toBe(5)
-  const { id } = await imported({ edition: 1 })
-  for (const options of [{ columns: [{ name: 'n', type: 'category' as const }] }, {}]) {
-    const reread = await margin.call('dataset.reread', { datasetId: id, options })
-    const described = await margin.call('dataset.describe', reread)
-    expect([described.rowCount, described.options]).toEqual([6, options])
-    expect(described.warnings.find(({ code }) => code === 'two-digit-years')?.message).toContain(
-      '1952 to 2045'
-    )
-  }
-})

@@ -4,7 +4,6 @@ import { MarginError, usage } from '#core/errors'
 import { includingFormulas } from '#core/formulas/compute'
 import { modelFacts } from '#core/pipeline/facts'
 import { fingerprint } from '#core/table/fingerprint'
-import { editions } from '#core/table/read-options'
 import type { Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import type { ModelDocument } from '#files/model-file/model-file'
@@ -64,14 +63,13 @@ function formatOf(flags: ExportFlags): Format {
 
 async function trainingTable(document: ModelDocument, file: string, work: Work): Promise<Table> {
   const { data } = document.model
-  // The model may be older than the latest rules for reading.
-  for (const edition of editions.toReversed()) {
-    const { table } = await readTable(fileSource(file), { edition, ...readOptionsOf(document) }, work)
-    if (fingerprint(table) === data.fingerprint) return includingFormulas(table, data.formulas)
-  }
+  const { table } = await readTable(fileSource(file), readOptionsOf(document), work)
+  if (fingerprint(table) === data.fingerprint) return includingFormulas(table, data.formulas)
   throw new MarginError(
     'other-data',
-    `“${basename(file)}” is not the table that this model was fitted on, “${data.name}”. Name that file, or leave out --data.`
+    `“${basename(file)}” does not give the table that this model was fitted on, “${data.name}”. ` +
+      'Either it is another file, or it has changed, or an earlier version of Margin read it differently. ' +
+      'Name the training file, fit the model again with “margin train --like”, or leave out --data.'
   )
 }
 

@@ -31,7 +31,9 @@ function asJson({ table, detected, warnings }: ReadResult, preview: Cell[][]): s
     missing: countMissing(column),
     identifier: column.identifier
   }))
-  return JSON.stringify({ rows: table.rowCount, columns, preview, detected, warnings })
+  // Only the library needs to know which version read a file.
+  const { readBy, ...choices } = detected
+  return JSON.stringify({ rows: table.rowCount, columns, preview, detected: choices, warnings })
 }
 
 const WIDEST_CELL = 32

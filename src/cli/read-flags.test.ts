@@ -17,7 +17,6 @@ test('every choice has a flag, and comes back from it', () => {
     skipLines: 0,
     width: 7,
     firstYear: 1930,
-    edition: 1,
     dash: 'zero',
     header: false,
     keepTotals: true,

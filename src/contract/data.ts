@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { filterSchema } from '#core/explore/filter'
 import type { PageRow } from '#core/explore/list-rows'
 import { choicesSchema } from '#core/defaults/decide'
+import type { TableDifferences } from '#core/table/differences'
+import { readOptionsSchema } from '#core/table/read-options'
 import type { Profile } from '#presentation/explore'
 import { id, takes } from './endpoint'
 import { type DatasetSummary, displayName } from './library'
@@ -34,6 +36,10 @@ export const dataContract = {
     levels: Profile['bars']
     total: number
   }>(),
+  /** What "dataset.reread" with these options would change besides, because an earlier Margin read the file. */
+  'data.unaskedChanges': takes(
+    z.object({ versionId: id, options: readOptionsSchema })
+  ).returns<TableDifferences | null>(),
   /** A new dataset of these rows, in the table's order. Its settings start from `choices`. */
   'data.subset': takes(
     z.object({

@@ -66,7 +66,7 @@ class LayoutSearch {
   }
 
   async best(): Promise<Layout> {
-    const { columns, renames, edition, ...typed } = this.before.options
+    const { columns, renames, ...typed } = this.before.options
     const { skipLines, header, width, ...anywhereInSheet } = typed
     const { encoding, separator, quote, ...inAnyDialect } = anywhereInSheet
     const { sheet, ...ofCells } = inAnyDialect

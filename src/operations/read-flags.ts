@@ -220,14 +220,7 @@ export const readFlags: ReadFlag[] = [
     { merge: true, distinct: false },
     '[column=]how',
     'merge those that differ by case or padding, or keep them distinct'
-  ),
-  {
-    name: '--edition',
-    value: 'n',
-    help: 'detect the rest by the rules of an earlier Margin: 1 for Margin 1.0',
-    read: (text) => ({ edition: meaningOf('--edition', { 1: 1, 2: 2, 3: 3 } as const, text) }),
-    write: ({ edition }) => (edition === undefined ? [] : [String(edition)])
-  }
+  )
 ]
 
 /** The options after one more use of a flag. */

@@ -10,7 +10,7 @@ import { fileSource, type Source } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
 import { readAsBefore, type ReadAsBefore } from '#operations/read-as-before'
 import type { JobContext } from './context'
-import { storedFile } from './stored-file'
+import { fileOfVersion } from './rule-changes'
 
 export interface IncomingFile extends ReadAsBefore {
   source: Source
@@ -28,7 +28,7 @@ async function readWithTypes(
   versionId: number,
   columns: UpdatePreview['retyped']
 ): Promise<Table> {
-  const { source, options, rows } = storedFile(context.library, versionId)
+  const { source, options, rows } = await fileOfVersion(context, versionId)
   const { table } = await readTable(
     source,
     mergeReadOptions(options, { columns }),

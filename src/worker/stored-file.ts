@@ -1,7 +1,7 @@
 import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
 import type { Reading } from '#contract/library'
-import { LATEST_EDITION, type ReadOptions } from '#core/table/read-options'
+import type { ReadOptions } from '#core/table/read-options'
 import type { ModelDocument } from '#files/model-file/model-file'
 import type { Source } from '#files/read/bytes/source'
 import type { LibraryReader } from '#library/library'
@@ -17,35 +17,51 @@ export interface StoredFile {
 
 const chunkSize = 1 << 20
 
-/** `options` replaces the choices that it was read with. */
-export function storedFile(library: LibraryReader, versionId: number, options?: ReadOptions): StoredFile {
+/** A change in any of these can move the table within its file. */
+const LAYOUT_OPTIONS = [
+  'sheet',
+  'encoding',
+  'separator',
+  'quote',
+  'multiline',
+  'skipLines',
+  'header'
+] as const
+
+/** `newOptions` replace the choices that the version was read with. */
+export function storedFile(library: LibraryReader, versionId: number, newOptions?: ReadOptions): StoredFile {
   const { fileBlob, fileBytes, subsetBlob, reading } = library.datasets.version(versionId)
+  const options = newOptions ?? reading.options
   const stream = (): AsyncIterable<Uint8Array> =>
     through(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize }))
-  const { sheet, encoding: chosen } = reading.options
-  // A choice that is taken back was never detected, and an archive's other files have their own encodings.
-  const stillHolds = chosen === undefined && (!options || options.sheet === sheet)
-  const recordedEncoding = (stillHolds && reading.detected.encoding) || undefined
   return {
-    source: { name: reading.fileName, size: fileBytes, stream, recordedEncoding },
-    options: withEdition(options ?? reading.options, reading),
+    source: { name: reading.fileName, size: fileBytes, stream, ...keptDetections(reading, options) },
+    options,
     rows: subsetBlob === null ? null : new Int32Array(new Uint8Array(library.blobs.read(subsetBlob)).buffer)
   }
 }
 
-/** The options that read a stored file by the same rules as before. */
-export function withEdition(options: ReadOptions, { detected: { edition = 1 } }: Reading): ReadOptions {
-  return edition === LATEST_EDITION ? options : { ...options, edition }
+/** What was detected when the file was first read, as far as it still holds under these options. */
+function keptDetections(
+  reading: Reading,
+  options: ReadOptions
+): Pick<Source, 'recordedEncoding' | 'recordedLayout'> {
+  const { detected } = reading
+  // A choice that is taken back was never detected, and an archive's other files have their own encodings.
+  const keepsEncoding = reading.options.encoding === undefined && options.sheet === reading.options.sheet
+  // What was detected for a joined dataset describes the user's last file, and not the stored one.
+  const keepsLayout = !reading.joined && LAYOUT_OPTIONS.every((key) => options[key] === reading.options[key])
+  return {
+    recordedEncoding: keepsEncoding ? (detected.encoding ?? undefined) : undefined,
+    recordedLayout: keepsLayout ? detected : undefined
+  }
 }
 
 /** What a model file records of the file that its dataset was read from. */
 export function describeSource(reading: Reading, isSubset: boolean): ModelDocument['source'] {
-  return {
-    fileName: reading.fileName,
-    options: withEdition(reading.joined?.options ?? reading.options, reading),
-    subset: isSubset || !!reading.joined,
-    ...(reading.joined && { joined: true })
-  }
+  const { fileName, options, joined } = reading
+  if (joined) return { fileName, options: joined.options, subset: true, joined: true }
+  return { fileName, options, subset: isSubset }
 }
 
 /** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */

@@ -27,7 +27,7 @@ function choicesIn(text: string): number[] | null {
 /** Whether the numbers allow it, so that the column's text is worth a look. */
 export function mayListChoices(collector: NumberCollector): boolean {
   const { choices, markCounts, numbers, values, units, unreadable } = collector
-  if (choices.edition === 1 || choices.type || choices.decimalMark || units.size > 0) return false
+  if (choices.type || choices.decimalMark || units.size > 0) return false
   if (markCounts[COMMA] + unreadable.count === 0 || markCounts[COMMA] + markCounts[NO_MARK] < numbers)
     return false
   // Measurements soon show a value such as 12,05 or 7,7, which is no list. 1.1 and 2.2 may have been 1,10 and 2,20.

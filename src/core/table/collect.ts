@@ -16,7 +16,7 @@ import {
   scanNumber,
   UNSURE_POINT
 } from './parse-number'
-import { type AppliedChoices, decidesDoubts } from './read-options'
+import { type AppliedChoices } from './read-options'
 
 type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
 
@@ -118,7 +118,7 @@ export class NumberCollector {
 
   /** Reads a cell such as >120 into `this.cell`. False if it is none, or the user chose it as missing. */
   private readLimit(text: string, line: number): boolean {
-    const side = decidesDoubts(this.choices) && scanLimit(text, this.cell)
+    const side = scanLimit(text, this.cell)
     if (!side || this.choices.gaps?.includes(text.trim())) return false
     this.limits.add(line, text.trim())
     if (this.limitValues[side].size < MOST_LIMITS) this.limitValues[side].add(this.cell.value)
@@ -133,7 +133,7 @@ export class NumberCollector {
 
   private noteCode(text: string, line: number): void {
     if (!CODE_EXPONENT.test(text.replace(/^\D+|\D+$/g, ''))) this.codes.add(line, text)
-    else if (this.choices.edition !== 1 && CODE_EXPONENT.test(text)) this.exponents.add(line, text)
+    else if (CODE_EXPONENT.test(text)) this.exponents.add(line, text)
   }
 
   private noteOther(text: string, line: number, row: number): void {
@@ -153,7 +153,7 @@ export class NumberCollector {
 
   /** Whether a cell is a dash that the user's lists of markers say nothing of. */
   private isOpenDash(text: string): boolean {
-    return isDash(text) && decidesDoubts(this.choices) && chosenAsMissing(text, this.choices) === undefined
+    return isDash(text) && chosenAsMissing(text, this.choices) === undefined
   }
 
   resize(capacity: number): void {
@@ -180,8 +180,8 @@ export class NumberCollector {
 
   /** Its other cells are dates, so its numbers may be dates that lost their format in a spreadsheet. */
   get standsAmongDates(): boolean {
-    const { type, edition } = this.choices
-    return !type && edition !== 1 && this.unreadable.first.some(({ text }) => scanDate(text))
+    const { type } = this.choices
+    return !type && this.unreadable.first.some(({ text }) => scanDate(text))
   }
 
   get holdsNumbers(): boolean {
@@ -205,7 +205,7 @@ export class NumberCollector {
   get missingWords(): string[] {
     const { unreadable, numbers, choices } = this
     const words = [...this.words]
-    if (!decidesDoubts(choices) || areFew(unreadable.count, numbers) || unreadable.count >= numbers) return []
+    if (areFew(unreadable.count, numbers) || unreadable.count >= numbers) return []
     const isWord = (text: string): boolean =>
       /^\p{L}[^\d=]{0,40}$/u.test(text) && !choices.notGaps?.includes(text)
     const areFewWords = words.length <= MOST_MISSING_WORDS && words.every(isWord)
@@ -275,12 +275,12 @@ export class OtherCells {
 
   /** Adds one, in the dictionary's order. True once they are too many for typos, and seem to be most of the column. */
   prevailWith(code: number): boolean {
-    const { counts, length, choices } = this.column
+    const { counts, length } = this.column
     this.count += counts[code]
     this.distinct++
     if (this.count <= Math.max(1000, 0.06 * length)) return false
     // One word, such as “open”, may fill many rows and come first.
-    return choices.edition === 1 || this.count > length / 2 || this.distinct > Math.max(100, code / 2)
+    return this.count > length / 2 || this.distinct > Math.max(100, code / 2)
   }
 }
 

@@ -3,15 +3,8 @@ import { fromFirstYear, likeliestFirstYear, yearAt } from './century'
 import { areFew, OtherCells, type TextCollector } from './collect'
 import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import type { Built, FileHabits } from './habits'
-import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR, SERIAL } from './parse-date'
-import {
-  columnRemedy,
-  type DateOrder,
-  decidesDoubts,
-  dateOrders,
-  dateOrderWords,
-  type ReadWarning
-} from './read-options'
+import { type DateCell, OrderTally, scanDate, SERIAL } from './parse-date'
+import { columnRemedy, type DateOrder, dateOrders, dateOrderWords, type ReadWarning } from './read-options'
 import { type DateColumn, formatDate } from './table'
 import { Occurrences } from './occurrences'
 import { counted, quoted } from '../phrases'
@@ -50,7 +43,7 @@ function holdsMonths({ texts, choices }: TextCollector): boolean {
 export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
   const { texts, counts, firstLines, choices } = collector
   const chosen = choices.type === 'date'
-  const isLoose = chosen || (decidesDoubts(choices) && holdsMonths(collector))
+  const isLoose = chosen || holdsMonths(collector)
   const blank = (): Float64Array => new Float64Array(texts.length).fill(NaN)
   const survey: DateSurvey = {
     tally: new OrderTally(),
@@ -78,10 +71,10 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     const text = texts[code].trim()
-    const cell = scanDate(text, isLoose, choices.edition)
+    const cell = scanDate(text, isLoose)
     if (cell ? chosenAsMissing(text, choices) : isMissingAmongValues(text, choices)) continue
     survey.filled += counts[code]
-    if (!cell && choices.edition !== 1 && SERIAL.test(text)) serials.push(code)
+    if (!cell && SERIAL.test(text)) serials.push(code)
     else if (!cell && others.prevailWith(code) && !chosen) return null
     else take(code, cell)
   }
@@ -107,8 +100,8 @@ export function buildDateColumn(
   survey: DateSurvey,
   habits: FileHabits
 ): Built<DateColumn> {
-  const { name, dateOrder: chosen, edition } = collector.choices
-  const monthly = edition === 1 ? undefined : survey.tally.monthly
+  const { name, dateOrder: chosen } = collector.choices
+  const monthly = survey.tally.monthly
   const order = chosen ?? survey.tally.clear ?? assumedOrder(collector.texts, habits, monthly)
   const days = survey.days[order]
   const centuryWarning = settleCentury(collector, survey, order)
@@ -148,9 +141,7 @@ function settleCentury(
     return [...new Set(Array.from(new Set(dates.map(Math.floor)), yearAt))]
   }
   const { name } = choices
-  const firstYear =
-    choices.firstYear ??
-    (choices.edition === 1 ? SCANNED_FIRST_YEAR : likeliestFirstYear(name, yearsOf(1), yearsOf(0)))
+  const firstYear = choices.firstYear ?? likeliestFirstYear(name, yearsOf(1), yearsOf(0))
   for (const all of Object.values(days))
     all.forEach((day, code) => shortYears[code] && (all[code] = fromFirstYear(day, firstYear)))
   if (choices.firstYear) return null

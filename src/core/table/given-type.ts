@@ -26,7 +26,6 @@ import {
   type DateOrder,
   dateOrders,
   dateOrderWords,
-  decidesDoubts,
   type DecimalMark,
   type ReadWarning
 } from './read-options'
@@ -125,7 +124,7 @@ function numberParser(
   const counts = new Int32Array(5)
   const warnings: ReadWarning[] = []
   const truths = takesTruths(given) ? TRUTHS : []
-  const readsLimits = given.readsLimits && decidesDoubts(choices)
+  const readsLimits = given.readsLimits
   const isDashZero = (choices.dash ?? given.dash) === 'zero'
   let settled = chosen
 
@@ -226,9 +225,7 @@ function dateParser(
 
   async function parse({ rows }: Batch): Promise<ParsedValues> {
     const texts = rows.map((row) => row[column].trim())
-    const cells = texts.map((text) =>
-      chosenAsMissing(text, choices) ? null : scanDate(text, true, choices.edition)
-    )
+    const cells = texts.map((text) => (chosenAsMissing(text, choices) ? null : scanDate(text, true)))
     for (const cell of cells) if (cell) tally.add(cell)
     const values = new Float64Array(rows.length).fill(NaN)
     const unreadable: number[] = []

@@ -8,7 +8,7 @@ import { buildLevelColumn } from './level-column'
 import { looksLikeLimit } from './limits'
 import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
-import { columnRemedy, decidesDoubts, type DecimalMark, type ReadWarning } from './read-options'
+import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { MISSING } from './table'
 import { quoted } from '../phrases'
 
@@ -82,7 +82,7 @@ async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean
     if (code % 20_000 === 19_999) await work.checkpoint()
     if (isNumber(texts[code])) numbers += counts[code]
     else if (isMissingAmongValues(texts[code].trim(), choices)) continue
-    else if (decidesDoubts(choices) && looksLikeLimit(texts[code])) limits += counts[code]
+    else if (looksLikeLimit(texts[code])) limits += counts[code]
     else if (others.prevailWith(code) && others.count > numbers + limits) return false
   }
   return numbers > 0 && numbers + limits > others.count

@@ -19,7 +19,7 @@ const AMONG_VALUES =
 /** Eurostat's colon, perhaps with the letters that say why. */
 const COLON = /^: ?(?:[a-z]{1,3}|@[A-Z])?$/
 
-export type MissingChoices = Pick<AppliedChoices, 'gaps' | 'notGaps' | 'edition'>
+export type MissingChoices = Pick<AppliedChoices, 'gaps' | 'notGaps'>
 
 /** What the user's choices say of a trimmed cell, if anything. A blank is always a gap. */
 export function chosenAsMissing(text: string, choices: MissingChoices): boolean | undefined {
@@ -30,8 +30,7 @@ export function chosenAsMissing(text: string, choices: MissingChoices): boolean 
 export function isMissingAmongValues(text: string, choices: MissingChoices = {}): boolean {
   return (
     chosenAsMissing(text, choices) ??
-    (text.length < 25 &&
-      (AMONG_VALUES.test(text) || isMissingMarker(text) || (choices.edition !== 1 && COLON.test(text))))
+    (text.length < 25 && (AMONG_VALUES.test(text) || isMissingMarker(text) || COLON.test(text)))
   )
 }
 

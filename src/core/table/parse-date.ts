@@ -1,4 +1,4 @@
-import { type DateOrder, dateOrders, type Edition } from './read-options'
+import { type DateOrder, dateOrders } from './read-options'
 
 /** A cell's days since 1970 under each order of its parts, and NaN where that order gives no date. */
 export interface DateCell extends Record<DateOrder, number> {
@@ -159,10 +159,9 @@ function readFixed(text: string): DateCell | null {
 const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d)(?::?(\d\d))?/
 
 /** Null if the text is no date in any order. */
-export function scanDate(raw: string, loosely = false, edition?: Edition): DateCell | null {
+export function scanDate(raw: string, loosely = false): DateCell | null {
   if (raw.length > 80) return null
   if (FIXED.test(raw)) return readFixed(raw)
-  if (edition === 1 && (COMPACT.test(raw.trim()) || /:\d\d[.,]\d{10}/.test(raw))) return null
   const text = raw
     .trim()
     .replace(/\s+/g, ' ')

@@ -29,19 +29,6 @@ export const separators = {
   none: ''
 } as const
 
-/**
- * The editions of the rules that detect what the user has not chosen. Mending a rule can change a file's rows or
- * values, so a stored dataset is read again by the edition that first read it. Margin 1.0 had edition 1.
- */
-export const editions = [1, 2, 3] as const
-export type Edition = (typeof editions)[number]
-export const LATEST_EDITION: Edition = 3
-
-/** False for a stored dataset from before edition 3, which only noted codes, limits, dashes and the like. */
-export function decidesDoubts({ edition = LATEST_EDITION }: { edition?: Edition }): boolean {
-  return edition >= 3
-}
-
 const markers = z
   .array(z.string().regex(/^[^=]{0,200}$/, 'A gap marker is short, and holds no “=”.'))
   .max(100)
@@ -110,18 +97,16 @@ export const readOptionsSchema = cellChoices.extend({
   keepLongRows: z.boolean().optional(),
   renames: renamesSchema.optional(),
   /** By the names that they have once renamed. */
-  columns: z.array(columnChoices).optional(),
-  edition: z.literal(editions).optional()
+  columns: z.array(columnChoices).optional()
 })
 
 export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
 /** All that applies to one column. */
-export type AppliedChoices = ColumnChoices &
-  Pick<ReadOptions, 'edition'> & {
-    /** The file declares the column to be text, whatever its cells look like. */
-    declaredText?: boolean
-  }
+export type AppliedChoices = ColumnChoices & {
+  /** The file declares the column to be text, whatever its cells look like. */
+  declaredText?: boolean
+}
 export type ReadRemedy = Remedy<Partial<ReadOptions>>
 export type ReadWarning = Warning<Partial<ReadOptions>>
 
@@ -172,7 +157,6 @@ export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
     dateOrder: own?.dateOrder ?? options.dateOrder,
     firstYear: own?.firstYear ?? options.firstYear,
     dash: own?.dash ?? options.dash,
-    edition: options.edition,
     mergeLevels: own?.mergeLevels ?? options.mergeLevels,
     gaps: [...inherited(options.gaps, own?.notGaps), ...(own?.gaps ?? [])],
     notGaps: [...inherited(options.notGaps, own?.gaps), ...(own?.notGaps ?? [])]
@@ -201,8 +185,8 @@ export interface Detected {
   /** Null where no column shows one. */
   decimalMark: DecimalMark | null
   dateOrder: DateOrder | null
-  /** Absent from what edition 1 stored. */
-  edition?: Edition
+  /** The version of Margin that read the file. Versions before 2.0.0 did not record it. */
+  readBy?: string
 }
 
 export const dateOrderWords = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }

@@ -5,7 +5,7 @@ import type { FoundMarkers } from './marker-warnings'
 import { type Counted, findMissingCodes, type MissingCodes } from './missing-codes'
 import type { Occurrences } from './occurrences'
 import { parseNumber } from './parse-number'
-import { type DashMeaning, decidesDoubts } from './read-options'
+import type { DashMeaning } from './read-options'
 import type { NumberColumn } from './table'
 
 export interface StandIns {
@@ -80,7 +80,7 @@ function settleCodes(collector: NumberCollector): MissingCodes {
   const kept = (choices.notGaps ?? []).map((text) => parseNumber(text))
   const known = new Set([...kept, ...limitValues.lower, ...limitValues.upper])
   const { certain, doubtful } = findMissingCodes(values, (value) => known.has(value))
-  const isDecided = ({ value }: Counted): boolean => decidesDoubts(choices) && !isCredible(value, collector)
+  const isDecided = ({ value }: Counted): boolean => !isCredible(value, collector)
   const decided = certain.filter(isDecided)
   for (const code of decided)
     for (let row = 0; row < values.length; row++) if (values[row] === code.value) values[row] = NaN

@@ -7,10 +7,16 @@ const options2 = source2.shape.options
 
 export const dash = z.enum(['zero', 'missing']).optional()
 
-const options = options2.extend({
+const options = options2.omit({ edition: true }).extend({
   dash,
-  columns: z.array(options2.shape.columns.unwrap().element.extend({ dash })).optional(),
-  edition: z.literal([1, 2, 3]).optional()
+  columns: z.array(options2.shape.columns.unwrap().element.extend({ dash })).optional()
 })
 
 export const source = source2.extend({ options }).optional()
+
+/** Version 2 could name an edition of the rules for reading. There is one set of rules, so the upgrade drops it. */
+export function upgradeSource(older: z.output<typeof version2.source>): z.output<typeof source> {
+  if (!older) return undefined
+  const { edition, ...options } = older.options
+  return { ...older, options }
+}

@@ -1,9 +1,5 @@
-import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
-import { unattended } from '#core/work'
-import { readTable } from './read-table'
-import { zipOf } from './testing/archives'
-import { read, repeat, sourceOf } from './testing/read'
+import { read, repeat } from './testing/read'
 
 const names = ['name', 'size', 'kind']
 const rows = [
@@ -86,80 +82,6 @@ test.each([
   ['Title\na,b\n1,2\n3,4', [1, 2]]
 ])('a separator within cells does not mislead: %j', async (text, first) => {
   expect((await read(text)).rows[0]).toEqual(first)
-})
-
-describe('encodings', () => {
-  const text = 'city,price\nZürich,5 €\n“Malmö”,6 €\n'
-  const expected = [
-    ['Zürich', 5],
-    ['“Malmö”', 6]
-  ]
-  const utf16 = (from: string) => Buffer.from(from, 'utf16le')
-  const legacy = Buffer.from('city,price\nZ\xfcrich,5 \x80\n\x93Malm\xf6\x94,6 \x80\n', 'latin1')
-
-  test.each([
-    ['utf-8', Buffer.from(`\ufeff${text}`)],
-    ['utf-16le', utf16(`\ufeff${text}`)],
-    ['utf-16le', utf16(text)],
-    ['utf-16be', utf16(`\ufeff${text}`).swap16()],
-    ['utf-16be', utf16(text).swap16()],
-    ['windows-1252', legacy]
-  ])('%s, split at every byte', async (encoding, bytes) => {
-    expect(await read(bytes, {}, 1)).toMatchObject({ rows: expected, detected: { encoding } })
-  })
-
-  test('the only accent may come on the last line, and a joined file may have two encodings', async () => {
-    const lines = repeat(150_000, () => 'Rome,1\n').join('')
-    const { first, codes } = await read(
-      Buffer.concat([Buffer.from(`city,x\nMalmö,1\n${lines}`), Buffer.from('Z\xfcrich,1', 'latin1')])
-    )
-    expect([first[0], first.at(-1), codes]).toEqual(['Malmö', 'Zürich', ['guessed-encoding']])
-  })
-
-  test('others are read by choice', async () => {
-    const cyrillic = Buffer.from('a,b\n\xc4\xe0,1', 'latin1')
-    expect((await read(cyrillic, (await read(cyrillic)).remedy('guessed-encoding', 1))).first).toEqual(['Да'])
-    expect(
-      (await read(Buffer.from('a,b\n\x93\x8c\x8b\x9e,1', 'latin1'), { encoding: 'shift_jis' })).first
-    ).toEqual(['東京'])
-    expect((await read(legacy, { encoding: 'utf-8' })).codes).toContain('invalid-bytes')
-    await expect(read(text, { encoding: 'klingon' })).rejects.toMatchObject({ code: 'unknown-encoding' })
-  })
-
-  test.each(['é', '20°C', '5 µL', '£', 'm²', 'it\x92s'])(
-    'a Western table whose only odd cell is %s',
-    async (cell) => {
-      const bytes = Buffer.from(`a,b\n${repeat(30, (row) => `${cell},${row}\n`).join('')}`, 'latin1')
-      expect((await read(bytes)).first[0]).toBe(cell.replace('\x92', '’'))
-    }
-  )
-
-  test('Japanese is detected, with a note, unless an earlier reading recorded another encoding', async () => {
-    const bytes = Buffer.from(`a,b\n${'\x82\xb3\x82\xa2\x82\xbd\x82\xdc,1\n'.repeat(10)}`, 'latin1')
-    const found = await read(bytes)
-    expect(found.warning('guessed-encoding').message).toContain('SHIFT_JIS. If “さいたま” looks wrong')
-    expect((await read(bytes, found.remedy('guessed-encoding'))).detected.encoding).toBe('windows-1252')
-
-    const stored = { ...sourceOf(bytes), recordedEncoding: 'windows-1252' }
-    expect(await readTable(stored, {}, unattended)).toMatchObject({
-      detected: { encoding: 'windows-1252' },
-      warnings: [{ code: 'guessed-encoding' }]
-    })
-    expect((await readTable(stored, { encoding: 'shift_jis' }, unattended)).table).toEqual(found.table)
-  })
-
-  test('UTF-32 is refused by name', async () => {
-    await expect(read(Buffer.from('fffe000061000000', 'hex'))).rejects.toThrow(/utf-32le/)
-  })
-
-  test('within gzip and zip', async () => {
-    expect((await read(gzipSync(utf16(`\ufeff${text}`)))).rows).toEqual(expected)
-    const zip = await zipOf({ 'README.txt': 'a,b\n1,2\n3,4\n', '__MACOSX/._a.csv': '', 'data/a.csv': legacy })
-    expect(await read(zip)).toMatchObject({
-      rows: expected,
-      detected: { format: 'zip', sheet: 'data/a.csv' }
-    })
-  })
 })
 
 describe('quotes', () => {

@@ -1,4 +1,4 @@
-// Cells that look like one thing and are another. Edition 1 misread them, and must go on doing so for what it stored.
+// Cells that look like one thing and are another.
 import { describe, expect, test } from 'vitest'
 import { columnOf, read, repeat } from './testing/read'
 
@@ -18,7 +18,6 @@ describe('ticked choices', () => {
     const result = await read(text)
     expect([result.first, result.codes]).toEqual([cells, ['choice-lists']])
     expect((await read(text, result.remedy('choice-lists'))).types[0]).toBe('number')
-    expect((await read(text, { edition: 1 })).types[0]).toBe('number')
   })
 
   test.each([
@@ -73,7 +72,6 @@ test('codes with an E stay as typed, and powers of ten are numbers', async () =>
     ['930e21', '123456']
   ]) {
     expect(await read(columnOf(cells))).toMatchObject({ first: cells, codes: ['codes-kept'] })
-    expect((await read(columnOf(cells), { edition: 1 })).first).toEqual(cells.map(Number))
   }
   for (const cells of [
     ['1e3', '1e5'],
@@ -88,7 +86,6 @@ test('codes with an E stay as typed, and powers of ten are numbers', async () =>
 test('Eurostat’s colon is a gap among numbers, even all along the first row', async () => {
   const text = 'geo\ta\tb\nAL\t: \t: c\nBE\t1.5 \t2\nCZ\t:\t3\nDE\t4\t5\nEE\t4\t5'
   expect(await read(text)).toMatchObject({ rows: { 0: ['AL', null, null], 2: ['CZ', null, 3] }, codes: [] })
-  expect((await read(text, { edition: 1 })).types[1]).toBe('category')
 })
 
 test('one note tells of the markers in all the columns, and one remedy takes them back', async () => {
@@ -133,7 +130,6 @@ describe('dates', () => {
       '2014-10-13 09:30:00',
       '2014-10-13 09:30:00.500'
     ])
-    expect((await read(text, { edition: 1 })).types[0]).toBe('category')
   })
 
   test.each([2, 3, 50])('among which one in %i is a serial number, or the reverse', async (every) => {
@@ -144,7 +140,6 @@ describe('dates', () => {
       const text = columnOf(repeat(4000, (k) => (k % every ? usual : rare)))
       const { first, codes } = await read(text)
       expect([new Set(first), codes]).toEqual([new Set(['2024-03-28']), ['serial-dates']])
-      expect((await read(text, { edition: 1 })).codes).not.toContain('serial-dates')
     }
   })
 
@@ -193,7 +188,6 @@ describe('dates', () => {
       '2067-01-23 00:00',
       '2000-02-23 00:00'
     ])
-    expect(await years({ edition: 1 })).toEqual(['2038-04-23 10:30', '1967-01-23 00:00', '2000-02-23 00:00'])
   })
 
   test('months are dates, and seasons are not', async () => {
@@ -217,7 +211,6 @@ describe('dates', () => {
       const first = months(count).map(([month, year]) => `${year}-${month}-01`)
       for (const text of [dayFirst, monthFirst])
         expect(await read(text)).toMatchObject({ first, codes: ['ambiguous-dates'] })
-      expect((await read(dayFirst, { edition: 1 })).first[1]).toBe('2020-01-02')
     }
     expect((await read(columnOf(['03/04/2024', '03/05/2024', '03/06/2024']))).first[1]).toBe('2024-03-05')
   })

@@ -43,17 +43,18 @@ function packedOf({ source, signature }: InputFile): Packed {
 }
 
 const openDelimited: FormatReader['open'] = async (file, options, purpose) =>
-  gridReader(await openText(packedOf(file), options), options, purpose)
+  gridReader(await openText(packedOf(file), options), options, purpose, file.source.recordedLayout)
 
 /** The first that recognises a file reads it, whatever the file is called. */
 const inputFormats: Record<InputFormat, FormatReader> = {
   xlsx: {
     recognises: async ({ source, entries }) => (await findWorkbook(source.name, entries)) !== undefined,
-    open: async ({ source: { name }, entries }, options, purpose) =>
+    open: async ({ source, entries }, options, purpose) =>
       gridReader(
-        await chooseSheet(name, await worksheets(name, entries, options.edition), options.sheet),
+        await chooseSheet(source.name, await worksheets(source.name, entries), options.sheet),
         options,
-        purpose
+        purpose,
+        source.recordedLayout
       )
   },
   zip: {
@@ -62,7 +63,8 @@ const inputFormats: Record<InputFormat, FormatReader> = {
       gridReader(
         await chooseSheet(source.name, textSheets(entries, options), options.sheet),
         options,
-        purpose
+        purpose,
+        source.recordedLayout
       )
   },
   parquet: {

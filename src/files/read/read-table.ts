@@ -3,20 +3,18 @@ import { type Collector, collectorFor, NumberCollector, TextCollector } from '#c
 import { unanimous } from '#core/table/habits'
 import { buildColumns, suffices } from '#core/table/infer'
 import { markerWarnings } from '#core/table/marker-warnings'
-import {
-  choicesFor,
-  type Detected,
-  LATEST_EDITION,
-  type ReadOptions,
-  type ReadWarning
-} from '#core/table/read-options'
+import { choicesFor, type Detected, type ReadOptions, type ReadWarning } from '#core/table/read-options'
 import type { Table } from '#core/table/table'
 import { stage, type Work } from '#core/work'
+import manifest from '../../../package.json' with { type: 'json' }
 import { excessOf, limits, tooLarge } from './bytes/limits'
 import type { Source } from './bytes/source'
 import { openTable } from './formats'
 import { noRowsError, type TablePass } from './grid/table-reader'
 import { settleUnnamed } from './unnamed'
+
+/** A stored table that another version read may differ from what its file gives now. */
+export const MARGIN_VERSION = manifest.version
 
 export interface ReadResult {
   table: Table
@@ -89,7 +87,7 @@ async function read(source: Source, options: ReadOptions, work: Work, headOnly: 
       header: header !== null,
       decimalMark: options.decimalMark ?? habits.decimalMark ?? null,
       dateOrder: unanimous(columns.map((one) => (one.type === 'date' ? one.dateOrder : undefined))) ?? null,
-      edition: options.edition ?? LATEST_EDITION
+      readBy: MARGIN_VERSION
     },
     warnings: thinned([
       ...(excess ? [excessWarning(excess)] : []),

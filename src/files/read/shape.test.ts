@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { read, repeat } from './testing/read'
+import { unattended } from '#core/work'
+import { readTable } from './read-table'
+import { read, repeat, sourceOf } from './testing/read'
 
 describe('the header', () => {
   test.each([
@@ -119,7 +121,7 @@ test('a sparse table loses no rows', async () => {
   expect(await read(text)).toMatchObject({ first: [1, 2, 3, 4, 5, 6], codes: [] })
 })
 
-describe('shapes that edition 1 misread, and still reads so', () => {
+describe('shapes that are easily misread', () => {
   const lines = (count: number, line: (k: number) => string) => repeat(count, line).join('\n')
   const cases = lines(10, (k) => `c${k},${120 + 3 * k},${k * k}`)
   const messages = lines(8, (k) => `${k % 3 ? 'fine' : 'junk'}\tsee you at gate ${k}x`)
@@ -193,7 +195,6 @@ describe('shapes that edition 1 misread, and still reads so', () => {
     ['labels and text', messages, ['column 1', 'column 2'], 8]
   ])('%s', async (_, text, names, rowCount) => {
     expect(await read(text)).toMatchObject({ names, table: { rowCount } })
-    expect(await read(text, { edition: 1 })).not.toMatchObject({ names, table: { rowCount } })
   })
 
   test('a single row of data', async () => {
@@ -216,4 +217,12 @@ describe('shapes that edition 1 misread, and still reads so', () => {
     expect(result.warning('long-rows').message).toContain('From line 1202 on')
     expect((await read(text, result.remedy('long-rows'))).rows.at(-1)).toEqual([1499, 1.5, 64])
   })
+})
+
+test('a stored file keeps the layout that was detected for it', async () => {
+  const recordedLayout = { separator: ',', quote: '"' as const, skipLines: 1, header: false }
+  const stored = { ...sourceOf('Title\na;b,c\n1;2,3\n4;5,6\n'), recordedLayout }
+  const { table, detected } = await readTable(stored, {}, unattended)
+  expect([table.rowCount, detected]).toMatchObject([3, recordedLayout])
+  expect((await readTable(stored, { header: true }, unattended)).table.rowCount).toBe(2)
 })

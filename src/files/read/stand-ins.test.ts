@@ -29,7 +29,6 @@ describe('a code for no value', () => {
     expect(result.table.columns[0].gaps).toEqual([...new Set(codes)].map(String))
     const kept = await read(text, result.remedy('missing-codes'))
     expect([kept.first, kept.codes]).toEqual([[...values, ...codes], []])
-    expect((await read(text, { edition: 2 })).first).toEqual([...values, ...codes])
   })
 
   test.each([
@@ -61,7 +60,6 @@ describe('a value past a limit', () => {
       first: [0.5, 3.2, 120, 70, 70, 1, -2, 1200.5],
       codes: ['limits']
     })
-    expect((await read(text, { edition: 2 })).types[0]).toBe('category')
   })
 
   test('may fill nearly all of a column, and all of the first row', async () => {
@@ -98,7 +96,6 @@ describe('a dash', () => {
     const result = await read(text)
     expect(result.first.at(-1)).toBe(0)
     expect((await read(text, result.remedy('dash-as-zero'))).first.at(-1)).toBeNull()
-    expect((await read(text, { edition: 2 })).first.at(-1)).toBeNull()
     expect((await read(text, { gaps: [dash.trim()] })).first.at(-1)).toBeNull()
   })
 
@@ -135,7 +132,6 @@ test('a word that recurs among many different numbers is missing, and among a fe
   const withWord = (values: number[]) => named('x', [...values, ...repeat(15, () => 'pending')])
   const result = await read(withWord(between(20, 80)))
   expect([result.first[0], result.first.at(-1), result.codes]).toEqual([20, null, ['words-as-missing']])
-  expect((await read(withWord(between(20, 80)), { edition: 2 })).first.at(-1)).toBe('pending')
   expect((await read(withWord(between(1, 5)))).first.at(-1)).toBe('pending')
 })
 
@@ -144,7 +140,6 @@ describe('a last row called Total', () => {
 
   test.each(['Total,20,3.1', 'Total,700,80', 'TOTAL,20,'])('%s is a customer', async (row) => {
     expect(await read(firms + row)).toMatchObject({ table: { rowCount: 4 }, codes: [] })
-    expect((await read(firms + row, { edition: 2 })).rows).toHaveLength(3)
   })
 
   test.each([

@@ -42,7 +42,7 @@ export function settleUnnamed(
       message: `The header leaves ${counted(numbered.length, 'column')} unnamed, now called ${quotedList(names)}.`
     })
   const columns = kept.map((place) =>
-    (isIndex && place === first) || (options.edition !== 1 && STORED_INDEX.test(all[place].name))
+    (isIndex && place === first) || STORED_INDEX.test(all[place].name)
       ? { ...all[place], identifier: true }
       : all[place]
   )

@@ -5,6 +5,7 @@ import { reopened } from '#core/defaults/edit-choices'
 import { columnNamed, columnsNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
+import { unaskedChanges } from '../rule-changes'
 import { storeSubset } from '../store-dataset'
 
 const LEVELS_OFFERED = 200
@@ -44,6 +45,8 @@ export const dataJobs = {
     const { bars, distinct } = describeProfile(column, commonestLevels(column, LEVELS_OFFERED, text))
     return { levels: bars, total: distinct }
   },
+
+  'data.unaskedChanges': ({ versionId, options }, context) => unaskedChanges(context, versionId, options),
 
   'data.subset': async ({ versionId, name, rows, choices }, context) => {
     const { rowCount } = await context.table(versionId)

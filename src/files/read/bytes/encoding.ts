@@ -1,31 +1,104 @@
-import { analyse } from 'chardet'
+// Naming the encoding of a file's bytes. jschardet does the detecting.
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 
-/** chardet's best answer among some encodings, if it is at least this confident (of 100). */
-function detect(bytes: Uint8Array, among: RegExp, leastConfidence: number): string | undefined {
-  const match = analyse(bytes).find(({ name }) => among.test(name))
-  return match && match.confidence >= leastConfidence ? match.name.toLowerCase() : undefined
+/** The UTF-32 marks come first, because one of them starts like the mark of UTF-16. */
+const BYTE_ORDER_MARKS = {
+  'utf-32le': [0xff, 0xfe, 0, 0],
+  'utf-32be': [0, 0, 0xfe, 0xff],
+  'utf-16le': [0xff, 0xfe],
+  'utf-16be': [0xfe, 0xff]
 }
 
-/** The form of Unicode of a file that starts with these bytes. */
+/** The encoding of text that is known to be Unicode: the one that its byte-order mark states, or else UTF-8. */
 export function unicodeEncodingOf(head: Uint8Array): string {
-  return detect(head.subarray(0, 4), /^UTF-/, 100) ?? unmarkedUtf16(head.subarray(0, 4096)) ?? 'utf-8'
+  for (const [encoding, mark] of Object.entries(BYTE_ORDER_MARKS))
+    if (mark.every((byte, index) => head[index] === byte)) return encoding
+  return 'utf-8'
 }
 
-/** chardet knows UTF-16 only by its mark. Without one, it shows by the zero halves of letters and digits. */
-function unmarkedUtf16(bytes: Uint8Array): string | undefined {
-  const [even, odd] = [0, 1].map((side) => bytes.filter((byte, at) => byte === 0 && at % 2 === side).length)
-  if (Math.max(even, odd) < Math.max(bytes.length / 8, 8 * Math.min(even, odd), 1)) return undefined
-  return odd > even ? 'utf-16le' : 'utf-16be'
+export const WESTERN = 'windows-1252'
+
+/** The other candidates. Each key is jschardet's name, and its value is TextDecoder's. */
+const OTHER_ENCODINGS: Record<string, string> = {
+  'utf-16-le': 'utf-16le',
+  'utf-16-be': 'utf-16be',
+  'windows-1251': 'windows-1251',
+  'windows-1253': 'windows-1253',
+  'windows-1255': 'windows-1255',
+  'windows-1256': 'windows-1256',
+  'koi8-r': 'koi8-r',
+  cp874: 'windows-874',
+  cp932: 'shift_jis',
+  'euc-jp': 'euc-jp',
+  gb18030: 'gb18030',
+  big5: 'big5',
+  cp949: 'euc-kr'
 }
 
-/**
- * The encoding of text that is not Unicode. chardet tells the single-byte encodings apart by the letters of
- * prose, and misreads about one small Western table in ten. It takes a column of “µL” for Big5.
- */
-export function legacyEncodingOf(bytes: Uint8Array): string {
-  return detect(bytes.subarray(0, 1 << 14), /^(?:Shift_JIS|EUC-|GB18030)/, 50) ?? 'windows-1252'
+/** These are easily mistaken for Windows-1252, so each is a candidate only in the regions that use it. */
+const REGIONAL_ENCODINGS = {
+  'windows-1250': ['AL', 'BA', 'CZ', 'HR', 'HU', 'PL', 'RO', 'RS', 'SI', 'SK'],
+  'windows-1254': ['AZ', 'TR'],
+  'windows-1257': ['EE', 'LT', 'LV']
+}
+
+/** jschardet's confidence runs from 0 to 1, and is low even for a right answer. Below this, it is only guessing. */
+const LEAST_CONFIDENCE = 0.01
+/** One accent or sign fits many encodings, so another script must be this many times as likely as the Latin one. */
+const LEAD_OVER_LATIN = 2
+/** jschardet is given at most this many bytes. */
+export const SAMPLE_BYTES = 1 << 16
+
+/** `isWhole` is false if the file goes on after these bytes, so that their last character may be cut short. */
+export async function detectEncoding(bytes: Buffer, isWhole: boolean): Promise<string> {
+  const marked = unicodeEncodingOf(bytes)
+  if (marked !== 'utf-8') return marked
+  const isUtf8 = isValidUtf8(bytes, isWhole)
+  // UTF-16 without a mark can be valid UTF-8 too, but it has zero bytes, which text in UTF-8 seldom has.
+  if (isUtf8 && !bytes.includes(0)) return 'utf-8'
+  const detected = await likeliestEncoding(sampleOf(bytes))
+  return isUtf8 && !detected.startsWith('utf-16') ? 'utf-8' : detected
+}
+
+function isValidUtf8(bytes: Buffer, isWhole: boolean): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: !isWhole })
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** The distinct cells that are not plain ASCII. Numbers and repeats would drown them, since jschardet expects prose. */
+function sampleOf(bytes: Buffer): Buffer {
+  // UTF-16 is told by where its zero bytes lie, so it must stay as it is.
+  if (bytes.includes(0)) return bytes.subarray(0, SAMPLE_BYTES)
+  const cells = bytes.toString('latin1').split(/[\t\r\n,;"]/)
+  const telling = new Set(cells.filter((cell) => /[\x80-\xff]/.test(cell)))
+  return Buffer.from(`${[...telling].join(',')},`, 'latin1').subarray(0, SAMPLE_BYTES)
+}
+
+async function likeliestEncoding(sample: Buffer): Promise<string> {
+  // Loading it takes a tenth of a second, which a file in UTF-8 is spared.
+  const { detectAll } = await import('jschardet')
+  const latinEncodings = [WESTERN, ...regionalEncodings()]
+  const detectEncodings = [...latinEncodings, ...Object.keys(OTHER_ENCODINGS)]
+  const ranked = detectAll(sample, { detectEncodings, minimumThreshold: 0 }).map(
+    ({ encoding, confidence }) => ({ name: encoding?.toLowerCase() ?? '', confidence })
+  )
+  const best = ranked[0]
+  const latin = ranked.find(({ name }) => latinEncodings.includes(name)) ?? { name: WESTERN, confidence: 0 }
+  const hasClearLead = best.confidence >= Math.max(LEAST_CONFIDENCE, LEAD_OVER_LATIN * latin.confidence)
+  return hasClearLead && best.name in OTHER_ENCODINGS ? OTHER_ENCODINGS[best.name] : latin.name
+}
+
+function regionalEncodings(): string[] {
+  const { locale } = new Intl.DateTimeFormat().resolvedOptions()
+  const { region = '' } = new Intl.Locale(locale).maximize()
+  return Object.entries(REGIONAL_ENCODINGS)
+    .filter(([, regions]) => regions.includes(region))
+    .map(([encoding]) => encoding)
 }
 
 export function textDecoder(label: string): InstanceType<typeof TextDecoder> {

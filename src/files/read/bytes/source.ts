@@ -3,6 +3,7 @@ import { open, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
+import type { Detected } from '#core/table/read-options'
 
 /** A file's bytes, wherever they are kept. */
 export interface Source {
@@ -16,7 +17,11 @@ export interface Source {
   streamFrom?(offset: number): AsyncIterable<Uint8Array>
   /** The encoding that an earlier reading detected. It is used again, unless the user chooses another. */
   recordedEncoding?: string
+  /** Where an earlier reading found the table. That is used again too, in place of detection. */
+  recordedLayout?: RecordedLayout
 }
+
+export type RecordedLayout = Pick<Detected, 'separator' | 'quote' | 'skipLines' | 'header'>
 
 const CHUNK_BYTES = 1 << 20
 

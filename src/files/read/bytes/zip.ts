@@ -65,6 +65,7 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
       size: entry.compressedSize,
       packing: entry.compressionMethod === 0 ? 'none' : 'deflate',
       recordedEncoding: source.recordedEncoding,
+      recordedLayout: source.recordedLayout,
       stream: () => byteRange(source, fileDataStart, fileDataStart + entry.compressedSize),
       expected: { size: entry.uncompressedSize, checksum: entry.crc32 }
     }

@@ -4,7 +4,6 @@ import { type Body, isRule } from './header'
 /** The index of the table's first row, be it a header or data. `afterBlank` marks rows that follow a blank line. */
 export function findFirstRow(body: Body, afterBlank: boolean[]): number {
   const first = belowTitles(body, afterBlank)
-  if (body.edition === 1) return first
   const { rows } = body
   const narrow = headerOfNarrowRows(body, afterBlank, first)
   if (narrow >= 0) return narrow

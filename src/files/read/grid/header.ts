@@ -2,7 +2,6 @@ import { isMissingAmongValues } from '#core/table/missing-markers'
 import { looksLikeLimit } from '#core/table/limits'
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
-import { decidesDoubts, type Edition } from '#core/table/read-options'
 import { commonest, filledCells } from './grid'
 
 type Kind = 'gap' | 'value' | 'word'
@@ -19,10 +18,7 @@ export class Body {
   private readonly usualFill: number
 
   /** `rows` holds no blank row. */
-  constructor(
-    readonly rows: string[][],
-    readonly edition?: Edition
-  ) {
+  constructor(readonly rows: string[][]) {
     const several = rows.filter((row) => row.length > 1)
     const later = several.length > 0 ? several.slice(several.length >> 2) : rows
     this.width = commonest(later.map((row) => row.length))
@@ -41,10 +37,10 @@ export class Body {
   /** Numbers and dates are values. Names are words. */
   kindOf(cell = ''): Kind {
     const text = cell.trim()
-    if (isMissingAmongValues(text, { edition: this.edition })) return 'gap'
+    if (isMissingAmongValues(text)) return 'gap'
     // A cell such as <18 may be a measurement or a column's name, so it is evidence of neither.
-    if (decidesDoubts(this) && looksLikeLimit(text)) return 'gap'
-    return isNumber(text) || scanDate(text, false, this.edition) ? 'value' : 'word'
+    if (looksLikeLimit(text)) return 'gap'
+    return isNumber(text) || scanDate(text) ? 'value' : 'word'
   }
 
   /** Too sparse or too narrow to be the header or a row. */
@@ -120,14 +116,14 @@ export class Body {
 
   private isLoneHeader(row: string[]): boolean {
     const kinds = row.map((cell) => this.kindOf(cell))
-    return kinds.includes('word') && (this.edition === 1 || !kinds.includes('value') || this.isSeries(row))
+    return kinds.includes('word') && (!kinds.includes('value') || this.isSeries(row))
   }
 
   /** With no numbers to go by: a row of data has levels that recur, and a sentence above other sentences. */
   private judgeAmongWords(row: string[], below: string[][]): { header: boolean; sure: boolean } {
     const recurring = this.recurring(row)
     const header = recurring <= this.wordColumns.length / 2
-    if (this.edition === 1 || !header) return { header, sure: recurring === 0 }
+    if (!header) return { header, sure: recurring === 0 }
     const isSentence = (cell = ''): boolean => /\S\s+\S+\s+\S/.test(cell)
     const mostly = (test: (other: string[]) => boolean): boolean =>
       below.filter(test).length > below.length / 2
@@ -145,7 +141,7 @@ export class Body {
 
   /** A survey tool puts each question's text, kind or options under the names. */
   isSecondHeader(row: string[], names: string[], below: string[][]): boolean {
-    if (this.edition === 1 || below.length < 2 || this.kindOf(names[0]) !== 'word') return false
+    if (below.length < 2 || this.kindOf(names[0]) !== 'word') return false
     if (row[0].trim() !== '') return this.asksQuestions(row, below)
     // The row has nothing in the first column, where every respondent has an id or a time.
     if (below.some(([first]) => first.trim() === '')) return false

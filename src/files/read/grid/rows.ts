@@ -1,14 +1,9 @@
 import { counted } from '#core/phrases'
 import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
-import {
-  decidesDoubts,
-  type ReadOptions,
-  type ReadRemedy,
-  type ReadWarning,
-  separators
-} from '#core/table/read-options'
+import { type ReadOptions, type ReadRemedy, type ReadWarning, separators } from '#core/table/read-options'
 import { limits } from '../bytes/limits'
+import type { RecordedLayout } from '../bytes/source'
 import { addsUp, FOOTER_ROWS, type HeldRow, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
 import { filledCells, type Grid, type GridPass, isBlank, isDelimited } from './grid'
 import { findShape, type Shape } from './shape'
@@ -16,8 +11,13 @@ import { firstSummary, isNamedTotal } from './summary-rows'
 import type { Purpose, TablePass, TableReader } from './table-reader'
 
 /** Finds the table within a grid. */
-export async function gridReader(grid: Grid, options: ReadOptions, purpose: Purpose): Promise<TableReader> {
-  const shape = await findShape(grid, options)
+export async function gridReader(
+  grid: Grid,
+  options: ReadOptions,
+  purpose: Purpose,
+  recorded?: RecordedLayout
+): Promise<TableReader> {
+  const shape = await findShape(grid, options, recorded)
   const { names, header, head, skipLines } = shape
   const { sheets = [], sheet = null, separator, quote } = grid
   const storesNumbers = !isDelimited(grid)
@@ -138,8 +138,7 @@ class RowPass implements TablePass {
       const row = held[index].row.map(cellText)
       const line = held[index].line
       const labelled = isLabelledTotal(row, line, shape)
-      endsInData =
-        labelled && decidesDoubts(options) && (await isNamedTotal(held[index], shape, this.rowsAbove(line)))
+      endsInData = labelled && (await isNamedTotal(held[index], shape, this.rowsAbove(line)))
       if (endsInData) break
       const total = labelled || (mayBeTotal(row, line, shape) && (await addsUp(row, this.rowsAbove(line))))
       if (!total && !isNote(row, this.standsApart(index), shape)) break
@@ -148,7 +147,7 @@ class RowPass implements TablePass {
       held.splice(index, 1)
     }
     const totals = footer.filter(({ kind }) => kind === this.totals).length
-    const keeps = endsInData || options.keepTotals || options.edition === 1
+    const keeps = endsInData || options.keepTotals
     const first = keeps
       ? held.length
       : await firstSummary(held, shape, totals, (line) => this.rowsAbove(line))

@@ -1,8 +1,9 @@
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { type Batch, cellText } from '#core/table/batch'
-import { decidesDoubts, type ReadOptions, type ReadWarning } from '#core/table/read-options'
+import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { checkColumnCount } from '../bytes/limits'
+import type { RecordedLayout } from '../bytes/source'
 import { findFirstRow } from './first-row'
 import { commonest, filledCells, type Grid, isBlank, isDelimited } from './grid'
 import { Body, isRule } from './header'
@@ -43,26 +44,32 @@ async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
   return head
 }
 
-export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape> {
+export async function findShape(grid: Grid, options: ReadOptions, recorded?: RecordedLayout): Promise<Shape> {
   const { rows, lines } = await readHead(grid, options.skipLines ?? 0)
   if (rows.length === 0) throw emptyError(grid, options)
   if (!isDelimited(grid)) padToWidest(rows)
-  const body = new Body(rows, options.edition)
+  const body = new Body(rows)
   const afterBlank = lines.map((line, index) => index > 0 && line > lines[index - 1] + 1)
-  const first = options.skipLines === undefined ? findFirstRow(body, afterBlank) : 0
+  const recordedFirst = recorded ? lines.indexOf(recorded.skipLines + 1) : -1
+  const first =
+    options.skipLines === undefined
+      ? recordedFirst >= 0
+        ? recordedFirst
+        : findFirstRow(body, afterBlank)
+      : 0
   const top = alignHeader(rows[first], rows.slice(first + 1), body)
   const verdict = body.judgeFirstRow(top, rows.slice(first + 1))
-  const hasHeader = options.header ?? verdict.header
+  const hasHeader = options.header ?? recorded?.header ?? verdict.header
   const below = hasHeader ? first + 1 : first
   const subheaders = hasHeader ? countSubheaders(top, rows.slice(below), body) : 0
   const head = { rows: rows.slice(below + subheaders), lines: lines.slice(below + subheaders) }
 
   // Where half of the rows fit the header, the longer ones are at fault, even in a file of two rows.
   const fitting = head.rows.filter((row) => row.length === top.length).length
-  const fitsHeader = decidesDoubts(options) && 2 * fitting >= head.rows.length
+  const fitsHeader = 2 * fitting >= head.rows.length
   const width = Math.max(
     hasHeader ? Math.max(top.length, fitsHeader ? 0 : usualSpan(head.rows)) : body.width,
-    options.edition === 1 ? 0 : finalSpan(head.rows),
+    finalSpan(head.rows),
     options.width ?? 0
   )
   const header = hasHeader ? Array.from({ length: width }, (_, column) => top[column] ?? '') : null
@@ -123,7 +130,7 @@ function alignHeader(row: string[], below: string[][], body: Body): string[] {
   const rowNames = full.length > below.length / 2 && new Set(full.map(([name]) => name)).size === full.length
   const named = row.every((cell) => body.kindOf(cell) !== 'value')
   // Where the first rows have no more cells than the header, it is the last column that was added.
-  const added = body.edition !== 1 && below[0]?.length === row.length
+  const added = below[0]?.length === row.length
   return row.length === width - 1 && rowNames && named && !added ? ['', ...row] : row
 }
 

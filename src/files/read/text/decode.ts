@@ -1,112 +1,119 @@
-import { isUtf8 } from 'node:buffer'
+import { isAscii } from 'node:buffer'
+import { StringDecoder } from 'node:string_decoder'
 import { quoted } from '#core/phrases'
 import type { ReadWarning } from '#core/table/read-options'
-import { legacyEncodingOf, textDecoder, unicodeEncodingOf } from '../bytes/encoding'
+import { detectEncoding, SAMPLE_BYTES, textDecoder, WESTERN } from '../bytes/encoding'
 
-/** Turns chunks of bytes into text, wherever the chunks happen to end. */
-export interface Decoder {
-  /** Null ends the stream. */
-  decode(bytes: Uint8Array | null): string
-  encoding(): string
-  warnings(): ReadWarning[]
-}
+const REPLACEMENT_CHARACTER = '\ufffd'
 
-/** `recorded` stands in for detection, so that a stored file reads as it did before. */
-export function decoderFor(head: Buffer, chosen?: string, recorded?: string): Decoder {
-  const encoding = chosen ?? recorded ?? unicodeEncodingOf(head)
-  if (chosen !== undefined || /^utf-(?:16|32)/.test(encoding)) return fixedDecoder(encoding)
-  return lineDecoder(encoding === 'utf-8' ? undefined : encoding)
-}
-
-function fixedDecoder(label: string): Decoder {
-  const decoder = textDecoder(label)
-  let warning: ReadWarning | undefined
-  return {
-    decode(bytes) {
-      const text = bytes ? decoder.decode(bytes, { stream: true }) : decoder.decode()
-      if (text.includes('\ufffd'))
-        warning ??= {
-          code: 'invalid-bytes',
-          message: `Some bytes are not valid ${decoder.encoding}, as in ${wordWith(/\ufffd/, text)}. Choose another encoding if that is wrong.`
-        }
-      return text
-    },
-    encoding: () => decoder.encoding,
-    warnings: () => (warning ? [warning] : [])
-  }
-}
-
-/** The first word with such a character, in quotes. */
-function wordWith(character: RegExp, text: string): string {
-  const at = text.search(character)
-  const before = /[^\s,;|"]*$/.exec(text.slice(Math.max(0, at - 20), at))?.[0] ?? ''
-  return quoted(before + (/^.[^\s,;|"]*/.exec(text.slice(at, at + 20))?.[0] ?? ''))
-}
-
-const LIKELY_ENCODINGS = {
+/** The encodings that a note offers in place of the detected one. */
+const OFFERED_ENCODINGS = {
+  [WESTERN]: 'Western European',
   'windows-1250': 'Central European',
   'windows-1251': 'Cyrillic',
-  macintosh: 'Mac Roman'
+  macintosh: 'Mac Roman',
+  'utf-8': 'UTF-8'
 }
+
+/** Turns the next chunk of bytes into text. Null ends the stream. */
+type DecodeChunk = (bytes: Uint8Array | null) => string
 
 /**
- * UTF-8 wherever a line is valid as such, and one legacy encoding elsewhere. So one pass suffices when
- * the first accent comes on the last line, and files that were joined together read rightly too.
+ * Turns one pass over a file's bytes into text, wherever its chunks happen to end.
+ * A large file may start with plain ASCII. Its encoding is then detected when the first other bytes arrive.
  */
-function lineDecoder(recorded: string | undefined): Decoder {
-  let held: Buffer = Buffer.alloc(0)
-  let legacy: InstanceType<typeof TextDecoder> | undefined
-  let example: string | undefined
-  let sawUtf8 = false
+export class Decoder {
+  /** TextDecoder's name for the encoding. It is final once the stream has ended. */
+  encoding = 'utf-8'
+  /** This is null while the encoding is unknown. */
+  private decodeChunk: DecodeChunk | null = null
+  /** The bytes that are held back until there are enough to detect the encoding from. */
+  private sample: Buffer = Buffer.alloc(0)
+  private firstNonAsciiWord: string | undefined
+  private firstInvalidWord: string | undefined
 
-  function decodeLines(bytes: Buffer): string {
-    if (isUtf8(bytes)) {
-      const text = bytes.toString()
-      sawUtf8 ||= text.length < bytes.length
-      return text
-    }
-    const decoder = (legacy ??= new TextDecoder(recorded ?? legacyEncodingOf(bytes)))
-    return bytes.toString('latin1').replace(/^\xef\xbb\xbf|[^\r\n]+/g, (latin1) => {
-      const line = Buffer.from(latin1, 'latin1')
-      if (isUtf8(line)) return decodeLines(line)
-      // Without `stream`, some versions of Node decode Windows-1252 as Latin-1 and lose the euro sign.
-      const text = decoder.decode(line, { stream: true })
-      example ??= wordWith(/[^\0-\x7f]/, text)
-      return text
-    })
+  /** `isChosen` says that the encoding is the user's choice, and so needs no note. */
+  constructor(
+    encoding: string | undefined,
+    private readonly isChosen: boolean
+  ) {
+    if (encoding !== undefined) this.useEncoding(encoding)
   }
 
-  const encoding = (): string => legacy?.encoding ?? 'utf-8'
-  return {
-    decode(bytes) {
-      const all = bytes ? Buffer.concat([held, bytes]) : held
-      const end = bytes ? wholeCharacters(all) : all.length
-      held = all.subarray(end)
-      return decodeLines(all.subarray(0, end))
-    },
-    encoding,
-    warnings: () => (example === undefined ? [] : [guessWarning(encoding(), example, sawUtf8)])
+  /** Null ends the stream. */
+  async decode(bytes: Uint8Array | null): Promise<string> {
+    const text = this.decodeChunk ? this.decodeChunk(bytes) : await this.decodeWhileUnknown(bytes)
+    if (text.includes(REPLACEMENT_CHARACTER)) this.firstInvalidWord ??= firstWordWith(/\ufffd/, text)
+    if (this.isGuessed) this.firstNonAsciiWord ??= firstWordWith(/[^\0-\x7f]/, text)
+    return text
+  }
+
+  warnings(): ReadWarning[] {
+    if (this.firstNonAsciiWord !== undefined) return [guessWarning(this.encoding, this.firstNonAsciiWord)]
+    if (this.firstInvalidWord === undefined) return []
+    const message = `Some characters could not be read as ${this.encoding.toUpperCase()}, as in ${quoted(this.firstInvalidWord)}. If the file has another encoding, choose it.`
+    return [{ code: 'invalid-bytes', message }]
+  }
+
+  private get isGuessed(): boolean {
+    return !this.isChosen && !this.encoding.startsWith('utf-')
+  }
+
+  private async decodeWhileUnknown(bytes: Uint8Array | null): Promise<string> {
+    const isEnd = bytes === null
+    if (bytes) this.sample = Buffer.concat([this.sample, bytes])
+    const { sample } = this
+    if (isAscii(sample)) {
+      this.sample = Buffer.alloc(0)
+      return sample.toString('latin1')
+    }
+    // The first chunk may hold only one odd byte, at its very end, so a second is awaited.
+    if (!isEnd && sample.length <= SAMPLE_BYTES) return ''
+    const decodeChunk = this.useEncoding(await detectEncoding(sample, isEnd))
+    const text = decodeChunk(sample)
+    return isEnd ? text + decodeChunk(null) : text
+  }
+
+  private useEncoding(label: string): DecodeChunk {
+    const decoder = textDecoder(label)
+    this.encoding = decoder.encoding
+    if (decoder.encoding === 'utf-8') {
+      // For a stream of UTF-8, this is faster than TextDecoder.
+      const utf8 = new StringDecoder('utf8')
+      this.decodeChunk = (bytes) => (bytes ? utf8.write(bytes) : utf8.end())
+    } else {
+      this.decodeChunk = (bytes) => (bytes ? decoder.decode(bytes, { stream: true }) : decoder.decode())
+    }
+    return this.decodeChunk
   }
 }
 
-function guessWarning(encoding: string, example: string, partly: boolean): ReadWarning {
-  const western = encoding === 'windows-1252'
-  const others = western ? LIKELY_ENCODINGS : { 'windows-1252': 'Western European', ...LIKELY_ENCODINGS }
+/** The encoding that the head of a file shows. It is undefined if the head is plain ASCII, which fits nearly any. */
+export async function encodingOfHead(head: Buffer, isWhole: boolean): Promise<string | undefined> {
+  if (isAscii(head) && !head.includes(0)) return undefined
+  return detectEncoding(head, isWhole)
+}
+
+/** A word is cut off this many characters before and after the one that was looked for. */
+const WORD_REACH = 20
+
+function firstWordWith(character: RegExp, text: string): string | undefined {
+  const position = text.search(character)
+  if (position < 0) return undefined
+  const before = text.slice(Math.max(0, position - WORD_REACH), position)
+  const after = text.slice(position, position + WORD_REACH)
+  const wordStart = /[^\s,;|"]*$/.exec(before)?.[0] ?? ''
+  const wordEnd = /^.[^\s,;|"]*/.exec(after)?.[0] ?? ''
+  return wordStart + wordEnd
+}
+
+function guessWarning(encoding: string, example: string): ReadWarning {
+  const name = encoding === WESTERN ? 'Windows-1252 (Western European)' : encoding.toUpperCase()
   return {
     code: 'guessed-encoding',
-    message: `${partly ? 'Some lines are not UTF-8, and were' : 'The file is not UTF-8, and was'} read as ${western ? 'Windows-1252 (Western European)' : encoding.toUpperCase()}. If ${example} looks wrong, choose another encoding.`,
-    remedies: Object.entries(others).map(([encoding, name]) => ({
-      label: `Read as ${name}`,
-      change: { encoding }
-    }))
+    message: `The file is not UTF-8, and was read as ${name}. If ${quoted(example)} looks wrong, choose another encoding.`,
+    remedies: Object.entries(OFFERED_ENCODINGS)
+      .filter(([other]) => other !== encoding)
+      .map(([other, label]) => ({ label: `Read as ${label}`, change: { encoding: other } }))
   }
-}
-
-/** Where to cut so that no line, or failing that no UTF-8 character, is split. */
-function wholeCharacters(bytes: Buffer): number {
-  const lineEnd = Math.max(bytes.lastIndexOf(10), bytes.lastIndexOf(13))
-  if (lineEnd >= 0) return lineEnd + 1
-  let end = bytes.length - 1
-  while (end > bytes.length - 4 && end > 0 && (bytes[end] & 0xc0) === 0x80) end--
-  return Math.max(0, end)
 }

@@ -1,12 +1,7 @@
 import { withoutLimitSign } from '#core/table/limits'
 import { isNumber } from '#core/table/parse-number'
-import {
-  decidesDoubts,
-  type Edition,
-  type Quote,
-  type ReadOptions,
-  separators
-} from '#core/table/read-options'
+import { type Quote, type ReadOptions, separators } from '#core/table/read-options'
+import type { RecordedLayout } from '../bytes/source'
 import { commonest, isBlank } from '../grid/grid'
 import type { Dialect } from './quotes'
 import { Splitter, unwrapped } from './split'
@@ -20,15 +15,15 @@ const SPACES = [separators.spaces, separators.aligned]
 const RARE = [':', '~', '^', '\x01', '\x1f', '¦', '，']
 
 /** `head` is the start of the file, in whole lines. */
-export function detectDialect(head: string, options: ReadOptions): Dialect {
+export function detectDialect(head: string, options: ReadOptions, recorded?: RecordedLayout): Dialect {
   const sample = sampleOf(head.split('\n').slice(options.skipLines ?? 0))
-  const quote = options.quote ?? detectQuote(sample)
-  const stated = options.separator ?? SEPARATOR_LINE.exec(head)?.[1]
+  const quote = options.quote ?? recorded?.quote ?? detectQuote(sample)
+  const stated = options.separator ?? recorded?.separator ?? SEPARATOR_LINE.exec(head)?.[1]
   const inner = quote === '"' ? wrappedSeparator(sample) : undefined
   if (inner && (stated ?? inner) === inner)
     return { separator: inner, quote, multiline: false, wrapped: true }
   return {
-    separator: stated ?? detectSeparator(sample, quote, options.edition),
+    separator: stated ?? detectSeparator(sample, quote),
     quote,
     multiline: options.multiline ?? true
   }
@@ -61,10 +56,10 @@ function detectQuote(sample: string): Quote {
   return enclosed >= 2 && enclosed >= 0.9 * opened ? "'" : '"'
 }
 
-function detectSeparator(sample: string, quote: Quote, edition?: Edition): string {
+function detectSeparator(sample: string, quote: Quote): string {
   const best = (candidates: string[]): { separator: string; quality: number } =>
     candidates
-      .map((separator) => ({ separator, quality: qualityOf(sample, separator, quote, edition) }))
+      .map((separator) => ({ separator, quality: qualityOf(sample, separator, quote) }))
       .reduce((one, other) => (other.quality > one.quality ? other : one))
   if (!/[^\s,;|]/.test(sample))
     return USUAL.find((separator) => sample.includes(separator)) ?? separators.none
@@ -76,7 +71,7 @@ function detectSeparator(sample: string, quote: Quote, edition?: Edition): strin
 }
 
 /** From 0 to 1: how even the rows are under this separator, and how clean their cells. */
-function qualityOf(sample: string, separator: string, quote: Quote, edition?: Edition): number {
+function qualityOf(sample: string, separator: string, quote: Quote): number {
   if (!sample.includes(separator)) return 0
   const splitter = new Splitter({ separator, quote, multiline: true })
   const closed = splitter.push(`${sample}\n`, false).rows
@@ -84,7 +79,7 @@ function qualityOf(sample: string, separator: string, quote: Quote, edition?: Ed
   const rest = splitter.unfinished.length > 1000 && closed.length > 0 ? [] : splitter.push('', true).rows
   const rows = [...closed, ...rest].filter((row) => !isBlank(row))
   const width = commonest(rows.map((row) => row.length).filter((length) => length > 1))
-  if (width < 2 || isOneColumn(rows, separator, width, edition)) return 0
+  if (width < 2 || isOneColumn(rows, separator, width)) return 0
 
   // Titles and settings stand above the table, so it is the later rows that must be split.
   const isSplit = (row: string[]): boolean => row.length > 1
@@ -94,7 +89,7 @@ function qualityOf(sample: string, separator: string, quote: Quote, edition?: Ed
   const table = reachesEnd ? rows.slice(rows.findIndex(isSplit)) : rows
   const even = table.reduce((sum, row) => sum + (row.length === width ? 1 : isSplit(row) ? 0.6 : 0), 0)
   const cells = table.slice(0, 200).flatMap((row) => row.slice(0, 200))
-  const bare = decidesDoubts({ edition }) ? cells.map(withoutLimitSign) : cells
+  const bare = cells.map(withoutLimitSign)
   const dirty = bare.filter(holdsSeparator).length / cells.length
   const strays = Math.min(1, splitter.strayQuotes.count / rows.length)
   const titles = (rows.length - table.length) / rows.length
@@ -108,7 +103,7 @@ function holdsSeparator(cell: string): boolean {
 }
 
 /** One column whose cells happen to hold the separator: 1,5 or "Smith, John" or 12:30. */
-function isOneColumn(rows: string[][], separator: string, width: number, edition?: Edition): boolean {
+function isOneColumn(rows: string[][], separator: string, width: number): boolean {
   const [first, ...body] = rows
   if (separator === separators.comma) {
     const isNames = (row: string[]): boolean =>
@@ -117,7 +112,7 @@ function isOneColumn(rows: string[][], separator: string, width: number, edition
     // Below a title, a space after each comma is no sign of prose where a name stands over numbers.
     const [names, ...others] = body.filter((row) => row.length === width)
     const overNumbers = others.length > 1 && !isNumber(names[0]) && others.every(([cell]) => isNumber(cell))
-    if (edition !== 1 && overNumbers) return false
+    if (overNumbers) return false
     const numbers = body.filter((row) => row.length === 1 || isNumber(row.join(','))).length
     const prose = body.every((row) => row.slice(1).every((cell) => /^ \D/.test(cell)))
     return numbers > 0.95 * body.length || prose

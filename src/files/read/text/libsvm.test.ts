@@ -58,8 +58,7 @@ test('within a zip archive it is not taken for plain text', async () => {
   await expect(read(await zipOf({ 'a.txt': SPARSE }))).rejects.toThrow(/LIBSVM.*Unpack/)
 })
 
-test('times of day, a chosen separator and edition 1 give plain text', async () => {
+test('times of day and a chosen separator give plain text', async () => {
   expect((await read('1 9:30 10:45\n2 9:35 11:00')).detected.format).toBe('text')
-  for (const options of [{ separator: ' ' }, { edition: 1 as const }])
-    expect((await read('1 1:0.5\n2 1:0.7', options)).detected.format).toBe('text')
+  expect((await read('1 1:0.5\n2 1:0.7', { separator: ' ' })).detected.format).toBe('text')
 })

@@ -17,9 +17,9 @@ const LABEL = /^[-+]?[\d.][-+\d.,e]*$/i
 const PAIR = /^(?:\d{1,9}|qid):(?:[-+]?(?:[\d.][-+\d.e]*|nan|inf)|\?)$/i
 const CLOCK = /^[012]?\d:[0-5]\d$/
 
-/** A file whose separator the user has chosen is delimited text, as any was to edition 1. */
+/** A file whose separator the user has chosen is delimited text. */
 export async function isLibsvm(packed: Packed, options: ReadOptions): Promise<boolean> {
-  if (options.edition === 1 || options.separator !== undefined) return false
+  if (typeof (options.separator ?? packed.recordedLayout?.separator) === 'string') return false
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
   const text = textDecoder(unicodeEncodingOf(head)).decode(head)
   const whole =

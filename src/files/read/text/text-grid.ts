@@ -1,3 +1,4 @@
+// A file of delimited text as a grid of cells: unpacked, decoded, and split by its dialect.
 import { counted } from '#core/phrases'
 import type { Batch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
@@ -6,24 +7,30 @@ import { firstBytes } from '../bytes/source'
 import { bytesOf, type Packed, refuseBomb, unpack } from '../bytes/unpack'
 import { refuseBinaryFormats, refuseOtherText, UNPACK, unsupported } from '../bytes/unsupported'
 import type { ZipEntry } from '../bytes/zip'
-import type { Grid, GridBatch } from '../grid/grid'
+import type { Grid, GridBatch, GridPass } from '../grid/grid'
 import type { Sheet } from '../grid/sheets'
-import { type Decoder, decoderFor } from './decode'
+import { Decoder, encodingOfHead } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
 import { isLibsvm } from './libsvm'
 import type { Dialect } from './quotes'
 import { Splitter } from './split'
 
+/** The encoding and the dialect are detected from this much of a file. */
 const HEAD_BYTES = 1 << 20
+/** This much is enough to tell a table from binary data, JSON or a web page. */
+const GLANCE_BYTES = 1 << 14
+
+const TEXT_EXTENSION = /\.(?:csv|tsv|tab|psv|txt|dat|data)$/i
+const SYSTEM_FILE = /(?:^|\/)(?:__MACOSX\/|\.)/
+const DOCUMENTATION_FILE = /(?:^|\/)(?:readme|licen[cs]e)/i
 
 /** The text files within a zip archive. */
 export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
   return entries
-    .filter(({ path }) => /\.(?:csv|tsv|tab|psv|txt|dat|data)$/i.test(path))
-    .filter(({ path }) => !/(?:^|\/)(?:__MACOSX\/|\.)/.test(path))
+    .filter(({ path }) => TEXT_EXTENSION.test(path) && !SYSTEM_FILE.test(path))
     .map((entry) => ({
       name: entry.path,
-      hidden: /(?:^|\/)(?:readme|licen[cs]e)/i.test(entry.path),
+      hidden: DOCUMENTATION_FILE.test(entry.path),
       async open() {
         const packed = await entry.open()
         if (await isLibsvm(packed, options))
@@ -33,68 +40,89 @@ export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
     }))
 }
 
-/** Delimited text, in whichever encoding and dialect. */
+/** Opens delimited text, in whichever encoding and dialect it has. */
 export async function openText(packed: Packed, options: ReadOptions): Promise<Grid> {
   const { name } = packed
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
+  const isWhole = head.length < HEAD_BYTES
   refuseBinaryFormats(name, head)
-  if (packed.packing === 'gzip' && head.length === HEAD_BYTES) await refuseBomb(packed)
-  const newDecoder = (): Decoder => decoderFor(head, options.encoding, packed.recordedEncoding)
-  refuseOtherText(name, newDecoder().decode(head.subarray(0, 1 << 14)))
-  const headText = plainText(newDecoder())
-  const text = headText(head) + (head.length < HEAD_BYTES ? headText(null) : '')
-  const cut = head.length < HEAD_BYTES ? -1 : text.lastIndexOf('\n')
-  const dialect = detectDialect(cut < 0 ? text : text.slice(0, cut), options)
-  return {
-    name,
-    separator: dialect.separator,
-    quote: dialect.quote,
-    read() {
-      const decoder = newDecoder()
-      const splitter = new Splitter(dialect)
-      return {
-        batches: batchesOf(packed, decoder, splitter, SEPARATOR_LINE.test(text)),
-        encoding: () => decoder.encoding(),
-        warnings: () => [...decoder.warnings(), ...quoteWarnings(splitter, dialect)]
-      }
+  if (packed.packing === 'gzip' && !isWhole) await refuseBomb(packed)
+
+  const encoding = options.encoding ?? packed.recordedEncoding ?? (await encodingOfHead(head, isWhole))
+  const newDecoder = (): Decoder => new Decoder(encoding, options.encoding !== undefined)
+  refuseOtherText(name, await newDecoder().decode(head.subarray(0, GLANCE_BYTES)))
+
+  const headText = await wholeLinesOf(head, isWhole, newDecoder())
+  const dialect = detectDialect(headText, options, packed.recordedLayout)
+  const statesSeparator = SEPARATOR_LINE.test(headText)
+
+  function read(): GridPass {
+    const decoder = newDecoder()
+    const splitter = new Splitter(dialect)
+    const batches = splitIntoRows(packed, new PlainText(decoder), splitter)
+    return {
+      batches: statesSeparator ? withoutFirstLine(batches) : batches,
+      encoding: () => decoder.encoding,
+      warnings: () => [...decoder.warnings(), ...quoteWarnings(splitter, dialect)]
     }
   }
+  return { name, separator: dialect.separator, quote: dialect.quote, read }
 }
 
-/** Decodes to text whose lines all end in \n, with no byte-order marks, nulls or DOS end-of-file mark. */
-function plainText(decoder: Decoder): (bytes: Uint8Array | null) => string {
-  let held = ''
-  return (bytes) => {
-    let text = held + decoder.decode(bytes)
+/** The head of a file as text, without a last line that was cut short. */
+async function wholeLinesOf(head: Buffer, isWhole: boolean, decoder: Decoder): Promise<string> {
+  const plainText = new PlainText(decoder)
+  const text = await plainText.decode(head)
+  if (isWhole) return text + (await plainText.decode(null))
+  const lastLineEnd = text.lastIndexOf('\n')
+  return lastLineEnd < 0 ? text : text.slice(0, lastLineEnd)
+}
+
+/** A byte-order mark, the end-of-file mark of DOS, and the null character. */
+const INVISIBLE_MARKS = ['\ufeff', '\x1a', '\0']
+
+/** Decodes to text whose lines all end in \n, and which has none of the `INVISIBLE_MARKS`. */
+class PlainText {
+  /** Up to two carriage returns from the end of the last chunk, whose line feed may start the next. */
+  private heldReturns = ''
+
+  constructor(private readonly decoder: Decoder) {}
+
+  /** Null ends the stream. */
+  async decode(bytes: Uint8Array | null): Promise<string> {
+    let text = this.heldReturns + (await this.decoder.decode(bytes))
     let end = text.length
     while (bytes && end > text.length - 2 && text[end - 1] === '\r') end--
-    held = text.slice(end)
+    this.heldReturns = text.slice(end)
     text = text.slice(0, end)
     // Python's csv module on Windows writes \r\r\n when it is given a file in text mode.
     if (text.includes('\r')) text = text.replace(/\r\r?\n|\r/g, '\n')
-    for (const mark of ['\ufeff', '\x1a', '\0']) if (text.includes(mark)) text = text.replaceAll(mark, '')
+    for (const mark of INVISIBLE_MARKS) if (text.includes(mark)) text = text.replaceAll(mark, '')
     return text
   }
 }
 
-async function* batchesOf(
+async function* splitIntoRows(
   packed: Packed,
-  decoder: Decoder,
-  splitter: Splitter,
-  statesSeparator: boolean
+  plainText: PlainText,
+  splitter: Splitter
 ): AsyncGenerator<GridBatch> {
-  const decode = plainText(decoder)
-  function take(bytes: Uint8Array | null, fraction: number): GridBatch {
-    const text = decode(bytes)
-    const held = splitter.unfinished.length
+  async function splitChunk(bytes: Uint8Array | null, fraction: number): Promise<GridBatch> {
+    const text = await plainText.decode(bytes)
+    const couldBeTooLong = splitter.unfinished.length + text.length > limits.cellLength
     const batch = splitter.push(text, bytes === null)
-    if (held + text.length > limits.cellLength) checkLengths(packed.name, batch, splitter)
-    if (statesSeparator && batch.lines[0] === 1)
-      return { rows: batch.rows.slice(1), lines: batch.lines.slice(1), fraction }
+    if (couldBeTooLong) checkLengths(packed.name, batch, splitter)
     return { ...batch, fraction }
   }
-  for await (const { bytes, fraction } of unpack(packed)) yield take(bytes, fraction)
-  yield take(null, 1)
+  for await (const { bytes, fraction } of unpack(packed)) yield await splitChunk(bytes, fraction)
+  yield await splitChunk(null, 1)
+}
+
+async function* withoutFirstLine(batches: AsyncIterable<GridBatch>): AsyncGenerator<GridBatch> {
+  for await (const batch of batches) {
+    const { rows, lines, fraction } = batch
+    yield lines[0] === 1 ? { rows: rows.slice(1), lines: lines.slice(1), fraction } : batch
+  }
 }
 
 function checkLengths(name: string, { rows, lines }: Batch, { unfinished }: Splitter): void {

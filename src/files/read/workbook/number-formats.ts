@@ -1,6 +1,5 @@
 import type { FileCell } from '#core/table/batch'
 import { SERIAL_OF_1970 } from '#core/table/parse-date'
-import type { Edition } from '#core/table/read-options'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
 import { elementsOf, unescaped } from './xml'
@@ -12,8 +11,7 @@ export type NumberFormat = (value: number) => FileCell
 export async function numberFormats(
   file: string,
   styles: ZipEntry | undefined,
-  from1904: boolean,
-  edition?: Edition
+  from1904: boolean
 ): Promise<NumberFormat[]> {
   const elements = await elementsOf(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
   const start = elements.findIndex(({ name }) => name === 'cellXfs')
@@ -24,13 +22,13 @@ export async function numberFormats(
   return after
     .filter(({ name }) => name === 'xf')
     .map(({ attributes }) => Number(attributes.numFmtId))
-    .map((id) => formatOf(codes.get(id) ?? builtInCode(id, edition), from1904))
+    .map((id) => formatOf(codes.get(id) ?? builtInCode(id), from1904))
 }
 
 /** Enough of each built-in format to tell its kind (ECMA-376, part 1, 18.8.30). */
-function builtInCode(id: number, edition?: Edition): string {
+function builtInCode(id: number): string {
   const within = (low: number, high: number): boolean => id >= low && id <= high
-  if (id === 46 && edition !== 1) return '[h]:mm:ss'
+  if (id === 46) return '[h]:mm:ss'
   if (within(18, 21) || within(32, 33) || within(45, 47)) return 'h:mm'
   return within(14, 22) || within(27, 36) || within(50, 58) ? 'yyyy-mm-dd' : 'General'
 }

@@ -1,7 +1,7 @@
 import { counted } from '#core/phrases'
 import type { Batch, FileCell } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
-import type { Edition, ReadWarning } from '#core/table/read-options'
+import type { ReadWarning } from '#core/table/read-options'
 import { damaged } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
 import type { GridBatch, GridPass } from '../grid/grid'
@@ -16,10 +16,9 @@ export function readSheet(
   file: string,
   part: ZipEntry,
   formats: NumberFormat[],
-  strings: SharedStrings,
-  edition?: Edition
+  strings: SharedStrings
 ): GridPass {
-  const sheet = new SheetListener(file, formats, edition)
+  const sheet = new SheetListener(file, formats)
   async function* batches(): AsyncGenerator<GridBatch> {
     const loading = strings.load()
     try {
@@ -31,7 +30,7 @@ export function readSheet(
             // Lets the reader report progress, and be cancelled, while a large table of text loads.
             yield { rows: [], lines: [], fraction }
           }
-          row[column] = withPlainLineEnds(strings.texts[index], edition)
+          row[column] = withPlainLineEnds(strings.texts[index])
         }
         yield { rows, lines, fraction }
       }
@@ -43,8 +42,8 @@ export function readSheet(
 }
 
 /** As in a text file, so that a cell is the same level in both. */
-function withPlainLineEnds(text: string, edition?: Edition): string {
-  return edition !== 1 && text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
+function withPlainLineEnds(text: string): string {
+  return text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
 }
 
 interface SheetBatch extends Batch<FileCell> {
@@ -83,8 +82,7 @@ class SheetListener implements XmlListener {
 
   constructor(
     private readonly file: string,
-    private readonly formats: NumberFormat[],
-    private readonly edition?: Edition
+    private readonly formats: NumberFormat[]
   ) {}
 
   take(): SheetBatch {
@@ -128,8 +126,7 @@ class SheetListener implements XmlListener {
 
   /** Some programs write both a value and inline text. The cell's type says which of them counts. */
   private textOf(type: string): string {
-    const { value, inline, edition } = this
-    if (edition === 1) return value + inline
+    const { value, inline } = this
     if (type === 'd') return isoCellText(value || inline)
     return withPlainLineEnds(type === 'inlineStr' ? inline || value : value || inline)
   }

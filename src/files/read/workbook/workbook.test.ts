@@ -145,22 +145,18 @@ test('damage is refused, never read in part', async () => {
 })
 
 test.each([
-  ['<c t="inlineStr"><v>12</v><is><t>12</t></is></c>', 12, 1212],
-  ['<c><v>12</v><is><t>12</t></is></c>', 12, 1212],
-  [
-    '<c t="d"><v>2024-03-28T09:59:59.99999999999700</v></c>',
-    '2024-03-28 10:00:00',
-    '2024-03-28T09:59:59.99999999999700'
-  ],
-  ['<c t="d"><v>13:44:59.99999999999680</v></c>', '13:45:00', '13:44:59.99999999999680'],
-  ['<c t="inlineStr"><is><t>a_x000D_\nb</t></is></c>', 'a\nb', 'a\r\nb'],
-  [shared(0), 'a\nb', 'a\r\nb'],
-  [styled(1, 400.5), '9612:00:00', '1901-02-03 12:00:00']
-])('%j is %j, and to edition 1 was %j', async (cell, now, before) => {
+  ['<c t="inlineStr"><v>12</v><is><t>12</t></is></c>', 12],
+  ['<c><v>12</v><is><t>12</t></is></c>', 12],
+  ['<c t="d"><v>2024-03-28T09:59:59.99999999999700</v></c>', '2024-03-28 10:00:00'],
+  ['<c t="d"><v>13:44:59.99999999999680</v></c>', '13:45:00'],
+  ['<c t="inlineStr"><is><t>a_x000D_\nb</t></is></c>', 'a\nb'],
+  [shared(0), 'a\nb'],
+  [styled(1, 400.5), '9612:00:00']
+])('%j is %j', async (cell, expected) => {
   const book = await workbookOf({
     sheets: { S: sheetRows([['a'], [cell]]) },
     strings: ['a\r\nb'],
     formats: [46]
   })
-  expect([(await read(book)).first, (await read(book, { edition: 1 })).first]).toEqual([[now], [before]])
+  expect((await read(book)).first).toEqual([expected])
 })

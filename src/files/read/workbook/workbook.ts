@@ -1,5 +1,4 @@
 import { posix } from 'node:path'
-import type { Edition } from '#core/table/read-options'
 import { limits, tooLarge } from '../bytes/limits'
 import type { ZipEntry } from '../bytes/zip'
 import type { Sheet } from '../grid/sheets'
@@ -38,7 +37,7 @@ export async function findWorkbook(file: string, entries: ZipEntry[]): Promise<Z
 }
 
 /** In their order. */
-export async function worksheets(file: string, entries: ZipEntry[], edition?: Edition): Promise<Sheet[]> {
+export async function worksheets(file: string, entries: ZipEntry[]): Promise<Sheet[]> {
   const parts = partsOf(entries)
   const book = await findWorkbook(file, entries)
   const relations = await relationsOf(file, parts, book?.path ?? '')
@@ -48,7 +47,7 @@ export async function worksheets(file: string, entries: ZipEntry[], edition?: Ed
   const from1904 = elements.some(
     ({ attributes }) => attributes.date1904 === '1' || attributes.date1904 === 'true'
   )
-  const formats = await numberFormats(file, related('styles'), from1904, edition)
+  const formats = await numberFormats(file, related('styles'), from1904)
   const text = related('sharedStrings') ?? parts.get('xl/sharedstrings.xml')
   if (text && text.unpackedSize > limits.workbookText)
     throw tooLarge(file, `holds over ${limits.workbookText / 1e6} MB of text`, 'Save the sheet as CSV')
@@ -62,7 +61,7 @@ export async function worksheets(file: string, entries: ZipEntry[], edition?: Ed
       name: file,
       separator: null,
       quote: null,
-      read: () => readSheet(file, part, formats, strings, edition)
+      read: () => readSheet(file, part, formats, strings)
     }
     const hidden = (attributes.state ?? 'visible') !== 'visible'
     return [{ name: unescaped(attributes.name ?? ''), hidden, open: async () => grid }]
