@@ -47,7 +47,11 @@ export function addExport(program: Command): void {
     .action(exportModel)
 }
 
-function formatOf(flags: ExportFlags): Format {
+/** Each of these flags goes with one format only. */
+const FORMAT_OF_FLAG = { dialect: 'sql', table: 'sql', note: 'sql', doubles: 'onnx', data: 'html' }
+
+/** Refuses flags that do not suit the format. */
+function chooseFormat(flags: ExportFlags): Format {
   const ending = extname(flags.out ?? '')
     .slice(1)
     .toLowerCase()
@@ -55,13 +59,12 @@ function formatOf(flags: ExportFlags): Format {
   const format = flags.format ?? formats.find((name) => name === ending)
   if (!format) throw usage(`Say what to write with --format: ${formats.join(', ')}.`)
   if (format === 'onnx' && flags.out === undefined) throw usage('ONNX needs a file. Add --out.')
-  const owners = { dialect: 'sql', table: 'sql', note: 'sql', doubles: 'onnx', data: 'html' }
-  for (const [flag, owner] of Object.entries(owners))
-    if (flag in flags && format !== owner) throw usage(`--${flag} goes with --format ${owner}.`)
+  for (const [flag, neededFormat] of Object.entries(FORMAT_OF_FLAG))
+    if (flag in flags && format !== neededFormat) throw usage(`--${flag} goes with --format ${neededFormat}.`)
   return format
 }
 
-async function trainingTable(document: ModelDocument, file: string, work: Work): Promise<Table> {
+async function readTrainingTable(document: ModelDocument, file: string, work: Work): Promise<Table> {
   const { data } = document.model
   const { table } = await readTable(fileSource(file), readOptionsOf(document), work)
   if (fingerprint(table) === data.fingerprint) return includingFormulas(table, data.formulas)
@@ -73,22 +76,21 @@ async function trainingTable(document: ModelDocument, file: string, work: Work):
   )
 }
 
-async function contentOf(
+async function renderModel(
   document: ModelDocument,
-  format: Format,
-  flags: ExportFlags,
-  work: Work
+  format: Exclude<Format, 'command'>,
+  flags: ExportFlags
 ): Promise<string | Uint8Array> {
-  if (format === 'command') {
-    const { line, caveats } = trainCommand(document)
-    for (const caveat of caveats) tell(caveat)
-    return `${line}\n`
-  }
   const { model } = document
-  const { dialect = 'sqlite', table = stemOf(model.data.name), note, doubles = false, data: file } = flags
+  const { dialect = 'sqlite', table = stemOf(model.data.name), note, doubles = false } = flags
+  const work = new TerminalWork()
   const engine = createEngine()
-  const data = async (): Promise<Evaluator | null> =>
-    file === undefined ? null : new Evaluator(await trainingTable(document, file, work), model, engine, work)
+
+  async function data(): Promise<Evaluator | null> {
+    if (flags.data === undefined) return null
+    return new Evaluator(await readTrainingTable(document, flags.data, work), model, engine, work)
+  }
+
   try {
     return await modelExports[format](
       {
@@ -107,16 +109,25 @@ async function contentOf(
 }
 
 async function exportModel(modelPath: string, flags: ExportFlags): Promise<void> {
-  const format = formatOf(flags)
+  const format = chooseFormat(flags)
+  const { out } = flags
   const inputs = flags.data === undefined ? [modelPath] : [modelPath, flags.data]
-  if (flags.out !== undefined) await checkWritable(flags.out, { inputs })
+  if (out !== undefined) await checkWritable(out, { inputs })
   const document = await readModelFile(modelPath)
-  const content = await contentOf(document, format, flags, new TerminalWork())
-  if (format !== 'command')
-    tell(disclosureOf(format, modelFacts(document.model), { withData: flags.data !== undefined }))
-  if (flags.out === undefined) print(String(content).trimEnd())
-  else await writeSafely(flags.out, content, { inputs })
-  if (format === 'command') return
-  if (flags.out !== undefined) tell(`Wrote ${flags.out}.`)
+
+  async function output(content: string | Uint8Array): Promise<void> {
+    if (out === undefined) print(String(content).trimEnd())
+    else await writeSafely(out, content, { inputs })
+  }
+
+  if (format === 'command') {
+    const { line, caveats } = trainCommand(document)
+    for (const caveat of caveats) tell(caveat)
+    return output(`${line}\n`)
+  }
+  const content = await renderModel(document, format, flags)
+  tell(disclosureOf(format, modelFacts(document.model), { withData: flags.data !== undefined }))
+  await output(content)
+  if (out !== undefined) tell(`Wrote ${out}.`)
   for (const caveat of caveatsOf(format, document.model, { doubles: flags.doubles ?? false })) tell(caveat)
 }

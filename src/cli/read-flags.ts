@@ -7,9 +7,10 @@ export function addReadFlags(command: Command): Command {
   for (const flag of readFlags) {
     const option = new Option(flag.value ? `${flag.name} <${flag.value}>` : flag.name, flag.help)
     command.addOption(option.helpGroup('Reading (detected unless given; repeat a flag for more columns):'))
-    command.on(`option:${option.name()}`, (text?: string) =>
-      command.setOptionValue('readOptions', withReadFlag(readOptionsFrom(command.opts()), flag, text ?? ''))
-    )
+    command.on(`option:${option.name()}`, (text?: string) => {
+      const optionsSoFar = readOptionsFrom(command.opts())
+      command.setOptionValue('readOptions', withReadFlag(optionsSoFar, flag, text ?? ''))
+    })
   }
   return command
 }

@@ -31,7 +31,7 @@ export const dataContract = {
   'data.profiles': takes(z.object({ versionId: id, columns: z.array(z.string()).max(100) })).returns<
     Profile[]
   >(),
-  /** The commonest levels that hold `text`, and how many hold it in all. */
+  /** The commonest levels that contain `text`, and how many contain it in all. */
   'data.levels': takes(z.object({ versionId: id, column: z.string(), text: z.string().max(1000) })).returns<{
     levels: Profile['bars']
     total: number

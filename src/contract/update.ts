@@ -9,7 +9,7 @@ import { id, takes } from './endpoint'
 import type { DatasetSummary } from './library'
 
 /** `options` override those that the dataset was read with. */
-const update = z.object({ datasetId: id, file: fileHandle, options: readOptionsSchema })
+const updateRequest = z.object({ datasetId: id, file: fileHandle, options: readOptionsSchema })
 
 export interface UpdatePreview extends Changes {
   /** The file's columns that were read under the dataset's names. */
@@ -17,22 +17,22 @@ export interface UpdatePreview extends Changes {
   /** The dataset's columns that take another type, because the user chose it for the file's. */
   retyped: { name: string; type: ColumnType }[]
   warnings: ReadWarning[]
-  /** Why a mode cannot be used, where it cannot. */
+  /** For each mode, why it cannot be used, or null if it can. */
   obstacles: Record<UpdateMode, string | null>
 }
 
 export interface Recipe {
   settings: FitSettings
-  /** Those that the dataset lacks or has otherwise, each with what it has. */
+  /** The model's formulas that the dataset lacks or defines otherwise. `before` is the dataset's definition. */
   formulas: { formula: Formula; before: Formula | null }[]
 }
 
 export const updateContract = {
-  'update.preview': takes(update).returns<UpdatePreview>(),
+  'update.preview': takes(updateRequest).returns<UpdatePreview>(),
   /** Makes a new version. Models keep the version that they had. */
-  'update.apply': takes(update.extend({ mode: z.enum(updateModes) })).returns<DatasetSummary>(),
+  'update.apply': takes(updateRequest.extend({ mode: z.enum(updateModes) })).returns<DatasetSummary>(),
   /** Makes an earlier version the newest again. */
   'update.revert': takes(z.object({ versionId: id })).returns<DatasetSummary>(),
-  /** What it takes to fit a model again on this version. Fails if that lacks a column. */
+  /** What it takes to fit a model again on this version. It fails if the version lacks a column. */
   'update.recipe': takes(z.object({ modelId: id, versionId: id })).returns<Recipe>()
 }

@@ -14,6 +14,7 @@ export interface WantedColumns {
   renames: Rename[]
 }
 
+/** How many of the wanted columns these cells name. */
 export function countFound({ names, renames }: WantedColumns, cells: string[]): number {
   return matchColumns(names, cells, [], renames).filter((match) => match !== null).length
 }
@@ -21,18 +22,15 @@ export function countFound({ names, renames }: WantedColumns, cells: string[]): 
 /** The file's first rows, with any titles and header among them. */
 export async function firstLines(source: Source, options: ReadOptions, work: Work): Promise<Batch> {
   const fromTop = { ...options, skipLines: 0, header: false, columns: undefined }
-  const { rows, lines } = (await openTable(source, fromTop, { work, headOnly: true })).head
+  const reader = await openTable(source, fromTop, { work, headOnly: true })
+  const { rows, lines } = reader.head
   return { rows: rows.slice(0, MOST_LINES_SEARCHED), lines: lines.slice(0, MOST_LINES_SEARCHED) }
 }
 
 /** How many lines stand above the one that names most of the wanted columns. Null if none names over half of them. */
 export function linesAboveHeader({ rows, lines }: Batch, wanted: WantedColumns): number | null {
-  const counts = rows.map((row) =>
-    countFound(
-      wanted,
-      row.map((cell) => cell.trim())
-    )
-  )
+  const trimmedRows = rows.map((row) => row.map((cell) => cell.trim()))
+  const counts = trimmedRows.map((row) => countFound(wanted, row))
   const most = Math.max(...counts)
   return most > wanted.names.length / 2 ? lines[counts.indexOf(most)] - 1 : null
 }

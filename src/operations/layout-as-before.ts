@@ -12,7 +12,7 @@ import {
 } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
-import { openTable } from '#files/read/formats'
+import { type OpenTable, openTable } from '#files/read/formats'
 import { filledCells } from '#files/read/grid/grid'
 import { countFound, linesAboveHeader, firstLines, type WantedColumns } from './find-header'
 
@@ -25,9 +25,9 @@ export interface EarlierReading {
 /** One way to read the file. */
 interface Layout {
   options: ReadOptions
-  reader: Awaited<ReturnType<typeof openTable>>
+  reader: OpenTable
   /** How many of the earlier columns it finds. */
-  found: number
+  foundColumns: number
 }
 
 const NUMBERED_COLUMN = /^column (\d+)$/
@@ -40,7 +40,7 @@ function unlessRefused<Value>(attempt: Promise<Value>): Promise<Value | null> {
   })
 }
 
-/** The head's rows that have a cell for each column, and none that is still in its quotes. */
+/** Counts the head's rows that have a cell for each column, and none that is still in its quotes. */
 function countCleanRows({ reader: { head, names } }: Layout): number {
   const isQuoted = (cell: string): boolean => /^(["']).*\1$/.test(cell)
   return head.rows.filter((row) => row.length === names.length && !row.some(isQuoted)).length
@@ -48,6 +48,17 @@ function countCleanRows({ reader: { head, names } }: Layout): number {
 
 function hasPlainHeader({ reader: { header } }: Layout): boolean {
   return header !== null && !header.some(isNumber)
+}
+
+/** Ways to read the new file, without repeats. Each keeps fewer of the earlier choices, and leaves more to detection. */
+function candidateOptions(earlier: ReadOptions): ReadOptions[] {
+  const { columns, renames, ...all } = earlier
+  const { skipLines, header, width, ...withoutPosition } = all
+  const { encoding, separator, quote, ...withoutDialect } = withoutPosition
+  const { sheet, ...withoutSheet } = withoutDialect
+  const candidates = [all, withoutPosition, withoutDialect, withoutSheet]
+  const byContent = new Map(candidates.map((options) => [canonicalJson(options), options]))
+  return [...byContent.values()]
 }
 
 class LayoutSearch {
@@ -65,61 +76,63 @@ class LayoutSearch {
     this.hadHeader = !names.every((name) => NUMBERED_COLUMN.test(name))
   }
 
-  async best(): Promise<Layout> {
-    const { columns, renames, ...typed } = this.before.options
-    const { skipLines, header, width, ...anywhereInSheet } = typed
-    const { encoding, separator, quote, ...inAnyDialect } = anywhereInSheet
-    const { sheet, ...ofCells } = inAnyDialect
-    // Each candidate leaves more to detection than the one before it.
-    const candidates = [typed, anywhereInSheet, inAnyDialect, ofCells]
+  async findBest(): Promise<Layout> {
+    const candidates = candidateOptions(this.before.options)
     const layouts: Layout[] = []
-    for (const options of new Map(candidates.map((one) => [canonicalJson(one), one])).values()) {
+    for (const options of candidates) {
       const opened = await unlessRefused(this.open(options))
       if (!opened) continue
-      layouts.push(await this.withStartFound(opened))
-      if (layouts.at(-1)?.found === this.wanted.names.length) break
+      const layout = await this.withStartFound(opened)
+      layouts.push(layout)
+      if (this.findsAllColumns(layout)) break
     }
     // This repeats the refusal that detection alone meets.
-    if (layouts.length === 0) return this.open(ofCells)
-    const most = Math.max(...layouts.map(({ found }) => found))
-    const best = layouts.find(({ found }) => found === most) as Layout
-    if (most > 0) return this.withEncodingChecked(await this.withQuoteChecked(best))
+    if (layouts.length === 0) return this.open(candidates[candidates.length - 1])
+
+    const best = layouts.reduce((one, other) => (other.foundColumns > one.foundColumns ? other : one))
+    if (best.foundColumns > 0) return this.withEncodingChecked(await this.withQuoteChecked(best))
     // With no known name in the file, nothing shows that the earlier choices are for it.
-    const inSheet = layouts.filter(({ options }) => options.sheet === best.options.sheet)
-    return inSheet.findLast(hasPlainHeader) ?? (inSheet.at(-1) as Layout)
+    const inSameSheet = layouts.filter(({ options }) => options.sheet === best.options.sheet)
+    return inSameSheet.findLast(hasPlainHeader) ?? inSameSheet[inSameSheet.length - 1]
+  }
+
+  private findsAllColumns({ foundColumns }: Layout): boolean {
+    return foundColumns === this.wanted.names.length
   }
 
   private async open(earlier: ReadOptions): Promise<Layout> {
     const options = mergeReadOptions(earlier, { ...this.chosen, columns: undefined, renames: undefined })
     const reader = await openTable(this.source, options, { work: this.work, headOnly: true })
-    return { options, reader, found: countFound(this.wanted, reader.names) }
+    return { options, reader, foundColumns: countFound(this.wanted, reader.names) }
   }
 
-  /** The titles above a table can be longer or shorter than they were. */
+  /** The titles above a table can be longer or shorter than they were, so this looks for its first line. */
   private async withStartFound(layout: Layout): Promise<Layout> {
-    const { options, reader, found } = layout
+    const { options, reader } = layout
     if (this.chosen.skipLines !== undefined || declaresShape(reader.format)) return layout
-    const isSettled = this.hadHeader ? found === this.wanted.names.length : options.skipLines === undefined
+    const isSettled = this.hadHeader ? this.findsAllColumns(layout) : options.skipLines === undefined
     if (isSettled) return layout
+
     const separator = reader.layout.separator ?? undefined
     const top = await unlessRefused(firstLines(this.source, { ...options, separator }, this.work))
-    const skipLines =
-      top &&
-      (this.hadHeader ? linesAboveHeader(top, this.wanted) : this.linesAboveData(top, reader.names.length))
+    if (!top) return layout
+    const skipLines = this.hadHeader
+      ? linesAboveHeader(top, this.wanted)
+      : this.linesAboveData(top, reader.names.length)
     if (skipLines === null || skipLines === reader.layout.skipLines) return layout
     const moved = await unlessRefused(this.open({ ...options, skipLines, header: this.hadHeader }))
-    return moved && moved.found >= found ? moved : layout
+    return moved && moved.foundColumns >= layout.foundColumns ? moved : layout
   }
 
   /** For a table with no header, how many lines stand above the first row that has its width and its numbers. */
   private linesAboveData({ rows, lines }: Batch, width: number): number | null {
-    const places = this.before.columns
+    const numberColumns = this.before.columns
       .filter(({ type }) => type === 'number')
       .map(({ name }) => Number(NUMBERED_COLUMN.exec(name)?.[1]) - 1)
-    if (places.length === 0) return null
+    if (numberColumns.length === 0) return null
     const isData = (row: string[]): boolean => {
       if (row.length !== width) return false
-      const cells = places.map((place) => row[place] ?? '')
+      const cells = numberColumns.map((place) => row[place] ?? '')
       const lacksOnlyNumbers =
         filledCells(row).length > 1 && cells.every((cell) => cell.trim() === '' || isMissingAmongValues(cell))
       return cells.some(isNumber) || lacksOnlyNumbers
@@ -128,22 +141,26 @@ class LayoutSearch {
     return first < 0 ? null : lines[first] - 1
   }
 
+  /** Gives up an earlier choice of quote if detection leaves more rows clean. */
   private async withQuoteChecked(layout: Layout): Promise<Layout> {
-    const { quote, ...others } = layout.options
+    const { quote, ...otherOptions } = layout.options
     if (quote === undefined) return layout
-    const detected = await unlessRefused(this.open(others))
+    const detected = await unlessRefused(this.open(otherOptions))
     const isBetter =
-      detected && detected.found >= layout.found && countCleanRows(detected) > countCleanRows(layout)
+      detected &&
+      detected.foundColumns >= layout.foundColumns &&
+      countCleanRows(detected) > countCleanRows(layout)
     return isBetter ? detected : layout
   }
 
   /** Text that is valid Unicode is so by design, so a chosen encoding only settles which legacy one a file is in. */
   private async withEncodingChecked(layout: Layout): Promise<Layout> {
-    const { encoding, ...others } = layout.options
+    const { encoding, ...otherOptions } = layout.options
     if (encoding === undefined) return layout
-    const detected = await unlessRefused(this.open(others))
-    if (!detected || detected.found < layout.found) return layout
+    const detected = await unlessRefused(this.open(otherOptions))
+    if (!detected || detected.foundColumns < layout.foundColumns) return layout
     if (encoding.startsWith('utf')) return detected
+    // A legacy encoding stays if anything in the file is not Unicode.
     const pass = detected.reader.read(this.work)
     for await (const { fraction } of pass.batches()) {
       this.work.report({ message: 'Checking the encoding', fraction })
@@ -160,6 +177,6 @@ export async function layoutAsBefore(
   chosen: ReadOptions,
   work: Work
 ): Promise<{ options: ReadOptions; names: string[] }> {
-  const { options, reader } = await new LayoutSearch(source, before, chosen, work).best()
+  const { options, reader } = await new LayoutSearch(source, before, chosen, work).findBest()
   return { options, names: reader.names }
 }

@@ -21,7 +21,7 @@ async function months(
   return { before, after, rows: firstRows(after, 9) }
 }
 
-test('a new file keeps the earlier types, gap markers and order of dates', async () => {
+test('a new file keeps the earlier types, markers of missing values and order of dates', async () => {
   const { rows } = await months(
     ['code,day,size', 'A1,25/03/2024,-999', '17,26/03/2024,4'],
     ['Code ,day,size', '17,04/05/2024,-999', '18,05/05/2024,2'],
@@ -134,7 +134,7 @@ test('a column is suggested as renamed by its values and place, and an unrelated
   ])
 })
 
-test('added rows share the earlier spelling of levels, and what either file lacks is gaps', async () => {
+test('added rows share the earlier spelling of levels, and what either file lacks is missing', async () => {
   const { before, after } = await months(
     ['plan,a,x', 'Monthly,1,1', 'Yearly,2,2'],
     ['plan,b,x', 'monthly,3,3', 'weekly,4,4']

@@ -3,11 +3,11 @@ import { findNamed, without } from '#core/named'
 import { matchColumns } from '#core/predict/match-columns'
 import { parseNumber } from '#core/table/parse-number'
 import {
-  changeReadOptions,
   choicesFor,
   type ColumnChoices,
   mergeReadOptions,
   type ReadOptions,
+  type ReadWarning,
   type Rename
 } from '#core/table/read-options'
 import { type Column, countMissing, hasLevels } from '#core/table/table'
@@ -16,87 +16,99 @@ import type { Source } from '#files/read/bytes/source'
 import { type ReadResult, readTable } from '#files/read/read-table'
 import { type EarlierReading, layoutAsBefore } from './layout-as-before'
 
-export interface ReadAsBefore extends ReadResult {
-  /** Those that read it so. */
+interface ReadResultWithOptions extends ReadResult {
+  /** The options that gave this result. */
   options: ReadOptions
-  /** The file's own, before any is renamed. */
+}
+
+export interface NextFileResult extends ReadResultWithOptions {
+  /** The file's own names, before any is renamed. */
   names: string[]
 }
 
-/** Those that apply to this file: the user's, the earlier ones, and those that only mend case and padding. */
-function renamesFor(names: string[], wanted: string[], known: Rename[]): Rename[] {
+/** The renames that apply to this file: the `known` ones first, and then those that only correct case and padding. */
+function renamesFor(fileNames: string[], wantedNames: string[], known: Rename[]): Rename[] {
+  const candidates = [...known]
+  for (const [index, match] of matchColumns(wantedNames, fileNames, []).entries())
+    if (typeof match === 'number') candidates.push({ from: fileNames[match], to: wantedNames[index] })
+
+  const spare = new Set(without(fileNames, wantedNames))
+  const lacking = new Set(without(wantedNames, fileNames))
   const renames: Rename[] = []
-  const spare = new Set(without(names, wanted))
-  const lacking = new Set(without(wanted, names))
-  const add = ({ from, to }: Rename): void => {
-    if (!spare.has(from) || !lacking.delete(to)) return
+  for (const { from, to } of candidates) {
+    if (!spare.has(from) || !lacking.has(to)) continue
     spare.delete(from)
+    lacking.delete(to)
     renames.push({ from, to })
   }
-  known.forEach(add)
-  matchColumns(wanted, names, []).forEach(
-    (place, at) => typeof place === 'number' && add({ from: names[place], to: wanted[at] })
-  )
   return renames
 }
 
-/** What it takes for a column's dashes and codes to stand for what they did, unless the user chose otherwise. */
-function standInsAsBefore(column: Column, earlier: ColumnChoices, chosen: ReadOptions): ColumnChoices[] {
+/** The choice that gives a column its earlier type, unless it has that or the user chose one. */
+function typeAsBefore(column: Column, earlier: ColumnChoices, chosen: ReadOptions): ColumnChoices[] {
+  const { name, type } = earlier
+  const isAlike = type === column.type || (hasLevels(column) && type === 'text')
+  return isAlike || findNamed(chosen.columns, name)?.type ? [] : [{ name, type }]
+}
+
+/** The choices that make a column's dashes and codes stand for what they did, unless the user chose otherwise. */
+function placeholdersAsBefore(column: Column, earlier: ColumnChoices, chosen: ReadOptions): ColumnChoices[] {
   if (column.type !== 'number') return []
   const { name, values } = column
-  const { dash, notGaps = [] } = choicesFor(chosen, name)
+  const { dash: chosenDash, notGaps = [] } = choicesFor(chosen, name)
   const changes: ColumnChoices[] = []
-  if (!dash && column.dash && earlier.dash && column.dash !== earlier.dash)
+  if (!chosenDash && column.dash && earlier.dash && column.dash !== earlier.dash)
     changes.push({ name, dash: earlier.dash })
+  // Unlike `includes`, `indexOf` never finds the NaN that a marker of words gives.
   const isStillNumber = (code: string): boolean => values.indexOf(parseNumber(code)) >= 0
   const codes = without(earlier.gaps ?? [], notGaps).filter(isStillNumber)
   if (codes.length > 0) changes.push({ name, gaps: [...(column.gaps ?? []), ...codes] })
   return changes
 }
 
-/** What it takes for a column to have its earlier type, and for cells that read two ways to be read as they were. */
+/** Where cells read in two ways, the choices that take the way of the earlier file. */
+function ambiguitiesAsBefore(warnings: ReadWarning[], before: EarlierReading): ColumnChoices[] {
+  const alternatives = warnings
+    .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
+    .flatMap(({ remedies = [] }) => remedies)
+    .flatMap(({ change }) => change.columns ?? [])
+  return alternatives.filter(({ name, dateOrder, decimalMark }) => {
+    const earlier = findNamed(before.columns, name)
+    return dateOrder ? dateOrder === earlier?.dateOrder : decimalMark === earlier?.decimalMark
+  })
+}
+
+/** The choices that it takes for the file's columns to be read as the earlier file's were. */
 function corrections(
   { table, warnings }: ReadResult,
   before: EarlierReading,
   chosen: ReadOptions
 ): ColumnChoices[] {
-  const earlier = (name: string): ColumnChoices | undefined => findNamed(before.columns, name)
-  const retyped = table.columns.flatMap((column): ColumnChoices[] => {
-    const { name, type } = earlier(column.name) ?? column
-    const alike = type === column.type || (hasLevels(column) && type === 'text')
-    return alike || findNamed(chosen.columns, name)?.type ? [] : [{ name, type }]
-  })
-  const settled = warnings
-    .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
-    .flatMap(({ remedies = [] }) => remedies.flatMap(({ change }) => change.columns ?? []))
-    .filter(({ name, dateOrder, decimalMark }) =>
-      dateOrder ? dateOrder === earlier(name)?.dateOrder : decimalMark === earlier(name)?.decimalMark
-    )
-  const standIns = table.columns.flatMap((column) =>
-    standInsAsBefore(column, earlier(column.name) ?? column, chosen)
-  )
-  return [...retyped, ...settled, ...standIns]
+  // A new column is compared with itself, and so needs no correction.
+  const earlierOf = (column: Column): ColumnChoices => findNamed(before.columns, column.name) ?? column
+  return [
+    ...table.columns.flatMap((column) => typeAsBefore(column, earlierOf(column), chosen)),
+    ...ambiguitiesAsBefore(warnings, before),
+    ...table.columns.flatMap((column) => placeholdersAsBefore(column, earlierOf(column), chosen))
+  ]
 }
 
-type Reading = Omit<ReadAsBefore, 'names'>
-
-/** Reads the file, and once more if that takes `corrections`. */
-async function readMended(
+/** Reads the file again with more choices for its columns. With none, the result stays as it is. */
+async function rereadWith(
   source: Source,
-  { before, chosen, options }: { before: EarlierReading; chosen: ReadOptions; options: ReadOptions },
+  result: ReadResultWithOptions,
+  columns: ColumnChoices[],
   work: Work
-): Promise<Reading> {
-  const first = await readTable(source, options, stage(work, 0, 0.7))
-  const mends = corrections(first, before, chosen)
-  if (mends.length === 0) return { ...first, options }
-  const mended = mergeReadOptions(options, { columns: mends })
-  return { ...(await readTable(source, mended, stage(work, 0.7, 1))), options: mended }
+): Promise<ReadResultWithOptions> {
+  if (columns.length === 0) return result
+  const options = mergeReadOptions(result.options, { columns })
+  return { ...(await readTable(source, options, work)), options }
 }
 
 /** An earlier decimal mark or order of dates gives way in each column that has fewer missing values without it. */
-async function otherNotations(
+async function betterNotations(
   source: Source,
-  { table, warnings, options }: Reading,
+  { table, warnings, options }: ReadResultWithOptions,
   chosen: ReadOptions,
   work: Work
 ): Promise<ColumnChoices[]> {
@@ -111,15 +123,15 @@ async function otherNotations(
     const { decimalMark, dateOrder } = choicesFor(chosen, name)
     return { name, type, decimalMark, dateOrder }
   })
-  const detecting = mergeReadOptions(options, {
+  const detectingOptions = mergeReadOptions(options, {
     decimalMark: undefined,
     dateOrder: undefined,
     columns: onlyChosen
   })
-  const { table: detected } = await readTable(source, detecting, work)
+  const { table: detected } = await readTable(source, detectingOptions, work)
   return detected.columns.flatMap((column): ColumnChoices[] => {
-    const asCarried = findNamed(table.columns, column.name)
-    if (!asCarried || countMissing(column) >= countMissing(asCarried)) return []
+    const withEarlierNotation = findNamed(table.columns, column.name)
+    if (!withEarlierNotation || countMissing(column) >= countMissing(withEarlierNotation)) return []
     if (column.type === 'number') return [{ name: column.name, decimalMark: column.decimalMark ?? '.' }]
     return column.type === 'date' ? [{ name: column.name, dateOrder: column.dateOrder ?? 'ymd' }] : []
   })
@@ -131,17 +143,27 @@ export async function readAsBefore(
   before: EarlierReading,
   chosen: ReadOptions,
   work: Work
-): Promise<ReadAsBefore> {
-  const { options: layout, names } = await layoutAsBefore(source, before, chosen, work)
-  const wanted = before.columns.map(({ name }) => name)
-  const renames = renamesFor(names, wanted, [...(chosen.renames ?? []), ...(before.options.renames ?? [])])
-  const present = new Set([...names, ...renames.map(({ to }) => to)])
-  const columns = before.options.columns?.filter(({ name }) => present.has(name))
-  const named = mergeReadOptions(layout, { columns, renames: renames.length > 0 ? renames : undefined })
-  const carried = changeReadOptions(named, { columns: chosen.columns })
-  const first = await readMended(source, { before, chosen, options: carried }, stage(work, 0, 0.8))
-  const notations = await otherNotations(source, first, chosen, stage(work, 0.8, 0.9))
-  if (notations.length === 0) return { ...first, names }
-  const options = mergeReadOptions(first.options, { columns: notations })
-  return { ...(await readTable(source, options, stage(work, 0.9, 1))), options, names }
+): Promise<NextFileResult> {
+  const { options: layoutOptions, names } = await layoutAsBefore(source, before, chosen, work)
+  const wantedNames = before.columns.map(({ name }) => name)
+  const knownRenames = [...(chosen.renames ?? []), ...(before.options.renames ?? [])]
+  const renames = renamesFor(names, wantedNames, knownRenames)
+  const presentNames = new Set([...names, ...renames.map(({ to }) => to)])
+  const earlierOptions = mergeReadOptions(layoutOptions, {
+    columns: before.options.columns?.filter(({ name }) => presentNames.has(name)),
+    renames: renames.length > 0 ? renames : undefined
+  })
+  const options = mergeReadOptions(earlierOptions, { columns: chosen.columns })
+
+  // Most files need only the first reading.
+  const first = { ...(await readTable(source, options, stage(work, 0, 0.56))), options }
+  const corrected = await rereadWith(
+    source,
+    first,
+    corrections(first, before, chosen),
+    stage(work, 0.56, 0.8)
+  )
+  const notations = await betterNotations(source, corrected, chosen, stage(work, 0.8, 0.9))
+  const final = await rereadWith(source, corrected, notations, stage(work, 0.9, 1))
+  return { ...final, names }
 }

@@ -11,14 +11,18 @@ import {
 
 export interface ReadFlag {
   name: string
-  /** Absent for a switch. */
+  /** What the help calls the flag's value. A switch has none. */
   value?: string
   help: string
+  /** Gives the change that one use of the flag makes to the options so far. */
   read(text: string, options: ReadOptions): ReadOptions
-  /** The value of each use of the flag that the options call for. */
+  /** Gives the flag's value for each use that the options call for. */
   write(options: ReadOptions): string[]
 }
 
+type FlagHelp = Pick<ReadFlag, 'name' | 'value' | 'help'>
+
+/** The words that a flag takes, each with what it means. */
 type Words<Value> = Record<string, Value>
 
 function meaningOf<Value>(flag: string, words: Words<Value>, text: string): Value {
@@ -26,10 +30,15 @@ function meaningOf<Value>(flag: string, words: Words<Value>, text: string): Valu
   throw usage(`${flag} takes ${Object.keys(words).join(', ')}, not “${text}”.`)
 }
 
+/** The first word with this meaning, as a list of one. The list is empty if there is none. */
 function wordFor<Value>(words: Words<Value>, value: Value | undefined): string[] {
-  return Object.keys(words)
-    .filter((word) => words[word] === value)
-    .slice(0, 1)
+  const word = Object.keys(words).find((candidate) => words[candidate] === value)
+  return word === undefined ? [] : [word]
+}
+
+/** An option that is set takes one use of its flag, and one that is not takes none. */
+function usesFor(value: string | number | undefined): string[] {
+  return value === undefined ? [] : [String(value)]
 }
 
 function switchFlag(name: string, key: 'header' | 'multiline', value: boolean, help: string): ReadFlag {
@@ -47,7 +56,7 @@ function textFlag(name: string, value: string, key: 'sheet' | 'encoding', help: 
     value,
     help,
     read: (text) => ({ [key]: text }),
-    write: ({ [key]: text }) => (text === undefined ? [] : [text])
+    write: (options) => usesFor(options[key])
   }
 }
 
@@ -62,7 +71,7 @@ function countFlag(name: string, key: 'skipLines' | 'width', help: string): Read
     value: 'n',
     help,
     read: (text) => ({ [key]: wholeNumber(name, text) }),
-    write: ({ [key]: count }) => (count === undefined ? [] : [String(count)])
+    write: (options) => usesFor(options[key])
   }
 }
 
@@ -70,38 +79,40 @@ type CellChoices = Omit<ColumnChoices, 'name'>
 
 /** A flag for the whole file, or for one column when its value starts with "NAME=". */
 function cellFlag(
-  flag: Pick<ReadFlag, 'name' | 'value' | 'help'>,
+  flag: FlagHelp,
   read: (text: string, before: CellChoices) => CellChoices,
   write: (choices: CellChoices) => string[]
 ): ReadFlag {
   return {
     ...flag,
     read(text, options) {
-      const at = text.lastIndexOf('=')
-      if (at < 0 && flag.value?.startsWith('column='))
-        throw usage(`${flag.name} takes ${flag.value}, not “${text}”.`)
-      if (at < 0) return read(text, options)
-      const name = text.slice(0, at)
-      const before = findNamed(options.columns, name) ?? {}
-      return { columns: [{ name, ...read(text.slice(at + 1), before) }] }
+      const equalsSign = text.lastIndexOf('=')
+      if (equalsSign < 0) {
+        const needsColumn = flag.value?.startsWith('column=')
+        if (needsColumn) throw usage(`${flag.name} takes ${flag.value}, not “${text}”.`)
+        return read(text, options)
+      }
+      const name = text.slice(0, equalsSign)
+      const choices = read(text.slice(equalsSign + 1), findNamed(options.columns, name) ?? {})
+      return { columns: [{ name, ...choices }] }
     },
-    write: (options) => [
-      ...write(options),
-      ...(options.columns ?? []).flatMap((column) => write(column).map((text) => `${column.name}=${text}`))
-    ]
+    write(options) {
+      const uses = [...write(options)]
+      for (const column of options.columns ?? [])
+        for (const text of write(column)) uses.push(`${column.name}=${text}`)
+      return uses
+    }
   }
 }
 
 function wordFlag<Key extends keyof CellChoices>(
-  name: string,
+  flag: FlagHelp,
   key: Key,
-  words: Words<CellChoices[Key]>,
-  value: string,
-  help: string
+  words: Words<CellChoices[Key]>
 ): ReadFlag {
   return cellFlag(
-    { name, value, help },
-    (text) => ({ [key]: meaningOf(name, words, text) }),
+    flag,
+    (text) => ({ [key]: meaningOf(flag.name, words, text) }),
     (choices) => wordFor(words, choices[key])
   )
 }
@@ -114,6 +125,7 @@ function markerFlag(name: string, key: 'gaps' | 'notGaps', help: string): ReadFl
   )
 }
 
+/** The parts of a file that --keep and --drop name, each with its option. */
 const PARTS = {
   totals: 'keepTotals',
   notes: 'keepNotes',
@@ -166,60 +178,60 @@ export const readFlags: ReadFlag[] = [
     value: 'column=name',
     help: 'read the file’s column under another name',
     read(text, { renames = [] }) {
-      const at = text.lastIndexOf('=')
-      if (at < 0)
+      const equalsSign = text.lastIndexOf('=')
+      if (equalsSign < 0)
         throw usage(
           `--rename takes a column of the file and its new name, as in mass_kg=weight, not “${text}”.`
         )
-      return { renames: [...renames, { from: text.slice(0, at), to: text.slice(at + 1) }] }
+      return { renames: [...renames, { from: text.slice(0, equalsSign), to: text.slice(equalsSign + 1) }] }
     },
     write: ({ renames = [] }) => renames.map(({ from, to }) => `${from}=${to}`)
   },
-  wordFlag(
-    '--type',
-    'type',
-    { number: 'number', category: 'category', date: 'date', text: 'text' },
-    'column=type',
-    'number, category, date or text'
-  ),
-  wordFlag(
-    '--decimal',
-    'decimalMark',
-    { point: '.', comma: ',', '.': '.', ',': ',' },
-    '[column=]mark',
-    'point or comma'
-  ),
-  wordFlag(
-    '--date-order',
-    'dateOrder',
-    { dmy: 'dmy', mdy: 'mdy', ymd: 'ymd' },
-    '[column=]order',
-    'dmy, mdy or ymd'
-  ),
+  wordFlag({ name: '--type', value: 'column=type', help: 'number, category, date or text' }, 'type', {
+    number: 'number',
+    category: 'category',
+    date: 'date',
+    text: 'text'
+  }),
+  wordFlag({ name: '--decimal', value: '[column=]mark', help: 'point or comma' }, 'decimalMark', {
+    point: '.',
+    comma: ',',
+    '.': '.',
+    ',': ','
+  }),
+  wordFlag({ name: '--date-order', value: '[column=]order', help: 'dmy, mdy or ymd' }, 'dateOrder', {
+    dmy: 'dmy',
+    mdy: 'mdy',
+    ymd: 'ymd'
+  }),
   cellFlag(
     {
       name: '--first-year',
       value: '[column=]year',
-      help: 'years of two digits lie in the hundred from this one'
+      help: 'two-digit years lie in the hundred years from this one'
     },
     (text) => ({ firstYear: wholeNumber('--first-year', text) }),
-    ({ firstYear }) => (firstYear === undefined ? [] : [String(firstYear)])
+    ({ firstYear }) => usesFor(firstYear)
   ),
   markerFlag('--gap', 'gaps', 'a cell that stands for a missing value, such as -999'),
   markerFlag('--not-gap', 'notGaps', 'a marker or a code that is a value here, such as NA or -999'),
   wordFlag(
-    '--dash',
+    {
+      name: '--dash',
+      value: '[column=]meaning',
+      help: 'what a dash among numbers stands for: zero or missing'
+    },
     'dash',
-    { zero: 'zero', missing: 'missing' },
-    '[column=]meaning',
-    'what a dash among numbers stands for: zero or missing'
+    { zero: 'zero', missing: 'missing' }
   ),
   wordFlag(
-    '--levels',
+    {
+      name: '--levels',
+      value: '[column=]how',
+      help: 'merge levels that differ by case or padding, or keep them distinct'
+    },
     'mergeLevels',
-    { merge: true, distinct: false },
-    '[column=]how',
-    'merge those that differ by case or padding, or keep them distinct'
+    { merge: true, distinct: false }
   )
 ]
 
@@ -232,9 +244,13 @@ export function withReadFlag(options: ReadOptions, flag: ReadFlag, text: string)
 
 /** The arguments that give these options, not yet quoted for a shell. */
 export function readFlagsFor(options: ReadOptions): string[] {
-  return readFlags.flatMap(({ name, value, write }) =>
-    write(options).flatMap((text) =>
-      value === undefined ? [name] : text.startsWith('-') ? [`${name}=${text}`] : [name, text]
-    )
-  )
+  const words: string[] = []
+  for (const { name, value, write } of readFlags)
+    for (const text of write(options)) {
+      if (value === undefined) words.push(name)
+      // By itself, a value such as -999 would pass for a flag.
+      else if (text.startsWith('-')) words.push(`${name}=${text}`)
+      else words.push(name, text)
+    }
+  return words
 }

@@ -8,11 +8,11 @@ import { retypedColumns, withNumbersSpeltAs } from '#core/update/retype'
 import { stage } from '#core/work'
 import { fileSource, type Source } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
-import { readAsBefore, type ReadAsBefore } from '#operations/read-as-before'
+import { readAsBefore, type NextFileResult } from '#operations/read-as-before'
 import type { JobContext } from './context'
 import { fileOfVersion } from './rule-changes'
 
-export interface IncomingFile extends ReadAsBefore {
+export interface IncomingFile extends NextFileResult {
   source: Source
   /** The dataset's table, with the `retyped` columns in their new types. */
   before: Table
@@ -23,7 +23,7 @@ export interface IncomingFile extends ReadAsBefore {
 }
 
 /** Reads the stored file again, which also brings back the cells that did not fit a column's old type. */
-async function readWithTypes(
+async function rereadWithTypes(
   context: JobContext,
   versionId: number,
   columns: UpdatePreview['retyped']
@@ -51,14 +51,15 @@ export async function readIncomingFile(
     options: reading.joined?.options ?? reading.options,
     columns: stored.columns.filter(({ computed }) => !computed)
   }
-  const read = await readAsBefore(source, earlier, options, stage(context.work, 0, 0.6))
-  const retyped = retypedColumns(stored, read.table)
-  const before =
-    retyped.length === 0
-      ? stored
-      : withNumbersSpeltAs(await readWithTypes(context, versionId, retyped), read.table, stored)
+  const result = await readAsBefore(source, earlier, options, stage(context.work, 0, 0.6))
+  const retyped = retypedColumns(stored, result.table)
+  let before = stored
+  if (retyped.length > 0) {
+    const withNewTypes = await rereadWithTypes(context, versionId, retyped)
+    before = withNumbersSpeltAs(withNewTypes, result.table, stored)
+  }
   return {
-    ...read,
+    ...result,
     source,
     before,
     retyped,

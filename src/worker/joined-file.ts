@@ -1,4 +1,4 @@
-// The rows of several files as one, so that the library can read a dataset again, and score it, as it does any other.
+// Writes the rows of several files as one, so that the library can read a dataset again, and score it, as it does any other.
 import { isMissingAmongValues } from '#core/table/missing-markers'
 import { findMissingCodes } from '#core/table/missing-codes'
 import type { ColumnChoices, ReadOptions } from '#core/table/read-options'
@@ -7,50 +7,64 @@ import type { Work } from '#core/work'
 import { bytesSource, type Source } from '#files/read/bytes/source'
 
 const CELLS_AT_ONCE = 50_000
+/** The read options take at most this many markers for a column. */
+const MOST_MARKERS = 100
+
+const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)/
+/** These replace a match of `ISO_DATE`. */
+const DATE_PATTERNS = { dmy: '$3/$2/$1', mdy: '$2/$3/$1', ymd: '$1-$2-$3' }
 
 const quote = (text: string): string => `"${text.replaceAll('"', '""')}"`
 
-/** In the column's own notation, which a model goes by where a new file's cells can be read in two ways. */
+/** Writes a cell in its column's own notation, which a model goes by where a new file's cells can be read in two ways. */
 function cellText(column: Column, row: number): string {
   const cell = cellAt(column, row)
   if (cell === null) return ''
   if (column.type === 'number')
     return column.decimalMark === ',' ? String(cell).replace('.', ',') : String(cell)
   if (column.type !== 'date') return quote(String(cell))
-  const order = { dmy: '$3/$2/$1', mdy: '$2/$3/$1', ymd: '$&' }[column.dateOrder ?? 'ymd']
-  return String(cell).replace(/^(\d{4})-(\d\d)-(\d\d)/, order)
+  return String(cell).replace(ISO_DATE, DATE_PATTERNS[column.dateOrder ?? 'ymd'])
 }
 
-function choicesOf(column: Column): ColumnChoices {
-  const { name, type, gaps } = column
-  const own = { name, type, ...(gaps && { gaps }) }
+/** The choices that leave nothing about a column to detection. */
+function choicesToReadBack(column: Column): ColumnChoices {
+  const choices: ColumnChoices = { name: column.name, type: column.type }
+  if (column.gaps) choices.gaps = column.gaps
   if (hasLevels(column)) {
-    const notGaps = column.levels.filter((level) => isMissingAmongValues(level)).slice(0, 100)
-    return { ...own, mergeLevels: false, ...(notGaps.length > 0 && { notGaps }) }
+    choices.mergeLevels = false
+    const markerLikeLevels = column.levels.filter((level) => isMissingAmongValues(level))
+    if (markerLikeLevels.length > 0) choices.notGaps = markerLikeLevels.slice(0, MOST_MARKERS)
+  } else if (column.type === 'date') {
+    choices.dateOrder = column.dateOrder ?? 'ymd'
+  } else {
+    choices.decimalMark = column.decimalMark ?? '.'
+    if (column.dash) choices.dash = column.dash
+    // Whatever is still a number here must not be taken for a code when the file is read again.
+    const { certain } = findMissingCodes(column.values)
+    if (certain.length > 0) choices.notGaps = certain.map(({ value }) => String(value))
   }
-  if (column.type === 'date') return { ...own, dateOrder: column.dateOrder ?? 'ymd' }
-  const choices: ColumnChoices = { ...own, decimalMark: column.decimalMark ?? '.' }
-  if (column.dash) choices.dash = column.dash
-  // Whatever is still a number here must not be taken for a code when the file is read again.
-  const { certain } = findMissingCodes(column.values)
-  if (certain.length > 0) choices.notGaps = certain.map(({ value }) => String(value))
   return choices
 }
 
-/** A file of the table's own columns, and the options that read it back as that table. */
+function lineText(cells: string[]): string {
+  // A reader would drop an empty last line, which a single column's missing value gives.
+  return `${cells.join(';') || '""'}\n`
+}
+
+/** A file of the table's columns, and the options that read it back as that table. */
 export async function joinedFile(
   name: string,
   { columns, rowCount }: Table,
   work: Work
 ): Promise<{ source: Source; options: ReadOptions }> {
-  const parts = [Buffer.from(`${columns.map((column) => quote(column.name)).join(';')}\n`)]
-  const step = Math.ceil(CELLS_AT_ONCE / columns.length)
-  for (let first = 0; first < rowCount; first += step) {
+  const parts = [Buffer.from(lineText(columns.map((column) => quote(column.name))))]
+  const rowsAtOnce = Math.ceil(CELLS_AT_ONCE / columns.length)
+  for (let first = 0; first < rowCount; first += rowsAtOnce) {
     work.report({ message: 'Joining the rows', fraction: first / rowCount })
     await work.checkpoint()
     let text = ''
-    for (let row = first; row < Math.min(rowCount, first + step); row++)
-      text += `${columns.map((column) => cellText(column, row)).join(';') || '""'}\n`
+    for (let row = first; row < Math.min(rowCount, first + rowsAtOnce); row++)
+      text += lineText(columns.map((column) => cellText(column, row)))
     parts.push(Buffer.from(text))
   }
   const options: ReadOptions = {
@@ -63,7 +77,7 @@ export async function joinedFile(
     keepTotals: true,
     keepNotes: true,
     keepEmptyRows: true,
-    columns: columns.map(choicesOf)
+    columns: columns.map(choicesToReadBack)
   }
   return { source: bytesSource(name, Buffer.concat(parts)), options }
 }

@@ -11,11 +11,11 @@ import { storeBlob } from './store-blob'
 export interface StoredFile {
   source: Source
   options: ReadOptions
-  /** For a subset, the row of the file's table that each of its rows is. Else null. */
+  /** For a subset, the row of the file's table that each of its rows is. Otherwise it is null. */
   rows: Int32Array | null
 }
 
-const chunkSize = 1 << 20
+const CHUNK_BYTES = 1 << 20
 
 /** A change in any of these can move the table within its file. */
 const LAYOUT_OPTIONS = [
@@ -33,12 +33,18 @@ export function storedFile(library: LibraryReader, versionId: number, newOptions
   const { fileBlob, fileBytes, subsetBlob, reading } = library.datasets.version(versionId)
   const options = newOptions ?? reading.options
   const stream = (): AsyncIterable<Uint8Array> =>
-    through(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize }))
+    pipeThrough(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize: CHUNK_BYTES }))
   return {
     source: { name: reading.fileName, size: fileBytes, stream, ...keptDetections(reading, options) },
     options,
-    rows: subsetBlob === null ? null : new Int32Array(new Uint8Array(library.blobs.read(subsetBlob)).buffer)
+    rows: subsetBlob === null ? null : readRowNumbers(library, subsetBlob)
   }
+}
+
+function readRowNumbers(library: LibraryReader, blob: number): Int32Array {
+  // The copy has a buffer of its own, which is aligned as an Int32Array needs.
+  const bytes = new Uint8Array(library.blobs.read(blob))
+  return new Int32Array(bytes.buffer)
 }
 
 /** What was detected when the file was first read, as far as it still holds under these options. */
@@ -64,13 +70,16 @@ export function describeSource(reading: Reading, isSubset: boolean): ModelDocume
   return { fileName, options, subset: isSubset }
 }
 
-/** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */
+/** Stores a file's bytes, compressed, and gives their blob's id. Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */
 export function storeFile(source: Source, signal?: AbortSignal): Promise<number> {
-  const compress = createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } })
-  return storeBlob(through(source.stream(), compress, signal))
+  const compress = createBrotliCompress({
+    chunkSize: CHUNK_BYTES,
+    params: { [constants.BROTLI_PARAM_QUALITY]: 0 }
+  })
+  return storeBlob(pipeThrough(source.stream(), compress, signal))
 }
 
-function through(
+function pipeThrough(
   bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
   transform: Transform,
   signal?: AbortSignal

@@ -2,16 +2,16 @@
 export type FileCell = string | number
 
 /** Rows of cells, each with the line of the file where it starts. */
-export interface Batch<Held = string> {
-  rows: Held[][]
+export interface Batch<Content = string> {
+  rows: Content[][]
   lines: number[]
 }
 
 /** Rows of a table, each with one cell for each column. */
-export interface RowBatch<Held = string> extends Batch<Held> {
+export interface RowBatch<Content = string> extends Batch<Content> {
   /** The rows, by their index here, that had too few or too many cells. */
   ragged: number[]
-  /** Those of them whose values cannot be placed, because a separator too many has shifted them. */
+  /** The ragged rows whose values cannot be placed, because one separator too many has shifted them. */
   shifted?: number[]
   /** How much of the file has been read, from 0 to 1. */
   fraction: number

@@ -1,50 +1,66 @@
 // The century of a year that is written with two digits.
-import { DAY, daysOf } from './parse-date'
+import { DAY, daysSince1970 } from './parse-date'
 
-/** Fixed, so that a file reads the same in any year. It needs to be right only to within a decade. */
-const PRESENT = 2030
-const BIRTH =
+/** This is fixed, so that a file reads the same in any year. It needs to be right only to within a decade. */
+const PRESENT_YEAR = 2030
+const BIRTH_DATE_NAME =
   /birth|born|(?:^|[^a-z])dob(?![a-z])|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento/i
 
-export function yearAt(days: number): number {
+/** What a year's distance from the present costs, where a year of spread among the dates costs 1. */
+const COST_OF_PAST_YEAR = 0.5
+const COST_OF_FUTURE_YEAR = 1
+const COST_OF_FUTURE_BIRTH_YEAR = 1000
+
+export function yearOfDate(days: number): number {
   return new Date(Math.floor(days) * DAY).getUTCFullYear()
 }
 
 /**
- * The first of the hundred years in which a column's `short` years lie. They are kept close to each other and to the
- * `full` ones, and then near the present, where the past is likelier than the future. Nobody was born in the future.
+ * The first of the hundred years in which a column's two-digit years lie. It keeps them close to each other and to the
+ * column's four-digit years, and then near the present, where the past is likelier than the future.
  */
-export function likeliestFirstYear(name: string, short: number[], full: number[]): number {
-  const future = BIRTH.test(name) ? 1000 : 1
-  const near = full.filter((year) => year >= 1900 && year < 2100)
-  const costOf = (firstYear: number): number => {
-    const years = [...short.map((year) => firstYear + ((year - firstYear + 100) % 100)), ...near]
-    const first = Math.min(...years)
-    const last = Math.max(...years)
-    const ahead = Math.max(0, first - PRESENT) + Math.max(0, last - PRESENT)
-    return last - first + 0.5 * Math.max(0, PRESENT - last) + future * ahead
+export function likeliestFirstYear(name: string, shortYears: number[], fullYears: number[]): number {
+  const futureCost = BIRTH_DATE_NAME.test(name) ? COST_OF_FUTURE_BIRTH_YEAR : COST_OF_FUTURE_YEAR
+  const nearbyFullYears = fullYears.filter((year) => year >= 1900 && year < 2100)
+
+  function costOf(firstYear: number): number {
+    const placedYears = shortYears.map((year) => firstYear + ((year - firstYear + 100) % 100))
+    const earliest = Math.min(...placedYears, ...nearbyFullYears)
+    const latest = Math.max(...placedYears, ...nearbyFullYears)
+    const yearsBehind = Math.max(0, PRESENT_YEAR - latest)
+    const yearsAhead = Math.max(0, earliest - PRESENT_YEAR) + Math.max(0, latest - PRESENT_YEAR)
+    return latest - earliest + COST_OF_PAST_YEAR * yearsBehind + futureCost * yearsAhead
   }
-  const starts = short.map((year) => 1900 + (year % 100))
-  return [...starts, 2000].reduce((best, year) => (costOf(year) < costOf(best) ? year : best))
+
+  const candidates = [...shortYears.map((year) => 1900 + (year % 100)), 2000]
+  return candidates.reduce((best, year) => (costOf(year) < costOf(best) ? year : best))
 }
 
-/** For rows to score: the hundred years around the training dates, most of the room being after them. */
+/** New rows tend to be later than the training rows, so this share of the spare years comes after those. */
+const SHARE_OF_ROOM_AFTER = 0.75
+
+/** For rows to score: the first of the hundred years around the training dates, which are given in days. */
 export function firstYearAround(earliest: number, latest: number): number {
-  const room = Math.max(0, 99 - (yearAt(latest) - yearAt(earliest)))
-  return Math.max(1900, Math.min(2000, yearAt(latest) + Math.ceil(0.75 * room) - 99))
+  const spareYears = Math.max(0, 99 - (yearOfDate(latest) - yearOfDate(earliest)))
+  const lastYear = yearOfDate(latest) + Math.ceil(SHARE_OF_ROOM_AFTER * spareYears)
+  return Math.max(1900, Math.min(2000, lastYear - 99))
 }
+
+const DAYS_IN_CENTURY = 36_524
 
 /** The same day and time, in the 1900s or the 2000s. */
-function inCentury(days: number, century: 1900 | 2000): number {
-  const later = days >= daysOf(2000, 1, 1)
-  if (later === (century === 2000)) return days
-  // 2000 was a leap year, and 1900 was not.
-  const length = days < daysOf(later ? 2000 : 1900, 3, 1) ? 36_524 : 36_525
-  return (Math.round(days * DAY) + (later ? -length : length) * DAY) / DAY
+function moveToCentury(days: number, century: 1900 | 2000): number {
+  const currentCentury = days >= daysSince1970(2000, 1, 1) ? 2000 : 1900
+  if (currentCentury === century) return days
+  // 2000 was a leap year and 1900 was not, so a move crosses one more day from March on.
+  const crossesLeapDay = days >= daysSince1970(currentCentury, 3, 1)
+  const distance = crossesLeapDay ? DAYS_IN_CENTURY + 1 : DAYS_IN_CENTURY
+  const shift = century > currentCentury ? distance : -distance
+  return (Math.round(days * DAY) + shift * DAY) / DAY
 }
 
 /** The same day and time, within the hundred years from `firstYear`. */
-export function fromFirstYear(days: number, firstYear: number): number {
-  const earlier = inCentury(days, 1900)
-  return earlier >= daysOf(firstYear, 1, 1) ? earlier : inCentury(days, 2000)
+export function moveToHundredYears(days: number, firstYear: number): number {
+  const inThe1900s = moveToCentury(days, 1900)
+  return inThe1900s >= daysSince1970(firstYear, 1, 1) ? inThe1900s : moveToCentury(days, 2000)
 }

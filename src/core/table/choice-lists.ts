@@ -1,47 +1,57 @@
 // A survey writes the ticked choices 1 and 3 as "1,3", which also reads as a number with a decimal comma.
 import { quoted } from '../phrases'
-import type { NumberCollector, TextCollector } from './collect'
+import type { FileConventions } from './conventions'
 import { isMissingAmongValues } from './missing-markers'
-import type { FileHabits } from './habits'
+import type { NumberCollector } from './number-collector'
 import { COMMA, NO_MARK } from './parse-number'
 import { columnRemedy, type ReadWarning } from './read-options'
+import type { TextCollector } from './text-collector'
 
 /** Few questions have more choices than this. */
-const USUAL_CHOICES = 20
+const MOST_USUAL_CHOICES = 20
+const CHOICE_LIST = /^[1-9]?\d(?:, ?[1-9]\d?)*$/
 
 /** A column whose every cell could list choices. */
 export interface ChoiceLists {
-  /** Those of each distinct cell. */
+  /** The choices in each distinct cell. */
   lists: number[][]
-  /** The first cell with several. */
+  /** The first cell that has several choices. */
   example: { text: string; line: number }
 }
 
-/** Null unless the cell lists different choices. */
-function choicesIn(text: string): number[] | null {
-  if (!/^[1-9]?\d(?:, ?[1-9]\d?)*$/.test(text)) return null
+/** With "unlikely" the cells are read as numbers, but the user is told of the other reading. */
+export type ChoiceVerdict = 'likely' | 'unlikely'
+
+/** Gives null unless the cell lists choices that all differ. */
+function parseChoices(text: string): number[] | null {
+  if (!CHOICE_LIST.test(text)) return null
   const choices = text.split(',').map(Number)
   return new Set(choices).size === choices.length ? choices : null
 }
 
-/** Whether the numbers allow it, so that the column's text is worth a look. */
-export function mayListChoices(collector: NumberCollector): boolean {
-  const { choices, markCounts, numbers, values, units, unreadable } = collector
-  if (choices.type || choices.decimalMark || units.size > 0) return false
-  if (markCounts[COMMA] + unreadable.count === 0 || markCounts[COMMA] + markCounts[NO_MARK] < numbers)
-    return false
-  // Measurements soon show a value such as 12,05 or 7,7, which is no list. 1.1 and 2.2 may have been 1,10 and 2,20.
-  const isNoList = (value: number): boolean =>
-    value < 0 ||
-    value >= 100 ||
-    (value % 1 > 0 && value !== 1.1 && value !== 2.2 && !choicesIn(String(value).replace('.', ',')))
-  return unreadable.first.every(({ text }) => choicesIn(text)) && !values.some(isNoList)
+/** Measurements soon show such a value, as in 12,05 or 7,7. */
+function cannotBeList(value: number): boolean {
+  if (value < 0 || value >= 100) return true
+  // These may have been typed as 1,10 and 2,20.
+  if (value === 1.1 || value === 2.2) return false
+  return value % 1 > 0 && !parseChoices(String(value).replace('.', ','))
 }
 
-export function choiceLists({ texts, firstLines, choices }: TextCollector): ChoiceLists | null {
+/** Whether a column's numbers could all be lists of choices, so that its text is worth a look. */
+export function mayListChoices(collector: NumberCollector): boolean {
+  const { choices, markCounts, numberCount, values, units, unreadable } = collector
+  if (choices.type || choices.decimalMark || units.size > 0) return false
+  const mayHaveCommas = markCounts[COMMA] + unreadable.count > 0
+  const hasOtherMarks = markCounts[COMMA] + markCounts[NO_MARK] < numberCount
+  if (!mayHaveCommas || hasOtherMarks) return false
+  return unreadable.examples.every(({ text }) => parseChoices(text)) && !values.some(cannotBeList)
+}
+
+/** Gives null if a cell is no list, or if none has several choices. */
+export function findChoiceLists({ texts, firstLines, choices }: TextCollector): ChoiceLists | null {
   const lists: number[][] = []
   for (const text of texts) {
-    const list = choicesIn(text.trim())
+    const list = parseChoices(text.trim())
     if (list) lists.push(list)
     else if (!isMissingAmongValues(text.trim(), choices)) return null
   }
@@ -49,35 +59,41 @@ export function choiceLists({ texts, firstLines, choices }: TextCollector): Choi
   return code < 0 ? null : { lists, example: { text: texts[code].trim(), line: firstLines[code] } }
 }
 
-/** `others` is what the rest of the file shows. Where it is "unlikely", the user is told all the same. */
-export function judgeChoices(
+/** Whether the cells are lists, given what the rest of the file shows. Undefined if they are plainly numbers. */
+export function judgeChoiceLists(
   { lists }: ChoiceLists,
-  others: Pick<FileHabits, 'decimalMark' | 'writesPoints'>
-): 'likely' | 'unlikely' | undefined {
+  restOfFile: Pick<FileConventions, 'decimalMark' | 'impliesDecimalPoint'>
+): ChoiceVerdict | undefined {
   if (lists.some((list) => list.length > 2)) return 'likely'
   const pairs = lists.filter((list) => list.length === 2)
-  const usual = pairs.flat().every((choice) => choice >= 1 && choice <= USUAL_CHOICES)
+  const areUsualChoices = pairs.flat().every((choice) => choice >= 1 && choice <= MOST_USUAL_CHOICES)
   const hasSingles = pairs.length < lists.length
-  if (others.decimalMark === '.') return usual ? 'likely' : hasSingles ? 'unlikely' : undefined
-  const ticked =
-    pairs.every(([first, second]) => first < second) && new Set(pairs.map(([, second]) => second)).size > 1
-  return usual && hasSingles && ticked && others.writesPoints && !others.decimalMark ? 'likely' : undefined
+  if (restOfFile.decimalMark === '.') {
+    if (areUsualChoices) return 'likely'
+    return hasSingles ? 'unlikely' : undefined
+  }
+  if (restOfFile.decimalMark === ',' || !restOfFile.impliesDecimalPoint) return undefined
+  // A form lists ticks in ascending order. Halves such as 1,5 and 2,5 ascend too, but all end alike.
+  const pairsAscend = pairs.every(([first, second]) => first < second)
+  const endingsDiffer = new Set(pairs.map(([, second]) => second)).size > 1
+  return areUsualChoices && hasSingles && pairsAscend && endingsDiffer ? 'likely' : undefined
 }
 
-export function choicesWarning(
+export function choiceListsWarning(
   name: string,
-  { example: { text, line } }: ChoiceLists,
-  asLists: boolean
+  { example }: ChoiceLists,
+  verdict: ChoiceVerdict
 ): ReadWarning {
-  const readings = ['a list of choices', 'a number with a decimal comma']
-  const [taken, other] = asLists ? readings : readings.toReversed()
+  const asList = 'a list of choices'
+  const asNumber = 'a number with a decimal comma'
+  const isList = verdict === 'likely'
+  const reading = isList ? `${asList}, not as ${asNumber}` : `${asNumber}, not as ${asList}`
+  const remedy = isList
+    ? columnRemedy('Read as numbers', { name, type: 'number' })
+    : columnRemedy('Read the column as categories', { name, type: 'category' })
   return {
     code: 'choice-lists',
-    message: `In ${quoted(name)}, ${quoted(text)} (line ${line}) was read as ${taken}, not as ${other}, and the rest of the column likewise.`,
-    remedies: [
-      asLists
-        ? columnRemedy('Read as numbers', { name, type: 'number' })
-        : columnRemedy('Read the column as categories', { name, type: 'category' })
-    ]
+    message: `In ${quoted(name)}, ${quoted(example.text)} (line ${example.line}) was read as ${reading}. So was the rest of the column.`,
+    remedies: [remedy]
   }
 }

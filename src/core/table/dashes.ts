@@ -4,7 +4,7 @@ import type { DashMeaning } from './read-options'
 
 export const dashes = ['-', '–', '—', '−']
 
-/** A dash with the padding of a spreadsheet's accounting format, a negative in brackets, or thousands with cents. */
+/** This matches a dash with the padding of a spreadsheet's accounting format, a negative in brackets, or thousands with cents. */
 const MONEY_FORMAT = /^ [-–] {2,}$|^\s*\([\d.,' ]+\)\s*$|\d[.,' \u00a0\u202f]\d{3}[.,]\d\d\s*$/
 
 const AMOUNT_NAME =
@@ -31,9 +31,9 @@ export interface DashEvidence {
   values: Float64Array
   /** How many of its zeros were written as a dash beside a currency sign. */
   currencyDashes: number
-  /** It has a currency sign, or a cell with `hasMoneyFormat`. */
+  /** The column has a currency sign, or a cell with `hasMoneyFormat`. */
   writtenAsMoney: boolean
-  /** It has percentages, or limits of measurement. */
+  /** The column has percentages, or limits of measurement. */
   writtenAsMeasurements: boolean
 }
 
@@ -51,10 +51,16 @@ export function meaningOfDash(evidence: DashEvidence): DashMeaning {
 function areAmounts(values: Float64Array, name: string): boolean {
   if (MEASUREMENT_NAME.test(name)) return false
   if (AMOUNT_NAME.test(name)) return true
-  const hasAtMost = (decimals: number): boolean =>
-    values.every((value) => Math.abs(value * 10 ** decimals - Math.round(value * 10 ** decimals)) < 1e-4)
-  const isWholeOrCents = hasAtMost(0) || (hasAtMost(2) && !hasAtMost(1))
+  const hasCents = haveAtMostDecimals(values, 2) && !haveAtMostDecimals(values, 1)
+  const isWholeOrCents = haveAtMostDecimals(values, 0) || hasCents
   const isLarge = values.some((value) => Math.abs(value) >= LEAST_LARGE_AMOUNT)
   const { mean, deviation } = meanAndDeviation(values)
   return isWholeOrCents && isLarge && deviation >= LEAST_VARIATION * Math.abs(mean)
+}
+
+const ROUNDING_TOLERANCE = 1e-4
+
+function haveAtMostDecimals(values: Float64Array, decimals: number): boolean {
+  const scale = 10 ** decimals
+  return values.every((value) => Math.abs(value * scale - Math.round(value * scale)) < ROUNDING_TOLERANCE)
 }

@@ -1,53 +1,65 @@
+const FNV_OFFSET_BASIS = 0x811c9dc5 | 0
+const FNV_PRIME = 0x01000193
+const INITIAL_SLOTS = 16
+
 /**
- * Numbers each distinct text in the order of its arrival. For millions of short, fresh substrings
- * this open-addressed table is several times faster than a Map, and far smaller.
+ * Gives each distinct text a code, counting from 0 in the order of arrival. For millions of short, fresh substrings
+ * this open-addressed hash table is several times faster than a Map, and far smaller.
  */
 export class Dictionary {
   readonly texts: string[] = []
-  /** Pairs of a hash and its text's number plus one, so that an empty slot is zero. */
-  private slots = new Int32Array(2 * 16)
+  /** Each slot is two items: a text's hash, and its code plus one. An empty slot therefore holds zeros. */
+  private slots = new Int32Array(2 * INITIAL_SLOTS)
 
-  numberOf(text: string): number {
-    // FNV-1a, with its high bits folded into the low ones that choose the slot.
-    let hash = 0x811c9dc5 | 0
-    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  /** Adds the text if it is new. */
+  codeOf(text: string): number {
+    // The hash is FNV-1a, with its high bits folded into the low ones that choose the slot.
+    let hash = FNV_OFFSET_BASIS
+    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME)
     hash ^= hash >>> 15
+
     const { slots, texts } = this
     const mask = slots.length - 2
     let slot = (hash << 1) & mask
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask)
-      if (slots[slot] === hash && same(texts[slots[slot + 1] - 1], text)) return slots[slot + 1] - 1
+    while (slots[slot + 1] !== 0) {
+      const code = slots[slot + 1] - 1
+      if (slots[slot] === hash && areEqual(texts[code], text)) return code
+      slot = (slot + 2) & mask
+    }
+    texts.push(detach(text))
     slots[slot] = hash
-    slots[slot + 1] = texts.push(detached(text))
-    if (4 * texts.length > slots.length) this.grow()
+    slots[slot + 1] = texts.length
+    const isOverHalfFull = 4 * texts.length > slots.length
+    if (isOverHalfFull) this.grow()
     return texts.length - 1
   }
 
   private grow(): void {
-    const old = this.slots
-    const slots = (this.slots = new Int32Array(2 * old.length))
+    const oldSlots = this.slots
+    const slots = new Int32Array(2 * oldSlots.length)
     const mask = slots.length - 2
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue
-      let slot = (old[from] << 1) & mask
+    for (let oldSlot = 0; oldSlot < oldSlots.length; oldSlot += 2) {
+      if (oldSlots[oldSlot + 1] === 0) continue
+      let slot = (oldSlots[oldSlot] << 1) & mask
       while (slots[slot + 1] !== 0) slot = (slot + 2) & mask
-      slots[slot] = old[from]
-      slots[slot + 1] = old[from + 1]
+      slots[slot] = oldSlots[oldSlot]
+      slots[slot + 1] = oldSlots[oldSlot + 1]
     }
+    this.slots = slots
   }
 }
 
 /** From this length V8 makes a substring a view, which is slow to compare and keeps its whole chunk alive. */
-const VIEW_LENGTH = 13
+const LEAST_VIEW_LENGTH = 13
 
-function same(known: string, text: string): boolean {
-  if (text.length < VIEW_LENGTH) return known === text
+function areEqual(known: string, text: string): boolean {
+  if (text.length < LEAST_VIEW_LENGTH) return known === text
   let at = 0
   while (at < text.length && known.charCodeAt(at) === text.charCodeAt(at)) at++
   return at === text.length && at === known.length
 }
 
-/** A copy that is no view. */
-export function detached(text: string): string {
-  return text.length < VIEW_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('')
+/** Copies a text, so that it is no view into a larger one. Joining two parts makes V8 allocate it anew. */
+export function detach(text: string): string {
+  return text.length < LEAST_VIEW_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('')
 }

@@ -1,25 +1,28 @@
 import { findNamed } from '../named'
 import { textHash } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
-import { asRead } from './numbers-as-levels'
-import { type Column, hasLevels, type Table } from './table'
+import { originalColumn } from './numbers-as-levels'
+import { type Column, hasLevels, MISSING, type Table } from './table'
 
-const hashes = new WeakMap<Column, [number, number]>()
+/** The low and the high 32 bits. */
+type Hash = [low: number, high: number]
 
-/** 64 bits that tell one table's names and cells from another's. Not a defence against forgery. */
+const columnHashes = new WeakMap<Column, Hash>()
+
+/** Gives 64 bits that tell one table's names and cells from another's. They are no defence against forgery. */
 export function fingerprint(table: Table): string {
   // A column that is computed from the others adds nothing, so models with and without it can be compared.
   const isImplied = ({ computed }: Column): boolean =>
-    !!computed?.inputs.every((input) => findNamed(table.columns, input))
-  const words = Uint32Array.from(
-    table.columns.filter((column) => !isImplied(column)).flatMap((column) => columnHash(asRead(column)))
-  )
+    computed?.inputs.every((input) => findNamed(table.columns, input)) ?? false
+  const columns = table.columns.filter((column) => !isImplied(column))
+  const words = Uint32Array.from(columns.flatMap((column) => columnHash(originalColumn(column))))
   return hashWords(words)
     .map((word) => word.toString(16).padStart(8, '0'))
     .join('')
 }
 
-function hashWords(words: Uint32Array): [number, number] {
+/** Mixes the words by multiplying and shifting. Model files hold the result, so the constants must never change. */
+function hashWords(words: Uint32Array): Hash {
   let low = words.length
   let high = 0x811c9dc5
   for (let index = 0; index < words.length; index++) {
@@ -31,16 +34,16 @@ function hashWords(words: Uint32Array): [number, number] {
   return [avalanche(low), avalanche(high)]
 }
 
-function columnHash(column: Column): [number, number] {
-  const known = hashes.get(column)
+function columnHash(column: Column): Hash {
+  const known = columnHashes.get(column)
   if (known) return known
   const [low, high] = hashWords(cellWords(column))
-  const hash: [number, number] = [low ^ textHash(column.name), high]
-  hashes.set(column, hash)
+  const hash: Hash = [low ^ textHash(column.name), high]
+  columnHashes.set(column, hash)
   return hash
 }
 
-/** The same for equal cells, whatever the order of a dictionary or the bits of a NaN. */
+/** Equal cells give equal words, whatever the order of a dictionary, the bits of a NaN or the sign of a zero. */
 function cellWords(column: Column): Uint32Array {
   if (!hasLevels(column)) {
     const cells = new Float64Array(column.values)
@@ -48,6 +51,6 @@ function cellWords(column: Column): Uint32Array {
       cells[row] = Number.isNaN(cells[row]) ? -Infinity : cells[row] + 0
     return new Uint32Array(cells.buffer)
   }
-  const levels = Int32Array.from(column.levels, textHash)
-  return new Uint32Array(column.codes.map((code) => levels[code] ?? -1).buffer)
+  const levelHashes = Int32Array.from(column.levels, textHash)
+  return new Uint32Array(column.codes.map((code) => levelHashes[code] ?? MISSING).buffer)
 }

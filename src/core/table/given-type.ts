@@ -1,23 +1,28 @@
+// Reads a column of new rows as the numbers or dates that a model expects, whatever its cells look like.
 import { quoted } from '../phrases'
 import type { Batch } from './batch'
-import { firstYearAround, fromFirstYear } from './century'
+import { firstYearAround, moveToHundredYears } from './century'
+import { type FormatHints, unanimous } from './conventions'
 import { isDash } from './dashes'
 import { assumedOrder } from './date-column'
-import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import { TRUTHS } from './given-levels'
-import { type FileForm, unanimous } from './habits'
 import { scanLimit, withoutLimitSign } from './limits'
-import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR } from './parse-date'
+import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
+import { OrderTally } from './order-tally'
+import { type DateCell, scanDate, scanDateLoosely, SCANNED_FIRST_YEAR } from './parse-date'
 import {
-  clearMark,
+  AMBIGUOUS_COMMA,
+  AMBIGUOUS_POINT,
+  applyDecimalMark,
   COMMA,
   contradicts,
+  majorityMark,
+  MARK_KINDS,
   NumberCell,
+  otherMark,
   parseNumber,
   POINT,
-  scanNumber,
-  UNSURE_POINT,
-  valueUnder
+  scanNumber
 } from './parse-number'
 import {
   type AppliedChoices,
@@ -32,7 +37,7 @@ import {
 import { formatDate } from './table'
 
 /** A column's type as a model knows it, and how the training file wrote it. */
-export interface GivenType {
+export interface ExpectedType {
   type: 'number' | 'date'
   decimalMark?: DecimalMark
   dateOrder?: DateOrder
@@ -41,14 +46,14 @@ export interface GivenType {
   dash?: DashMeaning
   /** Whether a cell such as >120 is the number 120. */
   readsLimits?: boolean
-  /** Of the training values, from the least to the greatest. */
+  /** The deciles of the training values, from their minimum to their maximum. */
   deciles?: number[]
 }
 
 export interface ParsedValues {
-  /** NaN for a gap, and for an unreadable cell. */
+  /** A missing or unreadable cell is NaN. */
   values: Float64Array
-  /** The rows, by their index in the batch, whose cell is neither a value nor a gap. */
+  /** The rows, by their index in the batch, whose cell is neither a value nor missing. */
   unreadable: number[]
 }
 
@@ -57,125 +62,142 @@ export interface ValueParser {
   warnings(): ReadWarning[]
 }
 
+const STARTS_AS_NUMERIC_DATE = /^\s*\d\d?([-/.]) ?\d\d?\1/
+
 /** What every column of a whole file shows about its decimal mark and its order of dates. */
-export class DialectSurvey {
-  readonly marks: Int32Array[]
-  readonly orders: OrderTally[]
+export class NotationSurvey {
+  /** For each column, the number of cells with each kind of decimal mark. */
+  readonly markCounts: Int32Array[]
+  readonly tallies: OrderTally[]
 
   constructor(
     width: number,
-    readonly form: FileForm
+    readonly hints: FormatHints
   ) {
-    this.marks = Array.from({ length: width }, () => new Int32Array(5))
-    this.orders = Array.from({ length: width }, () => new OrderTally())
+    this.markCounts = Array.from({ length: width }, () => new Int32Array(MARK_KINDS))
+    this.tallies = Array.from({ length: width }, () => new OrderTally())
   }
 
   add({ rows }: Batch): void {
     const cell = new NumberCell()
     for (const row of rows)
       row.forEach((text, column) => {
-        const date = /^\s*\d\d?([-/.]) ?\d\d?\1/.test(text) && scanDate(text)
-        if (date) this.orders[column].add(date)
-        else if (scanNumber(text, cell)) this.marks[column][cell.mark]++
+        const date = STARTS_AS_NUMERIC_DATE.test(text) ? scanDate(text) : null
+        if (date) this.tallies[column].add(date)
+        else if (scanNumber(text, cell)) this.markCounts[column][cell.mark]++
       })
   }
 }
 
+interface ParserRequest {
+  column: number
+  expected: ExpectedType
+  choices: AppliedChoices
+  /** It takes a pass over the whole file, so it is called only if the column's own cells leave a doubt. */
+  surveyFile(): Promise<NotationSurvey>
+}
+
 /** This many cells that agree, with none against, settle a column without a look at the rest of the file. */
-const CONVINCING = 20
+const CONVINCING_CELLS = 20
 
 /**
  * A cell that can be read in two ways is settled by the user's choice, else by its own column, else
- * by the rest of its file, and only then by the habit of the training file.
+ * by the rest of its file, and only then by the notation of the training file.
  */
-export function valueParser(
-  column: number,
-  given: GivenType,
-  choices: AppliedChoices,
-  survey: () => Promise<DialectSurvey>
-): ValueParser {
-  const all = { ...choices, gaps: [...(choices.gaps ?? []), ...(given.gaps ?? [])] }
-  return given.type === 'number'
-    ? numberParser(column, given, all, survey)
-    : dateParser(column, given, all, survey)
+export function createValueParser(request: ParserRequest): ValueParser {
+  const { expected, choices } = request
+  const gaps = [...(choices.gaps ?? []), ...(expected.gaps ?? [])]
+  const withTrainingMarkers = { ...request, choices: { ...choices, gaps } }
+  return expected.type === 'number' ? numberParser(withTrainingMarkers) : dateParser(withTrainingMarkers)
 }
 
-/** The one mark, if only one does, under which a cell lies among the training values. */
-function markWithinRange(text: string, { deciles = [] }: GivenType): DecimalMark | undefined {
-  const fits = (mark: DecimalMark): boolean =>
-    parseNumber(text, mark) >= deciles[0] && parseNumber(text, mark) <= deciles[deciles.length - 1]
-  return fits('.') === fits(',') ? undefined : fits('.') ? '.' : ','
+/** The decimal mark under which a cell lies among the training values, if only one does that. */
+function markWithinTrainingValues(text: string, { deciles = [] }: ExpectedType): DecimalMark | undefined {
+  function fits(mark: DecimalMark): boolean {
+    const value = parseNumber(text, mark)
+    return value >= deciles[0] && value <= deciles[deciles.length - 1]
+  }
+  if (fits('.') === fits(',')) return undefined
+  return fits('.') ? '.' : ','
+}
+
+/** The decimal mark that the file's format and its other columns suggest for a cell with this ambiguous mark. */
+function markOfFile({ markCounts, hints }: NotationSurvey, cellMark: number): DecimalMark | undefined {
+  const hasPoint = cellMark === AMBIGUOUS_POINT
+  if (hasPoint && hints.storesNumbers) return '.'
+  const markOfColumns = unanimous(markCounts.map(majorityMark))
+  if (markOfColumns) return markOfColumns
+  return hasPoint && hints.impliesDecimalPoint ? '.' : undefined
 }
 
 /** A column that ran from 0 to 1 in training may come as False and True. */
-export function takesTruths({ deciles }: Pick<GivenType, 'deciles'>): boolean {
+export function takesTruths({ deciles }: Pick<ExpectedType, 'deciles'>): boolean {
   return deciles?.[0] === 0 && deciles.at(-1) === 1
 }
 
-function numberParser(
-  column: number,
-  given: GivenType,
-  choices: AppliedChoices,
-  survey: () => Promise<DialectSurvey>
-): ValueParser {
-  const { name, decimalMark: chosen } = choices
-  const gapValues = new Set(choices.gaps?.map((gap) => parseNumber(gap)))
+function numberParser({ column, expected, choices, surveyFile }: ParserRequest): ValueParser {
+  const { name, decimalMark: chosenMark } = choices
+  const missingValues = new Set(choices.gaps?.map((marker) => parseNumber(marker)))
+  const booleans = takesTruths(expected) ? TRUTHS : []
+  const isDashZero = (choices.dash ?? expected.dash) === 'zero'
   const cell = new NumberCell()
-  const counts = new Int32Array(5)
+  const markCounts = new Int32Array(MARK_KINDS)
   const warnings: ReadWarning[] = []
-  const truths = takesTruths(given) ? TRUTHS : []
-  const readsLimits = given.readsLimits
-  const isDashZero = (choices.dash ?? given.dash) === 'zero'
-  let settled = chosen
+  let decimalMark = chosenMark
 
+  /** Reads a number, a dash that means 0, or a limit into `cell`. False for any other text. */
   function scan(text: string): boolean {
     if (scanNumber(text, cell)) return true
     if (chosenAsMissing(text.trim(), choices)) return false
     if (isDashZero && isDash(text.trim())) return scanNumber(0, cell)
-    return !!readsLimits && scanLimit(text, cell) !== null
+    return expected.readsLimits === true && scanLimit(text, cell) !== null
   }
 
-  async function settle(example: string, point: boolean): Promise<DecimalMark> {
-    if (Math.min(counts[POINT], counts[COMMA]) === 0 && counts[POINT] + counts[COMMA] >= CONVINCING)
-      return counts[POINT] > 0 ? '.' : ','
-    const { marks, form } = await survey()
-    const own = clearMark(marks[column])
-    if (own) return own
-    const elsewhere = point && form.storesNumbers ? '.' : unanimous(marks.map(clearMark))
-    const usual = elsewhere ?? (point && form.writesPoints ? '.' : undefined)
-    const mark =
-      usual ?? markWithinRange(example, given) ?? given.decimalMark ?? (form.continental ? ',' : '.')
-    const other = mark === '.' ? ',' : '.'
-    if (usual === undefined || usual !== given.decimalMark)
-      warnings.push({
-        code: 'ambiguous-number',
-        message: `In ${quoted(name)}, ${quoted(example)} was read as ${parseNumber(example, mark)}, ${usual || !given.decimalMark ? 'as the rest of this file suggests' : 'as in the training data'}.`,
-        remedies: [columnRemedy(`Read it as ${parseNumber(example, other)}`, { name, decimalMark: other })]
-      })
+  async function settleMark(example: string, cellMark: number): Promise<DecimalMark> {
+    if (markCounts[COMMA] === 0 && markCounts[POINT] >= CONVINCING_CELLS) return '.'
+    if (markCounts[POINT] === 0 && markCounts[COMMA] >= CONVINCING_CELLS) return ','
+    const survey = await surveyFile()
+    const columnMark = majorityMark(survey.markCounts[column])
+    if (columnMark) return columnMark
+
+    const fileMark = markOfFile(survey, cellMark)
+    if (fileMark && fileMark === expected.decimalMark) return fileMark
+    const lastResort = survey.hints.usesSemicolons ? ',' : '.'
+    const mark = fileMark ?? markWithinTrainingValues(example, expected) ?? expected.decimalMark ?? lastResort
+    const reason =
+      fileMark || !expected.decimalMark ? 'as the rest of this file suggests' : 'as in the training data'
+    const other = otherMark(mark)
+    warnings.push({
+      code: 'ambiguous-number',
+      message: `In ${quoted(name)}, ${quoted(example)} was read as ${parseNumber(example, mark)}, ${reason}.`,
+      remedies: [columnRemedy(`Read it as ${parseNumber(example, other)}`, { name, decimalMark: other })]
+    })
     return mark
   }
 
   async function parse({ rows }: Batch): Promise<ParsedValues> {
     const values = new Float64Array(rows.length).fill(NaN)
     const unreadable: number[] = []
-    const unsure: { index: number; mark: number }[] = []
+    const ambiguous: { index: number; mark: number }[] = []
     for (let index = 0; index < rows.length; index++) {
       const text = rows[index][column]
-      if (!scan(text) || (chosen && contradicts(chosen, cell.mark))) {
+      const isNumber = scan(text)
+      if (!isNumber || (chosenMark && contradicts(chosenMark, cell.mark))) {
         if (isMissingAmongValues(text.trim(), choices)) continue
-        const truth = truths.findIndex((words) => words.includes(text.trim().toLowerCase()))
-        if (truth < 0) unreadable.push(index)
-        else values[index] = truth
-      } else if (gapValues.size === 0 || !gapValues.has(cell.value)) {
+        const zeroOrOne = booleans.findIndex((spellings) => spellings.includes(text.trim().toLowerCase()))
+        if (zeroOrOne < 0) unreadable.push(index)
+        else values[index] = zeroOrOne
+      } else if (missingValues.size === 0 || !missingValues.has(cell.value)) {
         values[index] = cell.value
-        counts[cell.mark]++
-        if (cell.mark >= UNSURE_POINT) unsure.push({ index, mark: cell.mark })
+        markCounts[cell.mark]++
+        if (cell.mark === AMBIGUOUS_POINT || cell.mark === AMBIGUOUS_COMMA)
+          ambiguous.push({ index, mark: cell.mark })
       }
     }
-    for (const { index, mark } of unsure) {
-      settled ??= await settle(withoutLimitSign(rows[index][column]).trim(), mark === UNSURE_POINT)
-      const value = valueUnder(settled, values[index], mark)
-      values[index] = gapValues.has(value) ? NaN : value
+    for (const { index, mark } of ambiguous) {
+      decimalMark ??= await settleMark(withoutLimitSign(rows[index][column]).trim(), mark)
+      const value = applyDecimalMark(decimalMark, values[index], mark)
+      values[index] = missingValues.has(value) ? NaN : value
     }
     return { values, unreadable }
   }
@@ -183,56 +205,54 @@ function numberParser(
 }
 
 /** The first of the hundred years in which a year of two digits lies, unless the user chooses. */
-export function firstYearOf({ deciles }: Pick<GivenType, 'deciles'>): number {
+export function firstYearOf({ deciles }: Pick<ExpectedType, 'deciles'>): number {
   return deciles ? firstYearAround(deciles[0], deciles[deciles.length - 1]) : SCANNED_FIRST_YEAR
 }
 
-function dateParser(
-  column: number,
-  given: GivenType,
-  choices: AppliedChoices,
-  survey: () => Promise<DialectSurvey>
-): ValueParser {
+function dateParser({ column, expected, choices, surveyFile }: ParserRequest): ValueParser {
   const { name } = choices
   const tally = new OrderTally()
   const warnings: ReadWarning[] = []
-  const firstYear = choices.firstYear ?? firstYearOf(given)
-  let settled = choices.dateOrder
+  const firstYear = choices.firstYear ?? firstYearOf(expected)
+  let dateOrder = choices.dateOrder
 
-  async function settle(example: string, cell: DateCell): Promise<DateOrder> {
-    const [most, next] = Object.values(tally.readable).sort((one, other) => other - one)
-    if (most - next >= CONVINCING) return tally.best[0]
-    const { orders, form } = await survey()
-    const { best, monthly } = orders[column].ordered > 0 ? orders[column] : tally
-    if (best.length === 1) return best[0]
-    const elsewhere = unanimous(orders.filter((_, other) => other !== column).map(({ clear }) => clear))
-    const preferred = [
-      elsewhere,
-      given.dateOrder,
-      assumedOrder([example], { ...form, usesNA: false }, monthly)
-    ]
-    const order = preferred.find((candidate) => candidate && best.includes(candidate)) ?? best[0]
-    if (order !== elsewhere || order !== given.dateOrder)
-      warnings.push({
-        code: 'ambiguous-dates',
-        message: `The dates in ${quoted(name)} were read ${dateOrderWords[order]}${order === given.dateOrder ? ', as in the training data' : ''}${Number.isNaN(cell[order]) ? '' : `, so ${quoted(example)} is ${formatDate(cell[order], false)}`}.`,
-        remedies: best
-          .filter((other) => other !== order)
-          .map((dateOrder) => columnRemedy(`Read ${dateOrderWords[dateOrder]}`, { name, dateOrder }))
-      })
+  async function settleOrder(example: string, cell: DateCell): Promise<DateOrder> {
+    const [most, runnerUp] = Object.values(tally.readable).sort((one, other) => other - one)
+    if (most - runnerUp >= CONVINCING_CELLS) return tally.bestOrders[0]
+    const { tallies, hints } = await surveyFile()
+    const { bestOrders, monthlyOrder } = tallies[column].orderDependentCount > 0 ? tallies[column] : tally
+    if (bestOrders.length === 1) return bestOrders[0]
+
+    const otherColumns = tallies.filter((_, other) => other !== column)
+    const fileOrder = unanimous(otherColumns.map(({ provenOrder }) => provenOrder))
+    const preferences = [fileOrder, expected.dateOrder, assumedOrder([example], hints, monthlyOrder)]
+    const order =
+      preferences.find((candidate) => candidate && bestOrders.includes(candidate)) ?? bestOrders[0]
+    if (order === fileOrder && order === expected.dateOrder) return order
+
+    let message = `The dates in ${quoted(name)} were read ${dateOrderWords[order]}`
+    if (order === expected.dateOrder) message += ', as in the training data'
+    if (!Number.isNaN(cell[order])) message += `, so ${quoted(example)} is ${formatDate(cell[order], false)}`
+    const remedies = bestOrders
+      .filter((other) => other !== order)
+      .map((other) => columnRemedy(`Read ${dateOrderWords[other]}`, { name, dateOrder: other }))
+    warnings.push({ code: 'ambiguous-dates', message: `${message}.`, remedies })
     return order
   }
 
   async function parse({ rows }: Batch): Promise<ParsedValues> {
     const texts = rows.map((row) => row[column].trim())
-    const cells = texts.map((text) => (chosenAsMissing(text, choices) ? null : scanDate(text, true)))
+    const cells = texts.map((text) => (chosenAsMissing(text, choices) ? null : scanDateLoosely(text)))
     for (const cell of cells) if (cell) tally.add(cell)
     const values = new Float64Array(rows.length).fill(NaN)
     const unreadable: number[] = []
     for (const [index, cell] of cells.entries()) {
-      if (cell?.ordered) settled ??= await settle(texts[index], cell)
-      if (cell) values[index] = cell[settled ?? dateOrders[0]]
-      if (cell?.shortYear) values[index] = fromFirstYear(values[index], firstYear)
+      if (cell) {
+        if (cell.dependsOnOrder) dateOrder ??= await settleOrder(texts[index], cell)
+        // Until an order is settled, the cells read the same in any.
+        const days = cell[dateOrder ?? dateOrders[0]]
+        values[index] = cell.hasShortYear ? moveToHundredYears(days, firstYear) : days
+      }
       if (Number.isNaN(values[index]) && !isMissingAmongValues(texts[index], choices)) unreadable.push(index)
     }
     return { values, unreadable }

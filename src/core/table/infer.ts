@@ -1,138 +1,196 @@
+// Decides each column's type, from all that was collected of it and from what the other columns show.
+import { quoted } from '../phrases'
 import type { Work } from '../work'
-import { type ChoiceLists, choiceLists, choicesWarning, judgeChoices, mayListChoices } from './choice-lists'
-import { type Collector, NumberCollector, OtherCells, type TextCollector } from './collect'
-import { buildDateColumn, type DateSurvey, holdsDates, partlyDatesWarning, surveyDates } from './date-column'
-import { isMissingAmongValues } from './missing-markers'
-import { type Built, type FileForm, type FileHabits, unanimous } from './habits'
+import type { Batch } from './batch'
+import {
+  type ChoiceLists,
+  choiceListsWarning,
+  type ChoiceVerdict,
+  findChoiceLists,
+  judgeChoiceLists,
+  mayListChoices
+} from './choice-lists'
+import { type FileConventions, type FormatHints, unanimous } from './conventions'
+import { buildDateColumn, partlyDatesWarning } from './date-column'
+import { type DateSurvey, holdsDates, surveyDates } from './date-survey'
+import type { InferredColumn } from './inferred-column'
 import { buildLevelColumn } from './level-column'
 import { looksLikeLimit } from './limits'
+import { isMissingAmongValues } from './missing-markers'
+import { NumberCollector } from './number-collector'
 import { buildNumberColumn } from './number-column'
-import { clearMark, isNumber } from './parse-number'
-import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
+import { isNumber, majorityMark } from './parse-number'
+import { type AppliedChoices, columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { MISSING } from './table'
-import { quoted } from '../phrases'
+import { CELLS_BETWEEN_CHECKPOINTS, MisfitCounter, TextCollector } from './text-collector'
 
-/** All that is known of a column once the whole file has been read. */
+export type Collector = NumberCollector | TextCollector
+
+/** Guesses from the head of the file how to collect a column. A wrong guess only costs time. */
+export function chooseCollector(choices: AppliedChoices, head: Batch, column: number): Collector {
+  if (choices.type)
+    return choices.type === 'number' ? new NumberCollector(choices) : new TextCollector(choices)
+  if (choices.declaredText) return new TextCollector(choices)
+  const trial = new NumberCollector(choices)
+  trial.add(head, column)
+  const looksNumeric = trial.unreadable.count <= trial.numberCount && !trial.holdsCodes
+  return looksNumeric ? new NumberCollector(choices) : new TextCollector(choices)
+}
+
+/** Whether a column that was collected as numbers may be something else, so that its text must be read. */
+export function needsText(numbers: NumberCollector): boolean {
+  return !numbers.holdsNumbers || numbers.hasDatesToo || mayListChoices(numbers)
+}
+
+/** All that is known of a column once the whole file has been read. It has `text` or `numbers`, or both. */
 interface Evidence {
   text?: TextCollector
   numbers?: NumberCollector
   dates?: DateSurvey | null
-  /** Where its numbers could all be ticked choices. */
+  /** This is set where the numbers could all be lists of ticked choices. */
   lists?: ChoiceLists | null
-  ticked?: ReturnType<typeof judgeChoices>
+  listVerdict?: ChoiceVerdict
 }
 
-/** Whether the numbers are all that need be known of the column. Else its text must be read. */
-export function suffices(numbers: NumberCollector): boolean {
-  return numbers.holdsNumbers && !numbers.standsAmongDates && !mayListChoices(numbers)
-}
-
-/** Gives each column its type. A `NumberCollector` among them must suffice. */
-export async function buildColumns(
+/** Gives each column its type. None of the collectors may be one that `needsText`. */
+export async function inferColumns(
   collectors: Collector[],
-  form: FileForm,
+  hints: FormatHints,
   work: Work
-): Promise<{ built: Built[]; habits: FileHabits }> {
+): Promise<{ inferred: InferredColumn[]; conventions: FileConventions }> {
   const evidence: Evidence[] = []
-  for (const collector of collectors)
-    evidence.push(
-      collector instanceof NumberCollector ? { numbers: collector } : await examine(collector, work)
-    )
-  const numbersOf = (columns: Evidence[]): NumberCollector[] =>
-    columns.flatMap(({ numbers }) => (numbers?.holdsNumbers ? [numbers] : []))
-  const markOf = (columns: NumberCollector[]): DecimalMark | undefined =>
-    unanimous(columns.map(({ markCounts }) => clearMark(markCounts)))
-  const others = { ...form, decimalMark: markOf(numbersOf(evidence.filter(({ lists }) => !lists))) }
-  for (const column of evidence) column.ticked = column.lists ? judgeChoices(column.lists, others) : undefined
-  const numeric = numbersOf(evidence.filter(({ ticked }) => ticked !== 'likely'))
-  const habits: FileHabits = {
-    ...form,
-    decimalMark: markOf(numeric),
-    dateOrder: unanimous(evidence.map(({ dates }) => dates?.tally.clear)),
-    usesNA: numeric.some(({ markers }) => markers.has('NA'))
+  for (const collector of collectors) {
+    if (collector instanceof NumberCollector) evidence.push({ numbers: collector })
+    else evidence.push(await examineText(collector, work))
   }
-  const built: Built[] = []
-  for (const [place, { choices }] of collectors.entries()) {
-    const { column, ...notes } = build(evidence[place], habits)
-    const gaps = [...new Set([...(choices.gaps ?? []), ...(column.gaps ?? [])])]
-    built.push({ column: gaps.length > 0 ? { ...column, gaps } : column, ...notes })
-    work.report({ message: 'Deciding the columns’ types', fraction: built.length / evidence.length })
+  addListVerdicts(evidence, hints)
+  const conventions = findConventions(evidence, hints)
+
+  const inferred: InferredColumn[] = []
+  for (const [index, { choices }] of collectors.entries()) {
+    inferred.push(withChosenMarkers(buildColumn(evidence[index], conventions), choices))
+    work.report({ message: 'Deciding the columns’ types', fraction: inferred.length / evidence.length })
     await work.checkpoint()
   }
-  return { built, habits }
+  return { inferred, conventions }
 }
 
-async function examine(text: TextCollector, work: Work): Promise<Evidence> {
+function numberColumnsAmong(evidence: Evidence[]): NumberCollector[] {
+  return evidence.flatMap(({ numbers }) => (numbers?.holdsNumbers ? [numbers] : []))
+}
+
+function sharedDecimalMark(columns: NumberCollector[]): DecimalMark | undefined {
+  return unanimous(columns.map(({ markCounts }) => majorityMark(markCounts)))
+}
+
+/** Judges the columns that could list choices by the decimal mark of those that could not. */
+function addListVerdicts(evidence: Evidence[], hints: FormatHints): void {
+  const plainNumbers = numberColumnsAmong(evidence.filter(({ lists }) => !lists))
+  const restOfFile = { ...hints, decimalMark: sharedDecimalMark(plainNumbers) }
+  for (const column of evidence)
+    if (column.lists) column.listVerdict = judgeChoiceLists(column.lists, restOfFile)
+}
+
+function findConventions(evidence: Evidence[], hints: FormatHints): FileConventions {
+  const numberColumns = numberColumnsAmong(evidence.filter(({ listVerdict }) => listVerdict !== 'likely'))
+  return {
+    ...hints,
+    decimalMark: sharedDecimalMark(numberColumns),
+    dateOrder: unanimous(evidence.map(({ dates }) => dates?.tally.provenOrder)),
+    usesNA: numberColumns.some(({ markers }) => markers.has('NA'))
+  }
+}
+
+/** A column remembers the user's markers of missing values, before those that were found in it. */
+function withChosenMarkers(inferred: InferredColumn, choices: AppliedChoices): InferredColumn {
+  const { column } = inferred
+  const markers = new Set([...(choices.gaps ?? []), ...(column.gaps ?? [])])
+  return markers.size > 0 ? { ...inferred, column: { ...column, gaps: [...markers] } } : inferred
+}
+
+/** Tries a column of text as numbers and as dates, as far as either is plausible. */
+async function examineText(text: TextCollector, work: Work): Promise<Evidence> {
   const { type } = text.choices
   if (type === 'category' || type === 'text') return { text }
   if (type === 'date' || !(await isMostlyNumbers(text, work)))
     return { text, dates: await surveyDates(text, work) }
-  const numbers = await asNumbers(text, work)
-  const dates = numbers.standsAmongDates ? await surveyDates(text, work) : null
+  const numbers = await collectAsNumbers(text, work)
+  const dates = numbers.hasDatesToo ? await surveyDates(text, work) : null
   if (dates && holdsDates(text, dates)) return { text, dates }
-  return { text, numbers, lists: mayListChoices(numbers) ? choiceLists(text) : null }
+  return { text, numbers, lists: mayListChoices(numbers) ? findChoiceLists(text) : null }
 }
 
 async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean> {
   const { texts, counts, choices } = text
-  const others = new OtherCells(text)
+  const misfits = new MisfitCounter(text)
   let numbers = 0
   let limits = 0
   for (let code = 0; code < texts.length; code++) {
-    if (code % 20_000 === 19_999) await work.checkpoint()
+    if ((code + 1) % CELLS_BETWEEN_CHECKPOINTS === 0) await work.checkpoint()
     if (isNumber(texts[code])) numbers += counts[code]
     else if (isMissingAmongValues(texts[code].trim(), choices)) continue
     else if (looksLikeLimit(texts[code])) limits += counts[code]
-    else if (others.prevailWith(code) && others.count > numbers + limits) return false
+    else {
+      misfits.add(code)
+      if (misfits.isMostOfColumn && misfits.count > numbers + limits) return false
+    }
   }
-  return numbers > 0 && numbers + limits > others.count
+  return numbers > 0 && numbers + limits > misfits.count
 }
 
-async function asNumbers(
-  { texts, codes, firstLines, choices, length }: TextCollector,
-  work: Work
-): Promise<NumberCollector> {
+async function collectAsNumbers(text: TextCollector, work: Work): Promise<NumberCollector> {
+  const { texts, codes, firstLines, choices, length } = text
   const numbers = new NumberCollector(choices)
-  for (let start = 0; start < length; start += 20_000) {
-    const part = Array.from(codes.subarray(start, Math.min(length, start + 20_000)))
-    numbers.add({ rows: part.map((code) => [texts[code]]), lines: part.map((code) => firstLines[code]) }, 0)
+  for (let start = 0; start < length; start += CELLS_BETWEEN_CHECKPOINTS) {
+    const end = Math.min(length, start + CELLS_BETWEEN_CHECKPOINTS)
+    const batchCodes = Array.from(codes.subarray(start, end))
+    const rows = batchCodes.map((code) => [texts[code]])
+    const lines = batchCodes.map((code) => firstLines[code])
+    numbers.add({ rows, lines }, 0)
     await work.checkpoint()
   }
   return numbers
 }
 
-function build({ text, numbers, dates, lists, ticked }: Evidence, habits: FileHabits): Built {
-  if (text?.choices.declaredText && !text.choices.type) {
-    const built = buildLevelColumn(text, habits)
-    const type =
-      numbers?.holdsNumbers && ticked !== 'likely'
-        ? 'number'
-        : dates && holdsDates(text, dates)
-          ? 'date'
-          : null
-    return type
-      ? { ...built, warnings: [declaredTextWarning(text.choices.name, type), ...built.warnings] }
-      : built
+function buildColumn(evidence: Evidence, conventions: FileConventions): InferredColumn {
+  const { text, numbers, dates, lists, listVerdict } = evidence
+  if (text?.choices.declaredText && !text.choices.type)
+    return withFirstWarning(buildLevelColumn(text, conventions), declaredTextWarning(text, evidence))
+  if (numbers?.numberCount === 0 && !numbers.choices.type) return emptyColumn(numbers)
+  if (text && numbers && lists && listVerdict) {
+    const inferred =
+      listVerdict === 'likely' ? buildLevelColumn(text, conventions) : buildNumberColumn(numbers, conventions)
+    return withFirstWarning(inferred, choiceListsWarning(text.choices.name, lists, listVerdict))
   }
-  if (numbers?.numbers === 0 && !numbers.choices.type) return emptyColumn(numbers)
-  if (text && numbers && lists && ticked) {
-    const built = ticked === 'likely' ? buildLevelColumn(text, habits) : buildNumberColumn(numbers, habits)
-    return {
-      ...built,
-      warnings: [choicesWarning(text.choices.name, lists, ticked === 'likely'), ...built.warnings]
-    }
-  }
-  if (numbers && (!text || numbers.holdsNumbers)) return buildNumberColumn(numbers, habits)
+  if (numbers && (!text || numbers.holdsNumbers)) return buildNumberColumn(numbers, conventions)
   if (!text) throw new Error('A column was collected neither as numbers nor as text.')
-  if (dates && holdsDates(text, dates)) return buildDateColumn(text, dates, habits)
-  const built = buildLevelColumn(text, habits)
-  const doubt = numbers
-    ? partlyNumbersWarning(numbers, built.column.levels)
-    : dates && partlyDatesWarning(text, dates)
-  return doubt ? { ...built, warnings: [doubt, ...built.warnings] } : built
+  if (dates && holdsDates(text, dates)) return buildDateColumn(text, dates, conventions)
+
+  const asLevels = buildLevelColumn(text, conventions)
+  if (numbers) return withFirstWarning(asLevels, notNumbersWarning(numbers, asLevels.column.levels))
+  if (dates) return withFirstWarning(asLevels, partlyDatesWarning(text.choices.name, dates))
+  return asLevels
 }
 
-function declaredTextWarning(name: string, type: 'number' | 'date'): ReadWarning {
+function withFirstWarning(inferred: InferredColumn, warning: ReadWarning | null): InferredColumn {
+  return warning ? { ...inferred, warnings: [warning, ...inferred.warnings] } : inferred
+}
+
+function emptyColumn({ choices, length }: NumberCollector): InferredColumn {
+  const codes = new Int32Array(length).fill(MISSING)
+  return { column: { name: choices.name, type: 'category', codes, levels: [] }, warnings: [] }
+}
+
+/** Points out a column that the file declares to be text, if its cells look like numbers or dates. */
+function declaredTextWarning(
+  text: TextCollector,
+  { numbers, dates, listVerdict }: Evidence
+): ReadWarning | null {
+  const looksLikeNumbers = numbers?.holdsNumbers && listVerdict !== 'likely'
+  const looksLikeDates = dates && holdsDates(text, dates)
+  if (!looksLikeNumbers && !looksLikeDates) return null
+  const type = looksLikeNumbers ? 'number' : 'date'
+  const { name } = text.choices
   return {
     code: 'declared-text',
     message: `The file declares ${quoted(name)} to be text, so its cells were kept as they are. They look like ${type}s.`,
@@ -140,28 +198,29 @@ function declaredTextWarning(name: string, type: 'number' | 'date'): ReadWarning
   }
 }
 
-function emptyColumn({ choices: { name }, length }: NumberCollector): Built {
-  return {
-    column: { name, type: 'category', codes: new Int32Array(length).fill(MISSING), levels: [] },
-    warnings: []
-  }
+/** Says why a column that is mostly numbers was read as levels, unless that is obvious. */
+function notNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarning | null {
+  return numbers.holdsCodes ? codesWarning(numbers, levels) : partlyNumbersWarning(numbers, levels)
 }
 
 function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarning | null {
   const { name } = numbers.choices
   // Bands such as "0%", "1 - 10%" and "11 - 23%" are plainly a category.
   const bands = levels.filter((level) => /\d ?(-|–|to) ?\d/.test(level) || looksLikeLimit(level))
-  if (!numbers.holdsCodes && (numbers.holdsBands || 2 * bands.length > levels.length)) return null
-  if (!numbers.holdsCodes)
-    return {
-      code: 'partly-numbers',
-      message: `${quoted(name)} mixes numbers and text, so its cells were kept as they are: ${numbers.unreadable.cells}.`,
-      remedies: [columnRemedy('Read as numbers, with gaps for the rest', { name, type: 'number' })]
-    }
+  if (numbers.holdsBands || bands.length > levels.length / 2) return null
+  return {
+    code: 'partly-numbers',
+    message: `${quoted(name)} mixes numbers and text, so its cells were kept as they are: ${numbers.unreadable.cellList}.`,
+    remedies: [columnRemedy('Read as numbers, and the rest as missing', { name, type: 'number' })]
+  }
+}
+
+function codesWarning({ choices, codes, exponents }: NumberCollector, levels: string[]): ReadWarning | null {
+  const { name } = choices
   // Whole numbers of one length, and longer than a month or an hour, are plainly codes.
   if (levels.every((level) => level.length === levels[0].length && /^\d{3,}$/.test(level))) return null
-  const [{ text, line }] = [...numbers.codes.first, ...numbers.exponents.first]
-  const cause = numbers.codes.count > 0 ? 'would lose digits' : 'looks more like a code than a power of ten'
+  const { text, line } = codes.examples[0] ?? exponents.examples[0]
+  const cause = codes.count > 0 ? 'would lose digits' : 'looks more like a code than a power of ten'
   return {
     code: 'codes-kept',
     message: `${quoted(name)} was not read as numbers, because ${quoted(text)} (line ${line}) ${cause}.`,

@@ -1,11 +1,13 @@
+// Makes a category or a column of text from the distinct cells that were collected.
 import { counted, listed, quoted } from '../phrases'
-import type { TextCollector } from './collect'
 import { compareNames } from './compare-names'
+import type { FileConventions } from './conventions'
+import type { InferredColumn } from './inferred-column'
+import type { MarkerFinding } from './marker-warnings'
 import { arePlaceCodes, chosenAsMissing, isMissingMarker } from './missing-markers'
-import type { Built, FileHabits } from './habits'
-import type { FoundMarkers } from './marker-warnings'
 import { columnRemedy, type ReadWarning } from './read-options'
-import { MISSING, type LevelColumn } from './table'
+import { type LevelColumn, MISSING } from './table'
+import type { TextCollector } from './text-collector'
 
 /** Spellings with the same key differ only by case, padding or the encoding of their accents. */
 export function levelKey(text: string): string {
@@ -16,145 +18,197 @@ export function levelKey(text: string): string {
 export function cleanLevel(text: string): string {
   const trimmed = text.trim()
   if (trimmed.startsWith('="') && /^="[^"]*"$/.test(trimmed)) return trimmed.slice(2, -1)
-  return /[^\0-\xff]/.test(trimmed) ? trimmed.replace(/^[\u200b\ufeff]+|\u200b$/g, '').normalize() : trimmed
+  // Only text beyond Latin-1 can have zero-width spaces, or accents that are characters of their own.
+  if (!/[^\0-\xff]/.test(trimmed)) return trimmed
+  return trimmed.replace(/^[\u200b\ufeff]+|\u200b$/g, '').normalize()
 }
 
 /** More levels than anyone reads through stay in the file's order, which saves a long sort. */
-const SORTED_LEVELS = 20_000
+const MOST_SORTED_LEVELS = 20_000
+/** A column with up to this many levels is a category, even if none of them recurs. */
+const FEW_LEVELS = 20
+/** Beyond this many distinct cells, their spellings are not compared just to count the levels. */
+const MOST_CELLS_COMPARED = 5000
 
-export function buildLevelColumn(collector: TextCollector, habits: FileHabits): Built<LevelColumn> {
-  collector.resize(collector.length)
-  const { texts, counts, codes, choices } = collector
-  const cleaned = texts.map(cleanLevel)
-  const gaps = judgeGaps(collector, cleaned, habits)
-  const kept = texts.map((_, code) => code).filter((code) => !gaps.isGap(cleaned[code]))
-  const filled = kept.reduce((sum, code) => sum + counts[code], 0)
-  const distinct = kept.length > 5000 ? kept.length : new Set(kept.map((code) => levelKey(texts[code]))).size
-  const repeats = distinct <= 20 || distinct <= filled / 2
-  const type =
-    choices.type === 'text' || choices.type === 'category' ? choices.type : repeats ? 'category' : 'text'
-
-  const recode = new Int32Array(texts.length).fill(MISSING)
-  const { levels, merged } =
-    type === 'text'
-      ? listTexts(collector, kept, cleaned, recode)
-      : mergeLevels(collector, kept, cleaned, recode)
-  for (let row = 0; row < codes.length; row++) codes[row] = recode[codes[row]]
-  const warnings = [
-    ...gaps.warnings,
-    ...(merged.length > 0 ? [mergeWarning(choices.name, merged)] : []),
-    ...(type === 'category' ? alikeWarnings(choices.name, levels) : [])
-  ]
-  return { column: { name: choices.name, type, codes, levels }, warnings, markers: gaps.found }
+/** A column's distinct cells, as both ways of finding its levels need them. */
+interface DistinctCells {
+  collector: TextCollector
+  /** For each code, the cell as `cleanLevel` gives it. */
+  cleaned: string[]
+  /** The codes of the cells that are not missing. */
+  presentCodes: number[]
 }
 
 interface Levels {
   levels: string[]
-  /** For each level that had several spellings: the level, then the other spellings. */
-  merged: string[][]
+  /** For each of the collector's codes, the index of its level, or MISSING. */
+  levelCodes: Int32Array
+  merges: Merge[]
+}
+
+interface Merge {
+  level: string
+  otherSpellings: string[]
+}
+
+/** This takes over the collector's codes, so the collector cannot be used again. */
+export function buildLevelColumn(
+  collector: TextCollector,
+  conventions: FileConventions
+): InferredColumn<LevelColumn> {
+  collector.resize(collector.length)
+  const { texts, codes, choices } = collector
+  const { name } = choices
+  const cleaned = texts.map(cleanLevel)
+  const missing = findMissingMarkers(collector, cleaned, conventions)
+  const presentCodes = texts.map((_, code) => code).filter((code) => !missing.isMissing(cleaned[code]))
+  const cells = { collector, cleaned, presentCodes }
+
+  const type = levelTypeOf(cells)
+  const { levels, levelCodes, merges } = type === 'text' ? textLevels(cells) : categoryLevels(cells)
+  for (let row = 0; row < codes.length; row++) codes[row] = levelCodes[codes[row]]
+
+  const warnings = [
+    missing.warning,
+    mergeWarning(name, merges),
+    type === 'category' ? lookalikeWarning(name, levels) : null
+  ]
+  return {
+    column: { name, type, codes, levels },
+    warnings: warnings.filter((warning) => warning !== null),
+    markers: missing.findings
+  }
+}
+
+/** Unless the user has chosen, a column is a category if it has few levels, or two rows for each on average. */
+function levelTypeOf({ collector, presentCodes }: DistinctCells): LevelColumn['type'] {
+  const { texts, counts, choices } = collector
+  if (choices.type === 'text' || choices.type === 'category') return choices.type
+  const filledRows = presentCodes.reduce((sum, code) => sum + counts[code], 0)
+  const levelCount =
+    presentCodes.length > MOST_CELLS_COMPARED
+      ? presentCodes.length
+      : new Set(presentCodes.map((code) => levelKey(texts[code]))).size
+  return levelCount <= FEW_LEVELS || levelCount <= filledRows / 2 ? 'category' : 'text'
 }
 
 /** Free text and identifiers keep their case: aB3 and Ab3 may well be two things. */
-function listTexts({ texts }: TextCollector, kept: number[], cleaned: string[], recode: Int32Array): Levels {
-  const untouched = kept.every((code) => cleaned[code] === texts[code])
-  const places = new Map<string, number>()
+function textLevels({ collector, cleaned, presentCodes }: DistinctCells): Levels {
+  const { texts } = collector
+  // If cleaning changed no cell, they are all still distinct, and a large map is spared.
+  const mayCoincide = presentCodes.some((code) => cleaned[code] !== texts[code])
+  const indexOfLevel = new Map<string, number>()
   const levels: string[] = []
-  for (const code of kept) {
-    recode[code] = places.get(cleaned[code]) ?? levels.push(cleaned[code]) - 1
-    if (!untouched) places.set(cleaned[code], recode[code])
+  const levelCodes = new Int32Array(texts.length).fill(MISSING)
+  for (const code of presentCodes) {
+    const level = cleaned[code]
+    const index = indexOfLevel.get(level) ?? levels.length
+    if (index === levels.length) levels.push(level)
+    if (mayCoincide) indexOfLevel.set(level, index)
+    levelCodes[code] = index
   }
-  return { levels, merged: [] }
+  return { levels, levelCodes, merges: [] }
 }
 
-function mergeLevels(
-  collector: TextCollector,
-  kept: number[],
-  cleaned: string[],
-  recode: Int32Array
-): Levels {
-  const { texts, counts, choices } = collector
-  let groups = [...Map.groupBy(kept, (code) => levelKey(texts[code])).values()].map((members) => {
-    const uses = new Map<string, number>()
-    for (const code of members) uses.set(cleaned[code], (uses.get(cleaned[code]) ?? 0) + counts[code])
-    const [level] = [...uses].reduce((best, entry) => (entry[1] > best[1] ? entry : best))
-    return { level, members }
+/** Spellings that differ only by case or padding become one level, unless the user keeps them apart. */
+function categoryLevels(cells: DistinctCells): Levels {
+  const { texts, choices } = cells.collector
+  const groups: { level: string; codes: number[] }[] = []
+  for (const codes of Map.groupBy(cells.presentCodes, (code) => levelKey(texts[code])).values()) {
+    if (choices.mergeLevels === false && codes.length > 1)
+      for (const code of codes) groups.push({ level: texts[code], codes: [code] })
+    else groups.push({ level: commonestSpelling(cells, codes), codes })
+  }
+  if (groups.length <= MOST_SORTED_LEVELS) groups.sort((one, other) => compareNames(one.level, other.level))
+
+  const levelCodes = new Int32Array(texts.length).fill(MISSING)
+  const merges: Merge[] = []
+  for (const [index, { level, codes }] of groups.entries()) {
+    for (const code of codes) levelCodes[code] = index
+    if (codes.length === 1) continue
+    const otherSpellings = codes.map((code) => texts[code]).filter((text) => text !== level)
+    merges.push({ level, otherSpellings })
+  }
+  return { levels: groups.map(({ level }) => level), levelCodes, merges }
+}
+
+function commonestSpelling({ collector, cleaned }: DistinctCells, codes: number[]): string {
+  const uses = new Map<string, number>()
+  for (const code of codes) uses.set(cleaned[code], (uses.get(cleaned[code]) ?? 0) + collector.counts[code])
+  let commonest = { spelling: '', count: 0 }
+  for (const [spelling, count] of uses) if (count > commonest.count) commonest = { spelling, count }
+  return commonest.spelling
+}
+
+const MERGES_SHOWN = 4
+const EXAMPLES_SHOWN = 3
+
+function mergeWarning(name: string, merges: Merge[]): ReadWarning | null {
+  if (merges.length === 0) return null
+  const examples = merges.slice(0, MERGES_SHOWN).map(({ level, otherSpellings }) => {
+    const spellings = listed(otherSpellings.slice(0, EXAMPLES_SHOWN).map(quoted), otherSpellings.length)
+    return `${spellings} became ${quoted(level)}`
   })
-  if (choices.mergeLevels === false)
-    groups = groups.flatMap((group) =>
-      group.members.length === 1
-        ? [group]
-        : group.members.map((code) => ({ level: texts[code], members: [code] }))
-    )
-  if (groups.length <= SORTED_LEVELS) groups.sort((one, other) => compareNames(one.level, other.level))
-  groups.forEach(({ members }, place) => members.forEach((code) => (recode[code] = place)))
-  return {
-    levels: groups.map(({ level }) => level),
-    merged: groups
-      .filter(({ members }) => members.length > 1)
-      .map(({ level, members }) => [
-        level,
-        ...members.map((code) => texts[code]).filter((text) => text !== level)
-      ])
-  }
-}
-
-function mergeWarning(name: string, merged: string[][]): ReadWarning {
-  const examples = merged
-    .slice(0, 4)
-    .map(
-      ([level, ...others]) =>
-        `${listed(others.slice(0, 3).map(quoted), others.length)} became ${quoted(level)}`
-    )
-  const rest = merged.length > 4 ? `; and ${counted(merged.length - 4, 'more level')} likewise` : ''
+  if (merges.length > MERGES_SHOWN)
+    examples.push(`and so on for ${counted(merges.length - MERGES_SHOWN, 'more level')}`)
   return {
     code: 'merged-levels',
-    message: `In ${quoted(name)}, spellings that differ only by case or padding were merged: ${examples.join('; ')}${rest}.`,
+    message: `In ${quoted(name)}, spellings that differ only by case or padding were merged: ${examples.join('; ')}.`,
     remedies: [columnRemedy('Keep them apart', { name, mergeLevels: false })]
   }
 }
 
-/** As “>50K.” beside “>50K”, or full-width letters. They may be meant to differ, so they are only pointed out. */
-function alikeWarnings(name: string, levels: string[]): ReadWarning[] {
-  const plain = (level: string): string => level.normalize('NFKC').replace(/(?<=[\p{L}\d])\.$/u, '')
-  if (levels.length > SORTED_LEVELS || levels.every((level) => plain(level) === level)) return []
-  const alike = [...Map.groupBy(levels, (level) => levelKey(plain(level))).values()].filter(
-    (group) => new Set(group.map(levelKey)).size > 1
-  )
-  if (alike.length === 0) return []
-  const examples = alike.slice(0, 3).map((group) => listed(group.map(quoted)))
-  const message = `In ${quoted(name)}, some levels differ only by a final stop or the form of their letters: ${examples.join('; ')}. They were kept apart. If they mean the same, mend the file.`
-  return [{ code: 'alike-levels', message }]
+/** Points out levels such as “>50K.” beside “>50K”, or full-width letters. They may be meant to differ. */
+function lookalikeWarning(name: string, levels: string[]): ReadWarning | null {
+  const simplify = (level: string): string => level.normalize('NFKC').replace(/(?<=[\p{L}\d])\.$/u, '')
+  if (levels.length > MOST_SORTED_LEVELS || levels.every((level) => simplify(level) === level)) return null
+  const groups = [...Map.groupBy(levels, (level) => levelKey(simplify(level))).values()]
+  const lookalikes = groups.filter((group) => new Set(group.map(levelKey)).size > 1)
+  if (lookalikes.length === 0) return null
+  const examples = lookalikes.slice(0, EXAMPLES_SHOWN).map((group) => listed(group.map(quoted)))
+  return {
+    code: 'alike-levels',
+    message: `In ${quoted(name)}, some levels differ only by a full stop or by the form of their letters: ${examples.join('; ')}. They were kept apart. If they mean the same, correct the file.`
+  }
 }
 
-function judgeGaps(
+interface MissingMarkers {
+  isMissing(cleanedCell: string): boolean
+  warning: ReadWarning | null
+  findings: MarkerFinding[]
+}
+
+/** Decides which of the usual markers, such as NA, stand for missing values in this column. */
+function findMissingMarkers(
   { choices, counts }: TextCollector,
   cleaned: string[],
-  habits: FileHabits
-): { isGap(text: string): boolean; warnings: ReadWarning[]; found: FoundMarkers[] } {
+  conventions: FileConventions
+): MissingMarkers {
   const { name, gaps = [], notGaps = [] } = choices
   const markers = new Set(
     cleaned.filter((text) => isMissingMarker(text) && chosenAsMissing(text, choices) === undefined)
   )
-  const warnings: ReadWarning[] = []
-  if (markers.has('NA') && isNaACode(cleaned, habits)) {
+  let warning: ReadWarning | null = null
+  if (markers.has('NA') && isNaACode(cleaned, conventions)) {
     markers.delete('NA')
-    warnings.push({
+    warning = {
       code: 'marker-kept',
       message: `In ${quoted(name)}, “NA” stands among other short codes, so it was kept as a value.`,
-      remedies: [columnRemedy('Read “NA” as a gap', { name, gaps: [...gaps, 'NA'] })]
-    })
+      remedies: [columnRemedy('Read “NA” as missing', { name, gaps: [...gaps, 'NA'] })]
+    }
   }
   const count = cleaned.reduce((sum, text, code) => sum + (markers.has(text) ? counts[code] : 0), 0)
-  const otherwise = { name, notGaps: [...notGaps, ...markers] }
+  const alternative = { name, notGaps: [...notGaps, ...markers] }
   return {
-    isGap: (text) => chosenAsMissing(text, choices) ?? markers.has(text),
-    warnings,
-    found: count > 0 ? [{ kind: 'amongLevels', cells: [...markers], count, otherwise }] : []
+    isMissing: (text) => chosenAsMissing(text, choices) ?? markers.has(text),
+    warning,
+    findings: count > 0 ? [{ kind: 'amongLevels', cells: [...markers], count, alternative }] : []
   }
 }
 
-function isNaACode(cleaned: string[], habits: FileHabits): boolean {
-  const others = cleaned.filter((text) => text !== '' && !isMissingMarker(text))
-  if (arePlaceCodes(others)) return true
-  return !habits.usesNA && others.length > 1 && others.every((text) => /^[A-Z]{2}$/.test(text))
+/** Whether NA is a level here, such as Namibia among countries. */
+function isNaACode(cleaned: string[], conventions: FileConventions): boolean {
+  const otherLevels = cleaned.filter((text) => text !== '' && !isMissingMarker(text))
+  if (arePlaceCodes(otherLevels)) return true
+  return !conventions.usesNA && otherLevels.length > 1 && otherLevels.every((text) => /^[A-Z]{2}$/.test(text))
 }

@@ -4,7 +4,8 @@ import { type NumberCell, scanNumber } from './parse-number'
 export const lowerLimitSigns = ['<', '≤', '≦', '＜']
 export const upperLimitSigns = ['>', '≥', '≧', '＞']
 
-const SIGN = new RegExp(`^\\s*([${lowerLimitSigns.join('')}${upperLimitSigns.join('')}])=?\\s*`)
+const ALL_SIGNS = [...lowerLimitSigns, ...upperLimitSigns].join('')
+const SIGN = new RegExp(String.raw`^\s*([${ALL_SIGNS}])=?\s*`)
 
 export type LimitSide = 'lower' | 'upper'
 

@@ -1,102 +1,123 @@
-// A file marks its gaps alike in all its columns, so one note speaks for them all.
+// A file marks its missing values alike in all its columns, so one note speaks for them all.
 import { counted, quoted, quotedList } from '../phrases'
-import type { ColumnChoices, ReadWarning } from './read-options'
+import type { ColumnChoices, ReadRemedy, ReadWarning } from './read-options'
 
 /** What one column holds of one kind of marker. */
-export interface FoundMarkers {
-  kind: keyof typeof KINDS
+export interface MarkerFinding {
+  kind: keyof typeof WORDINGS
+  /** The distinct markers, and the number of cells that hold any of them. */
   cells: string[]
   count: number
   /** The column, with the choices that give the other reading. */
-  otherwise: ColumnChoices
+  alternative: ColumnChoices
 }
 
-interface Words {
+/** The parts from which a note is put together. */
+interface Phrases {
+  /** Such as “NA” and “?”. */
+  markers: string
+  /** Such as "12 cells". */
+  cellCount: string
+  /** Whether there are several different markers. */
+  isPlural: boolean
+}
+
+interface Wording {
   code: string
-  says(cells: string, count: string, several: boolean): string
-  remedy(cells: string, several: boolean): string
+  /** The sentence goes on from "In “column”, ". */
+  message(phrases: Phrases): string
+  remedy(phrases: Phrases): string
 }
 
-const KINDS = {
+const wereRead = ({ markers, isPlural }: Phrases): string => `${markers} ${isPlural ? 'were' : 'was'} read`
+
+const WORDINGS = {
+  /** A marker such as NA, in a category or in text. */
   amongLevels: {
     code: 'gap-markers',
-    says: (cells, count, several) =>
-      `${cells} ${several ? 'were read as gaps' : 'was read as a gap'} (${count}).`,
-    remedy: (_, several) => (several ? 'Keep them as values' : 'Keep it as a value')
+    message: (phrases) => `${wereRead(phrases)} as missing (${phrases.cellCount}).`,
+    remedy: ({ isPlural }) => (isPlural ? 'Keep them as values' : 'Keep it as a value')
   },
+  /** A word such as "none" among numbers, which could have meant 0. */
   notZero: {
     code: 'gap-markers',
-    says: (cells, count, several) =>
-      `${cells} ${several ? 'were read as gaps' : 'was read as a gap'}, not as zero (${count}).`,
+    message: (phrases) => `${wereRead(phrases)} as missing, not as zero (${phrases.cellCount}).`,
     remedy: () => 'Read as categories'
   },
+  /** A number such as −999 that was read as missing. */
   code: {
     code: 'missing-codes',
-    says: (cells, count, several) =>
-      several
-        ? `${cells} were read as missing, because they look like codes and lie far from the other values (${count}).`
-        : `${cells} was read as missing, because it looks like a code and lies far from the other values (${count}).`,
-    remedy: (_, several) => (several ? 'Keep them as numbers' : 'Keep it as a number')
+    message(phrases) {
+      const reason = phrases.isPlural ? 'they look like codes and lie' : 'it looks like a code and lies'
+      return `${wereRead(phrases)} as missing, because ${reason} far from the other values (${phrases.cellCount}).`
+    },
+    remedy: ({ isPlural }) => (isPlural ? 'Keep them as numbers' : 'Keep it as a number')
   },
+  /** A number that may be such a code, but was kept. */
+  possibleCode: {
+    code: 'possible-gap-marker',
+    message: ({ markers, cellCount, isPlural }) =>
+      isPlural
+        ? `${markers} lie far from the other values and may stand for missing values (${cellCount}). They were read as numbers.`
+        : `${markers} lies far from the other values and may stand for a missing value (${cellCount}). It was read as a number.`,
+    remedy: ({ markers }) => `Read ${markers} as missing`
+  },
+  /** A word such as "pending" that recurs among numbers. */
   word: {
     code: 'words-as-missing',
-    says: (cells, count, several) =>
-      `${cells} ${several ? 'were' : 'was'} read as missing, because the other cells are numbers (${count}).`,
+    message: (phrases) =>
+      `${wereRead(phrases)} as missing, because the other cells are numbers (${phrases.cellCount}).`,
     remedy: () => 'Read as categories'
   },
   limit: {
     code: 'limits',
-    says: (cells, count) =>
-      `values past a limit, such as ${cells}, were read as the limit itself (${count}).`,
+    message: ({ markers, cellCount }) =>
+      `values past a limit, such as ${markers}, were read as the limit itself (${cellCount}).`,
     remedy: () => 'Read as categories'
   },
   zeroDash: {
     code: 'dash-as-zero',
-    says: (_, count) => `a dash was read as 0, because it stands among amounts that are never 0 (${count}).`,
+    message: ({ cellCount }) =>
+      `a dash was read as 0, because it stands among amounts that are never 0 (${cellCount}).`,
     remedy: () => 'Read it as missing'
   },
   missingDash: {
     code: 'dash-as-missing',
-    says: (_, count) => `a dash was read as missing, not as 0 (${count}).`,
+    message: ({ cellCount }) => `a dash was read as missing, not as 0 (${cellCount}).`,
     remedy: () => 'Read it as 0'
-  },
-  farOut: {
-    code: 'possible-gap-marker',
-    says: (cells, count, several) =>
-      several
-        ? `${cells} lie far from the other values and may stand for gaps (${count}). They were read as numbers.`
-        : `${cells} lies far from the other values and may stand for a gap (${count}). It was read as a number.`,
-    remedy: (cells, several) => `Read ${cells} as ${several ? 'gaps' : 'a gap'}`
   }
-} satisfies Record<string, Words>
+} satisfies Record<string, Wording>
 
-/** Up to so many columns, each has a remedy of its own too. */
+/** Up to this many columns, each gets a remedy of its own too. */
 const FEW_COLUMNS = 3
+const MOST_COLUMNS_NAMED = 8
 
-export function markerWarnings(found: FoundMarkers[]): ReadWarning[] {
-  // One number may be a code and another a true value, so those are judged apart.
-  const groups = Map.groupBy(found, ({ kind, cells }) =>
-    kind === 'farOut' || kind === 'code' ? `${kind} ${cells.join(' ')}` : kind
-  )
-  return [...groups.values()].map((group) => {
-    const { code, says, remedy } = KINDS[group[0].kind]
-    const markers = [...new Set(group.flatMap(({ cells }) => cells))]
-    const cells = quotedList(markers)
-    const several = markers.length > 1
-    const columns = group.map(({ otherwise }) => otherwise)
-    const count = group.reduce((sum, column) => sum + column.count, 0)
-    const names = quotedList(
-      columns.map(({ name }) => name),
-      8
-    )
-    const alone = columns.length > 1 && columns.length <= FEW_COLUMNS ? columns : []
-    return {
-      code,
-      message: `In ${names}, ${says(cells, counted(count, 'cell'), several)}`,
-      remedies: [
-        { label: remedy(cells, several), change: { columns } },
-        ...alone.map((column) => ({ label: `Only in ${quoted(column.name)}`, change: { columns: [column] } }))
-      ]
-    }
-  })
+export function markerWarnings(findings: MarkerFinding[]): ReadWarning[] {
+  return [...Map.groupBy(findings, groupKey).values()].map(groupWarning)
+}
+
+/** One number may be a code and another a true value, so different numbers get separate notes. */
+function groupKey({ kind, cells }: MarkerFinding): string {
+  return kind === 'possibleCode' || kind === 'code' ? `${kind} ${cells.join(' ')}` : kind
+}
+
+function groupWarning(findings: MarkerFinding[]): ReadWarning {
+  const wording: Wording = WORDINGS[findings[0].kind]
+  const markers = [...new Set(findings.flatMap(({ cells }) => cells))]
+  const count = findings.reduce((sum, finding) => sum + finding.count, 0)
+  const phrases = {
+    markers: quotedList(markers),
+    cellCount: counted(count, 'cell'),
+    isPlural: markers.length > 1
+  }
+
+  const columns = findings.map(({ alternative }) => alternative)
+  const remedies: ReadRemedy[] = [{ label: wording.remedy(phrases), change: { columns } }]
+  if (columns.length > 1 && columns.length <= FEW_COLUMNS)
+    for (const column of columns)
+      remedies.push({ label: `Only in ${quoted(column.name)}`, change: { columns: [column] } })
+
+  const names = columns.map(({ name }) => name)
+  const message = `In ${quotedList(names, MOST_COLUMNS_NAMED)}, ${wording.message(phrases)}`
+  return { code: wording.code, message, remedies }
 }

@@ -1,3 +1,4 @@
+// The texts by which files say that a value is missing.
 import type { AppliedChoices } from './read-options'
 
 const SPREADSHEET_ERRORS = [
@@ -6,47 +7,56 @@ const SPREADSHEET_ERRORS = [
   ...'DIV/0 VALUE REF NUM NULL WERT BEZUG ZAHL VALEUR SPILL CALC'.split(' ').map((name) => `#${name}!`)
 ]
 
-/** Gaps wherever they stand. Case matters: Na is sodium and Nan a name. */
+/** These are missing in a column of any type. Case matters: Na is sodium and Nan a name. */
 export const MISSING_MARKERS = new Set([
   ...'NA N/A n/a N.A. n.a. NaN nan NaT NULL null (null) [NULL] <null> <NA> \\N ? .'.split(' '),
   ...SPREADSHEET_ERRORS
 ])
 
-/** Gaps among numbers and dates, where they cannot be values. */
-const AMONG_VALUES =
+/** These are missing among numbers and dates, where they cannot be values. */
+const MARKER_AMONG_VALUES =
   /^(?:[-–—_.?*/]+|\.[a-z]|n[./]? ?[advr]\.?|k\. ?a\.|[-+]?nan|nat|[(<[]?(?:null|na|blank|empty|none)[)>\]]?|\\n|nil|missing|unknown|undefined|not (?:available|applicable)|no data|-?1\.#(?:ind|qnan)|0000-00-00(?: 00:00:00)?)$/iu
 
-/** Eurostat's colon, perhaps with the letters that say why. */
-const COLON = /^: ?(?:[a-z]{1,3}|@[A-Z])?$/
+/** Eurostat writes a colon, perhaps with letters that say why the value is missing. */
+const EUROSTAT_COLON = /^: ?(?:[a-z]{1,3}|@[A-Z])?$/
+const LIBREOFFICE_ERROR = /^Err:5\d\d$/
+
+/** Longer cells are spared the tests. */
+const LONGEST_MARKER = 8
+const LONGEST_MARKER_AMONG_VALUES = 24
 
 export type MissingChoices = Pick<AppliedChoices, 'gaps' | 'notGaps'>
 
-/** What the user's choices say of a trimmed cell, if anything. A blank is always a gap. */
+/** Whether the user chose a trimmed cell to be missing, or undefined if the choices are silent. A blank always is. */
 export function chosenAsMissing(text: string, choices: MissingChoices): boolean | undefined {
   if (text === '' || choices.gaps?.includes(text)) return true
   return choices.notGaps?.includes(text) ? false : undefined
 }
 
+/** Whether a trimmed cell is missing in a column of numbers or dates. */
 export function isMissingAmongValues(text: string, choices: MissingChoices = {}): boolean {
-  return (
-    chosenAsMissing(text, choices) ??
-    (text.length < 25 && (AMONG_VALUES.test(text) || isMissingMarker(text) || COLON.test(text)))
-  )
+  const chosen = chosenAsMissing(text, choices)
+  if (chosen !== undefined) return chosen
+  if (text.length > LONGEST_MARKER_AMONG_VALUES) return false
+  return MARKER_AMONG_VALUES.test(text) || isMissingMarker(text) || EUROSTAT_COLON.test(text)
 }
 
-/** Whether a trimmed cell marks a gap among levels, before the other levels are considered. */
+/** Whether a trimmed cell marks a missing value among levels, before the other levels are considered. */
 export function isMissingMarker(text: string): boolean {
-  return text.length <= 8 && (MISSING_MARKERS.has(text) || (text[0] === 'E' && /^Err:5\d\d$/.test(text)))
+  if (text.length > LONGEST_MARKER) return false
+  return MISSING_MARKERS.has(text) || (text[0] === 'E' && LIBREOFFICE_ERROR.test(text))
 }
 
 const WORLD_REGIONS = new Set('EU AS AF OC SA AN EMEA APAC APJ LATAM LAC MEA MENA ANZ ROW'.split(' '))
+const LEVELS_CHECKED = 500
+const LEAST_SHARE_OF_PLACES = 0.7
 
-/** Among these levels NA is Namibia or North America. */
+/** Whether the levels are codes of countries or regions. NA is then Namibia or North America. */
 export function arePlaceCodes(levels: string[]): boolean {
-  const sample = levels.slice(0, 500)
+  const sample = levels.slice(0, LEVELS_CHECKED)
   const countries = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' })
   const places = sample.filter(
     (level) => WORLD_REGIONS.has(level) || (/^[A-Z]{2}$/.test(level) && countries.of(level) !== undefined)
   )
-  return places.length > 0.7 * sample.length
+  return places.length > LEAST_SHARE_OF_PLACES * sample.length
 }

@@ -1,30 +1,43 @@
-import type { NumberCollector } from './collect'
-import type { Built, FileHabits } from './habits'
-import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
-import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
-import { settleStandIns } from './stand-ins'
-import { scanDate } from './parse-date'
-import { formatDate, type NumberColumn } from './table'
+// Makes a column of numbers from what was collected: one decimal mark for all its cells, and notes on what was odd.
 import { counted, listed, quoted } from '../phrases'
+import type { FileConventions } from './conventions'
+import type { InferredColumn } from './inferred-column'
+import type { NumberCollector } from './number-collector'
+import { scanDateLoosely } from './parse-date'
+import {
+  AMBIGUOUS_POINT,
+  ambiguousKind,
+  applyDecimalMark,
+  COMMA,
+  majorityMark,
+  otherMark,
+  parseNumber,
+  POINT
+} from './parse-number'
+import { settlePlaceholders } from './placeholders'
+import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
+import { formatDate, type NumberColumn } from './table'
 
-export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
+/** This takes over the collector's values, so the collector cannot be used again. */
+export function buildNumberColumn(
+  collector: NumberCollector,
+  conventions: FileConventions
+): InferredColumn<NumberColumn> {
   collector.resize(collector.length)
-  const { values, marks, choices } = collector
-  // Stored numbers have a point, whatever the cells of text have.
-  const pointed = habits.storesNumbers && collector.markCounts[UNSURE_POINT] > 0
-  const decimalMark =
-    choices.decimalMark ??
-    (pointed ? '.' : (clearMark(collector.markCounts) ?? assumedMark(collector, habits)))
-  if (collector.markCounts[decimalMark === '.' ? UNSURE_COMMA : UNSURE_POINT] > 0)
+  const { values, marks, markCounts, choices } = collector
+  const decimalMark = choices.decimalMark ?? detectDecimalMark(markCounts, conventions)
+  const hasThousandsMarks = markCounts[ambiguousKind(otherMark(decimalMark))] > 0
+  if (hasThousandsMarks)
     for (let row = 0; row < values.length; row++)
-      values[row] = valueUnder(decimalMark, values[row], marks[row])
-  const { remembered, markers } = settleStandIns(collector)
+      values[row] = applyDecimalMark(decimalMark, values[row], marks[row])
+
+  const { remembered, markers } = settlePlaceholders(collector)
   const warnings = [
-    choices.decimalMark ? null : markWarning(collector, decimalMark, habits),
+    decimalMarkWarning(collector, decimalMark, conventions),
     unreadableWarning(collector),
     infiniteWarning(collector),
     unitsWarning(collector),
-    datesWarning(collector)
+    possibleDatesWarning(collector)
   ]
   return {
     column: { name: choices.name, type: 'number', values, decimalMark, ...remembered },
@@ -33,106 +46,127 @@ export function buildNumberColumn(collector: NumberCollector, habits: FileHabits
   }
 }
 
-/** For a column in which no cell shows the mark. */
-function assumedMark({ markCounts }: NumberCollector, habits: FileHabits): DecimalMark {
-  if (habits.writesPoints && markCounts[UNSURE_POINT] > 0 && habits.decimalMark !== ',') return '.'
-  return habits.decimalMark ?? (habits.continental ? ',' : '.')
+function detectDecimalMark(markCounts: Int32Array, conventions: FileConventions): DecimalMark {
+  const hasAmbiguousPoints = markCounts[AMBIGUOUS_POINT] > 0
+  // Stored numbers have a point, whatever the cells of text have.
+  if (hasAmbiguousPoints && conventions.storesNumbers) return '.'
+  const shownByCells = majorityMark(markCounts) ?? conventions.decimalMark
+  if (shownByCells) return shownByCells
+  if (hasAmbiguousPoints && conventions.impliesDecimalPoint) return '.'
+  return conventions.usesSemicolons ? ',' : '.'
 }
 
-function markWarning(collector: NumberCollector, mark: DecimalMark, habits: FileHabits): ReadWarning | null {
-  const { markCounts, markExamples, choices } = collector
-  const name = quoted(choices.name)
-  const [grouping, decimal] = mark === '.' ? [UNSURE_COMMA, UNSURE_POINT] : [UNSURE_POINT, UNSURE_COMMA]
+function decimalMarkWarning(
+  { markCounts, markExamples, choices }: NumberCollector,
+  mark: DecimalMark,
+  conventions: FileConventions
+): ReadWarning | null {
+  const { name } = choices
+  if (choices.decimalMark) return null
   if (markCounts[POINT] > 0 && markCounts[COMMA] > 0) {
     const { text, line } = markExamples[mark === '.' ? COMMA : POINT]
+    const label = `Read cells with a decimal ${mark === '.' ? 'comma' : 'point'} as missing`
     return {
       code: 'mixed-decimal-marks',
-      message: `${name} mixes decimal points and decimal commas. Each cell was read by its own mark, so ${quoted(text)} (line ${line}) is ${parseNumber(text, mark)}.`,
-      remedies: [columnRemedy('Make the odd ones gaps', { name: choices.name, decimalMark: mark })]
+      message: `${quoted(name)} mixes decimal points and decimal commas. Each cell was read by its own mark, so ${quoted(text)} (line ${line}) is ${parseNumber(text, mark)}.`,
+      remedies: [columnRemedy(label, { name, decimalMark: mark })]
     }
   }
-  const example = markExamples[grouping] ?? markExamples[decimal]
-  if (!example) return null
-  if (clearMark(markCounts) === mark) return null
-  const usual = habits.decimalMark === mark || (mark === '.' && habits.writesPoints)
-  if (markCounts[grouping] === 0 && usual && !clearMark(markCounts)) return null
-  const other = mark === '.' ? ',' : '.'
+
+  const other = otherMark(mark)
+  const readAsThousands = markExamples[ambiguousKind(other)]
+  const example = readAsThousands ?? markExamples[ambiguousKind(mark)]
+  const columnMark = majorityMark(markCounts)
+  if (!example || columnMark === mark) return null
+  const suitsFile = conventions.decimalMark === mark || (mark === '.' && conventions.impliesDecimalPoint)
+  if (suitsFile && !readAsThousands && !columnMark) return null
+
+  const value = parseNumber(example.text, mark)
+  const otherValue = parseNumber(example.text, other)
   return {
     code: 'ambiguous-number',
-    message: `In ${name}, ${quoted(example.text)} could be ${parseNumber(example.text, mark)} or ${parseNumber(example.text, other)}. It was read as ${parseNumber(example.text, mark)}, and the rest of the column likewise.`,
-    remedies: [
-      columnRemedy(`Read it as ${parseNumber(example.text, other)}`, {
-        name: choices.name,
-        decimalMark: other
-      })
-    ]
+    message: `In ${quoted(name)}, ${quoted(example.text)} could be ${value} or ${otherValue}. It was read as ${value}, and the rest of the column in the same way.`,
+    remedies: [columnRemedy(`Read it as ${otherValue}`, { name, decimalMark: other })]
   }
 }
 
-function unreadableWarning({
-  unreadable,
-  missingWords,
-  choices: { name }
-}: NumberCollector): ReadWarning | null {
+function unreadableWarning({ unreadable, missingWords, choices }: NumberCollector): ReadWarning | null {
   if (unreadable.count === 0 || missingWords.length > 0) return null
+  const { name } = choices
+  const verb = unreadable.count === 1 ? 'is' : 'are'
   return {
     code: 'unreadable-numbers',
-    message: `In ${quoted(name)}, ${counted(unreadable.count, 'cell')} could not be read as a number and became ${unreadable.count === 1 ? 'a gap' : 'gaps'}: ${unreadable.cells}.`,
+    message: `In ${quoted(name)}, ${counted(unreadable.count, 'cell')} could not be read as a number and ${verb} now missing: ${unreadable.cellList}.`,
     remedies: [columnRemedy('Read the column as categories', { name, type: 'category' })]
   }
 }
 
-function infiniteWarning({ infinite, choices: { name } }: NumberCollector): ReadWarning | null {
+function infiniteWarning({ infinite, choices }: NumberCollector): ReadWarning | null {
   if (infinite.count === 0) return null
+  const { name } = choices
   return {
     code: 'infinite-numbers',
-    message: `In ${quoted(name)}, infinite values became gaps: ${infinite.cells}.`,
+    message: `In ${quoted(name)}, infinite values were read as missing: ${infinite.cellList}.`,
     remedies: [columnRemedy('Read the column as text', { name, type: 'text' })]
   }
 }
 
-function unitsWarning({ units, numbers, values, choices: { name } }: NumberCollector): ReadWarning | null {
-  const percents = units.get('%') ?? 0
-  const zeros = percents > 0 ? values.filter((value) => value === 0).length : 0
-  const partlyPercent = percents > 0 && percents + zeros < numbers
-  if (units.size < 2 && !partlyPercent) return null
-  return {
-    code: 'mixed-units',
-    message: partlyPercent
-      ? `In ${quoted(name)}, only ${percents} of ${counted(numbers, 'value')} have a percent sign. Those were divided by 100 and the others were not.`
-      : `${quoted(name)} mixes amounts in ${listed([...units.keys()].slice(0, 8), units.size)}. They were read as they stand, with no conversion.`,
-    remedies: [columnRemedy('Read the column as text', { name, type: 'text' })]
+const MOST_UNITS_NAMED = 8
+
+function unitsWarning({ units, numberCount, values, choices }: NumberCollector): ReadWarning | null {
+  const { name } = choices
+  const code = 'mixed-units'
+  const remedies = [columnRemedy('Read the column as text', { name, type: 'text' })]
+  const percentages = units.get('%') ?? 0
+  if (percentages > 0) {
+    // A zero is the same with a percent sign or without.
+    const zeros = values.filter((value) => value === 0).length
+    const message = `In ${quoted(name)}, only ${percentages} of ${counted(numberCount, 'value')} have a percent sign. Those were divided by 100 and the others were not.`
+    if (percentages + zeros < numberCount) return { code, message, remedies }
   }
+  if (units.size < 2) return null
+  const unitList = listed([...units.keys()].slice(0, MOST_UNITS_NAMED), units.size)
+  const message = `${quoted(name)} mixes amounts in ${unitList}. They were read as they stand, with no conversion.`
+  return { code, message, remedies }
 }
 
 const DATE_LIKE_NAME = /dat(?:e|um)|fecha|day|dob|birth|born|since|start|(?:\b|_)(?:end|dt|at|on)$|ed$/i
-/** The serial numbers of 1990 and 2036. Few other columns lie wholly between them, and those are often round. */
-const RECENT_SERIALS = [32_874, 49_675]
+/** These are a spreadsheet's serial numbers for days in 1927 and 2064. */
+const PLAUSIBLE_SERIALS = { min: 10_000, max: 60_000 }
+/** These are the first days of 1990 and 2036. Few other columns lie wholly between them, and those are often round. */
+const RECENT_SERIALS = { min: 32_874, max: 49_675 }
+const LEAST_UNNAMED_SERIALS = 3
 
-/** A date that lost its format in a spreadsheet, such as 45379, or that was written as 20240328. */
-function datesWarning({
-  values,
-  numbers,
-  units,
-  choices: { name, type }
-}: NumberCollector): ReadWarning | null {
-  if (type || numbers === 0 || units.size > 0) return null
-  const all = (test: (value: number) => boolean): boolean =>
-    values.every((value) => Number.isNaN(value) || test(value))
-  const serial = DATE_LIKE_NAME.test(name)
-    ? all((value) => value > 10_000 && value < 60_000)
-    : numbers >= 3 &&
-      all((value) => value >= RECENT_SERIALS[0] && value < RECENT_SERIALS[1]) &&
-      !all((value) => value % 10 === 0)
-  const digits = (value: number): boolean =>
-    value > 19e6 &&
-    value < 21e6 &&
-    value % 10_000 > 100 &&
-    value % 10_000 < 1232 &&
-    value % 100 >= 1 &&
-    value % 100 <= 31
+function allPresent(values: Float64Array, test: (value: number) => boolean): boolean {
+  return values.every((value) => Number.isNaN(value) || test(value))
+}
+
+/** Whether the numbers look like dates that lost their format in a spreadsheet, such as 45379. */
+function lookLikeSerials({ values, numberCount, choices }: NumberCollector): boolean {
+  if (DATE_LIKE_NAME.test(choices.name))
+    return allPresent(values, (value) => value > PLAUSIBLE_SERIALS.min && value < PLAUSIBLE_SERIALS.max)
+  return (
+    numberCount >= LEAST_UNNAMED_SERIALS &&
+    allPresent(values, (value) => value >= RECENT_SERIALS.min && value < RECENT_SERIALS.max) &&
+    !allPresent(values, (value) => value % 10 === 0)
+  )
+}
+
+/** Whether a number reads as a date such as 20240328, from 1900 to 2099. */
+function looksLikeCompactDate(value: number): boolean {
+  if (value <= 1900_00_00 || value >= 2100_00_00) return false
+  const monthAndDay = value % 10_000
+  const day = value % 100
+  return monthAndDay > 1_00 && monthAndDay < 12_32 && day >= 1 && day <= 31
+}
+
+function possibleDatesWarning(collector: NumberCollector): ReadWarning | null {
+  const { values, numberCount, units } = collector
+  const { name, type } = collector.choices
+  if (type || numberCount === 0 || units.size > 0) return null
+  if (!lookLikeSerials(collector) && !allPresent(values, looksLikeCompactDate)) return null
   const example = values.find((value) => !Number.isNaN(value))
-  const date = (serial || all(digits)) && scanDate(String(example), true)
+  const date = scanDateLoosely(String(example))
   if (!date) return null
   return {
     code: 'possible-dates',

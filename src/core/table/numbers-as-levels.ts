@@ -1,32 +1,27 @@
 import { type Column, MISSING, type LevelColumn, type NumberColumn } from './table'
 
-const converted = new WeakMap<NumberColumn, LevelColumn>()
-const sources = new WeakMap<Column, NumberColumn>()
+const categoryByOriginal = new WeakMap<NumberColumn, LevelColumn>()
+const originalByCategory = new WeakMap<Column, NumberColumn>()
 
 /** The same cells as a category, with one level for each number. */
 export function numbersAsLevels(column: NumberColumn): LevelColumn {
-  const known = converted.get(column)
+  const known = categoryByOriginal.get(column)
   if (known) return known
-  const codeOf = new Map<number, number>()
+  const codeByValue = new Map<number, number>()
   const codes = Int32Array.from(column.values, (value) => {
     if (Number.isNaN(value)) return MISSING
-    if (!codeOf.has(value)) codeOf.set(value, codeOf.size)
-    return codeOf.get(value) ?? MISSING
+    if (!codeByValue.has(value)) codeByValue.set(value, codeByValue.size)
+    return codeByValue.get(value) ?? MISSING
   })
-  const { name, gaps } = column
-  const category: LevelColumn = {
-    name,
-    type: 'category',
-    codes,
-    levels: Array.from(codeOf.keys(), String),
-    ...(gaps && { gaps })
-  }
-  converted.set(column, category)
-  sources.set(category, column)
+  const levels = Array.from(codeByValue.keys(), String)
+  const category: LevelColumn = { name: column.name, type: 'category', codes, levels }
+  if (column.gaps) category.gaps = column.gaps
+  categoryByOriginal.set(column, category)
+  originalByCategory.set(category, column)
   return category
 }
 
-/** The column as its file has it, where `numbersAsLevels` made this one from it. */
-export function asRead(column: Column): Column {
-  return sources.get(column) ?? column
+/** The column of numbers from which `numbersAsLevels` made this one. Any other column is its own original. */
+export function originalColumn(column: Column): Column {
+  return originalByCategory.get(column) ?? column
 }

@@ -1,33 +1,34 @@
 import { listed, quoted } from '../phrases'
 import type { ReadRemedy, ReadWarning } from './read-options'
 
-/** Counts the places where something happened, and keeps the first few to show. */
+const MOST_EXAMPLES = 8
+
+/** Counts the places in a file where something happened, and keeps the first few to show. */
 export class Occurrences {
   count = 0
-  readonly first: { line: number; text: string }[] = []
+  readonly examples: { line: number; text: string }[] = []
 
   add(line: number, text = '', count = 1): void {
     this.count += count
-    if (this.first.length < 8) this.first.push({ line, text })
+    if (this.examples.length < MOST_EXAMPLES) this.examples.push({ line, text })
   }
 
-  /** One warning if it happened at all, and else none. */
-  warning(code: string, message: string, remedy?: ReadRemedy): ReadWarning[] {
-    return this.count > 0 ? [{ code, message, ...(remedy && { remedies: [remedy] }) }] : []
+  /** Gives one warning if it happened at all, and otherwise none. */
+  warnIfAny(code: string, message: string, remedy?: ReadRemedy): ReadWarning[] {
+    if (this.count === 0) return []
+    return [remedy ? { code, message, remedies: [remedy] } : { code, message }]
   }
 
-  /** "line 4, line 9 and 3 more" */
-  get lines(): string {
-    return listed(
-      this.first.map(({ line }) => `line ${line}`),
-      this.count
-    )
+  /** The places in words, such as "line 4, line 9 and 3 more". */
+  get lineList(): string {
+    const lines = this.examples.map(({ line }) => `line ${line}`)
+    return listed(lines, this.count)
   }
 
-  /** "“6o” (line 4) and “n0” (line 9)" */
-  get cells(): string {
-    // A column that is held as a dictionary knows only the first line of each distinct cell.
-    const places = new Set(this.first.map(({ line, text }) => `${quoted(text)} (line ${line})`))
-    return listed([...places], this.count)
+  /** The cells in words, such as "“6o” (line 4) and “n0” (line 9)". */
+  get cellList(): string {
+    // A column that is held as a dictionary knows only the first line of each distinct cell, so examples may repeat.
+    const cells = new Set(this.examples.map(({ line, text }) => `${quoted(text)} (line ${line})`))
+    return listed([...cells], this.count)
   }
 }

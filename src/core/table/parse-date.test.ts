@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
-import { scanDate } from './parse-date'
+import { scanDate, scanDateLoosely } from './parse-date'
 import { formatDate } from './table'
 
-const written = (text: string, loosely = false) => formatDate(scanDate(text, loosely)!.dmy, true)
+const written = (text: string, loosely = false) =>
+  formatDate((loosely ? scanDateLoosely(text) : scanDate(text))!.dmy, true)
 
 // prettier-ignore
 test.each([

@@ -1,14 +1,17 @@
+// Reads one cell as a date, in every order of day, month and year that it allows.
 import { type DateOrder, dateOrders } from './read-options'
 
 /** A cell's days since 1970 under each order of its parts, and NaN where that order gives no date. */
 export interface DateCell extends Record<DateOrder, number> {
-  /** The order matters: it is neither year first nor written with a month's name. */
-  ordered: boolean
-  shortYear: boolean
-  /** It had an offset from UTC, which was applied. */
-  shifted: boolean
+  /** The order matters, because the cell neither starts with a full year nor names its month. */
+  dependsOnOrder: boolean
+  /** The year has two digits. */
+  hasShortYear: boolean
+  /** The cell had an offset from UTC, which was applied. */
+  hasOffset: boolean
 }
 
+/** The milliseconds in a day. */
 export const DAY = 86_400_000
 /** A cell's year of two digits is scanned into the hundred years from this one. Its column may then move it. */
 export const SCANNED_FIRST_YEAR = 1950
@@ -21,8 +24,12 @@ function monthNamed(name: string): number {
   return monthsByName.get(name.toLowerCase()) ?? NaN
 }
 
+/** These spellings are in use, but `Intl` does not give them. */
+const OTHER_MONTH_NAMES = { sept: 9, mrz: 3, mär: 3, jän: 1, jänner: 1 }
+
+/** Where two languages share a name, the first of them decides. */
 function listMonths(): Map<string, number> {
-  const months = new Map(Object.entries({ sept: 9, mrz: 3, mär: 3, jän: 1, jänner: 1 }))
+  const months = new Map(Object.entries(OTHER_MONTH_NAMES))
   for (const language of LANGUAGES)
     for (const style of ['long', 'short'] as const) {
       const format = new Intl.DateTimeFormat(language, { month: style, day: 'numeric', timeZone: 'UTC' })
@@ -36,20 +43,24 @@ function listMonths(): Map<string, number> {
 }
 
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365]
+/** The number of 1970-01-01, where 0001-01-01 is day 1. */
+const ORDINAL_OF_1970 = 719_163
 
-/** The Gregorian calendar by arithmetic, which is many times faster than Date.UTC. */
-export function daysOf(year: number, month: number, day: number): number {
+/** Gives NaN if there is no such day. This arithmetic is many times faster than Date.UTC. */
+export function daysSince1970(year: number, month: number, day: number): number {
+  // Written so, the test refuses NaN too.
   if (!(year >= 100 && month >= 1 && month <= 12 && day >= 1)) return NaN
-  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 1 : 0
-  const before = DAYS_BEFORE_MONTH[month - 1]
-  if (day > DAYS_BEFORE_MONTH[month] - before + (month === 2 ? leap : 0)) return NaN
-  const past = year - 1
-  const leapDays =
-    Math.floor(past / 4) - Math.floor(past / 100) + Math.floor(past / 400) + (month > 2 ? leap : 0)
-  return 365 * past + leapDays + before + day - 719_163
+  const isLeapYear = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0)
+  const daysBeforeMonth = DAYS_BEFORE_MONTH[month - 1] + (isLeapYear && month > 2 ? 1 : 0)
+  const daysToMonthEnd = DAYS_BEFORE_MONTH[month] + (isLeapYear && month >= 2 ? 1 : 0)
+  if (daysBeforeMonth + day > daysToMonthEnd) return NaN
+  const pastYears = year - 1
+  const pastLeapDays = Math.floor(pastYears / 4) - Math.floor(pastYears / 100) + Math.floor(pastYears / 400)
+  return 365 * pastYears + pastLeapDays + daysBeforeMonth + day - ORDINAL_OF_1970
 }
 
-function yearOf(digits: string): number {
+/** A year has two digits or four. Any other gives NaN. */
+function parseYear(digits: string): number {
   const year = Number(digits)
   if (digits.length === 2) return year + (year < SCANNED_FIRST_YEAR % 100 ? 2000 : 1900)
   return digits.length === 4 ? year : NaN
@@ -58,7 +69,8 @@ function yearOf(digits: string): number {
 const ZONE_HOURS = new Map(
   Object.entries({ Z: 0, UTC: 0, GMT: 0, CET: 1, CEST: 2, EST: -5, EDT: -4, PST: -8, PDT: -7 })
 )
-const ZONE = String.raw`(?: ?(?<zone>${[...ZONE_HOURS.keys()].join('|')}))?(?: ?(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?)?`
+const ZONE_NAMES = [...ZONE_HOURS.keys()].join('|')
+const ZONE = String.raw`(?: ?(?<zone>${ZONE_NAMES}))?(?: ?(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?)?`
 const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]))`
 /** The year may follow the time, as `date` and Java print it. A colon may precede it, as in SAS. */
 const TIME = new RegExp(
@@ -66,162 +78,191 @@ const TIME = new RegExp(
   'iu'
 )
 
-/** Milliseconds after midnight, and the offset from UTC. */
+const MOST_OFFSET_MINUTES = 14 * 60
+
+/** Gives the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds. */
 function readTime(parts: Record<string, string | undefined>): { clock: number; offset: number } {
-  const { half, zone = 'Z', sign, hours = '0', minutes = '0' } = parts
-  let hour = Number(parts.hour)
+  const hour = hourOfDay(Number(parts.hour), parts.half)
   const minute = Number(parts.minute ?? 0)
   const second = Number(parts.second?.replace(',', '.') ?? 0)
-  if (half) hour = hour > 12 ? NaN : (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0)
   const clock = Math.round(((hour * 60 + minute) * 60 + second) * 1000)
-  const stated = (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes))
-  const valid = clock <= DAY && minute < 60 && second < 61 && Math.abs(stated) <= 14 * 60
-  return {
-    clock: valid ? clock : NaN,
-    offset: (stated + 60 * (ZONE_HOURS.get(zone.toUpperCase()) ?? 0)) * 60_000
-  }
+
+  const { zone = 'Z', sign, hours = '0', minutes = '0' } = parts
+  const statedMinutes = Number(hours) * 60 + Number(minutes)
+  const zoneMinutes = 60 * (ZONE_HOURS.get(zone.toUpperCase()) ?? 0)
+  const offsetMinutes = zoneMinutes + (sign === '-' ? -statedMinutes : statedMinutes)
+  // A minute may end with a leap second.
+  const isValid = clock <= DAY && minute < 60 && second < 61 && statedMinutes <= MOST_OFFSET_MINUTES
+  return { clock: isValid ? clock : NaN, offset: offsetMinutes * 60_000 }
 }
 
+/** `half` is the "a" of a.m. or the "p" of p.m., if the time has either. */
+function hourOfDay(hour: number, half: string | undefined): number {
+  if (!half) return hour
+  if (hour > 12) return NaN
+  return (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0)
+}
+
+/** This matches 2024-03-28 and 2024年3月28日. */
 const YEAR_FIRST = /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/
+/** This matches 28.03.2024 and 3/28/24. */
 const NUMERIC = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|\d{4})$/
 const WEEKDAY = /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |\p{L}{2,}\.?, (?=\d\d?\D))/iu
+/** The next three match 28th of March 2024, March 28, 2024 and 2024-Mar-28. */
 const DAY_FIRST =
   /^(\d\d?)(?:st|nd|rd|th|er)?\.?[-/ ]?(?:of |de )?(\p{L}{3,})\.?,?[-/ ]?(?:de )?(\d\d|\d{4})$/iu
 const MONTH_FIRST = /^(\p{L}{3,})\.?[-/ ]?(\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d\d|\d{4})$/iu
 const YEAR_THEN_NAME = /^(\d{4})[-/ ](\p{L}{3,})\.?[-/ ](\d\d?)$/u
 
-function settled(days: number, shortYear = false): DateCell {
-  return { dmy: days, mdy: days, ymd: days, ordered: false, shortYear, shifted: false }
+/** A date that is the same in every order. */
+function unambiguousDate(days: number, hasShortYear = false): DateCell {
+  return { dmy: days, mdy: days, ymd: days, dependsOnOrder: false, hasShortYear, hasOffset: false }
 }
 
+function dateWithMonthName(year: string, month: string, day: string): DateCell {
+  return unambiguousDate(daysSince1970(parseYear(year), monthNamed(month), Number(day)), year.length === 2)
+}
+
+/** Reads a date that has no time. */
 function readDay(text: string): DateCell | null {
-  let match = YEAR_FIRST.exec(text)
-  if (match) return settled(daysOf(+match[1], +(match[3] ?? match[5]), +(match[4] ?? match[6])))
-  if ((match = NUMERIC.exec(text))) {
-    const [, first, mark, second, third] = match
-    // 1.2.10 is a version or a section's number.
-    if (mark === '.' && third.length === 2 && first.length + second.length < 4) return null
-    return {
-      dmy: daysOf(yearOf(third), +second, +first),
-      mdy: daysOf(yearOf(third), +first, +second),
-      ymd: third.length === 2 ? daysOf(yearOf(first), +second, +third) : NaN,
-      ordered: true,
-      shortYear: third.length === 2,
-      shifted: false
-    }
+  const yearFirst = YEAR_FIRST.exec(text)
+  if (yearFirst) {
+    const [, year, , month, day, asianMonth, asianDay] = yearFirst
+    return unambiguousDate(daysSince1970(Number(year), Number(month ?? asianMonth), Number(day ?? asianDay)))
   }
-  if ((match = DAY_FIRST.exec(text)))
-    return settled(daysOf(yearOf(match[3]), monthNamed(match[2]), +match[1]), match[3].length === 2)
-  if ((match = MONTH_FIRST.exec(text)))
-    return settled(daysOf(yearOf(match[3]), monthNamed(match[1]), +match[2]), match[3].length === 2)
-  if ((match = YEAR_THEN_NAME.exec(text))) return settled(daysOf(+match[1], monthNamed(match[2]), +match[3]))
-  return null
+  const numeric = NUMERIC.exec(text)
+  if (numeric) return readNumericDay(numeric)
+  const dayFirst = DAY_FIRST.exec(text)
+  if (dayFirst) {
+    const [, day, month, year] = dayFirst
+    return dateWithMonthName(year, month, day)
+  }
+  const monthFirst = MONTH_FIRST.exec(text)
+  if (monthFirst) {
+    const [, month, day, year] = monthFirst
+    return dateWithMonthName(year, month, day)
+  }
+  const yearThenName = YEAR_THEN_NAME.exec(text)
+  if (!yearThenName) return null
+  const [, year, month, day] = yearThenName
+  return dateWithMonthName(year, month, day)
+}
+
+function readNumericDay(match: RegExpExecArray): DateCell | null {
+  const [, first, separator, second, third] = match
+  const hasShortYear = third.length === 2
+  // 1.2.10 is a version or a section's number.
+  if (separator === '.' && hasShortYear && first.length + second.length < 4) return null
+  return {
+    dmy: daysSince1970(parseYear(third), Number(second), Number(first)),
+    mdy: daysSince1970(parseYear(third), Number(first), Number(second)),
+    ymd: hasShortYear ? daysSince1970(parseYear(first), Number(second), Number(third)) : NaN,
+    dependsOnOrder: true,
+    hasShortYear,
+    hasOffset: false
+  }
 }
 
 /** The days from 1899-12-30, where a spreadsheet's serial numbers start, to 1970-01-01. */
 export const SERIAL_OF_1970 = 25_569
+export const SECONDS_PER_DAY = 86_400
 
-/** A spreadsheet's serial number for a day from 1927 to 2173. */
+/** This matches a spreadsheet's serial number for a day from 1927 to 2173. */
 export const SERIAL = /^\d{5}(?:[.,]\d+)?$/
+const EIGHT_DIGITS = /^(\d{4})(\d\d)(\d\d)$/
+const YEAR_AND_MONTH = /^(\d{4})(?:[-/](\d\d?))?$/
+const MONTH_AND_YEAR = /^(?:(\d\d?)|(\p{L}{3,})\.?)[-/. ](\d{4})$/u
 
-/** Forms that are dates only in a column known to hold dates: 20240328, 2024-03, Mar 2024, 2024, 45379. */
-function readLoosely(text: string): DateCell | null {
-  let match = /^(\d{4})(\d\d)(\d\d)$/.exec(text) ?? /^(\d{4})(?:[-/](\d\d?))?$/.exec(text)
-  if (match) return settled(daysOf(+match[1], +(match[2] ?? 1), +(match[3] ?? 1)))
-  if ((match = /^(?:(\d\d?)|(\p{L}{3,})\.?)[-/. ](\d{4})$/u.exec(text)))
-    return settled(daysOf(+match[3], match[1] ? +match[1] : monthNamed(match[2]), 1))
+/** Reads the forms that are dates only in a column known to hold dates: 20240328, 2024-03, Mar 2024, 2024, 45379. */
+function readLooseDay(text: string): DateCell | null {
+  const yearFirst = EIGHT_DIGITS.exec(text) ?? YEAR_AND_MONTH.exec(text)
+  if (yearFirst) {
+    const [, year, month = '1', day = '1'] = yearFirst
+    return unambiguousDate(daysSince1970(Number(year), Number(month), Number(day)))
+  }
+  const monthFirst = MONTH_AND_YEAR.exec(text)
+  if (monthFirst) {
+    const [, monthNumber, monthName, year] = monthFirst
+    const month = monthNumber ? Number(monthNumber) : monthNamed(monthName)
+    return unambiguousDate(daysSince1970(Number(year), month, 1))
+  }
   if (!SERIAL.test(text)) return null
-  return settled(Math.round((Number(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400) / 86_400)
+  const days = Number(text.replace(',', '.')) - SERIAL_OF_1970
+  return unambiguousDate(Math.round(days * SECONDS_PER_DAY) / SECONDS_PER_DAY)
 }
 
 /** The forms that databases and spreadsheets write, where every part has a fixed place. */
 const FIXED =
   /^(?:\d{4}-\d\d-\d\d|\d\d([-/.])\d\d\1\d{4})(?:[T ][012]\d:[0-5]\d(?::[0-5]\d(?:\.\d{3})?Z?)?)?$/
+const CODE_OF_ZERO = 48
 
-/** The fast path. */
-function readFixed(text: string): DateCell | null {
-  const pair = (at: number): number =>
-    at + 1 < text.length ? text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 528 : 0
-  const clock =
-    ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 + (text.length > 22 ? Number(text.slice(20, 23)) : 0)
-  const moment = (year: number, month: number, day: number): number =>
-    (daysOf(year, month, day) * DAY + clock) / DAY
-  const cell = settled(NaN)
-  cell.ordered = text[4] !== '-'
-  if (cell.ordered) {
-    cell.dmy = moment(pair(6) * 100 + pair(8), pair(3), pair(0))
-    cell.mdy = moment(pair(6) * 100 + pair(8), pair(0), pair(3))
-  } else cell.dmy = cell.mdy = cell.ymd = moment(pair(0) * 100 + pair(2), pair(5), pair(8))
-  return clock > DAY || (Number.isNaN(cell.dmy) && Number.isNaN(cell.mdy)) ? null : cell
+/** The number in the two digits from `start`, or 0 if the text ends before them. */
+function twoDigits(text: string, start: number): number {
+  if (start + 1 >= text.length) return 0
+  return (text.charCodeAt(start) - CODE_OF_ZERO) * 10 + text.charCodeAt(start + 1) - CODE_OF_ZERO
 }
 
-/** ISO 8601's basic form, 20141013T093000. */
-const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d)(?::?(\d\d))?/
+/**
+ * The fast path, for a text that matches `FIXED`. Its parts lie at these places:
+ *
+ *     2024-03-28 09:30:00.500      28.03.2024 09:30:00.500
+ *     0    5  8  11 14 17 20       0  3  6
+ */
+function readFixed(text: string): DateCell | null {
+  const seconds = (twoDigits(text, 11) * 60 + twoDigits(text, 14)) * 60 + twoDigits(text, 17)
+  const milliseconds = text.length > 22 ? Number(text.slice(20, 23)) : 0
+  const clock = seconds * 1000 + milliseconds
+  if (clock > DAY) return null
 
-/** Null if the text is no date in any order. */
-export function scanDate(raw: string, loosely = false): DateCell | null {
-  if (raw.length > 80) return null
-  if (FIXED.test(raw)) return readFixed(raw)
-  const text = raw
-    .trim()
-    .replace(/\s+/g, ' ')
-    .replace(
-      COMPACT,
-      (_, year, month, day, hour, minute, second = '00') =>
-        `${year}-${month}-${day}T${hour}:${minute}:${second}`
-    )
+  if (text[4] === '-') {
+    const year = twoDigits(text, 0) * 100 + twoDigits(text, 2)
+    const days = daysSince1970(year, twoDigits(text, 5), twoDigits(text, 8))
+    return Number.isNaN(days) ? null : unambiguousDate((days * DAY + clock) / DAY)
+  }
+  const first = twoDigits(text, 0)
+  const second = twoDigits(text, 3)
+  const year = twoDigits(text, 6) * 100 + twoDigits(text, 8)
+  const dmy = (daysSince1970(year, second, first) * DAY + clock) / DAY
+  const mdy = (daysSince1970(year, first, second) * DAY + clock) / DAY
+  if (Number.isNaN(dmy) && Number.isNaN(mdy)) return null
+  return { dmy, mdy, ymd: NaN, dependsOnOrder: true, hasShortYear: false, hasOffset: false }
+}
+
+/** This matches ISO 8601's basic form, 20141013T093000. */
+const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d)(?::?(\d\d))?/
+const LONGEST_DATE = 80
+
+/** Rewrites the basic form as 2014-10-13T09:30:00, and leaves any other text alone. */
+function expandCompact(text: string): string {
+  const match = COMPACT.exec(text)
+  if (!match) return text
+  const [whole, year, month, day, hour, minute, second = '00'] = match
+  return `${year}-${month}-${day}T${hour}:${minute}:${second}${text.slice(whole.length)}`
+}
+
+/** Gives null if the text is no date in any order. */
+export function scanDate(text: string): DateCell | null {
+  return readDate(text, false)
+}
+
+/** For a column that is known to hold dates. This also takes forms such as 2024-03 and 45379. */
+export function scanDateLoosely(text: string): DateCell | null {
+  return readDate(text, true)
+}
+
+function readDate(typed: string, isLoose: boolean): DateCell | null {
+  if (typed.length > LONGEST_DATE) return null
+  if (FIXED.test(typed)) return readFixed(typed)
+  const text = expandCompact(typed.trim().replace(/\s+/g, ' '))
   const time = TIME.exec(text)
   const day = time ? text.slice(0, time.index) + (time.groups?.year ?? '') : text
-  const cell = readDay(day) ?? readDay(day.replace(WEEKDAY, '')) ?? (loosely ? readLoosely(day) : null)
+  let cell = readDay(day) ?? readDay(day.replace(WEEKDAY, ''))
+  if (!cell && isLoose) cell = readLooseDay(day)
   if (!cell) return null
   if (time?.groups) {
     const { clock, offset } = readTime(time.groups)
     for (const order of dateOrders) cell[order] = (cell[order] * DAY + clock - offset) / DAY
-    cell.shifted = offset !== 0
+    cell.hasOffset = offset !== 0
   }
   return dateOrders.some((order) => !Number.isNaN(cell[order])) ? cell : null
-}
-
-/** Counts, for each order, the cells that it can read. */
-export class OrderTally {
-  readonly readable = { dmy: 0, mdy: 0, ymd: 0 }
-  /** The cells whose order matters. */
-  ordered = 0
-  /** Read day first, the days whose day and month could be swapped. */
-  private readonly swappable = new Set<number>()
-
-  add(cell: DateCell, count = 1): void {
-    if (cell.ordered && !Number.isNaN(cell.dmy + cell.mdy)) this.swappable.add(Math.floor(cell.dmy))
-    if (cell.ordered) this.ordered += count
-    if (!Number.isNaN(cell.dmy)) this.readable.dmy += count
-    if (!Number.isNaN(cell.mdy)) this.readable.mdy += count
-    if (!Number.isNaN(cell.ymd)) this.readable.ymd += count
-  }
-
-  /** The orders that read the most cells. */
-  get best(): DateOrder[] {
-    const most = Math.max(...Object.values(this.readable))
-    return dateOrders.filter((order) => this.readable[order] === most)
-  }
-
-  /** The order that the cells prove. Two-digit years come first only where nothing else fits. */
-  get clear(): DateOrder | undefined {
-    const best = this.best
-    return best.includes('dmy') && best.includes('mdy') ? undefined : best[0]
-  }
-
-  /**
-   * The order that makes a monthly series of dates that read both ways. The other would give the first
-   * days of one month, year after year, or a run of days that happens to end on the twelfth.
-   */
-  get monthly(): DateOrder | undefined {
-    const dates = Array.from(this.swappable, (days) => new Date(days * DAY))
-    const distinct = (part: (date: Date) => number): number => new Set(dates.map(part)).size
-    const firsts = distinct((date) => date.getUTCDate())
-    const seconds = distinct((date) => date.getUTCMonth())
-    const months = Math.max(firsts, seconds)
-    const years = distinct((date) => date.getUTCFullYear())
-    if (Math.min(firsts, seconds) !== 1 || months < (years > 1 ? 2 : 12)) return undefined
-    return firsts === 1 ? 'dmy' : 'mdy'
-  }
 }

@@ -1,228 +1,297 @@
+// Reads one cell as a number, in any common notation. This is the innermost loop of every import.
 import type { FileCell } from './batch'
 import type { DecimalMark } from './read-options'
 
-/** What one cell says about the decimal mark. */
+// A cell's kind of mark is what it says about the decimal mark of its column.
 export const NO_MARK = 0
 export const POINT = 1
 export const COMMA = 2
-/** As in 1.234 and 1,234, where the mark may as well group thousands. */
-export const UNSURE_POINT = 3
-export const UNSURE_COMMA = 4
+/** In 1.234 and 1,234, the mark may as well group thousands. */
+export const AMBIGUOUS_POINT = 3
+export const AMBIGUOUS_COMMA = 4
+export const MARK_KINDS = 5
 
-/** Filled in place, so that reading millions of cells allocates nothing. */
+/** A scan fills this in place, so that reading millions of cells allocates nothing. */
 export class NumberCell {
-  /** An unsure mark is taken as the decimal mark here. */
+  /** An ambiguous mark is taken as the decimal mark here. The field starts as a fraction, so that V8 holds it as a double. */
   value = 0.5
   mark = NO_MARK
-  /** It has a leading zero, more digits than a double holds, or a `CODE_EXPONENT`: a number would lose something. */
+  /** The text has a leading zero, more digits than a double holds, or a `CODE_EXPONENT`. A number would lose something. */
   code = false
-  /** Its currency or percent sign. */
+  /** The currency or percent sign, if there is one. */
   unit = ''
 }
 
-const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e${power}`))
+/** A double holds any whole number of this many digits exactly. */
+const EXACT_DIGITS = 15
+const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`))
+const LONGEST_PLAIN_NUMBER = 40
 const LONGEST_NUMBER = 400
 
-/** Reads a number in any common notation into `cell`. False if the text is not one. */
-export function scanNumber(text: FileCell, cell: NumberCell): boolean {
-  return typeof text === 'number'
-    ? takeStored(text, cell)
-    : scanPlain(text, cell) || scanDecorated(text, cell)
-}
+const CHAR_COMMA = 44
+const CHAR_MINUS = 45
+const CHAR_POINT = 46
+const CHAR_ZERO = 48
+const CHAR_NINE = 57
 
-/** A stored number has the mark that its text would have, so that it says the same of the cells of text around it. */
-function takeStored(value: number, cell: NumberCell): true {
-  const size = Math.abs(value)
-  const threeDecimals = Math.round(size * 1000) / 1000 === size && Math.round(size * 100) / 100 !== size
-  cell.value = value + 0
-  cell.mark = Number.isInteger(value)
-    ? NO_MARK
-    : threeDecimals && size > 1 && size < 1000
-      ? UNSURE_POINT
-      : POINT
+/** Reads a number into `cell`. False if the content is no number. */
+export function scanNumber(content: FileCell, cell: NumberCell): boolean {
+  if (typeof content === 'string') return scanPlain(content, cell) || scanDecorated(content, cell)
+  // Adding 0 turns −0 into 0.
+  cell.value = content + 0
+  cell.mark = markOfStoredNumber(content)
   cell.code = false
   cell.unit = ''
   return true
 }
 
-/** The fast path: an optional minus, digits, and at most one mark. */
+/** A stored number has the mark that its text would have, so that it says the same about the cells of text around it. */
+function markOfStoredNumber(value: number): number {
+  if (Number.isInteger(value)) return NO_MARK
+  const size = Math.abs(value)
+  const hasThreeDecimals = Math.round(size * 1000) / 1000 === size && Math.round(size * 100) / 100 !== size
+  return hasThreeDecimals && size > 1 && size < 1000 ? AMBIGUOUS_POINT : POINT
+}
+
+/** The fast path, for an optional minus, digits, and at most one mark. */
 function scanPlain(text: string, cell: NumberCell): boolean {
   const length = text.length
-  if (length === 0 || length > 40) return false
-  const start = text.charCodeAt(0) === 45 ? 1 : 0
+  if (length === 0 || length > LONGEST_PLAIN_NUMBER) return false
+  const isNegative = text.charCodeAt(0) === CHAR_MINUS
+  const start = isNegative ? 1 : 0
+  if (length === start) return false
+
   let mantissa = 0
-  let markAt = -1
+  let markIndex = -1
   for (let at = start; at < length; at++) {
-    const digit = text.charCodeAt(at) - 48
-    if (digit >= 0 && digit <= 9) mantissa = mantissa * 10 + digit
-    else if ((digit === -2 || digit === -4) && markAt < 0 && at < length - 1) markAt = at
+    const code = text.charCodeAt(at)
+    if (code >= CHAR_ZERO && code <= CHAR_NINE) mantissa = mantissa * 10 + (code - CHAR_ZERO)
+    else if ((code === CHAR_POINT || code === CHAR_COMMA) && markIndex < 0 && at < length - 1) markIndex = at
     else return false
   }
-  if (length === start) return false
-  const whole = (markAt < 0 ? length : markAt) - start
-  const decimals = markAt < 0 ? 0 : length - markAt - 1
-  const zeroFirst = text.charCodeAt(start) === 48
-  const comma = markAt >= 0 && text.charCodeAt(markAt) === 44
-  // Up to 15 digits both operands are exact, so the quotient is the correctly rounded value.
+
+  const hasMark = markIndex >= 0
+  const hasComma = hasMark && text.charCodeAt(markIndex) === CHAR_COMMA
+  const wholeDigits = (hasMark ? markIndex : length) - start
+  const decimals = hasMark ? length - markIndex - 1 : 0
+  const startsWithZero = text.charCodeAt(start) === CHAR_ZERO
+  // Where both operands are exact, the quotient is the correctly rounded value.
   const size =
-    whole + decimals <= 15
-      ? mantissa / POWERS_OF_TEN[decimals]
-      : Math.abs(Number(comma ? text.replace(',', '.') : text))
-  cell.value = start === 1 ? 0 - size : size
-  cell.code = (zeroFirst && whole > 1) || (markAt < 0 && size > Number.MAX_SAFE_INTEGER)
+    wholeDigits + decimals <= EXACT_DIGITS ? mantissa / POWERS_OF_TEN[decimals] : sizeOfLongNumber(text)
+  // Unlike −size, this never gives −0.
+  cell.value = isNegative ? 0 - size : size
+  cell.code = (startsWithZero && wholeDigits > 1) || (!hasMark && size > Number.MAX_SAFE_INTEGER)
   cell.unit = ''
-  if (markAt < 0) cell.mark = NO_MARK
-  else if (decimals === 3 && whole >= 1 && whole <= 3 && !zeroFirst)
-    cell.mark = comma ? UNSURE_COMMA : UNSURE_POINT
-  else cell.mark = comma ? COMMA : POINT
+  const mayGroupThousands = decimals === 3 && wholeDigits >= 1 && wholeDigits <= 3 && !startsWithZero
+  if (!hasMark) cell.mark = NO_MARK
+  else if (mayGroupThousands) cell.mark = hasComma ? AMBIGUOUS_COMMA : AMBIGUOUS_POINT
+  else cell.mark = hasComma ? COMMA : POINT
   return true
 }
 
-const CODES =
+function sizeOfLongNumber(text: string): number {
+  return Math.abs(Number(text.includes(',') ? text.replace(',', '.') : text))
+}
+
+const CURRENCY_CODES =
   'USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|RUB|UAH|TRY|INR|BRL|MXN|ZAR|KRW|SGD|HKD|AED|ILS'
-const SYMBOL = String.raw`(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\p{Sc}`
-const BEFORE = new RegExp(String.raw`^(?:${SYMBOL}|%|(?:${CODES}|kr\.?|S?Fr\.|Rs\.?|Rp)(?= ))`, 'u')
-const AFTER = new RegExp(String.raw`(?:${SYMBOL}|[%‰円元]|(?:${CODES}|kr\.?|zł|Kč|Ft|lei|руб\.?))$`, 'u')
+const CURRENCY_SIGN = String.raw`(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\p{Sc}`
+const UNIT_BEFORE = new RegExp(
+  String.raw`^(?:${CURRENCY_SIGN}|%|(?:${CURRENCY_CODES}|kr\.?|S?Fr\.|Rs\.?|Rp)(?= ))`,
+  'u'
+)
+const UNIT_AFTER = new RegExp(
+  String.raw`(?:${CURRENCY_SIGN}|[%‰円元]|(?:${CURRENCY_CODES}|kr\.?|zł|Kč|Ft|lei|руб\.?))$`,
+  'u'
+)
 /** Excel's accounting format writes zero as a dash beside the currency. */
 const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u
+/** Fortran writes the exponent with a D. */
 const SCIENTIFIC = /^(\d+[.,]?\d*|[.,]\d+)(?:[eE]([-+]?\d{1,3})|[dD]([-+]\d{2,3}))?$/
 
-/** As in the code 4410E12 or the hash 930e21. A program that writes an exponent gives it a sign, or writes a point. */
+/** This matches the code 4410E12 and the hash 930e21. A program that writes an exponent gives it a sign, or writes a point. */
 export const CODE_EXPONENT = /^[1-9](?:\d*E|\d{2,}e)\d+$/
 
 /** What stands around a number's digits. */
 interface Affixes {
-  negative: boolean
+  isNegative: boolean
   unit: string
 }
 
-/** A column has few patterns of affixes, and each is worked out once. A pattern has 0 for the digits. */
-const affixesByPattern = new Map<string, Affixes | null>()
-
+/** The slow path, for a number with padding, a unit, brackets, thousands marks or an exponent. */
 function scanDecorated(text: string, cell: NumberCell): boolean {
   if (text.length > LONGEST_NUMBER) return false
   let start = 0
   let end = text.length
   while (start < end && !isDigit(text.charCodeAt(start))) start++
   while (end > start && !isDigit(text.charCodeAt(end - 1))) end--
-  if (start === end) return /[^\w ./]/.test(text) && scanDigitless(text, cell)
+  if (start === end) return scanWithoutDigits(text, cell)
   if (text[start - 1] === '.' || text[start - 1] === ',') start--
+
   const affixes = affixesOf(`${text.slice(0, start)}0${text.slice(end)}`)
   if (!affixes) return false
-  const shift = affixes.unit === '%' ? -2 : affixes.unit === '‰' ? -3 : 0
-  if (!scanDigits(text.slice(start, end), shift, cell)) return false
-  if (affixes.negative) cell.value = 0 - cell.value
+  if (!scanDigits(text.slice(start, end), exponentOfUnit(affixes.unit), cell)) return false
+  if (affixes.isNegative) cell.value = 0 - cell.value
   cell.unit = affixes.unit
   return Number.isFinite(cell.value)
 }
 
 function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57
+  return code >= CHAR_ZERO && code <= CHAR_NINE
 }
 
-/** Full-width digits, or the accountant's dash. */
-function scanDigitless(text: string, cell: NumberCell): boolean {
-  const plain = normalise(text.trim())
+function exponentOfUnit(unit: string): number {
+  if (unit === '%') return -2
+  return unit === '‰' ? -3 : 0
+}
+
+/** A text with no ASCII digit may still have full-width digits, or be the accountant's dash. */
+function scanWithoutDigits(text: string, cell: NumberCell): boolean {
+  const isOrdinaryWords = !/[^\w ./]/.test(text)
+  if (isOrdinaryWords) return false
+  const plain = toPlainCharacters(text.trim())
   if (ACCOUNTING_ZERO.test(plain)) return scanDecorated(plain.replace('-', '0'), cell)
   return /\d/.test(plain) && scanNumber(plain, cell)
 }
 
+/** A column has few patterns of affixes, so each is worked out once. */
+const affixesByPattern = new Map<string, Affixes | null>()
+const MOST_CACHED_PATTERNS = 1000
+
+/** A pattern is a cell with one 0 in place of its digits, such as "($0)". Null if no number is written so. */
 function affixesOf(pattern: string): Affixes | null {
-  let affixes = affixesByPattern.get(pattern)
-  if (affixes !== undefined) return affixes
-  if (affixesByPattern.size > 1000) affixesByPattern.clear()
-  affixesByPattern.set(pattern, (affixes = parseAffixes(normalise(pattern).trim())))
+  const cached = affixesByPattern.get(pattern)
+  if (cached !== undefined) return cached
+  if (affixesByPattern.size > MOST_CACHED_PATTERNS) affixesByPattern.clear()
+  const affixes = parseAffixes(toPlainCharacters(pattern).trim())
+  affixesByPattern.set(pattern, affixes)
   return affixes
 }
 
-function normalise(text: string): string {
+/** A full-width character lies this far above its ASCII twin. */
+const FULL_WIDTH_OFFSET = 0xfee0
+
+/** Drops invisible marks, and turns typographic dashes, spaces and full-width characters into ASCII. */
+function toPlainCharacters(text: string): string {
   if (!/[^ -~]/.test(text)) return text
   return text
     .replace(/[\u200b\u200e\u200f\u202a-\u202e]/g, '')
     .replace(/[−–‒‐‑]/g, '-')
     .replace(/[\u00a0\u2007\u2009\u202f]/g, ' ')
-    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - FULL_WIDTH_OFFSET))
 }
+
+/** Swiss and German prices write whole amounts as 12.- and 12,-. */
+const BARE_PATTERN = /^0(?:\.|[.,]--?)?$/
 
 /** Takes off one sign (or accounting brackets) and one unit, in whichever order they are nested. */
-function parseAffixes(text: string): Affixes | null {
+function parseAffixes(pattern: string): Affixes | null {
+  let rest = pattern
   let sign = ''
   let unit = ''
-  for (let layer = 0; layer < 3; layer++) {
-    // Swiss and German prices write whole amounts as 12.- and 12,-.
-    if (/^0(?:\.|[.,]--?)?$/.test(text)) return { negative: sign === '-', unit }
-    const before = unit ? undefined : BEFORE.exec(text)?.[0]
-    const after = unit || before ? undefined : AFTER.exec(text)?.[0]
-    if (!sign && /^\(.*\)$/.test(text)) [sign, text] = ['-', text.slice(1, -1)]
-    else if (!sign && /^[-+]/.test(text)) [sign, text] = [text[0], text.slice(1)]
-    else if (before) [unit, text] = [before, text.slice(before.length)]
-    else if (after) [unit, text] = [after, text.slice(0, -after.length)]
-    else if (!sign && text.endsWith('-')) [sign, text] = ['-', text.slice(0, -1)]
-    else return null
-    text = text.trim()
+  while (!BARE_PATTERN.test(rest)) {
+    const unitBefore = UNIT_BEFORE.exec(rest)?.[0]
+    const unitAfter = UNIT_AFTER.exec(rest)?.[0]
+    if (!sign && /^\(.*\)$/.test(rest)) {
+      sign = '-'
+      rest = rest.slice(1, -1)
+    } else if (!sign && /^[-+]/.test(rest)) {
+      sign = rest[0]
+      rest = rest.slice(1)
+    } else if (!unit && unitBefore) {
+      unit = unitBefore
+      rest = rest.slice(unit.length)
+    } else if (!unit && unitAfter) {
+      unit = unitAfter
+      rest = rest.slice(0, -unit.length)
+    } else if (!sign && rest.endsWith('-')) {
+      sign = '-'
+      rest = rest.slice(0, -1)
+    } else {
+      return null
+    }
+    rest = rest.trim()
   }
-  return null
+  return { isNegative: sign === '-', unit }
 }
 
-function scanDigits(digits: string, shift: number, cell: NumberCell): boolean {
+/** Reads the part of a cell from its first digit to its last, times ten to the `unitExponent`. */
+function scanDigits(digits: string, unitExponent: number, cell: NumberCell): boolean {
   if (scanPlain(digits, cell)) {
-    if (shift !== 0) cell.value = Number(`${digits.replace(',', '.')}e${shift}`)
+    // Parsing again rounds once, where dividing by 100 would round twice.
+    if (unitExponent !== 0) cell.value = Number(`${digits.replace(',', '.')}e${unitExponent}`)
     return true
   }
-  if (scanGrouped(digits, shift, cell)) return true
-  const scientific = SCIENTIFIC.exec(digits.replace('−', '-'))
-  if (!scientific) return false
-  const [, mantissa, exponent, fortranExponent] = scientific
-  const power = Number(exponent ?? fortranExponent ?? 0)
-  cell.value = Number(`${mantissa.replace(',', '.')}e${power + shift}`)
-  cell.mark = mantissa.includes('.') ? POINT : mantissa.includes(',') ? COMMA : NO_MARK
+  return scanGrouped(digits, unitExponent, cell) || scanScientific(digits, unitExponent, cell)
+}
+
+function scanScientific(digits: string, unitExponent: number, cell: NumberCell): boolean {
+  const match = SCIENTIFIC.exec(digits.replace('−', '-'))
+  if (!match) return false
+  const [, mantissa, exponent, fortranExponent] = match
+  const power = Number(exponent ?? fortranExponent ?? 0) + unitExponent
+  cell.value = Number(`${mantissa.replace(',', '.')}e${power}`)
+  if (mantissa.includes('.')) cell.mark = POINT
+  else if (mantissa.includes(',')) cell.mark = COMMA
+  else cell.mark = NO_MARK
   cell.code = /^0\d/.test(digits) || /^\d+$/.test(digits) || CODE_EXPONENT.test(digits)
   return true
 }
 
-/** Groups of three, or the Indian 12,34,567. Then perhaps decimals, after another mark. */
+/** This matches groups of three digits, or the Indian 12,34,567. Decimals may follow, after another mark. */
 const GROUPED =
   /^(?:[1-9]\d{0,2}([., '’\u00a0\u2007\u2009\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?)$/
 
-function scanGrouped(digits: string, shift: number, cell: NumberCell): boolean {
+function scanGrouped(digits: string, unitExponent: number, cell: NumberCell): boolean {
   if (!GROUPED.test(digits)) return false
   let mantissa = 0
-  let group = ''
-  let last = ''
-  let lastAt = 0
+  let groupMark = ''
+  let lastMarkIndex = 0
   for (let at = 0; at < digits.length; at++) {
     const code = digits.charCodeAt(at)
-    if (isDigit(code)) mantissa = mantissa * 10 + (code - 48)
+    if (isDigit(code)) mantissa = mantissa * 10 + (code - CHAR_ZERO)
     else {
-      last = digits[(lastAt = at)]
-      group ||= last
+      groupMark ||= digits[at]
+      lastMarkIndex = at
     }
   }
-  const mark = last === group ? '' : last
-  const power = (mark ? digits.length - lastAt - 1 : 0) - shift
-  const exact = mantissa < 1e15 && power < POWERS_OF_TEN.length
-  cell.value = exact ? mantissa / POWERS_OF_TEN[power] : Number(`${digits.replace(/\D/g, '')}e${-power}`)
-  cell.mark = mark === '.' || group === ',' ? POINT : mark === ',' || group === '.' ? COMMA : NO_MARK
-  cell.code = !mark && cell.value > Number.MAX_SAFE_INTEGER
+  const decimalMark = digits[lastMarkIndex] === groupMark ? '' : digits[lastMarkIndex]
+  const decimals = decimalMark ? digits.length - lastMarkIndex - 1 : 0
+  const power = decimals - unitExponent
+  const isExact = mantissa < POWERS_OF_TEN[EXACT_DIGITS] && power <= EXACT_DIGITS
+  cell.value = isExact ? mantissa / POWERS_OF_TEN[power] : Number(`${digits.replace(/\D/g, '')}e${-power}`)
+  if (decimalMark === '.' || groupMark === ',') cell.mark = POINT
+  else if (decimalMark === ',' || groupMark === '.') cell.mark = COMMA
+  else cell.mark = NO_MARK
+  cell.code = !decimalMark && cell.value > Number.MAX_SAFE_INTEGER
   return true
 }
 
-/** The value of a scanned cell in a column with this decimal mark. */
-export function valueUnder(decimalMark: DecimalMark, value: number, mark: number): number {
-  const groupsThousands = mark === (decimalMark === '.' ? UNSURE_COMMA : UNSURE_POINT)
+export function otherMark(decimalMark: DecimalMark): DecimalMark {
+  return decimalMark === '.' ? ',' : '.'
+}
+
+/** The kind of a cell such as 1.234 that has this mark. */
+export function ambiguousKind(mark: DecimalMark): number {
+  return mark === '.' ? AMBIGUOUS_POINT : AMBIGUOUS_COMMA
+}
+
+/** The value of a scanned cell, with its kind of mark, in a column that has this decimal mark. */
+export function applyDecimalMark(decimalMark: DecimalMark, value: number, markKind: number): number {
+  const groupsThousands = markKind === ambiguousKind(otherMark(decimalMark))
   // The product has at most three decimals, which a per-mille sign gives it.
   return groupsThousands ? Math.round(value * 1e6) / 1e3 : value
 }
 
-/** The cell can only be read with the other decimal mark. */
-export function contradicts(decimalMark: DecimalMark, mark: number): boolean {
-  return mark === (decimalMark === '.' ? COMMA : POINT)
+/** Whether a cell with this kind of mark can only be read with the other decimal mark. */
+export function contradicts(decimalMark: DecimalMark, markKind: number): boolean {
+  return markKind === (decimalMark === '.' ? COMMA : POINT)
 }
 
-/** The mark that most of the clear cells show, given the count of cells of each kind. */
-export function clearMark(counts: ArrayLike<number>): DecimalMark | undefined {
-  if (counts[POINT] + counts[COMMA] === 0) return undefined
-  return counts[POINT] >= counts[COMMA] ? '.' : ','
+/** The mark that most of the unambiguous cells show, given the count of cells of each kind. */
+export function majorityMark(markCounts: ArrayLike<number>): DecimalMark | undefined {
+  if (markCounts[POINT] + markCounts[COMMA] === 0) return undefined
+  return markCounts[POINT] >= markCounts[COMMA] ? '.' : ','
 }
 
 const scratch = new NumberCell()
@@ -231,7 +300,7 @@ export function isNumber(text: string): boolean {
   return scanNumber(text, scratch)
 }
 
-/** NaN if the text is no number. `decimalMark` only settles a cell that can be read both ways. */
-export function parseNumber(text: FileCell, decimalMark: DecimalMark = '.'): number {
-  return scanNumber(text, scratch) ? valueUnder(decimalMark, scratch.value, scratch.mark) : NaN
+/** Gives NaN if the content is no number. `decimalMark` only settles a cell that can be read both ways. */
+export function parseNumber(content: FileCell, decimalMark: DecimalMark = '.'): number {
+  return scanNumber(content, scratch) ? applyDecimalMark(decimalMark, scratch.value, scratch.mark) : NaN
 }

@@ -1,3 +1,4 @@
+// The user's choices about how to read a file, and the record of what was detected in their absence.
 import { z } from 'zod'
 import type { Remedy, Warning } from '../errors'
 import { findNamed, placeOf } from '../named'
@@ -21,16 +22,16 @@ export const separators = {
   semicolon: ';',
   bar: '|',
   comma: ',',
-  /** Any run of spaces or tabs. */
+  /** Any run of spaces or tabs separates two cells. */
   spaces: ' ',
-  /** Two or more spaces, so that a cell may hold single ones. */
+  /** It takes two or more spaces, so that a cell may hold single ones. */
   aligned: '  ',
   /** Each line is one cell. */
   none: ''
 } as const
 
 const markers = z
-  .array(z.string().regex(/^[^=]{0,200}$/, 'A gap marker is short, and holds no “=”.'))
+  .array(z.string().regex(/^[^=]{0,200}$/, 'A marker has at most 200 characters, and no “=”.'))
   .max(100)
 
 /** Choices for the whole file, which a column's own choices override. */
@@ -41,11 +42,11 @@ const cellChoices = z.strictObject({
   firstYear: z
     .number()
     .int()
-    .refine((year) => year >= 1900 && year <= 2000, 'The first year lies from 1900 to 2000.')
+    .refine((year) => year >= 1900 && year <= 2000, 'The first year must be from 1900 to 2000.')
     .optional(),
-  /** Cells that are gaps, beside the usual markers. */
+  /** The cells that are missing values, besides the usual markers. */
   gaps: markers.optional(),
-  /** Usual markers, and codes such as −999, that are values here. */
+  /** The usual markers, and codes such as −999, that are values here. */
   notGaps: markers.optional(),
   /** What a dash among numbers stands for. */
   dash: z.enum(dashMeanings).optional(),
@@ -55,18 +56,19 @@ const cellChoices = z.strictObject({
 
 const columnChoices = cellChoices.extend({ name: z.string(), type: z.enum(columnTypes).optional() })
 
-/** A file's column `from` is read as `to`. One is passed over if the file lacks `from`, or has `to` already. */
+/** A file's column `from` is read as `to`. A rename is passed over if the file lacks `from`, or has `to` already. */
 export const renamesSchema = z.array(z.strictObject({ from: z.string(), to: z.string().min(1) })).max(20_000)
 export type Rename = z.infer<typeof renamesSchema>[number]
 
-export function renamed(names: string[], renames: Rename[] = []): string[] {
+export function applyRenames(names: string[], renames: Rename[] = []): string[] {
   const result = [...names]
   const taken = new Set(names)
   for (const { from, to } of renames) {
-    const place = placeOf(names, from)
-    if (result[place] !== from || taken.has(to)) continue
-    result[place] = to
-    taken.add(to).delete(from)
+    const index = placeOf(names, from)
+    if (result[index] !== from || taken.has(to)) continue
+    result[index] = to
+    taken.add(to)
+    taken.delete(from)
   }
   return result
 }
@@ -89,20 +91,20 @@ export const readOptionsSchema = cellChoices.extend({
   /** The least number of columns, for a file whose later rows have more cells than its first. */
   width: z.number().int().min(1).max(20_000).optional(),
   keepTotals: z.boolean().optional(),
-  /** Comments, units and repeated headers among the rows, and notes below them. */
+  /** True reads comments, units, repeated headers and footnotes as data. */
   keepNotes: z.boolean().optional(),
   keepEmptyRows: z.boolean().optional(),
   keepEmptyColumns: z.boolean().optional(),
-  /** Rows with more cells than the table has columns. They lose the extra cells. */
+  /** True keeps the rows that have more cells than the table has columns. They lose the extra cells. */
   keepLongRows: z.boolean().optional(),
   renames: renamesSchema.optional(),
-  /** By the names that they have once renamed. */
+  /** The choices for single columns, which go by their names after `renames`. */
   columns: z.array(columnChoices).optional()
 })
 
 export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
-/** All that applies to one column. */
+/** All the choices that apply to one column: its own, and those for the whole file. */
 export type AppliedChoices = ColumnChoices & {
   /** The file declares the column to be text, whatever its cells look like. */
   declaredText?: boolean
@@ -117,27 +119,31 @@ export function isDecision({ code }: Pick<Warning, 'code'>): boolean {
   return DECISIONS.has(code)
 }
 
-/** Choices that can rename the columns, and so void the choices that were made for them. */
-const RENAMING = ['sheet', 'encoding', 'separator', 'quote', 'skipLines', 'header']
+/** A change in these can rename the columns, which voids the choices that were made for them. */
+const RENAMING_OPTIONS = ['encoding', 'separator', 'quote', 'skipLines', 'header']
 
-/** The options after a remedy or a user's choice. */
+/** The options after a remedy or a user's choice. Those that the change makes meaningless are dropped. */
 export function changeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
-  const { columns, ...general } = options
-  const { skipLines, header, width, ...ofAnySheet } = general
-  const kept = 'sheet' in change ? ofAnySheet : RENAMING.some((key) => key in change) ? general : options
-  return mergeReadOptions(kept, change)
+  const { columns, ...withoutColumns } = options
+  if ('sheet' in change) {
+    const { skipLines, header, width, ...forAnySheet } = withoutColumns
+    return mergeReadOptions(forAnySheet, change)
+  }
+  const mayRenameColumns = RENAMING_OPTIONS.some((key) => key in change)
+  return mergeReadOptions(mayRenameColumns ? withoutColumns : options, change)
 }
 
-/** A column's new choices join its earlier ones. */
+/** A column's new choices join its earlier ones. A choice that the change sets to undefined is taken back. */
 export function mergeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
-  const columns = new Map(options.columns?.map((column) => [column.name, column]))
+  const columnsByName = new Map(options.columns?.map((column) => [column.name, column]))
   for (const column of change.columns ?? [])
-    columns.set(column.name, withoutUnset({ ...columns.get(column.name), ...column }))
-  const chosen = [...columns.values()].filter((column) => Object.keys(column).length > 1)
-  return withoutUnset({ ...options, ...change, columns: chosen.length > 0 ? chosen : undefined })
+    columnsByName.set(column.name, withoutUndefined({ ...columnsByName.get(column.name), ...column }))
+  const hasMoreThanName = (column: ColumnChoices): boolean => Object.keys(column).length > 1
+  const columns = [...columnsByName.values()].filter(hasMoreThanName)
+  return withoutUndefined({ ...options, ...change, columns: columns.length > 0 ? columns : undefined })
 }
 
-function withoutUnset<Choices extends object>(choices: Choices): Choices {
+function withoutUndefined<Choices extends object>(choices: Choices): Choices {
   return Object.fromEntries(Object.entries(choices).filter(([, value]) => value !== undefined)) as Choices
 }
 
@@ -145,27 +151,28 @@ export function columnRemedy(label: string, choices: ColumnChoices): ReadRemedy 
   return { label, change: { columns: [choices] } }
 }
 
-/** A column's own choices, over those for the whole file. */
+/** The choices for one column. Its own override those for the whole file. */
 export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
-  const own = findNamed(options.columns, name)
-  const inherited = (list: string[] = [], overridden: string[] = []): string[] =>
-    list.filter((marker) => !overridden.includes(marker))
+  const column = findNamed(options.columns, name)
+  const { gaps = [], notGaps = [] } = column ?? {}
+  const fileGaps = options.gaps?.filter((marker) => !notGaps.includes(marker)) ?? []
+  const fileNotGaps = options.notGaps?.filter((marker) => !gaps.includes(marker)) ?? []
   return {
     name,
-    type: own?.type,
-    decimalMark: own?.decimalMark ?? options.decimalMark,
-    dateOrder: own?.dateOrder ?? options.dateOrder,
-    firstYear: own?.firstYear ?? options.firstYear,
-    dash: own?.dash ?? options.dash,
-    mergeLevels: own?.mergeLevels ?? options.mergeLevels,
-    gaps: [...inherited(options.gaps, own?.notGaps), ...(own?.gaps ?? [])],
-    notGaps: [...inherited(options.notGaps, own?.gaps), ...(own?.notGaps ?? [])]
+    type: column?.type,
+    decimalMark: column?.decimalMark ?? options.decimalMark,
+    dateOrder: column?.dateOrder ?? options.dateOrder,
+    firstYear: column?.firstYear ?? options.firstYear,
+    dash: column?.dash ?? options.dash,
+    mergeLevels: column?.mergeLevels ?? options.mergeLevels,
+    gaps: [...fileGaps, ...gaps],
+    notGaps: [...fileNotGaps, ...notGaps]
   }
 }
 
 export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx' | 'parquet' | 'libsvm'
 
-/** The format says where the rows are and what the columns are called, so there is no header or title to find. */
+/** Whether the format says where the rows are and what the columns are called, which leaves no header or title to find. */
 export function declaresShape(format: InputFormat): boolean {
   return format === 'parquet' || format === 'libsvm'
 }
@@ -173,7 +180,7 @@ export function declaresShape(format: InputFormat): boolean {
 /** How a file was read, whether by detection or by choice. */
 export interface Detected {
   format: InputFormat
-  /** A workbook's sheets or an archive's files. Empty for the other formats. */
+  /** A workbook's sheets or an archive's files. The other formats have none. */
   sheets: string[]
   sheet: string | null
   /** These three are null unless the file is delimited text. */
@@ -182,7 +189,7 @@ export interface Detected {
   quote: Quote | null
   skipLines: number
   header: boolean
-  /** Null where no column shows one. */
+  /** These two are null where no column shows one. */
   decimalMark: DecimalMark | null
   dateOrder: DateOrder | null
   /** The version of Margin that read the file. Versions before 2.0.0 did not record it. */
@@ -191,27 +198,16 @@ export interface Detected {
 
 export const dateOrderWords = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }
 
-export function separatorWords(separator: string): string {
-  const words = ['tabs', 'semicolons', 'bars', 'commas', 'spaces', 'two or more spaces', 'nothing']
-  return words[Object.values<string>(separators).indexOf(separator)] ?? JSON.stringify(separator)
-}
+const SEPARATOR_WORDS = new Map<string, string>([
+  [separators.tab, 'tabs'],
+  [separators.semicolon, 'semicolons'],
+  [separators.bar, 'bars'],
+  [separators.comma, 'commas'],
+  [separators.spaces, 'spaces'],
+  [separators.aligned, 'two or more spaces'],
+  [separators.none, 'nothing']
+])
 
-/** "UTF-8", "separated by semicolons", "decimal comma" … */
-export function describeDetected(detected: Detected): string[] {
-  const { format, sheet, encoding, separator, skipLines, header, decimalMark, dateOrder } = detected
-  return [
-    {
-      text: '',
-      gzip: 'gzip',
-      zip: `“${sheet}” in a zip archive`,
-      xlsx: `sheet “${sheet}”`,
-      parquet: 'Parquet',
-      libsvm: 'LIBSVM'
-    }[format],
-    encoding?.toUpperCase(),
-    separator && `separated by ${separatorWords(separator)}`,
-    !declaresShape(format) && (header ? `names on line ${skipLines + 1}` : 'no header'),
-    decimalMark && `decimal ${decimalMark === '.' ? 'point' : 'comma'}`,
-    dateOrder && `dates ${dateOrderWords[dateOrder]}`
-  ].filter((part): part is string => Boolean(part))
+export function separatorWords(separator: string): string {
+  return SEPARATOR_WORDS.get(separator) ?? JSON.stringify(separator)
 }

@@ -2,26 +2,31 @@ import { hashOf, textHash } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Column, hasLevels } from './table'
 
-const SAMPLE = 500
-/** The chance, at most, that a new row equals one of the known rows without being a copy. */
-const COINCIDENCE = 0.05
+const SAMPLE_ROWS = 500
+/** Rows can be told apart if a new row has less than this chance to equal a known one without being a copy. */
+const MOST_CHANCE_MATCHES = 0.05
 
 /** Numbers count to single precision, so that saving a file again with fewer digits changes nothing. */
-function cellKeys(column: Column): (row: number) => number {
+function cellHasher(column: Column): (row: number) => number {
   if (!hasLevels(column)) return (row) => hashOf(Math.fround(column.values[row]))
-  const known: number[] = []
-  return (row) => (known[column.codes[row] + 1] ??= textHash(column.levels[column.codes[row]] ?? ''))
+  // The code of a missing value is −1, so each level's hash is kept at its code plus one.
+  const levelHashes: number[] = []
+  return (row) => {
+    const code = column.codes[row]
+    levelHashes[code + 1] ??= textHash(column.levels[code] ?? '')
+    return levelHashes[code + 1]
+  }
 }
 
-/** 32 bits for each row, equal where rows agree in these columns, in this table or another. Model files hold them. */
+/** Gives 32 bits for each row, equal where rows agree in these columns, in this table or another. Model files hold them. */
 export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   const keys = new Int32Array(rows.length)
-  for (const keyOf of columns.map(cellKeys))
-    for (let at = 0; at < rows.length; at++) keys[at] = avalanche(keys[at] + keyOf(rows[at])) + 1
+  for (const hashCell of columns.map(cellHasher))
+    for (let at = 0; at < rows.length; at++) keys[at] = avalanche(keys[at] + hashCell(rows[at])) + 1
   return keys
 }
 
-/** 32 bits for a whole set of rows, in any order. */
+/** Gives 32 bits for a whole set of rows, whatever their order. */
 export function sumOfKeys(keys: Iterable<number>): number {
   let sum = 0
   for (const key of keys) sum = (sum + key) | 0
@@ -30,15 +35,17 @@ export function sumOfKeys(keys: Iterable<number>): number {
 
 /** Whether a row that equals one of these is a copy. In a few columns of few values, rows agree by chance. */
 export function tellsRowsApart(columns: Column[], rows: Int32Array): boolean {
-  const sample = new Int32Array(Math.min(SAMPLE, rows.length)).map(
-    (_, at, { length }) => rows[Math.floor((at * rows.length) / length)]
+  const sampleSize = Math.min(SAMPLE_ROWS, rows.length)
+  const sample = new Int32Array(sampleSize).map(
+    (_, index) => rows[Math.floor((index * rows.length) / sampleSize)]
   )
-  let expected = rows.length
+  let expectedMatches = rows.length
   for (const column of columns) {
-    const alike = Map.groupBy(sample, cellKeys(column)).values()
-    // The chance that two rows agree in this column.
-    expected *= [...alike].reduce((sum, { length }) => sum + (length / sample.length) ** 2, 0)
-    if (expected < COINCIDENCE) return true
+    let chanceToAgree = 0
+    for (const group of Map.groupBy(sample, cellHasher(column)).values())
+      chanceToAgree += (group.length / sampleSize) ** 2
+    expectedMatches *= chanceToAgree
+    if (expectedMatches < MOST_CHANCE_MATCHES) return true
   }
   return false
 }

@@ -5,13 +5,13 @@ import { quotedList } from '../phrases'
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
 export type ColumnType = (typeof columnTypes)[number]
 
-/** The code of a gap in a column of levels. In a column of values a gap is NaN. */
+/** The code of a missing value in a column of levels. In a column of values, a missing one is NaN. */
 export const MISSING = -1
 
 /** A column that is computed from others. */
 export interface Formula {
   name: string
-  /** As the user wrote it. */
+  /** The formula as the user wrote it. */
   text: string
 }
 
@@ -20,7 +20,7 @@ export interface Computed {
   text: string
   /** Every column that it rests on, through other formulas too. */
   inputs: string[]
-  /** The rows in which it has no value although all its inputs have one, as after dividing by zero. */
+  /** The number of rows in which it has no value although all its inputs have one, as after dividing by zero. */
   undefinedRows: number
 }
 
@@ -36,7 +36,7 @@ interface NamedColumn {
 export interface NumberColumn extends NamedColumn {
   type: 'number'
   values: Float64Array
-  /** How the file wrote it. Settles ambiguous cells when a model reads new rows. */
+  /** How the file wrote it. This settles ambiguous cells when a model reads new rows. */
   decimalMark?: '.' | ','
   /** What its dashes stood for, if it had any. They stand for the same when a model reads new rows. */
   dash?: 'zero' | 'missing'
@@ -47,7 +47,7 @@ export interface DateColumn extends NamedColumn {
   /** Days since 1970-01-01, with the time of day as the fraction. */
   values: Float64Array
   hasTime: boolean
-  /** How the file wrote it. Settles ambiguous cells when a model reads new rows. */
+  /** How the file wrote it. This settles ambiguous cells when a model reads new rows. */
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
 }
 
@@ -61,13 +61,13 @@ export interface LevelColumn extends NamedColumn {
 export type ValueColumn = NumberColumn | DateColumn
 export type Column = ValueColumn | LevelColumn
 
-/** Immutable. Names are unique. Rows count from 0 in code, and from 1 wherever a user sees them. */
+/** A table never changes, and its columns' names are unique. Rows count from 0 in code, and from 1 wherever a user sees them. */
 export interface Table {
   rowCount: number
   columns: Column[]
 }
 
-/** A cell as it is shown: dates as ISO text, gaps as null. */
+/** A cell as it is shown: a date is ISO text, and a missing value is null. */
 export type Cell = number | string | null
 
 export function hasLevels(column: Column): column is LevelColumn {
@@ -80,13 +80,16 @@ export function isMissing(column: Column, row: number): boolean {
 
 export function countMissing(column: Column): number {
   const length = hasLevels(column) ? column.codes.length : column.values.length
-  let gaps = 0
-  for (let row = 0; row < length; row++) if (isMissing(column, row)) gaps++
-  return gaps
+  let count = 0
+  for (let row = 0; row < length; row++) if (isMissing(column, row)) count++
+  return count
 }
 
+const MILLISECONDS_PER_DAY = 86_400_000
+
+/** Gives 2024-03-28, or 2024-03-28 09:30:00. Milliseconds are shown only if there are any. */
 export function formatDate(days: number, withTime: boolean): string {
-  const iso = new Date(Math.round(days * 86_400_000)).toISOString()
+  const iso = new Date(Math.round(days * MILLISECONDS_PER_DAY)).toISOString()
   const [date, time] = iso.slice(0, -1).split('T')
   return withTime ? `${date} ${time.replace(/\.000$/, '')}` : date
 }
@@ -103,13 +106,16 @@ export function firstRows({ columns, rowCount }: Table, count: number): Cell[][]
   )
 }
 
+/** A refusal lists up to this many of the names that there are. */
+export const MOST_NAMES_LISTED = 12
+
 export function columnNamed(table: Table, name: string): Column {
   const column = findNamed(table.columns, name)
   if (column) return column
   const names = table.columns.map((candidate) => candidate.name)
   throw new MarginError(
     'unknown-column',
-    `There is no column named “${name}”. The columns are ${quotedList(names, 12)}.`
+    `There is no column named “${name}”. The columns are ${quotedList(names, MOST_NAMES_LISTED)}.`
   )
 }
 
@@ -127,7 +133,7 @@ export function tableFormulas(columns: Pick<Column, 'name' | 'computed'>[]): For
   return columns.flatMap(({ name, computed }) => (computed ? [{ name, text: computed.text }] : []))
 }
 
-/** Those that it takes to compute the columns of these names. */
+/** The formulas that it takes to compute the columns of these names. */
 export function formulasFor({ columns }: Table, names: string[]): Formula[] {
   const inputs = among(columns, names).flatMap(({ name, computed }) =>
     computed ? [name, ...computed.inputs] : []
@@ -143,9 +149,7 @@ export function computedFrom(columns: Pick<Column, 'name' | 'computed'>[], input
 /** The columns that a formula ties to the target: those that it is computed from, and those computed from it or them. */
 export function tiedTo(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
   const inputs = findNamed(columns, target)?.computed?.inputs ?? []
-  const computed = columns.filter((column) => column.computed)
-  return without(
-    [...inputs, ...[target, ...inputs].flatMap((name) => computedFrom(computed, name))],
-    [target]
-  )
+  const computedColumns = columns.filter((column) => column.computed)
+  const dependents = [target, ...inputs].flatMap((name) => computedFrom(computedColumns, name))
+  return without([...inputs, ...dependents], [target])
 }

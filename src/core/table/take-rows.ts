@@ -15,18 +15,19 @@ function takeLevels(column: LevelColumn, rows: Int32Array): LevelColumn {
   const codes = rows.map((row) => column.codes[row])
   const used = new Uint8Array(column.levels.length)
   for (const code of codes) if (code !== MISSING) used[code] = 1
-  let kept = 0
-  const newCodes = Int32Array.from(used, (isUsed) => (isUsed ? kept++ : MISSING))
-  return {
-    ...column,
-    codes: codes.map((code) => (code === MISSING ? MISSING : newCodes[code])),
-    levels: column.levels.filter((_, code) => used[code])
+  const levels: string[] = []
+  const newCodes = new Int32Array(used.length)
+  for (let code = 0; code < used.length; code++) {
+    if (!used[code]) continue
+    newCodes[code] = levels.length
+    levels.push(column.levels[code])
   }
+  return { ...column, codes: codes.map((code) => (code === MISSING ? MISSING : newCodes[code])), levels }
 }
 
 /** The first rows, without a copy. Levels that none of them has stay listed. */
-export function headOf(table: Table, most: number): Table {
-  const rowCount = Math.min(most, table.rowCount)
+export function headOf(table: Table, mostRows: number): Table {
+  const rowCount = Math.min(mostRows, table.rowCount)
   const head = (column: Column): Column =>
     hasLevels(column)
       ? { ...column, codes: column.codes.subarray(0, rowCount) }

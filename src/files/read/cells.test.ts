@@ -65,7 +65,7 @@ describe('numbers', () => {
     expect(await read(columnOf(cells))).toMatchObject({ first, codes: [code] })
   })
 
-  test('a chosen marker is a gap however its number is written, and the column remembers it', async () => {
+  test('a chosen marker is missing however its number is written, and the column remembers it', async () => {
     const { first, table } = await read(columnOf(['1', '-999', '-999.0']), { gaps: ['-999'] })
     expect([first, table.columns[0].gaps]).toEqual([[1, null, null], ['-999']])
   })

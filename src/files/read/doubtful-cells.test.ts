@@ -83,7 +83,7 @@ test('codes with an E stay as typed, and powers of ten are numbers', async () =>
     expect(await read(columnOf(cells))).toMatchObject({ first: cells.map(Number), codes: [] })
 })
 
-test('Eurostat’s colon is a gap among numbers, even all along the first row', async () => {
+test('Eurostat’s colon is missing among numbers, even all along the first row', async () => {
   const text = 'geo\ta\tb\nAL\t: \t: c\nBE\t1.5 \t2\nCZ\t:\t3\nDE\t4\t5\nEE\t4\t5'
   expect(await read(text)).toMatchObject({ rows: { 0: ['AL', null, null], 2: ['CZ', null, 3] }, codes: [] })
 })
@@ -94,7 +94,7 @@ test('one note tells of the markers in all the columns, and one remedy takes the
   const result = await read(text)
   expect(result.codes).toEqual(['gap-markers'])
   expect(result.warning('gap-markers').message).toMatch(
-    /“c7” and 8 more, “NA” was read as a gap \(16 cells\)/
+    /“c7” and 8 more, “NA” was read as missing \(16 cells\)/
   )
   expect((await read(text, result.remedy('gap-markers'))).rows[1]).toEqual(repeat(16, () => 'NA'))
 })

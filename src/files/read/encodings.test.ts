@@ -42,8 +42,9 @@ describe('encodings', () => {
   })
 
   test('others are read by choice', async () => {
-    const cyrillic = Buffer.from('a,b\n\xc4\xe0,1', 'latin1')
-    expect((await read(cyrillic, (await read(cyrillic)).remedy('guessed-encoding', 1))).first).toEqual(['Да'])
+    // One letter is too little to detect an encoding from.
+    const cyrillic = Buffer.from('a,b\n\xc6,1', 'latin1')
+    expect((await read(cyrillic, (await read(cyrillic)).remedy('guessed-encoding', 1))).first).toEqual(['Ж'])
     expect(
       (await read(Buffer.from('a,b\n\x93\x8c\x8b\x9e,1', 'latin1'), { encoding: 'shift_jis' })).first
     ).toEqual(['東京'])

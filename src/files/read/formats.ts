@@ -1,19 +1,21 @@
+// The formats that Margin reads: how each is recognised, and how it is opened.
 import { usage } from '#core/errors'
 import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
 import { spellerFor } from '#core/predict/match-columns'
 import {
+  applyRenames,
   type InputFormat,
   mergeReadOptions,
   type ReadOptions,
-  renamed,
   separators
 } from '#core/table/read-options'
+import { MOST_NAMES_LISTED } from '#core/table/table'
 import { firstBytes, type Source } from './bytes/source'
-import type { Packed } from './bytes/unpack'
+import type { PackedSource } from './bytes/unpack'
 import { listZip, type ZipEntry } from './bytes/zip'
 import { declaredReader } from './grid/declared-reader'
-import { gridReader } from './grid/rows'
+import { openGridReader } from './grid/grid-reader'
 import { chooseSheet } from './grid/sheets'
 import type { Purpose, TableReader } from './grid/table-reader'
 import { parquetTable } from './parquet/parquet'
@@ -25,7 +27,7 @@ interface InputFile {
   source: Source
   /** The first bytes, taken as Latin-1. */
   signature: string
-  /** What it holds, if it is a zip archive. */
+  /** The files within it, if it is a zip archive. */
   entries: ZipEntry[]
 }
 
@@ -34,48 +36,49 @@ interface FormatReader {
   open(file: InputFile, options: ReadOptions, purpose: Purpose): Promise<TableReader>
 }
 
+const SIGNATURE_BYTES = 512
 const ZIP_SIGNATURE = 'PK\x03\x04'
-
 const GZIP_SIGNATURE = '\x1f\x8b'
+/** A CSV's header may start with these letters too, but would go on with text. */
+const PARQUET_SIGNATURE = /^PAR1[^\t\n\r -\xff]/
 
-function packedOf({ source, signature }: InputFile): Packed {
+function packedSourceOf({ source, signature }: InputFile): PackedSource {
   return { ...source, packing: signature.startsWith(GZIP_SIGNATURE) ? 'gzip' : 'none' }
 }
 
-const openDelimited: FormatReader['open'] = async (file, options, purpose) =>
-  gridReader(await openText(packedOf(file), options), options, purpose, file.source.recordedLayout)
+async function openDelimited(file: InputFile, options: ReadOptions, purpose: Purpose): Promise<TableReader> {
+  const grid = await openText(packedSourceOf(file), options)
+  return openGridReader(grid, options, purpose, file.source.recordedLayout)
+}
 
 /** The first that recognises a file reads it, whatever the file is called. */
 const inputFormats: Record<InputFormat, FormatReader> = {
   xlsx: {
     recognises: async ({ source, entries }) => (await findWorkbook(source.name, entries)) !== undefined,
-    open: async ({ source, entries }, options, purpose) =>
-      gridReader(
-        await chooseSheet(source.name, await worksheets(source.name, entries), options.sheet),
-        options,
-        purpose,
-        source.recordedLayout
-      )
+    async open({ source, entries }, options, purpose) {
+      const grid = await chooseSheet(source.name, await worksheets(source.name, entries), options.sheet)
+      return openGridReader(grid, options, purpose, source.recordedLayout)
+    }
   },
   zip: {
     recognises: ({ signature }) => signature.startsWith(ZIP_SIGNATURE),
-    open: async ({ source, entries }, options, purpose) =>
-      gridReader(
-        await chooseSheet(source.name, textSheets(entries, options), options.sheet),
-        options,
-        purpose,
-        source.recordedLayout
-      )
+    async open({ source, entries }, options, purpose) {
+      const grid = await chooseSheet(source.name, textSheets(entries, options), options.sheet)
+      return openGridReader(grid, options, purpose, source.recordedLayout)
+    }
   },
   parquet: {
-    // A header that starts with these letters goes on with text.
-    recognises: ({ signature }) => /^PAR1[^\t\n\r -\xff]/.test(signature),
+    recognises: ({ signature }) => PARQUET_SIGNATURE.test(signature),
     open: async ({ source }, _, { work }) => declaredReader(await parquetTable(source, work), work)
   },
   libsvm: {
-    recognises: (file, options) => isLibsvm(packedOf(file), options),
+    recognises: (file, options) => isLibsvm(packedSourceOf(file), options),
     async open(file, { encoding }, purpose) {
-      const words = await openText(packedOf(file), { encoding, separator: separators.spaces, quote: 'none' })
+      const words = await openText(packedSourceOf(file), {
+        encoding,
+        separator: separators.spaces,
+        quote: 'none'
+      })
       return declaredReader(await libsvmTable(words, purpose), purpose.work)
     }
   },
@@ -83,34 +86,38 @@ const inputFormats: Record<InputFormat, FormatReader> = {
   text: { recognises: () => true, open: openDelimited }
 }
 
-async function formatOf(file: InputFile, options: ReadOptions): Promise<InputFormat> {
+async function recogniseFormat(file: InputFile, options: ReadOptions): Promise<InputFormat> {
   for (const format of Object.keys(inputFormats) as InputFormat[])
     if (await inputFormats[format].recognises(file, options)) return format
   throw new Error('The last format recognises any file.')
 }
 
-/** The options come back with their columns' names as the file spells them. */
-export async function openTable(
-  source: Source,
-  options: ReadOptions,
-  purpose: Purpose
-): Promise<TableReader & { format: InputFormat; options: ReadOptions }> {
-  const signature = (await firstBytes(source.stream(), 512)).toString('latin1')
-  const file = {
-    source,
-    signature,
-    entries: signature.startsWith(ZIP_SIGNATURE) ? await listZip(source) : []
-  }
-  const format = await formatOf(file, options)
-  const opened = await inputFormats[format].open(file, options, purpose)
-  const reader = { ...opened, names: renamed(opened.names, options.renames) }
-  const spelt = spellerFor(reader.names)
-  const columns = options.columns?.map((column) => ({ ...column, name: spelt(column.name) }))
-  const unknown = without(columns ?? [], reader.names).at(0)
+export interface OpenTable extends TableReader {
+  format: InputFormat
+  /** The options that it was opened with, but with their columns' names as the file spells them. */
+  options: ReadOptions
+}
+
+export async function openTable(source: Source, options: ReadOptions, purpose: Purpose): Promise<OpenTable> {
+  const signature = (await firstBytes(source.stream(), SIGNATURE_BYTES)).toString('latin1')
+  const entries = signature.startsWith(ZIP_SIGNATURE) ? await listZip(source) : []
+  const file = { source, signature, entries }
+  const format = await recogniseFormat(file, options)
+  const reader = await inputFormats[format].open(file, options, purpose)
+  const names = applyRenames(reader.names, options.renames)
+  return { ...reader, names, format, options: withFileSpellings(options, names) }
+}
+
+/** Refuses a choice for a column that the file does not have. */
+function withFileSpellings(options: ReadOptions, names: string[]): ReadOptions {
+  const spell = spellerFor(names)
+  const columns = options.columns?.map((column) => ({ ...column, name: spell(column.name) }))
+  const unknown = without(columns ?? [], names).at(0)
   if (unknown)
     throw usage(
-      `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(reader.names, 12)}.`,
+      `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(names, MOST_NAMES_LISTED)}.`,
       'unknown-column'
     )
-  return { ...reader, format, options: mergeReadOptions({ ...options, columns: undefined }, { columns }) }
+  // Merging joins the choices for two spellings of one name.
+  return mergeReadOptions({ ...options, columns: undefined }, { columns })
 }

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { MarginError } from '#core/errors'
 import { type Random, seededRandom } from '#core/numeric/random'
-import { scanDate } from '#core/table/parse-date'
+import { scanDateLoosely } from '#core/table/parse-date'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import { changeReadOptions, dateOrders, readOptionsSchema, type ReadOptions } from '#core/table/read-options'
 import { firstRows, formatDate, hasLevels } from '#core/table/table'
@@ -168,7 +168,7 @@ test('numbers and dates', { timeout: 0 }, async ({ annotate }) => {
       if (!Number.isFinite(cell.value) || (plain && cell.value !== Number(text)))
         expect.fail(`${text} gave ${cell.value}`)
     }
-    const date = scanDate(text, true)
+    const date = scanDateLoosely(text)
     if (date) counts.dates++
     for (const order of dateOrders) {
       if (!date || Number.isNaN(date[order])) continue

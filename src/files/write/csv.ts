@@ -1,20 +1,22 @@
 import type { CsvDialect } from '#core/table/output-formats'
 import type { Cell } from '#core/table/table'
 
-/** Rows a batch at a time. The first row of all is the header. */
+/** The rows to write, a batch at a time. The first row of all is the header. */
 export type RowBatches = Iterable<Cell[][]> | AsyncIterable<Cell[][]>
 
 /** Spreadsheets may trim a cell first, and Japanese ones accept the full-width signs. */
 const FORMULA_START = /^\s*[=+\-@＝＋－＠]/
 /** A signed amount, or a lone dash, has no name, bracket or operator for a spreadsheet to evaluate. */
 const HARMLESS = /^(?:[-+]\p{Sc}?[\d.,'’ \u00a0\u202f]+(?:[eE][-+]?\d+)?[%\p{Sc}]?|-+|\+)$/u
-/** Any common separator, since a spreadsheet may split on several at once. */
+/** Any common separator calls for quotes, since a spreadsheet may split on several at once. */
 const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/
+/** A text that fails this one test needs neither quotes nor an apostrophe. */
 const NEEDS_CARE = /[",;\t\r\n]|^[\s=+\-@＝＋－＠]| $/
 
 function textField(text: string): string {
   if (!NEEDS_CARE.test(text)) return text
-  const inert = FORMULA_START.test(text) && !HARMLESS.test(text.trim()) ? `'${text}` : text
+  const couldRunAsFormula = FORMULA_START.test(text) && !HARMLESS.test(text.trim())
+  const inert = couldRunAsFormula ? `'${text}` : text
   return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
 }
 
@@ -31,16 +33,16 @@ export function csvLines(rows: Cell[][], dialect: CsvDialect): string {
     let line = field(row[0], dialect)
     for (let column = 1; column < row.length; column++)
       line += dialect.separator + field(row[column], dialect)
-    // Readers skip an empty line, which would lose a one-column table's gap.
+    // Readers skip an empty line, which would lose a one-column table's missing value.
     text += (line || '""') + dialect.lineEnd
   }
   return text
 }
 
 export async function* csvText(batches: RowBatches, dialect: CsvDialect): AsyncGenerator<string> {
-  let mark = dialect.byteOrderMark ? '\ufeff' : ''
+  let prefix = dialect.byteOrderMark ? '\ufeff' : ''
   for await (const rows of batches) {
-    yield mark + csvLines(rows, dialect)
-    mark = ''
+    yield prefix + csvLines(rows, dialect)
+    prefix = ''
   }
 }

@@ -7,14 +7,14 @@ import { xlsxBytes } from './xlsx'
 
 const CELLS_IN_A_BATCH = 50_000
 
-/** A table as it was read: dates as ISO text, and gaps empty. */
+/** Gives a table's names and then its rows, with dates as ISO text and missing values empty. */
 export async function* tableRows({ columns, rowCount }: Table, work: Work): AsyncGenerator<Cell[][]> {
   yield [columns.map(({ name }) => name)]
-  const size = Math.ceil(CELLS_IN_A_BATCH / columns.length)
-  for (let first = 0; first < rowCount; first += size) {
+  const batchRows = Math.ceil(CELLS_IN_A_BATCH / columns.length)
+  for (let first = 0; first < rowCount; first += batchRows) {
     work.report({ message: 'Writing the rows', fraction: first / rowCount })
     await work.checkpoint()
-    yield Array.from({ length: Math.min(size, rowCount - first) }, (_, row) =>
+    yield Array.from({ length: Math.min(batchRows, rowCount - first) }, (_, row) =>
       columns.map((column) => cellAt(column, first + row))
     )
   }

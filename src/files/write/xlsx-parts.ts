@@ -5,7 +5,7 @@ const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`
 const RELATIONSHIP = `${SCHEMAS}/officeDocument/2006/relationships`
 
 export const SHEET_PATH = 'xl/worksheets/sheet1.xml'
-/** Places in `cellXfs`. The text format keeps a cell from turning into a formula when it is edited. */
+/** These are places in `cellXfs`. The text format keeps a cell from turning into a formula when it is edited. */
 export const styles = { header: 1, text: 2 }
 
 function relationships(targets: [type: string, target: string][]): string {
@@ -16,7 +16,7 @@ function relationships(targets: [type: string, target: string][]): string {
   return `${DECLARATION}<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${entries.join('')}</Relationships>`
 }
 
-function override(path: string, type: string): string {
+function contentType(path: string, type: string): string {
   return `<Override PartName="/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`
 }
 
@@ -25,7 +25,10 @@ export const fixedParts: Record<string, string> = {
     `${DECLARATION}<Types xmlns="${SCHEMAS}/package/2006/content-types">` +
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>' +
     '<Default Extension="xml" ContentType="application/xml"/>' +
-    `${override('xl/workbook.xml', 'sheet.main')}${override(SHEET_PATH, 'worksheet')}${override('xl/styles.xml', 'styles')}</Types>`,
+    contentType('xl/workbook.xml', 'sheet.main') +
+    contentType(SHEET_PATH, 'worksheet') +
+    contentType('xl/styles.xml', 'styles') +
+    '</Types>',
   '_rels/.rels': relationships([['officeDocument', 'xl/workbook.xml']]),
   'xl/_rels/workbook.xml.rels': relationships([
     ['worksheet', 'worksheets/sheet1.xml'],

@@ -10,7 +10,8 @@ const MOST_ROWS = 1_048_576
 const MOST_COLUMNS = 16_384
 const MOST_CHARACTERS = 32_767
 
-const entities: Record<string, string> = {
+/** Line feeds and tabs are control characters that XML can hold, so they stay as they are. */
+const ESCAPES: Record<string, string> = {
   '&': '&amp;',
   '<': '&lt;',
   '>': '&gt;',
@@ -25,7 +26,7 @@ function tooLarge(cause: string): MarginError {
   })
 }
 
-/** For a caller that knows the size beforehand. The header is not counted. */
+/** Refuses too many rows, so that a caller that knows their number can fail early. The header is not counted. */
 export function checkXlsxRows(rowCount: number): void {
   if (rowCount >= MOST_ROWS)
     throw tooLarge(
@@ -34,37 +35,48 @@ export function checkXlsxRows(rowCount: number): void {
 }
 
 /** What XML cannot hold is written as _xHHHH_, so text that looks like that has its underscore escaped. */
-function escapeText(text: string): string {
-  return text.replace(
-    /[&<>\p{Cc}\p{Cs}\ufffe\uffff]|_(?=x[\da-fA-F]{4}_)/gu,
-    (character) =>
-      entities[character] ?? `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`
-  )
+const NEEDS_ESCAPE = /[&<>\p{Cc}\p{Cs}\ufffe\uffff]|_(?=x[\da-fA-F]{4}_)/gu
+
+function escapeCharacter(character: string): string {
+  if (character in ESCAPES) return ESCAPES[character]
+  const hex = character.charCodeAt(0).toString(16).toUpperCase()
+  return `_x${hex.padStart(4, '0')}_`
 }
 
+const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
+
+/** Column 0 is A, and column 26 is AA. */
 function columnLetters(index: number): string {
-  return (
-    (index >= 26 ? columnLetters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26))
-  )
+  const last = ALPHABET[index % ALPHABET.length]
+  return index < ALPHABET.length ? last : columnLetters(Math.floor(index / ALPHABET.length) - 1) + last
 }
 
-function cellXml(cell: Cell, place: string, style: number): string {
-  if (typeof cell === 'number') return Number.isFinite(cell) ? `<c r="${place}"><v>${cell}</v></c>` : ''
+/** `reference` is the cell's place, such as B7. */
+function cellXml(cell: Cell, reference: string, style: number): string {
+  if (typeof cell === 'number') return Number.isFinite(cell) ? `<c r="${reference}"><v>${cell}</v></c>` : ''
   if (!cell) return ''
   if (cell.length > MOST_CHARACTERS)
     throw tooLarge(
-      `A workbook’s cell holds ${formatCount(MOST_CHARACTERS)} characters, and ${place} has more.`
+      `A workbook’s cell holds ${formatCount(MOST_CHARACTERS)} characters, and ${reference} has more.`
     )
-  return `<c r="${place}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${escapeText(cell)}</t></is></c>`
+  const text = cell.replace(NEEDS_ESCAPE, escapeCharacter)
+  return `<c r="${reference}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${text}</t></is></c>`
+}
+
+/** These are in characters. A spreadsheet rounds a longer number to fit. */
+const WIDTH = { least: 8, most: 50, padding: 3, longestNumber: 11 }
+const ROWS_MEASURED = 200
+
+function displayLength(cell: Cell): number {
+  return typeof cell === 'number' ? Math.min(WIDTH.longestNumber, String(cell).length) : (cell ?? '').length
 }
 
 function columnWidths(rows: Cell[][]): number[] {
-  const lengthOf = (cell: Cell): number =>
-    typeof cell === 'number' ? Math.min(11, String(cell).length) : (cell ?? '').length
-  const shown = rows.slice(0, 200)
-  return rows[0].map((_, column) =>
-    Math.min(50, Math.max(8, ...shown.map((row) => lengthOf(row[column]))) + 3)
-  )
+  const measured = rows.slice(0, ROWS_MEASURED)
+  return rows[0].map((_, column) => {
+    const longest = Math.max(WIDTH.least, ...measured.map((row) => displayLength(row[column])))
+    return Math.min(WIDTH.most, longest + WIDTH.padding)
+  })
 }
 
 async function* sheetXml(batches: RowBatches): AsyncGenerator<string> {
@@ -81,21 +93,22 @@ async function* sheetXml(batches: RowBatches): AsyncGenerator<string> {
     }
     let xml = ''
     for (const row of rows) {
-      const style = ++written === 1 ? styles.header : styles.text
-      xml += `<row r="${written}">${row.map((cell, column) => cellXml(cell, letters[column] + written, style)).join('')}</row>`
+      written++
+      const style = written === 1 ? styles.header : styles.text
+      const cells = row.map((cell, column) => cellXml(cell, letters[column] + written, style))
+      xml += `<row r="${written}">${cells.join('')}</row>`
     }
     yield xml
   }
   yield SHEET_END
 }
 
-/** A workbook, streamed. Text goes in string cells, which no spreadsheet evaluates, so it needs no apostrophe. */
+/** Streams a workbook. Text goes in string cells, which no spreadsheet evaluates, so it needs no apostrophe. */
 export async function* xlsxBytes(batches: RowBatches): AsyncGenerator<Uint8Array> {
   const zip = new ZipFile()
   const output = zip.outputStream as Readable
-  const sheet = Readable.from(sheetXml(batches), { objectMode: false }).on('error', (error) =>
-    output.destroy(error)
-  )
+  const sheet = Readable.from(sheetXml(batches), { objectMode: false })
+  sheet.on('error', (error) => output.destroy(error))
   for (const [path, xml] of Object.entries(fixedParts)) zip.addBuffer(Buffer.from(xml), path)
   zip.addReadStream(sheet, SHEET_PATH, { compressionLevel: 3 })
   zip.end()

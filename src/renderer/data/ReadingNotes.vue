@@ -12,15 +12,22 @@ import { beforeUpdates, browseForUpdate } from '../update/update-dataset'
 const props = defineProps<{ description: DatasetDescription }>()
 defineEmits<{ remedy: [change: Partial<ReadOptions>]; reset: [] }>()
 
-const open = ref(props.description.warnings.length <= 2)
-const chosen = computed(
-  () =>
-    !props.description.joined &&
-    Object.keys(props.description.options).some((key) => key !== 'sheet' && key !== 'renames')
-)
-const files = computed(() => {
-  const { joined, fileName } = props.description
-  return joined ? listed(joined.fileNames.toReversed().slice(0, 3), joined.fileNames.length) : fileName
+/** More notes than this start folded away. */
+const MOST_NOTES_OPEN = 2
+const MOST_FILES_NAMED = 3
+
+const open = ref(props.description.warnings.length <= MOST_NOTES_OPEN)
+/** The sheet and the names say what the dataset is, and a joined dataset's options are Margin's own. */
+const hasUserChoices = computed(() => {
+  const { joined, options } = props.description
+  return !joined && Object.keys(options).some((key) => key !== 'sheet' && key !== 'renames')
+})
+const origin = computed(() => {
+  const { joined, fileName, subset } = props.description
+  const fileNames = joined?.fileNames.toReversed() ?? [fileName]
+  const files = listed(fileNames.slice(0, MOST_FILES_NAMED), fileNames.length)
+  const sentence = subset ? `Some rows of ${files}` : `Read from ${files}`
+  return hasUserChoices.value ? `${sentence}, with your choices` : sentence
 })
 const dataset = useDataset()
 const beforeUpdate = computed(() => beforeUpdates.get(props.description.versionId))
@@ -29,13 +36,10 @@ const beforeUpdate = computed(() => beforeUpdates.get(props.description.versionI
 <template>
   <section class="stack flex-none gap-6 small" aria-label="How the file was read">
     <div class="row gap-12">
-      <span class="muted truncate"
-        >{{ description.subset ? 'Some rows of' : 'Read from' }} {{ files
-        }}{{ chosen ? ', with your choices' : '' }}</span
-      >
+      <span class="muted truncate">{{ origin }}</span>
       <button class="link" @click="browseForUpdate(dataset)">Update from a file…</button>
       <button v-if="beforeUpdate" class="link" @click="revertTo(beforeUpdate)">Undo the update</button>
-      <button v-if="chosen" class="link" @click="$emit('reset')">Read it as detected</button>
+      <button v-if="hasUserChoices" class="link" @click="$emit('reset')">Read it as detected</button>
       <button v-if="description.warnings.length > 0" class="link" :aria-expanded="open" @click="open = !open">
         {{ open ? 'Hide' : 'Show' }} {{ counted(description.warnings.length, 'note') }} on the reading
       </button>

@@ -7,13 +7,13 @@ import SelectField from '../ui/SelectField.vue'
 const props = defineProps<{ label: string; choices: Choice<Value>[]; detected: Value | null | undefined }>()
 const model = defineModel<Value | undefined>({ required: true })
 
-const all = computed<Choice<Value | undefined>[]>(() => {
-  const found = props.choices.find(({ value }) => value === props.detected)
-  const label = model.value === undefined && found ? `${found.label} (detected)` : 'Detect'
+const choicesWithDetect = computed<Choice<Value | undefined>[]>(() => {
+  const detectedChoice = props.choices.find(({ value }) => value === props.detected)
+  const label = model.value === undefined && detectedChoice ? `${detectedChoice.label} (detected)` : 'Detect'
   return [{ value: undefined, label }, ...props.choices]
 })
 </script>
 
 <template>
-  <SelectField v-model="model" :label="label" :choices="all" />
+  <SelectField v-model="model" :label="label" :choices="choicesWithDetect" />
 </template>

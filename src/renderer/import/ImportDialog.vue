@@ -2,6 +2,7 @@
 // Shows how a file will be read, lets the user change any of it, and imports it.
 import { computed, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
+import type { Input } from '#contract/index'
 import { counted, formatCount, unusedName } from '#core/phrases'
 import { NO_TARGET } from '#presentation/settings'
 import { useQuery, useRequest } from '../bridge/use-request'
@@ -31,38 +32,38 @@ const importing = useRequest('dataset.import', {
 })
 watch(options, () => importing.clear())
 
+/** This leaves room for a number, such as " (2)", within the longest name. */
+const LONGEST_SUGGESTED_NAME = 240
+const FILE_ENDING = /(\.[a-z]\w{0,3}|\.parquet|\.libsvm)?(\.gz|\.zip)?$/i
+
+const withoutEnding = (fileName: string): string => fileName.replace(FILE_ENDING, '') || fileName
+
 const suggestedName = computed(() => {
   const { sheets = [], sheet = null } = preview.value?.detected ?? {}
-  const stem = (name: string): string =>
-    name.replace(/(\.[a-z]\w{0,3}|\.parquet|\.libsvm)?(\.gz|\.zip)?$/i, '') || name
-  const base = [stem(props.file.name), ...(sheet && sheets.length > 1 ? [stem(sheet)] : [])]
-    .join(' · ')
-    .slice(0, 240)
-  const taken = library.datasets.map(({ name }) => name)
-  return unusedName(base, taken)
+  let suggestion = withoutEnding(props.file.name)
+  if (sheet && sheets.length > 1) suggestion += ` · ${withoutEnding(sheet)}`
+  const taken = library.datasets.map((dataset) => dataset.name)
+  return unusedName(suggestion.slice(0, LONGEST_SUGGESTED_NAME), taken)
 })
 const name = useChoice<string>((typed) => typed ?? suggestedName.value)
 
 const targets = computed(
   () => preview.value?.columns.filter(({ type }) => type !== 'date').map(({ name }) => name) ?? []
 )
-/** False for a table with nothing to predict. */
-const target = useChoice<string | false>((chosen) =>
-  chosen === false || (chosen !== null && targets.value.includes(chosen))
-    ? chosen
-    : (preview.value?.target ?? '')
-)
+/** It is false for a table with nothing to predict, and empty until there is a guess. */
+const target = useChoice<string | false>((chosen) => {
+  const isValid = chosen === false || (chosen !== null && targets.value.includes(chosen))
+  return isValid ? chosen : (preview.value?.target ?? '')
+})
 const targetChoices = computed((): Choice<string | false>[] => [
   ...namedChoices(targets.value),
   { value: false, label: NO_TARGET }
 ])
 
-/** No choice can make this file readable. */
+/** No choice can overcome a failure with one of these codes. */
+const LASTING_FAILURE = /^(unsupported-format|damaged-file|empty-file|not-a-file|file-)/
 const unreadable = computed(
-  () =>
-    !preview.value &&
-    !canUndo.value &&
-    /^(unsupported-format|damaged-file|empty-file|not-a-file|file-)/.test(preview.failure?.code ?? '')
+  () => !preview.value && !canUndo.value && LASTING_FAILURE.test(preview.failure?.code ?? '')
 )
 const working = computed(() => importing.busy || importing.value !== null)
 
@@ -70,23 +71,26 @@ const summary = computed(() => {
   if (!preview.value) return 'Reading…'
   const { rowCount, estimatedRows, columns, rows, warnings } = preview.value
   const length = estimatedRows === null ? counted(rowCount, 'row') : `About ${counted(estimatedRows, 'row')}`
-  return [
-    `${length}, ${counted(columns.length, 'column')}`,
-    ...(rows.length < rowCount ? [`the first ${formatCount(rows.length)} rows are shown`] : []),
-    ...(warnings.length > 0 ? [`${counted(warnings.length, 'note')} below`] : [])
-  ].join(' · ')
+  const parts = [`${length}, ${counted(columns.length, 'column')}`]
+  if (rows.length < rowCount) parts.push(`the first ${formatCount(rows.length)} rows are shown`)
+  if (warnings.length > 0) parts.push(`${counted(warnings.length, 'note')} below`)
+  return parts.join(' · ')
 })
+
+function targetChoice(): Input<'dataset.import'>['choice'] {
+  if (target.value === false) return { target: '', task: 'outliers' }
+  return target.value ? { target: target.value, task: null } : undefined
+}
 
 function start(): void {
   if (working.value || preview.failure) return
   name.value = name.value.trim() || suggestedName.value
-  const choice =
-    target.value === false
-      ? ({ target: '', task: 'outliers' } as const)
-      : target.value
-        ? ({ target: target.value, task: null } as const)
-        : undefined
-  void importing.run({ file: props.file.handle, name: name.value, options: options.value, choice })
+  void importing.run({
+    file: props.file.handle,
+    name: name.value,
+    options: options.value,
+    choice: targetChoice()
+  })
 }
 </script>
 
@@ -118,7 +122,7 @@ function start(): void {
           </button>
         </div>
         <p v-if="!preview.failure && preview.value?.estimatedRows" class="muted small">
-          This preview rests on the first {{ counted(preview.value.rowCount, 'row') }}. The import decides
+          This preview is based on the first {{ counted(preview.value.rowCount, 'row') }}. The import decides
           from all of them, and the Data tab then says what it found.
         </p>
         <FailureNotice :failure="preview.failure ?? importing.failure" @remedy="change" />

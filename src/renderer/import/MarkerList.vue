@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A short list of gap markers, typed with semicolons between them.
+// A short list of markers for missing values, typed with semicolons between them.
 import { ref, useId, watch } from 'vue'
 import { readOptionsSchema } from '#core/table/read-options'
 import LabelledField from '../ui/LabelledField.vue'
@@ -10,16 +10,19 @@ const model = defineModel<string[] | undefined>({ required: true })
 const text = ref('')
 const refusal = ref<string | null>(null)
 const refusalId = useId()
-watch(model, (markers) => ([text.value, refusal.value] = [markers?.join('; ') ?? '', null]), {
-  immediate: true
-})
+function showMarkers(markers: string[] | undefined): void {
+  text.value = markers?.join('; ') ?? ''
+  refusal.value = null
+}
+watch(model, showMarkers, { immediate: true })
 
 function commit(): void {
   const markers = text.value
     .split(';')
     .map((marker) => marker.trim())
-    .filter(Boolean)
-  refusal.value = readOptionsSchema.safeParse({ gaps: markers }).error?.issues[0].message ?? null
+    .filter((marker) => marker !== '')
+  const { error } = readOptionsSchema.safeParse({ gaps: markers })
+  refusal.value = error?.issues[0].message ?? null
   if (!refusal.value) model.value = markers.length > 0 ? markers : undefined
 }
 </script>

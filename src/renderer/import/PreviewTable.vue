@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // The first rows as they will be imported, with each column's type open to change.
 import { computed } from 'vue'
-import type { ImportPreview } from '#contract/library'
+import type { ColumnDescription, ImportPreview } from '#contract/library'
 import { findNamed } from '#core/named'
-import { counted } from '#core/phrases'
+import { formatCount } from '#core/phrases'
 import type { ReadOptions } from '#core/table/read-options'
 import { type ColumnType, columnTypes } from '#core/table/table'
 import type { Choice } from '../ui/choice'
@@ -14,28 +14,37 @@ import VirtualTable from '../ui/VirtualTable.vue'
 const props = defineProps<{ preview: ImportPreview; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
-/** Their cells set their widths. The later ones go by their names. */
+/** The cells of these first rows and columns set the widths. Later columns go by their names alone. */
+const MEASURED_ROWS = 20
 const MEASURED_COLUMNS = 1000
+/** These are in pixels. A column with missing values needs room for their count. */
+const WIDTH = { least: 100, leastWithMissing: 180, most: 260, padding: 26, perCharacter: 8.2 }
+
+function widthOf({ name, missing }: ColumnDescription, column: number): number {
+  const measuredRows = column < MEASURED_COLUMNS ? props.preview.rows.slice(0, MEASURED_ROWS) : []
+  const characters = Math.max(name.length, ...measuredRows.map((row) => String(row[column] ?? '').length))
+  const least = missing > 0 ? WIDTH.leastWithMissing : WIDTH.least
+  return Math.min(WIDTH.most, Math.max(least, WIDTH.padding + WIDTH.perCharacter * characters))
+}
 
 const columns = computed<TableColumn[]>(() =>
-  props.preview.columns.map(({ name, type, missing }, column) => {
-    const measured = column < MEASURED_COLUMNS ? props.preview.rows.slice(0, 20) : []
-    const lengths = measured.map((row) => String(row[column] ?? '').length)
-    const width = Math.min(
-      260,
-      Math.max(missing > 0 ? 160 : 100, 26 + 8.2 * Math.max(name.length, ...lengths))
-    )
-    return { label: name, numeric: type === 'number', width }
-  })
+  props.preview.columns.map((column, index) => ({
+    label: column.name,
+    numeric: column.type === 'number',
+    width: widthOf(column, index)
+  }))
 )
 const load = computed(() => loaderOf(props.preview.rows.map((cells, row) => ({ row, cells }))))
 
 function typeChoices(name: string): Choice<ColumnType | undefined>[] {
-  const chosen = findNamed(props.options.columns, name)?.type
-  return [
-    ...columnTypes.map((type) => ({ value: type, label: type })),
-    ...(chosen ? [{ value: undefined, label: 'detect again' }] : [])
-  ]
+  const choices: Choice<ColumnType | undefined>[] = columnTypes.map((type) => ({ value: type, label: type }))
+  const hasChosenType = findNamed(props.options.columns, name)?.type !== undefined
+  if (hasChosenType) choices.push({ value: undefined, label: 'detect again' })
+  return choices
+}
+
+function missingLabel(column: number): string {
+  return `${formatCount(props.preview.columns[column].missing)} missing`
 }
 </script>
 
@@ -58,12 +67,8 @@ function typeChoices(name: string): Choice<ColumnType | undefined>[] {
             $emit('change', { columns: [{ name: preview.columns[column].name, type: $event }] })
           "
         />
-        <span
-          v-if="preview.columns[column].missing > 0"
-          class="warn truncate"
-          :title="counted(preview.columns[column].missing, 'gap')"
-        >
-          {{ counted(preview.columns[column].missing, 'gap') }}
+        <span v-if="preview.columns[column].missing > 0" class="warn truncate" :title="missingLabel(column)">
+          {{ missingLabel(column) }}
         </span>
       </div>
     </template>

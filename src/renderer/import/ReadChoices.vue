@@ -10,40 +10,54 @@ import NumberBox from '../ui/NumberBox.vue'
 import SelectField from '../ui/SelectField.vue'
 import DetectedChoice from './DetectedChoice.vue'
 import MarkerList from './MarkerList.vue'
-import { detectable, separatorChoices, switches } from './read-choices'
+import { detectable, separatorChoices, type Switch, switches } from './read-choices'
 
 const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null }>()
 const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
-/** The options, for `v-model`: setting one asks for that change. */
+/** This stands for the options in `v-model`. Setting one of them emits that change. */
 const option = new Proxy({} as ReadOptions, {
   get: (_, key: keyof ReadOptions) => props.options[key],
-  set: (_, key, value) => (emit('change', { [key]: value }), true)
+  set: (_, key, value) => {
+    emit('change', { [key]: value })
+    return true
+  }
 })
 
 const detected = computed(() => props.preview?.detected)
 const isText = computed(() => detected.value?.separator !== null)
 const hasShapeToFind = computed(() => !detected.value || !declaresShape(detected.value.format))
 
-const shownSwitches = computed(() =>
-  switches
-    .filter(({ key }) => (key === 'multiline' ? isText.value : hasShapeToFind.value || key === 'mergeLevels'))
-    .map(({ key, label, usual }) => {
-      // A blank line in a single column is a gap, and a cell beside a sheet's table shifts nothing.
-      const here =
-        key === 'keepEmptyRows'
-          ? props.preview?.columns.length === 1
-          : key === 'keepLongRows'
-            ? !isText.value
-            : usual
-      return { key, label, usual: here, on: props.options[key] ?? here }
-    })
-)
+function appliesToFile({ key }: Switch): boolean {
+  if (key === 'multiline') return isText.value
+  return key === 'mergeLevels' || hasShapeToFind.value
+}
 
-const folded = computed(() => {
-  const keys = ['quote', 'gaps', 'notGaps', 'dash', ...switches.map(({ key }) => key)]
-  const changed = Object.keys(props.options).filter((key) => keys.includes(key)).length
-  return changed > 0 ? `${changed} changed` : hasShapeToFind.value ? 'gaps, totals, quotes' : 'gaps'
+/** Whether a switch is on for this file, unless the user says otherwise. */
+function defaultOf({ key, usual }: Switch): boolean {
+  // A blank line in a single column is a missing value.
+  if (key === 'keepEmptyRows') return props.preview?.columns.length === 1
+  // A cell beside a sheet's table shifts nothing.
+  if (key === 'keepLongRows') return !isText.value
+  return usual
+}
+
+function isOn(item: Switch): boolean {
+  return props.options[item.key] ?? defaultOf(item)
+}
+
+/** Going back to the default takes the choice back. */
+function toggle(item: Switch): void {
+  const wanted = !isOn(item)
+  emit('change', { [item.key]: wanted === defaultOf(item) ? undefined : wanted })
+}
+
+const FOLDED_OPTIONS = ['quote', 'gaps', 'notGaps', 'dash', ...switches.map(({ key }) => key)]
+
+const foldedSummary = computed(() => {
+  const changed = Object.keys(props.options).filter((key) => FOLDED_OPTIONS.includes(key)).length
+  if (changed > 0) return `${changed} changed`
+  return hasShapeToFind.value ? 'missing, totals, quotes' : 'missing values'
 })
 
 const checkLines = (lines: number): string | null =>
@@ -107,17 +121,13 @@ function chooseOtherSeparator({ target }: Event): void {
     v-bind="detectable.dateOrder"
     :detected="detected?.dateOrder"
   />
-  <FoldOut title="More" :summary="folded">
-    <MarkerList v-model="option.gaps" label="Also read as gaps" example="-999; unknown" />
-    <MarkerList v-model="option.notGaps" label="Never read as gaps" example="NA; -999" />
+  <FoldOut title="More" :summary="foldedSummary">
+    <MarkerList v-model="option.gaps" label="Also read as missing" example="-999; unknown" />
+    <MarkerList v-model="option.notGaps" label="Never read as missing" example="NA; -999" />
     <DetectedChoice v-model="option.dash" v-bind="detectable.dash" :detected="null" />
-    <label v-for="{ key, label, usual, on } in shownSwitches" :key="key" class="check">
-      <input
-        type="checkbox"
-        :checked="on"
-        @change="emit('change', { [key]: on === usual ? !usual : undefined })"
-      />
-      {{ label }}
+    <label v-for="item in switches.filter(appliesToFile)" :key="item.key" class="check">
+      <input type="checkbox" :checked="isOn(item)" @change="toggle(item)" />
+      {{ item.label }}
     </label>
     <template v-if="isText">
       <DetectedChoice v-model="option.quote" v-bind="detectable.quote" :detected="detected?.quote" />

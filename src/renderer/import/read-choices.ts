@@ -5,10 +5,10 @@ const capitalised = (words: string): string => words[0].toUpperCase() + words.sl
 
 /** The named separators, and any other that is in use. */
 export function separatorChoices(...others: (string | null | undefined)[]): Choice<string>[] {
-  const all = new Set([separators.comma, separators.semicolon, ...Object.values(separators), ...others])
-  return [...all].flatMap((value) =>
-    typeof value === 'string' ? [{ value, label: capitalised(separatorWords(value)) }] : []
-  )
+  const inUse = others.filter((other) => typeof other === 'string')
+  // The two commonest come first.
+  const all = new Set([separators.comma, separators.semicolon, ...Object.values(separators), ...inUse])
+  return [...all].map((value) => ({ value, label: capitalised(separatorWords(value)) }))
 }
 
 const encodingChoices = choicesOf<string>({
@@ -57,7 +57,7 @@ export const detectable = {
   quote: { label: 'Quotes', choices: choicesOf({ '"': 'Double', "'": 'Single', none: 'None' }) }
 }
 
-/** Each is off, or on, unless the user says otherwise. */
+/** The options that are on or off. `usual` is how each stands unless the user says otherwise. */
 export const switches = [
   { key: 'mergeLevels', usual: true, label: 'Merge levels that differ by case' },
   { key: 'multiline', usual: true, label: 'Quoted cells may span lines' },
@@ -67,3 +67,5 @@ export const switches = [
   { key: 'keepEmptyColumns', usual: false, label: 'Keep empty columns' },
   { key: 'keepLongRows', usual: false, label: 'Keep rows with extra cells' }
 ] as const
+
+export type Switch = (typeof switches)[number]

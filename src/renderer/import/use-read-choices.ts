@@ -13,16 +13,16 @@ export interface ReadChoices {
 export function useReadChoices(): ReadChoices {
   const steps = shallowRef<ReadOptions[]>([])
   const options = computed(() => steps.value.at(-1) ?? {})
-  const step = (next: ReadOptions): void => {
+  const addStep = (next: ReadOptions): void => {
     steps.value = [...steps.value, next]
   }
   return {
     options,
     canUndo: computed(() => steps.value.length > 0),
-    change: (change) => step(changeReadOptions(options.value, change)),
+    change: (change) => addStep(changeReadOptions(options.value, change)),
     undo: () => {
       steps.value = steps.value.slice(0, -1)
     },
-    reset: () => step({})
+    reset: () => addStep({})
   }
 }

@@ -5,45 +5,45 @@ import type { UpdatePreview } from '#contract/update'
 import { formatCount, quoted, quotedList } from '#core/phrases'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { UpdateMode } from '#core/update/modes'
-import { namedChoices, orNone } from '../ui/choice'
+import { type Choice, namedChoices, orNone } from '../ui/choice'
 import NoticeBox from '../ui/NoticeBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const MOST_LISTED = 30
+const MOST_RENAMES_NAMED = 5
+const MOST_ADDED_NAMED = 8
 
 const props = defineProps<{ preview: UpdatePreview; mode: UpdateMode | null }>()
 const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
-const likely = computed(() =>
+/** Each pairs a column that the file lacks with the file's column that seems to have taken its place. */
+const likelyPairs = computed(() =>
   props.preview.missingColumns.flatMap(({ name, likely }) =>
-    likely === null ? [] : [{ from: likely, to: name }]
+    likely === null ? [] : [{ name, column: likely }]
   )
 )
 const suggestion = computed(() => {
-  const [{ from, to }, ...others] = likely.value
-  return others.length === 0
-    ? `${quoted(to)} seems to have been renamed to ${quoted(from)}.`
-    : `${formatCount(likely.value.length)} columns seem to have been renamed: ${likely.value
-        .slice(0, 5)
-        .map((rename) => `${quoted(rename.to)} to ${quoted(rename.from)}`)
-        .join(', ')}${others.length > 4 ? ' …' : '.'}`
+  const pairs = likelyPairs.value
+  if (pairs.length === 1)
+    return `${quoted(pairs[0].name)} seems to have been renamed to ${quoted(pairs[0].column)}.`
+  const examples = pairs
+    .slice(0, MOST_RENAMES_NAMED)
+    .map(({ name, column }) => `${quoted(name)} to ${quoted(column)}`)
+  const ending = pairs.length > MOST_RENAMES_NAMED ? ' …' : '.'
+  return `${formatCount(pairs.length)} columns seem to have been renamed: ${examples.join(', ')}${ending}`
 })
-const pairings = computed(() =>
-  [
-    ...props.preview.renames.map(({ from, to }) => ({ name: to, column: from })),
-    ...props.preview.missingColumns.map(({ name }) => ({ name, column: null }))
-  ].sort((a, b) => a.name.localeCompare(b.name))
-)
-const none = computed(() =>
-  props.mode === 'replace' ? '(none: the column goes)' : '(none: missing in the added rows)'
-)
-const added = computed(() => namedChoices(props.preview.addedColumns))
+const pairings = computed(() => {
+  const paired = props.preview.renames.map(({ from, to }) => ({ name: to, column: from }))
+  const unpaired = props.preview.missingColumns.map(({ name }) => ({ name, column: null }))
+  return [...paired, ...unpaired].sort((a, b) => a.name.localeCompare(b.name))
+})
+const addedChoices = computed(() => namedChoices(props.preview.addedColumns))
 
-function pairLikely(): void {
-  emit(
-    'pair',
-    likely.value.map(({ from, to }) => ({ name: to, column: from }))
-  )
+/** A dataset's column can be read from its present pair, from any new column, or from none. */
+function sourceChoices(column: string | null): Choice<string | null>[] {
+  const noneLabel = props.mode === 'replace' ? '(none: the column goes)' : '(none: missing in the added rows)'
+  const present = column === null ? [] : namedChoices([column])
+  return orNone(noneLabel, [...present, ...addedChoices.value])
 }
 </script>
 
@@ -57,8 +57,8 @@ function pairLikely(): void {
         · no change</span
       >
     </h3>
-    <NoticeBox v-if="likely.length > 0" :message="suggestion">
-      <button class="button small" @click="pairLikely">Pair them</button>
+    <NoticeBox v-if="likelyPairs.length > 0" :message="suggestion">
+      <button class="button small" @click="emit('pair', likelyPairs)">Pair them</button>
     </NoticeBox>
     <label v-for="{ name, column } in pairings.slice(0, MOST_LISTED)" :key="name" class="pairing gap-8">
       <span class="truncate" :title="name"
@@ -66,7 +66,7 @@ function pairLikely(): void {
       >
       <SelectBox
         :model-value="column"
-        :choices="orNone(none, column === null ? added : [...namedChoices([column]), ...added])"
+        :choices="sourceChoices(column)"
         @update:model-value="emit('pair', [{ name, column: $event }])"
       />
     </label>
@@ -80,7 +80,7 @@ function pairLikely(): void {
       <b>{{ name }}</b> becomes {{ type === 'text' ? type : `a ${type}` }} in the whole dataset.
     </p>
     <p v-if="preview.addedColumns.length > 0">
-      New: {{ quotedList(preview.addedColumns, 8)
+      New: {{ quotedList(preview.addedColumns, MOST_ADDED_NAMED)
       }}<span v-if="mode === 'add'" class="muted">, missing in the earlier rows</span>.
     </p>
   </section>

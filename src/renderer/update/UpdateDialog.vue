@@ -45,13 +45,13 @@ const warning = computed(() =>
   preview.value && advice.value?.warning ? describeUpdateWarning(advice.value.warning, preview.value) : null
 )
 const modes = computed(() => (preview.value ? describeUpdateModes(preview.value.rows) : []))
-/** Null until the user chooses, where no way is plainly safe. */
+/** Where no mode is plainly safe, this is null until the user chooses. */
 const mode = useChoice<UpdateMode | null>((chosen) =>
   modes.value.some((offered) => offered.mode === chosen) ? chosen : (advice.value?.mode ?? null)
 )
-const obstacle = computed(() => (mode.value && preview.value?.obstacles[mode.value]) ?? null)
+const obstacle = computed(() => (mode.value && preview.value ? preview.value.obstacles[mode.value] : null))
 
-const lists = computed(() => [
+const sections = computed(() => [
   {
     title: 'Levels',
     lines: preview.value?.levels.map((change) => [change.column, describeLevelChanges(change)]) ?? []
@@ -62,12 +62,12 @@ const lists = computed(() => [
   }
 ])
 
+/** The new pairs take the place of any earlier ones for the same names or the same columns of the file. */
 function pair(pairs: ColumnMapping): void {
-  const columns = new Set(pairs.map(({ column }) => column))
-  renames.value = [
-    ...pairs.flatMap(({ name, column }) => (column === null ? [] : [{ from: column, to: name }])),
-    ...renames.value.filter(({ from, to }) => !findNamed(pairs, to) && !columns.has(from))
-  ]
+  const pairedColumns = new Set(pairs.map(({ column }) => column))
+  const added = pairs.flatMap(({ name, column }) => (column === null ? [] : [{ from: column, to: name }]))
+  const kept = renames.value.filter(({ from, to }) => !findNamed(pairs, to) && !pairedColumns.has(from))
+  renames.value = [...added, ...kept]
 }
 
 function update(): void {
@@ -114,7 +114,7 @@ function update(): void {
           <NoticeBox v-if="obstacle" class="small" tone="error" :message="obstacle" />
         </section>
         <ColumnChanges :preview="preview.value" :mode @pair="pair" />
-        <section v-for="{ title, lines } in lists" :key="title" class="stack gap-4" :aria-label="title">
+        <section v-for="{ title, lines } in sections" :key="title" class="stack gap-4" :aria-label="title">
           <h3>{{ title }}<span v-if="lines.length === 0" class="muted"> · no change</span></h3>
           <p v-for="[column, words] in lines.slice(0, MOST_LISTED)" :key="column">
             <b>{{ column }}</b> · {{ words }}

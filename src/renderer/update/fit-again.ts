@@ -10,6 +10,12 @@ import { versionKey } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast, type ToastButton } from '../state/toasts'
 
+/** The dataset as it is now. An action that was waiting its turn may hold the summary of an older version. */
+export async function newestSummary(dataset: DatasetSummary): Promise<DatasetSummary> {
+  const datasets = await call('library.datasets', null)
+  return datasets.find(({ id }) => id === dataset.id) ?? dataset
+}
+
 /** Makes an earlier version of a dataset its newest again. */
 export function revertTo({ id, name, versionId }: DatasetSummary): Promise<void> {
   return act({ key: versionKey(id), title: `Putting ${quoted(name)} back` }, async ({ call }) => {
@@ -35,14 +41,14 @@ async function saveAndCompare(
 }
 
 /** Repeats a model's whole recipe on a dataset as it is now, which gains the model's formulas. */
-export async function fitAgain(model: ModelSummary, given: DatasetSummary): Promise<void> {
+export async function fitAgain(model: ModelSummary, chosen: DatasetSummary): Promise<void> {
   const library = useLibrary()
-  const fit = useFit(given)
+  const fit = useFit(chosen)
   let fitting: Promise<ModelSummary | undefined> | undefined
   await act(
-    { key: versionKey(given.id), title: `Fitting ${quoted(model.name)} again` },
+    { key: versionKey(chosen.id), title: `Fitting ${quoted(model.name)} again` },
     async (action): Promise<Confirmation> => {
-      const dataset = (await call('library.datasets', null)).find(({ id }) => id === given.id) ?? given
+      const dataset = await newestSummary(chosen)
       const { settings, formulas } = await action.call('update.recipe', {
         modelId: model.id,
         versionId: dataset.versionId
@@ -52,18 +58,18 @@ export async function fitAgain(model: ModelSummary, given: DatasetSummary): Prom
       await library.open(dataset.id, 'fit')
       await untilStarted(dataset)
       fit.adopt(settings)
+      // The fit shows its own progress, so the action ends without waiting for it.
       fitting = fit.run()
+      if (edits.length === 0) return null
       const names = quotedList(formulas.map(({ formula }) => formula.name))
       const undo: ToastButton = { label: 'Undo', run: () => revertTo(dataset) }
-      return edits.length > 0
-        ? [`${quoted(dataset.name)} now computes ${names} as the model does.`, undo]
-        : null
+      return [`${quoted(dataset.name)} now computes ${names} as the model does.`, undo]
     }
   )
-  const fitted = await fitting
-  if (fitted && fitted.fingerprint !== model.fingerprint)
+  const newModel = await fitting
+  if (newModel && newModel.fingerprint !== model.fingerprint)
     toast(`Fitted ${quoted(model.name)} again on the new rows.`, {
       label: 'Save and compare',
-      run: () => saveAndCompare(given, model, fitted)
+      run: () => saveAndCompare(chosen, model, newModel)
     })
 }

@@ -10,14 +10,15 @@ import { act } from '../state/actions'
 import { versionKey } from '../state/dataset'
 import { knownPairings, rememberPairings } from '../state/pairings'
 import { useSelection } from '../state/selection'
-import { fitAgain, revertTo } from './fit-again'
+import type { ToastButton } from '../state/toasts'
+import { fitAgain, newestSummary, revertTo } from './fit-again'
 
 /** The update whose changes are on show. */
 export const updating = shallowRef<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] } | null>(
   null
 )
 
-/** Under the id of each version that an update has lately made, the dataset as it was before. */
+/** The datasets as they were before recent updates. The key is the id of the version that the update made. */
 export const beforeUpdates = shallowReactive(new Map<number, DatasetSummary>())
 
 export async function browseForUpdate(dataset: DatasetSummary): Promise<void> {
@@ -33,18 +34,18 @@ export function applyUpdate(
   const fit = useFit(dataset)
   const selection = useSelection(dataset)
   return act({ key: versionKey(dataset.id), title: `Updating ${quoted(dataset.name)}` }, async (action) => {
-    const before = (await call('library.datasets', null)).find(({ id }) => id === dataset.id) ?? dataset
+    const before = await newestSummary(dataset)
     const saved = await call('model.list', { datasetId: dataset.id })
+    // The model to fit again is the one on show if that is saved, and otherwise preferably the last saved.
     const model = fit.model?.saved ? fit.model : (saved.at(-1) ?? fit.model)
     const { rowCount, versionId } = await action.call('update.apply', input)
     beforeUpdates.set(versionId, before)
     setTimeout(() => beforeUpdates.delete(versionId), UNDO_MILLISECONDS)
     if (input.mode === 'replace') selection.set([])
     await rememberPairings({ datasetId: dataset.id }, pairings.made, pairings.undone)
-    return [
-      `${quoted(dataset.name)} now has ${counted(rowCount, 'row')}.`,
-      ...(model ? [{ label: 'Fit again on this data', run: () => fitAgain(model, dataset) }] : []),
-      { label: 'Undo', run: () => revertTo(before) }
-    ]
+    const buttons: ToastButton[] = []
+    if (model) buttons.push({ label: 'Fit again on this data', run: () => fitAgain(model, dataset) })
+    buttons.push({ label: 'Undo', run: () => revertTo(before) })
+    return [`${quoted(dataset.name)} now has ${counted(rowCount, 'row')}.`, ...buttons]
   })
 }

@@ -14,13 +14,12 @@ export const dataJobs = {
   'data.rows': async ({ versionId, sort, ...query }, context) => {
     const table = await context.table(versionId)
     context.work.report({ message: sort ? 'Sorting' : 'Filtering', fraction: null })
-    const order =
-      sort &&
-      (await context.cache.get(
-        `order:${versionId}:${sort.descending}:${sort.column}`,
-        () => sortRows(columnNamed(table, sort.column), sort.descending),
-        (rows) => rows.byteLength
-      ))
+    if (!sort) return listRows(table, query, null, context.work)
+    const order = await context.cache.get(
+      `order:${versionId}:${sort.descending}:${sort.column}`,
+      () => sortRows(columnNamed(table, sort.column), sort.descending),
+      (rows) => rows.byteLength
+    )
     return listRows(table, query, order, context.work)
   },
 
@@ -50,13 +49,9 @@ export const dataJobs = {
 
   'data.subset': async ({ versionId, name, rows, choices }, context) => {
     const { rowCount } = await context.table(versionId)
-    const chosen = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
-    return storeSubset(
-      context,
-      // A threshold on the score belongs to a fit of all the rows.
-      { name, choices: choices ? reopened(choices, choices.probability ? [] : ['threshold']) : undefined },
-      versionId,
-      chosen
-    )
+    const subsetRows = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
+    // A threshold on the score belongs to a fit of all the rows. One on a probability holds for any.
+    const subsetChoices = choices ? reopened(choices, choices.probability ? [] : ['threshold']) : undefined
+    return storeSubset(context, { name, choices: subsetChoices }, versionId, subsetRows)
   }
 } satisfies Jobs

@@ -2,6 +2,7 @@ import type { Reading } from '#contract/library'
 import type { UpdatePreview } from '#contract/update'
 import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
+import { findNamed } from '#core/named'
 import { quoted } from '#core/phrases'
 import { type Table, tableFormulas } from '#core/table/table'
 import { headOf, takeRows } from '#core/table/take-rows'
@@ -22,48 +23,48 @@ import { askMain } from '../main-link'
 import { storeVersion } from '../store-dataset'
 import { storeFile } from '../stored-file'
 
-/** The preview tries the dataset's formulas on so many rows. */
+/** The preview tries the dataset's formulas on this many rows. */
 const CHECKED_ROWS = 1000
 
-function checkAdding({ before, table, source }: IncomingFile, rows: number): void {
+function checkRowsCanBeAdded({ before, table, source }: IncomingFile, addedRows: number): void {
   if (sharedColumns(before, table).length === 0)
     throw new MarginError('other-columns', `${quoted(source.name)} has none of the dataset’s columns.`)
-  const excess = excessOf(before.rowCount + rows, before.columns.length)
+  const excess = excessOf(before.rowCount + addedRows, before.columns.length)
   if (excess) throw tooLarge(source.name, `would give the dataset ${excess}`, 'Replace the rows instead')
 }
 
-function checkSomeAreNew({ source }: IncomingFile, rows: number): void {
-  if (rows === 0)
+function checkHasNewRows({ source }: IncomingFile, newRowCount: number): void {
+  if (newRowCount === 0)
     throw new MarginError('no-rows', `The dataset has every row of ${quoted(source.name)} already.`)
 }
 
-/** The dataset's own columns after the update, without its formulas. */
+/** The dataset's table after the update, without its computed columns. */
 function updatedTable(incoming: IncomingFile, mode: UpdateMode): Table {
   const { before, table } = incoming
   if (mode === 'replace') return table
   const rows = newRows(before, table)
-  checkSomeAreNew(incoming, rows.length)
+  checkHasNewRows(incoming, rows.length)
   const updated = mode === 'merge' ? mergeRows(before, table) : appendRows(before, takeRows(table, rows))
-  checkAdding(incoming, updated.rowCount - before.rowCount)
+  checkRowsCanBeAdded(incoming, updated.rowCount - before.rowCount)
   return updated
 }
 
-function obstaclesTo(
-  incoming: IncomingFile,
-  { after, same, altered }: RowChanges
-): UpdatePreview['obstacles'] {
+/** Tries each mode on the first rows, and gives the message with which it would be refused. */
+function findObstacles(incoming: IncomingFile, changes: RowChanges): UpdatePreview['obstacles'] {
   const { before, table, formulas } = incoming
   const head = headOf(table, CHECKED_ROWS)
-  const unknown = after - (same ?? 0)
-  const obstacleToAdding = (rows: number): string | null =>
-    refusalOf(() => {
-      checkSomeAreNew(incoming, unknown)
-      checkAdding(incoming, rows)
-      withFormulas(appendRows(headOf(before, CHECKED_ROWS), head), formulas)
-    })
+  const newRowCount = changes.after - (changes.same ?? 0)
+  // A merge puts these in place of known rows, and so does not add them.
+  const correctionCount = changes.altered?.count ?? 0
+
+  function tryAdding(addedRows: number): void {
+    checkHasNewRows(incoming, newRowCount)
+    checkRowsCanBeAdded(incoming, addedRows)
+    withFormulas(appendRows(headOf(before, CHECKED_ROWS), head), formulas)
+  }
   return {
-    merge: obstacleToAdding(unknown - (altered?.count ?? 0)),
-    add: obstacleToAdding(unknown),
+    merge: refusalOf(() => tryAdding(newRowCount - correctionCount)),
+    add: refusalOf(() => tryAdding(newRowCount)),
     replace: refusalOf(() => withFormulas(head, formulas))
   }
 }
@@ -88,6 +89,7 @@ async function fileToStore(
   return { source: joined.source, reading }
 }
 
+/** The message with which an attempt is refused, or null if it succeeds. */
 function refusalOf(attempt: () => unknown): string | null {
   try {
     attempt()
@@ -105,15 +107,15 @@ export const updateJobs = {
     const changes = changesBetween(incoming.before, incoming.table)
     await context.work.checkpoint()
     const { options, retyped, warnings } = incoming
-    const obstacles = obstaclesTo(incoming, changes.rows)
+    const obstacles = findObstacles(incoming, changes.rows)
     return { ...changes, obstacles, renames: options.renames ?? [], retyped, warnings }
   },
 
   'update.apply': async ({ mode, ...request }, context) => {
     const incoming = await readIncomingFile(request, context)
-    const own = updatedTable(incoming, mode)
-    const table = withFormulas(own, incoming.formulas)
-    const joinedRows = mode === 'replace' ? null : own
+    const updated = updatedTable(incoming, mode)
+    const table = withFormulas(updated, incoming.formulas)
+    const joinedRows = mode === 'replace' ? null : updated
     const { source, reading } = await fileToStore(incoming, joinedRows, stage(context.work, 0.7, 0.9))
     const origin = {
       fileBlob: await storeFile(source),
@@ -133,13 +135,11 @@ export const updateJobs = {
     const { datasets } = context.library
     const model = await context.model(modelId)
     const table = await context.table(versionId)
-    const own = tableFormulas(table.columns)
+    const datasetFormulas = tableFormulas(table.columns)
     const formulas = (model.data.formulas ?? [])
-      .map((formula) => ({ formula, before: own.find(({ name }) => name === formula.name) ?? null }))
+      .map((formula) => ({ formula, before: findNamed(datasetFormulas, formula.name) ?? null }))
       .filter(({ formula, before }) => before?.text !== formula.text)
-    return {
-      settings: recipeFor(model, table, datasets.get(datasets.version(versionId).datasetId).name),
-      formulas
-    }
+    const dataset = datasets.get(datasets.version(versionId).datasetId)
+    return { settings: recipeFor(model, table, dataset.name), formulas }
   }
 } satisfies Jobs

@@ -7,12 +7,13 @@ export const limits = {
   rows: 15_000_000,
   columns: 20_000,
   cells: 300_000_000,
-  /** Of the distinct cells of text, as they lie in memory. */
+  /** This bounds the memory that the distinct cells of text take. */
   textBytes: 2e9,
   cellLength: 1_000_000,
   lineLength: 16_000_000,
   /** A workbook's shared text is held in memory while its rows are read. */
   workbookText: 500e6,
+  /** This bounds a part that is read whole, such as the styles. */
   workbookPart: 50e6,
   parquetFooter: 100e6,
   /** A Parquet file's row group is held in memory, as it is stored, while its rows are read. */
@@ -23,6 +24,7 @@ export const limits = {
   smallArchive: 200e6
 }
 
+/** `excess` goes on from the file's name, as in "has over 20,000 columns". `wayOut` is a sentence without its full stop. */
 export function tooLarge(name: string, excess: string, wayOut: string): MarginError {
   return new MarginError(
     'too-large',
@@ -40,12 +42,13 @@ export function excessOf(rows: number, columns: number): string | null {
   return rows * columns > limits.cells ? `over ${counted(limits.cells, 'cell')}` : null
 }
 
+/** Refuses a decompression bomb. */
 export function checkPacking(
   name: string,
-  packed: number,
-  unpacked: number,
+  packedBytes: number,
+  unpackedBytes: number,
   wayOut = 'If it really holds a table, unpack it and import that'
 ): void {
-  if (unpacked > limits.smallArchive && unpacked > limits.packingRatio * packed)
+  if (unpackedBytes > limits.smallArchive && unpackedBytes > limits.packingRatio * packedBytes)
     throw tooLarge(name, `unpacks to over ${limits.packingRatio} times its size`, wayOut)
 }

@@ -1,42 +1,53 @@
 import type { Work } from '#core/work'
 import { byteRange, type Source } from './source'
-import { damaged } from './unpack'
+import { damagedError } from './unpack'
 
-/** A stretch this long is worth a seek, where the source can. */
-const FAR = 1 << 22
+/** Skipping more bytes than this is worth a seek, where the source can seek. */
+const LEAST_SEEK_BYTES = 1 << 22
 
 /** Reads ranges of a source. While they ascend, one pass serves them all, since a stored file cannot seek. */
 export class RangeReader {
   private chunks: AsyncGenerator<Uint8Array> | undefined
-  private held: Uint8Array = new Uint8Array(0)
-  /** Where `held` starts. */
-  private at = 0
+  /** The latest chunk of the pass, and its offset in the source. */
+  private chunk: Uint8Array = new Uint8Array(0)
+  private chunkStart = 0
 
   constructor(
     private readonly source: Source,
     private readonly work: Work
   ) {}
 
+  /** Gives the bytes from `start` up to `end`. */
   async read(start: number, end: number): Promise<Buffer> {
-    const { source } = this
-    if (!this.chunks || start < this.at || (source.streamFrom && start > this.at + FAR)) {
-      await this.close()
-      this.at = source.streamFrom ? start : 0
-      this.held = new Uint8Array(0)
-      this.chunks = byteRange(source, this.at, source.size)
-    }
+    const chunks = await this.passFor(start)
     const bytes = Buffer.allocUnsafeSlow(end - start)
     for (;;) {
-      const { held, at } = this
-      if (at + held.length > start)
-        bytes.set(held.subarray(Math.max(0, start - at), end - at), Math.max(0, at - start))
-      if (at + held.length >= end) return bytes
-      const next = await this.chunks.next()
-      if (next.done) throw damaged(source.name)
-      this.at += held.length
-      this.held = next.value
+      const { chunk, chunkStart } = this
+      const chunkEnd = chunkStart + chunk.length
+      if (chunkEnd > start) {
+        const overlap = chunk.subarray(Math.max(0, start - chunkStart), end - chunkStart)
+        bytes.set(overlap, Math.max(0, chunkStart - start))
+      }
+      if (chunkEnd >= end) return bytes
+      const next = await chunks.next()
+      if (next.done) throw damagedError(this.source.name)
+      this.chunk = next.value
+      this.chunkStart = chunkEnd
       await this.work.checkpoint()
     }
+  }
+
+  /** The current pass, or a new one if `start` lies behind it or is worth a seek. */
+  private async passFor(start: number): Promise<AsyncGenerator<Uint8Array>> {
+    const { source } = this
+    const canSeek = source.streamFrom !== undefined
+    const isWorthSeek = canSeek && start > this.chunkStart + LEAST_SEEK_BYTES
+    if (this.chunks && start >= this.chunkStart && !isWorthSeek) return this.chunks
+    await this.close()
+    this.chunk = new Uint8Array(0)
+    this.chunkStart = canSeek ? start : 0
+    this.chunks = byteRange(source, this.chunkStart, source.size)
+    return this.chunks
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { type Stats, statSync } from 'node:fs'
-import { open, stat } from 'node:fs/promises'
+import { type FileHandle, open, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
@@ -9,11 +9,11 @@ import type { Detected } from '#core/table/read-options'
 export interface Source {
   name: string
   size: number
-  /** For a file on a disk: it differs once the file has changed. */
+  /** A file on a disk has a stamp, which differs once the file has changed. */
   stamp?: string
-  /** All the bytes, from the first. It may be called more than once, and left unfinished. */
+  /** Streams all the bytes, from the first. It may be called more than once, and left unfinished. */
   stream(): AsyncIterable<Uint8Array>
-  /** The same from an offset, where that is cheaper than skipping. Workbooks are read out of order. */
+  /** Streams the bytes from an offset, where that is cheaper than skipping. Workbooks are read out of order. */
   streamFrom?(offset: number): AsyncIterable<Uint8Array>
   /** The encoding that an earlier reading detected. It is used again, unless the user chooses another. */
   recordedEncoding?: string
@@ -34,34 +34,39 @@ export function bytesSource(name: string, bytes: Uint8Array): Source {
 
 /** Every pass sees the file as it was when this was called, or fails. */
 export function fileSource(path: string, name = basename(path)): Source {
-  const original = describe(path, name)
+  const original = statFile(path, name)
+  const fail = (error: unknown): never => {
+    throw fileError(error, name)
+  }
+
+  async function readChunk(file: FileHandle, position: number): Promise<Uint8Array> {
+    const buffer = Buffer.allocUnsafe(Math.max(1, Math.min(CHUNK_BYTES, original.size - position)))
+    const reading = file.read(buffer, 0, buffer.length, position)
+    const [result, current] = await Promise.all([reading, stat(path)]).catch(fail)
+    if (current.size !== original.size || current.mtimeMs !== original.mtimeMs) throw changedError(name)
+    return buffer.subarray(0, result.bytesRead)
+  }
+
   async function* streamFrom(offset: number): AsyncGenerator<Uint8Array> {
-    const fail = (error: unknown): never => {
-      throw fileError(error, name)
-    }
     const file = await open(path).catch(fail)
-    async function readAt(at: number): Promise<Uint8Array> {
-      const buffer = Buffer.allocUnsafe(Math.max(1, Math.min(CHUNK_BYTES, original.size - at)))
-      const [{ bytesRead }, now] = await Promise.all([
-        file.read(buffer, 0, buffer.length, at),
-        stat(path)
-      ]).catch(fail)
-      if (now.size !== original.size || now.mtimeMs !== original.mtimeMs) throw changed(name)
-      return buffer.subarray(0, bytesRead)
-    }
-    // The next chunk is read while the last one is being parsed.
-    let next = readAt(offset)
+    let position = offset
+    let nextChunk = readChunk(file, position)
     try {
-      for (let at = offset, chunk = await next; chunk.length > 0; chunk = await next) {
-        next = readAt((at += chunk.length))
-        next.catch(() => undefined)
+      for (;;) {
+        const chunk = await nextChunk
+        if (chunk.length === 0) return
+        position += chunk.length
+        // The next chunk is read while this one is parsed. If that fails meanwhile, it must not count as unhandled.
+        nextChunk = readChunk(file, position)
+        nextChunk.catch(() => undefined)
         yield chunk
       }
     } finally {
-      await next.catch(() => undefined)
+      await nextChunk.catch(() => undefined)
       await file.close()
     }
   }
+
   return {
     name,
     size: original.size,
@@ -71,7 +76,8 @@ export function fileSource(path: string, name = basename(path)): Source {
   }
 }
 
-function describe(path: string, name: string): Stats {
+/** Refuses anything but an ordinary file. */
+function statFile(path: string, name: string): Stats {
   let stats: Stats
   try {
     stats = statSync(path)
@@ -87,7 +93,7 @@ function describe(path: string, name: string): Stats {
   )
 }
 
-function changed(name: string): MarginError {
+function changedError(name: string): MarginError {
   return new MarginError(
     'file-changed',
     `${quoted(name)} changed while it was being read. Wait until it has been saved, then try again.`
@@ -101,23 +107,24 @@ function fileError(error: unknown, name: string): MarginError {
       'file-missing',
       `${quoted(name)} was not found. Check its name, and that it has not been moved or deleted.`
     )
-  const advice =
-    code === 'EACCES' || code === 'EPERM'
-      ? 'you have no permission to read it. Change its permissions, or use a copy'
-      : code === 'EBUSY'
-        ? 'another program has locked it. Close it there and try again'
-        : `the system reported ${code}. Check the drive, or use a copy`
-  return new MarginError('file-unreadable', `${quoted(name)} cannot be read: ${advice}.`)
+  return new MarginError('file-unreadable', `${quoted(name)} cannot be read: ${causeAndAdvice(code)}.`)
+}
+
+function causeAndAdvice(code: string): string {
+  if (code === 'EACCES' || code === 'EPERM')
+    return 'you have no permission to read it. Change its permissions, or use a copy'
+  if (code === 'EBUSY') return 'another program has locked it. Close it there and try again'
+  return `the system reported ${code}. Check the drive, or use a copy`
 }
 
 /** The bytes from `start` up to `end`. */
 export async function* byteRange(source: Source, start: number, end: number): AsyncGenerator<Uint8Array> {
   if (start >= end) return
-  let at = source.streamFrom ? start : 0
+  let position = source.streamFrom ? start : 0
   for await (const chunk of source.streamFrom?.(start) ?? source.stream()) {
-    if (at + chunk.length > start) yield chunk.subarray(Math.max(0, start - at), end - at)
-    at += chunk.length
-    if (at >= end) return
+    if (position + chunk.length > start) yield chunk.subarray(Math.max(0, start - position), end - position)
+    position += chunk.length
+    if (position >= end) return
   }
 }
 

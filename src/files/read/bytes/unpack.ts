@@ -12,7 +12,7 @@ export interface Chunk {
 }
 
 /** Bytes as they are stored, and how they are packed. */
-export interface Packed extends Source {
+export interface PackedSource extends Source {
   packing: 'none' | 'gzip' | 'deflate'
   /** What a zip archive's directory says of the unpacked bytes. */
   expected?: { size: number; checksum: number }
@@ -21,54 +21,67 @@ export interface Packed extends Source {
 const CHUNK_BYTES = 1 << 16
 
 /** Streams the unpacked bytes, in chunks so small that their rows are cheap to collect as garbage. */
-export async function* unpack(packed: Packed): AsyncGenerator<Chunk> {
+export async function* unpack(packed: PackedSource): AsyncGenerator<Chunk> {
   const { expected } = packed
+  const chunks = packed.packing === 'none' ? sliceIntoChunks(packed) : inflate(packed)
   let size = 0
   let checksum = 0
-  for await (const chunk of packed.packing === 'none' ? slice(packed) : inflate(packed)) {
-    if (expected) [size, checksum] = [size + chunk.bytes.length, crc32(chunk.bytes, checksum)]
-    if (expected && size > expected.size) break
+  for await (const chunk of chunks) {
+    if (expected) {
+      size += chunk.bytes.length
+      checksum = crc32(chunk.bytes, checksum)
+      if (size > expected.size) break
+    }
     yield chunk
   }
-  if (expected && (size !== expected.size || checksum !== expected.checksum)) throw damaged(packed.name)
+  if (expected && (size !== expected.size || checksum !== expected.checksum)) throw damagedError(packed.name)
 }
 
-async function* slice(packed: Packed): AsyncGenerator<Chunk> {
-  let read = 0
+async function* sliceIntoChunks(packed: PackedSource): AsyncGenerator<Chunk> {
+  let bytesRead = 0
   for await (const chunk of packed.stream())
     for (let at = 0; at < chunk.length; at += CHUNK_BYTES) {
       const bytes = chunk.subarray(at, at + CHUNK_BYTES)
-      read += bytes.length
-      yield { bytes, fraction: read / packed.size }
+      bytesRead += bytes.length
+      yield { bytes, fraction: bytesRead / packed.size }
     }
 }
 
-async function* inflate({ name, size, packing, stream }: Packed): AsyncGenerator<Chunk> {
-  const inflater = (packing === 'gzip' ? createGunzip : createInflateRaw)({ chunkSize: CHUNK_BYTES })
+async function* inflate({ name, size, packing, stream }: PackedSource): AsyncGenerator<Chunk> {
+  const createInflater = packing === 'gzip' ? createGunzip : createInflateRaw
+  const inflater = createInflater({ chunkSize: CHUNK_BYTES })
   // An error at either end destroys the inflater, and so surfaces in the loop below.
   pipeline(Readable.from(stream(), { highWaterMark: 1 }), inflater, () => undefined)
   let unpacked = 0
   try {
     for await (const bytes of inflater as AsyncIterable<Buffer>) {
-      checkPacking(name, inflater.bytesWritten, (unpacked += bytes.length))
+      unpacked += bytes.length
+      checkPacking(name, inflater.bytesWritten, unpacked)
       yield { bytes, fraction: Math.min(1, inflater.bytesWritten / size) }
     }
   } catch (error) {
-    throw (error as NodeJS.ErrnoException).code?.startsWith('Z_') ? damaged(name) : error
+    const isFromZlib = (error as NodeJS.ErrnoException).code?.startsWith('Z_')
+    throw isFromZlib ? damagedError(name) : error
   }
 }
 
-/** Unpacking alone is far quicker than reading, so a stream that starts too tightly packed is tried first. */
-export async function refuseBomb(packed: Packed): Promise<void> {
+const LEAST_BYTES_TO_JUDGE = 1 << 20
+
+/**
+ * Unpacks a stream for as long as it looks like a decompression bomb, so that `unpack` refuses one early.
+ * Unpacking alone is far quicker than reading.
+ */
+export async function refuseBomb(packed: PackedSource): Promise<void> {
   let unpacked = 0
   for await (const { bytes, fraction } of unpack(packed)) {
     unpacked += bytes.length
-    if (unpacked > 1 << 20 && unpacked < (limits.packingRatio / 2) * fraction * packed.size) return
+    const isLooselyPacked = unpacked < (limits.packingRatio / 2) * fraction * packed.size
+    if (unpacked > LEAST_BYTES_TO_JUDGE && isLooselyPacked) return
     if (unpacked > 2 * limits.smallArchive) return
   }
 }
 
-export function damaged(name: string): MarginError {
+export function damagedError(name: string): MarginError {
   return new MarginError(
     'damaged-file',
     `${quoted(name)} is damaged or cut short. Download or save it again.`

@@ -1,3 +1,4 @@
+// Files that Margin does not read, each recognised so that the refusal can say what to do instead.
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 
@@ -7,7 +8,7 @@ const SAVE_AS_CSV = 'Export the table as CSV, and import that'
 export const UNPACK = 'Unpack it, and import the file within'
 const CHOOSE_A_TABLE = 'Choose a CSV, a text file, an .xlsx workbook or a Parquet file'
 
-/** Matched against the first bytes, taken as Latin-1. */
+/** These are matched against the first bytes, taken as Latin-1. */
 /* eslint-disable no-control-regex */
 const BINARY_FORMATS: Refusal[] = [
   [
@@ -62,17 +63,25 @@ export function unsupported(name: string, kind: string, wayOut: string): MarginE
 
 function refuseAny(formats: Refusal[], name: string, texts: string[]): void {
   const format = formats.find(([signature]) => texts.some((text) => signature.test(text)))
-  if (format) throw unsupported(name, format[1], format[2])
+  if (!format) return
+  const [, kind, wayOut] = format
+  throw unsupported(name, kind, wayOut)
 }
 
+const SIGNATURE_BYTES = 512
+const CHARACTERS_CHECKED = 8192
+/** Text has at most one control character among this many. */
+const CHARACTERS_PER_CONTROL = 50
+
 export function refuseBinaryFormats(name: string, head: Buffer): void {
-  refuseAny(BINARY_FORMATS, name, [head.toString('latin1', 0, 512)])
+  refuseAny(BINARY_FORMATS, name, [head.toString('latin1', 0, SIGNATURE_BYTES)])
 }
 
 /** Refuses decoded text that is no table. */
 export function refuseOtherText(name: string, text: string): void {
-  const head = text.slice(0, 8192)
-  if ((head.match(CONTROL_CHARACTERS)?.length ?? 0) > Math.max(1, head.length / 50))
+  const head = text.slice(0, CHARACTERS_CHECKED)
+  const controls = head.match(CONTROL_CHARACTERS)?.length ?? 0
+  if (controls > Math.max(1, head.length / CHARACTERS_PER_CONTROL))
     throw unsupported(name, 'a binary file, not text', CHOOSE_A_TABLE)
   refuseAny(TEXT_FORMATS, name, [head])
 }

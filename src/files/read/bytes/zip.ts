@@ -4,17 +4,21 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { checkPacking, limits, tooLarge } from './limits'
 import { byteRange, firstBytes, type Source } from './source'
-import { damaged, type Packed } from './unpack'
+import { damagedError, type PackedSource } from './unpack'
 import { refuseOtherDocuments, UNPACK, unsupported } from './unsupported'
 
 export interface ZipEntry {
   path: string
   unpackedSize: number
-  open(): Promise<Packed>
+  open(): Promise<PackedSource>
 }
 
-/** The directory of an archive lies at its end, and is read in many small pieces. */
+/** The directory of an archive lies at its end, and is read in many small pieces. So this much of the end is kept in memory. */
 const TAIL_BYTES = 1 << 21
+
+/** These are the zip format's numbers for its two usual methods. */
+const STORED = 0
+const DEFLATED = 8
 
 class SourceReader extends yauzl.RandomAccessReader {
   constructor(
@@ -31,10 +35,11 @@ class SourceReader extends yauzl.RandomAccessReader {
   }
 }
 
+/** Lists the files within a zip archive. It refuses the documents that are such archives, but hold no table. */
 export async function listZip(source: Source): Promise<ZipEntry[]> {
   const { name, size } = source
   const fail = (error: unknown): never => {
-    throw error instanceof MarginError ? error : damaged(name)
+    throw error instanceof MarginError ? error : damagedError(name)
   }
   const tail = await firstBytes(byteRange(source, Math.max(0, size - TAIL_BYTES), size), TAIL_BYTES)
   const zip = await yauzl
@@ -50,9 +55,9 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
       'Unpack it, and import the one that you need'
     )
 
-  async function open(entry: yauzl.Entry): Promise<Packed> {
+  async function open(entry: yauzl.Entry): Promise<PackedSource> {
     if (entry.isEncrypted()) throw unsupported(name, 'protected by a password', UNPACK)
-    if (entry.compressionMethod !== 0 && entry.compressionMethod !== 8)
+    if (entry.compressionMethod !== STORED && entry.compressionMethod !== DEFLATED)
       throw unsupported(
         name,
         'packed by an unusual method',
@@ -63,7 +68,7 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
     return {
       name,
       size: entry.compressedSize,
-      packing: entry.compressionMethod === 0 ? 'none' : 'deflate',
+      packing: entry.compressionMethod === STORED ? 'none' : 'deflate',
       recordedEncoding: source.recordedEncoding,
       recordedLayout: source.recordedLayout,
       stream: () => byteRange(source, fileDataStart, fileDataStart + entry.compressedSize),

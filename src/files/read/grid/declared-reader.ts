@@ -1,57 +1,64 @@
-import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
+// Reads a table whose format declares its columns and rows, so that nothing of its shape is guessed.
+import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import type { TablePass, TableReader } from './table-reader'
+import { LEAST_HEAD_ROWS, type TablePass, type TableReader } from './table-reader'
 
-/** A table whose format declares its columns and rows, so that nothing of its shape is guessed. */
 export interface DeclaredTable extends Pick<TableReader, 'names' | 'declaredText'> {
   warnings: ReadWarning[]
-  /** It checkpoints. */
+  /** It calls the work's `checkpoint` as it goes. */
   batches(work: Work): AsyncIterable<RowBatch<FileCell>>
 }
 
-/** About as many as in 2 MB of text. */
-export const HEAD_CELLS = 300_000
-const LEAST_HEAD_ROWS = 10
+/** 2 MB of text holds about this many cells. */
+const HEAD_CELLS = 300_000
+const CELLS_PER_BATCH = 20_000
+/** Each batch visits every column, so even a very wide table's has several rows. */
+const LEAST_BATCH_ROWS = 10
+const MOST_SAMPLE_ROWS = 200
 
-/** Each batch visits every column, so even a very wide table's has many rows. */
-export function batchRows(width: number): number {
-  return Math.max(10, Math.ceil(20_000 / width))
+export function rowsPerBatch(width: number): number {
+  return Math.max(LEAST_BATCH_ROWS, Math.ceil(CELLS_PER_BATCH / width))
+}
+
+/** How many rows a pass reads if it reads only the head. */
+export function rowsInHead(width: number): number {
+  return Math.max(LEAST_HEAD_ROWS, HEAD_CELLS / width)
 }
 
 export async function declaredReader(table: DeclaredTable, work: Work): Promise<TableReader> {
-  const { names, declaredText, warnings } = table
-  const head: TableReader['head'] = { rows: [], lines: [] }
-  for await (const { rows, lines } of table.batches(work)) {
-    Object.assign(head, { rows: rows.slice(0, 200).map((row) => row.map(cellText)), lines })
-    break
-  }
-  function read(work: Work, headOnly = false): TablePass {
-    const pass: TablePass = { batches, warnings: () => warnings, encoding: () => null, endedAt: null }
-    async function* batches(): AsyncGenerator<RowBatch<FileCell>> {
-      let rowCount = 0
-      for await (const batch of table.batches(work)) {
-        yield batch
-        rowCount += batch.rows.length
-        if (
-          headOnly &&
-          batch.fraction < 1 &&
-          rowCount >= Math.max(LEAST_HEAD_ROWS, HEAD_CELLS / names.length)
-        ) {
-          pass.endedAt = batch.fraction
-          return
-        }
-      }
-    }
-    return pass
-  }
+  const { names, declaredText } = table
   return {
     names,
     header: names,
-    head,
+    head: await firstRowsAsText(table, work),
     declaredText,
-    form: { storesNumbers: true, continental: false, writesPoints: true },
+    hints: { storesNumbers: true, usesSemicolons: false, impliesDecimalPoint: true },
     layout: { sheets: [], sheet: null, separator: null, quote: null, skipLines: 0 },
-    read
+    read: (passWork, headOnly = false) => startPass(table, passWork, headOnly)
   }
+}
+
+async function firstRowsAsText(table: DeclaredTable, work: Work): Promise<Batch> {
+  for await (const { rows, lines } of table.batches(work))
+    return { rows: rows.slice(0, MOST_SAMPLE_ROWS).map((row) => row.map(cellText)), lines }
+  return { rows: [], lines: [] }
+}
+
+function startPass(table: DeclaredTable, work: Work, headOnly: boolean): TablePass {
+  const pass: TablePass = { batches, warnings: () => table.warnings, encoding: () => null, endedAt: null }
+  const mostRows = headOnly ? rowsInHead(table.names.length) : Infinity
+
+  async function* batches(): AsyncGenerator<RowBatch<FileCell>> {
+    let rowCount = 0
+    for await (const batch of table.batches(work)) {
+      yield batch
+      rowCount += batch.rows.length
+      if (rowCount >= mostRows && batch.fraction < 1) {
+        pass.endedAt = batch.fraction
+        return
+      }
+    }
+  }
+  return pass
 }

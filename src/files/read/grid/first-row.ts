@@ -1,86 +1,107 @@
+// Where a table starts, below any titles, settings or comments.
 import { filledCells } from './grid'
-import { type Body, isRule } from './header'
+import { isSecondHeader, judgeHeader } from './header'
+import { isRule, isValue, kindOf, type TableSample } from './table-sample'
 
-/** The index of the table's first row, be it a header or data. `afterBlank` marks rows that follow a blank line. */
-export function findFirstRow(body: Body, afterBlank: boolean[]): number {
-  const first = belowTitles(body, afterBlank)
-  const { rows } = body
-  const narrow = headerOfNarrowRows(body, afterBlank, first)
-  if (narrow >= 0) return narrow
-  const above = first > 0 && !afterBlank[first] ? rows[first - 1] : []
-  const namesAll = rows[first].every((cell, column) => `${cell}${above[column] ?? ''}`.trim() !== '')
-  if (
-    filledCells(above).length > 2 &&
-    namesAll &&
-    body.isSecondHeader(rows[first], above, rows.slice(first + 1))
-  )
-    return first - 1
-  return belowSplitTitles(body, first)
+const MOST_ROWS_ABOVE_DATA = 300
+const MOST_SPLIT_TITLES = 4
+
+/** The index of the table's first row, be it a header or data. `afterBlank` marks the rows that follow a blank line. */
+export function findFirstRow(sample: TableSample, afterBlank: boolean[]): number {
+  const first = firstRowBelowTitles(sample, afterBlank)
+  const narrowHeader = headerOfNarrowRows(sample, afterBlank, first)
+  if (narrowHeader !== null) return narrowHeader
+  if (first > 0 && !afterBlank[first] && continuesHeaderAbove(sample, first)) return first - 1
+  return firstRowBelowSplitTitles(sample, first)
 }
 
-function belowTitles(body: Body, afterBlank: boolean[]): number {
-  const { rows } = body
-  const start = Math.max(
-    0,
-    rows.findIndex((row) => !body.isTitle(row) && !isRule(row))
-  )
+function firstRowBelowTitles(sample: TableSample, afterBlank: boolean[]): number {
+  const { rows } = sample
+  const isPartOfTable = (row: string[]): boolean => !sample.isTitle(row) && !isRule(row)
+  const start = Math.max(0, rows.findIndex(isPartOfTable))
+
   // Below a block of settings or a row of group titles, the true header is nearer to the data.
-  const steady = (row: string[], index: number): boolean =>
+  const startsData = (row: string[], index: number): boolean =>
     index > start &&
-    body.isData(row) &&
-    rows.slice(index + 1, index + 3).every((next) => !body.isAllNames(next))
-  const firstData = rows.slice(0, 300).findIndex(steady)
+    sample.isData(row) &&
+    rows.slice(index + 1, index + 3).every((next) => !sample.isAllNames(next))
+  const firstData = rows.slice(0, MOST_ROWS_ABOVE_DATA).findIndex(startsData)
   let best = start
   for (let index = start + 1; index < firstData; index++) {
-    const row = rows[index]
-    const above = rows[best]
-    if (!body.isAllNames(row) || body.isTitle(row) || isRule(row)) continue
-    const filled = filledCells(row).length
-    const filledAbove = filledCells(above).length
-    const misfit = above.length !== body.width && row.length === body.width && filled >= filledAbove
-    const remark =
-      /^(?:#|\/\/)|:$/.test(above[0].trim()) || above.some((cell) => body.kindOf(cell) === 'value')
-    const apart = afterBlank.slice(best + 1, index + 1).includes(true)
-    const repeated =
-      new Set(filledCells(above)).size < filledAbove && new Set(filledCells(row)).size === filled
-    if (filled > filledAbove || misfit || (filled === filledAbove && (remark || apart || repeated)))
-      best = index
+    if (!sample.isAllNames(rows[index]) || !isPartOfTable(rows[index])) continue
+    const isSetApart = afterBlank.slice(best + 1, index + 1).includes(true)
+    if (isBetterHeader(sample, rows[index], rows[best], isSetApart)) best = index
   }
   return best
 }
 
+/** Whether a row of names is likelier to be the header than one `above` it. `isSetApart` means a blank line between them. */
+function isBetterHeader(
+  { width }: TableSample,
+  row: string[],
+  above: string[],
+  isSetApart: boolean
+): boolean {
+  const names = filledCells(row)
+  const namesAbove = filledCells(above)
+  if (names.length !== namesAbove.length) return names.length > namesAbove.length
+  const fitsBetter = row.length === width && above.length !== width
+  const isAboveARemark = /^(?:#|\/\/)|:$/.test(above[0].trim()) || above.some(isValue)
+  const onlyAboveRepeats = hasRepeats(namesAbove) && !hasRepeats(names)
+  return fitsBetter || isAboveARemark || isSetApart || onlyAboveRepeats
+}
+
+function hasRepeats(names: string[]): boolean {
+  return new Set(names).size < names.length
+}
+
 /** Where columns were added part-way, the header and the first rows are so narrow that they pass for titles. */
-function headerOfNarrowRows(body: Body, afterBlank: boolean[], first: number): number {
-  const { rows } = body
-  if (!body.isData(rows[first])) return -1
-  const fits = (row: string[]): boolean =>
-    row.every(
-      (cell, column) => body.kindOf(cell) === body.kindOf(rows[first][column]) || body.kindOf(cell) === 'gap'
-    )
+function headerOfNarrowRows(sample: TableSample, afterBlank: boolean[], first: number): number | null {
+  const { rows } = sample
+  if (!sample.isData(rows[first])) return null
+  const resemblesData = (row: string[]): boolean =>
+    row.every((cell, column) => kindOf(cell) === 'missing' || kindOf(cell) === kindOf(rows[first][column]))
   let top = first
-  while (top > 0 && !afterBlank[top] && fits(rows[top - 1])) top--
-  const header = top < first && !afterBlank[top] ? rows[top - 1] : undefined
-  return header && header.length > 1 && header.length === rows[top].length && body.isAllNames(header)
-    ? top - 1
-    : -1
+  while (top > 0 && !afterBlank[top] && resemblesData(rows[top - 1])) top--
+  if (top === first || top === 0 || afterBlank[top]) return null
+  const header = rows[top - 1]
+  return header.length > 1 && header.length === rows[top].length && sample.isAllNames(header) ? top - 1 : null
+}
+
+/** A survey's row of names can be so sparse that it passes for a title above its row of options. */
+function continuesHeaderAbove(sample: TableSample, first: number): boolean {
+  const { rows } = sample
+  const above = rows[first - 1]
+  const areAllNamed = rows[first].every((cell, column) => cell.trim() || above[column]?.trim())
+  return filledCells(above).length > 2 && areAllNamed && isSecondHeader(sample, above, rows.slice(first))
 }
 
 /** A title that holds the separator falls into cells, and so can pass for the header. */
-function belowSplitTitles(body: Body, first: number): number {
-  const { rows, width } = body
-  const isSpaced = (row: string[]): boolean => row.some((cell) => /^ \S/.test(cell))
-  const isTitle = (row: string[], next: string[]): boolean => {
-    const signs = [filledCells(row).length > width, isSpaced(row) && !isSpaced(next), body.isAllNames(next)]
-    return row.some((cell) => /\S \S/.test(cell)) && signs.filter(Boolean).length >= 2
-  }
-  for (let index = first + 1; index < Math.min(first + 5, rows.length - 1); index++) {
+function firstRowBelowSplitTitles(sample: TableSample, first: number): number {
+  const { rows, width } = sample
+  const last = Math.min(first + MOST_SPLIT_TITLES, rows.length - 2)
+  for (let index = first + 1; index <= last; index++) {
     const row = rows[index]
-    const below = rows.slice(index + 1)
-    if (filledCells(row).length !== width || !rows.slice(first, index).every((title) => isTitle(title, row)))
-      continue
-    const { header, sure } = body.judgeFirstRow(row, below)
-    const units = row.some((cell) => /^\s*[([].*[)\]]$/.test(cell))
-    if (header && sure && !units && !isSpaced(row)) return index
+    if (filledCells(row).length !== width) continue
+    if (!rows.slice(first, index).every((title) => isSplitTitle(sample, title, row))) continue
+    const { isHeader, isSure } = judgeHeader(sample, row, rows.slice(index + 1))
+    const hasUnits = row.some((cell) => /^\s*[([].*[)\]]$/.test(cell))
+    if (isHeader && isSure && !hasUnits && !hasSpaceAfterSeparator(row)) return index
   }
   return first
+}
+
+/** A title has several words in a cell, and shows at least two other signs. */
+function isSplitTitle(sample: TableSample, row: string[], header: string[]): boolean {
+  if (!row.some((cell) => /\S \S/.test(cell))) return false
+  let signs = 0
+  if (filledCells(row).length > sample.width) signs++
+  if (hasSpaceAfterSeparator(row) && !hasSpaceAfterSeparator(header)) signs++
+  if (sample.isAllNames(header)) signs++
+  return signs >= 2
+}
+
+/** Prose has a space after each comma. */
+function hasSpaceAfterSeparator(row: string[]): boolean {
+  return row.some((cell) => /^ \S/.test(cell))
 }

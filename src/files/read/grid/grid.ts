@@ -13,13 +13,24 @@ export interface GridPass {
 /** A text file or a sheet as rows of cells, before anything is known about where the table lies. */
 export interface Grid extends Pick<Detected, 'separator' | 'quote'> {
   name: string
-  /** Where the file holds several grids: this one's name, and all their names. */
+  /** If the file holds several grids, these are this one's name and all their names. */
   sheet?: string
   sheets?: string[]
   read(): GridPass
 }
 
-/** Else it is a workbook's sheet. */
+/** A footer has at most this many rows, so that many are held back until the file's end. */
+export const MOST_FOOTER_ROWS = 12
+
+/** A row that has been read, but not yet handed on as data. */
+export interface PendingRow {
+  row: FileCell[]
+  line: number
+  /** The blank lines just above it. Blank lines count only once a row follows them. */
+  blanksAbove: { firstLine: number; count: number }
+}
+
+/** A grid that is not delimited text is a workbook's sheet. */
 export function isDelimited(grid: Grid): boolean {
   return grid.separator !== null
 }
@@ -33,13 +44,19 @@ export function filledCells(row: FileCell[]): string[] {
   return row.map((cell) => cellText(cell).trim()).filter((cell) => cell !== '')
 }
 
-/** The commonest value; of equally common ones, the first to reach that count. */
+/** The commonest value, or 0 if there are none. In a tie, it is the first to reach that count. */
 export function commonest(values: number[]): number {
   const counts = new Map<number, number>()
   let best = values[0] ?? 0
   for (const value of values) {
-    counts.set(value, (counts.get(value) ?? 0) + 1)
-    if ((counts.get(value) ?? 0) > (counts.get(best) ?? 0)) best = value
+    const count = (counts.get(value) ?? 0) + 1
+    counts.set(value, count)
+    if (count > (counts.get(best) ?? 0)) best = value
   }
   return best
+}
+
+/** Gives a cell the line ends that it would have in a text file, so that it is the same level in every format. */
+export function withPlainLineEnds(text: string): string {
+  return text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
 }

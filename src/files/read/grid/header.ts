@@ -1,216 +1,167 @@
-import { isMissingAmongValues } from '#core/table/missing-markers'
-import { looksLikeLimit } from '#core/table/limits'
+// Whether a table's first row names its columns, and whether the rows just under it are still part of the header.
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
-import { commonest, filledCells } from './grid'
+import { filledCells } from './grid'
+import { isRule, isValue, isWord, type TableSample } from './table-sample'
 
-type Kind = 'gap' | 'value' | 'word'
+export interface HeaderVerdict {
+  isHeader: boolean
+  /** It is false where the user should check. */
+  isSure: boolean
+}
 
-/** The most columns that are looked at, so that a very wide table opens as quickly as any. */
-const COLUMNS_SEEN = 60
-
-/** What the table's rows look like, judged from the head of the file. */
-export class Body {
-  readonly width: number
-  /** The columns that hold numbers or dates, and those that hold words. */
-  readonly valueColumns: number[] = []
-  readonly wordColumns: number[] = []
-  private readonly usualFill: number
-
-  /** `rows` holds no blank row. */
-  constructor(readonly rows: string[][]) {
-    const several = rows.filter((row) => row.length > 1)
-    const later = several.length > 0 ? several.slice(several.length >> 2) : rows
-    this.width = commonest(later.map((row) => row.length))
-    const sample = later.filter((row) => row.length === this.width).slice(-60)
-    if (sample[0] === rows[0] && sample.length > 1) sample.shift()
-    this.usualFill = commonest(sample.map((row) => filledCells(row).length))
-    for (let column = 0; column < this.width; column++) {
-      if (column >= COLUMNS_SEEN && column < this.width - 10) continue
-      const kinds = sample.map((row) => this.kindOf(row[column]))
-      const values = kinds.filter((kind) => kind === 'value').length
-      const words = kinds.filter((kind) => kind === 'word').length
-      if (values + words > 0) (values >= words ? this.valueColumns : this.wordColumns).push(column)
-    }
+/** Judges whether `row` names the columns of the rows `below` it. */
+export function judgeHeader(sample: TableSample, row: string[], below: string[][]): HeaderVerdict {
+  if (below.length === 0) {
+    const isHeader = row.some(isWord) && (!row.some(isValue) || isSeries(sample, row))
+    return { isHeader, isSure: true }
   }
-
-  /** Numbers and dates are values. Names are words. */
-  kindOf(cell = ''): Kind {
-    const text = cell.trim()
-    if (isMissingAmongValues(text)) return 'gap'
-    // A cell such as <18 may be a measurement or a column's name, so it is evidence of neither.
-    if (looksLikeLimit(text)) return 'gap'
-    return isNumber(text) || scanDate(text) ? 'value' : 'word'
+  const { values, words } = sample.countOverValueColumns(row)
+  const hasLevels = sample.countRecurringWords(row) > 0
+  if (words > 0) {
+    const isDataWithTypo = values > words && hasLevels
+    return { isHeader: !isDataWithTypo, isSure: words >= values }
   }
+  if (values === 0) return judgeAmongWords(sample, row, below)
 
-  /** Too sparse or too narrow to be the header or a row. */
-  isTitle(row: string[]): boolean {
-    const filled = filledCells(row).length
-    if (/^(?:#|\/\/)/.test(row[0]) && (row.length < this.width || row.length > this.width + 1)) return true
-    if (this.usualFill <= 1) return row.length < this.width - 1
-    if (
-      row.length === this.width &&
-      filled > 1 &&
-      this.kindOf(row[0]) === 'word' &&
-      this.kindOf(row.at(-1)) === 'word'
-    )
-      return false
-    const inPlace = (cell: string, column: number): boolean =>
-      this.kindOf(cell) === 'gap' || (this.kindOf(cell) === 'value' && this.valueColumns.includes(column))
-    if (row.length === this.width && row.slice(0, COLUMNS_SEEN).every(inPlace)) return false
-    // pandas leaves its index unnamed, so a header may hold one cell fewer than the rows.
-    if (filled === 1) return !(this.width === 2 && row.length === 2 && row[0].trim() === '')
-    return filled <= this.usualFill / 2 && !(row.length === this.width && this.isData(row))
-  }
+  // The row has values over values. Only years, dates and the like can then be names.
+  if (hasLevels) return { isHeader: false, isSure: false }
+  const isOnlySeries = isSeries(sample, row) && !below.slice(0, 3).some((other) => isSeries(sample, other))
+  const isHeader = isOnlySeries || differsInKind(sample, row, below) || standsOverLevels(sample, row, below)
+  return { isHeader, isSure: false }
+}
 
-  private kindsOverValues(row: string[]): Kind[] {
-    return this.valueColumns.map((column) => this.kindOf(row[column]))
-  }
+/** The word columns whose levels have at least this many rows each, on average. */
+function levelColumns(sample: TableSample, rows: string[][], rowsPerLevel: number): number[] {
+  return sample.wordColumns.filter((column) => {
+    const levels = new Set(rows.map((row) => row[column]))
+    return levels.size <= rows.length / rowsPerLevel
+  })
+}
 
-  isData(row: string[]): boolean {
-    const kinds = this.kindsOverValues(row)
-    const values = kinds.filter((kind) => kind === 'value').length
-    const words = kinds.filter((kind) => kind === 'word').length
-    return (
-      values > words &&
-      row.length >= this.width - 1 &&
-      filledCells(row).length > Math.min(1, this.usualFill - 1)
-    )
-  }
+const THREE_WORDS = /\S\s+\S+\s+\S/
+const ONE_OR_TWO_WORDS = /^\s*\S+(?: \S+)?\s*$/
 
-  /** It has words, and no values, where the rows have values. */
-  isAllNames(row: string[]): boolean {
-    const kinds = this.kindsOverValues(row)
-    return kinds.includes('word') && !kinds.includes('value') && this.recurring(row) === 0
-  }
+/** With no numbers to go by, a row is data if it has levels that recur, and a sentence above other sentences. */
+function judgeAmongWords(sample: TableSample, row: string[], below: string[][]): HeaderVerdict {
+  const recurring = sample.countRecurringWords(row)
+  if (recurring > sample.wordColumns.length / 2) return { isHeader: false, isSure: false }
 
-  /** How many of a row's words are found again in their columns, as levels are and names are not. */
-  private recurring(row: string[], columns = this.wordColumns): number {
-    const others = this.rows.filter((other) => other.some((cell, column) => cell !== row[column]))
-    return columns.filter(
-      (column) =>
-        this.kindOf(row[column]) === 'word' &&
-        others.some((other) => other[column]?.trim() === row[column].trim())
-    ).length
-  }
-
-  /** Whether the table's first row names the columns. `sure` is false where the user should check. */
-  judgeFirstRow(row: string[], below: string[][]): { header: boolean; sure: boolean } {
-    const kinds = this.kindsOverValues(row)
-    const words = kinds.filter((kind) => kind === 'word').length
-    const values = kinds.filter((kind) => kind === 'value').length
-    const recurring = this.recurring(row)
-    if (below.length === 0) return { header: this.isLoneHeader(row), sure: true }
-    if (words > 0) {
-      const typo = values > words && recurring > 0
-      return { header: !typo, sure: words >= values }
-    }
-    if (values === 0) return this.judgeAmongWords(row, below)
-    if (recurring > 0) return { header: false, sure: false }
-    const series = this.isSeries(row) && !below.slice(0, 3).some((other) => this.isSeries(other))
-    return {
-      header: series || this.differsInKind(row, below) || this.standsOverLevels(row, below),
-      sure: false
-    }
-  }
-
-  private isLoneHeader(row: string[]): boolean {
-    const kinds = row.map((cell) => this.kindOf(cell))
-    return kinds.includes('word') && (!kinds.includes('value') || this.isSeries(row))
-  }
-
-  /** With no numbers to go by: a row of data has levels that recur, and a sentence above other sentences. */
-  private judgeAmongWords(row: string[], below: string[][]): { header: boolean; sure: boolean } {
-    const recurring = this.recurring(row)
-    const header = recurring <= this.wordColumns.length / 2
-    if (!header) return { header, sure: recurring === 0 }
-    const isSentence = (cell = ''): boolean => /\S\s+\S+\s+\S/.test(cell)
-    const mostly = (test: (other: string[]) => boolean): boolean =>
-      below.filter(test).length > below.length / 2
-    const prose = this.wordColumns.filter((column) => mostly((other) => isSentence(other[column])))
-    const named = prose.filter(
-      (column) => /^\s*\S+(?: \S+)?\s*$/.test(row[column] ?? '') && !/[.!]/.test(row[column])
-    )
-    // Names and identifiers never recur, and so have no say.
-    const levels = this.wordColumns.filter(
-      (column) => new Set(below.map((other) => other[column])).size <= below.length / 2
-    )
-    const isData = levels.length > 0 && this.recurring(row, levels) === levels.length && named.length === 0
-    return { header: !isData, sure: recurring === 0 && (prose.length === 0 || named.length > 0) }
-  }
-
-  /** A survey tool puts each question's text, kind or options under the names. */
-  isSecondHeader(row: string[], names: string[], below: string[][]): boolean {
-    if (below.length < 2 || this.kindOf(names[0]) !== 'word') return false
-    if (row[0].trim() !== '') return this.asksQuestions(row, below)
-    // The row has nothing in the first column, where every respondent has an id or a time.
-    if (below.some(([first]) => first.trim() === '')) return false
-    const ofKind = (kind: Kind): number[] =>
-      [...row.keys()].filter((column) => this.kindOf(row[column]) === kind)
-    const words = ofKind('word')
-    const values = ofKind('value')
-    const isOption = (column: number): boolean => !names[column]?.trim()
-    // The points of a scale are numbers, under one name and the blanks after it.
-    if (values.some((column) => !isOption(column) && names[column + 1] !== '')) return false
-    const strange = words.filter((column) => !below.some((other) => other[column] === row[column]))
-    const options = [...words, ...(strange.length > 0 ? values : [])].filter(isOption)
-    return strange.length + options.length >= 2 && (options.length > 0 || strange.length === words.length)
-  }
-
-  /** It has no value, and over each of several columns of a few levels, a phrase much longer than they are. */
-  private asksQuestions(row: string[], below: string[][]): boolean {
-    const levels = this.wordColumns.filter(
-      (column) => new Set(below.map((other) => other[column])).size <= below.length / 3
-    )
-    const isQuestion = (column: number): boolean =>
-      /\S \S+ \S/.test(row[column] ?? '') &&
-      below.every((other) => 1.5 * (other[column]?.length ?? 0) < row[column].length)
-    return (
-      levels.length >= 2 && levels.every(isQuestion) && !row.some((cell) => this.kindOf(cell) === 'value')
-    )
-  }
-
-  /** Names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
-  private isSeries(row: string[]): boolean {
-    const cells = this.valueColumns
-      .map((column) => row[column] ?? '')
-      .filter((cell) => this.kindOf(cell) === 'value')
-    const numbers = cells.map((cell) => parseNumber(cell))
-    const steps = numbers.slice(1).map((number, index) => number - numbers[index])
-    const years = numbers.every((number) => Number.isInteger(number) && number >= 1900 && number <= 2100)
-    const counting = numbers[0] === 0 && steps.every((step) => step === 1)
-    const monotone = steps.every((step) => step > 0) || steps.every((step) => step < 0)
-    return monotone && numbers.length >= (years ? 2 : counting ? (row[0] === '' ? 2 : 3) : 8)
-  }
-
-  /** Dates over numbers, or rising whole numbers over fractions. */
-  private differsInKind(row: string[], below: string[][]): boolean {
-    const over = (top: (cell: string) => boolean, rest: (cell: string) => boolean): number[] =>
-      this.valueColumns.filter(
-        (column) => top(row[column] ?? '') && below.slice(0, 5).every((other) => rest(other[column] ?? ''))
-      )
-    if (over((cell) => scanDate(cell) !== null, isNumber).length >= 2) return true
-    const whole = over(
-      (cell) => /^\s*\d+$/.test(cell),
-      (cell) => parseNumber(cell) % 1 !== 0
-    )
-    const rising = whole.slice(1).every((column, place) => Number(row[column]) > Number(row[whole[place]]))
-    return whole.length >= 3 && whole.length === this.valueColumns.length && rising
-  }
-
-  /** Every column of words repeats a few levels, and this row has none of them. */
-  private standsOverLevels(row: string[], below: string[][]): boolean {
-    const repeats = (column: number): boolean =>
-      new Set(below.map((other) => other[column])).size <= below.length / 10
-    return (
-      this.wordColumns.length > 0 &&
-      this.wordColumns.every((column) => this.kindOf(row[column]) === 'word' && repeats(column))
-    )
+  const proseColumns = sample.wordColumns.filter((column) => {
+    const sentences = below.filter((other) => THREE_WORDS.test(other[column] ?? ''))
+    return sentences.length > below.length / 2
+  })
+  const isShortName = (cell = ''): boolean => ONE_OR_TWO_WORDS.test(cell) && !/[.!]/.test(cell)
+  const hasNameOverProse = proseColumns.some((column) => isShortName(row[column]))
+  // People's names and identifiers never recur, so only columns of levels count.
+  const columns = levelColumns(sample, below, 2)
+  const hasAllLevels = columns.length > 0 && sample.countRecurringWords(row, columns) === columns.length
+  return {
+    isHeader: hasNameOverProse || !hasAllLevels,
+    isSure: recurring === 0 && (proseColumns.length === 0 || hasNameOverProse)
   }
 }
 
-/** Lines such as ---- or |---|---|, which databases and Markdown draw under a header. */
-export function isRule(row: string[]): boolean {
-  const cells = filledCells(row)
-  return cells.some((cell) => /[-=]{3}/.test(cell)) && cells.every((cell) => /^[-=+:| ]+$/.test(cell))
+/** It takes this many numbers in steady order to pass for names, unless they are years or count from 0. */
+const LEAST_SERIES_LENGTH = 8
+
+/** Whether a row's numbers are names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
+function isSeries(sample: TableSample, row: string[]): boolean {
+  const cells = sample.valueColumns.map((column) => row[column] ?? '').filter(isValue)
+  const numbers = cells.map((cell) => parseNumber(cell))
+  const steps = numbers.slice(1).map((number, index) => number - numbers[index])
+  const isMonotone = steps.every((step) => step > 0) || steps.every((step) => step < 0)
+  if (!isMonotone) return false
+  const areYears = numbers.every((number) => Number.isInteger(number) && number >= 1900 && number <= 2100)
+  if (areYears) return numbers.length >= 2
+  const countsFromZero = numbers[0] === 0 && steps.every((step) => step === 1)
+  const hasUnnamedIndex = row[0] === ''
+  if (countsFromZero) return numbers.length >= (hasUnnamedIndex ? 2 : 3)
+  return numbers.length >= LEAST_SERIES_LENGTH
+}
+
+const ROWS_COMPARED = 5
+
+/** Whether a row has dates over numbers, or rising whole numbers over fractions. */
+function differsInKind({ valueColumns }: TableSample, row: string[], below: string[][]): boolean {
+  const nextRows = below.slice(0, ROWS_COMPARED)
+  const cellsBelow = (column: number): string[] => nextRows.map((other) => other[column] ?? '')
+  const isDateOverNumbers = (column: number): boolean =>
+    scanDate(row[column] ?? '') !== null && cellsBelow(column).every(isNumber)
+  if (valueColumns.filter(isDateOverNumbers).length >= 2) return true
+
+  const isWholeOverFractions = (column: number): boolean =>
+    /^\s*\d+$/.test(row[column] ?? '') && cellsBelow(column).every((cell) => parseNumber(cell) % 1 !== 0)
+  if (valueColumns.length < 3 || !valueColumns.every(isWholeOverFractions)) return false
+  const numbers = valueColumns.map((column) => Number(row[column]))
+  return numbers.slice(1).every((number, index) => number > numbers[index])
+}
+
+/** Whether every column of words repeats a few levels, and the row has a word of its own over each. */
+function standsOverLevels(sample: TableSample, row: string[], below: string[][]): boolean {
+  const { wordColumns } = sample
+  if (wordColumns.length === 0 || !wordColumns.every((column) => isWord(row[column]))) return false
+  return levelColumns(sample, below, 10).length === wordColumns.length
+}
+
+/** A header has at most this many rules and lines of units under it. */
+const MOST_SUBHEADERS = 3
+
+/** How many of the `rows` under the names are rules, units or questions, as loggers and survey tools write them. */
+export function countSubheaders(sample: TableSample, names: string[], rows: string[][]): number {
+  const count = rows.findIndex((row) => !isRule(row) && !isUnitsRow(sample, row))
+  if (count === 0 && isSecondHeader(sample, names, rows)) return 1
+  return count >= 0 && count <= MOST_SUBHEADERS ? count : 0
+}
+
+/** A single word over a column of values may be a typo, so it takes more to make a row of units. */
+function isUnitsRow(sample: TableSample, row: string[]): boolean {
+  const saysNoUnits = row.includes('') && filledCells(row).every((cell) => cell === '-')
+  if (saysNoUnits) return true
+  if (!sample.isAllNames(row)) return false
+  const { valueColumns, wordColumns } = sample
+  const units = valueColumns.filter((column) => isWord(row[column])).map((column) => row[column].trim())
+  if (units.length >= 2 || /^[([].*[)\]]$/.test(units[0])) return true
+  const isBlankOverWords = wordColumns.length > 0 && wordColumns.every((column) => !row[column]?.trim())
+  return isBlankOverWords && /^\D{1,8}$/.test(units[0])
+}
+
+/** Whether the first of the `rows` under the names holds each question's text, kind or options, as in a survey. */
+export function isSecondHeader(sample: TableSample, names: string[], rows: string[][]): boolean {
+  const [row, ...below] = rows
+  if (below.length < 2 || !isWord(names[0])) return false
+  if (row[0].trim() !== '') return asksQuestions(sample, row, below)
+  // The row has nothing in the first column, where every respondent has an id or a time.
+  const isFirstColumnFull = below.every((other) => other[0].trim() !== '')
+  return isFirstColumnFull && listsOptions(names, row, below)
+}
+
+/** A question with several options has its name over the first of them, and blanks over the others. */
+function listsOptions(names: string[], row: string[], below: string[][]): boolean {
+  const columns = [...row.keys()]
+  const wordColumns = columns.filter((column) => isWord(row[column]))
+  const valueColumns = columns.filter((column) => isValue(row[column]))
+  const isUnnamed = (column: number): boolean => !names[column]?.trim()
+  // The row's only numbers may be the points of a scale, under one name and the blanks after it.
+  const isPointOfScale = (column: number): boolean => isUnnamed(column) || names[column + 1] === ''
+  if (!valueColumns.every(isPointOfScale)) return false
+
+  const newWords = wordColumns.filter(
+    (column) => !below.some((other) => other[column] === row[column])
+  ).length
+  let options = wordColumns.filter(isUnnamed).length
+  if (newWords > 0) options += valueColumns.filter(isUnnamed).length
+  return newWords + options >= 2 && (options > 0 || newWords === wordColumns.length)
+}
+
+/** A question is this many times as long as any of its answers. */
+const QUESTION_LENGTH_RATIO = 1.5
+
+/** Whether a row has no value, and a long phrase over each of several columns of a few levels. */
+function asksQuestions(sample: TableSample, row: string[], below: string[][]): boolean {
+  const columns = levelColumns(sample, below, 3)
+  const isQuestion = (column: number): boolean =>
+    /\S \S+ \S/.test(row[column] ?? '') &&
+    below.every((other) => QUESTION_LENGTH_RATIO * (other[column]?.length ?? 0) < row[column].length)
+  return columns.length >= 2 && columns.every(isQuestion) && !row.some(isValue)
 }

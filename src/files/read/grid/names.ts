@@ -2,23 +2,32 @@ import { listed, quoted } from '#core/phrases'
 import { cleanLevel } from '#core/table/level-column'
 import type { ReadWarning } from '#core/table/read-options'
 
-/** Names that are unique and never empty. */
+const RENAMES_SHOWN = 5
+
+/** Makes names that are unique and never empty. A blank becomes "column 3", and a second "size" becomes "size (2)". */
 export function nameColumns(header: string[]): { names: string[]; warnings: ReadWarning[] } {
-  const typed = header.map((cell) => cleanLevel(cell).replace(/\s*\n\s*/g, ' '))
-  const reserved = new Set(typed)
-  const copies = new Map<string, number>()
-  const renamed: string[] = []
-  const names = typed.map((name, column) => {
-    const base = name || `column ${column + 1}`
-    let copy = copies.get(base) ?? (name === '' && reserved.has(base) ? 1 : 0)
-    let unique = base
-    if (copy++ > 0) while (reserved.has((unique = `${base} (${copy})`))) copy++
-    copies.set(base, copy)
-    reserved.add(unique)
-    if (name !== '' && unique !== name)
-      renamed.push(`${quoted(name)} in column ${column + 1} became ${quoted(unique)}`)
-    return unique
+  const typedNames = header.map((cell) => cleanLevel(cell).replace(/\s*\n\s*/g, ' '))
+  const taken = new Set(typedNames)
+  /** For each name, the number that its latest copy got. */
+  const lastCopies = new Map<string, number>()
+  const renames: string[] = []
+
+  const names = typedNames.map((typed, column) => {
+    const base = typed || `column ${column + 1}`
+    // A name that the file gives to a column comes before the same name as a number for a blank.
+    const isTypedElsewhere = typed === '' && taken.has(base)
+    const lastCopy = lastCopies.get(base) ?? (isTypedElsewhere ? 1 : 0)
+    let copy = lastCopy + 1
+    while (copy > 1 && taken.has(`${base} (${copy})`)) copy++
+    const name = copy === 1 ? base : `${base} (${copy})`
+    lastCopies.set(base, copy)
+    taken.add(name)
+    if (typed !== '' && name !== typed)
+      renames.push(`${quoted(typed)} in column ${column + 1} became ${quoted(name)}`)
+    return name
   })
-  const message = `Some columns share a name, so ${listed(renamed.slice(0, 5), renamed.length)}.`
-  return { names, warnings: renamed.length > 0 ? [{ code: 'repeated-names', message }] : [] }
+
+  if (renames.length === 0) return { names, warnings: [] }
+  const message = `Some columns share a name, so ${listed(renames.slice(0, RENAMES_SHOWN), renames.length)}.`
+  return { names, warnings: [{ code: 'repeated-names', message }] }
 }

@@ -1,6 +1,7 @@
 import { usage } from '#core/errors'
 import { quoted, quotedList } from '#core/phrases'
 import type { ReadWarning } from '#core/table/read-options'
+import { MOST_NAMES_LISTED } from '#core/table/table'
 import { UNPACK, unsupported } from '../bytes/unsupported'
 import { type Grid, type GridPass, isBlank } from './grid'
 
@@ -11,48 +12,75 @@ export interface Sheet {
   open(): Promise<Grid>
 }
 
-/** Unless the user has chosen, the first sheet that holds a table: a cover or notes may precede it. */
+interface OpenSheet {
+  sheet: Sheet
+  grid: Grid
+}
+
+const MOST_SHEETS_TRIED = 8
+const MOST_SHEETS_OFFERED = 3
+
+/** Opens the sheet that the user has chosen, or else the first that holds a table. */
 export async function chooseSheet(file: string, sheets: Sheet[], chosen: string | undefined): Promise<Grid> {
   if (sheets.length === 0) throw unsupported(file, 'an archive with no sheet or text table in it', UNPACK)
+  const allNames = sheets.map(({ name }) => name)
+  if (chosen !== undefined) {
+    const sheet = sheetNamed(file, sheets, chosen)
+    return { ...(await sheet.open()), sheets: allNames, sheet: sheet.name }
+  }
+
   const visible = sheets.filter(({ hidden }) => !hidden)
-  const candidates =
-    chosen === undefined
-      ? (visible.length > 0 ? visible : sheets).slice(0, 8)
-      : [sheetNamed(file, sheets, chosen)]
-  let best = { sheet: candidates[0], grid: await candidates[0].open(), rank: -1 }
-  for (const sheet of candidates.length > 1 ? candidates : []) {
-    const grid = sheet === best.sheet ? best.grid : await sheet.open()
-    const rank = await tableRank(grid)
-    if (rank > best.rank) best = { sheet, grid, rank }
-    if (rank === 2) break
-  }
-  const { sheet, grid } = best
-  const others =
-    chosen === undefined ? visible.filter((other) => other !== sheet).map(({ name }) => name) : []
-  const warning: ReadWarning = {
-    code: 'other-sheets',
-    message: `Only ${quoted(sheet.name)} was read. The file also holds ${quotedList(others, 3)}.`,
-    remedies: others.slice(0, 3).map((name) => ({ label: `Read ${quoted(name)}`, change: { sheet: name } }))
-  }
+  const candidates = visible.length > 0 ? visible : sheets
+  const { sheet, grid } = await firstWithTable(candidates.slice(0, MOST_SHEETS_TRIED))
+  const otherNames = visible.filter((other) => other !== sheet).map(({ name }) => name)
+
   function read(): GridPass {
     const pass = grid.read()
-    return others.length > 0 ? { ...pass, warnings: () => [warning, ...pass.warnings()] } : pass
+    if (otherNames.length === 0) return pass
+    return { ...pass, warnings: () => [otherSheetsWarning(sheet.name, otherNames), ...pass.warnings()] }
   }
-  return { ...grid, sheets: sheets.map(({ name }) => name), sheet: sheet.name, read }
+  return { ...grid, sheets: allNames, sheet: sheet.name, read }
 }
 
-/** 0 for an empty sheet, 2 for several rows of several cells, and 1 for anything between. */
-async function tableRank(grid: Grid): Promise<number> {
-  let filled = 0
-  let wide = 0
+/** A cover or notes may precede the table. If no sheet holds one, this gives the first that holds anything. */
+async function firstWithTable(candidates: Sheet[]): Promise<OpenSheet> {
+  const first = { sheet: candidates[0], grid: await candidates[0].open() }
+  if (candidates.length === 1) return first
+  let firstFilled: OpenSheet | undefined
+  for (const sheet of candidates) {
+    const grid = sheet === first.sheet ? first.grid : await sheet.open()
+    const content = await contentOf(grid)
+    if (content === 'table') return { sheet, grid }
+    if (content === 'a few cells') firstFilled ??= { sheet, grid }
+  }
+  return firstFilled ?? first
+}
+
+/** A table has this many rows of several cells, or is a single column that is longer than any notes. */
+const LEAST_WIDE_ROWS = 3
+const MOST_ROWS_OF_NOTES = 200
+
+async function contentOf(grid: Grid): Promise<'table' | 'a few cells' | 'nothing'> {
+  let filledRows = 0
+  let wideRows = 0
   for await (const { rows } of grid.read().batches) {
-    filled += rows.filter((row) => !isBlank(row)).length
-    wide += rows.filter((row) => row.filter((cell) => cell !== '').length > 1).length
-    if (wide > 2 || filled > 200) break
+    filledRows += rows.filter((row) => !isBlank(row)).length
+    wideRows += rows.filter((row) => row.filter((cell) => cell !== '').length > 1).length
+    if (wideRows >= LEAST_WIDE_ROWS || filledRows > MOST_ROWS_OF_NOTES) return 'table'
   }
-  return wide > 2 || filled > 200 ? 2 : Math.min(1, filled)
+  return filledRows > 0 ? 'a few cells' : 'nothing'
 }
 
+function otherSheetsWarning(name: string, otherNames: string[]): ReadWarning {
+  const offered = otherNames.slice(0, MOST_SHEETS_OFFERED)
+  return {
+    code: 'other-sheets',
+    message: `Only ${quoted(name)} was read. The file also holds ${quotedList(otherNames, MOST_SHEETS_OFFERED)}.`,
+    remedies: offered.map((sheet) => ({ label: `Read ${quoted(sheet)}`, change: { sheet } }))
+  }
+}
+
+/** Finds a sheet by its name, by that in any case, or by its number from 1. */
 function sheetNamed(file: string, sheets: Sheet[], name: string): Sheet {
   const sheet =
     sheets.find((candidate) => candidate.name === name) ??
@@ -61,7 +89,7 @@ function sheetNamed(file: string, sheets: Sheet[], name: string): Sheet {
   if (sheet) return sheet
   const names = sheets.map((candidate) => candidate.name)
   throw usage(
-    `${quoted(file)} has no sheet named ${quoted(name)}. It has ${quotedList(names, 12)}.`,
+    `${quoted(file)} has no sheet named ${quoted(name)}. It has ${quotedList(names, MOST_NAMES_LISTED)}.`,
     'unknown-sheet'
   )
 }

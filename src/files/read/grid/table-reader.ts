@@ -1,25 +1,28 @@
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import type { Batch, FileCell, RowBatch } from '#core/table/batch'
-import type { FileForm } from '#core/table/habits'
+import type { FormatHints } from '#core/table/conventions'
 import { declaresShape, type Detected, type InputFormat, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 
 /** The table in a file of any format. The import, the preview and prediction all read through this. */
 export interface TableReader {
-  /** Unique and never empty. */
+  /** The names are unique and never empty. */
   names: string[]
   /** The names as typed. Null if the file does not name its columns. */
   header: string[] | null
   /** The first rows, as text. */
   head: Batch
-  form: FileForm
+  hints: FormatHints
   /** The columns that the file declares to be text. */
   declaredText?: Set<number>
   layout: Pick<Detected, 'sheets' | 'sheet' | 'separator' | 'quote' | 'skipLines'>
   /** With `headOnly`, the pass ends after about 2 MB. */
   read(work: Work, headOnly?: boolean): TablePass
 }
+
+/** Even a very wide table's head has this many rows. */
+export const LEAST_HEAD_ROWS = 10
 
 /** What a reader is opened for. */
 export interface Purpose {
@@ -34,7 +37,7 @@ export interface Purpose {
 
 /** One pass over the rows. All but `batches` is final once they have ended. */
 export interface TablePass {
-  /** It checkpoints, but reports no progress. */
+  /** It calls the work's `checkpoint` as it goes, but reports no progress. */
   batches(): AsyncIterable<RowBatch<FileCell>>
   warnings(): ReadWarning[]
   encoding(): string | null
@@ -49,13 +52,11 @@ export function noRowsError(
 ): MarginError {
   if (declaresShape(format))
     return new MarginError('no-rows', `${quoted(name)} has no rows. Choose a file with data in it.`)
-  const leftOut = pass.warnings().find(({ code }) => code === 'long-rows')
-  return new MarginError(
-    'no-rows',
-    `${quoted(name)} has a header but no rows. ${leftOut?.message ?? 'Choose a file with data under its header.'}`,
-    {
-      remedies:
-        leftOut?.remedies ?? (header ? [{ label: 'Read the header as data', change: { header: false } }] : [])
-    }
-  )
+  const opening = `${quoted(name)} has a header but no rows.`
+  const longRows = pass.warnings().find(({ code }) => code === 'long-rows')
+  const advice = longRows?.message ?? 'Choose a file with data under its header.'
+  const headerRemedies = header ? [{ label: 'Read the header as data', change: { header: false } }] : []
+  return new MarginError('no-rows', `${opening} ${advice}`, {
+    remedies: longRows?.remedies ?? headerRemedies
+  })
 }

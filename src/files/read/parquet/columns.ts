@@ -5,21 +5,25 @@ import { parseFloat16 } from 'hyparquet/src/convert.js'
 import type { FileCell } from '#core/table/batch'
 import { DAY } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
+import { withPlainLineEnds } from '../grid/grid'
 
 /** A value of one of Parquet's physical types. */
-export type Stored = boolean | number | bigint | Uint8Array
+export type PhysicalValue = boolean | number | bigint | Uint8Array
 
 export interface ParquetColumn {
   /** The field of a struct is called as in `address.city`. */
   name: string
   /** Its place among a row group's column chunks. */
   leaf: number
-  /** From the schema's root. */
+  /** The nodes from the schema's root down to this field. */
   path: SchemaTree[]
   isText: boolean
-  cellOf(value: Stored): FileCell
+  toCell: ToCell
 }
 
+type ToCell = (value: PhysicalValue) => FileCell
+
+/** A field of these types holds no single number, date or text. */
 const NO_SINGLE_VALUE = [
   'LIST',
   'MAP',
@@ -32,67 +36,90 @@ const NO_SINGLE_VALUE = [
 ]
 
 /** `leftOut` names the fields that hold something other than one number, date or text in each row. */
-export function columnsOf(root: SchemaTree): { columns: ParquetColumn[]; leftOut: string[] } {
+export function listColumns(root: SchemaTree): { columns: ParquetColumn[]; leftOut: string[] } {
   const columns: ParquetColumn[] = []
   const leftOut: string[] = []
-  let leaf = 0
-  const leaves = ({ children }: SchemaTree): number =>
-    children.length === 0 ? 1 : children.reduce((sum, child) => sum + leaves(child), 0)
-  function visit(node: SchemaTree, above: SchemaTree[]): void {
+  let nextLeaf = 0
+
+  function visit(node: SchemaTree, ancestors: SchemaTree[]): void {
     const { element, children } = node
     const name = node.path.join('.')
-    const path = [...above, node]
-    if (element.repetition_type === 'REPEATED' || NO_SINGLE_VALUE.includes(kindOf(element))) {
+    const path = [...ancestors, node]
+    if (element.repetition_type === 'REPEATED' || NO_SINGLE_VALUE.includes(logicalTypeOf(element))) {
       leftOut.push(name)
-      leaf += leaves(node)
-    } else if (children.length > 0) for (const child of children) visit(child, path)
-    else {
-      const cellOf = meaningOf(element)
-      columns.push({ name, leaf: leaf++, path, isText: cellOf === textCell, cellOf })
+      nextLeaf += countLeaves(node)
+    } else if (children.length > 0) {
+      for (const child of children) visit(child, path)
+    } else {
+      const toCell = logicalConversion(element) ?? physicalConversion(element)
+      columns.push({ name, leaf: nextLeaf, path, isText: toCell === textCell, toCell })
+      nextLeaf++
     }
   }
+
   for (const child of root.children) visit(child, [root])
   return { columns, leftOut }
 }
 
+function countLeaves({ children }: SchemaTree): number {
+  return children.length === 0 ? 1 : children.reduce((sum, child) => sum + countLeaves(child), 0)
+}
+
 /** Older writers give only the converted type, such as TIME_MILLIS. */
-function kindOf({ logical_type: logical, converted_type: converted }: SchemaElement): string {
+function logicalTypeOf({ logical_type: logical, converted_type: converted }: SchemaElement): string {
   return logical?.type ?? converted?.replace(/_M(?:ILLI|ICRO)S$/, '') ?? ''
 }
 
-const PER_MILLISECOND = { MILLIS: 1n, MICROS: 1000n, NANOS: 1_000_000n }
-/** The Julian day of 1970-01-01, from which Impala and Spark count their timestamps of 96 bits. */
-const JULIAN_1970 = 2_440_588
+const TICKS_PER_MILLISECOND = { MILLIS: 1n, MICROS: 1000n, NANOS: 1_000_000n }
 
-function meaningOf(element: SchemaElement): ParquetColumn['cellOf'] {
-  const { type, logical_type: logical, converted_type: converted = '' } = element
-  const unit =
-    logical && 'unit' in logical ? logical.unit : converted.endsWith('MICROS') ? 'MICROS' : 'MILLIS'
-  const milliseconds = (value: Stored): number => Number(BigInt(value as bigint) / PER_MILLISECOND[unit])
-  const kind = kindOf(element)
-  if (kind === 'DECIMAL')
-    return decimalCell(logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0))
-  if (kind === 'DATE') return (value) => dateCell(Number(value), false)
-  if (kind === 'TIMESTAMP') return (value) => dateCell(milliseconds(value) / DAY, true)
-  if (kind === 'TIME') return (value) => formatDate((milliseconds(value) % DAY) / DAY, true).slice(11)
-  if (kind === 'FLOAT16') return (value) => numberCell(parseFloat16(value as Uint8Array) ?? NaN)
-  if (kind === 'UUID') return (value) => hexOf(value).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
-  const unsigned = logical?.type === 'INTEGER' ? !logical.isSigned : converted.startsWith('UINT')
+function timeUnitOf({
+  logical_type: logical,
+  converted_type: converted
+}: SchemaElement): keyof typeof TICKS_PER_MILLISECOND {
+  if (logical && 'unit' in logical) return logical.unit
+  return converted?.endsWith('MICROS') ? 'MICROS' : 'MILLIS'
+}
+
+/** The conversion that a field's logical type calls for, or null if its physical type says all. */
+function logicalConversion(element: SchemaElement): ToCell | null {
+  const { logical_type: logical } = element
+  const ticks = TICKS_PER_MILLISECOND[timeUnitOf(element)]
+  const milliseconds = (value: PhysicalValue): number => Number(BigInt(value as bigint) / ticks)
+  switch (logicalTypeOf(element)) {
+    case 'DECIMAL':
+      return decimalConversion(logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0))
+    case 'DATE':
+      return (value) => dateCell(Number(value), false)
+    case 'TIMESTAMP':
+      return (value) => dateCell(milliseconds(value) / DAY, true)
+    case 'TIME':
+      return (value) => formatDate((milliseconds(value) % DAY) / DAY, true).slice('1970-01-01 '.length)
+    case 'FLOAT16':
+      return (value) => numberCell(parseFloat16(value as Uint8Array) ?? NaN)
+    case 'UUID':
+      return (value) => hexOf(value).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
+    default:
+      return null
+  }
+}
+
+function physicalConversion({
+  type,
+  logical_type: logical,
+  converted_type: converted
+}: SchemaElement): ToCell {
+  const isUnsigned = logical?.type === 'INTEGER' ? !logical.isSigned : converted?.startsWith('UINT')
   switch (type) {
     case 'BOOLEAN':
       return (value) => (value ? 'True' : 'False')
     case 'INT32':
-      return (value) => (unsigned ? Number(value) >>> 0 : Number(value))
+      return (value) => (isUnsigned ? Number(value) >>> 0 : Number(value))
     case 'INT64':
-      return (value) => wholeCell(unsigned ? BigInt.asUintN(64, value as bigint) : (value as bigint))
+      return (value) => wholeCell(isUnsigned ? BigInt.asUintN(64, value as bigint) : (value as bigint))
     case 'INT96':
-      return (value) => {
-        const day = (value as bigint) >> 64n
-        const nanoseconds = BigInt.asIntN(64, value as bigint)
-        return dateCell(Number(day) - JULIAN_1970 + Number(nanoseconds / 1_000_000n) / DAY, true)
-      }
+      return (value) => int96Cell(value as bigint)
     case 'FLOAT':
-      return (value) => numberCell(asWritten(value as number))
+      return (value) => numberCell(shortDecimalOf(value as number))
     case 'DOUBLE':
       return (value) => numberCell(value as number)
     default:
@@ -100,8 +127,19 @@ function meaningOf(element: SchemaElement): ParquetColumn['cellOf'] {
   }
 }
 
+const JULIAN_DAY_OF_1970 = 2_440_588
+
+/** Impala and Spark write a timestamp as a Julian day in the high 32 bits, and nanoseconds in the low 64. */
+function int96Cell(value: bigint): FileCell {
+  const julianDay = Number(value >> 64n)
+  const milliseconds = Number(BigInt.asIntN(64, value) / TICKS_PER_MILLISECOND.NANOS)
+  return dateCell(julianDay - JULIAN_DAY_OF_1970 + milliseconds / DAY, true)
+}
+
+/** NaN is a blank. An infinity is text, so that its column points it out. */
 function numberCell(value: number): FileCell {
-  return Number.isFinite(value) ? value : Number.isNaN(value) ? '' : String(value)
+  if (Number.isFinite(value)) return value
+  return Number.isNaN(value) ? '' : String(value)
 }
 
 /** Past 2⁵³ a number would lose digits, so it is text, which its column takes for a code. */
@@ -109,16 +147,20 @@ function wholeCell(value: bigint): FileCell {
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
 }
 
+/** Single precision holds about this many significant digits. */
+const FLOAT_DIGITS = 7
+/** These are the powers that a double holds exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
 
 /** The single-precision 0.1 is 0.10000000149 as a double. This gives the short decimal back, where there is one. */
-function asWritten(value: number): number {
-  const scale = POWERS_OF_TEN[6 - Math.floor(Math.log10(Math.abs(value)))]
+function shortDecimalOf(value: number): number {
+  const scale = POWERS_OF_TEN[FLOAT_DIGITS - 1 - Math.floor(Math.log10(Math.abs(value)))]
   const short = Math.round(value * scale) / scale
   return Math.fround(short) === value ? short : value
 }
 
-function decimalCell(scale: number): ParquetColumn['cellOf'] {
+/** A decimal is stored as a whole number, or as its bytes in two's complement. `scale` is its number of decimals. */
+function decimalConversion(scale: number): ToCell {
   return (value) => {
     const digits =
       value instanceof Uint8Array
@@ -128,7 +170,7 @@ function decimalCell(scale: number): ParquetColumn['cellOf'] {
   }
 }
 
-/** The years 1 and 10000, as days from 1970. */
+/** These are the starts of the years 1 and 10000, in days from 1970. */
 const FIRST_DAY = -719_162
 const LAST_DAY = 2_932_897
 
@@ -138,16 +180,18 @@ function dateCell(days: number, withTime: boolean): FileCell {
     : `day ${Math.floor(days)} from 1970`
 }
 
-const bufferOf = (value: Stored): Buffer => {
+function bufferOf(value: PhysicalValue): Buffer {
   const { buffer, byteOffset, length } = value as Uint8Array
   return Buffer.from(buffer, byteOffset, length)
 }
 
-const hexOf = (value: Stored): string => bufferOf(value).toString('hex')
+function hexOf(value: PhysicalValue): string {
+  return bufferOf(value).toString('hex')
+}
 
 /** Older writers do not mark their text as such, so only bytes that are no text are given in hexadecimal. */
-function textCell(value: Stored): FileCell {
+function textCell(value: PhysicalValue): FileCell {
   const text = bufferOf(value).toString()
   if (text.includes('\ufffd') && !isUtf8(value as Uint8Array)) return `0x${hexOf(value)}`
-  return text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
+  return withPlainLineEnds(text)
 }

@@ -1,7 +1,14 @@
 // One column of one row group, decoded a page at a time. hyparquet's own readers decode a whole group at once,
 // which takes seconds with no way to cancel, and they trust the counts in a damaged file.
 import zlib from 'node:zlib'
-import type { ColumnMetaData, Compressors, DataReader, DecodedArray, PageHeader } from 'hyparquet'
+import type {
+  ColumnMetaData,
+  Compressors,
+  DataReader,
+  DecodedArray,
+  PageHeader,
+  SchemaElement
+} from 'hyparquet'
 import { decompressLz4, decompressLz4Raw } from 'hyparquet-compressors'
 import { parquetHeader } from 'hyparquet/src/column.js'
 import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js'
@@ -10,152 +17,200 @@ import { readPlain } from 'hyparquet/src/plain.js'
 import { getMaxDefinitionLevel } from 'hyparquet/src/schema.js'
 import { readVarInt } from 'hyparquet/src/thrift.js'
 import type { FileCell } from '#core/table/batch'
-import type { ParquetColumn, Stored } from './columns'
+import type { ParquetColumn, PhysicalValue } from './columns'
 
-/** Node's own are faster than those in JavaScript, and stop at the length that the page declares. */
-const withinLength =
-  (decompress: (bytes: Uint8Array, options: { maxOutputLength: number }) => Uint8Array) =>
-  (bytes: Uint8Array, length: number): Uint8Array =>
-    decompress(bytes, { maxOutputLength: Math.max(1, length) })
+type Decompress = (bytes: Uint8Array, options: { maxOutputLength: number }) => Uint8Array
+
+/** Node's decompressors are faster than those in JavaScript, and can stop at the length that the page declares. */
+function withLengthLimit(decompress: Decompress): (bytes: Uint8Array, length: number) => Uint8Array {
+  return (bytes, length) => decompress(bytes, { maxOutputLength: Math.max(1, length) })
+}
 
 /** hyparquet has Snappy built in. */
 export const compressors: Compressors = {
-  GZIP: withinLength(zlib.gunzipSync),
-  BROTLI: withinLength(zlib.brotliDecompressSync),
-  ZSTD: withinLength(zlib.zstdDecompressSync),
+  GZIP: withLengthLimit(zlib.gunzipSync),
+  BROTLI: withLengthLimit(zlib.brotliDecompressSync),
+  ZSTD: withLengthLimit(zlib.zstdDecompressSync),
   LZ4: decompressLz4,
   LZ4_RAW: decompressLz4Raw
 }
 
-export function ensure(sound: unknown): asserts sound {
-  if (!sound) throw new RangeError('The Parquet file contradicts itself.')
+/** Throws if something that holds in every sound file does not. The caller reports the file as damaged. */
+export function assertSound(condition: unknown): asserts condition {
+  if (!condition) throw new RangeError('The Parquet file contradicts itself.')
 }
 
-const readerOf = (bytes: Uint8Array, offset = 0): DataReader => ({
-  view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
-  offset
-})
+function dataReader(bytes: Uint8Array, offset = 0): DataReader {
+  return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset }
+}
 
-/** Walks the runs of a run-length encoding, so that none can claim billions of values. */
-function checkRuns(bytes: Uint8Array, start: number, bitWidth: number, count: number): void {
-  ensure(bitWidth <= 32)
-  const reader = readerOf(bytes, start)
-  for (let seen = 0; seen < count && reader.offset < bytes.length;) {
+/** Some writers pad their last run to a whole block, of up to this many values. */
+const MOST_PADDING = 4096
+/** Where run-length encoded data has its length before it, that takes this many bytes. */
+const LENGTH_BYTES = 4
+
+/** Walks the runs of Parquet's hybrid of run-length encoding and bit packing, so that none can claim billions of values. */
+function checkRuns(bytes: Uint8Array, start: number, bitWidth: number, valueCount: number): void {
+  assertSound(bitWidth <= 32)
+  const reader = dataReader(bytes, start)
+  let seen = 0
+  while (seen < valueCount && reader.offset < bytes.length) {
+    // The lowest bit tells groups of eight packed values from one value that repeats.
     const header = readVarInt(reader)
-    const length = header & 1 ? 8 * (header >>> 1) : header >>> 1
-    // Some writers pad their last run to a whole block.
-    ensure(length <= count - seen + 4096)
-    reader.offset += header & 1 ? (length * bitWidth) / 8 : Math.ceil(bitWidth / 8)
+    const isBitPacked = (header & 1) === 1
+    const length = isBitPacked ? 8 * (header >>> 1) : header >>> 1
+    assertSound(length <= valueCount - seen + MOST_PADDING)
+    reader.offset += isBitPacked ? (length * bitWidth) / 8 : Math.ceil(bitWidth / 8)
     seen += length
   }
 }
 
+interface DataPage {
+  rowCount: number
+  /** A row is null where its definition level is below the column's highest. */
+  definitionLevels: ArrayLike<number>
+  /** The values of the rows that are not null, or their indexes in the dictionary. */
+  values: DecodedArray
+  usesDictionary: boolean
+}
+
+/** Reads one column chunk, whose pages are an optional dictionary and then the data. */
 export class ChunkReader {
   private readonly reader: DataReader
   private readonly maxLevel: number
   private dictionary: DecodedArray = []
   /** The dictionary's entries as cells, each made when it is first needed. */
-  private cells: (FileCell | undefined)[] = []
-  private page = { rows: 0, levels: [] as ArrayLike<number>, values: [] as DecodedArray, indexed: false }
-  private row = 0
-  private value = 0
+  private dictionaryCells: (FileCell | undefined)[] = []
+  private page: DataPage = { rowCount: 0, definitionLevels: [], values: [], usesDictionary: false }
+  /** These say how far the current page has been read. */
+  private nextRow = 0
+  private nextValue = 0
 
   constructor(
     private readonly bytes: Uint8Array,
     private readonly column: ParquetColumn,
     private readonly chunk: ColumnMetaData
   ) {
-    this.reader = readerOf(bytes)
+    this.reader = dataReader(bytes)
     this.maxLevel = getMaxDefinitionLevel(column.path)
   }
 
-  get atPageEnd(): boolean {
-    return this.row === this.page.rows
+  get isAtPageEnd(): boolean {
+    return this.nextRow === this.page.rowCount
   }
 
-  /** Fills one place in `rows`, from `start` on and to the end of a page at most. Returns where it got to. */
+  /** Fills one place in `rows`, from row `start` on and to the end of a page at most. Gives the first row not filled. */
   fill(rows: FileCell[][], place: number, start: number): number {
-    if (this.atPageEnd) this.turnPage()
-    const { levels, values, indexed } = this.page
-    const end = Math.min(rows.length, start + this.page.rows - this.row)
-    for (let index = start; index < end; index++, this.row++) {
-      if (this.maxLevel > 0 && levels[this.row] < this.maxLevel) rows[index][place] = ''
-      else {
-        const value = values[this.value++]
-        rows[index][place] = indexed
-          ? (this.cells[value] ??= this.cellOf(this.dictionary[value]))
-          : this.cellOf(value)
+    if (this.isAtPageEnd) this.readPage()
+    const { rowCount, definitionLevels, values, usesDictionary } = this.page
+    const end = Math.min(rows.length, start + rowCount - this.nextRow)
+    for (let index = start; index < end; index++, this.nextRow++) {
+      const isNull = this.maxLevel > 0 && definitionLevels[this.nextRow] < this.maxLevel
+      if (isNull) {
+        rows[index][place] = ''
+        continue
       }
+      const value = values[this.nextValue]
+      this.nextValue++
+      rows[index][place] = usesDictionary ? this.dictionaryCell(value) : this.toCell(value)
     }
     return end
   }
 
-  private cellOf(value: Stored | undefined): FileCell {
-    ensure(value !== undefined)
-    return this.column.cellOf(value)
+  private dictionaryCell(index: number): FileCell {
+    this.dictionaryCells[index] ??= this.toCell(this.dictionary[index])
+    return this.dictionaryCells[index]
   }
 
-  private turnPage(): void {
-    const { reader, chunk, column } = this
+  private toCell(value: PhysicalValue | undefined): FileCell {
+    assertSound(value !== undefined)
+    return this.column.toCell(value)
+  }
+
+  private get element(): SchemaElement {
+    const { path } = this.column
+    return path[path.length - 1].element
+  }
+
+  private readPage(): void {
+    const { reader } = this
     const header = parquetHeader(reader)
-    const { compressed_page_size: size, uncompressed_page_size: fullSize, crc } = header
-    ensure(
-      size >= 0 && reader.offset + size <= this.bytes.length && fullSize <= chunk.total_uncompressed_size
+    const { compressed_page_size: packedSize, uncompressed_page_size: fullSize, crc } = header
+    const pageEnd = reader.offset + packedSize
+    assertSound(
+      packedSize >= 0 && pageEnd <= this.bytes.length && fullSize <= this.chunk.total_uncompressed_size
     )
-    const packed = this.bytes.subarray(reader.offset, (reader.offset += size))
-    ensure(crc === undefined || crc >>> 0 === zlib.crc32(packed))
-    const bytes = this.unpacked(packed, header)
-    const { element } = column.path[column.path.length - 1]
-    if (header.dictionary_page_header) {
-      const count = header.dictionary_page_header.num_values
-      ensure(count <= 8 * bytes.length + 1)
-      this.dictionary = readPlain(readerOf(bytes), chunk.type, count, element.type_length)
-      this.cells = Array(count)
-      return
-    }
-    const { data_page_header: first, data_page_header_v2: second } = header
-    const data = first ?? second
-    ensure(data && data.num_values >= 0 && data.num_values <= chunk.num_values)
-    const indexed = data.encoding.endsWith('_DICTIONARY')
-    this.checkRunsIn(bytes, header, data.num_values, indexed, data.encoding === 'RLE')
+    const packed = this.bytes.subarray(reader.offset, pageEnd)
+    reader.offset = pageEnd
+    assertSound(crc === undefined || crc >>> 0 === zlib.crc32(packed))
+    const bytes = this.decompress(packed, header)
+    if (header.dictionary_page_header) this.loadDictionary(bytes, header.dictionary_page_header.num_values)
+    else this.loadDataPage(bytes, header)
+  }
+
+  private loadDictionary(bytes: Uint8Array, count: number): void {
+    // Every value takes at least one bit.
+    assertSound(count <= 8 * bytes.length + 1)
+    this.dictionary = readPlain(dataReader(bytes), this.chunk.type, count, this.element.type_length)
+    this.dictionaryCells = Array(count)
+  }
+
+  private loadDataPage(bytes: Uint8Array, header: PageHeader): void {
+    const { chunk } = this
+    const { data_page_header: version1, data_page_header_v2: version2 } = header
+    const dataHeader = version1 ?? version2
+    assertSound(dataHeader && dataHeader.num_values >= 0 && dataHeader.num_values <= chunk.num_values)
+    const { num_values: rowCount, encoding } = dataHeader
+    assertSound(!version2 || (version2.num_nulls >= 0 && version2.num_nulls <= rowCount))
+    const usesDictionary = encoding.endsWith('_DICTIONARY')
+
+    const levels = this.levelBytesOf(bytes, header)
+    const levelBitWidth = 32 - Math.clz32(this.maxLevel)
+    if (this.maxLevel > 0) checkRuns(bytes, levels.start, levelBitWidth, rowCount)
+    // Indexes into the dictionary start with their width in bits. Booleans take one bit, and start with their length.
+    if (usesDictionary && levels.end < bytes.length)
+      checkRuns(bytes, levels.end + 1, bytes[levels.end], rowCount)
+    if (encoding === 'RLE') checkRuns(bytes, levels.end + LENGTH_BYTES, 1, rowCount)
+
     const decoder = {
       ...chunk,
-      element,
+      element: this.element,
       pathInSchema: chunk.path_in_schema,
-      schemaPath: column.path,
+      schemaPath: this.column.path,
       parsers: DEFAULT_PARSERS,
       codec: 'UNCOMPRESSED' as const
     }
-    const page = first ? readDataPage(bytes, first, decoder) : readDataPageV2(bytes, header, decoder)
-    this.page = { rows: data.num_values, levels: page.definitionLevels ?? [], values: page.dataPage, indexed }
-    this.row = this.value = 0
+    const page = version1 ? readDataPage(bytes, version1, decoder) : readDataPageV2(bytes, header, decoder)
+    this.page = {
+      rowCount,
+      definitionLevels: page.definitionLevels ?? [],
+      values: page.dataPage,
+      usesDictionary
+    }
+    this.nextRow = 0
+    this.nextValue = 0
   }
 
-  /** A page of the second version leaves its levels uncompressed, and may leave all. */
-  private unpacked(packed: Uint8Array, header: PageHeader): Uint8Array {
-    const { data_page_header_v2: second, uncompressed_page_size: size } = header
-    if (!second) return decompressPage(packed, size, this.chunk.codec, compressors)
-    const levels = second.repetition_levels_byte_length + second.definition_levels_byte_length
-    if (!second.is_compressed || size === levels) return packed
-    const values = decompressPage(packed.subarray(levels), size - levels, this.chunk.codec, compressors)
-    return Buffer.concat([packed.subarray(0, levels), values])
+  /** Where a data page's definition levels lie. Its values follow them. */
+  private levelBytesOf(bytes: Uint8Array, header: PageHeader): { start: number; end: number } {
+    const { data_page_header_v2: version2 } = header
+    if (version2) {
+      const start = version2.repetition_levels_byte_length ?? 0
+      return { start, end: start + (version2.definition_levels_byte_length ?? 0) }
+    }
+    if (this.maxLevel === 0) return { start: 0, end: 0 }
+    const length = dataReader(bytes).view.getUint32(0, true)
+    return { start: LENGTH_BYTES, end: LENGTH_BYTES + length }
   }
 
-  private checkRunsIn(
-    bytes: Uint8Array,
-    { data_page_header_v2: second }: PageHeader,
-    count: number,
-    indexed: boolean,
-    ofTruths: boolean
-  ): void {
-    const hasLength = !second && this.maxLevel > 0
-    const start = second?.repetition_levels_byte_length ?? (hasLength ? 4 : 0)
-    const length =
-      second?.definition_levels_byte_length ?? (hasLength ? readerOf(bytes).view.getUint32(0, true) : 0)
-    const end = start + length
-    ensure(!second || (second.num_nulls >= 0 && second.num_nulls <= count))
-    if (this.maxLevel > 0) checkRuns(bytes, start, 32 - Math.clz32(this.maxLevel), count)
-    if (indexed && end < bytes.length) checkRuns(bytes, end + 1, bytes[end], count)
-    if (ofTruths) checkRuns(bytes, end + 4, 1, count)
+  /** A page of version 2 leaves its levels uncompressed, and may leave its values so too. */
+  private decompress(packed: Uint8Array, header: PageHeader): Uint8Array {
+    const { data_page_header_v2: version2, uncompressed_page_size: size } = header
+    const { codec } = this.chunk
+    if (!version2) return decompressPage(packed, size, codec, compressors)
+    const levelBytes = version2.repetition_levels_byte_length + version2.definition_levels_byte_length
+    if (!version2.is_compressed || size === levelBytes) return packed
+    const values = decompressPage(packed.subarray(levelBytes), size - levelBytes, codec, compressors)
+    return Buffer.concat([packed.subarray(0, levelBytes), values])
   }
 }

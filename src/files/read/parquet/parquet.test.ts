@@ -3,7 +3,7 @@ import { unattended } from '#core/work'
 import { openRecords } from '../records'
 import { parquetFixture, read, repeat, sourceOf } from '../testing/read'
 
-test('each type keeps its meaning, and a null is a gap', async () => {
+test('each type keeps its meaning, and a null is missing', async () => {
   const { names, types, rows, table, warning } = await read(parquetFixture('types'))
   expect(names.map((name, column) => [name, types[column], rows[0][column], rows[2][column]])).toEqual([
     ['truth', 'category', 'True', 'False'],

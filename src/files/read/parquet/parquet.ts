@@ -1,4 +1,4 @@
-// A Parquet file's rows, one row group in memory at a time, and that as it is stored.
+// Reads a Parquet file's rows. Only one row group is in memory at a time, and it stays compressed there.
 import {
   type ColumnMetaData,
   type FileMetaData,
@@ -14,72 +14,89 @@ import type { Work } from '#core/work'
 import { checkColumnCount, checkPacking, excessOf, limits, tooLarge } from '../bytes/limits'
 import { RangeReader } from '../bytes/range-reader'
 import type { Source } from '../bytes/source'
-import { damaged } from '../bytes/unpack'
+import { damagedError } from '../bytes/unpack'
 import { unsupported } from '../bytes/unsupported'
-import { batchRows, type DeclaredTable } from '../grid/declared-reader'
+import { rowsPerBatch, type DeclaredTable } from '../grid/declared-reader'
 import { nameColumns } from '../grid/names'
-import { columnsOf, type ParquetColumn } from './columns'
-import { ChunkReader, compressors, ensure } from './pages'
+import { listColumns, type ParquetColumn } from './columns'
+import { ChunkReader, compressors, assertSound } from './pages'
 
-/** Whatever hyparquet throws, the cause is in the file. */
-function decoding<Result>(name: string, decode: () => Result): Result {
+/** Runs a step of decoding. Whatever hyparquet throws, the cause is in the file, so it is reported as damaged. */
+function blamingFile<Result>(name: string, decode: () => Result): Result {
   try {
     return decode()
   } catch (error) {
-    throw error instanceof MarginError ? error : damaged(name)
+    throw error instanceof MarginError ? error : damagedError(name)
   }
 }
 
 export async function parquetTable(source: Source, work: Work): Promise<DeclaredTable> {
   const { name } = source
   const metadata = await readMetadata(source, work)
-  const { columns, leftOut } = decoding(name, () => columnsOf(parquetSchema(metadata)))
-  const nested = `${quotedList(leftOut, 8)} ${leftOut.length === 1 ? 'holds' : 'hold'} lists, maps, shapes or intervals`
-  if (columns.length === 0)
-    throw unsupported(
-      name,
-      `a Parquet file with no column of numbers, dates or text${leftOut.length > 0 ? `: ${nested}` : ''}`,
-      'Give each value a column of its own'
-    )
-  checkColumnCount(name, columns.length, 'Leave some out')
-  const groups = metadata.row_groups.filter((group) => group.num_rows !== 0n)
-  const plans = decoding(name, () => groups.map((group) => planOf(source, group, columns)))
-  const total = plans.reduce((sum, { rowCount }) => sum + rowCount, 0)
-  const { names, warnings } = nameColumns(columns.map((column) => column.name))
-  const leftOutWarning: ReadWarning = {
-    code: 'nested-columns',
-    message: `${nested}, and so ${leftOut.length === 1 ? 'was' : 'were'} left out. To use such values, give each a column of its own.`
+  const { columns, leftOut } = blamingFile(name, () => listColumns(parquetSchema(metadata)))
+  if (columns.length === 0) {
+    const kind = 'a Parquet file with no column of numbers, dates or text'
+    const detail = leftOut.length > 0 ? `: ${describeNested(leftOut)}` : ''
+    throw unsupported(name, kind + detail, 'Give each value a column of its own')
   }
+  checkColumnCount(name, columns.length, 'Leave some out')
+  const filledGroups = metadata.row_groups.filter((group) => group.num_rows !== 0n)
+  const groups = blamingFile(name, () => filledGroups.map((group) => checkRowGroup(source, group, columns)))
+  const totalRows = groups.reduce((sum, { rowCount }) => sum + rowCount, 0)
+  const { names, warnings } = nameColumns(columns.map((column) => column.name))
 
   async function* batches(work: Work): AsyncGenerator<RowBatch<FileCell>> {
     const file = new RangeReader(source, work)
-    let done = 0
+    let rowsRead = 0
     try {
-      for (const { rowCount, chunks } of plans) {
+      for (const { rowCount, chunks } of groups) {
         const readers: ChunkReader[] = []
-        for (const [place, chunk] of chunks.entries())
-          readers.push(new ChunkReader(await file.read(...rangeOf(chunk)), columns[place], chunk))
-        for (const end = done + rowCount; done < end;) {
-          const rows = await takeRows(name, readers, Math.min(end - done, batchRows(columns.length)), work)
-          const lines = rows.map((_, row) => done + row + 1)
-          checkCells(name, rows, lines, columns)
-          done += rows.length
-          yield { rows, lines, ragged: [], fraction: done / total }
+        for (const [place, chunk] of chunks.entries()) {
+          const { start, end } = byteRangeOf(chunk)
+          readers.push(new ChunkReader(await file.read(start, end), columns[place], chunk))
+        }
+        const groupEnd = rowsRead + rowCount
+        while (rowsRead < groupEnd) {
+          const count = Math.min(groupEnd - rowsRead, rowsPerBatch(columns.length))
+          const rows = await decodeRows(name, readers, count, work)
+          const lines = rows.map((_, index) => rowsRead + index + 1)
+          checkCellLengths(name, rows, lines, columns)
+          rowsRead += count
+          yield { rows, lines, ragged: [], fraction: rowsRead / totalRows }
         }
       }
     } finally {
       await file.close()
     }
   }
+
   return {
     names,
     declaredText: new Set(columns.flatMap(({ isText }, place) => (isText ? [place] : []))),
-    warnings: leftOut.length > 0 ? [leftOutWarning, ...warnings] : warnings,
+    warnings: leftOut.length > 0 ? [nestedWarning(leftOut), ...warnings] : warnings,
     batches
   }
 }
 
-/** Enough for the footer of most files, which a source that cannot seek then gives in one pass. */
+const MOST_COLUMNS_NAMED = 8
+
+function describeNested(names: string[]): string {
+  const verb = names.length === 1 ? 'holds' : 'hold'
+  return `${quotedList(names, MOST_COLUMNS_NAMED)} ${verb} lists, maps, shapes or intervals`
+}
+
+function nestedWarning(names: string[]): ReadWarning {
+  const verb = names.length === 1 ? 'was' : 'were'
+  return {
+    code: 'nested-columns',
+    message: `${describeNested(names)}, and so ${verb} left out. To use such values, give each a column of its own.`
+  }
+}
+
+/** A file starts with this, and ends with its metadata, the metadata's length in four bytes, and this again. */
+const MAGIC = 'PAR1'
+const TRAILER_BYTES = 8
+/** This is enough for the metadata of most files, which a source that cannot seek then gives in one pass. */
 const TAIL_BYTES = 1 << 21
 
 async function readMetadata(source: Source, work: Work): Promise<FileMetaData> {
@@ -87,9 +104,10 @@ async function readMetadata(source: Source, work: Work): Promise<FileMetaData> {
   const file = new RangeReader(source, work)
   try {
     let tail = await file.read(Math.max(0, size - TAIL_BYTES), size)
-    if (size < 12 || tail.toString('latin1', tail.length - 4) !== 'PAR1') throw damaged(name)
-    const length = tail.readUInt32LE(tail.length - 8) + 8
-    if (length > size) throw damaged(name)
+    if (size < MAGIC.length + TRAILER_BYTES) throw damagedError(name)
+    if (tail.toString('latin1', tail.length - MAGIC.length) !== MAGIC) throw damagedError(name)
+    const length = tail.readUInt32LE(tail.length - TRAILER_BYTES) + TRAILER_BYTES
+    if (length > size) throw damagedError(name)
     if (length > limits.parquetFooter)
       throw tooLarge(
         name,
@@ -97,76 +115,80 @@ async function readMetadata(source: Source, work: Work): Promise<FileMetaData> {
         'Save it with fewer row groups'
       )
     if (length > tail.length) tail = await file.read(size - length, size)
-    return decoding(name, () => parquetMetadata(tail))
+    return blamingFile(name, () => parquetMetadata(tail))
   } finally {
     await file.close()
   }
 }
 
-/** Some writers give a dictionary's offset as 0 where there is none. */
-function rangeOf(chunk: ColumnMetaData): [start: number, end: number] {
-  const { dictionary_page_offset: dictionary, data_page_offset: data } = chunk
-  const start = Number(dictionary && (dictionary < data || !data) ? dictionary : data)
-  return [start, start + Number(chunk.total_compressed_size)]
+function byteRangeOf(chunk: ColumnMetaData): { start: number; end: number } {
+  const { dictionary_page_offset: dictionaryOffset, data_page_offset: dataOffset } = chunk
+  // Some writers give an offset of 0 for a page that is not there.
+  const startsWithDictionary = dictionaryOffset && (dictionaryOffset < dataOffset || !dataOffset)
+  const start = Number(startsWithDictionary ? dictionaryOffset : dataOffset)
+  return { start, end: start + Number(chunk.total_compressed_size) }
 }
 
-/** A row group's chunks, once they are known to be sound and within the limits. */
-function planOf(
-  { name, size }: Source,
+/** Gives a row group's chunks for these columns, once they are known to be sound and within the limits. */
+function checkRowGroup(
+  source: Source,
   group: RowGroup,
   columns: ParquetColumn[]
 ): { rowCount: number; chunks: ColumnMetaData[] } {
-  const chunks = columns.map(({ leaf, path }) => {
-    const { meta_data: chunk, crypto_metadata: encrypted, file_path: elsewhere } = group.columns[leaf]
-    if (encrypted) throw unsupported(name, 'an encrypted Parquet file', 'Save it without encryption')
-    if (elsewhere) throw unsupported(name, 'only the index of other Parquet files', 'Choose one of those')
-    ensure(
-      chunk?.codec && chunk.num_values === group.num_rows && chunk.type === path[path.length - 1].element.type
-    )
-    if (!['UNCOMPRESSED', 'SNAPPY', ...Object.keys(compressors)].includes(chunk.codec))
-      throw unsupported(name, `compressed with ${chunk.codec}`, 'Save it with Snappy, gzip or Zstandard')
-    const [start, end] = rangeOf(chunk)
-    ensure(start >= 4 && end > start && end <= size && group.num_rows > 0n)
-    return chunk
-  })
-  const sum = (part: (chunk: ColumnMetaData) => bigint): number =>
-    chunks.reduce((bytes, chunk) => bytes + Math.abs(Number(part(chunk))), 0)
-  const packed = sum((chunk) => chunk.total_compressed_size)
-  ensure(packed <= size)
+  const { name, size } = source
+  const chunks = columns.map((column) => checkChunk(source, group, column))
+  const totalBytes = (sizes: bigint[]): number =>
+    sizes.reduce((sum, bytes) => sum + Math.abs(Number(bytes)), 0)
+  const packedBytes = totalBytes(chunks.map((chunk) => chunk.total_compressed_size))
+  assertSound(packedBytes <= size)
   const rowCount = Number(group.num_rows)
   const excess =
-    packed > limits.rowGroupBytes
+    packedBytes > limits.rowGroupBytes
       ? `over ${limits.rowGroupBytes / 1e9} GB`
       : excessOf(rowCount, columns.length)
   if (excess) throw tooLarge(name, `has a row group of ${excess}`, 'Save it with smaller row groups')
-  checkPacking(
-    name,
-    packed,
-    sum((chunk) => chunk.total_uncompressed_size),
-    'If it really holds a table, save it with Snappy'
-  )
+  const unpackedBytes = totalBytes(chunks.map((chunk) => chunk.total_uncompressed_size))
+  checkPacking(name, packedBytes, unpackedBytes, 'If it really holds a table, save it with Snappy')
   return { rowCount, chunks }
 }
 
-async function takeRows(
+const READABLE_CODECS = ['UNCOMPRESSED', 'SNAPPY', ...Object.keys(compressors)]
+
+function checkChunk({ name, size }: Source, group: RowGroup, { leaf, path }: ParquetColumn): ColumnMetaData {
+  const { meta_data: chunk, crypto_metadata: encryption, file_path: otherFile } = group.columns[leaf]
+  if (encryption) throw unsupported(name, 'an encrypted Parquet file', 'Save it without encryption')
+  if (otherFile) throw unsupported(name, 'only the index of other Parquet files', 'Choose one of those')
+  const { element } = path[path.length - 1]
+  assertSound(chunk?.codec && chunk.num_values === group.num_rows && chunk.type === element.type)
+  if (!READABLE_CODECS.includes(chunk.codec))
+    throw unsupported(name, `compressed with ${chunk.codec}`, 'Save it with Snappy, gzip or Zstandard')
+  const { start, end } = byteRangeOf(chunk)
+  assertSound(start >= MAGIC.length && end > start && end <= size && group.num_rows > 0n)
+  return chunk
+}
+
+async function decodeRows(
   name: string,
   readers: ChunkReader[],
   count: number,
   work: Work
 ): Promise<FileCell[][]> {
   const rows = Array.from({ length: count }, () => Array<FileCell>(readers.length))
-  for (const [place, reader] of readers.entries())
-    for (let done = 0; done < count;) {
-      if (reader.atPageEnd) await work.checkpoint()
-      done = decoding(name, () => reader.fill(rows, place, done))
+  for (const [place, reader] of readers.entries()) {
+    let filled = 0
+    while (filled < count) {
+      if (reader.isAtPageEnd) await work.checkpoint()
+      filled = blamingFile(name, () => reader.fill(rows, place, filled))
     }
+  }
   await work.checkpoint()
   return rows
 }
 
-function checkCells(name: string, rows: FileCell[][], lines: number[], columns: ParquetColumn[]): void {
+function checkCellLengths(name: string, rows: FileCell[][], lines: number[], columns: ParquetColumn[]): void {
   columns.forEach(({ isText }, place) => {
-    const index = isText ? rows.findIndex((row) => String(row[place]).length > limits.cellLength) : -1
+    if (!isText) return
+    const index = rows.findIndex((row) => String(row[place]).length > limits.cellLength)
     if (index >= 0)
       throw tooLarge(
         name,

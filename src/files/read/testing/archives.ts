@@ -57,13 +57,10 @@ export const workbookOf = (book: Book): Promise<Buffer> => zipOf(workbookParts(b
 
 /** Rows of plain cells. A string that starts with "<" is a cell's own XML. */
 export function sheetRows(rows: (string | number | null)[][]): string {
-  const cell = (value: string | number | null) =>
-    value === null
-      ? '<c/>'
-      : typeof value === 'number'
-        ? `<c><v>${value}</v></c>`
-        : value.startsWith('<')
-          ? value
-          : `<c t="inlineStr"><is><t>${value}</t></is></c>`
+  function cell(value: string | number | null) {
+    if (value === null) return '<c/>'
+    if (typeof value === 'number') return `<c><v>${value}</v></c>`
+    return value.startsWith('<') ? value : `<c t="inlineStr"><is><t>${value}</t></is></c>`
+  }
   return rows.map((row) => `<row>${row.map(cell).join('')}</row>`).join('')
 }

@@ -1,68 +1,100 @@
-import { limits } from '../bytes/limits'
+// Papaparse lets a stray quote swallow the rows below it, and ignores a quote that follows a space.
+// Such cells are rewritten here, so that it only ever sees quoting that means what it says.
 import type { Quote } from '#core/table/read-options'
+import { limits } from '../bytes/limits'
 
 export interface Dialect {
   separator: string
   quote: Quote
+  /** A quoted cell may run over several lines. */
   multiline: boolean
   /** Each whole line is in quotes, and its cells are within them. */
   wrapped?: boolean
 }
 
-export interface Mended {
+export interface RepairedText {
   /** Whole rows, in which every cell that starts with a quote is properly quoted. */
   text: string
-  /** How much of the input they cover. The rest is a row whose quoted cell is still open. */
-  used: number
-  /** Where the stray quotes stood. */
-  strays: number[]
-  multiline: boolean
+  /** How many characters of the input they cover. The rest is a row whose quoted cell is still open. */
+  usedLength: number
+  /** Where the stray quotes stood in the input. */
+  strayOffsets: number[]
+  hasMultilineCell: boolean
 }
 
-/**
- * Papaparse lets a stray quote swallow the rows below it, and ignores a quote that follows a space.
- * This rewrites such cells, so that it only ever sees quoting that means what it says.
- * `text` ends with a line end.
- */
-export function mendQuotes(text: string, dialect: Dialect, last: boolean): Mended {
-  const { quote, separator } = dialect
-  const mended: Mended = { text: '', used: text.length, strays: [], multiline: false }
-  const edits: { start: number; end: number; cell: string }[] = []
+/** The characters from `start` up to `end` are to be replaced. */
+interface Edit {
+  start: number
+  end: number
+  replacement: string
+}
+
+/** `text` ends with a line end. `isLast` says that the file ends with it, so that no open quote can still be closed. */
+export function repairQuotes(text: string, dialect: Dialect, isLast: boolean): RepairedText {
+  const { quote, separator, multiline } = dialect
+  const edits: Edit[] = []
+  const strayOffsets: number[] = []
+  let usedLength = text.length
+  let hasMultilineCell = false
   let rowStart = 0
   let lineEnd = -1
-  let open = quote === 'none' ? -1 : text.indexOf(quote)
-  while (open >= 0) {
-    if (open > lineEnd) [rowStart, lineEnd] = [text.lastIndexOf('\n', open) + 1, text.indexOf('\n', open)]
-    let start = open
+
+  let opening = quote === 'none' ? -1 : text.indexOf(quote)
+  while (opening >= 0) {
+    if (opening > lineEnd) {
+      rowStart = text.lastIndexOf('\n', opening) + 1
+      lineEnd = text.indexOf('\n', opening)
+    }
+    let start = opening
     while (start > 0 && isPadding(text[start - 1], separator)) start--
-    if (start > 0 && text[start - 1] !== separator && text[start - 1] !== '\n') {
-      open = text.indexOf(quote, open + 1)
+    const startsCell = start === 0 || text[start - 1] === separator || text[start - 1] === '\n'
+    if (!startsCell) {
+      opening = text.indexOf(quote, opening + 1)
       continue
     }
-    const close = closingQuote(text, open, quote)
-    if (close < 0 && !last && dialect.multiline && text.length - open <= limits.cellLength) {
-      mended.used = rowStart
+
+    const closing = findClosingQuote(text, opening, quote)
+    const mayCloseLater = closing < 0 && !isLast && multiline && text.length - opening <= limits.cellLength
+    if (mayCloseLater) {
+      usedLength = rowStart
       break
     }
-    let end = close < 0 || (close > lineEnd && !dialect.multiline) ? -1 : cellEnd(text, close, separator)
+    const isClosed = closing >= 0 && (multiline || closing <= lineEnd)
+    let end = isClosed ? findCellEnd(text, closing, separator) : -1
     if (end < 0) {
-      const repair = repairCell(text, open, lineEnd, dialect)
-      end = repair.end
-      edits.push({ start, end, cell: quote + repair.value.replaceAll(quote, quote + quote) + quote })
-      if (repair.stray) mended.strays.push(open)
-    } else if (start < open || end > close + 1) edits.push({ start, end, cell: text.slice(open, close + 1) })
-    if (end > lineEnd) [mended.multiline, lineEnd] = [true, text.indexOf('\n', end)]
-    open = text.indexOf(quote, end)
+      const cell = readBadlyQuotedCell(text, opening, lineEnd, dialect)
+      end = cell.end
+      edits.push({ start, end, replacement: quote + cell.value.replaceAll(quote, quote + quote) + quote })
+      if (cell.hasStrayQuote) strayOffsets.push(opening)
+    } else if (start < opening || end > closing + 1) {
+      // The padding around the quotes goes.
+      edits.push({ start, end, replacement: text.slice(opening, closing + 1) })
+    }
+    if (end > lineEnd) {
+      hasMultilineCell = true
+      lineEnd = text.indexOf('\n', end)
+    }
+    opening = text.indexOf(quote, end)
   }
-  let copied = 0
-  for (const { start, end, cell } of edits) {
-    if (start >= mended.used) break
-    mended.text += text.slice(copied, start) + cell
-    copied = end
+
+  return {
+    text: applyEdits(text, edits, usedLength),
+    usedLength,
+    strayOffsets: strayOffsets.filter((offset) => offset < usedLength),
+    hasMultilineCell
   }
-  mended.text += text.slice(copied, mended.used)
-  mended.strays = mended.strays.filter((offset) => offset < mended.used)
-  return mended
+}
+
+/** Gives the first `length` characters of the text, with the edits that lie among them. */
+function applyEdits(text: string, edits: Edit[], length: number): string {
+  let edited = ''
+  let copiedUpTo = 0
+  for (const { start, end, replacement } of edits) {
+    if (start >= length) break
+    edited += text.slice(copiedUpTo, start) + replacement
+    copiedUpTo = end
+  }
+  return edited + text.slice(copiedUpTo, length)
 }
 
 function isPadding(character: string, separator: string): boolean {
@@ -70,39 +102,41 @@ function isPadding(character: string, separator: string): boolean {
 }
 
 /** The next quote that is not doubled, or −1. */
-function closingQuote(text: string, open: number, quote: string): number {
-  let at = text.indexOf(quote, open + 1)
-  while (at >= 0 && text[at + 1] === quote) at = text.indexOf(quote, at + 2)
-  return at
+function findClosingQuote(text: string, opening: number, quote: string): number {
+  let position = text.indexOf(quote, opening + 1)
+  while (position >= 0 && text[position + 1] === quote) position = text.indexOf(quote, position + 2)
+  return position
 }
 
 /** Where the cell ends if this quote closes it, or −1 if more text follows. */
-function cellEnd(text: string, close: number, separator: string): number {
-  let end = close + 1
+function findCellEnd(text: string, closing: number, separator: string): number {
+  let end = closing + 1
   while (isPadding(text[end], separator)) end++
   return text[end] === separator || text[end] === '\n' ? end : -1
 }
 
-/** Reads a badly quoted cell within its own line. */
-function repairCell(
+/** Reads such a cell within its own line. If no quote there closes it, its opening quote is part of its value. */
+function readBadlyQuotedCell(
   text: string,
-  open: number,
+  opening: number,
   lineEnd: number,
   { quote, separator }: Dialect
-): { value: string; end: number; stray: boolean } {
-  for (let at = open + 1; at < lineEnd; at++) {
+): { value: string; end: number; hasStrayQuote: boolean } {
+  for (let at = opening + 1; at < lineEnd; at++) {
     // MySQL and R may escape a quote with a backslash.
     if (text[at] === '\\') at++
     else if (text[at] === quote) {
-      const end = cellEnd(text, at, separator)
-      if (end < 0 && text[at - 1] === separator) break
+      const end = findCellEnd(text, at, separator)
+      const opensNextCell = end < 0 && text[at - 1] === separator
+      if (opensNextCell) break
       if (end < 0) continue
-      const inner = text.slice(open + 1, at)
-      const stray = inner.replace(/\\./g, '').includes(quote)
-      return { value: inner.replace(new RegExp(`\\\\([\\\\${quote}])`, 'g'), '$1'), end, stray }
+      const inner = text.slice(opening + 1, at)
+      const hasStrayQuote = inner.replace(/\\./g, '').includes(quote)
+      const escapedCharacter = new RegExp(String.raw`\\([\\${quote}])`, 'g')
+      return { value: inner.replace(escapedCharacter, '$1'), end, hasStrayQuote }
     }
   }
-  let end = open
+  let end = opening
   while (end < lineEnd && text[end] !== separator) end++
-  return { value: text.slice(open, end), end, stray: true }
+  return { value: text.slice(opening, end), end, hasStrayQuote: true }
 }

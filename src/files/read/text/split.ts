@@ -2,16 +2,24 @@ import Papa from 'papaparse'
 import type { Batch } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
 import { separators } from '#core/table/read-options'
-import { type Dialect, mendQuotes } from './quotes'
+import { type Dialect, repairQuotes } from './quotes'
 
-export function unwrapped(text: string): string {
+/** Takes off the quotes that a spreadsheet puts around each whole line of a file that it opened as one column. */
+export function unwrapLines(text: string): string {
   return text.replace(/^"(.*)";*$/gm, (_, line: string) => line.replaceAll('""', '"'))
+}
+
+interface SplitLines {
+  rows: string[][]
+  /** How many characters of the text the rows cover. */
+  usedLength: number
+  hasMultilineCell: boolean
 }
 
 /** Splits text into rows of cells, and knows the line on which each row starts. */
 export class Splitter {
   readonly strayQuotes = new Occurrences()
-  /** Quoted cells whose lines each look like a row: two stray quotes may have joined them. */
+  /** The quoted cells whose lines each look like a row. Two stray quotes may have joined those rows. */
   readonly joinedRows = new Occurrences()
   private pending = ''
   private nextLine = 1
@@ -23,69 +31,85 @@ export class Splitter {
     return { line: this.nextLine, length: this.pending.length }
   }
 
-  /** Takes text whose lines end in \n, and gives the rows that it completes. */
-  push(text: string, last: boolean): Batch {
+  /** Takes text whose lines end in \n, and gives the rows that it completes. `isLast` ends the file. */
+  push(text: string, isLast: boolean): Batch {
     this.pending += text
-    if (last && this.pending !== '' && !this.pending.endsWith('\n')) this.pending += '\n'
-    if (!last && !text.includes('\n')) return { rows: [], lines: [] }
-    const whole = this.pending.slice(0, this.pending.lastIndexOf('\n') + 1)
+    if (isLast && this.pending !== '' && !this.pending.endsWith('\n')) this.pending += '\n'
+    if (!isLast && !text.includes('\n')) return { rows: [], lines: [] }
+    const wholeLines = this.pending.slice(0, this.pending.lastIndexOf('\n') + 1)
     const { separator } = this.dialect
-    const { rows, used, multiline } =
+    const { rows, usedLength, hasMultilineCell } =
       separator === separators.spaces || separator === separators.aligned
-        ? this.splitAtSpaces(whole)
-        : this.splitAtSeparator(whole, last)
-    this.pending = this.pending.slice(used)
-    return { rows, lines: rows.map((row) => this.advance(row, multiline)) }
+        ? this.splitAtSpaces(wholeLines)
+        : this.splitAtSeparator(wholeLines, isLast)
+    this.pending = this.pending.slice(usedLength)
+    return { rows, lines: this.numberRows(rows, hasMultilineCell) }
   }
 
-  private splitAtSeparator(
-    whole: string,
-    last: boolean
-  ): { rows: string[][]; used: number; multiline: boolean } {
+  private splitAtSeparator(wholeLines: string, isLast: boolean): SplitLines {
     const { separator, quote, wrapped } = this.dialect
+    // The text has no null characters, so with that for a separator each line is one cell.
     const delimiter = separator === separators.none ? '\0' : separator
-    const text = wrapped ? unwrapped(whole) : whole
-    const mended = mendQuotes(text, { ...this.dialect, separator: delimiter }, last)
-    this.noteStrays(text, mended.strays)
+    const text = wrapped ? unwrapLines(wholeLines) : wholeLines
+    const repaired = repairQuotes(text, { ...this.dialect, separator: delimiter }, isLast)
+    this.noteStrayQuotes(text, repaired.strayOffsets)
     const parser = new Papa.Parser({
       delimiter,
       newline: '\n',
       quoteChar: quote === 'none' ? '"' : quote,
-      fastMode: quote === 'none' || undefined
+      // The fast mode ignores quotes. Left undefined, it is used for text that has none.
+      fastMode: quote === 'none' ? true : undefined
     })
-    const rows = (parser.parse(mended.text, 0, true) as Papa.ParseResult<string[]>).data
-    return { rows, used: wrapped ? whole.length : mended.used, multiline: mended.multiline }
+    // The last argument drops the empty row after the final line end.
+    const { data: rows } = parser.parse(repaired.text, 0, true) as Papa.ParseResult<string[]>
+    const usedLength = wrapped ? wholeLines.length : repaired.usedLength
+    return { rows, usedLength, hasMultilineCell: repaired.hasMultilineCell }
   }
 
-  private splitAtSpaces(whole: string): { rows: string[][]; used: number; multiline: boolean } {
+  private splitAtSpaces(wholeLines: string): SplitLines {
     const { separator, quote } = this.dialect
-    const bare = separator === separators.spaces ? '[^ \\t]+' : '[^ \\t]+(?: [^ \\t]+)*'
-    const inQuotes = `${quote}((?:[^${quote}\\\\]|${quote}${quote}|\\\\.){0,10000})${quote}(?![^ \\t])|`
-    const cell = new RegExp(quote === 'none' ? bare : inQuotes + bare, 'g')
-    const escaped = new RegExp(`[\\\\${quote}]${quote}`, 'g')
-    const cellsOf = (line: string): string[] =>
-      Array.from(line.matchAll(cell), ([typed, inner]) => inner?.replace(escaped, quote) ?? typed)
-    return { rows: whole.split('\n').slice(0, -1).map(cellsOf), used: whole.length, multiline: false }
+    const bareCell = separator === separators.spaces ? '[^ \\t]+' : '[^ \\t]+(?: [^ \\t]+)*'
+    const characterInQuotes = String.raw`[^${quote}\\]|${quote}${quote}|\\.`
+    const quotedCell = String.raw`${quote}((?:${characterInQuotes}){0,10000})${quote}(?![^ \t])`
+    const anyCell = new RegExp(quote === 'none' ? bareCell : `${quotedCell}|${bareCell}`, 'g')
+    const escapedQuote = new RegExp(String.raw`[\\${quote}]${quote}`, 'g')
+    const splitLine = (line: string): string[] =>
+      Array.from(line.matchAll(anyCell), ([typed, inner]) => inner?.replace(escapedQuote, quote) ?? typed)
+    const rows = wholeLines.split('\n').slice(0, -1).map(splitLine)
+    return { rows, usedLength: wholeLines.length, hasMultilineCell: false }
   }
 
-  private noteStrays(text: string, offsets: number[]): void {
+  /** Notes each line that has a stray quote once. */
+  private noteStrayQuotes(text: string, offsets: number[]): void {
     let line = this.nextLine
     let lineEnd = text.indexOf('\n')
-    let noted = 0
+    let lastNotedLine = 0
     for (const offset of offsets) {
-      for (; lineEnd < offset; line++) lineEnd = text.indexOf('\n', lineEnd + 1)
-      if (line !== noted) this.strayQuotes.add((noted = line))
+      while (lineEnd < offset) {
+        lineEnd = text.indexOf('\n', lineEnd + 1)
+        line++
+      }
+      if (line !== lastNotedLine) this.strayQuotes.add(line)
+      lastNotedLine = line
     }
   }
 
-  private advance(row: string[], multiline: boolean): number {
-    const line = this.nextLine++
-    if (!multiline || !row.some((cell) => cell.includes('\n'))) return line
+  /** Gives the line on which each row starts, and moves on past them all. */
+  private numberRows(rows: string[][], hasMultilineCell: boolean): number[] {
+    return rows.map((row) => {
+      const line = this.nextLine
+      const spansLines = hasMultilineCell && row.some((cell) => cell.includes('\n'))
+      this.nextLine += spansLines ? this.inspectMultilineRow(row, line) : 1
+      return line
+    })
+  }
+
+  /** Gives the number of lines that the row takes, and notes it if each of them could be a row. */
+  private inspectMultilineRow(row: string[], line: number): number {
     const { separator } = this.dialect
-    const parts = row.join(separator).split('\n')
-    this.nextLine += parts.length - 1
-    const likeRow = (part: string): boolean => part === '' || part.split(separator).length === row.length
-    if (row.length > 1 && parts.every(likeRow)) this.joinedRows.add(line)
-    return line
+    const lines = row.join(separator).split('\n')
+    const looksLikeRow = (text: string): boolean => text === '' || text.split(separator).length === row.length
+    if (row.length > 1 && lines.every(looksLikeRow)) this.joinedRows.add(line)
+    return lines.length
   }
 }

@@ -4,7 +4,7 @@ import type { Batch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
 import { limits, tooLarge } from '../bytes/limits'
 import { firstBytes } from '../bytes/source'
-import { bytesOf, type Packed, refuseBomb, unpack } from '../bytes/unpack'
+import { bytesOf, type PackedSource, refuseBomb, unpack } from '../bytes/unpack'
 import { refuseBinaryFormats, refuseOtherText, UNPACK, unsupported } from '../bytes/unsupported'
 import type { ZipEntry } from '../bytes/zip'
 import type { Grid, GridBatch, GridPass } from '../grid/grid'
@@ -41,7 +41,7 @@ export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
 }
 
 /** Opens delimited text, in whichever encoding and dialect it has. */
-export async function openText(packed: Packed, options: ReadOptions): Promise<Grid> {
+export async function openText(packed: PackedSource, options: ReadOptions): Promise<Grid> {
   const { name } = packed
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
   const isWhole = head.length < HEAD_BYTES
@@ -103,7 +103,7 @@ class PlainText {
 }
 
 async function* splitIntoRows(
-  packed: Packed,
+  packed: PackedSource,
   plainText: PlainText,
   splitter: Splitter
 ): AsyncGenerator<GridBatch> {
@@ -145,19 +145,19 @@ function quoteWarnings({ strayQuotes, joinedRows }: Splitter, { wrapped }: Diale
   const quotedLines: ReadWarning = {
     code: 'quoted-lines',
     message:
-      'Each line is wholly in quotes, as a spreadsheet saves a file that it opened as one column. The lines were split into cells all the same.',
+      'Each whole line is in quotes. A spreadsheet saves a file that way after opening it as one column. The lines were split into cells anyway.',
     remedies: [{ label: 'Read each line as one cell', change: { separator: separators.none } }]
   }
   return [
     ...(wrapped ? [quotedLines] : []),
-    ...strayQuotes.warning(
+    ...strayQuotes.warnIfAny(
       'stray-quote',
-      `A quote is not closed, or not doubled, on ${strayQuotes.lines}. It was kept as part of its cell.`,
+      `A quote is not closed, or not doubled, on ${strayQuotes.lineList}. It was kept as part of its cell.`,
       { label: 'Read all quotes as text', change: { quote: 'none' } }
     ),
-    ...joinedRows.warning(
+    ...joinedRows.warnIfAny(
       'joined-rows',
-      `A quoted cell runs over several lines that each look like a row, from ${joinedRows.lines}. It was read as one cell, but its quotes may be stray.`,
+      `A quoted cell runs over several lines that each look like a row, from ${joinedRows.lineList}. It was read as one cell, but its quotes may be stray.`,
       { label: 'Read each line as a row', change: { multiline: false } }
     )
   ]

@@ -1,69 +1,91 @@
 import type { FileCell } from '#core/table/batch'
-import { SERIAL_OF_1970 } from '#core/table/parse-date'
+import { DAY, SECONDS_PER_DAY, SERIAL_OF_1970 } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
-import { elementsOf, unescaped } from './xml'
+import { readElements, unescapeXml } from './xml'
 
 /** What a number means under a cell's format: itself in full, or the text of a date, a time or a padded code. */
 export type NumberFormat = (value: number) => FileCell
 
-/** One format for each style of cell. Only its style tells a date from a number. */
-export async function numberFormats(
+/** Gives one format for each style of cell. Only its style tells a date from a number. */
+export async function readNumberFormats(
   file: string,
   styles: ZipEntry | undefined,
-  from1904: boolean
+  countsFrom1904: boolean
 ): Promise<NumberFormat[]> {
-  const elements = await elementsOf(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
-  const start = elements.findIndex(({ name }) => name === 'cellXfs')
-  const codes = new Map<number, string>()
-  for (const { name, attributes } of elements.slice(0, Math.max(0, start)))
-    if (name === 'numFmt') codes.set(Number(attributes.numFmtId), unescaped(attributes.formatCode ?? ''))
-  const after = start < 0 ? [] : elements.slice(start + 1)
-  return after
+  const elements = await readElements(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
+  // The workbook's own formats come before `cellXfs`, and the styles of cells within it.
+  const cellStylesStart = elements.findIndex(({ name }) => name === 'cellXfs')
+  if (cellStylesStart < 0) return []
+  const customCodes = new Map<number, string>()
+  for (const { name, attributes } of elements.slice(0, cellStylesStart))
+    if (name === 'numFmt')
+      customCodes.set(Number(attributes.numFmtId), unescapeXml(attributes.formatCode ?? ''))
+  return elements
+    .slice(cellStylesStart + 1)
     .filter(({ name }) => name === 'xf')
     .map(({ attributes }) => Number(attributes.numFmtId))
-    .map((id) => formatOf(codes.get(id) ?? builtInCode(id), from1904))
+    .map((id) => formatOf(customCodes.get(id) ?? builtInCode(id), countsFrom1904))
 }
 
-/** Enough of each built-in format to tell its kind (ECMA-376, part 1, 18.8.30). */
+/** Gives enough of a built-in format's code to tell its kind (ECMA-376, part 1, 18.8.30). */
 function builtInCode(id: number): string {
-  const within = (low: number, high: number): boolean => id >= low && id <= high
+  const isWithin = (low: number, high: number): boolean => id >= low && id <= high
   if (id === 46) return '[h]:mm:ss'
-  if (within(18, 21) || within(32, 33) || within(45, 47)) return 'h:mm'
-  return within(14, 22) || within(27, 36) || within(50, 58) ? 'yyyy-mm-dd' : 'General'
+  if (isWithin(18, 21) || isWithin(32, 33) || isWithin(45, 47)) return 'h:mm'
+  return isWithin(14, 22) || isWithin(27, 36) || isWithin(50, 58) ? 'yyyy-mm-dd' : 'General'
 }
 
-function formatOf(code: string, from1904: boolean): NumberFormat {
-  const bare = code
-    .slice(0, 300)
-    .replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi, '')
-    .split(';')[0]
-  if (/^0{2,}$/.test(bare))
+const LONGEST_CODE = 300
+/** This matches the parts of a code that say nothing of its kind: literal text, padding, colours and conditions. */
+const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi
+/** A longer time than this is a date, even if it is formatted to show only its time of day. */
+const MOST_DAYS_OF_A_TIME = 366
+
+function formatOf(code: string, countsFrom1904: boolean): NumberFormat {
+  // The sections after the first are for negative numbers, zeros and text.
+  const [pattern] = code.slice(0, LONGEST_CODE).replace(DECORATION, '').split(';')
+  const padsWithZeros = /^0{2,}$/.test(pattern)
+  if (padsWithZeros)
     return (value) =>
-      Number.isSafeInteger(value) && value >= 0 ? String(value).padStart(bare.length, '0') : value
-  if (/[yd]|mmm/i.test(bare)) return (value) => dateText(value, from1904)
-  if (!/[hs]|\[m/i.test(bare)) return (value) => value
-  // A moment may be formatted to show only its time of day.
-  return (value) => (value > 366 && !bare.includes('[') ? dateText(value, from1904) : clockText(value))
+      Number.isSafeInteger(value) && value >= 0 ? String(value).padStart(pattern.length, '0') : value
+  const showsDate = /[yd]|mmm/i.test(pattern)
+  if (showsDate) return (value) => dateText(value, countsFrom1904)
+  const showsTime = /[hs]|\[m/i.test(pattern)
+  if (!showsTime) return (value) => value
+  const showsDuration = pattern.includes('[')
+  if (showsDuration) return clockText
+  return (value) => (value > MOST_DAYS_OF_A_TIME ? dateText(value, countsFrom1904) : clockText(value))
 }
 
+/** This is the serial number of 9999-12-31. */
 const LAST_SERIAL = 2_958_465
+const SERIAL_OF_1904 = 1462
+/** The 1900 system counts a 29 February 1900, which never was. So the days before it are off by one. */
+const SERIAL_OF_FALSE_LEAP_DAY = 60
 
-function dateText(serial: number, from1904: boolean): FileCell {
-  if (serial < 0 || serial > LAST_SERIAL - (from1904 ? 1462 : 0)) return serial
-  // The 1900 system counts a 29 February 1900, which never was.
-  const days = serial - SERIAL_OF_1970 + (from1904 ? 1462 : serial < 60 ? 1 : 0)
-  return formatDate(days, Math.round(days * 86_400_000) % 86_400_000 !== 0)
+/** A number that is no day in the calendar stays a number. */
+function dateText(value: number, countsFrom1904: boolean): FileCell {
+  const epochShift = countsFrom1904 ? SERIAL_OF_1904 : 0
+  if (value < 0 || value > LAST_SERIAL - epochShift) return value
+  const leapDayShift = !countsFrom1904 && value < SERIAL_OF_FALSE_LEAP_DAY ? 1 : 0
+  const days = value - SERIAL_OF_1970 + (epochShift + leapDayShift)
+  const hasTime = Math.round(days * DAY) % DAY !== 0
+  return formatDate(days, hasTime)
 }
 
-/** A strict workbook holds a time of day as ISO text, with all the decimals of a double. */
+/** A strict workbook holds a time of day as ISO text, with all the decimals of a double. This rounds it to seconds. */
 export function isoCellText(text: string): string {
   const time = /^T?(\d\d):(\d\d):(\d\d(?:\.\d+)?)Z?$/.exec(text)
-  return time ? clockText((+time[1] * 3600 + +time[2] * 60 + +time[3]) / 86_400) : text
+  if (!time) return text
+  const [hours, minutes, seconds] = time.slice(1).map(Number)
+  return clockText((hours * 3600 + minutes * 60 + seconds) / SECONDS_PER_DAY)
 }
 
+/** Writes a time of day, or a duration, as hours:minutes:seconds. */
 function clockText(days: number): string {
-  const seconds = Math.round(Math.abs(days) * 86_400)
+  const seconds = Math.round(Math.abs(days) * SECONDS_PER_DAY)
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
-  return (days < 0 ? '-' : '') + parts.map((part) => String(part).padStart(2, '0')).join(':')
+  const sign = days < 0 ? '-' : ''
+  return sign + parts.map((part) => String(part).padStart(2, '0')).join(':')
 }

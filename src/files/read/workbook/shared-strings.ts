@@ -12,21 +12,24 @@ export class SharedStrings {
     if (!this.part) return
     let index = 0
     let text = ''
-    let phonetic = false
+    // <si> is one string, in pieces of <t>. Those within <rPh> only say how Japanese text is pronounced.
+    let isPhonetic = false
     const listener: XmlListener = {
       open: (name) => {
-        phonetic ||= name === 'rPh'
+        if (name === 'rPh') isPhonetic = true
       },
       texts: {
         names: ['t'],
-        add: (part) => {
-          text += phonetic ? '' : part
+        add: (piece) => {
+          if (!isPhonetic) text += piece
         }
       },
       close: (name) => {
-        if (name === 'rPh') phonetic = false
+        if (name === 'rPh') isPhonetic = false
         if (name !== 'si') return
-        this.texts[index++] = text
+        // Each pass loads from the start, so the strings are set by their index and not appended.
+        this.texts[index] = text
+        index++
         text = ''
       }
     }

@@ -1,62 +1,67 @@
+// An .xlsx workbook is a zip archive of XML parts, which refer to each other through lists of relationships.
 import { posix } from 'node:path'
 import { limits, tooLarge } from '../bytes/limits'
 import type { ZipEntry } from '../bytes/zip'
 import type { Sheet } from '../grid/sheets'
-import { numberFormats } from './number-formats'
+import { readNumberFormats } from './number-formats'
 import { SharedStrings } from './shared-strings'
 import { readSheet } from './sheet'
-import { elementsOf, unescaped } from './xml'
+import { isXmlTrue, readElements, unescapeXml, type XmlAttributes } from './xml'
 
-/** By their paths, in lower case. */
+/** The archive's entries, by their paths in lower case. */
 type Parts = Map<string, ZipEntry>
 
-const partsOf = (entries: ZipEntry[]): Parts =>
-  new Map(entries.map((entry) => [entry.path.toLowerCase(), entry]))
+interface Relationship {
+  id?: string
+  /** The last word of its type's address, such as "worksheet". */
+  type: string
+  part?: ZipEntry
+}
 
-async function relationsOf(
-  file: string,
-  parts: Parts,
-  path: string
-): Promise<{ id?: string; type: string; part?: ZipEntry }[]> {
+function indexParts(entries: ZipEntry[]): Parts {
+  return new Map(entries.map((entry) => [entry.path.toLowerCase(), entry]))
+}
+
+/** The relationships of the part at `path`. An empty path stands for the archive itself. */
+async function readRelationships(file: string, parts: Parts, path: string): Promise<Relationship[]> {
   const folder = posix.dirname(path)
-  const list = parts.get(posix.join(folder, '_rels', `${posix.basename(path)}.rels`).toLowerCase())
-  return (await elementsOf(file, list, ['Relationship'])).map(
-    ({ attributes: { Id, Type = '', Target = '' } }) => ({
-      id: Id,
-      type: posix.basename(Type),
-      part: parts.get(posix.resolve('/', folder, unescaped(Target)).slice(1).toLowerCase())
-    })
-  )
+  const listPath = posix.join(folder, '_rels', `${posix.basename(path)}.rels`)
+  const elements = await readElements(file, parts.get(listPath.toLowerCase()), ['Relationship'])
+  return elements.map(({ attributes }) => {
+    const { Id: id, Type: type = '', Target: target = '' } = attributes
+    const targetPath = posix.resolve('/', folder, unescapeXml(target)).slice(1)
+    return { id, type: posix.basename(type), part: parts.get(targetPath.toLowerCase()) }
+  })
+}
+
+function partOfType(relationships: Relationship[], wantedType: string): ZipEntry | undefined {
+  return relationships.find(({ type }) => type === wantedType)?.part
 }
 
 /** The main part of an .xlsx workbook (ECMA-376), if the archive is one. */
 export async function findWorkbook(file: string, entries: ZipEntry[]): Promise<ZipEntry | undefined> {
-  const parts = partsOf(entries)
-  const relations = await relationsOf(file, parts, '')
-  return relations.find(({ type }) => type === 'officeDocument')?.part ?? parts.get('xl/workbook.xml')
+  const parts = indexParts(entries)
+  const relationships = await readRelationships(file, parts, '')
+  return partOfType(relationships, 'officeDocument') ?? parts.get('xl/workbook.xml')
 }
 
-/** In their order. */
+/** Lists a workbook's sheets of cells in their order. Sheets that are only a chart are left out. */
 export async function worksheets(file: string, entries: ZipEntry[]): Promise<Sheet[]> {
-  const parts = partsOf(entries)
-  const book = await findWorkbook(file, entries)
-  const relations = await relationsOf(file, parts, book?.path ?? '')
-  const related = (wanted: string): ZipEntry | undefined =>
-    relations.find(({ type }) => type === wanted)?.part
-  const elements = await elementsOf(file, book, ['sheet', 'workbookPr'])
-  const from1904 = elements.some(
-    ({ attributes }) => attributes.date1904 === '1' || attributes.date1904 === 'true'
-  )
-  const formats = await numberFormats(file, related('styles'), from1904)
-  const text = related('sharedStrings') ?? parts.get('xl/sharedstrings.xml')
-  if (text && text.unpackedSize > limits.workbookText)
+  const parts = indexParts(entries)
+  const workbook = await findWorkbook(file, entries)
+  const relationships = await readRelationships(file, parts, workbook?.path ?? '')
+  const elements = await readElements(file, workbook, ['sheet', 'workbookPr'])
+  const countsFrom1904 = elements.some(({ attributes }) => isXmlTrue(attributes.date1904))
+  const formats = await readNumberFormats(file, partOfType(relationships, 'styles'), countsFrom1904)
+  const stringsPart = partOfType(relationships, 'sharedStrings') ?? parts.get('xl/sharedstrings.xml')
+  if (stringsPart && stringsPart.unpackedSize > limits.workbookText)
     throw tooLarge(file, `holds over ${limits.workbookText / 1e6} MB of text`, 'Save the sheet as CSV')
-  const strings = new SharedStrings(text)
+  const strings = new SharedStrings(stringsPart)
 
-  return elements.flatMap(({ name, attributes }) => {
-    const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1]
-    const part = relations.find((relation) => relation.id === id && relation.type === 'worksheet')?.part
-    if (name !== 'sheet' || !part) return []
+  const sheets: Sheet[] = []
+  for (const { name, attributes } of elements) {
+    const part = name === 'sheet' ? worksheetPart(relationships, attributes) : undefined
+    if (!part) continue
     const grid = {
       name: file,
       separator: null,
@@ -64,6 +69,14 @@ export async function worksheets(file: string, entries: ZipEntry[]): Promise<She
       read: () => readSheet(file, part, formats, strings)
     }
     const hidden = (attributes.state ?? 'visible') !== 'visible'
-    return [{ name: unescaped(attributes.name ?? ''), hidden, open: async () => grid }]
-  })
+    sheets.push({ name: unescapeXml(attributes.name ?? ''), hidden, open: async () => grid })
+  }
+  return sheets
+}
+
+function worksheetPart(relationships: Relationship[], sheetAttributes: XmlAttributes): ZipEntry | undefined {
+  // The attribute is usually r:id, but its prefix is the writer's choice.
+  const idAttribute = Object.keys(sheetAttributes).find((key) => key.endsWith(':id'))
+  const wantedId = idAttribute && sheetAttributes[idAttribute]
+  return relationships.find(({ id, type }) => id === wantedId && type === 'worksheet')?.part
 }

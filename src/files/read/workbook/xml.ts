@@ -4,60 +4,70 @@ import { Parser } from 'saxen'
 import { counted } from '#core/phrases'
 import { textDecoder, unicodeEncodingOf } from '../bytes/encoding'
 import { limits, tooLarge } from '../bytes/limits'
-import { damaged, unpack } from '../bytes/unpack'
+import { damagedError, unpack } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
+
+export type XmlAttributes = Record<string, string | undefined>
+
+interface XmlElement {
+  name: string
+  attributes: XmlAttributes
+}
+
+export function isXmlTrue(attribute: string | undefined): boolean {
+  return attribute === '1' || attribute === 'true'
+}
 
 /** Names come without their namespace prefix. Attributes are parsed only when asked for. */
 export interface XmlListener {
-  open(name: string, attributes: () => Record<string, string | undefined>): void
+  open(name: string, attributes: () => XmlAttributes): void
   close?(name: string): void
-  /** The elements whose text is wanted, and who gets it. */
+  /** The elements whose text is wanted, and the function that takes it. */
   texts?: { names: string[]; add(text: string, name: string): void }
 }
 
 const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }))
+const ESCAPE = /&(?:#x([\da-f]{1,5})|#(\d{1,6})|([a-z]+));|_x([\da-f]{4})_/gi
 
 /** Resolves XML's entities, and the _x000D_ by which a workbook escapes control characters. */
-export function unescaped(text: string): string {
+export function unescapeXml(text: string): string {
   if (!text.includes('&') && !text.includes('_x')) return text
-  return text.replace(
-    /&(?:#x([\da-f]{1,5})|#(\d{1,6})|([a-z]+));|_x([\da-f]{4})_/gi,
-    (whole, hex, decimal, name, escape) =>
-      name
-        ? (ENTITIES.get(name) ?? whole)
-        : String.fromCodePoint(decimal ? Number(decimal) : parseInt(hex ?? escape, 16))
-  )
+  return text.replace(ESCAPE, (whole, hex, decimal, entityName, workbookHex) => {
+    if (entityName) return ENTITIES.get(entityName) ?? whole
+    return String.fromCodePoint(decimal ? Number(decimal) : parseInt(hex ?? workbookHex, 16))
+  })
 }
 
 /** Feeds a part of a workbook to the listener, and yields how far it has come after each chunk. */
 export async function* streamXml(entry: ZipEntry, listener: XmlListener): AsyncGenerator<number> {
   const packed = await entry.open()
-  const local = (name: string): string => name.slice(name.indexOf(':') + 1)
-  let current = ''
-  let sinceTag = 0
+  const withoutPrefix = (name: string): string => name.slice(name.indexOf(':') + 1)
+  let openElement = ''
+  let bytesSinceTag = 0
   const addText = (text: string): void => {
-    if (listener.texts?.names.includes(current)) listener.texts.add(text, current)
+    if (listener.texts?.names.includes(openElement)) listener.texts.add(text, openElement)
   }
   const parser = new Parser()
     .on('openTag', (name, attributes) => {
-      sinceTag = 0
-      listener.open((current = local(name)), () => attributes() || {})
+      bytesSinceTag = 0
+      openElement = withoutPrefix(name)
+      listener.open(openElement, () => attributes() || {})
     })
     .on('closeTag', (name) => {
-      current = ''
-      listener.close?.(local(name))
+      openElement = ''
+      listener.close?.(withoutPrefix(name))
     })
-    .on('text', (text) => addText(unescaped(text)))
+    .on('text', (text) => addText(unescapeXml(text)))
     .on('cdata', addText)
     .on('error', () => {
-      throw damaged(packed.name)
+      throw damagedError(packed.name)
     })
   let decoder: InstanceType<typeof TextDecoder> | undefined
   for await (const { bytes, fraction } of unpack(packed)) {
     decoder ??= textDecoder(unicodeEncodingOf(bytes))
-    sinceTag += bytes.length
+    bytesSinceTag += bytes.length
     parser.write(decoder.decode(bytes, { stream: true }))
-    if (sinceTag > limits.cellLength)
+    if (bytesSinceTag > limits.cellLength)
       throw tooLarge(
         packed.name,
         `has a cell of over ${counted(limits.cellLength, 'character')}`,
@@ -68,13 +78,13 @@ export async function* streamXml(entry: ZipEntry, listener: XmlListener): AsyncG
   parser.end()
 }
 
-/** The attributes of each element with one of these names, in a small part such as the list of sheets. */
-export async function elementsOf(
+/** Lists the elements with one of these names, in a small part such as the list of sheets. */
+export async function readElements(
   file: string,
   entry: ZipEntry | undefined,
   names: string[]
-): Promise<{ name: string; attributes: Record<string, string | undefined> }[]> {
-  const elements: Awaited<ReturnType<typeof elementsOf>> = []
+): Promise<XmlElement[]> {
+  const elements: XmlElement[] = []
   if (!entry) return elements
   if (entry.unpackedSize > limits.workbookPart)
     throw tooLarge(
@@ -82,11 +92,13 @@ export async function elementsOf(
       `has over ${limits.workbookPart / 1e6} MB of styles or names`,
       'Save the sheet as CSV'
     )
-  const chunks = streamXml(entry, {
+  const progress = streamXml(entry, {
     open(name, attributes) {
       if (names.includes(name)) elements.push({ name, attributes: attributes() })
     }
   })
-  while (!(await chunks.next()).done);
+  // The listener does the work, so the progress only needs to be run to its end.
+  let step = await progress.next()
+  while (!step.done) step = await progress.next()
   return elements
 }

@@ -1,0 +1,31 @@
+// The typed arrays that hold a column while its file is read, and whose final length is not yet known.
+
+type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
+
+/** A buffer is kept if it has less spare room than this many bytes, or than this share of its size. */
+const TOLERATED_SPARE_BYTES = 1024
+const TOLERATED_SPARE_SHARE = 0.15
+
+/** A buffer for `length` items. A transfer frees the old memory at once, which keeps the peak low. */
+export function resizeBuffer(array: ColumnArray, length: number): ArrayBuffer {
+  const { buffer } = array
+  const bytes = length * array.BYTES_PER_ELEMENT
+  const spare = buffer.byteLength - bytes
+  const tolerated = Math.max(TOLERATED_SPARE_BYTES, TOLERATED_SPARE_SHARE * buffer.byteLength)
+  return spare >= 0 && spare < tolerated ? buffer : buffer.transferToFixedLength(bytes)
+}
+
+const GROWTH_WITHOUT_ESTIMATE = 2
+const LEAST_GROWTH = 1.25
+const MOST_GROWTH = 100
+const ROOM_BEYOND_ESTIMATE = 1.05
+
+/**
+ * How many rows to make room for. Fresh memory is slow, so a column grows straight to the length that the file seems
+ * to have. `expectedRows` is 0 if there is no estimate.
+ */
+export function capacityFor(neededRows: number, expectedRows: number): number {
+  if (!(expectedRows > 0)) return GROWTH_WITHOUT_ESTIMATE * neededRows
+  const estimate = Math.min(ROOM_BEYOND_ESTIMATE * expectedRows, MOST_GROWTH * neededRows)
+  return Math.ceil(Math.max(LEAST_GROWTH * neededRows, estimate))
+}

@@ -1,0 +1,26 @@
+// What a file as a whole says about how its cells are written. This settles a column that is ambiguous by itself.
+import type { DateOrder, DecimalMark } from './read-options'
+
+/** What a file's format suggests, before any cell is looked at. */
+export interface FormatHints {
+  /** The format can store a cell as a number, and not only as text. */
+  storesNumbers: boolean
+  /** Semicolons separate the cells, as is usual where the comma is the decimal mark. */
+  usesSemicolons: boolean
+  /** A point in a number is the decimal mark, because commas separate the cells or the format stores numbers. */
+  impliesDecimalPoint: boolean
+}
+
+/** What a file's format and its unambiguous columns show. */
+export interface FileConventions extends FormatHints {
+  decimalMark?: DecimalMark
+  dateOrder?: DateOrder
+  /** Some column of numbers marks its missing values with NA. */
+  usesNA: boolean
+}
+
+/** The value on which all the defined items agree. It is undefined if they differ, or if there are none. */
+export function unanimous<Value>(values: (Value | undefined)[]): Value | undefined {
+  const distinct = new Set(values.filter((value) => value !== undefined))
+  return distinct.size === 1 ? [...distinct][0] : undefined
+}

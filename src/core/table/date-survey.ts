@@ -1,0 +1,121 @@
+// Tries a column's cells as dates, in every order of day, month and year.
+import type { Work } from '../work'
+import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
+import { areFewEnoughForTypos } from './number-collector'
+import { Occurrences } from './occurrences'
+import { OrderTally } from './order-tally'
+import { type DateCell, scanDate, scanDateLoosely, SERIAL } from './parse-date'
+import { type DateOrder, dateOrders } from './read-options'
+import { CELLS_BETWEEN_CHECKPOINTS, MisfitCounter, type TextCollector } from './text-collector'
+
+/** Each distinct cell of a column, read in every order. The arrays are indexed by the cell's code. */
+export interface DateSurvey {
+  tally: OrderTally
+  /** Days since 1970, or NaN where the cell is no date in that order. */
+  days: Record<DateOrder, Float64Array>
+  /** How many cells are not missing. */
+  filledCount: number
+  /** It is 1 where the year has two digits. */
+  shortYears: Uint8Array
+  /** The cells that are a date in no order. */
+  nonDates: Occurrences
+  /** A spreadsheet's serial numbers among the dates. They count as dates. */
+  serials: Occurrences
+  /** The first cell that had an offset from UTC. */
+  exampleWithOffset?: string
+}
+
+/** A number is a date that lost its format only if it lies within this many days of the column's dates. */
+const SERIAL_REACH = 20 * 365
+
+const MONTH = /^((?:19|20)\d\d)-(0[1-9]|1[0-2])$/
+
+/** True if every cell is a month such as 2024-03. Seasons such as 2009-10 and 2010-11 are not months. */
+function holdsMonths({ texts, choices }: TextCollector): boolean {
+  const isMonthOrMissing = (text: string): boolean =>
+    MONTH.test(text.trim()) || isMissingAmongValues(text.trim(), choices)
+  return texts.every(isMonthOrMissing) && texts.some(isMonthButNoSeason)
+}
+
+function isMonthButNoSeason(text: string): boolean {
+  const match = MONTH.exec(text.trim())
+  if (!match) return false
+  const [, year, month] = match
+  return Number(month) !== (Number(year) + 1) % 100
+}
+
+/** Gives null as soon as it is plain that most of the column is not dates, unless the user chose that type. */
+export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
+  const { texts, counts, firstLines, choices } = collector
+  const isChosen = choices.type === 'date'
+  const scan = isChosen || holdsMonths(collector) ? scanDateLoosely : scanDate
+  const survey = emptySurvey(texts.length)
+  let earliest = Infinity
+  let latest = -Infinity
+
+  function record(code: number, cell: DateCell | null): void {
+    if (!cell) {
+      survey.nonDates.add(firstLines[code], texts[code].trim(), counts[code])
+      return
+    }
+    survey.tally.add(cell, counts[code])
+    for (const order of dateOrders) {
+      const days = cell[order]
+      survey.days[order][code] = days
+      if (days < earliest) earliest = days
+      if (days > latest) latest = days
+    }
+    if (cell.hasShortYear) survey.shortYears[code] = 1
+    if (cell.hasOffset) survey.exampleWithOffset ??= texts[code].trim()
+  }
+
+  const misfits = new MisfitCounter(collector)
+  const serialCodes: number[] = []
+  for (let code = 0; code < texts.length; code++) {
+    if ((code + 1) % CELLS_BETWEEN_CHECKPOINTS === 0) await work.checkpoint()
+    const text = texts[code].trim()
+    const cell = scan(text)
+    const isMissing = cell ? chosenAsMissing(text, choices) : isMissingAmongValues(text, choices)
+    if (isMissing) continue
+    survey.filledCount += counts[code]
+    if (!cell && SERIAL.test(text)) {
+      serialCodes.push(code)
+      continue
+    }
+    if (!cell && !isChosen) {
+      misfits.add(code)
+      if (misfits.isMostOfColumn) return null
+    }
+    record(code, cell)
+  }
+
+  // Serial numbers are judged last, against the dates that were written as such.
+  const from = earliest - SERIAL_REACH
+  const to = latest + SERIAL_REACH
+  for (const [index, code] of serialCodes.entries()) {
+    if ((index + 1) % CELLS_BETWEEN_CHECKPOINTS === 0) await work.checkpoint()
+    const cell = scanDateLoosely(texts[code])
+    const isNearDates = cell !== null && cell.ymd >= from && cell.ymd <= to
+    if (isNearDates) survey.serials.add(firstLines[code], texts[code].trim(), counts[code])
+    record(code, isNearDates ? cell : null)
+  }
+  return isChosen || survey.nonDates.count < survey.filledCount / 2 ? survey : null
+}
+
+function emptySurvey(distinctCells: number): DateSurvey {
+  const noDates = (): Float64Array => new Float64Array(distinctCells).fill(NaN)
+  return {
+    tally: new OrderTally(),
+    days: { dmy: noDates(), mdy: noDates(), ymd: noDates() },
+    filledCount: 0,
+    shortYears: new Uint8Array(distinctCells),
+    nonDates: new Occurrences(),
+    serials: new Occurrences()
+  }
+}
+
+/** Whether the column is to have the type "date": the user said so, or one order reads all but a few typos. */
+export function holdsDates({ choices }: TextCollector, { tally, filledCount }: DateSurvey): boolean {
+  if (choices.type === 'date' || choices.dateOrder !== undefined) return true
+  return areFewEnoughForTypos(filledCount - tally.mostReadable, tally.mostReadable)
+}

@@ -1,0 +1,77 @@
+import { type Batch, cellText, type FileCell } from './batch'
+import { capacityFor, resizeBuffer } from './column-arrays'
+import { Dictionary } from './dictionary'
+import type { AppliedChoices } from './read-options'
+
+/** A distinct text takes about this many bytes besides its characters. */
+const BYTES_PER_TEXT = 80
+
+/** A long loop over a column's cells lets a cancel in after this many. */
+export const CELLS_BETWEEN_CHECKPOINTS = 20_000
+
+/** Holds a column as a dictionary of its cells exactly as typed, so that any type can be made of it. */
+export class TextCollector {
+  length = 0
+  /** For each row, the index of its cell in `texts`. */
+  codes = new Int32Array(0)
+  /** Roughly the memory that the dictionary takes. */
+  bytes = 0
+  private readonly dictionary = new Dictionary()
+  /** The distinct cells. `counts` and `firstLines` have an item for each. */
+  readonly texts = this.dictionary.texts
+  readonly counts: number[] = []
+  readonly firstLines: number[] = []
+
+  constructor(readonly choices: AppliedChoices) {}
+
+  add({ rows, lines }: Batch<FileCell>, column: number, expectedRows = 0): void {
+    const neededRows = this.length + rows.length
+    if (neededRows > this.codes.length) this.resize(capacityFor(neededRows, expectedRows))
+    const { dictionary, codes, counts } = this
+    for (let index = 0, row = this.length; index < rows.length; index++, row++) {
+      const text = cellText(rows[index][column])
+      const code = dictionary.codeOf(text)
+      codes[row] = code
+      if (code < counts.length) counts[code]++
+      else {
+        counts.push(1)
+        this.firstLines.push(lines[index])
+        this.bytes += text.length + BYTES_PER_TEXT
+      }
+    }
+    this.length = neededRows
+  }
+
+  resize(capacity: number): void {
+    this.codes = new Int32Array(resizeBuffer(this.codes, capacity), 0, capacity)
+  }
+}
+
+/** Up to this many cells, or this share of a column, may fail to fit a type without ruling it out early. */
+const TOLERATED_MISFITS = 1000
+const TOLERATED_MISFIT_SHARE = 0.06
+const MANY_DISTINCT_MISFITS = 100
+
+/** Counts a column's cells that do not fit the type that is being tried, so that the trial can end early. */
+export class MisfitCounter {
+  count = 0
+  private distinct = 0
+  private lastCode = 0
+
+  constructor(private readonly column: TextCollector) {}
+
+  /** Counts all the cells with this code. The codes must come in ascending order. */
+  add(code: number): void {
+    this.count += this.column.counts[code]
+    this.distinct++
+    this.lastCode = code
+  }
+
+  /** The misfits are too many for typos, and seem to be most of the column. */
+  get isMostOfColumn(): boolean {
+    const { length } = this.column
+    if (this.count <= Math.max(TOLERATED_MISFITS, TOLERATED_MISFIT_SHARE * length)) return false
+    // One word, such as “open”, may fill many rows and come first.
+    return this.count > length / 2 || this.distinct > Math.max(MANY_DISTINCT_MISFITS, this.lastCode / 2)
+  }
+}

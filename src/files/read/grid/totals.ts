@@ -1,0 +1,136 @@
+// Whether a single row is a total of the rows above it, and so no data.
+import { sumOf } from '#core/numeric/statistics'
+import { cellText, type FileCell } from '#core/table/batch'
+import { parseNumber } from '#core/table/parse-number'
+import type { DecimalMark } from '#core/table/read-options'
+import {
+  columnStatistics,
+  MOST_COLUMNS_CHECKED,
+  numberColumnsOf,
+  type RowStream,
+  type RunningStatistics,
+  showsFigure
+} from './column-statistics'
+import { filledCells } from './grid'
+import { headRowsAbove, type Shape } from './shape'
+import { isValue, isWord, kindOf } from './table-sample'
+
+const TOTAL_LABEL =
+  /^(?:(?:grand |sub-?|overall )?totals?(?: général| general| geral)?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|ergebnis|totaa?le?|somme|suma|summa|soma|razem|итого|всего|合计|合計|总计|(?:closing|ending) balance|(?:end|schluss)?saldo|average|mean|mittelwert|moyenne)(?: ?\(.*\))?(?: ?:)?$/i
+const SUBTOTAL_LABEL = /^(?:sub-? ?total|sous-total|zwischensumme)\b/i
+/** A label with one of these words in it, such as "All regions", only hints at a total. */
+const HINT_OF_TOTAL = /\b(?:totals?|sum|summe|gesamt|all|ergebnis)\b/i
+/** These labels of a total are also the names of firms and people. */
+const NAME_OR_TOTAL = /^(?:totale?|sum|summa|suma|soma)$/i
+
+/** A subtotal is the one kind of total that is told by its label alone, wherever it stands. */
+export function isSubtotal(row: FileCell[]): boolean {
+  const label = row[0] === '' ? row[1] : row[0]
+  if (typeof label !== 'string' || !SUBTOTAL_LABEL.test(label)) return false
+  return row.length > 1 && row.map(cellText).filter(isWord).length === 1
+}
+
+/** Whether a row is labelled as a total, and otherwise holds only figures. */
+export function isLabelledTotal(row: string[], line: number, shape: Shape): boolean {
+  const words = row.filter(isWord)
+  if (words.length === 0 || !words.every((cell) => TOTAL_LABEL.test(cell.trim()))) return false
+  const [label] = words
+  const column = row.indexOf(label)
+  const isLevel = headRowsAbove(shape, line).some((other) => other[column] === label)
+  return !isLevel && row.some(isValue)
+}
+
+/** Whether the columns are worth adding up: the row hints at a total, or has no label and larger figures than any above. */
+export function mayBeTotal(row: string[], line: number, shape: Shape): boolean {
+  const { wordColumns, valueColumns } = shape.sample
+  const above = headRowsAbove(shape, line)
+  const words = row.filter(isWord)
+  if (above.length >= 2 && words.length === 1 && HINT_OF_TOTAL.test(words[0])) return true
+  if (above.length < 3 || wordColumns.some((column) => kindOf(row[column]) !== 'missing')) return false
+
+  const sizeAt = (cells: string[], column: number): number => Math.abs(parseNumber(cells[column] ?? ''))
+  const columns = valueColumns.filter((column) => !Number.isNaN(sizeAt(row, column)))
+  if (columns.length < filledCells(row).length) return false
+  // The last value of a single column is often its largest.
+  if (columns.length <= 1 && row.every((cell) => cell.trim() !== '')) return false
+  const isLargest = (column: number): boolean =>
+    !above.some((other) => sizeAt(other, column) >= sizeAt(row, column))
+  return columns.filter(isLargest).length > columns.length / 2
+}
+
+/** Without a label, a figure must equal the sum to within this share. */
+const UNLABELLED_SUM_TOLERANCE = 1e-4
+/** With a label, it may miss by this share, as a sum of rounded figures misses the rounded sum. */
+const LABELLED_SUM_TOLERANCE = 0.002
+
+/** Whether most of the row's figures are the sums of the rows above it. */
+export async function addsUp(row: string[], above: RowStream): Promise<boolean> {
+  const columns = numberColumnsOf(row)
+  const statistics = await columnStatistics(columns, above)
+  return statistics.some(({ mark, byColumn }) => {
+    const sums = columns.filter((column) => {
+      const total = parseNumber(row[column], mark)
+      return Math.abs(byColumn[column].sum - total) <= UNLABELLED_SUM_TOLERANCE * Math.abs(total)
+    })
+    return sums.length > columns.length / 2
+  })
+}
+
+/**
+ * Whether a row that is labelled as a total is a row of data, such as a customer named Total. It is one unless it
+ * lacks the other rows' labels, or adds up: a figure is a sum of those above, and half are sums or means.
+ */
+export async function isDataNamedTotal(
+  row: string[],
+  line: number,
+  shape: Shape,
+  above: RowStream
+): Promise<boolean> {
+  const { wordColumns } = shape.sample
+  const labelColumn = row.findIndex((cell) => NAME_OR_TOTAL.test(cell.trim()))
+  if (!wordColumns.includes(labelColumn)) return false
+  const headAbove = headRowsAbove(shape, line)
+  const isAlwaysFilled = (column: number): boolean => headAbove.every((other) => other[column]?.trim())
+  if (wordColumns.some((column) => !row[column]?.trim() && isAlwaysFilled(column))) return false
+
+  // A 0 is the sum of a column of zeros, whatever its row is.
+  const nonZeroColumns = [...row.keys()].filter((column) => Math.abs(parseNumber(row[column])) > 0)
+  const columns = nonZeroColumns.slice(0, MOST_COLUMNS_CHECKED)
+  if (columns.length === 0) return true
+  if (outweighsRows(row, columns, headAbove)) return false
+
+  const statistics = await columnStatistics(columns, above, (other) => !isTotalLabel(other[labelColumn]))
+  return statistics.every(({ mark, byColumn }) => {
+    const matches = columns.map((column) => statisticShown(row[column], mark, byColumn[column]))
+    const matchCount = matches.filter((match) => match !== null).length
+    return !matches.includes('sum') || matchCount < columns.length / 2
+  })
+}
+
+/** Whether a cell is the label of a total, a subtotal or an average. */
+function isTotalLabel(cell: FileCell = ''): boolean {
+  return typeof cell === 'string' && (TOTAL_LABEL.test(cell.trim()) || SUBTOTAL_LABEL.test(cell))
+}
+
+function statisticShown(
+  cell: string,
+  mark: DecimalMark,
+  { sum, mean }: RunningStatistics
+): 'sum' | 'mean' | null {
+  const isRoughSum = Math.abs(parseNumber(cell, mark) - sum) <= LABELLED_SUM_TOLERANCE * Math.abs(sum)
+  if (isRoughSum || showsFigure(cell, mark, sum)) return 'sum'
+  return showsFigure(cell, mark, mean) ? 'mean' : null
+}
+
+/** Among fewer rows, one may well be as large as all the others together. */
+const LEAST_ROWS_TO_OUTWEIGH = 10
+const NEARLY_AS_LARGE = 0.9
+
+/** Whether at least half of a row's figures are about as large as the other rows' together, as no row of data is. */
+function outweighsRows(row: string[], columns: number[], otherRows: string[][]): boolean {
+  if (otherRows.length < LEAST_ROWS_TO_OUTWEIGH) return false
+  const sizeOf = (cell = ''): number => Math.abs(parseNumber(cell)) || 0
+  const isLarge = (column: number): boolean =>
+    sizeOf(row[column]) >= NEARLY_AS_LARGE * sumOf(otherRows.map((other) => sizeOf(other[column])))
+  return columns.filter(isLarge).length >= columns.length / 2
+}
