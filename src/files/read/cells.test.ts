@@ -40,7 +40,7 @@ describe('numbers', () => {
     ])
   })
 
-  test('a few typos become gaps that are listed, and many keep the column as it is', async () => {
+  test('a few typos become missing and are listed, and many keep the column as it is', async () => {
     const text = columnOf(repeat(60, (row) => (row === 7 ? '7o' : row === 30 ? '1.2.3' : `${row}.50`)))
     const few = await read(text)
     expect(few.warning('unreadable-numbers').message).toContain('“7o” (line 9) and “1.2.3” (line 32)')
@@ -71,7 +71,7 @@ describe('numbers', () => {
   })
 })
 
-describe('gaps', () => {
+describe('missing values', () => {
   test('every usual marker among numbers', async () => {
     const markers = [
       '',

@@ -17,7 +17,7 @@ async function parsed(text: string, given: GivenType) {
         unreadable.includes(row)
           ? 'unreadable'
           : Number.isNaN(value)
-            ? 'gap'
+            ? 'missing'
             : given.type === 'date'
               ? formatDate(value, false)
               : value
@@ -45,12 +45,12 @@ test('cells come as typed, within the shape that an import finds, and no row is 
   ])
 })
 
-test('gaps are told from unreadable values', async () => {
+test('missing values are told from unreadable values', async () => {
   const { cells } = await parsed(columnOf(['007', '', 'NA', '7o', '-999', '$2']), {
     type: 'number',
     gaps: ['-999']
   })
-  expect(cells).toEqual([7, 'gap', 'gap', 'unreadable', 'gap', 2])
+  expect(cells).toEqual([7, 'missing', 'missing', 'unreadable', 'missing', 2])
 })
 
 test('the training file settles only what this file leaves open', async () => {

@@ -11,7 +11,7 @@ const dialects = fc.record({
   grouping: fc.boolean(),
   money: fc.boolean(),
   dates: fc.constantFrom('Y-M-D', 'D/M/Y', 'M/D/Y', 'D.M.Y', 'D N Y', 'N D, Y'),
-  gap: fc.constantFrom('', 'NA', '#N/A', 'NULL', '?'),
+  missingMarker: fc.constantFrom('', 'NA', '#N/A', 'NULL', '?'),
   quoteAll: fc.boolean(),
   padding: fc.constantFrom('', ' '),
   trailing: fc.boolean(),
@@ -65,7 +65,7 @@ const tables = fc
   })
 
 function cellText(value: string | number | null, kind: Kind, dialect: Dialect): string {
-  if (value === null) return dialect.gap
+  if (value === null) return dialect.missingMarker
   if (typeof value === 'number') {
     const digits = Math.abs(value).toLocaleString(dialect.locale, { useGrouping: dialect.grouping })
     return dialect.money ? (value < 0 ? `($${digits})` : `$${digits}`) : value < 0 ? `-${digits}` : digits

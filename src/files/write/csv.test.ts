@@ -42,7 +42,7 @@ test('any text comes back from a parser, with at most an apostrophe before it', 
   )
 })
 
-test('a gap in a table of one column keeps its row', () => {
+test('a missing value in a table of one column keeps its row', () => {
   expect(csvLines([['a'], [null], [NaN], [2]], outputs.csv.dialect)).toBe('a\n""\n""\n2\n')
 })
 

@@ -32,7 +32,8 @@ const ESCAPE = /&(?:#x([\da-f]{1,5})|#(\d{1,6})|([a-z]+));|_x([\da-f]{4})_/gi
 /** Resolves XML's entities, and the _x000D_ by which a workbook escapes control characters. */
 export function unescapeXml(text: string): string {
   if (!text.includes('&') && !text.includes('_x')) return text
-  return text.replace(ESCAPE, (whole, hex, decimal, entityName, workbookHex) => {
+  return text.replace(ESCAPE, (whole, ...groups: string[]) => {
+    const [hex, decimal, entityName, workbookHex] = groups
     if (entityName) return ENTITIES.get(entityName) ?? whole
     return String.fromCodePoint(decimal ? Number(decimal) : parseInt(hex ?? workbookHex, 16))
   })
