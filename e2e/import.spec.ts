@@ -92,7 +92,7 @@ test('a large file is previewed by its head, and a cancelled import leaves nothi
   const [header, ...rows] = noiseCsv(10_000, 10).split('\n')
   const dialog = await preview(margin, margin.file('large.csv', `${header}\n${rows.join('\n').repeat(200)}`))
   await expect(dialog.getByRole('heading', { name: 'About 2,000,000 rows, 11 columns' })).toBeVisible()
-  await expect(dialog.getByText(/This preview rests on the first/)).toBeVisible()
+  await expect(dialog.getByText(/This preview is based on the first/)).toBeVisible()
   await dialog.getByRole('button', { name: 'Import', exact: true }).click()
   await expect(dialog.getByRole('progressbar')).toBeVisible()
   await dialog.getByRole('button', { name: 'Cancel' }).click()
