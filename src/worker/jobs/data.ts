@@ -5,6 +5,7 @@ import { reopened } from '#core/defaults/edit-choices'
 import { columnNamed, columnsNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
+import { unaskedChanges } from '../rule-changes'
 import { storeSubset } from '../store-dataset'
 
 const LEVELS_OFFERED = 200
@@ -13,13 +14,12 @@ export const dataJobs = {
   'data.rows': async ({ versionId, sort, ...query }, context) => {
     const table = await context.table(versionId)
     context.work.report({ message: sort ? 'Sorting' : 'Filtering', fraction: null })
-    const order =
-      sort &&
-      (await context.cache.get(
-        `order:${versionId}:${sort.descending}:${sort.column}`,
-        () => sortRows(columnNamed(table, sort.column), sort.descending),
-        (rows) => rows.byteLength
-      ))
+    if (!sort) return listRows(table, query, null, context.work)
+    const order = await context.cache.get(
+      `order:${versionId}:${sort.descending}:${sort.column}`,
+      () => sortRows(columnNamed(table, sort.column), sort.descending),
+      (rows) => rows.byteLength
+    )
     return listRows(table, query, order, context.work)
   },
 
@@ -45,15 +45,13 @@ export const dataJobs = {
     return { levels: bars, total: distinct }
   },
 
+  'data.unaskedChanges': ({ versionId, options }, context) => unaskedChanges(context, versionId, options),
+
   'data.subset': async ({ versionId, name, rows, choices }, context) => {
     const { rowCount } = await context.table(versionId)
-    const chosen = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
-    return storeSubset(
-      context,
-      // A threshold on the score belongs to a fit of all the rows.
-      { name, choices: choices ? reopened(choices, choices.probability ? [] : ['threshold']) : undefined },
-      versionId,
-      chosen
-    )
+    const subsetRows = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
+    // A threshold on the score belongs to a fit of all the rows. One on a probability holds for any.
+    const subsetChoices = choices ? reopened(choices, choices.probability ? [] : ['threshold']) : undefined
+    return storeSubset(context, { name, choices: subsetChoices }, versionId, subsetRows)
   }
 } satisfies Jobs
