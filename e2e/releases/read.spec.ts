@@ -51,6 +51,15 @@ function earlierDefaults(flags: string[]): string[] {
   ]
 }
 
+/** The changelog gives an upgrade step for each of these. */
+const removedFlags = ['--edition']
+
+/** Release 2 said which edition of its rules had read a file. */
+function withoutEdition<Reading extends { detected: { edition?: number } }>(reading: Reading) {
+  const { edition, ...detected } = reading.detected
+  return { ...reading, detected }
+}
+
 /** A setting that a release left open, as null, is now stored as it was decided. */
 function withoutOpenSettings<Stored>(stored: Stored): Stored {
   const isOpen = (name: string, value: unknown) =>
@@ -99,11 +108,11 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
   test.describe(`release ${release}`, () => {
     test('its flags are still there, and “inspect” says the same', () => {
       for (const [subcommand, flags] of Object.entries<string[]>(commands.flags))
-        expect(flagsOf(subcommand)).toEqual(expect.arrayContaining(flags))
+        expect([...flagsOf(subcommand), ...removedFlags]).toEqual(expect.arrayContaining(flags))
       const inspected = JSON.parse(
         succeed('inspect', customers, '--json', '--rows', '4', '--not-gap', 'age=-999')
       )
-      expect(inspected).toEqual(like(withoutAnsweredWarning(commands.inspect), 9, ['edition']))
+      expect(inspected).toEqual(like(withoutAnsweredWarning(withoutEdition(commands.inspect)), 9))
     })
 
     for (const { name, subcommand, flags, json, answers, recipe } of commands.models) {
@@ -172,15 +181,16 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       expect(curve?.points.length).toBeGreaterThan(1)
 
       for (const dataset of datasets) {
-        const { id, versionId, options, columns, detected, rowCount } = dataset
+        const { id, versionId, options, columns, detected, rowCount } = withoutEdition(dataset)
         const listed = (await margin.call('library.datasets', null)).find((other) => other.id === id)
         expect({ ...listed, ...(await margin.call('dataset.describe', { versionId })) }).toMatchObject(
           dataset
         )
+        expect(await margin.call('data.unaskedChanges', { versionId, options })).toBeNull()
         const reread = await margin.call('dataset.reread', { datasetId: id, options })
         expect(await margin.call('dataset.describe', reread)).toMatchObject({
           columns,
-          detected: { edition: 1, ...detected },
+          detected,
           rowCount
         })
       }

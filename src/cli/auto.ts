@@ -3,7 +3,8 @@ import { type Effort, efforts } from '#core/search/best/effort'
 import type { BestSearch } from '#core/search/best/find-best'
 import { findBestModel } from '#operations/best-model'
 import { describeBestSearch } from '#presentation/best-search'
-import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
+import { withFitSession } from './fit-command'
+import { addFitFlags, type FitFlags } from './fit-flags'
 import type { Line } from './model-output'
 
 export function addAuto(program: Command): void {

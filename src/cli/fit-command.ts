@@ -30,8 +30,6 @@ import { readOptionsFrom } from './read-flags'
 import { print, printable, tell, TerminalWork, warn } from './terminal'
 import { readLike, readTrainingFile, type TrainingFile } from './training-file'
 
-export { addFitFlags, type FitFlags } from './fit-flags'
-
 export interface FitSession {
   data: NamedTable
   settings: FitSettings

@@ -19,7 +19,8 @@ import { oneOf, readNumber } from '#operations/flag-values'
 import { trainModel } from '#operations/train'
 import { formatMetric } from '#presentation/metrics'
 import { describeGridPoint, describeSearch, describeSubgrid } from '#presentation/search'
-import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
+import { withFitSession } from './fit-command'
+import { addFitFlags, type FitFlags } from './fit-flags'
 import type { Line } from './model-output'
 
 type TuneFlags = FitFlags &

@@ -8,7 +8,7 @@ import { tableRowOfVector } from '#core/pipeline/model'
 import { isOnBasis, kktCases, type Machine } from '#core/svm/svm'
 import { allRows, type Column, columnNamed, hasLevels, type NumberColumn } from '#core/table/table'
 import { hasClasses, isRegression } from '#core/tasks/by-task'
-import { type FittedTarget, valueOf } from '#core/tasks/fitted-target'
+import { type FittedTarget, valuesFromScores } from '#core/tasks/fitted-target'
 import { readTarget } from '#core/tasks/tasks'
 import { classesOf, machineOf, pairNamed } from '#core/view/decision'
 import { tubeOf } from '#core/view/tube'
@@ -79,7 +79,7 @@ function regressionColumns(
   actual: Float64Array,
   { scores, coefficients }: LineFigures
 ): FitColumns {
-  const predicted = scores.map((score) => valueOf(fittedTarget, score))
+  const predicted = valuesFromScores(fittedTarget, scores)
   const residuals = actual.map((value, line) => value - predicted[line])
   const tubeAt = tubeOf(model, fittedTarget)
   const slack = residuals.map((residual, line) => {

@@ -19,7 +19,7 @@ import type { JobContext } from './context'
 import { cacheKey } from './protocol'
 import { storedEvaluation } from './stored-evaluations'
 import { storedEvaluator } from './stored-evaluator'
-import { storedFile } from './stored-file'
+import { fileOfVersion } from './rule-changes'
 
 /** The cache counts this much for each listing, besides its rows, which bounds how many stay. */
 const LISTING_OVERHEAD_BYTES = 2 ** 20
@@ -39,8 +39,8 @@ export interface ScoredTable {
 type RowSource = Omit<InputRequest, 'mapping'> & { heldOut?: HeldOutRows }
 
 /** Reads from the dataset's stored file, so that its cells pass through as typed and take the model's types. */
-function datasetRows({ library }: JobContext, versionId: number): RowSource {
-  const { source, options, rows } = storedFile(library, versionId)
+async function datasetRows(context: JobContext, versionId: number): Promise<RowSource> {
+  const { source, options, rows } = await fileOfVersion(context, versionId)
   // The rows must be those that the import kept.
   return { source, rows, options: { keepLongRows: false, ...options } }
 }
@@ -57,7 +57,7 @@ async function testedRows(context: JobContext, modelId: number, testSet: TestSet
     throw new MarginError('no-unseen-rows', `${cause} Change Validation in the Fit tab, and fit again.`)
   }
   const heldOut = heldOutRows(tested, outOfFold?.folds ?? null)
-  const dataset = datasetRows(context, versionId)
+  const dataset = await datasetRows(context, versionId)
   // The rows of a subset have other numbers in its file.
   const fileRows = heldOut.rows.map((row) => dataset.rows?.[row] ?? row)
   return { ...dataset, heldOut, rows: fileRows }

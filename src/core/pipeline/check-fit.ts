@@ -44,7 +44,7 @@ export function checkTaskSettings(target: Target, { cost, interval }: FitSetting
   if (interval !== null && !isRegression(target))
     throw badSettings(
       'A prediction interval needs a target that is a number. To see how sure a model is of classes, turn on probabilities.',
-      { label: 'Turn prediction intervals off', change: { interval: null } }
+      { label: 'Turn intervals off', change: { interval: null } }
     )
 }
 

@@ -15,7 +15,7 @@ export class Occurrences {
   }
 
   /** Gives one warning if it happened at all, and otherwise none. */
-  warnIfAny(code: WarningCode<'file' | 'cells'>, message: string, remedy?: ReadRemedy): ReadWarning[] {
+  warnIfAny(code: WarningCode, message: string, remedy?: ReadRemedy): ReadWarning[] {
     if (this.count === 0) return []
     return [remedy ? { code, message, remedies: [remedy] } : { code, message }]
   }

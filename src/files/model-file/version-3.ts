@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import * as version2 from './version-2'
 import { preparation } from './version-3-features'
-import { source } from './version-3-reading'
+import { source, upgradeSource } from './version-3-reading'
 import { svm } from './version-3-svm'
 
 const model2 = version2.document.shape.model
@@ -112,7 +112,11 @@ export function upgradeDocument(older: z.output<typeof version2.document>): z.ou
   const { solverReason, ...machinesAndVectors } = model.svm
   const upgradedSettings = upgradeModelSettings(model.settings, model.outcome)
   if (ignoresClassWeights(model)) upgradedSettings.labelBy = 'likeliest'
-  return { ...older, model: { ...model, svm: machinesAndVectors, settings: upgradedSettings } }
+  return {
+    ...older,
+    source: upgradeSource(older.source),
+    model: { ...model, svm: machinesAndVectors, settings: upgradedSettings }
+  }
 }
 
 export const summary = version2.summary.extend({ settings, outcome, warnings })

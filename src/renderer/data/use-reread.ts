@@ -3,9 +3,11 @@ import type { DatasetDescription } from '#contract/library'
 import { counted, formatCount } from '#core/phrases'
 import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 import { call } from '../bridge/client'
+import { confirmReread } from '../import/confirm-reread'
 import { act, actions } from '../state/actions'
 import { useDataset, versionKey } from '../state/dataset'
 import { useSelection } from '../state/selection'
+import { revertTo } from '../update/fit-again'
 
 export interface Reread {
   busy: Readonly<Ref<boolean>>
@@ -27,16 +29,21 @@ export function useReread(): Reread {
       const datasets = await call('library.datasets', null)
       const latest = datasets.find(({ id }) => id === datasetId)
       const before = await call('dataset.describe', { versionId: (latest ?? dataset.value).versionId })
-      const { versionId } = await action.call('dataset.reread', {
-        datasetId,
-        options: changeOptions(before.options)
-      })
+      const options = changeOptions(before.options)
+      const answer = await confirmReread(action, { versionId: before.versionId, options })
+      if (answer === 'declined') return 'The dataset was not changed.'
+      const { versionId } = await action.call('dataset.reread', { datasetId, options })
       const after = await call('dataset.describe', { versionId })
       // With other rows, the old row numbers would point at the wrong ones.
       if (after.rowCount !== before.rowCount) selection.set([])
       const message = describeDifference(before, after)
       if (!undoable) return message
-      return [message, { label: 'Undo', run: () => read(() => before.options, false) }]
+      // Where an earlier Margin read the file, the earlier options may not bring its table back.
+      const undo =
+        before.detected.readBy === after.detected.readBy
+          ? () => read(() => before.options, false)
+          : () => revertTo({ ...dataset.value, versionId: before.versionId })
+      return [message, { label: 'Undo', run: undo }]
     })
   }
 

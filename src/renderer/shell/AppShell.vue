@@ -9,6 +9,7 @@ import { browseForModel, importModelOrPassOn } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
 import { toast, toastFailure } from '../state/toasts'
 import { updating } from '../update/update-dataset'
+import RereadDialog from '../import/RereadDialog.vue'
 import UpdateDialog from '../update/UpdateDialog.vue'
 import DatasetList from './DatasetList.vue'
 import DatasetWorkspace from './DatasetWorkspace.vue'
@@ -77,6 +78,7 @@ onMounted(async () => {
   </div>
   <ImportDialog v-if="fileToImport" :key="fileToImport.handle" :file="fileToImport" @close="closeImport" />
   <ExportModelDialog v-if="openExport" v-bind="openExport" @close="openExport = null" />
+  <RereadDialog />
   <UpdateDialog v-if="updating" :key="updating.file.handle" v-bind="updating" @close="updating = null" />
   <DropTarget />
   <ToastList />
