@@ -54,6 +54,14 @@ const forbidding = (patterns) => ({
   'vue/no-restricted-syntax': ['error', ...patterns]
 })
 
+/** These fit, draw, explain, store, export or describe the SVM itself. All other code asks the model. */
+const readersOfSvm = [
+  'src/core/{svm,pipeline,explain,view}/**',
+  'src/files/{model-file,export}/**',
+  'src/presentation/{pictures/**,fit-notes.ts,model.ts,vector-table.ts}',
+  'src/{cli/model-output.ts,worker/jobs/solver.ts}'
+]
+
 export default defineConfig(
   { ignores: ['out', 'dist', 'test-results', 'playwright-report', '**/*.generated.ts', '**/simd/assembly'] },
   js.configs.recommended,
@@ -64,6 +72,8 @@ export default defineConfig(
     rules: {
       ...forbidding(squeezed),
       eqeqeq: 'error',
+      'object-shorthand': ['error', 'properties'],
+      'no-useless-rename': 'error',
       'max-params': ['error', 4],
       'vue/no-v-html': 'error',
       'vue/require-default-prop': 'off',
@@ -91,11 +101,22 @@ export default defineConfig(
     rules: forbidding(everywhereInSource)
   },
   {
+    files: ['src/**/*.{ts,vue}'],
+    ignores: [...tests, ...readersOfSvm],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { property: 'svm', message: 'Use a function of the model, from core/pipeline or core/explain.' }
+      ]
+    }
+  },
+  {
     files: [...tests, 'e2e/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off', '@typescript-eslint/no-explicit-any': 'off' }
   },
   {
     files: ['src/files/model-file/version-*.ts'],
+    ignores: tests,
     rules: {
       'no-restricted-imports': [
         'error',

@@ -1,7 +1,7 @@
 // How often 95% intervals hold the truth, and how often a test names a winner between equal models.
-import { inStretches } from '#core/evaluate/dependence'
+import { dependenceOverTime } from '#core/evaluate/dependence'
 import { intervalWarnings } from '#core/evaluate/score-warnings'
-import { measure } from '#core/evaluate/evaluation'
+import { computeTestMetrics } from '#core/evaluate/evaluation'
 import { testOnHoldout } from '#core/evaluate/paired-tests'
 import { type Dependence, independent } from '#core/numeric/intervals'
 import { seededRandom } from '#core/numeric/random'
@@ -23,7 +23,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 
 function dependenceOf({ structure, groupSize = 1 }: Population, models: TestPredictions[]): Dependence {
   const { rows } = models[0]
-  if (structure === 'time') return inStretches(Float64Array.from(rows), models)
+  if (structure === 'time') return dependenceOverTime(Float64Array.from(rows), models)
   return structure === 'groups'
     ? { groups: rows.map((row) => Math.floor(row / groupSize)), inflation: 1 }
     : independent
@@ -49,7 +49,7 @@ async function simulate(population: Population): Promise<Rates> {
   for (let run = 0; run < INTERVAL_RUNS; run++) {
     const [first, second] = population.draw(population.rows, random)
     const dependence = dependenceOf(population, [first])
-    const { intervals } = measure(first, usualGoal(first.task), dependence)
+    const { intervals } = computeTestMetrics(first, usualGoal(first.task), dependence)
     const warned = intervalWarnings(first, dependence).length > 0
     if (warned) rates.warned += 1 / INTERVAL_RUNS
     for (const [name, rate] of rates.byMetric) {

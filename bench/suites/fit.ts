@@ -1,7 +1,7 @@
 // Fits and batch prediction, against scikit-learn and oneDAL on the same prepared matrix.
 import { takeMatrixRows } from '#core/numeric/matrix'
 import { cacheBudgetBytes } from '#core/svm/parallel/workers'
-import { decide } from '#core/svm/simd/decide'
+import { computeScores } from '#core/svm/simd/scoring'
 import type { Engine } from '#core/svm/engine'
 
 import { unattended } from '#core/work'
@@ -49,7 +49,9 @@ async function measure(bench: Bench, engine: Engine, fitCase: FitCase): Promise<
   const predictRows = group === 'rbf' && cost === 1 ? Math.min(predictedRows, problem.matrix.rows) : 0
   const batch = takeMatrixRows(problem.matrix, [...Array(predictRows).keys()])
   // A copy of the model has no cached scorer, so each run includes packing its vectors.
-  const predictSeconds = predictRows ? await medianSeconds(() => decide({ ...svm }, batch), 5, 1) : null
+  const predictSeconds = predictRows
+    ? await medianSeconds(() => computeScores({ ...svm }, batch), 5, 1)
+    : null
   const request = { problem, cacheMegabytes: cacheBudgetBytes / 2 ** 20 }
   const scikit = runPeer<PeerFit>(bench, 'fit.py', { ...request, peer: 'scikit-learn', predictRows })
   const oneDal =

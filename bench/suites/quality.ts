@@ -61,9 +61,9 @@ function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPl
     const parts = column.type === 'date' ? [dateParts.weekday, dateParts.month] : []
     return [
       valuesAt(column.values, rows),
-      ...parts.map(({ of }) => {
+      ...parts.map(({ indexOfDate }) => {
         const values = new Float64Array(rows.length)
-        evaluatorFor(of({ op: 'value', source: column }), () => column)(rows, values)
+        evaluatorFor(indexOfDate({ op: 'value', source: column }), () => column)(rows, values)
         return values
       })
     ]

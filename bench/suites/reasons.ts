@@ -33,7 +33,7 @@ async function measureSpeed(bench: Bench): Promise<void> {
   let worst = 0
   for (const kernel of ['rbf', 'laplace', 'polynomial', 'linear'] as const) {
     const { settings } = await completeSettings(table, { target: dataset.target, kernel }, unattended)
-    const model = await trainModel({ name: 'churn', table: table }, settings, {
+    const model = await trainModel({ name: 'churn', table }, settings, {
       engine: localEngine,
       work: unattended
     })

@@ -1,7 +1,7 @@
 // A 7 × 7 grid in five folds, against scikit-learn's GridSearchCV on all cores with the same grid and folds.
 import { planFit } from '#core/pipeline/fit'
 import { prepareTraining } from '#core/pipeline/training'
-import { openingBlocks } from '#core/search/grid'
+import { buildInitialGrid } from '#core/search/grid'
 import { defaultSearchOptions } from '#core/search/options'
 import { foldSplits } from '#core/splits/split'
 import { localEngine } from '#core/svm/parallel/local-engine'
@@ -44,7 +44,7 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   const choices = { ...textbook, target: dataset.target, holdout: 0 }
   const completed = await completeSettings(data, choices, unattended)
   const { settings, target, trainingRows } = planFit(data, completed.settings, localEngine)
-  const [{ costs, gammas }] = openingBlocks(
+  const [{ costs, gammas }] = buildInitialGrid(
     prepareTraining(data, target, trainingRows, settings),
     settings,
     defaultSearchOptions

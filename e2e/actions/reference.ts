@@ -1,12 +1,12 @@
 // A model's true results, asked of main by the model's id. None of the window's state takes part.
 import type { ChosenFile } from '#contract/app'
 import type { EndpointName, Input, Output } from '#contract/index'
-import { wholeView } from '#core/predict/listing'
+import { unfilteredView } from '#core/predict/listing'
 import type { Margin } from '../harness'
 import type { PredictFigures } from './figures'
 
 /** The model or its dataset was deleted after the window was read, so there is nothing to compare with. */
-export class ModelGone extends Error {}
+class ModelGone extends Error {}
 
 /** Gives null in place of a result whose model is gone. */
 export async function unlessGone<Value>(result: Promise<Value>): Promise<Value | null> {
@@ -60,7 +60,7 @@ export class Reference {
     const rows =
       origin === 'file' ? { from: origin, file: this.newRows.handle, options: {} } : { from: origin }
     const scored = { resultKey: `reference ${modelId} ${origin}`, scoring: { modelId, rows, mapping: [] } }
-    const text = await this.result('predict.copy', { ...scored, view: wholeView })
+    const text = await this.result('predict.copy', { ...scored, view: unfilteredView })
     return parseRows(text, '\t').map((row) =>
       Object.fromEntries(Object.entries(row).filter(([heading]) => /^(predict|score|prob)/.test(heading)))
     )

@@ -43,9 +43,9 @@ async function audit(path: string): Promise<Audit> {
   }
   const ids = connection.all<{ id: number }>('SELECT id FROM models')
   return {
-    integrity: connection.setting('integrity_check'),
+    integrity: connection.pragma('integrity_check'),
     brokenReferences: connection.all('PRAGMA foreign_key_check').length,
-    version: connection.setting('user_version') as number,
+    version: connection.pragma('user_version') as number,
     migrated: Boolean(connection.get("SELECT 1 FROM sqlite_schema WHERE name = 'moved'")),
     datasets: digests,
     models: ids.map(({ id }) => decodeModelFile(models.file(id), String(id))).length

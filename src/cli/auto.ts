@@ -18,7 +18,7 @@ export function addAuto(program: Command): void {
 function runAuto(file: string, flags: FitFlags & { effort: Effort }): Promise<void> {
   const { effort } = flags
   return withFitSession(file, { ...flags, yardsticks: true }, async (session) => {
-    const { data, settings, given: choices, engine, work, deliver } = session
+    const { data, settings, choices, engine, work, deliver } = session
     const { search, model } = await findBestModel(data, settings, { choices, effort }, { engine, work })
     // A stop ends the search. Its winner is still scored.
     work.stopping = false

@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path'
 import { type Command, Option } from 'commander'
 import { MarginError, usage } from '#core/errors'
-import { includingFormulas } from '#core/formulas/compute'
+import { withAddedFormulas } from '#core/formulas/compute'
 import { modelFacts } from '#core/pipeline/facts'
 import { fingerprint } from '#core/table/fingerprint'
 import type { Table } from '#core/table/table'
@@ -13,9 +13,9 @@ import { readTable } from '#files/read/read-table'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { Evaluator } from '#operations/evaluate'
 import { readOptionsOf, trainCommand } from '#operations/export/command'
-import { caveatsOf, modelExports } from '#operations/export/model'
+import { exportCaveats, modelExports } from '#operations/export/model'
 import { createEngine } from '#operations/threads/engine'
-import { disclosureOf } from '#presentation/disclosure'
+import { describeDisclosure } from '#presentation/disclosure'
 import { type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
 import { print, tell, TerminalWork } from './terminal'
 
@@ -67,7 +67,7 @@ function chooseFormat(flags: ExportFlags): Format {
 async function readTrainingTable(document: ModelDocument, file: string, work: Work): Promise<Table> {
   const { data } = document.model
   const { table } = await readTable(fileSource(file), readOptionsOf(document), work)
-  if (fingerprint(table) === data.fingerprint) return includingFormulas(table, data.formulas)
+  if (fingerprint(table) === data.fingerprint) return withAddedFormulas(table, data.formulas)
   throw new MarginError(
     'other-data',
     `“${basename(file)}” does not give the table that this model was fitted on, “${data.name}”. ` +
@@ -126,8 +126,9 @@ async function exportModel(modelPath: string, flags: ExportFlags): Promise<void>
     return output(`${line}\n`)
   }
   const content = await renderModel(document, format, flags)
-  tell(disclosureOf(format, modelFacts(document.model), { withData: flags.data !== undefined }))
+  tell(describeDisclosure(format, modelFacts(document.model), { withData: flags.data !== undefined }))
   await output(content)
   if (out !== undefined) tell(`Wrote ${out}.`)
-  for (const caveat of caveatsOf(format, document.model, { doubles: flags.doubles ?? false })) tell(caveat)
+  for (const caveat of exportCaveats(format, document.model, { doubles: flags.doubles ?? false }))
+    tell(caveat)
 }

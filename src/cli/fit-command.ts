@@ -11,9 +11,9 @@ import { checkWritable, writeSafely } from '#files/write-safely'
 import { type Assessment, assessModel, savedParts } from '#operations/assess'
 import { Evaluator } from '#operations/evaluate'
 import { readFormula } from '#operations/formula-flag'
-import { withNamesOf } from '#operations/spelt-settings'
+import { respellColumns } from '#operations/respell-columns'
 import { createEngine } from '#operations/threads/engine'
-import { disclosureOf } from '#presentation/disclosure'
+import { describeDisclosure } from '#presentation/disclosure'
 import { describeSlowFolds } from '#presentation/fit-notes'
 import { describeModel } from '#presentation/model'
 import { assessmentJson, assessmentLines, warningsJson } from './assessment-output'
@@ -34,7 +34,7 @@ export interface FitSession {
   data: NamedTable
   settings: FitSettings
   /** These are the settings that the user chose, as opposed to the defaults. */
-  given: Partial<FitSettings>
+  choices: Partial<FitSettings>
   engine: Engine
   work: TerminalWork
   /** Assesses the model, writes it where --out says, and prints it, along with what the command itself adds. */
@@ -73,14 +73,14 @@ export async function withFitSession(
     warn(training.warnings)
     work.stoppable = true
 
-    const choices: Partial<FitSettings> = withNamesOf(table, start.choices)
+    const choices: Partial<FitSettings> = respellColumns(table, start.choices)
     // A recipe's transforms count as the user's own.
     if (like) choices.transforms = settings.transforms
     const run = { file, flags, training, engine, work }
     await fit({
       data: { name: basename(file), table },
       settings,
-      given: choices,
+      choices,
       engine,
       work,
       deliver: (model, extra) => deliver(run, model, extra)
@@ -133,7 +133,7 @@ function assess({ flags, training, engine, work }: FitRun, model: Model): Promis
 async function saveModel(path: string, { file, training }: FitRun, assessment: Assessment): Promise<void> {
   const { model } = assessment
   const facts = modelFacts(model)
-  tell(disclosureOf('model', facts))
+  tell(describeDisclosure('model', facts))
   const source = { fileName: basename(file), options: training.options, subset: false }
   const document = { name: describeModel(facts), notes: '', source, ...savedParts(assessment), model }
   await writeSafely(path, encodeSharedModelFile(document), { inputs: [file] })

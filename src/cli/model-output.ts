@@ -1,6 +1,6 @@
 // A fitted model as `train`, `tune` and `auto` print it. docs/reference/json.md describes the JSON.
 import { linearWeights } from '#core/explain/linear-weights'
-import { tellingWords } from '#core/explain/words'
+import { strongestWords } from '#core/explain/words'
 import { textsAmong } from '#core/features/text-feature'
 import { preparedColumnNames } from '#core/features/preparation'
 import { counted, formatCount, quotedList } from '#core/phrases'
@@ -74,7 +74,7 @@ function machineJson(model: Model, machine: Machine): object {
 
 function wordsJson(model: Model): object[] {
   const names = sideNames(model.fittedTarget)
-  return tellingWords(model, MOST_WORDS_IN_JSON).flatMap(({ feature, sides }) =>
+  return strongestWords(model, MOST_WORDS_IN_JSON).flatMap(({ feature, sides }) =>
     sides.map((words, side) => ({ feature, for: names[side], words }))
   )
 }
@@ -82,7 +82,7 @@ function wordsJson(model: Model): object[] {
 function wordLines(model: Model): Line[] {
   const names = sideNames(model.fittedTarget)
   const textFeatures = textsAmong(model.preparation.features)
-  return tellingWords(model, MOST_WORDS_SHOWN, MOST_WORD_LISTS_SHOWN).flatMap(({ feature, sides }, at) => {
+  return strongestWords(model, MOST_WORDS_SHOWN, MOST_WORD_LISTS_SHOWN).flatMap(({ feature, sides }, at) => {
     const texts = [`“${feature}”: ${describeTerms(textFeatures[at].feature)}`]
     texts.push(...sides.map((words, side) => `for ${names[side]}: ${joinWords(words)}`))
     const unlisted = names.length - sides.length

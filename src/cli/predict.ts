@@ -3,7 +3,7 @@ import { usage } from '#core/errors'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { isFinished, type Model } from '#core/pipeline/model'
-import { MOST_REASONS, MOST_TOP_ROWS, type Top } from '#core/predict/listing'
+import { MAX_REASONS, MAX_TOP_ROWS, type TopRowsRequest } from '#core/predict/listing'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
 import { type OutputFormat, outputFormats } from '#core/table/output-formats'
@@ -15,7 +15,7 @@ import { readModelFile } from '#files/model-file/read-model-file'
 import { fileSource } from '#files/read/bytes/source'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
 import { badValue, readNumber } from '#operations/flag-values'
-import { checkColumns, openInput, wantedNames } from '#operations/predict/input'
+import { checkColumns, openInput, modelColumnNames } from '#operations/predict/input'
 import { outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { topRows } from '#operations/predict/top-rows'
@@ -52,10 +52,10 @@ export function addPredict(program: Command): void {
       new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(outputFormats)
     )
     .option('--reasons <count>', 'add the columns that most push each row towards its prediction', (text) =>
-      readCount('--reasons', text, MOST_REASONS)
+      readCount('--reasons', text, MAX_REASONS)
     )
     .option('--top <rows>', 'only so many rows, ranked from the highest score or predicted number', (text) =>
-      readCount('--top', text, MOST_TOP_ROWS)
+      readCount('--top', text, MAX_TOP_ROWS)
     )
     .option('--top-class <class>', 'the class to rank for (default: the positive one of two)')
     .option(
@@ -73,7 +73,7 @@ function readCount(flag: string, text: string, most: number): number {
   return count
 }
 
-function readTop({ top: rows, topClass }: PredictFlags, { fittedTarget }: Model): Top | null {
+function readTop({ top: rows, topClass }: PredictFlags, { fittedTarget }: Model): TopRowsRequest | null {
   const classes = predictedClasses(fittedTarget)
   if (topClass !== undefined && (rows === undefined || classes.length === 0))
     throw usage('--top-class goes with --top, and a model of classes.')
@@ -102,10 +102,10 @@ function adviseMapping({ name, likely }: Pairing): string {
   return `If it goes by another name, add --map ${shellLine([pair])}.`
 }
 
-function describeJudgedRows(rows: number, { knownRows, judgedRows }: TargetEvaluation): string {
+function describeJudgedRows(rows: number, { knownRows, evaluatedRows }: TargetEvaluation): string {
   // The rows that the model learnt from have been left out.
-  if (rows < judgedRows) return counted(rows, 'new row')
-  return judgedRows < knownRows ? `first ${counted(rows, 'row')}` : counted(rows, 'row')
+  if (rows < evaluatedRows) return counted(rows, 'new row')
+  return evaluatedRows < knownRows ? `first ${counted(rows, 'row')}` : counted(rows, 'row')
 }
 
 function describeEvaluation(evaluation: Evaluation, target: TargetEvaluation): string {
@@ -132,7 +132,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   const format = flags.format ?? (out?.toLowerCase().endsWith('.xlsx') ? 'xlsx' : 'csv')
   if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
   const { model, source } = await readModelFile(modelPath)
-  const mapping = readMapping(flags.map ?? [], wantedNames(model))
+  const mapping = readMapping(flags.map ?? [], modelColumnNames(model))
   const top = readTop(flags, model)
   const work = new TerminalWork()
   const request = {

@@ -3,11 +3,11 @@ import type { Choices, DecidedSettings } from '#core/defaults/decide'
 import { editChoices } from '#core/defaults/edit-choices'
 import { profileTable } from '#core/defaults/profile'
 import { usage, type Warning } from '#core/errors'
-import { includingFormulas } from '#core/formulas/compute'
+import { withAddedFormulas } from '#core/formulas/compute'
 import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { carriedTo } from '#core/settings/tuned'
+import { carrySettingsTo } from '#core/settings/tuned'
 import type { ReadOptions } from '#core/table/read-options'
 import { columnsNamed, type Formula, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
@@ -19,7 +19,7 @@ import { completeSettings } from '#operations/complete-settings'
 import { readAsBefore } from '#operations/read-as-before'
 import { neededColumns, readingOf } from '#operations/recipe'
 import { shellLine } from '#operations/shell-words'
-import { withNamesOf } from '#operations/spelt-settings'
+import { respellColumns } from '#operations/respell-columns'
 
 const MOST_COLUMNS_NAMED = 12
 
@@ -42,7 +42,7 @@ export async function readTrainingFile(
   work: Work
 ): Promise<TrainingFile> {
   const reading = await readTable(fileSource(file), options, work)
-  const table = includingFormulas(reading.table, formulas)
+  const table = withAddedFormulas(reading.table, formulas)
   let decided = await completeSettings(table, choices, work)
   // “--transform none” gives an empty list of transforms. That switches off the default ones only if the features are
   // chosen too, so the settings are completed again with the features that were just decided.
@@ -106,14 +106,14 @@ export async function readLike(
   const recipeFormulas = model.data.formulas ?? []
   const keptFormulas = without(recipeFormulas, request.formulas)
   const newFormulas = without(request.formulas, recipeFormulas)
-  const table = includingFormulas(reading.table, [...keptFormulas, ...request.formulas])
+  const table = withAddedFormulas(reading.table, [...keptFormulas, ...request.formulas])
   const choices = await overrideRecipe(
     table,
     model.settings,
-    { overrides: withNamesOf(table, overrides), newFormulas },
+    { overrides: respellColumns(table, overrides), newFormulas },
     work
   )
   const decided = await completeSettings(table, choices, work)
-  const settings = carriedTo(table, decided.settings)
+  const settings = carrySettingsTo(table, decided.settings)
   return { ...decided, table, options: reading.options, settings, warnings: reading.warnings }
 }

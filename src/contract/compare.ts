@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { metricNames } from '#core/tasks/metrics'
 import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
 import type { Evaluations, TestSet } from '#core/evaluate/evaluation'
-import type { OldAndNewComparison } from '#core/update/unseen-rows'
+import type { OldAndNewComparison } from '#core/update/training-overlap'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 

@@ -4,7 +4,7 @@ import type { Importance } from '#core/explain/importance'
 import type { RelevanceRanking } from '#core/relevance/relevance'
 import type { FeatureCurve } from '#core/search/feature-curve'
 import { selectionMethods } from '#core/settings/selection'
-import { affecting, fitSettingsSchema, schemaOf } from '#core/settings/settings'
+import { settingsAffecting, fitSettingsSchema, schemaOf } from '#core/settings/settings'
 import { id, takes } from './endpoint'
 
 export interface ModelImportance extends Importance {
@@ -13,7 +13,7 @@ export interface ModelImportance extends Importance {
 }
 
 /** These settings decide what the target is, and which rows are held out. */
-export const rankingSettings = schemaOf(affecting('target', 'holdout'))
+export const rankingSettings = schemaOf(settingsAffecting('target', 'holdout'))
 
 export const featuresContract = {
   /** Ranks every column but the target, on the training rows. */

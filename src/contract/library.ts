@@ -6,7 +6,7 @@ import {
   readOptionsSchema,
   type ReadWarning
 } from '#core/table/read-options'
-import type { Cell, ColumnType, Computed } from '#core/table/table'
+import type { Cell, ColumnType, ComputedInfo } from '#core/table/table'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
@@ -35,7 +35,7 @@ export interface ColumnDescription {
   /** Only a category or a text has levels to count. */
   levelCount?: number
   identifier?: boolean
-  computed?: Computed
+  computed?: ComputedInfo
 }
 
 /** How a file became a table. */

@@ -5,12 +5,12 @@ import { id, takes } from './endpoint'
 import { displayName, type Deletion } from './library'
 
 /** What the library keeps beside a model's file. */
-export interface StoredFacts extends ModelFacts {
+export interface LibraryFacts extends ModelFacts {
   /** This is true if it began from another fit's λ. It may then differ within the tolerance from a fit of its settings. */
   warmStarted: boolean
 }
 
-export interface ModelSummary extends StoredFacts {
+export interface ModelSummary extends LibraryFacts {
   id: number
   /** Both ids are null for a model that was imported without its data. */
   datasetId: number | null

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { FeatureValue } from '#core/features/preparation'
-import { type ListedColumn, MOST_REASONS, predictionViewSchema } from '#core/predict/listing'
+import { type ListedColumn, MAX_REASONS, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
 import { readOptionsSchema, renamesSchema } from '#core/table/read-options'
@@ -33,14 +33,14 @@ const scoringRequest = z.object({
     rows: rowsToScore,
     mapping: columnMappingSchema,
     remembered: renamesSchema.optional(),
-    reasons: count.max(MOST_REASONS).optional()
+    reasons: count.max(MAX_REASONS).optional()
   })
 })
 const listingRequest = scoringRequest.extend({ view: predictionViewSchema })
 
 export type RowsToScore = z.infer<typeof rowsToScore>
-export type Scored = z.infer<typeof scoringRequest>
-export type Listed = z.infer<typeof listingRequest>
+export type ScoringRequest = z.infer<typeof scoringRequest>
+export type ListingRequest = z.infer<typeof listingRequest>
 
 export interface PredictionResult extends ScoringSummary {
   stamp?: string

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Explanation } from '#core/explain/explain'
-import type { TellingWords } from '#core/explain/words'
+import type { StrongestWords } from '#core/explain/words'
 import type { PageRow } from '#core/explore/list-rows'
 import type { FeatureValue } from '#core/features/preparation'
 import { outputFormats } from '#core/table/output-formats'
@@ -28,7 +28,7 @@ export const vectorsContract = {
   'vectors.page': takes(linesRequest.extend({ firstColumn: index, columnCount: index })).returns<PageRow[]>(),
   /** Asks where to save, and gives the file's name, or null. */
   'vectors.export': takes(linesRequest.extend({ format: z.enum(outputFormats) })).returns<string | null>(),
-  'explain.words': takes(z.object({ modelId: id })).returns<TellingWords[]>(),
+  'explain.words': takes(z.object({ modelId: id })).returns<StrongestWords[]>(),
   'explain.row': takes(z.object({ modelId: id, row: index })).returns<ModelRow>(),
   /** This needs no dataset. The record has a value for each of the model's features, in their order. */
   'explain.record': takes(

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { among, findNamed, placeOf, without } from './named'
+import { among, findNamed, indexOfName, without } from './named'
 
 test('a name is found at its first index', () => {
-  expect(['b', 'a', 'c'].map((name) => placeOf(['a', 'b', 'a'], name))).toEqual([1, 0, -1])
+  expect(['b', 'a', 'c'].map((name) => indexOfName(['a', 'b', 'a'], name))).toEqual([1, 0, -1])
   expect(findNamed([{ name: 'a' }], 'constructor')).toBeUndefined()
 })
 
@@ -14,7 +14,7 @@ test('many searches read a list once', () => {
       return `x${at}`
     }
   }))
-  for (let at = 0; at < 100; at++) expect(placeOf(list, `x${at}`)).toBe(at)
+  for (let at = 0; at < 100; at++) expect(indexOfName(list, `x${at}`)).toBe(at)
   expect(reads).toBe(100)
 })
 

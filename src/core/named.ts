@@ -8,7 +8,7 @@ const indexes = new WeakMap<readonly Named[], Map<string, number>>()
  * Returns the first index of a name in a list, or −1. The list is indexed when it is first searched, so it must
  * not change afterwards.
  */
-export function placeOf(list: readonly Named[], name: string): number {
+export function indexOfName(list: readonly Named[], name: string): number {
   let indexByName = indexes.get(list)
   if (!indexByName) {
     indexByName = new Map()
@@ -23,7 +23,7 @@ export function findNamed<Item extends Named>(
   list: readonly Item[] | undefined,
   name?: string | null
 ): Item | undefined {
-  return typeof name === 'string' ? list?.[placeOf(list, name)] : undefined
+  return typeof name === 'string' ? list?.[indexOfName(list, name)] : undefined
 }
 
 /** Keeps the items whose names are in `others`, without changing their order. */

@@ -30,7 +30,7 @@ export class Connection {
   }
 
   /** Runs a PRAGMA statement, and returns its first value. */
-  setting(statement: string): unknown {
+  pragma(statement: string): unknown {
     return this.database.pragma(statement, { simple: true })
   }
 
@@ -44,11 +44,11 @@ export class Connection {
 
   /** Runs a transaction that waits for the disk, and so survives a power cut too. */
   durably<Value>(action: () => Value): Value {
-    this.setting('synchronous = FULL')
+    this.pragma('synchronous = FULL')
     try {
       return this.transaction(action)
     } finally {
-      this.setting('synchronous = NORMAL')
+      this.pragma('synchronous = NORMAL')
     }
   }
 

@@ -99,13 +99,13 @@ test('tidying spares a blob that is being written, and removes it once abandoned
 test('a full library says so, loses nothing, and works again when there is room', async () => {
   const library = await scratchLibrary().open()
   const dataset = addVersion(library, { name: 'a' })
-  library.connection.setting('max_page_count = 200')
+  library.connection.pragma('max_page_count = 200')
   const error = await Promise.resolve()
     .then(() => addBlob(library, 10))
     .catch((error) => error)
   expect(toFailure(error, expect.unreachable)).toMatchObject({ code: 'disk-full' })
   expect(library.datasets.list()).toEqual([dataset])
-  library.connection.setting('max_page_count = 100000')
+  library.connection.pragma('max_page_count = 100000')
   expect(addVersion(library, { name: 'b' }, 10).name).toBe('b')
 })
 

@@ -64,15 +64,15 @@ export class Library {
 
   private async shrinkFile(): Promise<void> {
     const { connection } = this
-    const hasFreePages = (): boolean => connection.setting('freelist_count') !== 0
+    const hasFreePages = (): boolean => connection.pragma('freelist_count') !== 0
     if (!this.isOpen || !hasFreePages()) return
     while (hasFreePages()) {
       connection.database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
       // The file only shrinks when the log is moved into it. Doing that at each step keeps the log short too.
-      connection.setting('wal_checkpoint(PASSIVE)')
+      connection.pragma('wal_checkpoint(PASSIVE)')
       await setImmediate()
       if (!this.isOpen) return
     }
-    connection.setting('wal_checkpoint(TRUNCATE)')
+    connection.pragma('wal_checkpoint(TRUNCATE)')
   }
 }

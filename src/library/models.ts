@@ -1,8 +1,8 @@
-import type { ModelSummary, StoredFacts } from '#contract/models'
+import type { ModelSummary, LibraryFacts } from '#contract/models'
 import { MarginError } from '#core/errors'
 import { modelFacts } from '#core/pipeline/facts'
 import { decodeModelFile } from '#files/model-file/model-file'
-import { MODEL_FILE_VERSION, readers, type Stored } from '#files/model-file/versions'
+import { MODEL_FILE_VERSION, readers, type StoredForm } from '#files/model-file/versions'
 import type { Blobs } from './blobs'
 import type { Connection } from './connection'
 import { decodeResult, type Results } from './results'
@@ -18,10 +18,10 @@ export interface NewModel {
   notes?: string
   /** A model that is not saved is a draft. Each dataset keeps only its latest few drafts. */
   saved: boolean
-  facts: StoredFacts
+  facts: LibraryFacts
 }
 
-type ModelRow = Omit<ModelSummary, keyof StoredFacts | 'saved'> & {
+type ModelRow = Omit<ModelSummary, keyof LibraryFacts | 'saved'> & {
   saved: number
   datasetName: string | null
   summary: string
@@ -101,7 +101,7 @@ export class Models {
   add(model: NewModel, fileBlob: number): ModelSummary {
     const { fittedTarget, ...facts } = model.facts
     // The stored format calls the fitted target `outcome`.
-    const summary: Stored<'summary'> = { ...facts, outcome: fittedTarget }
+    const summary: StoredForm<'summary'> = { ...facts, outcome: fittedTarget }
     const insert = (): number => {
       const datasetId = this.datasetOf(model.versionId)
       const now = Date.now()
@@ -201,7 +201,7 @@ export class Models {
   }
 
   /** If the stored summary fails its check, the facts are taken from the model's file instead. */
-  private readFacts({ id, name, summary, summaryVersion }: ModelRow): StoredFacts {
+  private readFacts({ id, name, summary, summaryVersion }: ModelRow): LibraryFacts {
     const parsed = readers[summaryVersion]?.summary.safeParse(JSON.parse(summary)).data
     if (parsed) {
       const { outcome, ...facts } = parsed

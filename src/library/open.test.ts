@@ -20,7 +20,7 @@ async function closedLibrary(steps?: string[]) {
 test('a migration is preceded by a backup of the old version', async () => {
   const { open, backups, dataset } = await closedLibrary()
   const library = await open(next)
-  expect([library.connection.setting('user_version'), library.datasets.list()]).toEqual([
+  expect([library.connection.pragma('user_version'), library.datasets.list()]).toEqual([
     next.length,
     [dataset]
   ])
@@ -34,7 +34,7 @@ test('a migration is preceded by a backup of the old version', async () => {
 test('a commit that waits for the disk does so on macOS too', async () => {
   const { connection } = await scratchLibrary().open()
   const settings = connection.durably(() =>
-    ['synchronous', 'fullfsync'].map((name) => connection.setting(name))
+    ['synchronous', 'fullfsync'].map((name) => connection.pragma(name))
   )
   expect(settings).toEqual([2, 1])
 })

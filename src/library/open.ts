@@ -55,8 +55,8 @@ export function inspectLibrary(
 ): number {
   const connection = new Connection(path, 'read')
   try {
-    const version = connection.setting('user_version') as number
-    if (connection.setting('application_id') !== APPLICATION_ID) {
+    const version = connection.pragma('user_version') as number
+    if (connection.pragma('application_id') !== APPLICATION_ID) {
       throw new MarginError('library-damaged', 'This file is not a Margin library.')
     }
     if (version > newestVersion) {
@@ -65,7 +65,7 @@ export function inspectLibrary(
         'This library was written by a newer version of Margin, and has been left untouched. Update Margin to open it.'
       )
     }
-    const verdict = connection.setting(checkEveryPage ? 'quick_check' : 'quick_check(sqlite_schema)')
+    const verdict = connection.pragma(checkEveryPage ? 'quick_check' : 'quick_check(sqlite_schema)')
     if (verdict === 'ok') return version
     throw new MarginError('library-damaged', 'The library is damaged.')
   } finally {
@@ -79,11 +79,11 @@ function create(path: string): Promise<void> {
   return replaceSafely(path, async (temporary) => {
     const connection = new Connection(temporary, 'write')
     try {
-      connection.setting('journal_mode = MEMORY')
-      connection.setting('page_size = 16384')
-      connection.setting('auto_vacuum = INCREMENTAL')
-      connection.setting(`application_id = ${APPLICATION_ID}`)
-      connection.setting('journal_mode = WAL')
+      connection.pragma('journal_mode = MEMORY')
+      connection.pragma('page_size = 16384')
+      connection.pragma('auto_vacuum = INCREMENTAL')
+      connection.pragma(`application_id = ${APPLICATION_ID}`)
+      connection.pragma('journal_mode = WAL')
     } finally {
       connection.close()
     }
@@ -91,14 +91,14 @@ function create(path: string): Promise<void> {
 }
 
 function configure(connection: Connection): void {
-  connection.setting('journal_mode = WAL')
-  connection.setting('synchronous = NORMAL')
+  connection.pragma('journal_mode = WAL')
+  connection.pragma('synchronous = NORMAL')
   // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
-  connection.setting('fullfsync = ON')
-  connection.setting('foreign_keys = ON')
+  connection.pragma('fullfsync = ON')
+  connection.pragma('foreign_keys = ON')
   // The log is moved into the library every 4 MiB, so that no move stalls main for long.
-  connection.setting('wal_autocheckpoint = 256')
-  connection.setting(`journal_size_limit = ${8 << 20}`)
+  connection.pragma('wal_autocheckpoint = 256')
+  connection.pragma(`journal_size_limit = ${8 << 20}`)
 }
 
 /** Each step commits together with its number, so a crash leaves a library of one version or the next. */
@@ -106,7 +106,7 @@ function migrate(connection: Connection, steps: readonly string[], from: number)
   for (let version = from; version < steps.length; version++) {
     connection.durably(() => {
       connection.database.exec(steps[version])
-      connection.setting(`user_version = ${version + 1}`)
+      connection.pragma(`user_version = ${version + 1}`)
     })
   }
 }

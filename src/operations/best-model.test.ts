@@ -42,12 +42,12 @@ function search(
 }
 /** The search with no setting but the target. */
 async function searchByDefault(table: Table, choices: Partial<FitSettings> = {}) {
-  const given = { target: 'y', folds: 0, ...choices }
-  const { settings } = await completeSettings(table, given, unattended)
+  const choices = { target: 'y', folds: 0, ...choices }
+  const { settings } = await completeSettings(table, choices, unattended)
   return findBestModel(
     { name: 'test', table },
     settings,
-    { choices: given, effort: 'quick' },
+    { choices, effort: 'quick' },
     { engine: localEngine, work: unattended }
   )
 }

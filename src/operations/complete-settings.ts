@@ -5,11 +5,11 @@ import { checkSettings, defaultSettings, type FitSettings } from '#core/settings
 import { splitColumns } from '#core/splits/split'
 import { columnNamed, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
-import { withNamesOf } from './spelt-settings'
+import { respellColumns } from './respell-columns'
 
 /** Checks the user's choices against the table, and decides all that they leave open. */
 export async function completeSettings(table: Table, typed: Choices, work: Work): Promise<DecidedSettings> {
-  const choices = withNamesOf(table, typed)
+  const choices = respellColumns(table, typed)
   checkColumnsExist(table, { ...defaultSettings, ...choices })
   const profile = await profileTable(table, choices, work)
   const { settings, reasons } = decideSettings(profile, choices)

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest'
 import { settingsLike } from '#core/evaluate/comparability'
-import { crossValidate, partsOf } from '#core/evaluate/cross-validation'
+import { crossValidate, predictionsByFold } from '#core/evaluate/cross-validation'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { learningCurve } from '#core/evaluate/learning-curve'
 import { planOfModel } from '#core/evaluate/test-sets'
 import { tradeOffOf } from '#core/evaluate/threshold'
-import { wilson } from '#core/numeric/intervals'
+import { wilsonInterval } from '#core/numeric/intervals'
 import { seededRandom } from '#core/numeric/random'
 import { modelFacts } from '#core/pipeline/facts'
 import { planFit } from '#core/pipeline/fit'
@@ -28,7 +28,7 @@ import type { ClassTestPredictions } from '#core/tasks/test-predictions'
 import { unattended } from '#core/work'
 import { describeDifferences } from '#presentation/comparison'
 import { modelsTable } from '#presentation/models-table'
-import { departures, settingColumns } from '#presentation/setting-columns'
+import { findDepartures, settingColumns } from '#presentation/setting-columns'
 import { Evaluator } from './evaluate'
 import { withDecision } from './train'
 
@@ -114,7 +114,7 @@ describe('nothing leaks', () => {
         settingsFor(penguins, 'sex', given),
         localEngine
       )
-      const parts = partsOf(
+      const parts = predictionsByFold(
         await outOfFold(penguins, await fit(penguins, 'sex', given))
       ) as ClassTestPredictions[]
       for (const [fold, { train, test }] of foldSplits(penguins, target, trainingRows, {
@@ -162,7 +162,7 @@ test('the cross-validated interval allows for the folds’ shared training rows'
     beatsBaseline: true,
     notes: [],
     intervals: {
-      accuracy: wilson(crossValidation!.accuracy!, 200 / 2.25).map((end) => expect.closeTo(end, 9))
+      accuracy: wilsonInterval(crossValidation!.accuracy!, 200 / 2.25).map((end) => expect.closeTo(end, 9))
     }
   })
   expect(crossValidation!.folds).toMatchObject(
@@ -321,7 +321,7 @@ test('the table of models marks the settings that depart, and exports the same c
     await scored('body_mass_g', { features: ['year'], cost: 2 })
   ]
   const departing = (name: string) =>
-    departures(
+    findDepartures(
       settingColumns.find((column) => column.name === name)!,
       models
     )

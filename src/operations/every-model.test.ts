@@ -7,10 +7,10 @@ import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { fit, sampleTable } from '#core/pipeline/testing/tables'
 import type { FitSettings } from '#core/settings/settings'
-import { decide } from '#core/svm/simd/decide'
+import { computeScores } from '#core/svm/simd/scoring'
 import { allRows } from '#core/table/table'
 import type { Predictions } from '#core/tasks/predictions'
-import { interpret } from '#core/tasks/tasks'
+import { predictFromScores } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
 import { decodeModelFile, encodeModelFile } from '#files/model-file/model-file'
 
@@ -78,7 +78,10 @@ describe.each(kinds)('%s', (_, target, own) => {
   let all: Predictions
   const score = (record: (string | number | null)[]) =>
     numbersOf(
-      interpret(model, decide(model.svm, encodeRecords(model.preparation, [[...record, 'Adelie']]))),
+      predictFromScores(
+        model,
+        computeScores(model.svm, encodeRecords(model.preparation, [[...record, 'Adelie']]))
+      ),
       0
     )
 

@@ -20,7 +20,7 @@ export function countFound({ names, renames }: WantedColumns, cells: string[]): 
 }
 
 /** The file's first rows, with any titles and header among them. */
-export async function firstLines(source: Source, options: ReadOptions, work: Work): Promise<Batch> {
+export async function readFirstLines(source: Source, options: ReadOptions, work: Work): Promise<Batch> {
   const fromTop = { ...options, skipLines: 0, header: false, columns: undefined }
   const reader = await openTable(source, fromTop, { work, headOnly: true })
   const { rows, lines } = reader.head

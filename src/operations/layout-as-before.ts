@@ -14,7 +14,7 @@ import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { type OpenTable, openTable } from '#files/read/formats'
 import { filledCells } from '#files/read/grid/grid'
-import { countFound, linesAboveHeader, firstLines, type WantedColumns } from './find-header'
+import { countFound, linesAboveHeader, readFirstLines, type WantedColumns } from './find-header'
 
 /** How the earlier file was read, and what its columns turned out to be. */
 export interface EarlierReading {
@@ -114,7 +114,7 @@ class LayoutSearch {
     if (isSettled) return layout
 
     const separator = reader.layout.separator ?? undefined
-    const top = await unlessRefused(firstLines(this.source, { ...options, separator }, this.work))
+    const top = await unlessRefused(readFirstLines(this.source, { ...options, separator }, this.work))
     if (!top) return layout
     const skipLines = this.hadHeader
       ? linesAboveHeader(top, this.wanted)

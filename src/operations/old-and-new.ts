@@ -4,14 +4,19 @@ import { disputesOf, testOnHoldout } from '#core/evaluate/paired-tests'
 import { quoted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
-import { withinReach } from '#core/predict/within-reach'
+import { clipExtremeValues } from '#core/predict/clip-extreme-values'
 import { allRows, type Table } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
-import { spelt } from '#core/update/match-rows'
+import { matchSpellings } from '#core/update/match-rows'
 import type { MetricName } from '#core/tasks/metrics'
 import { takePredictions } from '#core/tasks/predictions'
 import { testPredictionsOf } from '#core/tasks/tasks'
-import { asReadBy, learntRows, recognisedRows, type OldAndNewComparison } from '#core/update/unseen-rows'
+import {
+  readForModel,
+  findTrainingOverlap,
+  findOverlapByHashes,
+  type OldAndNewComparison
+} from '#core/update/training-overlap'
 import type { Work } from '#core/work'
 import type { Evaluator } from './evaluate'
 
@@ -33,21 +38,21 @@ export async function compareOldAndNew(
       'no-unseen-rows',
       'The newer model has learnt from all its rows, so none is left to test on. Hold some out in Fit, and fit it again.'
     )
-  const tableForOlder = asReadBy(older.model, table, older.name)
+  const tableForOlder = readForModel(older.model, table, older.name)
   const overlap = older.table
-    ? learntRows(older.model, older.table, table, tested.rows)
-    : recognisedRows(older.model, table, tableForOlder, tested.rows)
+    ? findTrainingOverlap(older.model, older.table, table, tested.rows)
+    : findOverlapByHashes(older.model, table, tableForOlder, tested.rows)
   if (!overlap)
     throw new MarginError(
       'unknown-rows',
       `${quoted(older.name)} came without its data, and cannot tell which rows it has learnt from, so a test could flatter it. Score rows that you know to be new with each model in Predict.`
     )
-  const { learnt, by } = overlap
-  const unseenPositions = allRows(learnt.length).filter((at) => !learnt[at])
+  const { trainedOn, by } = overlap
+  const unseenPositions = allRows(trainedOn.length).filter((at) => !trainedOn[at])
   const rows = unseenPositions.map((at) => tested.rows[at])
   const comparison: OldAndNewComparison = {
     testSet: holdout ? 'holdout' : 'crossValidation',
-    testedRows: learnt.length,
+    testedRows: trainedOn.length,
     rows,
     by,
     test: null,
@@ -55,12 +60,12 @@ export async function compareOldAndNew(
   }
   if (rows.length === 0) return comparison
 
-  const reachable = withinReach(older.model.preparation.features, tableForOlder)
+  const reachable = clipExtremeValues(older.model.preparation.features, tableForOlder)
   let target = plan.target
   let predictions = await predictRows(older.model, reachable, rows, work)
   if (hasClasses(target) && hasClasses(predictions)) {
     // The older model may spell a class otherwise, or know one that the newer rows lack.
-    predictions = { ...predictions, classes: spelt(predictions.classes, target.classes) }
+    predictions = { ...predictions, classes: matchSpellings(predictions.classes, target.classes) }
     target = { ...target, classes: [...new Set([...target.classes, ...predictions.classes])] }
   }
   const olderTested = testPredictionsOf(target, rows, predictions)

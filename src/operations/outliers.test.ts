@@ -4,7 +4,7 @@ import { unusualRows } from '#core/explain/unusual'
 import { seededRandom } from '#core/numeric/random'
 import { predictRows } from '#core/pipeline/predict'
 import { fit, sampleTable, tableOf } from '#core/pipeline/testing/tables'
-import { withoutOwnSupport } from '#core/predict/own-support'
+import { withoutSelfInfluence } from '#core/pipeline/self-influence'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { allRows, type Table } from '#core/table/table'
 import type { ClassPredictions } from '#core/tasks/predictions'
@@ -73,11 +73,11 @@ test('a row gets no support from itself: in the list, in its explanation, and wh
     prediction: 'unusual',
     score: expect.closeTo(1, 2)
   })
-  expect((withoutOwnSupport(model, table, 0, plain) as ClassPredictions).scores![40]).toBeCloseTo(
+  expect((withoutSelfInfluence(model, table, 0, plain) as ClassPredictions).scores![40]).toBeCloseTo(
     first.score,
     6
   )
-  expect(withoutOwnSupport(model, table, 1, plain)).toEqual(plain)
+  expect(withoutSelfInfluence(model, table, 1, plain)).toEqual(plain)
 })
 
 test('known cases judge the result, and change nothing in it', async () => {

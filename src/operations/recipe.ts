@@ -2,7 +2,7 @@
 import { MarginError } from '#core/errors'
 import { withCodesAsLevels } from '#core/features/codes'
 import { sourceColumns } from '#core/features/preparation'
-import { includingFormulas } from '#core/formulas/compute'
+import { withAddedFormulas } from '#core/formulas/compute'
 import { findNamed, without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
@@ -12,7 +12,7 @@ import { splitColumns } from '#core/splits/split'
 import { hasLevels, type Table } from '#core/table/table'
 import type { ModelDocument } from '#files/model-file/model-file'
 import type { EarlierReading } from './layout-as-before'
-import { suitedChoices } from './suited-choices'
+import { adaptChoices } from './suited-choices'
 
 /** Lists the file's columns that the model's settings name, or that its features' formulas read. */
 export function neededColumns({ settings, data, preparation }: Model): string[] {
@@ -54,6 +54,6 @@ export function recipeFor(model: Model, otherTable: Table, label: string): FitSe
         `The model reads ${quoted(name)} as a ${type}, and ${quoted(label)} does not. Change its type in the Data tab.`
       )
   }
-  const table = includingFormulas(otherTable, model.data.formulas)
-  return { ...defaultSettings, ...suitedChoices(table, label, model.settings) }
+  const table = withAddedFormulas(otherTable, model.data.formulas)
+  return { ...defaultSettings, ...adaptChoices(table, label, model.settings) }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { measureSegment, servedWorse } from '#core/evaluate/segments'
+import { measureSegment, findWeakSegments } from '#core/evaluate/segments'
 import { numberTestPredictions, twoClasses } from '#core/evaluate/testing/test-predictions'
 import { independent } from '#core/numeric/intervals'
 import { seededRandom } from '#core/numeric/random'
@@ -85,7 +85,7 @@ test.each<Goal>(['accuracy', 'balancedAccuracy', 'f1', 'rocAuc', 'rmse'])(
         : twoClasses(actual, scores)
     }
     const alarms = each(60, () =>
-      servedWorse(
+      findWeakSegments(
         each(12, (segment) => measureSegment(sample(20 + 15 * segment), goal, independent)),
         goal
       ).some((others) => others !== null)

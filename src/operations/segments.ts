@@ -1,6 +1,6 @@
 import type { TestSet } from '#core/evaluate/evaluation'
-import { bySegment } from '#core/explore/groupings'
-import { goalOf, shapeOf } from '#core/settings/goal'
+import { groupBySegment } from '#core/explore/groupings'
+import { goalOf, targetShapeOf } from '#core/settings/goal'
 import { tuningEffect } from '#core/settings/tuned'
 import type { Column } from '#core/table/table'
 import { stage, type Work } from '#core/work'
@@ -35,9 +35,9 @@ export async function measureSegments(
   }
 
   // The segments are made from all rows, so that the held-out rows and the folds have the same ones.
-  const { labels, groupOf } = bySegment(column, target.rows)
+  const { labels, groupOf } = groupBySegment(column, target.rows)
   const missingSegment = labels.count
-  const goal = goalOf(settings, shapeOf(target))
+  const goal = goalOf(settings, targetShapeOf(target))
   const request: SegmentRequest = {
     tested,
     outOfFold,

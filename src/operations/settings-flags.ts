@@ -9,7 +9,7 @@ import {
   settingNames,
   settingTable
 } from '#core/settings/settings'
-import type { declared } from '#core/settings/table'
+import type { settingDefinitions } from '#core/settings/table'
 import { splitColumn } from '#core/splits/split'
 import { goals } from '#core/tasks/metrics'
 import { badValue, dashed, oneOf, readList, readNumber, writeList } from './flag-values'
@@ -95,7 +95,7 @@ function readWeights(text: string): FitSettings['classWeights'] {
 
 /** The settings for which the table of settings declares no flag. */
 type WithoutFlag = {
-  [Name in SettingName]: (typeof declared)[Name] extends { flag: object } ? never : Name
+  [Name in SettingName]: (typeof settingDefinitions)[Name] extends { flag: object } ? never : Name
 }[SettingName]
 
 /** These settings are more than a plain value, so their flags are written out here. */

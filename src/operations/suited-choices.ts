@@ -1,20 +1,20 @@
 // Choices that were made for one table, carried to another: a later version of it, or another dataset.
 import type { Choices } from '#core/defaults/decide'
-import { reopened } from '#core/defaults/edit-choices'
+import { reopenSettings } from '#core/defaults/edit-choices'
 import { defaultTarget } from '#core/defaults/guess-target'
 import { suits } from '#core/features/transform'
 import { among, findNamed, without } from '#core/named'
 import { defaultSettings, type SettingName } from '#core/settings/settings'
-import { carriedTo } from '#core/settings/tuned'
+import { carrySettingsTo } from '#core/settings/tuned'
 import { splitColumns } from '#core/splits/split'
 import { allRows, cellAt, columnNamed, hasLevels, type Table } from '#core/table/table'
 import { isRegression, needsTarget } from '#core/tasks/by-task'
 
 /** Drops from the choices whatever this table does not have. If it lacks their target, only a guess at a target is left. */
-export function suitedChoices(table: Table, datasetName: string, earlier: Choices | null): Choices {
+export function adaptChoices(table: Table, datasetName: string, earlier: Choices | null): Choices {
   if (!earlier || !suitsTarget(table, earlier)) return { target: defaultTarget(table, datasetName) }
 
-  const choices = reopened(earlier, unsuitedSettings(table, earlier))
+  const choices = reopenSettings(earlier, unsuitedSettings(table, earlier))
   if (choices.features) choices.features = among(choices.features, table.columns)
   if (choices.transforms)
     choices.transforms = choices.transforms.filter((transform) => {
@@ -23,7 +23,7 @@ export function suitedChoices(table: Table, datasetName: string, earlier: Choice
     })
   if (Array.isArray(choices.classWeights))
     choices.classWeights = among(choices.classWeights, distinctCells(table, choices.target))
-  if (choices.tuned) choices.tuned = carriedTo(table, { ...defaultSettings, ...choices }).tuned
+  if (choices.tuned) choices.tuned = carrySettingsTo(table, { ...defaultSettings, ...choices }).tuned
   return choices
 }
 

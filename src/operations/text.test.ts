@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { explain } from '#core/explain/explain'
-import { tellingWords } from '#core/explain/words'
+import { strongestWords } from '#core/explain/words'
 import { encodeRows } from '#core/features/encode'
 import { fitPreparation } from '#core/features/preparation'
 import { termNames, textsAmong } from '#core/features/text-feature'
@@ -109,7 +109,7 @@ describe.each(['linear', 'rbf'] as const)('a %s model of messages', async (kerne
   })
 
   test('names the words that speak for each class, and those that drove a prediction', () => {
-    const [{ sides }] = tellingWords(model, 15)
+    const [{ sides }] = strongestWords(model, 15)
     expect(sides[0].map(({ word }) => word)).toContain('account')
     expect(sides[2].map(({ word }) => word)).toContain('driver')
     const why = explain(model, ['chat', 'The invoice is here'])

@@ -4,7 +4,7 @@ import { predictRows } from '#core/pipeline/predict'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { metrics } from '#core/tasks/metrics'
 import { readTarget, testPredictionsOf } from '#core/tasks/tasks'
-import { asReadBy } from '#core/update/unseen-rows'
+import { readForModel } from '#core/update/training-overlap'
 import { unattended } from '#core/work'
 import { read } from '#files/read/testing/read'
 import { findBestModel } from './best-model'
@@ -38,8 +38,8 @@ async function reportedAndTrue(run: number) {
 
   const later = (await read(fresh)).table
   const truth = readTarget(later, { ...model.settings, extremes: 'keep' })
-  const predictions = await predictRows(model, asReadBy(model, later, 'model'), truth.rows, unattended)
-  const onFreshRows = metrics[scores.goal].of(testPredictionsOf(truth, truth.rows, predictions))!
+  const predictions = await predictRows(model, readForModel(model, later, 'model'), truth.rows, unattended)
+  const onFreshRows = metrics[scores.goal].compute(testPredictionsOf(truth, truth.rows, predictions))!
   const [low, high] = scores.intervals[scores.goal]!
   return { run, ...traits, split: settings.split.by, goal: scores.goal, low, high, onFreshRows }
 }

@@ -6,7 +6,7 @@ import { appendRows } from '#core/update/append'
 import { changesBetween } from '#core/update/changes'
 import { mergeRows } from '#core/update/merge'
 import { adviseUpdate } from '#core/update/modes'
-import { retypedColumns, withNumbersSpeltAs } from '#core/update/retype'
+import { retypedColumns, respellRetypedNumbers } from '#core/update/retype'
 import { unattended } from '#core/work'
 import { bytesSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
@@ -50,7 +50,7 @@ describe('the way that is chosen for the user', () => {
   test('adds next month’s rows, also from a file that repeats all the old ones', async () => {
     expect((await compared(may, june)).advice.mode).toBe('add')
     const { advice, rows } = await compared(may, [...may, ...june])
-    expect([advice.mode, rows.same]).toEqual(['add', 600])
+    expect([advice.mode, rows.alreadyPresent]).toEqual(['add', 600])
   })
 
   test('is none for a file that was added already, and each way says what it would leave', async () => {
@@ -65,7 +65,7 @@ describe('the way that is chosen for the user', () => {
   test('is none for a file that was added already, though single rows can be equal by chance', async () => {
     const answers = (rows: Row[]): Row[] => rows.map((row) => row.slice(3))
     const again = await compared(answers([...may, ...june]), answers(june), 'plan,left')
-    expect([again.rows.same, again.advice.warning]).toEqual([null, 'already-added'])
+    expect([again.rows.alreadyPresent, again.advice.warning]).toEqual([null, 'already-added'])
     expect((await compared(answers(may), answers(june), 'plan,left')).advice.mode).toBe('add')
   })
 
@@ -74,7 +74,7 @@ describe('the way that is chosen for the user', () => {
     async (header) => {
       const changes = changesBetween(await tableOf(may), await tableOf(june, header))
       expect(adviseUpdate(changes)).toEqual({ mode: null, warning: 'other-table' })
-      expect(changesBetween(await tableOf(may), await tableOf(may, header)).rows.same).toBeNull()
+      expect(changesBetween(await tableOf(may), await tableOf(may, header)).rows.alreadyPresent).toBeNull()
     }
   )
 
@@ -123,18 +123,18 @@ describe('the numbers 1, 2, 3…', () => {
       [withHoles, next]
     ]) {
       const { rows, advice } = await compared(dataset, file)
-      expect([rows.same, rows.altered, advice.mode]).toEqual([0, null, 'add'])
+      expect([rows.alreadyPresent, rows.altered, advice.mode]).toEqual([0, null, 'add'])
     }
   })
 
   test('only count rows where a deleted row has moved the later ones up', async () => {
     const { rows, advice } = await compared(may, renumbered([...may.toSpliced(590, 1), ...june]))
-    expect([rows.same, rows.altered, advice.mode]).toEqual([599, null, 'add'])
+    expect([rows.alreadyPresent, rows.altered, advice.mode]).toEqual([599, null, 'add'])
   })
 
   test('do not hide a repeated row in the third month', async () => {
     const july = renumbered([...june.slice(100), ...customers(80, 3)])
-    expect((await compared([...may, ...renumbered(june)], july)).rows.same).toBe(50)
+    expect((await compared([...may, ...renumbered(june)], july)).rows.alreadyPresent).toBe(50)
   })
 })
 
@@ -161,6 +161,6 @@ test('numbers that become categories join the file’s levels of the same value'
     asCategory
   )
   expect(retypedColumns(original, file)).toEqual(asCategory.columns)
-  const before = withNumbersSpeltAs(await tableOf(rows, 'size,x', asCategory), file, original)
+  const before = respellRetypedNumbers(await tableOf(rows, 'size,x', asCategory), file, original)
   expect(firstRows(appendRows(before, file), 9).map(([size]) => size)).toEqual(['1.50', '2', '1.50', 'large'])
 })

@@ -3,22 +3,22 @@ import { counted, formatCount, listed, quoted, quotedList } from '#core/phrases'
 import type { Changes, LevelChanges, LevelExamples } from '#core/update/changes'
 import type { UpdateMode, UpdateWarning } from '#core/update/modes'
 import type { RowChanges } from '#core/update/row-changes'
-import type { OldAndNewComparison } from '#core/update/unseen-rows'
+import type { OldAndNewComparison } from '#core/update/training-overlap'
 
 const MAX_NAMED_COLUMNS = 3
 
-export function describeRowChanges({ before, after, same, altered }: RowChanges): string {
+export function describeRowChanges({ before, after, alreadyPresent, altered }: RowChanges): string {
   const sizes = `The file has ${counted(after, 'row')}, and the dataset has ${formatCount(before)}.`
-  if (same === null) return `${sizes} They share too few columns to tell whether a row is in both.`
+  if (alreadyPresent === null) return `${sizes} They share too few columns to tell whether a row is in both.`
 
   const rowsAre = (count: number): string => {
     const subject = count === after && count > 1 ? 'all' : formatCount(count)
     return `${subject} ${count === 1 ? 'is' : 'are'}`
   }
-  const newCount = after - same - (altered?.count ?? 0)
+  const newCount = after - alreadyPresent - (altered?.count ?? 0)
   const parts: string[] = []
   if (newCount > 0) parts.push(`${rowsAre(newCount)} new`)
-  if (same > 0) parts.push(`${rowsAre(same)} in the dataset already`)
+  if (alreadyPresent > 0) parts.push(`${rowsAre(alreadyPresent)} in the dataset already`)
   if (altered) {
     const rowsHave = counted(altered.count, 'has', 'have')
     const changedColumns = quotedList(altered.changedColumns, MAX_NAMED_COLUMNS)
@@ -37,7 +37,7 @@ export function describeUpdateWarning(warning: UpdateWarning, changes: Changes):
       return `This file does not look like this dataset’s: it has ${shared} of the dataset’s ${all}. Check that it is the right file. If the columns were renamed, pair them below.`
     }
     case 'already-added': {
-      const order = rows.same === null ? ', in the same order' : ''
+      const order = rows.alreadyPresent === null ? ', in the same order' : ''
       return `This file seems to have been added already: the dataset has all of its rows${order}.`
     }
     case 'unclear-changes':
@@ -64,15 +64,15 @@ export function describeUpdateModes(rows: RowChanges): ModeDescription[] {
   return modes
 }
 
-function describeMerging({ before, after, same, altered }: RowChanges): string {
+function describeMerging({ before, after, alreadyPresent, altered }: RowChanges): string {
   const correctedCount = altered?.count ?? 0
-  const newCount = after - (same ?? 0) - correctedCount
+  const newCount = after - (alreadyPresent ?? 0) - correctedCount
   const effect = `Overwrites ${counted(correctedCount, 'row')} with the file’s values, and adds ${countOrNone(newCount)}.`
   return `${effect} ${describeFinalSize(before + newCount)}`
 }
 
-function describeAdding({ before, after, same, altered }: RowChanges): string {
-  const addedCount = after - (same ?? 0)
+function describeAdding({ before, after, alreadyPresent, altered }: RowChanges): string {
+  const addedCount = after - (alreadyPresent ?? 0)
   if (addedCount === 0) return 'There are no rows to add.'
   const sentences = [`Keeps the dataset’s ${counted(before, 'row')}, and adds ${formatCount(addedCount)}.`]
   if (altered)
@@ -81,8 +81,8 @@ function describeAdding({ before, after, same, altered }: RowChanges): string {
   return sentences.join(' ')
 }
 
-function describeReplacing({ before, after, same, altered }: RowChanges): string {
-  const removedCount = before - (same ?? 0) - (altered?.count ?? 0)
+function describeReplacing({ before, after, alreadyPresent, altered }: RowChanges): string {
+  const removedCount = before - (alreadyPresent ?? 0) - (altered?.count ?? 0)
   const removed = removedCount === before ? 'all' : countOrNone(removedCount)
   const overwrites = altered ? ` overwrites ${formatCount(altered.count)},` : ''
   const effect = `Removes ${removed} of the dataset’s ${counted(before, 'row')},${overwrites} and keeps only what the file has.`

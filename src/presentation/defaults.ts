@@ -3,7 +3,7 @@ import type { DecidedSettings } from '#core/defaults/decide'
 import type { Dependency } from '#core/defaults/dependency'
 import type { Reason, SpecialReading } from '#core/defaults/reason'
 import type { Remedy } from '#core/errors'
-import { MOST_LEVELS } from '#core/features/category-feature'
+import { MAX_LEVELS } from '#core/features/category-feature'
 import { among, without } from '#core/named'
 import { counted, formatCount, listed, quoted, quotedList } from '#core/phrases'
 import type { Leak } from '#core/relevance/leakage'
@@ -42,7 +42,7 @@ const byImportance: Reason['code'][] = [
   'positive'
 ]
 
-export function isWeighty({ code }: DescribedDefault): boolean {
+export function isImportant({ code }: DescribedDefault): boolean {
   return weightyCodes.includes(code)
 }
 
@@ -266,7 +266,7 @@ function describeReading(
       }
     case 'means':
       return {
-        message: `${subject} read by each level’s mean target, because there are over ${MOST_LEVELS} levels.`,
+        message: `${subject} read by each level’s mean target, because there are over ${MAX_LEVELS} levels.`,
         otherWay: readAs('levels', 'Use a column for each level')
       }
     case 'words':

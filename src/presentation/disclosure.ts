@@ -30,7 +30,11 @@ function textFeatures({ features }: DisclosureFacts): ModelFacts['features'] {
 }
 
 /** `withData` says whether the training table is at hand, which only matters to a report. */
-export function disclosureOf(format: ModelFormat, model: DisclosureFacts, { withData = false } = {}): string {
+export function describeDisclosure(
+  format: ModelFormat,
+  model: DisclosureFacts,
+  { withData = false } = {}
+): string {
   const isReport = format === 'html' || format === 'pdf'
   const contents = isReport ? describeReportContents(model, withData) : describePredictorContents(model)
   return `${subjects[format]} ${contents}`

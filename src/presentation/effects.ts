@@ -21,7 +21,7 @@ export function effectSubject({ measure, target, lines }: Effect, line = lines[0
 }
 
 /** Writes one of the feature's values. */
-export function effectValue({ feature }: Effect, value: number | string): string {
+export function formatFeatureValue({ feature }: Effect, value: number | string): string {
   if (typeof value === 'string') return value
   return feature.type === 'date' ? formatDate(value, false) : formatNumber(value)
 }
@@ -43,7 +43,7 @@ export function formatOutcome(
 function valuePhrase(effect: Effect, index: number): string {
   const value = effect.values[index]
   if (typeof value === 'string') return `for ${value}`
-  return `${effect.feature.type === 'date' ? 'on' : 'at'} ${effectValue(effect, value)}`
+  return `${effect.feature.type === 'date' ? 'on' : 'at'} ${formatFeatureValue(effect, value)}`
 }
 
 /**
@@ -72,7 +72,7 @@ export function describeDirection(effect: Effect): string {
 }
 
 /** Says that the model makes little of a feature because others hold the same information. Returns null if that is not so. */
-export function describeCover(effect: Effect): string | null {
+export function describeProxies(effect: Effect): string | null {
   const { proxies } = effect
   if (proxies.length === 0) return null
   const [line] = effect.lines

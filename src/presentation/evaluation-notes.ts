@@ -1,12 +1,12 @@
 // The words of every warning about an evaluation, with its remedies and its gravity.
 import type { OutOfFold } from '#core/evaluate/cross-validation'
-import type { Evaluation, Measures } from '#core/evaluate/evaluation'
+import type { Evaluation, TestMetrics } from '#core/evaluate/evaluation'
 import { metricWarnings, type ScoreWarning } from '#core/evaluate/score-warnings'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { FitWarning } from '#core/settings/settings'
 import { metricInWords } from '#core/tasks/metrics'
 import type { WarningCode } from '#core/warning-codes'
-import { describeBaseline, flatters, formatInterval, isAheadOfBaseline } from './evaluation'
+import { describeBaseline, flattersScore, formatInterval, isAheadOfBaseline } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
 import { describeCoverage } from './prediction-intervals'
@@ -22,24 +22,24 @@ const tooFewIndependentRows: Caution = {
 }
 
 /** Gives, for example, "12 of these rows (10%)". */
-function describeShareOfRows(count: number, { rows }: Measures): string {
+function describeShareOfRows(count: number, { rows }: TestMetrics): string {
   return `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)})`
 }
 
 /** Ends a sentence that has said that the independent rows are few. */
-function soUntrustworthy({ intervals, goal }: Measures): string {
+function soUntrustworthy({ intervals, goal }: TestMetrics): string {
   return intervals[goal]
     ? 'so the intervals cannot be trusted'
     : 'so there is no interval, and the score cannot be trusted'
 }
 
-function describeFewGroups(subject: string, count: number, testMetrics: Measures): string {
+function describeFewGroups(subject: string, count: number, testMetrics: TestMetrics): string {
   const advice = testMetrics.folds ? '' : ' Cross-validation tests on more.'
   return `${subject} come from only ${counted(count, 'group')}, ${soUntrustworthy(testMetrics)}.${advice}`
 }
 
 /** A model that fails its goal may still beat the baseline in a metric that treats the classes alike. */
-function describeRedeemingMetric({ intervals, baseline }: Measures): string {
+function describeRedeemingMetric({ intervals, baseline }: TestMetrics): string {
   for (const name of ['balancedAccuracy', 'rocAuc'] as const) {
     const interval = intervals[name]
     if (interval && interval[0] > (baseline[name] ?? 1)) {
@@ -50,7 +50,7 @@ function describeRedeemingMetric({ intervals, baseline }: Measures): string {
   return ''
 }
 
-export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, Measures> = {
+export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, TestMetrics> = {
   'copied-rows': {
     caution: {
       gravity: 'misleading',
@@ -260,13 +260,13 @@ export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, Measures> =
  * Makes an evaluation of its metrics and its warnings. The notes start with what flatters the figures. Then comes what
  * the metrics themselves show, and then the rest of `testWarnings`, which are about the way of testing.
  */
-export function withNotes(testMetrics: Measures, testWarnings: ScoreWarning[] = []): Evaluation {
+export function withNotes(testMetrics: TestMetrics, testWarnings: ScoreWarning[] = []): Evaluation {
   const notes = [...metricWarnings(testMetrics), ...testWarnings].map((warning): FitWarning => {
-    const words: WarningWords<ScoreWarning, Measures> = scoreWarningWords[warning.code]
+    const words: WarningWords<ScoreWarning, TestMetrics> = scoreWarningWords[warning.code]
     return { code: warning.code, ...words.describe(warning, testMetrics) }
   })
-  const flattering = notes.filter(flatters)
-  const others = notes.filter((note) => !flatters(note))
+  const flattering = notes.filter(flattersScore)
+  const others = notes.filter((note) => !flattersScore(note))
   return { ...testMetrics, notes: [...flattering, ...others] }
 }
 

@@ -3,15 +3,15 @@ import type { Warning } from '#core/errors'
 import {
   type Evaluation,
   type Evaluations,
-  type Measures,
+  type TestMetrics,
   type TestSet,
   testSets
 } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
-import { errorOfMean, independent, type Interval } from '#core/numeric/intervals'
+import { standardErrorOfMean, independent, type Interval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { leadIn, metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
+import { improvementIn, metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
@@ -24,19 +24,19 @@ export const testSetNames: Record<TestSet, string> = {
 export const NEGLIGIBLE_DIFFERENCE = 1e-12
 
 /** Tells whether the warning says that the tested rows were not truly new to the model. */
-export function flatters({ code }: Warning): boolean {
+export function flattersScore({ code }: Warning): boolean {
   return code === 'copied-rows' || code === 'shared-identifier' || code === 'tuned'
 }
 
 /** Tells whether the evaluation may be reported as what the model will do on new rows. */
 export function isFair({ estimate, notes }: Evaluation): boolean {
-  return estimate !== 'optimistic' && !notes.some(flatters)
+  return estimate !== 'optimistic' && !notes.some(flattersScore)
 }
 
 /** Tells whether the model is ahead of the baseline at all. `beatsBaseline` asks for more than chance explains. */
-export function isAheadOfBaseline(testMetrics: Measures): boolean {
+export function isAheadOfBaseline(testMetrics: TestMetrics): boolean {
   const { goal, baseline } = testMetrics
-  return leadIn(goal, testMetrics[goal] ?? 0, baseline[goal] ?? 0) > 0
+  return improvementIn(goal, testMetrics[goal] ?? 0, baseline[goal] ?? 0) > 0
 }
 
 /** Gives a phrase such as "optimistic, before the refit". It is empty if there is no caveat. */
@@ -92,7 +92,7 @@ export function describeContext(evaluation: Evaluation, name: MetricName = evalu
 }
 
 /** Says what the baseline does, as "always predicting “no”" or "guessing". */
-export function describeBaseline({ goal, baselinePrediction, folds }: Measures): string {
+export function describeBaseline({ goal, baselinePrediction, folds }: TestMetrics): string {
   const isClassName = typeof baselinePrediction === 'string'
   if (isClassName)
     return goal === 'accuracy' || goal === 'f1' ? `always predicting “${baselinePrediction}”` : 'guessing'
@@ -104,7 +104,7 @@ export function describeBaseline({ goal, baselinePrediction, folds }: Measures):
 /** Gives the standard deviation of the goal's metric over the folds, as "± 0.8 points". It needs two folds. */
 export function describeSpread({ folds = [], goal }: Evaluation): string | null {
   const values = Float64Array.from(folds.flatMap((fold) => fold[goal] ?? []))
-  const spread = errorOfMean(values, independent)
+  const spread = standardErrorOfMean(values, independent)
   if (!spread) return null
   const deviation = spread.error * Math.sqrt(values.length)
   return `± ${formatDifference(goal, deviation)}`

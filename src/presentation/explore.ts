@@ -98,7 +98,7 @@ function describeGroups(labels: GroupLabels): Groups {
 export function describeProfile(column: Column, { distinct, extent, bars, counts }: ColumnCounts): Profile {
   return {
     distinct,
-    range: extent && [formatValue(column, extent.least), formatValue(column, extent.most)],
+    range: extent && [formatValue(column, extent.min), formatValue(column, extent.max)],
     bars: groupNames(bars, column).map((name, bar) => ({ name, rows: counts[bar] }))
   }
 }

@@ -1,5 +1,5 @@
 import type { Finding } from '#core/explore/findings'
-import { MOST_LEVELS } from '#core/features/category-feature'
+import { MAX_LEVELS } from '#core/features/category-feature'
 import { counted, listed, quoted, quotedList } from '#core/phrases'
 import type { Exclusion } from '#core/defaults/exclusion'
 import { describeExtremeValues } from './extreme-values'
@@ -109,7 +109,7 @@ function describeCodes({ names, levels }: FindingWith<'numbered-levels'>): strin
 }
 
 function describeManyLevels({ names, levels }: FindingWith<'many-levels'>): string {
-  const fact = names.length > 1 ? `have over ${MOST_LEVELS} levels` : `has ${counted(levels, 'level')}`
+  const fact = names.length > 1 ? `have over ${MAX_LEVELS} levels` : `has ${counted(levels, 'level')}`
   return `${quotedList(names, MAX_NAMED_COLUMNS)} ${fact}, so a fit would pool the rarest. With target means, each level gets a number of its own.`
 }
 

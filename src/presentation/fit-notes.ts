@@ -1,10 +1,10 @@
 // The words of every warning about a fit, with its remedies and its gravity.
 import type { Remedy } from '#core/errors'
-import { MOST_LEVELS } from '#core/features/category-feature'
+import { MAX_LEVELS } from '#core/features/category-feature'
 import { replaceTransforms } from '#core/features/transform'
 import { without } from '#core/named'
 import { counted, formatCount, quotedList } from '#core/phrases'
-import type { UnwordedModel } from '#core/pipeline/model'
+import type { ModelWithoutWarnings } from '#core/pipeline/model'
 import type { FitNote } from '#core/pipeline/notes'
 import type { SlowFit } from '#core/pipeline/slow-fit'
 import type { FitSettings, FitWarning } from '#core/settings/settings'
@@ -55,7 +55,7 @@ function namesHave(names: string[]): string {
   return `${quotedList(names)} ${names.length > 1 ? 'have' : 'has'}`
 }
 
-export const fitWarningWords: WarningTable<WarningCode<'fit'>, FitNote, UnwordedModel> = {
+export const fitWarningWords: WarningTable<WarningCode<'fit'>, FitNote, ModelWithoutWarnings> = {
   'give-away': {
     caution: { gravity: 'misleading' },
     describe: ({ found }, { settings }) => ({
@@ -201,7 +201,7 @@ export const fitWarningWords: WarningTable<WarningCode<'fit'>, FitNote, Unworded
       const targetMeans = features.map((column) => ({ column, kind: 'means' as const }))
       const transforms = replaceTransforms(settings.transforms, targetMeans)
       return {
-        message: `${namesHave(features)} more than ${MOST_LEVELS} levels, so the rarest count as one.`,
+        message: `${namesHave(features)} more than ${MAX_LEVELS} levels, so the rarest count as one.`,
         remedies: [{ label: 'Use target means', change: { transforms } }, ...leaveOut(features, settings)]
       }
     }
@@ -330,8 +330,8 @@ function whyNoProbabilities(note: NoteWith<'no-probabilities'>): string {
   }
 }
 
-export function describeFitNote(note: FitNote, model: UnwordedModel): FitWarning {
-  const words: WarningWords<FitNote, UnwordedModel> = fitWarningWords[note.code]
+export function describeFitNote(note: FitNote, model: ModelWithoutWarnings): FitWarning {
+  const words: WarningWords<FitNote, ModelWithoutWarnings> = fitWarningWords[note.code]
   const { message, remedies } = words.describe(note, model)
   if (!remedies) return { code: note.code, message }
   return { code: note.code, message, remedies: remedies.map(withRoundedNumbers) }

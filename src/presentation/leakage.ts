@@ -11,8 +11,8 @@ function describeCondition({ cell, equal }: Mark): string {
 
 /** Says how a column's cells mark one class. The clause starts with a colon, to follow the column's name. */
 export function describeMark(mark: Mark): string {
-  const inClass = `${formatPercent(mark.ownShare, 0)} of the training rows of “${mark.className}”`
-  return `: it ${describeCondition(mark)} in ${inClass}, and in ${formatPercent(mark.otherShare, 0)} of the others`
+  const inClass = `${formatPercent(mark.shareInClass, 0)} of the training rows of “${mark.className}”`
+  return `: it ${describeCondition(mark)} in ${inClass}, and in ${formatPercent(mark.shareInOthers, 0)} of the others`
 }
 
 export function describeLeakage({ target, columns, mark }: Leakage): string {

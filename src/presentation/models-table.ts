@@ -56,7 +56,7 @@ export function modelsTable(models: EvaluatedModel[]): Cell[][] {
     ['comparable_group', (model) => groups.indexOf(comparisonKey(model)) + 1],
     ['target', describeTarget],
     ['split', describeSplit],
-    ...settingColumns.map((setting): Column => [setting.name, setting.detail ?? setting.of]),
+    ...settingColumns.map((setting): Column => [setting.name, setting.detail ?? setting.cellFor]),
     ['verdict', ({ status }) => status.verdict],
     ['training_rows', ({ trainingRows }) => trainingRows],
     ['support_vectors', ({ supportVectors }) => supportVectors],

@@ -3,9 +3,9 @@ import type { Coverage } from '#core/tasks/prediction-interval'
 import { formatNumber, formatPercent } from './numbers'
 
 /** Writes the share of the values that an interval should hold, as "90%" or "97.5%". */
-export const formatPromise = (share: number): string => `${formatNumber(100 * share)}%`
+export const formatCoverageLevel = (share: number): string => `${formatNumber(100 * share)}%`
 
-export const intervalName = (share: number): string => `${formatPromise(share)} interval`
+export const intervalName = (share: number): string => `${formatCoverageLevel(share)} interval`
 
 /** Gives the confidence interval of the coverage, and the width, as "95%: 87.2–91.0% · typically 12.4 wide". */
 export function describeCoverageContext({ interval, medianWidth }: Coverage): string {

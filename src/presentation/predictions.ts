@@ -13,7 +13,7 @@ import { formatNumber, formatPercent } from './numbers'
 /** Says what limits the metrics of new rows that came with their own target. `classes` are the model's. */
 export function targetWarnings({ target, isTrainingData }: ScoringSummary, classes: string[]): string[] {
   if (!target) return []
-  const { evaluation, judgedRows, learnt, unknownLabels } = target
+  const { evaluation, evaluatedRows, trainingOverlap, unknownLabels } = target
   const warnings: string[] = []
   if (unknownLabels.length > 0) {
     const rowsHave = counted(sumOf(unknownLabels.map(({ rows }) => rows)), 'row has', 'rows have')
@@ -27,16 +27,16 @@ export function targetWarnings({ target, isTrainingData }: ScoringSummary, class
     warnings.push(
       `The model’s own scores are weighted by “${target.unweighted}”. These rows lack those weights, so here they count alike.`
     )
-  if (evaluation && learnt && learnt.rows < judgedRows) {
+  if (evaluation && trainingOverlap && trainingOverlap.rows < evaluatedRows) {
     const { goal, rows } = evaluation
     const sentences = [
-      `The model learnt from ${formatCount(learnt.rows)} of these rows, which would flatter it.`
+      `The model learnt from ${formatCount(trainingOverlap.rows)} of these rows, which would flatter it.`
     ]
-    if (learnt.score !== null)
-      sentences.push(`On them ${metricInWords(goal)} is ${formatMetric(goal, learnt.score)}.`)
+    if (trainingOverlap.metric !== null)
+      sentences.push(`On them ${metricInWords(goal)} is ${formatMetric(goal, trainingOverlap.metric)}.`)
     sentences.push(`The scores are of the other ${formatCount(rows)}.`)
     warnings.push(sentences.join(' '))
-  } else if (learnt || isTrainingData) {
+  } else if (trainingOverlap || isTrainingData) {
     warnings.push('The model learnt from these very rows, so its scores here flatter it.')
   }
   return warnings

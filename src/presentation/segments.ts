@@ -1,13 +1,13 @@
 // Answers "for whom does it work?", from a model's metrics in each segment of a column.
 import { FEWEST_SEGMENT_ROWS } from '#core/evaluate/segments'
 import { counted, formatCount, quoted } from '#core/phrases'
-import { type Goal, leadIn, metricInWords, metrics } from '#core/tasks/metrics'
+import { type Goal, improvementIn, metricInWords, metrics } from '#core/tasks/metrics'
 import type { Segment, Segments } from '#core/yardsticks/by-segment'
 import { type YardstickName, yardstickNames } from '#core/yardsticks/yardsticks'
 import { describeBaseline, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
-import { SIGNIFICANT } from './verdict'
+import { SIGNIFICANCE_LEVEL } from './verdict'
 import { yardstickWords } from './yardsticks'
 
 const capitalised = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase())
@@ -58,9 +58,9 @@ function positiveClassCells({ scores, rows }: Segment): string[] {
 function yardstickCell({ scores, yardsticks }: Segment, name: YardstickName, goal: Goal): string {
   const yardstick = yardsticks[name]
   const text = formatMetric(goal, yardstick?.score)
-  const isClear = yardstick && yardstick.p !== null && yardstick.p < SIGNIFICANT
+  const isClear = yardstick && yardstick.p !== null && yardstick.p < SIGNIFICANCE_LEVEL
   if (!isClear) return text
-  const lead = leadIn(goal, yardstick.score, scores?.[goal] ?? 0)
+  const lead = improvementIn(goal, yardstick.score, scores?.[goal] ?? 0)
   if (lead > 0) return `better: ${text}`
   return lead < 0 ? `worse: ${text}` : text
 }

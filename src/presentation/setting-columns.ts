@@ -1,7 +1,7 @@
 // The settings as columns in a table of models, for the Compare tab, its export and the report.
 import type { ModelFacts } from '#core/pipeline/facts'
 import {
-  affecting,
+  settingsAffecting,
   applies,
   type FitSettings,
   replacedByNu,
@@ -23,7 +23,7 @@ export interface SettingColumn {
   /** Its heading in an exported table. */
   name: string
   /** Gives a model's cell, which is null where the setting does not apply. */
-  of(model: ModelFacts): Cell
+  cellFor(model: ModelFacts): Cell
   /** Gives the full value, where the cell only sums it up. */
   detail?(model: ModelFacts): string
   /** True if the column is shown even when all the models agree on it. */
@@ -40,12 +40,12 @@ function appliesTo({ kernel, fittedTarget: { task }, settings }: ModelFacts, set
 
 /** Unless `overrides` say otherwise, a column holds the setting's value, under its name in snake case. */
 function columnFor(setting: SettingName, overrides: Partial<SettingColumn> = {}): SettingColumn {
-  const valueIn = overrides.of ?? (({ settings }: ModelFacts): Cell => cellOf(settings[setting]))
+  const valueIn = overrides.cellFor ?? (({ settings }: ModelFacts): Cell => cellOf(settings[setting]))
   return {
     label: settingTable[setting].label,
     name: snakeCase(setting),
     ...overrides,
-    of: (model) => (appliesTo(model, setting) ? valueIn(model) : null)
+    cellFor: (model) => (appliesTo(model, setting) ? valueIn(model) : null)
   }
 }
 
@@ -80,32 +80,32 @@ function describeClassWeights({ settings: { classWeights } }: ModelFacts): strin
 
 /** These settings come first, in this order, each with what its column has beyond the usual. */
 const leadingColumns: { [Name in SettingName]?: Partial<SettingColumn> } = {
-  kernel: { main: true, of: ({ kernel }) => kernelNames[kernel.kind] },
+  kernel: { main: true, cellFor: ({ kernel }) => kernelNames[kernel.kind] },
   cost: { name: 'C', main: true },
-  gamma: { main: true, of: ({ kernel }) => ('gamma' in kernel ? kernel.gamma : null) },
+  gamma: { main: true, cellFor: ({ kernel }) => ('gamma' in kernel ? kernel.gamma : null) },
   degree: {},
-  coef0: { of: ({ kernel }) => ('coef0' in kernel ? kernel.coef0 : null) },
+  coef0: { cellFor: ({ kernel }) => ('coef0' in kernel ? kernel.coef0 : null) },
   epsilon: {},
   nu: {},
   features: {
     main: true,
-    of: ({ features }) => features.length,
+    cellFor: ({ features }) => features.length,
     detail: ({ features }) => features.map(({ name }) => name).join(', ')
   },
   transforms: {
-    of: summariseTransforms,
+    cellFor: summariseTransforms,
     detail: (model) => linesOfTransforms(model).join('; ')
   },
-  select: { name: 'selection', of: ({ settings: { select } }) => select && describeSelection(select) },
-  scale: { name: 'scaling', of: ({ settings }) => scalingNames[settings.scale] },
-  classWeights: { of: describeClassWeights },
-  probability: { name: 'probabilities', of: ({ hasProbabilities }) => yesOrNo(hasProbabilities) },
-  loss: { of: ({ settings }) => lossOf(settings) }
+  select: { name: 'selection', cellFor: ({ settings: { select } }) => select && describeSelection(select) },
+  scale: { name: 'scaling', cellFor: ({ settings }) => scalingNames[settings.scale] },
+  classWeights: { cellFor: describeClassWeights },
+  probability: { name: 'probabilities', cellFor: ({ hasProbabilities }) => yesOrNo(hasProbabilities) },
+  loss: { cellFor: ({ settings }) => lossOf(settings) }
 }
 
 /** The target and the split are described apart, since they decide which models are comparable. So are the stakes. */
 const shownElsewhere: SettingName[] = [
-  ...affecting('target', 'holdout', 'folds', 'worth'),
+  ...settingsAffecting('target', 'holdout', 'folds', 'worth'),
   'positive',
   'tuned',
   'refit'
@@ -122,15 +122,18 @@ export const settingColumns: SettingColumn[] = [
   {
     label: 'Formulas',
     name: 'formulas',
-    of: ({ formulas }) => formulas?.map(describeFormula).join('; ') ?? null
+    cellFor: ({ formulas }) => formulas?.map(describeFormula).join('; ') ?? null
   },
-  columnFor('tuned', { of: ({ settings }) => yesOrNo(tuningEffect(settings) !== null) }),
+  columnFor('tuned', { cellFor: ({ settings }) => yesOrNo(tuningEffect(settings) !== null) }),
   columnFor('refit', { name: 'refitted_on_all_rows' })
 ]
 
 /** Says for each model whether it departs from the value that most of them share. If there is no such value, all do. */
-export function departures(column: Pick<SettingColumn, 'of' | 'detail'>, models: ModelFacts[]): boolean[] {
-  const fullValueIn = column.detail ?? column.of
+export function findDepartures(
+  column: Pick<SettingColumn, 'cellFor' | 'detail'>,
+  models: ModelFacts[]
+): boolean[] {
+  const fullValueIn = column.detail ?? column.cellFor
   // Numbers are compared as they are shown, because an automatic γ differs in digits that no table has.
   const values = models
     .map((model) => fullValueIn(model))

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { listRows } from '#core/explore/list-rows'
 import { sortRows } from '#core/explore/sort-rows'
-import { nameGiver } from '#core/predict/name-giver'
+import { uniqueNamer } from '#core/predict/unique-names'
 import { kktCases } from '#core/svm/svm'
 import { allRows, type Cell, cellAt, type Column } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
@@ -112,7 +112,7 @@ export async function* exportedVectors(
   work: Work
 ): AsyncGenerator<Cell[][]> {
   const { model, table, fitColumns, dataColumns, rows } = vectors
-  const freeName = nameGiver(table.columns.map(({ name }) => name))
+  const freeName = uniqueNamer(table.columns.map(({ name }) => name))
   const addedNames = fitColumns
     .slice(1)
     .map(({ name }) => freeName(exportedNames.get(name) ?? name.toLowerCase()))

@@ -10,14 +10,14 @@ import { allRows, type Column, columnNamed, hasLevels, type NumberColumn } from 
 import { hasClasses, isRegression } from '#core/tasks/by-task'
 import { type FittedTarget, valuesFromScores } from '#core/tasks/fitted-target'
 import { readTarget } from '#core/tasks/tasks'
-import { classesOf, machineOf, pairNamed } from '#core/view/decision'
+import { classesOf, machineIndexOf, pairNamed } from '#core/view/decision'
 import { tubeOf } from '#core/view/tube'
-import type { Fitted } from '#core/view/scored-sample'
+import type { ModelWithTable } from '#core/view/scored-sample'
 import { kktCaseNames } from './model'
 import { describeReasons } from './reasons'
 
 /** It has one line for each support vector. */
-export interface VectorTable extends Fitted {
+export interface VectorTable extends ModelWithTable {
   /** This is each line's row in the data. */
   rows: Int32Array
   /** These columns are indexed by line. The first is the target, or the rank of an unusual row. */
@@ -44,7 +44,10 @@ export function numberColumn(name: string, values: Float64Array): NumberColumn {
 }
 
 /** Gives each entry's yᵢ. That is its coefficient's sign, except on a basis, where either class can have either sign. */
-function entrySigns({ model, table }: Fitted, { vectors, machines, places }: VectorScores): Float64Array {
+function entrySigns(
+  { model, table }: ModelWithTable,
+  { vectors, machines, places }: VectorScores
+): Float64Array {
   const { svm } = model
   const target = isOnBasis(svm) ? readTarget(table, model.settings) : null
   return tabulate(vectors.length, (entry) => {
@@ -74,7 +77,7 @@ function chooseEntries(
 }
 
 function regressionColumns(
-  { model }: Fitted,
+  { model }: ModelWithTable,
   fittedTarget: FittedTarget & { task: 'regress' },
   actual: Float64Array,
   { scores, coefficients }: LineFigures
@@ -96,7 +99,10 @@ function regressionColumns(
   return { fitColumns, slack }
 }
 
-function classColumns({ model }: Fitted, { machines, coefficients, scores, signs }: LineFigures): FitColumns {
+function classColumns(
+  { model }: ModelWithTable,
+  { machines, coefficients, scores, signs }: LineFigures
+): FitColumns {
   const classes = classesOf(model)
   /** A machine's pair of classes has the negative one first. */
   function classColumn(name: string, takesPositive: (sign: number) => boolean): Column {
@@ -123,7 +129,7 @@ function classColumns({ model }: Fitted, { machines, coefficients, scores, signs
 
 /** `pairNames` are two classes, whose machine alone is listed. */
 export function vectorTable(
-  fitted: Fitted,
+  fitted: ModelWithTable,
   vectorScores: VectorScores,
   pairNames: [string, string] | null
 ): VectorTable {
@@ -131,7 +137,7 @@ export function vectorTable(
   const { fittedTarget, svm } = model
   const pair = pairNamed(model, pairNames)
   const signs = entrySigns(fitted, vectorScores)
-  const entries = chooseEntries(vectorScores, signs, pair && machineOf(classesOf(model).length, ...pair))
+  const entries = chooseEntries(vectorScores, signs, pair && machineIndexOf(classesOf(model).length, ...pair))
 
   const { places } = vectorScores
   const machines = entries.map((entry) => svm.machines[vectorScores.machines[entry]])
@@ -164,7 +170,7 @@ export function vectorTable(
 }
 
 /** A one-class model lists its flagged rows in place of its support vectors. `ranked` has the most unusual first. */
-export function unusualTable(fitted: Fitted, ranked: UnusualRow[]): VectorTable {
+export function unusualTable(fitted: ModelWithTable, ranked: UnusualRow[]): VectorTable {
   const { table, model } = fitted
   const rows = Int32Array.from(ranked, ({ row }) => row)
   const scores = Float64Array.from(ranked, ({ score }) => score)

@@ -7,14 +7,14 @@ import { formatMetric } from './metrics'
 import { formatNumber } from './numbers'
 
 /** A difference counts as more than chance if its p-value is below this. */
-export const SIGNIFICANT = 0.05
+export const SIGNIFICANCE_LEVEL = 0.05
 
 export function formatP(p: number): string {
   return p < 0.001 ? 'p < 0.001' : `p = ${formatNumber(p, 2)}`
 }
 
 /** Models' names are long and much alike, so the evidence calls the two by these. */
-export const letters = ['A', 'B'] as const
+export const modelLetters = ['A', 'B'] as const
 
 const methodNames: Record<PairedTest['method'], string> = {
   mcnemar: 'Exact McNemar test',
@@ -45,7 +45,7 @@ function describeLead(test: PairedTest, leader: 0 | 1): string {
     method === 'corrected-t' ? `${metricInWords(metric)}, averaged over the folds,` : metricInWords(metric)
   if (isTie(test)) return `Both have ${metricName} ${formatMetric(metric, scores[0])}.`
   const figures = `${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}`
-  return `${letters[leader]} is ahead by ${formatDifference(metric, difference)}: ${metricName} ${figures}.`
+  return `${modelLetters[leader]} is ahead by ${formatDifference(metric, difference)}: ${metricName} ${figures}.`
 }
 
 /** Gives the interval of the leader's advantage, as a sentence that follows another. It is empty if that has no width. */
@@ -56,7 +56,7 @@ function describeUncertainty(test: PairedTest, leader: 0 | 1): string {
   const [worst, best] = interval.map((end) => sign * end).sort((a, b) => a - b)
   if (!(best > worst)) return ''
   const from = worst >= 0 ? formatDifference(metric, worst) : `${formatDifference(metric, worst)} worse`
-  const subject = isTie(test) ? letters[leader] : 'it'
+  const subject = isTie(test) ? modelLetters[leader] : 'it'
   return ` On new rows ${subject} could be anything from ${from} to ${formatDifference(metric, best)} better (95% interval).`
 }
 
@@ -66,11 +66,11 @@ function describeMethod({ method, rows, unit, p }: PairedTest): string {
   return `${methodNames[method]} on ${testedRows}${unitWords[unit] ?? ''}: ${formatP(p)}.`
 }
 
-export function verdictOf(test: PairedTest, names: [string, string]): Verdict {
+export function describeVerdict(test: PairedTest, names: [string, string]): Verdict {
   const { metric, difference, p } = test
   const firstModelsLead = metrics[metric].higherIsBetter ? difference : -difference
   const leader = firstModelsLead >= 0 ? 0 : 1
-  const isSignificant = p < SIGNIFICANT
+  const isSignificant = p < SIGNIFICANCE_LEVEL
 
   let headline = 'Too close to call: the difference could be chance.'
   if (isSignificant)

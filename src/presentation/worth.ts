@@ -1,6 +1,6 @@
 // The words and tables that say what it is worth to act on the rows that a model ranks highest.
-import type { Action, Expected, Plan, Worth } from '#core/evaluate/worth'
-import { wilson } from '#core/numeric/intervals'
+import type { Action, ExpectedValue, Plan, Worth } from '#core/evaluate/worth'
+import { wilsonInterval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { Stakes } from '#core/settings/settings'
 import type { WarningCode } from '#core/warning-codes'
@@ -20,7 +20,7 @@ function formatRows(rows: number): string {
 }
 
 /** An action is judged by its gain. Until the user says what a success is worth, it is judged by the positive rows that it reaches. */
-export function payoffOf({ gain, reached }: Action): Expected {
+export function payoffOf({ gain, reached }: Action): ExpectedValue {
   return gain ?? reached
 }
 
@@ -100,13 +100,13 @@ export function planRemarks(plan: Plan, { curve }: Worth, { actionCost, benefit 
 }
 
 /** True if the gain's interval includes a loss, or if the held-out rows' interval does and they give under half the gain. */
-function mayBeLoss(gain: Expected, heldOut: Expected | null): boolean {
+function mayBeLoss(gain: ExpectedValue, heldOut: ExpectedValue | null): boolean {
   if (gain.interval[0] < 0) return true
   return heldOut !== null && heldOut.interval[0] < 0 && heldOut.value < gain.value / 2
 }
 
 /** True if the held-out payoff falls short by more than the two margins of error together. */
-function fallsShort(heldOut: Expected, expected: Expected): boolean {
+function fallsShort(heldOut: ExpectedValue, expected: ExpectedValue): boolean {
   const marginOfError = Math.hypot(expected.value - expected.interval[0], heldOut.interval[1] - heldOut.value)
   return expected.value - heldOut.value > marginOfError
 }
@@ -149,7 +149,9 @@ export function worthWarnings(plan: Plan, { optimistic }: Worth, { successRate }
 export function thresholdWarning({ rows, heldOut }: Plan, { population }: Worth): string | null {
   if (!heldOut || heldOut.rowsAtThreshold === null) return null
   const { rowsAtThreshold, testedRows } = heldOut
-  const [low, high] = wilson(rowsAtThreshold / population, testedRows).map((share) => share * population)
+  const [low, high] = wilsonInterval(rowsAtThreshold / population, testedRows).map(
+    (share) => share * population
+  )
   const isBeyondChance = rows < low || rows > high
   const isLarge = Math.abs(rowsAtThreshold - rows) > ROW_COUNT_TOLERANCE * rows
   if (!isBeyondChance || !isLarge) return null

@@ -3,7 +3,7 @@ import type { Evaluation } from '#core/evaluate/evaluation'
 import { formatCount, listed } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
 import type { TaskName } from '#core/tasks/by-task'
-import { leadIn, metricInWords } from '#core/tasks/metrics'
+import { improvementIn, metricInWords } from '#core/tasks/metrics'
 import { MOST_TREE_TERMS } from '#core/yardsticks/term-columns'
 import {
   MOST_YARDSTICK_ROWS,
@@ -14,7 +14,7 @@ import {
 } from '#core/yardsticks/yardsticks'
 import { describeBaseline, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
-import { formatP, SIGNIFICANT } from './verdict'
+import { formatP, SIGNIFICANCE_LEVEL } from './verdict'
 
 const linearModelNames: Record<TaskName, string> = {
   classify: 'logistic regression',
@@ -44,7 +44,7 @@ const capitalise = (text: string): string => text.replace(/^./, (initial) => ini
 
 /** The two are level unless they differ by more than chance explains. */
 function outcomeAgainst({ test }: Yardstick): Outcome {
-  const lead = test && test.p < SIGNIFICANT ? leadIn(test.metric, ...test.scores) : 0
+  const lead = test && test.p < SIGNIFICANCE_LEVEL ? improvementIn(test.metric, ...test.scores) : 0
   if (lead === 0) return 'level'
   return lead > 0 ? 'ahead' : 'behind'
 }
@@ -73,7 +73,7 @@ export interface YardstickRow {
   score: string
   interval: string
   /** How it compares with the model. */
-  standing: string
+  comparison: string
   /** The same, with the test's p-value. */
   verdict: string
 }
@@ -89,8 +89,8 @@ function metricCells(
   }
 }
 
-function comparisonCells(standing: string, p?: number): Pick<YardstickRow, 'standing' | 'verdict'> {
-  return { standing, verdict: p === undefined ? standing : `${standing} (${formatP(p)})` }
+function comparisonCells(comparison: string, p?: number): Pick<YardstickRow, 'comparison' | 'verdict'> {
+  return { comparison, verdict: p === undefined ? comparison : `${comparison} (${formatP(p)})` }
 }
 
 function yardstickRow(

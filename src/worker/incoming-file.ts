@@ -4,7 +4,7 @@ import type { UpdatePreview } from '#contract/update'
 import { mergeReadOptions } from '#core/table/read-options'
 import { type Formula, type Table, tableFormulas } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
-import { retypedColumns, withNumbersSpeltAs } from '#core/update/retype'
+import { retypedColumns, respellRetypedNumbers } from '#core/update/retype'
 import { stage } from '#core/work'
 import { fileSource, type Source } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
@@ -56,7 +56,7 @@ export async function readIncomingFile(
   let before = stored
   if (retyped.length > 0) {
     const withNewTypes = await rereadWithTypes(context, versionId, retyped)
-    before = withNumbersSpeltAs(withNewTypes, result.table, stored)
+    before = respellRetypedNumbers(withNewTypes, result.table, stored)
   }
   return {
     ...result,

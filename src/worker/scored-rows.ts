@@ -1,8 +1,8 @@
 // The rows that the window asks to have scored: opening them, and keeping the result for its table.
-import type { Listed, RowsToScore, Scored } from '#contract/predict'
+import type { ListingRequest, RowsToScore, ScoringRequest } from '#contract/predict'
 import { MarginError } from '#core/errors'
-import { type Evaluation, measure, type TestSet } from '#core/evaluate/evaluation'
-import { partOf } from '#core/evaluate/segments'
+import { type Evaluation, computeTestMetrics, type TestSet } from '#core/evaluate/evaluation'
+import { takeTestedRows } from '#core/evaluate/segments'
 import { quoted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { allRows } from '#core/table/table'
@@ -11,10 +11,10 @@ import { fileSource } from '#files/read/bytes/source'
 import { CachedRows, type Listing } from '#operations/predict/cached-rows'
 import { heldOutRows, type HeldOutRows } from '#operations/predict/held-out-rows'
 import { type Input, type InputRequest, openInput } from '#operations/predict/input'
-import { type CellColumn, columnsOf, listedColumns } from '#operations/predict/listed-columns'
+import { type CellColumn, withRankColumn, listedColumns } from '#operations/predict/listed-columns'
 import { listPositions } from '#operations/predict/listing'
 import { Scoring } from '#operations/predict/scoring'
-import { flatters } from '#presentation/evaluation'
+import { flattersScore } from '#presentation/evaluation'
 import type { JobContext } from './context'
 import { cacheKey } from './protocol'
 import { storedEvaluation } from './stored-evaluations'
@@ -75,7 +75,7 @@ async function rowSource(context: JobContext, modelId: number, rows: RowsToScore
 
 export async function openRows(
   context: JobContext,
-  { modelId, rows, mapping, remembered }: Scored['scoring']
+  { modelId, rows, mapping, remembered }: ScoringRequest['scoring']
 ): Promise<OpenedRows> {
   const model = await context.model(modelId)
   const { heldOut = null, ...request } = await rowSource(context, modelId, rows)
@@ -85,7 +85,7 @@ export async function openRows(
 /** Scores the rows, unless this process has the result already. Passing `opened` spares opening them again. */
 export function cachedRows(
   context: JobContext,
-  { resultKey, scoring }: Scored,
+  { resultKey, scoring }: ScoringRequest,
   opened?: OpenedRows
 ): Promise<ScoredTable> {
   const load = async (): Promise<ScoredTable> => {
@@ -96,19 +96,22 @@ export function cachedRows(
   return context.cache.get(cacheKey.result(resultKey), load, ({ cached }) => cached.bytes)
 }
 
-export async function listedRows(context: JobContext, request: Listed): Promise<ScoredTable & Listing> {
+export async function listedRows(
+  context: JobContext,
+  request: ListingRequest
+): Promise<ScoredTable & Listing> {
   const { cached, columns } = await cachedRows(context, request)
   const list = (): Promise<Listing> => listPositions(cached, columns, request.view, context.work)
   const key = `listing ${request.resultKey} ${JSON.stringify(request.view)}`
   const bytes = LISTING_BYTES_PER_ROW * cached.rowCount + LISTING_OVERHEAD_BYTES
   const listing = await context.cache.get(key, list, () => bytes)
-  return { ...listing, cached, columns: columnsOf(listing, columns) }
+  return { ...listing, cached, columns: withRankColumn(listing, columns) }
 }
 
 /** Evaluates just the listed rows. The model's own rows get the same goal, groups and caveats as its whole evaluation. */
 export async function evaluateListedRows(
   context: JobContext,
-  request: Scored['scoring'],
+  request: ScoringRequest['scoring'],
   listing: ScoredTable & Listing
 ): Promise<Evaluation | null> {
   const { modelId } = request
@@ -123,13 +126,13 @@ export async function evaluateListedRows(
   const tested = await evaluator.testPredictions(from)
   if (!whole || !tested) return null
   const positions = allRows(tested.rows.length).filter((at) => listed.has(tested.rows[at]))
-  const part = partOf(tested, await evaluator.dependence(from, tested), positions)
+  const part = takeTestedRows(tested, await evaluator.dependence(from, tested), positions)
   if (!hasWeight(part.tested)) return null
   const { goal, estimate, beforeRefit, notes } = whole
   return {
-    ...measure(part.tested, goal, part.dependence),
+    ...computeTestMetrics(part.tested, goal, part.dependence),
     estimate,
     beforeRefit,
-    notes: notes.filter(flatters)
+    notes: notes.filter(flattersScore)
   }
 }

@@ -3,11 +3,17 @@ import type { ModelSummary } from '#contract/models'
 import { FOLDS_DEFERRED } from '#contract/scores'
 import { MarginError } from '#core/errors'
 import type { OutOfFold } from '#core/evaluate/cross-validation'
-import { goalOf, shapeOf } from '#core/settings/goal'
-import { affecting, pickSettings, type SettingName, settingsKey, stakeNames } from '#core/settings/settings'
+import { goalOf, targetShapeOf } from '#core/settings/goal'
+import {
+  settingsAffecting,
+  pickSettings,
+  type SettingName,
+  settingsKey,
+  stakeNames
+} from '#core/settings/settings'
 import { hasClasses } from '#core/tasks/by-task'
 import type { TestPredictions } from '#core/tasks/test-predictions'
-import type { Fitted } from '#core/view/scored-sample'
+import type { ModelWithTable } from '#core/view/scored-sample'
 import type { YardstickName } from '#core/yardsticks/yardsticks'
 import type { Results } from '#library/results'
 import { Evaluator, type UnseenPredictions } from '#operations/evaluate'
@@ -20,7 +26,7 @@ const OBJECT_BYTES = 4096
 
 /** A yardstick's predictions depend on these settings, on the data and on the goal, but not on the SVM. */
 const yardstickSettings: SettingName[] = [
-  ...affecting('target', 'holdout', 'folds'),
+  ...settingsAffecting('target', 'holdout', 'folds'),
   'features',
   'positive',
   'weightBy'
@@ -52,7 +58,7 @@ class StoredEvaluator extends Evaluator {
   constructor(
     private readonly context: JobContext,
     private readonly modelId: number,
-    { table, model }: Fitted,
+    { table, model }: ModelWithTable,
     private readonly foldsAsked: boolean
   ) {
     super(table, model, context.engine, context.work)
@@ -65,7 +71,7 @@ class StoredEvaluator extends Evaluator {
   ): Promise<TestPredictions[]> {
     const { settings, target, table } = this.plan
     const { versionId } = this.context.library.models.get(this.modelId)
-    const goal = goalOf(settings, shapeOf(target))
+    const goal = goalOf(settings, targetShapeOf(target))
     const key = `${name} ${versionId} ${goal} ${settingsKey(pickSettings(settings, yardstickSettings))}`
     const numbersPerRow = 3 + (hasClasses(target) ? target.classes.length : 0)
     return this.context.cache.get(
@@ -103,7 +109,7 @@ class StoredEvaluator extends Evaluator {
   }
 
   private borrowFolds(): OutOfFold | null {
-    for (const { id } of this.similarFits(affecting('decision', 'worth'))) {
+    for (const { id } of this.similarFits(settingsAffecting('decision', 'worth'))) {
       const folds = this.context.library.models.result(id, 'folds')
       if (folds) return folds
     }
@@ -118,7 +124,7 @@ class StoredEvaluator extends Evaluator {
 
     const seconds = this.slowFoldSeconds(summary.warmStarted)
     if (seconds) throw deferred(describeSlowFolds(seconds))
-    const fits = [summary, ...this.similarFits(affecting('decision'))]
+    const fits = [summary, ...this.similarFits(settingsAffecting('decision'))]
     if (fits.some(({ id }) => models.result(id, 'folds cancelled')))
       throw deferred('Cross-validation was cancelled')
   }

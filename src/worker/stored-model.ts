@@ -1,8 +1,8 @@
 // A model in the library, and the data that it was fitted on.
 import { MarginError } from '#core/errors'
 import { withCodesAsLevels } from '#core/features/codes'
-import { includingFormulas } from '#core/formulas/compute'
-import type { Fitted } from '#core/view/scored-sample'
+import { withAddedFormulas } from '#core/formulas/compute'
+import type { ModelWithTable } from '#core/view/scored-sample'
 import type { Results } from '#library/results'
 import type { JobContext } from './context'
 
@@ -18,11 +18,11 @@ function trainingVersionId({ library }: JobContext, modelId: number): number {
 }
 
 /** Loads a model with the table that it was fitted on. */
-export async function loadModelAndTable(context: JobContext, modelId: number): Promise<Fitted> {
+export async function loadModelAndTable(context: JobContext, modelId: number): Promise<ModelWithTable> {
   const storedTable = await context.table(trainingVersionId(context, modelId))
   const model = await context.model(modelId)
   // A model that was evaluated again may have formulas that its version lacks.
-  const table = includingFormulas(storedTable, model.data.formulas)
+  const table = withAddedFormulas(storedTable, model.data.formulas)
   return { table: withCodesAsLevels(table, model.settings), model }
 }
 

@@ -1,12 +1,12 @@
 // The transforms that each column gets by default.
-import { MOST_LEVELS } from '../features/category-feature'
+import { MAX_LEVELS } from '../features/category-feature'
 import type { TransformKind } from '../features/transform'
 import { without } from '../named'
 import { usualTerms } from '../settings/text-defaults'
 import { type Column, hasLevels } from '../table/table'
 import type { Work } from '../work'
 import { transformsForDate } from './date-transforms'
-import type { TrainingSample } from './evidence'
+import type { TrainingSample } from './training-sample'
 import { countValues } from './exclusion'
 import { transformsForNumber } from './number-transforms'
 import { findCodes } from './numbered-labels'
@@ -14,7 +14,7 @@ import { wordsPredictTarget } from './prose'
 
 /** The transforms that make a column of labels a category. */
 export function transformsForLabels(column: Column): TransformKind[] {
-  const hasTooManyLevels = countValues(column, MOST_LEVELS + 1).distinct > MOST_LEVELS
+  const hasTooManyLevels = countValues(column, MAX_LEVELS + 1).distinct > MAX_LEVELS
   if (hasTooManyLevels) return ['means']
   return column.type === 'category' ? [] : ['levels']
 }

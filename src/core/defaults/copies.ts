@@ -1,7 +1,7 @@
 // Whether equal rows are copies of one record, or different records that happen to match.
 import { avalanche } from '../numeric/random'
 import { isProse } from '../settings/text-defaults'
-import { rowKeys, tellsRowsApart } from '../table/row-keys'
+import { rowKeys, canTellRowsApart } from '../table/row-keys'
 import { allRows, type Column } from '../table/table'
 
 /** Fewer copies than this share of the rows cannot move a score much. */
@@ -51,7 +51,7 @@ function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): num
 /** How many rows are copies of an earlier row in these columns. It is 0 if they are few, or could match by chance. */
 export function countCopies(columns: Column[], rowCount: number): number {
   const rows = allRows(rowCount)
-  if (!columns.some(isProse) && !tellsRowsApart(columns, rows)) return 0
+  if (!columns.some(isProse) && !canTellRowsApart(columns, rows)) return 0
   const keys = rowKeys(columns, rows)
   const sorted = keys.toSorted()
   // A record counts once however often it recurs, so that a mass of all-zero rows is not taken for copies.

@@ -4,7 +4,7 @@ import { evaluatorFor } from '../features/expression'
 import type { TransformKind } from '../features/transform'
 import { valuesAt } from '../numeric/arrays'
 import type { DateColumn, ValueColumn } from '../table/table'
-import type { TrainingSample } from './evidence'
+import type { TrainingSample } from './training-sample'
 import {
   CLEAR_Z_SCORE,
   groupEffects,
@@ -38,7 +38,7 @@ export function targetDrifts(column: ValueColumn, { targetSeries, rows }: Traini
 }
 
 function groupsByPart(part: DatePart, column: DateColumn, rows: Int32Array): Grouping {
-  const evaluate = evaluatorFor(dateParts[part].of({ op: 'value', source: column }), () => column)
+  const evaluate = evaluatorFor(dateParts[part].indexOfDate({ op: 'value', source: column }), () => column)
   const keys = new Float64Array(rows.length)
   evaluate(rows, keys)
   return groupsByKey(keys)

@@ -13,9 +13,9 @@ import {
   hasIndefiniteKernel
 } from '../settings/settings'
 import { textFeatures, withWords } from '../settings/text-defaults'
-import { type ColumnType, tiedTo } from '../table/table'
+import { type ColumnType, columnsTiedToTarget } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, needsTarget } from '../tasks/by-task'
-import { hasRareClass, LEAST_CLASS_ROWS, leastRowsOfClass } from '../tasks/target'
+import { hasRareClass, MIN_CLASS_ROWS, minRowsOfClass } from '../tasks/target'
 import { splitFor } from './dependency'
 import type { ColumnProfile, TableProfile, TargetProfile } from './profile'
 import type { Reason, SpecialReading } from './reason'
@@ -94,7 +94,7 @@ function decideFeatures(state: DecisionState): void {
   if (choices.features) return
   const taken = new Set(takenColumns(settings))
   const available = profile.columns.filter((column) => !taken.has(column.name) || isTimeAxis(column, state))
-  const tied = among(available, tiedTo(profile.columns, settings.target))
+  const tied = among(available, columnsTiedToTarget(profile.columns, settings.target))
   // To give a column a transform is to ask for it.
   const requested = new Set(choices.transforms?.map(({ column }) => column))
   function isUsed({ name, exclusion }: ColumnProfile): boolean {
@@ -191,7 +191,7 @@ function decideGoalAndWeights({ choices, settings, reasons }: DecisionState, tar
   if (settings.goal === 'balancedAccuracy' || (isImbalanced && settings.goal !== 'accuracy')) {
     settings.classWeights = 'balanced'
     const [rarest] = target.classes
-      .filter(({ rows }) => rows >= leastRowsOfClass(counts.length))
+      .filter(({ rows }) => rows >= minRowsOfClass(counts.length))
       .sort((a, b) => a.rows - b.rows)
     if (isImbalanced) reasons.push({ code: 'rare-class', ...rarest, allRows: sumOf(counts) })
   }
@@ -202,7 +202,7 @@ function areUneven(counts: number[]): boolean {
   const evenCount = sumOf(counts) / counts.length
   const standardError = Math.sqrt(evenCount * (1 - 1 / counts.length))
   const limit = Math.min(UNEVEN_SHARE * evenCount, evenCount - UNEVEN_STANDARD_ERRORS * standardError)
-  return counts.some((count) => count >= LEAST_CLASS_ROWS && count < limit)
+  return counts.some((count) => count >= MIN_CLASS_ROWS && count < limit)
 }
 
 function decideLoss({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {

@@ -1,7 +1,7 @@
 // What makes rows depend on each other, so that a random split would flatter a model.
 import type { SplitRule } from '../splits/split'
 import { countCopies } from './copies'
-import type { TrainingSample } from './evidence'
+import type { TrainingSample } from './training-sample'
 import type { Subjects } from './subjects'
 import type { TimeAxis } from './time-axis'
 

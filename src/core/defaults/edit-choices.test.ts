@@ -5,7 +5,7 @@ import { conflictIn, defaultSettings, type FitSettings, settingsKey } from '../s
 import { kernelKinds } from '../svm/kernel'
 import { unattended } from '../work'
 import { type Choices, decideSettings } from './decide'
-import { choicesBehind, editChoices } from './edit-choices'
+import { inferChoices, editChoices } from './edit-choices'
 import { profileTable } from './profile'
 
 const table = sampleTable('penguins')
@@ -54,10 +54,9 @@ test.each([{}, { features: ['island', bill, 'year'] }])(
     expect(await after(initial, by('island'), by('year'), { split: { by: 'random' } })).toEqual(
       await after(initial)
     )
-    expect((await after(initial, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features).toEqual([
-      'island',
-      bill
-    ])
+    expect(
+      (await after(initial, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features
+    ).toEqual(['island', bill])
   }
 )
 
@@ -118,11 +117,11 @@ test('no run of changes leaves settings that contradict each other', () =>
 
 test('a model’s settings are taken up exactly, with its defaults left open', async () => {
   const tuned = await after({ target: mass, cost: 7 })
-  expect(choicesBehind(await profileOf(tuned), tuned)).toEqual({ target: mass, cost: 7 })
+  expect(inferChoices(await profileOf(tuned), tuned)).toEqual({ target: mass, cost: 7 })
   await fc.assert(
     fc.asyncProperty(anyChanges, async (changes) => {
       const settings = await after({}, ...changes)
-      expect(await after(choicesBehind(await profileOf(settings), settings))).toEqual(settings)
+      expect(await after(inferChoices(await profileOf(settings), settings))).toEqual(settings)
     }),
     { seed: 2, numRuns: 40 }
   )

@@ -2,7 +2,7 @@
 import { among, without } from '../named'
 import { changedBy, dependentsOf, takenColumns } from '../settings/change'
 import {
-  affecting,
+  settingsAffecting,
   agreeIn,
   defaultsFor,
   type FitSettings,
@@ -11,7 +11,7 @@ import {
   settingNames
 } from '../settings/settings'
 import { isRadial } from '../svm/kernel'
-import { tiedTo } from '../table/table'
+import { columnsTiedToTarget } from '../table/table'
 import { needsTarget } from '../tasks/by-task'
 import { type Choices, decideSettings, defaultTransforms } from './decide'
 import type { TableProfile } from './profile'
@@ -41,7 +41,7 @@ const taskSettings: SettingName[] = [
 ]
 
 /** Gives the choices with these settings left to their defaults again. */
-export function reopened(choices: Choices, names: SettingName[]): Choices {
+export function reopenSettings(choices: Choices, names: SettingName[]): Choices {
   const kept = Object.entries(choices).filter(([name]) => !names.includes(name as SettingName))
   return { ...Object.fromEntries(kept), target: choices.target }
 }
@@ -61,7 +61,7 @@ export function editChoices(
 ): EditedChoices {
   const before = decideSettings(profile, current.choices).settings
   const edit = { profile, before, change }
-  const changed = { ...reopened(current.choices, dependentsOf(changedBy(before, change))), ...change }
+  const changed = { ...reopenSettings(current.choices, dependentsOf(changedBy(before, change))), ...change }
   // SMO suits every kernel, so that choice outlasts a change of kernel.
   if (before.solver === 'dual') changed.solver = change.solver ?? 'dual'
   if (changed.weightBy === changed.target) changed.weightBy = null
@@ -78,7 +78,7 @@ function adjustToTask(choices: Choices, { before, change }: Edit): Choices {
   // In a search for unusual rows, another column of known cases changes nothing else.
   if (!hadTarget && !hasTarget) return { ...choices, ...pickSettings(before, taskSettings), ...change }
 
-  const adjusted = { ...reopened(choices, taskSettings), ...change }
+  const adjusted = { ...reopenSettings(choices, taskSettings), ...change }
   if (hasTarget) return adjusted
   if (adjusted.kernel && !isRadial(adjusted.kernel)) delete adjusted.kernel
   if (adjusted.transforms)
@@ -109,7 +109,7 @@ function adjustFeatures(
   const takenNow = takenColumns({ ...before, weightBy: null, ...next })
   const newlyTaken = without(takenNow, takenBefore)
   const freed = without(takenBefore, takenNow)
-  const tied = hasNewTarget && !change.features ? tiedTo(profile.columns, next.target) : []
+  const tied = hasNewTarget && !change.features ? columnsTiedToTarget(profile.columns, next.target) : []
   const wanted = change.features ?? [...next.features, ...among(freed, displaced)]
   // The features keep the table's order, so that the same choice always gives the same model.
   const columns = without(among(profile.columns, wanted), [next.target, ...newlyTaken, ...tied])
@@ -125,8 +125,10 @@ function adjustFeatures(
 /** Each fit has its own scale of scores, so a threshold on the score goes with its fit. One on the probability stays. */
 function adjustThreshold(choices: Choices, { profile, before, change }: Edit): Choices {
   const after = decideSettings(profile, choices).settings
-  const isSameFit = agreeIn(affecting('target', 'holdout', 'folds', 'features', 'fit'), before, after)
-  return isSameFit || after.probability || 'threshold' in change ? choices : reopened(choices, ['threshold'])
+  const isSameFit = agreeIn(settingsAffecting('target', 'holdout', 'folds', 'features', 'fit'), before, after)
+  return isSameFit || after.probability || 'threshold' in change
+    ? choices
+    : reopenSettings(choices, ['threshold'])
 }
 
 /** Each of these has a default that depends on settings before it, or on the table. */
@@ -147,18 +149,18 @@ const decidedInOrder: SettingName[] = [
 ]
 
 /** The inverse of `decideSettings`: choices that come to exactly these settings, and leave open every one that is at its default. */
-export function choicesBehind(profile: TableProfile, settings: FitSettings): Choices {
+export function inferChoices(profile: TableProfile, settings: FitSettings): Choices {
   const wanted = decideSettings(profile, settings).settings
   const plain = defaultsFor(settings.task)
   const atPlainValue = settingNames.filter(
     (name) => !decidedInOrder.includes(name) && agreeIn([name], settings, plain)
   )
-  let choices = reopened(settings, atPlainValue)
+  let choices = reopenSettings(settings, atPlainValue)
   // Each of the others is left open if the result stays the same.
   for (const name of decidedInOrder.toReversed()) {
     // The profile is that of the settings' task, so leaving the task open would seem to change nothing.
     if (name === 'task' && settings.task !== (profile.target?.defaultTask ?? null)) continue
-    const fewer = reopened(choices, [name])
+    const fewer = reopenSettings(choices, [name])
     if (agreeIn(settingNames, decideSettings(profile, fewer).settings, wanted)) choices = fewer
   }
   return choices

@@ -65,7 +65,14 @@ describe('columns that start unticked', () => {
   })
 
   test('row numbers are an identifier wherever they stand, and in any order', () => {
-    expect(exclusion(columnOf('k', each(101, (row) => (37 * row) % 101)))).toBe('identifier')
+    expect(
+      exclusion(
+        columnOf(
+          'k',
+          each(101, (row) => (37 * row) % 101)
+        )
+      )
+    ).toBe('identifier')
   })
 
   test.each<[string, (row: number) => string | number]>([
@@ -75,7 +82,11 @@ describe('columns that start unticked', () => {
     ['k4', (row) => `(415) 555-${1000 + (row % 50)}`],
     ['k5', (row) => 4_155_550_000 + scattered(row)],
     ['Tel', (row) => 5_550_000 + (row % 30)],
-    ['k6', (row) => `${['Anna', 'Yusuf', 'Priya', 'Zebulon'][row % 4]} ${['Okafor', 'Lindqvist', 'Abara'][row % 3]}`],
+    [
+      'k6',
+      (row) =>
+        `${['Anna', 'Yusuf', 'Priya', 'Zebulon'][row % 4]} ${['Okafor', 'Lindqvist', 'Abara'][row % 3]}`
+    ],
     ['k7', (row) => `${['Okafor', 'Lindqvist', 'Abara'][row % 3]}, ${['Mr. Z', 'Mrs. Q'][row % 2]}`],
     ['Surname', (row) => ['Okafor', 'Lindqvist', 'Abara'][row % 3]]
   ])('%s holds personal data', (name, make) => {

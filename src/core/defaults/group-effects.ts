@@ -4,7 +4,7 @@ import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statist
 import { groupByLevel, groupByQuantile, MOST_GROUPS } from '../relevance/grouping'
 import { type Column, hasLevels, isMissing } from '../table/table'
 import { byTask } from '../tasks/by-task'
-import { noTarget, type Target } from '../tasks/target'
+import { refuseWithoutTarget, type Target } from '../tasks/target'
 
 /** What the groups are compared in. A number is one array, with a value for each sampled row. A category is several, of 0s and 1s. */
 export type Series = Float64Array[]
@@ -83,7 +83,7 @@ export function seriesOfTarget(target: Target, rows: Int32Array): Series {
   return byTask<Target, Series>(target, {
     classify: ({ labels }) => indicatorsOf(valuesAt(labels, rows)),
     regress: ({ values }) => [winsorised(valuesAt(values, rows))],
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 }
 

@@ -1,7 +1,7 @@
 // Guesses which column the user wants to predict.
 import { MarginError } from '../errors'
 import { type Column, countMissing, hasLevels, type Table } from '../table/table'
-import { MOST_CLASSES } from '../tasks/target'
+import { MAX_CLASSES } from '../tasks/target'
 import { anyWord, wordsOf } from './column-names'
 import { countValues, exclusionOf } from './exclusion'
 
@@ -30,8 +30,8 @@ const MANY_COLUMNS = 8
 /** True for a column that could be a target at all. */
 function isPlausible(table: Table, column: Column): boolean {
   if (exclusionOf(table, column) || YEAR_NAME.test(wordsOf(column.name))) return false
-  const { present, distinct } = countValues(column, hasLevels(column) ? MOST_CLASSES + 1 : 2)
-  return present > table.rowCount / 2 && distinct > 1 && distinct <= MOST_CLASSES
+  const { present, distinct } = countValues(column, hasLevels(column) ? MAX_CLASSES + 1 : 2)
+  return present > table.rowCount / 2 && distinct > 1 && distinct <= MAX_CLASSES
 }
 
 function namedLike(pattern: RegExp, columns: Column[]): Column[] {

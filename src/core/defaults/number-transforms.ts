@@ -6,7 +6,7 @@ import { valuesAt } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
 import type { NumberColumn } from '../table/table'
 import { mistypedRows } from '../tasks/extreme-values'
-import type { TrainingSample } from './evidence'
+import type { TrainingSample } from './training-sample'
 import { CLEAR_Z_SCORE, groupEffects, groupsByKey, type Series } from './group-effects'
 
 const LEAST_ROWS = 60

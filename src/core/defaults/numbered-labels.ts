@@ -4,7 +4,7 @@ import { sumOf } from '../numeric/statistics'
 import { type Column, hasLevels } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { CODE_NAME, wordsOf } from './column-names'
-import { type TrainingSample, possibleLabels } from './evidence'
+import { type TrainingSample, possibleLabels } from './training-sample'
 import { holdsWholeNumbers } from './exclusion'
 import {
   groupEffects,

@@ -9,7 +9,14 @@ import { rankByRelevance } from '../relevance/relevance'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { isProse } from '../settings/text-defaults'
 import { holdoutSplit, type SplitRule, stratifiedSample } from '../splits/split'
-import { type Column, columnNamed, type ColumnType, type Computed, type Table, tiedTo } from '../table/table'
+import {
+  type Column,
+  columnNamed,
+  type ColumnType,
+  type ComputedInfo,
+  type Table,
+  columnsTiedToTarget
+} from '../table/table'
 import { hasClasses, isRegression, needsTarget, type TaskName } from '../tasks/by-task'
 import { mistypedRows, withoutMistypedRows } from '../tasks/extreme-values'
 import { type ClassTarget, countByClass, type Target } from '../tasks/target'
@@ -17,7 +24,7 @@ import { naturalTask, readTarget } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
 import { chooseTransforms, transformsForLabels } from './column-transforms'
 import { chooseDependency, type Dependency, splitFor } from './dependency'
-import { evidenceFrom, type TrainingSample } from './evidence'
+import { sampleTrainingRows, type TrainingSample } from './training-sample'
 import { type Exclusion, exclusionOf } from './exclusion'
 import { isSortedIdentifier } from './numbered-labels'
 import { isRating } from './rating'
@@ -31,7 +38,7 @@ export type ProfiledChoices = Pick<FitSettings, 'target'> &
 export interface ColumnProfile {
   name: string
   type: ColumnType
-  computed?: Computed
+  computed?: ComputedInfo
   /** Why it is not a feature unless the user asks for it. It is null for a feature. */
   exclusion: Exclusion | 'leak' | null
   /** How it is best prepared, where that is not the usual way for its type. */
@@ -58,7 +65,7 @@ export interface TargetProfile {
 /** A profile is plain JSON, so that the window can hold it. */
 export interface TableProfile {
   /** The choices that it was made for. */
-  of: ProfiledChoices
+  choices: ProfiledChoices
   columns: ColumnProfile[]
   /** It is null if there is no target, or the target cannot be predicted. */
   target: TargetProfile | null
@@ -92,7 +99,7 @@ export async function profileTable(
     columns.push(profile)
   }
   const withoutTarget: TableProfile = {
-    of: profiledChoices(choices),
+    choices: profiledChoices(choices),
     columns,
     target: null,
     dependency: null,
@@ -129,7 +136,7 @@ interface RowStructure {
 
 /** Completes a profile with all that depends on the target. */
 async function addTarget(table: Table, profile: TableProfile, work: Work): Promise<TableProfile> {
-  const { of: choices, columns: profiles } = profile
+  const { choices, columns: profiles } = profile
   const { holdout = defaultSettings.holdout, seed = defaultSettings.seed } = choices
   const targetColumn = columnNamed(table, choices.target)
   const isTargetRating = isRating(table, targetColumn)
@@ -141,12 +148,12 @@ async function addTarget(table: Table, profile: TableProfile, work: Work): Promi
   })
   const target = isRegression(fullTarget) ? withoutMistypedRows(fullTarget) : fullTarget
 
-  const available = without(table.columns, [target.name, ...tiedTo(table.columns, target.name)])
+  const available = without(table.columns, [target.name, ...columnsTiedToTarget(table.columns, target.name)])
   const context = { profiles, available, holdout, work }
   const plainFeatures = available.filter((column) => exclusionIn(profiles, column) === null)
   function sampleUnder(split: SplitRule): TrainingSample {
     const { train } = holdoutSplit(table, target, { split, holdout, seed })
-    return evidenceFrom({ table, target, rows: train }, plainFeatures)
+    return sampleTrainingRows({ table, target, rows: train }, plainFeatures)
   }
 
   // The split depends on the rows' structure, so that is found on a random one. All else uses the split's own training rows.

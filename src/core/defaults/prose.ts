@@ -2,7 +2,7 @@
 import { wordsIn } from '../features/words'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { LevelColumn } from '../table/table'
-import type { TrainingSample } from './evidence'
+import type { TrainingSample } from './training-sample'
 
 const MOST_TEXTS = 3000
 const LONGEST_TEXT = 1000

@@ -10,7 +10,8 @@ function taskUnder({ target }: TableProfile, choices: ProfiledChoices): string |
 
 function hasSameTarget(profile: TableProfile, choices: ProfiledChoices): boolean {
   return (
-    choices.target === profile.of.target && taskUnder(profile, choices) === taskUnder(profile, profile.of)
+    choices.target === profile.choices.target &&
+    taskUnder(profile, choices) === taskUnder(profile, profile.choices)
   )
 }
 
@@ -26,10 +27,10 @@ function holdoutKey({ dependency }: TableProfile, { holdout, seed, split }: Prof
 /** True if profiling the table again for these choices would give the same profile. */
 export function isProfileOf(profile: TableProfile, choices: ProfiledChoices): boolean {
   if (!hasSameTarget(profile, choices)) return false
-  return !profile.target || holdoutKey(profile, choices) === holdoutKey(profile, profile.of)
+  return !profile.target || holdoutKey(profile, choices) === holdoutKey(profile, profile.choices)
 }
 
 /** As much of a profile as can be used until the one for these choices arrives. What it says about another target is dropped. */
-export function standInFor(profile: TableProfile, choices: ProfiledChoices): TableProfile {
+export function provisionalProfile(profile: TableProfile, choices: ProfiledChoices): TableProfile {
   return hasSameTarget(profile, choices) ? profile : { ...profile, target: null, dependency: null, leaks: [] }
 }

@@ -9,9 +9,9 @@ import { meanAndDeviation, meanOf, sumOf } from '../numeric/statistics'
 import { isProse } from '../settings/text-defaults'
 import { allRows, type Column, hasLevels } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
-import { noTarget, type Target } from '../tasks/target'
+import { refuseWithoutTarget, type Target } from '../tasks/target'
 import { IDENTIFIER_NAME, namesSubject, SUBJECT_NAME, wordsOf } from './column-names'
-import { possibleLabels, type TrainingSample } from './evidence'
+import { possibleLabels, type TrainingSample } from './training-sample'
 import {
   CLEAR_Z_SCORE,
   groupEffects,
@@ -114,7 +114,7 @@ function hasOneTargetEach({ likeness }: GroupEffects, target: Target): boolean {
   return byTask<Target, boolean>(target, {
     classify: () => likeness > oneTargetLikeness.classes,
     regress: () => likeness > oneTargetLikeness.numbers,
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 }
 

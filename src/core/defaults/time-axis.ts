@@ -14,7 +14,7 @@ import { hasClasses, isRegression } from '../tasks/by-task'
 import { countByClass } from '../tasks/target'
 import { anyWord, wordsOf } from './column-names'
 import { DAYS_IN_A_YEAR, spanOf, targetDrifts } from './date-transforms'
-import type { TrainingSample } from './evidence'
+import type { TrainingSample } from './training-sample'
 import { holdsWholeNumbers } from './exclusion'
 import { CLEAR_Z_SCORE, groupEffects, groupsByKey, groupsByValue, groupSizes } from './group-effects'
 

@@ -1,9 +1,15 @@
 // Metrics can be ranked only between models that were tested on the same rows for the same thing.
-import { tokensOf } from '../formulas/tokens'
+import { tokenise } from '../formulas/tokens'
 import { without } from '../named'
 import type { ModelFacts } from '../pipeline/facts'
 import { takenColumns } from '../settings/change'
-import { affecting, defaultSettings, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
+import {
+  settingsAffecting,
+  defaultSettings,
+  type FitSettings,
+  pickSettings,
+  settingsKey
+} from '../settings/settings'
 import { levelKey } from '../table/level-column'
 import type { Formula } from '../table/table'
 import { hasClasses, needsTarget } from '../tasks/by-task'
@@ -11,14 +17,14 @@ import { positiveClassOf } from '../tasks/fitted-target'
 
 export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fingerprint' | 'formulas'>
 
-const splitSettings = affecting('holdout', 'folds')
+const splitSettings = settingsAffecting('holdout', 'folds')
 
 /** Gives the text of a computed column's formula, and of the formulas that it may use. Any other column has none. */
 function formulaTexts(name: string, formulas: Formula[] = []): string[] {
   const formula = formulas.find((candidate) => candidate.name === name)
   if (!formula) return []
   const others = formulas.filter((other) => other !== formula)
-  const nameTokens = tokensOf(formula.text).filter(({ kind }) => kind === 'column' || kind === 'word')
+  const nameTokens = tokenise(formula.text).filter(({ kind }) => kind === 'column' || kind === 'word')
   const mentionedKeys = new Set(nameTokens.map(({ value }) => levelKey(value.replace(/^@/, ''))))
   const mentioned = others.filter((other) => mentionedKeys.has(levelKey(other.name)))
   return [formula.text, ...new Set(mentioned.flatMap((other) => formulaTexts(other.name, others)))]
@@ -73,7 +79,7 @@ function settingsForOtherTarget(model: ComparedFacts, reference: ComparedFacts):
 /** Gives a model's settings with the target and split of another. If that split tests no rows, the usual one stands in. */
 export function settingsLike(model: ComparedFacts, reference: ComparedFacts): FitSettings {
   const shared = pickSettings(reference.settings, [
-    ...affecting('target'),
+    ...settingsAffecting('target'),
     'positive',
     'weightBy',
     ...splitSettings

@@ -2,7 +2,7 @@
 import { countCopies } from '../defaults/copies'
 import { identifiesRows } from '../defaults/exclusion'
 import type { Split } from '../splits/split'
-import { rowKeys, tellsRowsApart } from '../table/row-keys'
+import { rowKeys, canTellRowsApart } from '../table/row-keys'
 import { allRows, columnsNamed, type Table } from '../table/table'
 import { errorOf, type Goal, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
@@ -21,7 +21,7 @@ const NOTABLE_ERROR_RATIO = 1.05
  */
 export function findCopies(table: Table, features: string[], splits: Split[]): boolean[] {
   let columns = columnsNamed(table, features)
-  if (!tellsRowsApart(columns, splits[splits.length - 1].train))
+  if (!canTellRowsApart(columns, splits[splits.length - 1].train))
     columns = table.columns.filter((column) => !identifiesRows(table, column))
   if (countCopies(columns, table.rowCount) === 0)
     return splits.flatMap(({ test }) => Array.from(test, () => false))
@@ -41,8 +41,8 @@ export function copiesWarning(tested: TestPredictions, isCopy: boolean[], goal: 
   if (count < Math.max(2, NOTABLE_SHARE * isCopy.length)) return null
   if (others.length === 0) return { code: 'copied-rows', count, metricWithoutCopies: null }
 
-  const metricOnAll = metrics[goal].of(tested)
-  const metricWithoutCopies = metrics[goal].of(takePredictions(tested, others))
+  const metricOnAll = metrics[goal].compute(tested)
+  const metricWithoutCopies = metrics[goal].compute(takePredictions(tested, others))
   const mayFlatter =
     metricOnAll === null ||
     metricWithoutCopies === null ||

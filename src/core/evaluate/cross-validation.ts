@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import { sumOf } from '../numeric/statistics'
 import { fitFolds, mapFolds } from '../pipeline/folds'
-import { hasFoldsOfItsOwn, learn } from '../pipeline/learn'
+import { ruleNeedsInnerFolds, learn } from '../pipeline/learn'
 import { isFinished } from '../pipeline/model'
 import { predictRows } from '../pipeline/predict'
 import type { FitContext } from '../pipeline/training'
@@ -11,8 +11,8 @@ import { foldSplits, type Split } from '../splits/split'
 import { hasClasses } from '../tasks/by-task'
 import type { FittedTarget } from '../tasks/fitted-target'
 import { joinPredictions, type Predictions, slicePredictions } from '../tasks/predictions'
-import { canTrainOn, interpret, testPredictionsOf } from '../tasks/tasks'
-import { atThreshold, type TestPredictions } from '../tasks/test-predictions'
+import { canTrainOn, predictFromScores, testPredictionsOf } from '../tasks/tasks'
+import { relabelAtThreshold, type TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
 
 export interface Fold {
@@ -106,14 +106,16 @@ export async function testSplits(
     })
   }
 
-  if (hasFoldsOfItsOwn(foldSettings(0), target)) {
+  if (ruleNeedsInnerFolds(foldSettings(0), target)) {
     // A fit with inner folds, such as for calibration, needs the whole pipeline. So the folds run it one after another.
     await untilStopped(work, (stoppable) => mapFolds(splits, stoppable, 'Fold', runPipeline))
   } else {
     const fits = await fitFolds(context, splits, foldSettings, work)
     for (const { fold, scores, failure, fittedTarget, converged } of fits) {
       const rule = { fittedTarget, calibration: null, threshold: 0 }
-      results[fold] = scores ? toFold(fold, interpret(rule, scores), fittedTarget, converged) : failure
+      results[fold] = scores
+        ? toFold(fold, predictFromScores(rule, scores), fittedTarget, converged)
+        : failure
     }
   }
   return splits.map(({ train }, fold) => results[fold] ?? (canTrainOn(target, train) ? STOPPED : ONE_CLASS))
@@ -139,7 +141,7 @@ export function joinFolds(results: FoldResult[]): OutOfFold {
 }
 
 /** Cuts the joined predictions into those of each fold, in the order of `folds`. */
-export function partsOf({ tested, folds }: OutOfFold): TestPredictions[] {
+export function predictionsByFold({ tested, folds }: OutOfFold): TestPredictions[] {
   if (!tested) return []
   const parts: TestPredictions[] = []
   let start = 0
@@ -157,7 +159,7 @@ export function withThreshold(outOfFold: OutOfFold, { threshold, probability }: 
   // A threshold on probabilities says nothing about scores, and the reverse.
   const hasProbabilities = tested.probabilities !== null
   if (probability !== hasProbabilities) return outOfFold
-  return { ...outOfFold, tested: atThreshold(tested, threshold) }
+  return { ...outOfFold, tested: relabelAtThreshold(tested, threshold) }
 }
 
 /**

@@ -1,5 +1,5 @@
 // The points of the ROC, precision–recall and calibration charts, and of a regression's curve of errors.
-import { type Interval, wilson } from '../numeric/intervals'
+import { type Interval, wilsonInterval } from '../numeric/intervals'
 import { byTask } from '../tasks/by-task'
 import { absoluteErrors } from '../tasks/number-metrics'
 import {
@@ -121,7 +121,7 @@ function calibrationBins(tested: ClassTestPredictions, label: number): Calibrati
       rows,
       predicted: total / rows,
       observed: members / rows,
-      interval: wilson(members / rows, rows)
+      interval: wilsonInterval(members / rows, rows)
     }))
 }
 

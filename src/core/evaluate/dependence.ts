@@ -1,6 +1,6 @@
 // Tested rows that are not independent: those of one group, or near each other in time.
 import { valuesAt } from '../numeric/arrays'
-import { type Dependence, errorOfMean, independent } from '../numeric/intervals'
+import { type Dependence, standardErrorOfMean, independent } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import { splitGroups, timesOf } from '../splits/split'
@@ -26,14 +26,14 @@ export function dependenceOf(
   const { rows } = predictions[0]
   if (split.by !== 'time') return { groups: splitGroups(table, split, rows), inflation }
   const times = valuesAt(timesOf(table, split.column), rows)
-  return { ...inStretches(times, predictions), inflation }
+  return { ...dependenceOverTime(times, predictions), inflation }
 }
 
 /**
  * Groups the rows into consecutive stretches of time, which then count as independent (the method of batch means).
  * The longer errors stay alike, the longer the stretches are.
  */
-export function inStretches(times: Float64Array, predictions: TestPredictions[]): Dependence {
+export function dependenceOverTime(times: Float64Array, predictions: TestPredictions[]): Dependence {
   const order = allRows(times.length).sort((a, b) => times[a] - times[b] || a - b)
   const memory = Math.max(...predictions.map((tested) => memoryOf(valuesAt(lossesOf(tested), order))))
   const wantedCount = Math.floor(times.length / (MEMORIES_IN_A_STRETCH * memory))
@@ -65,8 +65,8 @@ function memoryOf(series: Float64Array): number {
   const byNeighbours = (1 + correlation) / (1 - correlation)
 
   const stretches = { groups: equalStretches(series.length, MOST_STRETCHES), inflation: 1 }
-  const stretchError = errorOfMean(series, stretches)?.error ?? 0
-  const plainError = errorOfMean(series, independent)?.error ?? 0
+  const stretchError = standardErrorOfMean(series, stretches)?.error ?? 0
+  const plainError = standardErrorOfMean(series, independent)?.error ?? 0
   const byDrift = (stretchError / plainError) ** 2
   // Both are NaN for a constant series.
   return Math.max(1, byNeighbours || 1, byDrift || 1)

@@ -6,7 +6,7 @@ import { allRows } from '../table/table'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { type ClassTarget, countByClass } from '../tasks/target'
 import type { NumberTestPredictions } from '../tasks/test-predictions'
-import type { Measures } from './evaluation'
+import type { TestMetrics } from './evaluation'
 
 const STRETCHES = 8
 /** The squared error of a random walk varies from period to period as a variance of three values does. */
@@ -45,10 +45,10 @@ function lastingError(
  * and the next may be far larger or smaller. The intervals widen to cover that, by the F distribution of two such periods.
  */
 export function widenForDrift(
-  testMetrics: Measures,
+  testMetrics: TestMetrics,
   tested: NumberTestPredictions,
   times: Float64Array
-): Measures {
+): TestMetrics {
   const { rmse, mae, r2 } = testMetrics
   const { meanSquare, freedom } = lastingError(tested, times)
   if (!rmse || !mae || meanSquare === 0) return testMetrics
@@ -98,10 +98,10 @@ function shiftBetweenPeriods(target: ClassTarget, times: Float64Array): number {
 
 /** Where the classes' shares have shifted between periods, they may shift as much again. The intervals cover that. */
 export function widenForClassShift(
-  testMetrics: Measures,
+  testMetrics: TestMetrics,
   target: ClassTarget,
   times: Float64Array
-): Measures {
+): TestMetrics {
   const margin = NORMAL_95 * shiftBetweenPeriods(target, times)
   if (margin === 0) return testMetrics
   const intervals = { ...testMetrics.intervals }

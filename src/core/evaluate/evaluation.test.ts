@@ -5,7 +5,13 @@ import { formatMetric } from '#presentation/metrics'
 import { testPredictionsOf } from '../tasks/tasks'
 import { type ClassCurves, curvesOf } from './curves'
 import * as reference from './testing/reference'
-import { about, evaluationOf, numberTestPredictions, twoClasses, withOdds } from './testing/test-predictions'
+import {
+  closeToDeep,
+  evaluationOf,
+  numberTestPredictions,
+  twoClasses,
+  withOdds
+} from './testing/test-predictions'
 
 const two = twoClasses(reference.two.actual, reference.two.scores)
 const three = withOdds(['a', 'b', 'c'], reference.three.actual, reference.three.odds)
@@ -17,21 +23,21 @@ describe('against scikit-learn and SciPy', () => {
     ['three classes, with probabilities', three, reference.three]
   ])('%s', (_, tested, expected) => {
     const scores = evaluationOf(tested)
-    expect(scores).toMatchObject(about(expected.metrics))
+    expect(scores).toMatchObject(closeToDeep(expected.metrics))
     expect(scores.confusion).toEqual(expected.confusion)
-    expect(scores.intervals.accuracy).toEqual(about(expected.interval))
+    expect(scores.intervals.accuracy).toEqual(closeToDeep(expected.interval))
     for (const key of ['precision', 'recall', 'f1'] as const)
-      expect(scores.classes.map((entry) => entry[key])).toEqual(about(expected[key]))
+      expect(scores.classes.map((entry) => entry[key])).toEqual(closeToDeep(expected[key]))
   })
 
   test('the baseline is the score of one answer for every row', () => {
-    expect(evaluationOf(three).baseline).toEqual(about(reference.three.baseline))
+    expect(evaluationOf(three).baseline).toEqual(closeToDeep(reference.three.baseline))
   })
 
   test('regression', () => {
     const { actual, first, metrics, baseline, intervals } = reference.numbers
     const scores = evaluationOf(numberTestPredictions(actual, first))
-    expect(scores).toMatchObject(about({ ...metrics, baseline }))
+    expect(scores).toMatchObject(closeToDeep({ ...metrics, baseline }))
     // The plain delta method's intervals, which skew and kurtosis may only widen.
     for (const [name, [low, high]] of Object.entries(intervals)) {
       const below = low - scores.intervals[name][0]
@@ -46,7 +52,7 @@ describe('against scikit-learn and SciPy', () => {
       x: falseAlarms[step] / falseAlarms.at(-1)!,
       y: hit / hits.at(-1)!
     }))
-    expect((curvesOf(two, null) as ClassCurves).roc).toEqual(about(points))
+    expect((curvesOf(two, null) as ClassCurves).roc).toEqual(closeToDeep(points))
   })
 })
 

@@ -45,14 +45,14 @@ export const testSets = ['holdout', 'crossValidation'] as const
 export type TestSet = (typeof testSets)[number]
 
 /** An evaluation before its notes are put into words. */
-export type Measures = Omit<Evaluation, 'notes'>
+export type TestMetrics = Omit<Evaluation, 'notes'>
 
 /** Computes every metric, with its 95% interval and its baseline. There must be at least one tested row. */
-export function measure(
+export function computeTestMetrics(
   tested: TestPredictions,
   wantedGoal: Goal,
   dependence: Dependence = independent
-): Measures {
+): TestMetrics {
   const values = metricValuesOf(tested)
   const intervals = metricIntervalsOf(tested, values, dependence)
   const goal = values[wantedGoal] === undefined ? usualGoal(tested.task) : wantedGoal

@@ -1,13 +1,13 @@
 // Answers "would more rows help?", by fitting on growing shares of the training rows.
 import { MarginError } from '../errors'
-import { errorOfMean } from '../numeric/intervals'
+import { standardErrorOfMean } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
 import type { FitPlan } from '../pipeline/fit'
-import { goalOf, shapeOf } from '../settings/goal'
+import { goalOf, targetShapeOf } from '../settings/goal'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
-import { leadIn, type MetricName, metrics } from '../tasks/metrics'
+import { improvementIn, type MetricName, metrics } from '../tasks/metrics'
 import { slicePredictions } from '../tasks/predictions'
 import { stage, type Work } from '../work'
 import { foldInflation, type FoldPredictions, testSplits } from './cross-validation'
@@ -45,7 +45,7 @@ export interface LearningCurve {
 export async function learningCurve(plan: FitPlan, work: Work): Promise<LearningCurve> {
   const { table, target, trainingRows } = plan
   const settings: FitSettings = { ...plan.settings, probability: false, interval: null, threshold: null }
-  const metric = goalOf(settings, shapeOf(target))
+  const metric = goalOf(settings, targetShapeOf(target))
   const splits = foldSplits(table, target, trainingRows, {
     ...settings,
     folds: settings.folds || defaultSettings.folds
@@ -101,8 +101,8 @@ function measurePoint(metric: MetricName, folds: FoldPredictions[], splits: Spli
   }
   for (const [at, { tested }] of folds.entries()) {
     const unseenCount = splits[at].test.length
-    const onUnseen = metrics[metric].of(slicePredictions(tested, 0, unseenCount))
-    const onTraining = metrics[metric].of(slicePredictions(tested, unseenCount, tested.rows.length))
+    const onUnseen = metrics[metric].compute(slicePredictions(tested, 0, unseenCount))
+    const onTraining = metrics[metric].compute(slicePredictions(tested, unseenCount, tested.rows.length))
     if (onUnseen !== null) point.unseen.push(onUnseen)
     if (onTraining !== null) point.own.push(onTraining)
   }
@@ -116,9 +116,11 @@ function judgeDoubling(
   whole: LearningPoint,
   inflation: number
 ): Pick<LearningCurve, 'answer' | 'gain' | 'fewerRows'> {
-  const gains = Float64Array.from(whole.unseen, (value, fold) => leadIn(metric, value, half.unseen[fold]))
+  const gains = Float64Array.from(whole.unseen, (value, fold) =>
+    improvementIn(metric, value, half.unseen[fold])
+  )
   const gain = meanOf(gains)
-  const standardError = errorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
+  const standardError = standardErrorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
   const worthwhile =
     metrics[metric].unit === 'target' ? WORTHWHILE_SHARE * meanOf(half.unseen) : WORTHWHILE_GAIN
   let answer: LearningCurve['answer'] = 'rising'

@@ -1,9 +1,9 @@
 // The metrics of rows that were split by time: a baseline that repeats the last value, and means over periods.
-import { student95 } from '../numeric/distributions'
-import { errorOfMean, independent } from '../numeric/intervals'
+import { tQuantile95 } from '../numeric/distributions'
+import { standardErrorOfMean, independent } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import {
-  leadIn,
+  improvementIn,
   type MetricName,
   metrics,
   metricsFor,
@@ -12,7 +12,7 @@ import {
 } from '../tasks/metrics'
 import type { NumberTarget } from '../tasks/target'
 import type { NumberTestPredictions } from '../tasks/test-predictions'
-import type { Measures } from './evaluation'
+import type { TestMetrics } from './evaluation'
 
 /** Gives the same rows, each predicted by the target's mean at the time before its own. */
 function predictLastValue(
@@ -59,7 +59,7 @@ function meanIfAny(values: Float64Array): number | undefined {
  * with each other, becomes the mean of the folds' values. Its interval is Student's over the folds (Ibragimov and
  * Müller, 2010), and at least as wide as the pooled one.
  */
-export function averageOverFolds(pooled: Measures, folds: Measures[]): Measures {
+export function averageOverFolds(pooled: TestMetrics, folds: TestMetrics[]): TestMetrics {
   const averaged = { ...pooled, intervals: { ...pooled.intervals }, baseline: { ...pooled.baseline } }
   const foldBaselines = folds.map(({ baseline }) => baseline)
   for (const name of metricsFor(pooled.task)) {
@@ -75,13 +75,14 @@ export function averageOverFolds(pooled: Measures, folds: Measures[]): Measures 
     averaged.intervals[name] = undefined
     if (!pooledInterval || mean === undefined) continue
 
-    const spread = errorOfMean(foldValues, independent)
-    const foldMargin = spread ? student95(spread.freedom) * spread.error : 0
+    const spread = standardErrorOfMean(foldValues, independent)
+    const foldMargin = spread ? tQuantile95(spread.degreesOfFreedom) * spread.error : 0
     const [below, above] = pooledInterval.map((end) => Math.max(Math.abs(end - pooledValue), foldMargin))
     const [min, max] = metrics[name].range
     averaged.intervals[name] = [Math.max(min, mean - below), Math.min(max, mean + above)]
   }
   const { goal, intervals, baseline } = averaged
-  const beatsBaseline = intervals[goal]?.every((end) => leadIn(goal, end, baseline[goal] ?? NaN) > 0) ?? false
+  const beatsBaseline =
+    intervals[goal]?.every((end) => improvementIn(goal, end, baseline[goal] ?? NaN) > 0) ?? false
   return { ...averaged, beatsBaseline }
 }

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest'
 import type { OutOfFold } from './cross-validation'
-import { student95 } from '../numeric/distributions'
+import { tQuantile95 } from '../numeric/distributions'
 import { independent } from '../numeric/intervals'
 import { disputesOf, testOnFolds, testOnHoldout } from './paired-tests'
 import type { TestPredictions } from '../tasks/test-predictions'
 import type { MetricName } from '../tasks/metrics'
 import { unattended } from '../work'
 import { binomialTests, numbers, two } from './testing/reference'
-import { about, numberTestPredictions, twoClasses } from './testing/test-predictions'
-import { verdictOf } from '#presentation/verdict'
+import { closeToDeep, numberTestPredictions, twoClasses } from './testing/test-predictions'
+import { describeVerdict } from '#presentation/verdict'
 
 const [first, second] = [numbers.first, numbers.second].map((values) =>
   numberTestPredictions(numbers.actual, values)
@@ -44,8 +44,8 @@ test('McNemar’s exact test counts only the rows in dispute', async () => {
   // Bonett and Price: (3 − 12)/102 ± 1.96 √((15/102 − (9/102)²)/102).
   const interval = [expect.closeTo(-0.16066, 4), expect.closeTo(-0.01581, 4)]
   const result = (await test95(...models))!
-  expect(result).toMatchObject({ method: 'mcnemar', ...about({ p, difference: -0.09 }), interval })
-  expect(verdictOf(result, ['old', 'new'])).toEqual({
+  expect(result).toMatchObject({ method: 'mcnemar', ...closeToDeep({ p, difference: -0.09 }), interval })
+  expect(describeVerdict(result, ['old', 'new'])).toEqual({
     winner: 1,
     headline: '“new” is better in accuracy, by more than chance explains.',
     evidence:
@@ -59,7 +59,7 @@ test('McNemar’s exact test counts only the rows in dispute', async () => {
 
 test('a small lead is too close to call, and equal models tie', async () => {
   const verdict = async (models: ReturnType<typeof wrongOn>) =>
-    verdictOf((await test95(...models))!, ['A', 'B'])
+    describeVerdict((await test95(...models))!, ['A', 'B'])
   expect(await verdict(wrongOn([0, 3], [0, 6]))).toMatchObject({
     winner: null,
     headline: expect.stringMatching(/^Too close/),
@@ -88,7 +88,7 @@ test('the bootstrap is seeded, agrees with SciPy’s paired t-test on ordinary e
   expect(result.interval).toEqual(numbers.paired.interval.map((end) => expect.closeTo(end, 0)))
   const groups = Int32Array.from({ length: 24 }, (_, row) => Math.floor(row / 3))
   expect((await test95(first, second, 'rmse', { groups, inflation: 1 }))!.p).toBeCloseTo(numbers.grouped.p, 1)
-  expect(verdictOf(result, ['A', 'B']).evidence).toMatch(/^A is ahead by [\d.]+: RMSE/)
+  expect(describeVerdict(result, ['A', 'B']).evidence).toMatch(/^A is ahead by [\d.]+: RMSE/)
 })
 
 test('DeLong’s test equals its definition over all pairs of rows', async () => {
@@ -108,11 +108,11 @@ test('DeLong’s test equals its definition over all pairs of rows', async () =>
     (sum, part) => sum + mean(part.map((value) => (value - difference) ** 2)) / part.length,
     0
   )
-  const reach = student95(39) * Math.sqrt((variance * 40) / 39)
+  const reach = tQuantile95(39) * Math.sqrt((variance * 40) / 39)
   const result = await test95(twoClasses(two.actual, scores[0]), twoClasses(two.actual, scores[1]), 'rocAuc')
   expect(result).toMatchObject({
     method: 'delong',
-    ...about({ difference, interval: [difference - reach, difference + reach] })
+    ...closeToDeep({ difference, interval: [difference - reach, difference + reach] })
   })
 })
 
@@ -127,7 +127,7 @@ test('a model that finds no rare row wins by accuracy, and loses by the goal', a
     actual.map((_, row) => (row >= 50 && row < 300 ? 1 : -1))
   )
   const winner = async (metric: MetricName) =>
-    verdictOf((await test95(none, half, metric))!, ['A', 'B']).winner
+    describeVerdict((await test95(none, half, metric))!, ['A', 'B']).winner
   expect([await winner('accuracy'), await winner('balancedAccuracy'), await winner('f1')]).toEqual([0, 1, 1])
 })
 
@@ -156,7 +156,7 @@ test('three rare rows prove nothing, even if one model finds them all', async ()
 })
 
 test('the corrected t-test on folds agrees with SciPy', () => {
-  expect(testOnFolds(inFolds(first), inFolds(second), 'rmse')).toMatchObject(about(numbers.folds))
+  expect(testOnFolds(inFolds(first), inFolds(second), 'rmse')).toMatchObject(closeToDeep(numbers.folds))
 })
 
 test('the test on folds takes any metric that every fold has, and only common folds', () => {

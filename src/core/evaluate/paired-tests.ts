@@ -1,7 +1,7 @@
 // Tests whether two models differ, from their predictions for the same rows.
 import { valuesAt } from '../numeric/arrays'
-import { binomialTest, NORMAL_95, student95, studentTails } from '../numeric/distributions'
-import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
+import { binomialTest, NORMAL_95, tQuantile95, tTestPValue } from '../numeric/distributions'
+import { type Dependence, standardErrorOfMean, type Interval } from '../numeric/intervals'
 import { seededRandom } from '../numeric/random'
 import { meanOf, quantile } from '../numeric/statistics'
 import { byTask, hasClasses } from '../tasks/by-task'
@@ -10,7 +10,7 @@ import { type MetricName, metrics } from '../tasks/metrics'
 import { lossesOf, usualGoal } from '../tasks/tasks'
 import type { TestPredictions, ClassTestPredictions } from '../tasks/test-predictions'
 import type { Work } from '../work'
-import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
+import { foldInflation, type OutOfFold, predictionsByFold } from './cross-validation'
 
 export interface PairedTest {
   method: 'mcnemar' | 'delong' | 'bootstrap' | 'corrected-t'
@@ -40,16 +40,16 @@ const ROUNDING = 1e-12
 
 /** Runs Student's test of a mean against 0. Gives null with fewer than two rows, groups or folds. */
 function tTest(differences: Float64Array, dependence: Dependence): TestResult | null {
-  const spread = errorOfMean(differences, dependence)
+  const spread = standardErrorOfMean(differences, dependence)
   if (!spread) return null
-  const { error, freedom } = spread
+  const { error, degreesOfFreedom } = spread
   const mean = meanOf(differences)
-  const margin = student95(freedom) * error
+  const margin = tQuantile95(degreesOfFreedom) * error
   const interval: Interval = [mean - margin, mean + margin]
   if (mean === 0) return { interval, p: 1 }
   // Differences that are all the same have no spread to judge by, which leaves only their signs.
-  if (error <= ROUNDING * Math.abs(mean)) return { interval, p: binomialTest(freedom + 1, 0) }
-  return { interval, p: studentTails(mean / error, freedom) }
+  if (error <= ROUNDING * Math.abs(mean)) return { interval, p: binomialTest(degreesOfFreedom + 1, 0) }
+  return { interval, p: tTestPValue(mean / error, degreesOfFreedom) }
 }
 
 /** Runs McNemar's exact test. The interval is Bonett and Price's, which adds one row to each kind of dispute. */
@@ -135,7 +135,8 @@ async function bootstrap(
     // This is 1 for a draw below ½, and else 0. A branch here would be mispredicted half of the time.
     for (let unit = 0; unit < isDrawn.length; unit++) isDrawn[unit] = 1 - Math.floor(2 * random())
     for (let at = 0; at < rowCount; at++) weights[at] = isDrawn[unitOfRow[at]] * (first.weights?.[at] ?? 1)
-    const difference = (metrics[metric].of(firstHalf) ?? NaN) - (metrics[metric].of(secondHalf) ?? NaN)
+    const difference =
+      (metrics[metric].compute(firstHalf) ?? NaN) - (metrics[metric].compute(secondHalf) ?? NaN)
     // A half on which the metric is not defined speaks for neither model.
     differences[sample] = difference || 0
   }
@@ -163,7 +164,7 @@ function independentUnit({ groups, memory }: Dependence): PairedTest['unit'] {
 
 /** Gives the wanted metric or, if some of these predictions do not define it, the task's usual one. */
 function commonMetric(wanted: MetricName, predictions: TestPredictions[]): MetricName {
-  const isDefined = predictions.every((tested) => metrics[wanted].of(tested) !== null)
+  const isDefined = predictions.every((tested) => metrics[wanted].compute(tested) !== null)
   return isDefined ? wanted : usualGoal(predictions[0].task)
 }
 
@@ -177,8 +178,8 @@ export async function testOnHoldout(
   const { groups } = dependence
   if (new Set(groups ?? first.rows).size < 2) return null
   const metric = commonMetric(wantedMetric, [first, second])
-  const firstValue = metrics[metric].of(first) ?? 0
-  const secondValue = metrics[metric].of(second) ?? 0
+  const firstValue = metrics[metric].compute(first) ?? 0
+  const secondValue = metrics[metric].compute(second) ?? 0
   const difference = firstValue - secondValue
   const figures: Omit<PairedTest, 'method' | keyof TestResult> = {
     unit: independentUnit(dependence),
@@ -225,11 +226,11 @@ export function testOnFolds(
 ): PairedTest | null {
   const foldIndexes = ({ folds }: OutOfFold): string => folds.map(({ index }) => index).join()
   if (!first.tested || foldIndexes(first) !== foldIndexes(second)) return null
-  const firstFolds = partsOf(first)
-  const secondFolds = partsOf(second)
+  const firstFolds = predictionsByFold(first)
+  const secondFolds = predictionsByFold(second)
   const metric = commonMetric(wantedMetric, [...firstFolds, ...secondFolds])
-  const firstValues = Float64Array.from(firstFolds, (fold) => metrics[metric].of(fold) ?? 0)
-  const secondValues = Float64Array.from(secondFolds, (fold) => metrics[metric].of(fold) ?? 0)
+  const firstValues = Float64Array.from(firstFolds, (fold) => metrics[metric].compute(fold) ?? 0)
+  const secondValues = Float64Array.from(secondFolds, (fold) => metrics[metric].compute(fold) ?? 0)
   const differences = firstValues.map((value, fold) => value - secondValues[fold])
   const result = tTest(differences, { groups: null, inflation: foldInflation(first.folds) })
   if (!result) return null
@@ -269,7 +270,7 @@ export function disputesOf(first: TestPredictions, second: TestPredictions): Dis
   const secondValues = predictedValues(second)
   const tolerance = byTask(first, {
     classify: () => 0,
-    regress: () => Math.min(metrics.rmse.of(first) ?? 0, metrics.rmse.of(second) ?? 0) / 2
+    regress: () => Math.min(metrics.rmse.compute(first) ?? 0, metrics.rmse.compute(second) ?? 0) / 2
   })
   const disputed = [...first.rows.keys()]
     .filter((at) => Math.abs(firstValues[at] - secondValues[at]) > tolerance)

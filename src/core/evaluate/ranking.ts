@@ -1,6 +1,6 @@
 // The tested rows of a two-class model, from the highest score down, and how many positive rows lie at the top.
 import { tabulate } from '../numeric/arrays'
-import { type Dependence, effectiveRows, type Interval, shareInterval } from '../numeric/intervals'
+import { type Dependence, effectiveSampleSize, type Interval, shareInterval } from '../numeric/intervals'
 import { influencesOf } from '../tasks/estimator'
 import type { ClassTestPredictions } from '../tasks/test-predictions'
 import { type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
@@ -35,7 +35,7 @@ export class Ranking {
     this.positiveRate = positives / this.totalWeight
     this.cumulativeShares = hits.map((hitCount, step) => (hitCount + falseAlarms[step]) / this.totalWeight)
     const { tested, dependence } = source
-    this.effectiveRows = effectiveRows(Float64Array.from(tested.actual), dependence, tested.weights)
+    this.effectiveRows = effectiveSampleSize(Float64Array.from(tested.actual), dependence, tested.weights)
   }
 
   /** Gives null unless the rows hold both classes. */

@@ -4,12 +4,12 @@ import { sumOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import { tuningEffect } from '../settings/tuned'
 import { hasClasses, isRegression } from '../tasks/by-task'
-import { leadIn } from '../tasks/metrics'
+import { improvementIn } from '../tasks/metrics'
 import { squaredErrors } from '../tasks/number-metrics'
 import type { Coverage } from '../tasks/prediction-interval'
 import type { TestPredictions } from '../tasks/test-predictions'
 import type { OutOfFold } from './cross-validation'
-import type { Measures } from './evaluation'
+import type { TestMetrics } from './evaluation'
 
 export type ScoreWarning =
   | { code: 'no-better-than-baseline' | 'no-better-than-last-value' | 'constant-target' }
@@ -43,7 +43,7 @@ const HEAVY_KURTOSIS = 5
 const FEW_LARGE_ERRORS = 25
 
 /** Finds what the metrics themselves show of the model's limits, or of the test's. */
-export function metricWarnings(testMetrics: Measures): ScoreWarning[] {
+export function metricWarnings(testMetrics: TestMetrics): ScoreWarning[] {
   const { goal, classes, coverage } = testMetrics
   const warnings: ScoreWarning[] = []
   if (!testMetrics.beatsBaseline) warnings.push({ code: 'no-better-than-baseline' })
@@ -51,7 +51,7 @@ export function metricWarnings(testMetrics: Measures): ScoreWarning[] {
   const value = testMetrics[goal]
   const lastValue = testMetrics.lastValue?.[goal]
   if (value !== undefined && lastValue !== undefined) {
-    const beatsLastValue = leadIn(goal, value, lastValue) > 0
+    const beatsLastValue = improvementIn(goal, value, lastValue) > 0
     if (!beatsLastValue) warnings.push({ code: 'no-better-than-last-value' })
   }
 
@@ -67,7 +67,7 @@ export function metricWarnings(testMetrics: Measures): ScoreWarning[] {
   return warnings
 }
 
-export function holdoutWarnings(settings: FitSettings, { rows, estimate }: Measures): ScoreWarning[] {
+export function holdoutWarnings(settings: FitSettings, { rows, estimate }: TestMetrics): ScoreWarning[] {
   const warnings: ScoreWarning[] = []
   if (rows < FEW_HOLDOUT_ROWS) warnings.push({ code: 'small-holdout', hasFolds: settings.folds > 0 })
   if (estimate === 'optimistic') warnings.push({ code: 'tuned', settings })

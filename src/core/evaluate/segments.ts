@@ -3,10 +3,10 @@ import { NORMAL_95, normalQuantile } from '../numeric/distributions'
 import type { Dependence, Interval } from '../numeric/intervals'
 import { sumOf } from '../numeric/statistics'
 import { hasClasses } from '../tasks/by-task'
-import { type Goal, leadIn, metrics } from '../tasks/metrics'
+import { type Goal, improvementIn, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
 import { hasWeight, type TestPredictions } from '../tasks/test-predictions'
-import { measure, type Measures } from './evaluation'
+import { computeTestMetrics, type TestMetrics } from './evaluation'
 
 /** If all of a column's segments are served alike, this is at most the chance of pointing one out. */
 const FALSE_ALARM_RATE = 0.05
@@ -16,7 +16,7 @@ const NOTABLE_SHARE = 0.1
 export const FEWEST_SEGMENT_ROWS = 20
 
 /** Takes the tested rows at these positions, along with their groups. */
-export function partOf(
+export function takeTestedRows(
   tested: TestPredictions,
   dependence: Dependence,
   positions: Int32Array
@@ -29,14 +29,18 @@ export function partOf(
 }
 
 /** Gives null if the segment does not define the goal. Every goal for classes but accuracy needs two classes. */
-export function measureSegment(tested: TestPredictions, goal: Goal, dependence: Dependence): Measures | null {
+export function measureSegment(
+  tested: TestPredictions,
+  goal: Goal,
+  dependence: Dependence
+): TestMetrics | null {
   if (!hasWeight(tested)) return null
   if (hasClasses(tested) && goal !== 'accuracy') {
     const { actual, weights } = tested
     const presentClasses = new Set(actual.filter((_, at) => weights?.[at] !== 0))
     if (presentClasses.size < 2) return null
   }
-  const testMetrics = measure(tested, goal, dependence)
+  const testMetrics = computeTestMetrics(tested, goal, dependence)
   return testMetrics.goal === goal ? testMetrics : null
 }
 
@@ -47,7 +51,7 @@ interface SegmentEstimate {
 }
 
 /** Gives null for a segment that cannot be judged. */
-function estimateOf(segment: Measures | null, goal: Goal): SegmentEstimate | null {
+function estimateOf(segment: TestMetrics | null, goal: Goal): SegmentEstimate | null {
   if (!segment || segment.rows < FEWEST_SEGMENT_ROWS) return null
   const value = segment[goal]
   const interval = segment.intervals[goal]
@@ -60,7 +64,7 @@ function estimateOf(segment: Measures | null, goal: Goal): SegmentEstimate | nul
  * apart. The difference's interval is recovered from the segments' intervals (Zou and Donner, 2008), and widened for
  * their number (Bonferroni).
  */
-export function servedWorse(segments: (Measures | null)[], goal: Goal): (number | null)[] {
+export function findWeakSegments(segments: (TestMetrics | null)[], goal: Goal): (number | null)[] {
   const { higherIsBetter, range } = metrics[goal]
   const betterEnd = higherIsBetter ? 1 : 0
   const worseEnd = 1 - betterEnd
@@ -79,7 +83,7 @@ export function servedWorse(segments: (Measures | null)[], goal: Goal): (number 
       ({ rows, value, interval }) => ((value - interval[worseEnd]) * rows) / otherRows
     )
     const margin = Math.hypot(segment.interval[betterEnd] - segment.value, ...otherMargins)
-    const shortfall = leadIn(goal, othersValue, segment.value)
+    const shortfall = improvementIn(goal, othersValue, segment.value)
     const othersError = Math.abs(range[betterEnd] - othersValue)
     return shortfall > widening * margin && shortfall > NOTABLE_SHARE * othersError ? othersValue : null
   })

@@ -1,5 +1,5 @@
 // Tests a model on its held-out rows, and turns the predictions for those, or for its folds, into metrics and warnings.
-import { evidenceFrom } from '../defaults/evidence'
+import { sampleTrainingRows } from '../defaults/training-sample'
 import { findSubjects } from '../defaults/subjects'
 import { withCodesAsLevels } from '../features/codes'
 import { valuesAt } from '../numeric/arrays'
@@ -7,7 +7,7 @@ import { type FitPlan, planFit } from '../pipeline/fit'
 import { learn } from '../pipeline/learn'
 import { type Model, type Predictor, wasStopped } from '../pipeline/model'
 import { predictRows } from '../pipeline/predict'
-import { goalOf, shapeOf } from '../settings/goal'
+import { goalOf, targetShapeOf } from '../settings/goal'
 import type { FitSettings } from '../settings/settings'
 import { tuningEffect } from '../settings/tuned'
 import { foldSplits, groupNumbers, type Split, timesOf } from '../splits/split'
@@ -19,11 +19,11 @@ import { readTarget, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { copiesWarning, findCopies } from './copies'
-import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
+import { foldInflation, type OutOfFold, predictionsByFold } from './cross-validation'
 import { dependenceOf } from './dependence'
 import { type ScoreWarning, FEW_GROUPS, intervalWarnings } from './score-warnings'
 import { widenForClassShift, widenForDrift } from './drift'
-import { measure, type Measures, type TestSet } from './evaluation'
+import { computeTestMetrics, type TestMetrics, type TestSet } from './evaluation'
 import { averageOverFolds, lastValueMetrics } from './over-time'
 
 /** The held-out share is worth a warning if it differs by this factor from the share that was asked for. */
@@ -68,7 +68,7 @@ export async function testHoldout(plan: FitPlan, model: Model, work: Work): Prom
 
 /** The metrics of one test set, and what is known against them. */
 export interface TestSetResult {
-  testMetrics: Measures
+  testMetrics: TestMetrics
   warnings: ScoreWarning[]
 }
 
@@ -87,7 +87,7 @@ function measureTestSet(plan: FitPlan, rows: TestSetRows): TestSetResult {
   const { table, target, settings } = plan
   const { testSet, splits, pooled, inflation } = rows
   const dependence = dependenceOf(table, settings, [pooled], inflation)
-  let testMetrics = measure(pooled, goalOf(settings, shapeOf(target)), dependence)
+  let testMetrics = computeTestMetrics(pooled, goalOf(settings, targetShapeOf(target)), dependence)
   const warnings = [
     copiesWarning(pooled, findCopies(table, settings.features, splits), testMetrics.goal),
     sharedIdentifierWarning(plan, splits),
@@ -106,14 +106,14 @@ function measureTestSet(plan: FitPlan, rows: TestSetRows): TestSetResult {
 
 /** Averages over the periods, widens the intervals for the next period, and gives a regression its last-value baseline. */
 function adjustForTime(
-  pooledMetrics: Measures,
+  pooledMetrics: TestMetrics,
   { target }: FitPlan,
   { pooled, bySplit }: TestSetRows,
   times: Float64Array
-): Measures {
+): TestMetrics {
   let adjusted = pooledMetrics
   if (bySplit.length > 1) {
-    const byPeriod = bySplit.map((period) => measure(period, pooledMetrics.goal))
+    const byPeriod = bySplit.map((period) => computeTestMetrics(period, pooledMetrics.goal))
     adjusted = averageOverFolds(pooledMetrics, byPeriod)
   }
   if (hasClasses(target)) adjusted = widenForClassShift(adjusted, target, times)
@@ -130,7 +130,10 @@ function sharedIdentifierWarning(
   splits: Split[]
 ): ScoreWarning | null {
   if (settings.split.by !== 'random') return null
-  const evidence = evidenceFrom({ table, target, rows: trainingRows }, columnsNamed(table, settings.features))
+  const evidence = sampleTrainingRows(
+    { table, target, rows: trainingRows },
+    columnsNamed(table, settings.features)
+  )
   const column = findSubjects(evidence).at(0)?.column
   if (column === undefined) return null
   const subjects = groupNumbers(table, column, allRows(table.rowCount))
@@ -165,7 +168,7 @@ export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): TestSetResult
   const { tested, folds } = outOfFold
   if (!tested) return null
   const allSplits = foldSplits(table, target, trainingRows, settings)
-  const bySplit = partsOf(outOfFold)
+  const bySplit = predictionsByFold(outOfFold)
   const result = measureTestSet(plan, {
     testSet: 'crossValidation',
     splits: folds.map(({ index }) => allSplits[index]),

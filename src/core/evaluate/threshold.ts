@@ -3,8 +3,8 @@
 import type { Predictor } from '../pipeline/model'
 import { confusionOf, countsOf } from '../tasks/confusion'
 import type { Goal } from '../tasks/metrics'
-import { atThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
-import { LEAST_FOUND_SHARE, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
+import { relabelAtThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
+import { MIN_FOUND_SHARE, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 import { visibleSteps } from './curves'
 
 const MOST_STEPS = 200
@@ -70,7 +70,7 @@ export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: numbe
     .map((step) => ({ ...allSteps[step], threshold: shortestBetween(cuts[step + 1], cuts[step]) }))
 
   // The current threshold takes the place of any step that does the same.
-  const [negativeRows, positiveRows] = confusionOf(atThreshold(tested, currentThreshold))
+  const [negativeRows, positiveRows] = confusionOf(relabelAtThreshold(tested, currentThreshold))
   const current = measureStep(currentThreshold, positiveRows[POSITIVE_LABEL], negativeRows[POSITIVE_LABEL])
   const others = steps.filter(
     ({ hits, falseAlarms }) => hits !== current.hits || falseAlarms !== current.falseAlarms
@@ -136,7 +136,7 @@ export function bestThreshold(tested: ClassTestPredictions, goal: Goal): number 
   const predictingBoth = steps.filter((step) => {
     const calledPositive = hits[step] + falseAlarms[step]
     const calledNegative = positives + negatives - calledPositive
-    return calledPositive >= LEAST_FOUND_SHARE * positives && calledNegative >= LEAST_FOUND_SHARE * negatives
+    return calledPositive >= MIN_FOUND_SHARE * positives && calledNegative >= MIN_FOUND_SHARE * negatives
   })
   const allowed = predictingBoth.length > 0 ? predictingBoth : steps
   const best = allowed[indexOfLargest(allowed.map((step) => smoothed[step]))]
@@ -145,7 +145,5 @@ export function bestThreshold(tested: ClassTestPredictions, goal: Goal): number 
 
 /** Tells whether some class is predicted far less often than it occurs. */
 export function neglectsClass(tested: ClassTestPredictions): boolean {
-  return countsOf(confusionOf(tested)).some(
-    ({ rows, predicted }) => predicted < (LEAST_FOUND_SHARE / 2) * rows
-  )
+  return countsOf(confusionOf(tested)).some(({ rows, predicted }) => predicted < (MIN_FOUND_SHARE / 2) * rows)
 }

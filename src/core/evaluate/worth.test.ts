@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { independent } from '../numeric/intervals'
 import { seededRandom } from '../numeric/random'
 import { defaultSettings, type Stakes } from '../settings/settings'
-import { atThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
+import { relabelAtThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
 import { unattended } from '../work'
-import { about, twoClasses } from './testing/test-predictions'
+import { closeToDeep, twoClasses } from './testing/test-predictions'
 import { worthOf } from './worth'
 
 const ranked = (actual: number[]) =>
@@ -34,9 +34,9 @@ async function worth(
 test('gains and lift by decile match a count by hand', async () => {
   const { deciles, rate, plan } = await worth(twenty)
   expect([rate, plan]).toEqual([0.4, null])
-  expect(deciles.map((own) => own.rate)).toEqual(about([1, 0.5, 1, 0.5, 0, 0.5, 0, 0, 0.5, 0]))
-  expect(deciles.map(({ lift }) => lift)).toEqual(about([2.5, 1.25, 2.5, 1.25, 0, 1.25, 0, 0, 1.25, 0]))
-  expect(deciles.map(({ found }) => 8 * found)).toEqual(about([2, 3, 5, 6, 6, 7, 7, 7, 8, 8]))
+  expect(deciles.map((own) => own.rate)).toEqual(closeToDeep([1, 0.5, 1, 0.5, 0, 0.5, 0, 0, 0.5, 0]))
+  expect(deciles.map(({ lift }) => lift)).toEqual(closeToDeep([2.5, 1.25, 2.5, 1.25, 0, 1.25, 0, 0, 1.25, 0]))
+  expect(deciles.map(({ found }) => 8 * found)).toEqual(closeToDeep([2, 3, 5, 6, 6, 7, 7, 7, 8, 8]))
 })
 
 test('the gain matches a computation by hand, and the threshold takes those rows', async () => {
@@ -44,24 +44,26 @@ test('the gain matches a computation by hand, and the threshold takes those rows
   const stakes = { actionCost: 20, benefit: 200, successRate: 0.25 }
   const { plan, curve } = await worth(twenty, stakes)
   expect(plan).toMatchObject(
-    about({ rows: 400, reached: { value: 300, atRandom: 160 }, gain: { value: 50 * 140, atRandom: 0 } })
+    closeToDeep({ rows: 400, reached: { value: 300, atRandom: 160 }, gain: { value: 50 * 140, atRandom: 0 } })
   )
-  expect([...atThreshold(twenty, plan!.threshold!).labels].lastIndexOf(1)).toBe(7)
+  expect([...relabelAtThreshold(twenty, plan!.threshold!).labels].lastIndexOf(1)).toBe(7)
   expect(Math.max(...curve.map(({ gain }) => gain!.value))).toBeCloseTo(7000)
-  expect(curve.at(-1)).toMatchObject(about({ rows: 1000, gain: { value: 400 * 50 - 1000 * 20 } }))
+  expect(curve.at(-1)).toMatchObject(closeToDeep({ rows: 1000, gain: { value: 400 * 50 - 1000 * 20 } }))
 
   // 500 of 2,000 are the top 5 of 20, which hold 4. The top 2 of 8 held-out rows hold 1.
   const limited = { ...stakes, capacity: 500, population: 2000 }
   const checked = (await worth(twenty, limited, ranked([0, 1, 1, 0, 0, 1, 0, 0]))).plan!
-  expect(checked).toMatchObject(about({ rows: 500, bestRows: 800, gain: { value: 400 * 50 - 500 * 20 } }))
-  expect(checked.heldOut).toMatchObject(about({ testedRows: 8, gain: { value: 250 * 50 - 500 * 20 } }))
+  expect(checked).toMatchObject(
+    closeToDeep({ rows: 500, bestRows: 800, gain: { value: 400 * 50 - 500 * 20 } })
+  )
+  expect(checked.heldOut).toMatchObject(closeToDeep({ testedRows: 8, gain: { value: 250 * 50 - 500 * 20 } }))
   expect({ ...checked, heldOut: null }).toEqual((await worth(twenty, limited)).plan)
 })
 
 test('a capacity alone counts the rows reached, and what cannot pay is not done', async () => {
   expect((await worth(twenty, { capacity: 125 })).plan).toMatchObject({
     gain: null,
-    reached: about({ value: 125 })
+    reached: closeToDeep({ value: 125 })
   })
   expect((await worth(twenty, { capacity: 5000 })).plan).toMatchObject({ rows: 1000, threshold: null })
   expect((await worth(twenty, { benefit: 10, actionCost: 10 })).plan).toMatchObject({
@@ -72,11 +74,13 @@ test('a capacity alone counts the rows reached, and what cannot pay is not done'
 
 test('tied rows are taken evenly, whatever their order, and a weight counts as copies', async () => {
   const tied = await worth(twoClasses([1, 1, 0, 0], [3, 3, 3, 3]), { capacity: 500 })
-  expect(tied.deciles.map(({ lift }) => lift)).toEqual(about(Array(10).fill(1)))
+  expect(tied.deciles.map(({ lift }) => lift)).toEqual(closeToDeep(Array(10).fill(1)))
   expect(tied.plan!.threshold).toBeNull()
   const weighted = await worth({ ...ranked([1, 0, 1, 0]), weights: Float64Array.of(2, 1, 0, 3) })
   const copied = await worth(ranked([1, 1, 0, 0, 0, 0]))
-  expect(weighted.deciles.map(({ rate }) => rate)).toEqual(about(copied.deciles.map(({ rate }) => rate)))
+  expect(weighted.deciles.map(({ rate }) => rate)).toEqual(
+    closeToDeep(copied.deciles.map(({ rate }) => rate))
+  )
 })
 
 test('the interval holds the true gain about 95 times in 100', async () => {

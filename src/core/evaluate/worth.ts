@@ -1,8 +1,8 @@
 // What it is worth to act on the rows that a two-class model ranks highest.
-import { type Interval, wilson } from '../numeric/intervals'
+import { type Interval, wilsonInterval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import { hasStakes, type Stakes } from '../settings/settings'
-import { atThreshold } from '../tasks/test-predictions'
+import { relabelAtThreshold } from '../tasks/test-predictions'
 import type { Work } from '../work'
 import { Ranking, type TestRanking } from './ranking'
 
@@ -11,7 +11,7 @@ const CURVE_SHARES = [0.002, 0.005, 0.01, 0.03, ...Array.from({ length: 50 }, (_
 const DECILES = 10
 
 /** An expected value, beside what as many rows taken at random would give. */
-export interface Expected {
+export interface ExpectedValue {
   value: number
   interval: Interval
   atRandom: number
@@ -21,9 +21,9 @@ export interface Expected {
 export interface Action {
   rows: number
   /** So many of them are of the positive class. */
-  reached: Expected
+  reached: ExpectedValue
   /** The gain is the successes times their benefit, less the cost of all actions. It is null without a benefit. */
-  gain: Expected | null
+  gain: ExpectedValue | null
 }
 
 /** The action that Margin recommends. */
@@ -63,7 +63,7 @@ export interface Worth {
 function estimateAction(ranking: Ranking, rows: number, population: number, stakes: Stakes): Action {
   const share = rows / population
   const [low, high] = rows > 0 ? ranking.precisionInterval(share) : [0, 0]
-  const reached: Expected = {
+  const reached: ExpectedValue = {
     value: population * ranking.hitsIn(share),
     interval: [rows * low, rows * high],
     atRandom: rows * ranking.positiveRate
@@ -71,7 +71,7 @@ function estimateAction(ranking: Ranking, rows: number, population: number, stak
   const { benefit, successRate, actionCost } = stakes
   if (benefit === null) return { rows, reached, gain: null }
   const gainOf = (positives: number): number => positives * successRate * benefit - rows * actionCost
-  const gain: Expected = {
+  const gain: ExpectedValue = {
     value: gainOf(reached.value),
     interval: [gainOf(reached.interval[0]), gainOf(reached.interval[1])],
     atRandom: gainOf(reached.atRandom)
@@ -87,7 +87,7 @@ function decilesOf(ranking: Ranking): Decile[] {
     const rate = Number((DECILES * (hits - hitsAbove)).toFixed(12))
     return {
       rate,
-      interval: wilson(rate, ranking.effectiveRows / DECILES),
+      interval: wilsonInterval(rate, ranking.effectiveRows / DECILES),
       lift: rate / ranking.positiveRate,
       found: hits / ranking.positiveRate
     }
@@ -139,7 +139,9 @@ function makePlan(ranking: Ranking, population: number, request: WorthRequest): 
   if (!heldOutRanking) return plan
   const { tested } = heldOut
   const rowsAtThreshold =
-    threshold === null ? null : population * meanOf(atThreshold(tested, threshold).labels, tested.weights)
+    threshold === null
+      ? null
+      : population * meanOf(relabelAtThreshold(tested, threshold).labels, tested.weights)
   const action = estimateAction(heldOutRanking, rows, population, stakes)
   return { ...plan, heldOut: { ...action, testedRows: tested.rows.length, rowsAtThreshold } }
 }

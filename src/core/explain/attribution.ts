@@ -7,7 +7,13 @@
 import { termCount, textsAmong } from '../features/text-feature'
 import { tabulate } from '../numeric/arrays'
 import { addRow, type Matrix, matrixRow } from '../numeric/matrix'
-import { addSparseRow, type SparseColumns, sparseDot, sparseSquaredNorm, transposed } from '../numeric/sparse'
+import {
+  addSparseRow,
+  type SparseColumns,
+  sparseDot,
+  sparseSquaredNorm,
+  transposeSparse
+} from '../numeric/sparse'
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
@@ -166,7 +172,7 @@ export class Attributor {
     const { sparse, columns } = vectors
     this.typical = typicalRow(predictor.preparation)
     this.texts = typicalTexts(predictor)
-    this.vectorsByTerm = sparse ? transposed(sparse) : null
+    this.vectorsByTerm = sparse ? transposeSparse(sparse) : null
     this.radial = isRadial(kernel.kind)
     this.mixing = mixingWeights(kernel, this.typical, this.texts.length)
     this.path = {

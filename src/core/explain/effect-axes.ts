@@ -92,7 +92,7 @@ function groupByDatePart(
   rows: Int32Array
 ): Grouping {
   const part = dateParts[datePart]
-  const evaluate = evaluatorFor(part.of({ op: 'value', source: feature }), () => column)
+  const evaluate = evaluatorFor(part.indexOfDate({ op: 'value', source: feature }), () => column)
   const codes = new Float64Array(rows.length)
   evaluate(rows, codes)
   return groupByName(part.names, codes, rows, Infinity)

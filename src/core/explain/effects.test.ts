@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { describeCover, describeDirection, effectName, effectSubject } from '#presentation/effects'
+import { describeProxies, describeDirection, effectName, effectSubject } from '#presentation/effects'
 import { seededRandom } from '../numeric/random'
 import { predictRows } from '../pipeline/predict'
 import { fit, sampleTable, tableOf } from '../pipeline/testing/tables'
@@ -8,7 +8,7 @@ import type { Table } from '../table/table'
 import { readTarget, testPredictionsOf } from '../tasks/tasks'
 import { unattended } from '../work'
 import { directionOf } from './effect-direction'
-import { featureEffects } from './effects'
+import { measureEffects } from './effects'
 
 const random = seededRandom(4)
 const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
@@ -27,7 +27,7 @@ async function effectsOf(table: Table, name: string, settings: Partial<FitSettin
     rows.length > 0
       ? testPredictionsOf(target, rows, await predictRows(model, table, rows, unattended))
       : null
-  return featureEffects({ model, table, target }, { names: model.settings.features, tested }, unattended)
+  return measureEffects({ model, table, target }, { names: model.settings.features, tested }, unattended)
 }
 
 it('recovers each column’s own curve, in the target’s units', async () => {
@@ -53,7 +53,7 @@ it('recovers each column’s own curve, in the target’s units', async () => {
   expect(shares.reduce((sum, share) => sum + share)).toBeCloseTo(1)
   expect(histogram.reduce((sum, { share }) => sum + share, 0)).toBeCloseTo(0.95, 1)
   expect(describeDirection(plan)).toMatch(/^is highest for b \(1\d\d\), lowest for a \((9|10)\d/)
-  expect(effects.map(describeCover)).toEqual([null, null, null, null])
+  expect(effects.map(describeProxies)).toEqual([null, null, null, null])
 })
 
 it('says when another column is a proxy for one, and gives chances for a model without them', async () => {
@@ -66,10 +66,10 @@ it('says when another column is a proxy for one, and gives chances for a model w
   expect(`${effectSubject(tenure)} ${describeDirection(tenure)}`).toMatch(
     /^chance of left = yes falls as tenure grows, from [89]\d% at \d to /
   )
-  expect(describeCover(contract)).toMatch(
+  expect(describeProxies(contract)).toMatch(
     /: [56]\d% for monthly, against \d+% for yearly. But tenure says much the same/
   )
-  expect([describeCover(tenure), noise.proxies]).toEqual([null, []])
+  expect([describeProxies(tenure), noise.proxies]).toEqual([null, []])
 })
 
 it('leads with the class that moves most, among many', async () => {

@@ -10,13 +10,13 @@ import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
 import type { Model } from '../pipeline/model'
 import { fitSigmoid } from '../pipeline/platt'
-import { scoreMatrix, scoringCost } from '../svm/simd/decide'
+import { scoreMatrix, scoringCost } from '../svm/simd/scoring'
 import { type Column, columnNamed, hasLevels, type Table } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
 import type { DecisionRule } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
-import { noTarget, type Target } from '../tasks/target'
-import { interpret } from '../tasks/tasks'
+import { refuseWithoutTarget, type Target } from '../tasks/target'
+import { predictFromScores } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { classesOf } from '../view/decision'
 import { unreported, type Work } from '../work'
@@ -130,7 +130,7 @@ function actualOutcomes(model: Model, target: Target, rows: Int32Array): Float64
       classesOf(model).map((name) =>
         tabulate(rows.length, (at) => (classes[labels[rows[at]]] === name ? 1 : 0))
       ),
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 }
 
@@ -179,7 +179,7 @@ function histogramOf(column: Column, rows: Int32Array, { points }: EffectAxis): 
   const max = points[points.length - 1].value
   if (hasLevels(column) || typeof min !== 'number' || typeof max !== 'number') return []
   const values = valuesAt(column.values, rows).filter((value) => value >= min && value <= max)
-  const bins = binsOver(extentOf(values) ?? { least: min, most: max, whole: false }, HISTOGRAM_BINS)
+  const bins = binsOver(extentOf(values) ?? { min, max, whole: false }, HISTOGRAM_BINS)
   const counts = Array<number>(bins.count).fill(0)
   for (const value of values) counts[binOf(bins, value)]++
   // The bin of a whole number is centred on it.
@@ -236,7 +236,7 @@ function partialDependence(
     for (const point of points.keys()) {
       const cells = matrixRow(donors, point).subarray(start, end)
       for (let row = 0; row < altered.rows; row++) altered.values.set(cells, row * altered.columns + start)
-      const predictions = interpret(rule, await scoreMatrix(model.svm, altered, unreported(work)))
+      const predictions = predictFromScores(rule, await scoreMatrix(model.svm, altered, unreported(work)))
       means.push(predictedOutcomes(predictions).map((values) => meanOf(values, weights)))
     }
     return means
@@ -259,7 +259,7 @@ function measureOf(rule: DecisionRule): EffectMeasure {
 }
 
 /** Measures the effects in the order of `names`. A stop keeps those that are done. */
-export async function featureEffects(
+export async function measureEffects(
   source: EffectSource,
   { names, tested }: EffectOptions,
   work: Work

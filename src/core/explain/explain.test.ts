@@ -6,14 +6,14 @@ import { fit, sampleTable } from '../pipeline/testing/tables'
 import { kernelKinds } from '../svm/kernel'
 import { columnNamed } from '../table/table'
 import { isRegression } from '../tasks/by-task'
-import { valueAt } from '../view/slice'
+import { featureValueAt } from '../view/slice'
 import { unattended } from '../work'
 import { explain } from './explain'
 
 const table = sampleTable('penguins')
 const total = (terms: { term: number }[]) => terms.reduce((sum, { term }) => sum + term, 0)
 const recordOf = (features: string[], row: number) =>
-  features.map((name) => valueAt(columnNamed(table, name), row))
+  features.map((name) => featureValueAt(columnNamed(table, name), row))
 
 describe.each(['sex', 'species', 'body_mass_g'])('an explanation of %s', (target) => {
   it.each(kernelKinds)('adds up to the model’s own prediction with the %s kernel', async (kernel) => {
@@ -48,7 +48,7 @@ it('lists the strongest contributions each way, with their classes', async () =>
     ...Array(5).fill(sides![1]),
     ...Array(5).fill(sides![0])
   ])
-  expect(contributions.map(({ row }) => valueAt(columnNamed(table, 'sex'), row))).toEqual(
+  expect(contributions.map(({ row }) => featureValueAt(columnNamed(table, 'sex'), row))).toEqual(
     contributions.map(({ target }) => target)
   )
   expect(remainder.vectors).toBe(model.svm.vectors.rows - 10)

@@ -1,21 +1,21 @@
 // Explains a record's score in two ways: by its columns, and by the terms of f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀.
 import { MarginError } from '../errors'
 import { encodeRecords } from '../features/encode'
-import type { Scaled } from '../features/feature-kind'
-import { decodedCell, type FeatureValue } from '../features/preparation'
-import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
+import type { ShiftAndScale } from '../features/feature-kind'
+import { decodeCell, type FeatureValue } from '../features/preparation'
+import { squaredDistancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
 import { sumOf } from '../numeric/statistics'
 import { counted } from '../phrases'
 import { type Model, tableRowOfVector } from '../pipeline/model'
 import { similaritiesTo } from '../svm/kernel'
-import { decide } from '../svm/simd/decide'
+import { computeScores } from '../svm/simd/scoring'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
 import { byTask, findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import { type FittedNumber, loggedName } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
-import { interpret } from '../tasks/tasks'
-import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
+import { predictFromScores } from '../tasks/tasks'
+import { classesOf, cutScore, machineIndexOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
 import { type Breakdown, contrastOf, explainerOf, type Reason, strongestReasons } from './reasons'
@@ -53,7 +53,7 @@ export interface Explanation {
   task: TaskName
   target: string
   /** What a regression's terms add up to: the target, or its logarithm. */
-  summed: string
+  scoreName: string
   log?: FittedNumber['log']
   features: HeldFeature[]
   /** A class's name, or a value. */
@@ -95,7 +95,7 @@ const LEADING_REASONS = 3
 const SAME_ROW_DISTANCE = 1e-12
 
 /** Returns the shift and the scale from a score to the units that it is shown in. Only a regression has any. */
-function scoreUnits({ fittedTarget }: Model): Scaled {
+function scoreUnits({ fittedTarget }: Model): ShiftAndScale {
   return isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
 }
 
@@ -106,15 +106,15 @@ function chooseMachine(
   label: number,
   scores: Float64Array
 ): number {
-  if (pair) return machineOf(classCount, ...pair)
+  if (pair) return machineIndexOf(classCount, ...pair)
   if (classCount <= 2) return 0
   const rivals = [...Array(classCount).keys()].filter((rival) => rival !== label)
   const leadOver = (rival: number): number =>
-    Math.sign(label - rival) * scores[machineOf(classCount, label, rival)]
+    Math.sign(label - rival) * scores[machineIndexOf(classCount, label, rival)]
   const closestRival = rivals.reduce((closest, rival) =>
     leadOver(rival) < leadOver(closest) ? rival : closest
   )
-  return machineOf(classCount, label, closestRival)
+  return machineIndexOf(classCount, label, closestRival)
 }
 
 /** Splits a machine's score of the prepared row x into its largest terms and the rest. */
@@ -144,7 +144,7 @@ function vectorTerms(model: Model, machine: Machine, x: Float64Array, table?: Ta
     const row = tableRowOfVector(model, vector)
     const cells = columns
       ? columns.map((column) => cellAt(column, row))
-      : preparation.features.map((feature) => decodedCell(feature, matrixRow(svm.vectors, vector)))
+      : preparation.features.map((feature) => decodeCell(feature, matrixRow(svm.vectors, vector)))
     const target = targetCell(row, coefficient)
     return { row, coefficient, similarity: similarities[index], term: terms[index], target, cells }
   })
@@ -155,7 +155,7 @@ function vectorTerms(model: Model, machine: Machine, x: Float64Array, table?: Ta
 /** Lists a breakdown's largest parts and sums the rest, in the units of the score that is shown. */
 function listFeatureParts(
   breakdown: Breakdown,
-  { shift, scale }: Scaled
+  { shift, scale }: ShiftAndScale
 ): Omit<FeatureParts, 'sides' | 'leading'> {
   const { typical, score, parts } = breakdown
   const largestFirst = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
@@ -208,7 +208,7 @@ function predictionFields(predictions: Predictions): PredictionFields {
 function withoutSelfSupport(model: Model, x: Float64Array): Model {
   const { svm } = model
   const [machine] = svm.machines
-  const squaredDistanceTo = distancesFrom(svm.vectors, x)
+  const squaredDistanceTo = squaredDistancesFrom(svm.vectors, x)
   const self = machine.vectors.findIndex((vector) => squaredDistanceTo(vector) < SAME_ROW_DISTANCE)
   if (self < 0) return model
   const isOther = (_: number, index: number): boolean => index !== self
@@ -234,14 +234,14 @@ export function explain(
   const x = wholeRow(matrix, 0)
   const model = options.table && findsOutliers(fittedTarget) ? withoutSelfSupport(wholeModel, x) : wholeModel
   const { svm } = model
-  const scores = decide(svm, matrix)
+  const scores = computeScores(svm, matrix)
   if (!scores.every(Number.isFinite)) {
     throw new MarginError(
       'bad-record',
       'These values are too large for the model to score. Try values nearer to the training rows.'
     )
   }
-  const predictions = interpret(model, scores, matrix)
+  const predictions = predictFromScores(model, scores, matrix)
   const classes = classesOf(model)
   const pair = pairNamed(model, options.pair ?? null)
   const label = hasClasses(predictions) ? predictions.labels[0] : 0
@@ -273,7 +273,7 @@ export function explain(
   return {
     task: fittedTarget.task,
     target: fittedTarget.name,
-    summed: loggedName(fittedTarget),
+    scoreName: loggedName(fittedTarget),
     log: isRegression(fittedTarget) ? fittedTarget.log : undefined,
     features: preparation.features.map((feature, index) => heldFeature(feature, record[index])),
     ...predictionFields(predictions),

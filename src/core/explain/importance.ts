@@ -8,12 +8,12 @@ import { meanOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
 import { stratifiedSample } from '../splits/split'
 import { kernelValueCost } from '../svm/kernel'
-import { scoreMatrix } from '../svm/simd/decide'
+import { scoreMatrix } from '../svm/simd/scoring'
 import { allRows, hasLevels, type Table } from '../table/table'
 import { metricInWords, type MetricName, metrics } from '../tasks/metrics'
 import { joinPredictions } from '../tasks/predictions'
 import type { Target } from '../tasks/target'
-import { interpret, testPredictionsOf } from '../tasks/tasks'
+import { predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { unreported, type Work } from '../work'
 
@@ -161,7 +161,7 @@ class PermutationScorer {
 
   private async predict(matrix: Matrix, work: Work): Promise<TestPredictions> {
     const scores = await scoreMatrix(this.predictor.svm, matrix, unreported(work))
-    return testPredictionsOf(this.target, this.rows, interpret(this.predictor, scores))
+    return testPredictionsOf(this.target, this.rows, predictFromScores(this.predictor, scores))
   }
 }
 
@@ -192,7 +192,7 @@ export async function permutationImportance(
     const parts: TestPredictions[] = []
     for (const scorer of scorers) parts.push(await predict(scorer))
     const predictions = joinPredictions(parts)
-    const score = metrics[metric].of(predictions)
+    const score = metrics[metric].compute(predictions)
     if (score === null)
       throw new MarginError(
         'no-metric',

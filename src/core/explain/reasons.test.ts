@@ -7,7 +7,7 @@ import { fit, tableOf } from '../pipeline/testing/tables'
 import type { FitSettings } from '../settings/settings'
 import { kernelKinds } from '../svm/kernel'
 import { allRows, columnNamed, type Table } from '../table/table'
-import { valueAt } from '../view/slice'
+import { featureValueAt } from '../view/slice'
 import { unattended } from '../work'
 import { explain } from './explain'
 import { linearWeights } from './linear-weights'
@@ -41,7 +41,7 @@ const table = tableOf(
 const features = ['debt', 'visits', 'noise', 'plan', 'colour']
 const fitted = (target: string, settings: Partial<FitSettings> = {}) =>
   fit(table, target, { features, ...settings })
-const recordAt = (row: number) => features.map((name) => valueAt(columnNamed(table, name), row))
+const recordAt = (row: number) => features.map((name) => featureValueAt(columnNamed(table, name), row))
 const partsOf = (model: Model, record: (string | number | null)[]) =>
   Object.fromEntries(explain(model, record).shares.reasons.map(({ feature, part }) => [feature.name, part]))
 const worded = async (model: Model, fresh: Table, most = 3) =>

@@ -9,12 +9,12 @@ import { type Matrix, matrixRow } from '../numeric/matrix'
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
 import { kernelValueCost } from '../svm/kernel'
-import { decide } from '../svm/simd/decide'
+import { computeScores } from '../svm/simd/scoring'
 import { columnNamed, type Table } from '../table/table'
 import { findsOutliers, hasClasses } from '../tasks/by-task'
-import { interpret } from '../tasks/tasks'
-import { classesOf, machineOf } from '../view/decision'
-import { valueAt } from '../view/slice'
+import { predictFromScores } from '../tasks/tasks'
+import { classesOf, machineIndexOf } from '../view/decision'
+import { featureValueAt } from '../view/slice'
 import type { Work } from '../work'
 import { type Attribution, Attributor, type Contrast, type ContrastFunction } from './attribution'
 import { hasTwoValues } from './typical-row'
@@ -60,7 +60,7 @@ export function contrastOf(classCount: number, label: number, rival: number | nu
   if (classCount <= 2) return [{ machine: 0, share: 1 }]
   const rivals = rival === null ? [...Array(classCount).keys()].filter((other) => other !== label) : [rival]
   return rivals.map((other) => ({
-    machine: machineOf(classCount, label, other),
+    machine: machineIndexOf(classCount, label, other),
     share: Math.sign(label - other) / rivals.length
   }))
 }
@@ -245,15 +245,15 @@ export async function reasonsFor(
     work.report({ message: 'Finding each row’s reasons', fraction: first / rows.length })
     await work.checkpoint()
     const matrix = encode(rows.subarray(first, first + batchSize))
-    const scores = decide(svm, matrix)
-    const predictions = interpret(predictor, scores)
+    const scores = computeScores(svm, matrix)
+    const predictions = predictFromScores(predictor, scores)
     for (let row = 0; row < matrix.rows; row++) {
       const label = hasClasses(predictions) ? (labelOf?.(first + row) ?? predictions.labels[row]) : null
       const scoredRow: ScoredRow = {
         matrix,
         row,
         scores: scores.subarray(row * svm.machines.length),
-        featureValue: (feature) => valueAt(columns[feature], rows[first + row])
+        featureValue: (feature) => featureValueAt(columns[feature], rows[first + row])
       }
       const breakdown = explainer.breakdown(scoredRow, contrastOf(classCount, label ?? 0))
       // Among many classes, a higher contrast always favours the class that is explained.

@@ -1,5 +1,5 @@
 import type { Model } from '../pipeline/model'
-import { scoreInBatches } from '../svm/simd/decide'
+import { scoreInBatches } from '../svm/simd/scoring'
 import type { Work } from '../work'
 
 /** The arrays have an entry for each support vector in each machine that it belongs to, ordered by vector. */

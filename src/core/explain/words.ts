@@ -1,6 +1,6 @@
 // What a model makes of the words of its texts.
 import type { Feature } from '../features/preparation'
-import { runsIn } from '../features/terms'
+import { letterRunsIn } from '../features/terms'
 import { termNames, type TextFeature, textsAmong } from '../features/text-feature'
 import { wordsIn } from '../features/words'
 import { addSparseRow } from '../numeric/sparse'
@@ -14,7 +14,7 @@ export interface WeightedWord {
   weight: number
 }
 
-export interface TellingWords {
+export interface StrongestWords {
   feature: string
   /** There is a list for each class or, with one machine, for a negative and a positive score. The heaviest word comes first. */
   sides: WeightedWord[][]
@@ -66,11 +66,11 @@ function heaviestTerms(names: string[], weights: Float64Array, limit: number): W
  * Ranks each text's terms by Σ λᵢ yᵢ xᵢ, which for a linear kernel is their weight θ, averaged over a class's machines.
  * Runs of letters are listed only for a text that has no other terms.
  */
-export function tellingWords(
+export function strongestWords(
   { svm, preparation, fittedTarget }: Predictor,
   maxWords: number,
   maxSides = Infinity
-): TellingWords[] {
+): StrongestWords[] {
   const { sparse } = svm.vectors
   // Without a target, the vectors are the unusual rows, and they all pull the same way.
   if (!sparse || !needsTarget(fittedTarget)) return []
@@ -98,7 +98,7 @@ export function tellingWords(
 function wordsByRun(words: Iterable<string>): Map<string, string[]> {
   const byRun = new Map<string, string[]>()
   for (const word of words) {
-    for (const run of runsIn(word)) byRun.set(run, [...(byRun.get(run) ?? []), word])
+    for (const run of letterRunsIn(word)) byRun.set(run, [...(byRun.get(run) ?? []), word])
   }
   return byRun
 }

@@ -5,7 +5,7 @@ import { quantile } from '../numeric/statistics'
 import { compareNames } from '../table/compare-names'
 import { type Column, MISSING, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
-import { type ClassTarget, noTarget } from '../tasks/target'
+import { type ClassTarget, refuseWithoutTarget } from '../tasks/target'
 import { binOf, type Bins, binsOver, type Extent, extentOf, NO_BINS } from './bins'
 import type { ExploredRows } from './explored-rows'
 
@@ -46,7 +46,7 @@ export function groupByTarget({ target, rows }: ExploredRows): Grouping {
   if (!target) return { labels: { code: 'all', count: 1 }, groupOf: () => 0 }
   return byTask(target, {
     classify: groupByClass,
-    outliers: noTarget,
+    outliers: refuseWithoutTarget,
     regress: ({ values }) => groupByQuarter(values, rows)
   })
 }
@@ -65,13 +65,13 @@ export function groupByWholeNumber(column: Column, rows: Int32Array): Grouping |
   if (column.type !== 'number') return null
   const extent = extentOf(valuesAt(column.values, rows))
   if (!extent?.whole) return null
-  const count = extent.most - extent.least + 1
+  const count = extent.max - extent.min + 1
   if (count > MAX_CATEGORIES) return null
-  return groupByBin(column.values, { code: 'bins', start: extent.least, width: 1, count, whole: true })
+  return groupByBin(column.values, { code: 'bins', start: extent.min, width: 1, count, whole: true })
 }
 
 /** Groups rows for metrics by segment: by level, by value if there are few values, and otherwise by quarter. */
-export function bySegment(column: Column, rows: Int32Array): Grouping {
+export function groupBySegment(column: Column, rows: Int32Array): Grouping {
   if (hasLevels(column)) return groupByLevel(column, rows)
   const { values } = column
   const distinct = [...new Set(valuesAt(values, rows))].filter((value) => !Number.isNaN(value))
@@ -92,16 +92,16 @@ export function groupByHistogramBin({ values }: ValueColumn, rows: Int32Array): 
   const sorted = sortedSample(values, rows, 'bins')
   const withoutTails: Extent = {
     whole: extent.whole,
-    least: sorted[Math.floor(TAIL_SHARE * sorted.length)],
-    most: sorted[Math.ceil((1 - TAIL_SHARE) * sorted.length) - 1]
+    min: sorted[Math.floor(TAIL_SHARE * sorted.length)],
+    max: sorted[Math.ceil((1 - TAIL_SHARE) * sorted.length) - 1]
   }
-  const fullWidth = extent.most - extent.least
-  const widthWithoutTails = withoutTails.most - withoutTails.least
+  const fullWidth = extent.max - extent.min
+  const widthWithoutTails = withoutTails.max - withoutTails.min
   const hasLongTails = widthWithoutTails > 0 && fullWidth > MAX_TAIL_STRETCH * widthWithoutTails
   const binCount = Math.min(MAX_HISTOGRAM_BINS, Math.max(MIN_HISTOGRAM_BINS, 2 * Math.sqrt(rows.length)))
   const bins = binsOver(hasLongTails ? withoutTails : extent, binCount)
-  const openBelow = hasLongTails && extent.least < bins.start
-  const openAbove = hasLongTails && extent.most >= bins.start + bins.count * bins.width
+  const openBelow = hasLongTails && extent.min < bins.start
+  const openAbove = hasLongTails && extent.max >= bins.start + bins.count * bins.width
   return groupByBin(values, { ...bins, openBelow, openAbove })
 }
 

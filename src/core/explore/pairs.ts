@@ -10,7 +10,7 @@ import { evenSample, type TrainingRows } from '../relevance/training-rows'
 import { stratifiedSample } from '../splits/split'
 import { type Column, hasLevels } from '../table/table'
 import { byTask, type TaskName } from '../tasks/by-task'
-import { type ClassTarget, noTarget, type NumberTarget } from '../tasks/target'
+import { type ClassTarget, refuseWithoutTarget, type NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
 
 const SAMPLE_ROWS = 900
@@ -111,7 +111,7 @@ function createPairEvaluator(columns: Column[], training: TrainingRows): PairEva
       const strata = new Set(rows.map((row) => classes.labels[row])).size
       return { strata, baseline: 1 / strata, newModel: () => neighbourVote(classes, rows) }
     },
-    outliers: noTarget,
+    outliers: refuseWithoutTarget,
     regress: (numbers) => ({ strata: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
   })
   const neighbourCount = Math.max(1, Math.min(MAX_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))

@@ -1,7 +1,7 @@
 import { valuesAt } from '../numeric/arrays'
 import { categoryRange, paddedRange, type Range, type Viewport } from '../numeric/axis'
 import { jitter } from '../numeric/hash'
-import { encloses, type Loop } from '../numeric/loop'
+import { pointInPolygonTest, type Polygon } from '../numeric/polygon'
 import { sampleRows, seededRandom } from '../numeric/random'
 import type { Column, ValueColumn } from '../table/table'
 import { extentOf } from './bins'
@@ -79,12 +79,12 @@ export function scatterOf(
 export function rowsInLoop(
   columns: [Column, Column],
   explored: ExploredRows,
-  loop: Loop,
+  loop: Polygon,
   hiddenGroups: number[]
 ): Int32Array {
   const [x, y] = columns.map((column, axisIndex) => placeOnAxis(column, explored, axisIndex).coordinates)
   const { groupOf } = groupByTarget(explored)
-  const isInside = encloses(loop)
+  const isInside = pointInPolygonTest(loop)
   return explored.rows.filter(
     (row, index) => isInside(x[index], y[index]) && !hiddenGroups.includes(groupOf(row))
   )
@@ -108,7 +108,7 @@ function placeOnAxis(column: Column, explored: ExploredRows, axisIndex: number):
   if (!categories) {
     const coordinates = valuesAt((column as ValueColumn).values, rows)
     const extent = extentOf(coordinates)
-    return { axis: { column, range: paddedRange(extent ? [extent.least, extent.most] : []) }, coordinates }
+    return { axis: { column, range: paddedRange(extent ? [extent.min, extent.max] : []) }, coordinates }
   }
   const { labels, groupOf } = categories
   const coordinates = new Float64Array(rows.length)

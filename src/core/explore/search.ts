@@ -1,4 +1,4 @@
-import { DAY } from '../table/parse-date'
+import { MILLISECONDS_PER_DAY } from '../table/parse-date'
 import { type Column, MISSING, hasLevels } from '../table/table'
 import { levelsContaining } from './filter'
 
@@ -62,5 +62,5 @@ function dateSpan(term: string): Span | null {
 
 /** The result is half a millisecond early, since a time of day is not exact as a fraction of a day. */
 function toDays([year, month = 1, day = 1, ...time]: number[]): number {
-  return (Date.UTC(year, month - 1, day, ...time) - 0.5) / DAY
+  return (Date.UTC(year, month - 1, day, ...time) - 0.5) / MILLISECONDS_PER_DAY
 }

@@ -1,5 +1,5 @@
 // Finds the columns that a transform, or another type, would make more useful.
-import { MOST_LEVELS } from '../features/category-feature'
+import { MAX_LEVELS } from '../features/category-feature'
 import type { Transform } from '../features/transform'
 import { smallUnit } from '../features/value-transforms'
 import { valuesAt } from '../numeric/arrays'
@@ -83,7 +83,7 @@ export async function transformFindings(
     if (column.type === 'number') {
       if (!isTarget && holdsCodes(column, table.rowCount)) withCodes.push(column)
       else if (hasLongTail(presentValues(column, sample))) longTailed.push(column)
-    } else if (hasLevels(column) && column.levels.length > MOST_LEVELS) {
+    } else if (hasLevels(column) && column.levels.length > MAX_LEVELS) {
       withManyLevels.push(column)
     }
   }
@@ -106,7 +106,7 @@ export async function transformFindings(
       levels: countDistinct(withCodes[0]),
       transforms: withCodes.map((column) => ({
         column: column.name,
-        kind: countDistinct(column) > MOST_LEVELS ? 'means' : 'levels'
+        kind: countDistinct(column) > MAX_LEVELS ? 'means' : 'levels'
       }))
     })
   }

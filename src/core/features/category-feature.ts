@@ -16,7 +16,7 @@ export interface CategoryFeature extends LevelSource {
 }
 
 /** A category has at most this many 0/1 columns. Beyond that, its rarest levels are pooled. */
-export const MOST_LEVELS = 100
+export const MAX_LEVELS = 100
 
 interface LevelCount {
   name: string
@@ -49,7 +49,7 @@ function poolRarest(levels: LevelCount[], maxColumns: number): { kept: LevelCoun
 function fit(column: LevelColumn, rows: Int32Array, start: number, choices: FeatureChoices): CategoryFeature {
   const { levels, missingCount } = countLevels(column, rows)
   // Missing values are a level too, and take one of the columns.
-  const { kept, pooled } = poolRarest(levels, missingCount > 0 ? MOST_LEVELS - 1 : MOST_LEVELS)
+  const { kept, pooled } = poolRarest(levels, missingCount > 0 ? MAX_LEVELS - 1 : MAX_LEVELS)
   const encoded: { name: string | null; count: number }[] = kept.toSorted((a, b) =>
     compareNames(a.name, b.name)
   )

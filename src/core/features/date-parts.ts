@@ -18,22 +18,22 @@ export type DatePart = 'weekday' | 'month' | 'hour'
 interface DatePartRule {
   names: string[]
   /** States which of the `names` a date has, as an index. */
-  of(days: Expression): Expression
+  indexOfDate(days: Expression): Expression
 }
 
 export const dateParts: Record<DatePart, DatePartRule> = {
   weekday: {
     names: ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'],
     // 1970 began on a Thursday.
-    of: (days) => remainder(binary('add', wholeDays(days), 3), 7)
+    indexOfDate: (days) => remainder(binary('add', wholeDays(days), 3), 7)
   },
   month: {
     names: 'January February March April May June July August September October November December'.split(' '),
-    of: (days) => binary('subtract', unary('month', wholeDays(days)), 1)
+    indexOfDate: (days) => binary('subtract', unary('month', wholeDays(days)), 1)
   },
   hour: {
     names: Array.from({ length: 24 }, (_, hour) => `${String(hour).padStart(2, '0')}:00`),
-    of: (days) => remainder(unary('floor', binary('multiply', binary('add', days, SLACK), 24)), 24)
+    indexOfDate: (days) => remainder(unary('floor', binary('multiply', binary('add', days, SLACK), 24)), 24)
   }
 }
 

@@ -6,18 +6,18 @@ import type { Transform } from './transform'
 export const scalings = ['standard', 'minmax', 'none'] as const
 export type Scaling = (typeof scalings)[number]
 
-export interface Scaled {
+export interface ShiftAndScale {
   shift: number
   scale: number
 }
 
-export const UNSCALED: Scaled = { shift: 0, scale: 1 }
+export const UNSCALED: ShiftAndScale = { shift: 0, scale: 1 }
 
 /**
  * An encoding makes one prepared column, (expression − shift) / scale. If `oneHot`, it makes several 0/1 columns
  * instead, and the expression gives the offset of the one that is 1.
  */
-export interface Encoding extends Scaled {
+export interface Encoding extends ShiftAndScale {
   names: string[]
   expression: Expression
   oneHot: boolean

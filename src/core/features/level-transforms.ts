@@ -3,7 +3,13 @@ import { quantilesOf } from '../numeric/statistics'
 import { MISSING, type LevelColumn } from '../table/table'
 import { type Departure, levelDeparture } from './departure'
 import type { Expression } from './expression'
-import { type Encoding, type FeatureChoices, type Scaled, type Scaling, UNSCALED } from './feature-kind'
+import {
+  type Encoding,
+  type FeatureChoices,
+  type ShiftAndScale,
+  type Scaling,
+  UNSCALED
+} from './feature-kind'
 import { scaleFor } from './scaling'
 import { levelNamesInColumns, type LevelSource, offsetsOf, UNSEEN } from './source-column'
 import { fitTargetMeans, type TargetMeans } from './target-means'
@@ -12,7 +18,7 @@ export type FittedLevelTransform =
   | { kind: 'levels' }
   | { kind: 'merge'; groups: string[][] }
   /** A level becomes its position in the list, from 1. A missing or unlisted one takes the training rows' median. */
-  | ({ kind: 'order'; levels: string[]; median: number } & Scaled)
+  | ({ kind: 'order'; levels: string[]; median: number } & ShiftAndScale)
   | { kind: 'means'; responses: TargetMeans[] }
   | Departure
 

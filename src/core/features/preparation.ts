@@ -185,7 +185,7 @@ export function preparedColumnNames({ features }: Preparation): string[] {
 }
 
 /** Recovers a feature's cell, in the user's units, from a whole prepared row. */
-export function decodedCell(feature: Feature, row: Float64Array): Cell {
+export function decodeCell(feature: Feature, row: Float64Array): Cell {
   const cells = row.subarray(feature.start, feature.start + featureWidth(feature))
   const { scales } = feature
   // Rounding makes a level's column exactly 1 again.

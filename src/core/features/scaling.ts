@@ -1,5 +1,5 @@
 import { meanAndDeviation } from '../numeric/statistics'
-import { type Scaled, type Scaling, UNSCALED } from './feature-kind'
+import { type ShiftAndScale, type Scaling, UNSCALED } from './feature-kind'
 
 /** True for equal values, and for such as 0.3 and 0.30000000000000004. Whole numbers are exact, however large. */
 export function differOnlyByRounding(low: number, high: number): boolean {
@@ -8,7 +8,7 @@ export function differOnlyByRounding(low: number, high: number): boolean {
 }
 
 /** Fits the shift and scale for these values, none of which is missing. A constant column is only shifted. */
-export function scaleFor(values: Float64Array, scaling: Scaling): Scaled & { deviation: number } {
+export function scaleFor(values: Float64Array, scaling: Scaling): ShiftAndScale & { deviation: number } {
   let min = Infinity
   let max = -Infinity
   for (let at = 0; at < values.length; at++) {

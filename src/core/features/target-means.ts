@@ -1,11 +1,11 @@
 // Encodes a level as the mean target of its rows, shrunk towards the mean of all rows (Micci-Barreca, 2001).
 import { meanOf } from '../numeric/statistics'
 import type { LevelColumn } from '../table/table'
-import type { Response, Scaled, Scaling } from './feature-kind'
+import type { Response, ShiftAndScale, Scaling } from './feature-kind'
 import { scaleFor } from './scaling'
 
 /** The levels' means of one response. */
-export interface TargetMeans extends Scaled {
+export interface TargetMeans extends ShiftAndScale {
   name: string
   /** This is the mean over all training rows. An unseen level takes it. */
   prior: number

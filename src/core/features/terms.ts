@@ -1,5 +1,5 @@
 // Splits a column's texts into terms. That is the same in every fold, so it is done once and kept.
-import { joined } from '../numeric/arrays'
+import { concatenate } from '../numeric/arrays'
 import { avalanche } from '../numeric/random'
 import type { LevelColumn } from '../table/table'
 import { wordsIn } from './words'
@@ -64,7 +64,7 @@ class PairNumbering {
   }
 
   private grow(): void {
-    this.words = joined([this.words, this.words], Int32Array)
+    this.words = concatenate([this.words, this.words], Int32Array)
     this.slots = new Int32Array(this.words.length)
     for (let id = 0; id < this.count; id++)
       this.slots[this.slotOf(this.words[2 * id], this.words[2 * id + 1])] = id + 1
@@ -93,7 +93,7 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
   const runsOf = (word: number): number[] => {
     let ids = runsByWord.get(word)
     if (!ids) {
-      ids = runsIn(words.terms[word]).map((run) => runs.idOf(run))
+      ids = letterRunsIn(words.terms[word]).map((run) => runs.idOf(run))
       runsByWord.set(word, ids)
     }
     return ids
@@ -121,7 +121,7 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
 }
 
 /** Lists a word's runs of letters, which are also called character n-grams. */
-export function runsIn(word: string): string[] {
+export function letterRunsIn(word: string): string[] {
   const letters = [' ', ...word, ' ']
   const runs: string[] = []
   for (let length = SHORTEST_RUN; length <= LONGEST_RUN; length++)

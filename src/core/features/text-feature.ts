@@ -1,8 +1,8 @@
 // Encodes free text as sublinear TF-IDF (Salton and Buckley 1988). A term that a text has n times counts 1 + ln n, times
 // its IDF, 1 + ln((1 + rows) / (1 + the training rows that have it)). Each text is then scaled to unit length.
 import { MarginError } from '../errors'
-import { joined } from '../numeric/arrays'
-import { type SparseColumns, transposed } from '../numeric/sparse'
+import { concatenate } from '../numeric/arrays'
+import { type SparseColumns, transposeSparse } from '../numeric/sparse'
 import { sumOf } from '../numeric/statistics'
 import { counted, formatCount } from '../phrases'
 import { type Column, MISSING, hasLevels, type LevelColumn } from '../table/table'
@@ -143,7 +143,7 @@ function idfsOf(source: TextSource): Float64Array {
   if (!idfs) {
     const idf = (rowCount: number): number => 1 + Math.log((1 + source.trainingRows) / (1 + rowCount))
     const byVocabulary = source.vocabularies.map(({ rows }) => new Float64Array(rows).map(idf))
-    idfs = joined(byVocabulary, Float64Array)
+    idfs = concatenate(byVocabulary, Float64Array)
     idfsBySource.set(source, idfs)
   }
   return idfs
@@ -225,8 +225,8 @@ export function sparseEncoder(
     let firstColumn = 0
     const take = (index: number, weight: number): void => {
       if (count === indexes.length) {
-        indexes = joined([indexes, indexes], Int32Array)
-        values = joined([values, values], Float32Array)
+        indexes = concatenate([indexes, indexes], Int32Array)
+        values = concatenate([values, values], Float32Array)
       }
       indexes[count] = firstColumn + index
       values[count++] = weight
@@ -239,6 +239,6 @@ export function sparseEncoder(
       starts[at + 1] = count
     })
     // Transposing twice sorts every row's entries in one pass.
-    return transposed(transposed({ columns: texts[texts.length - 1].end, starts, indexes, values }))
+    return transposeSparse(transposeSparse({ columns: texts[texts.length - 1].end, starts, indexes, values }))
   }
 }

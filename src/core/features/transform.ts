@@ -4,9 +4,9 @@ import type { ColumnType } from '../table/table'
 import { termKinds } from './terms'
 
 export const DEFAULT_KNOTS = 9
-export const MOST_KNOTS = 100
+export const MAX_KNOTS = 100
 
-const knotsError = `Ramps need a whole number of knots, from 2 to ${MOST_KNOTS}.`
+const knotsError = `Ramps need a whole number of knots, from 2 to ${MAX_KNOTS}.`
 const column = z.string()
 const levelList = (error: string): z.ZodArray<z.ZodString> => z.array(z.string()).min(2, { error })
 const areDistinct = (names: string[]): boolean => new Set(names).size === names.length
@@ -36,7 +36,7 @@ const transformSchema = z.discriminatedUnion('kind', [
       .number()
       .int({ error: knotsError })
       .min(2, { error: knotsError })
-      .max(MOST_KNOTS, { error: knotsError })
+      .max(MAX_KNOTS, { error: knotsError })
   }),
   z.object({
     column,

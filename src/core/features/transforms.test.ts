@@ -7,7 +7,7 @@ import { allRows, type Column } from '../table/table'
 import { unattended } from '../work'
 import { encodeRows } from './encode'
 import type { Scaling } from './feature-kind'
-import { decodedCell, fitPreparation, preparedColumnNames } from './preparation'
+import { decodeCell, fitPreparation, preparedColumnNames } from './preparation'
 import type { Transform } from './transform'
 
 /** Learns from the first `training` rows, and prepares them all. */
@@ -28,7 +28,7 @@ function prepared(column: Column, kinds: (string | object)[], scale: Scaling = '
     names: preparedColumnNames(preparation),
     rows: rows.map((row) => [...row]),
     values: [...matrix.values],
-    decoded: rows.map((row) => decodedCell(preparation.features[0], row))
+    decoded: rows.map((row) => decodeCell(preparation.features[0], row))
   }
 }
 const x = (cells: (number | string | null)[]) => columnOf('x', cells)

@@ -4,7 +4,7 @@ import { allRows, type Cell, formatDate, type ValueColumn } from '../table/table
 import { type DatePart, isDatePart } from './date-parts'
 import { neverVaried } from './departure'
 import { evaluatorFor } from './expression'
-import type { Encoding, FeatureChoices, FeatureKind, Scaled } from './feature-kind'
+import type { Encoding, FeatureChoices, FeatureKind, ShiftAndScale } from './feature-kind'
 import { scaleFor } from './scaling'
 import type { ValueSource } from './source-column'
 import {
@@ -15,7 +15,7 @@ import {
 } from './value-transforms'
 
 /** A number or a date. The shift, scale and deviation are those of its value. */
-export interface ValueFeature extends ValueSource, Scaled {
+export interface ValueFeature extends ValueSource, ShiftAndScale {
   start: number
   deviation: number
   /** Without transforms, the value is the feature's one prepared column. */

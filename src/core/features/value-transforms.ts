@@ -4,7 +4,7 @@ import { formatDate } from '../table/table'
 import { type DatePart, dateParts } from './date-parts'
 import { type Departure, valueDeparture } from './departure'
 import { binary, type Expression, unary } from './expression'
-import { type Encoding, type Scaled, type Scaling, UNSCALED } from './feature-kind'
+import { type Encoding, type ShiftAndScale, type Scaling, UNSCALED } from './feature-kind'
 import { chooseKnots, countValues, midRanks, type ValueCounts } from './knots'
 import { CLIP_LIMIT, unaryOperators } from './operators'
 import { scaleFor } from './scaling'
@@ -14,11 +14,11 @@ import type { Transform } from './transform'
 export type FittedValueTransform =
   | { kind: 'value' | 'gaps' | DatePart }
   /** This is ln(x), where x is first raised to `floor`. */
-  | ({ kind: 'log'; floor: number } & Scaled)
+  | ({ kind: 'log'; floor: number } & ShiftAndScale)
   /** This is ±ln(1 + |x| / unit), the logarithm for a column with zeros or negative values. */
-  | ({ kind: 'signedLog'; unit: number } & Scaled)
-  | ({ kind: 'clip'; mean: number; deviation: number } & Scaled)
-  | ({ kind: 'rank'; knots: number[]; ranks: number[] } & Scaled)
+  | ({ kind: 'signedLog'; unit: number } & ShiftAndScale)
+  | ({ kind: 'clip'; mean: number; deviation: number } & ShiftAndScale)
+  | ({ kind: 'rank'; knots: number[]; ranks: number[] } & ShiftAndScale)
   | { kind: 'ramps'; knots: number[] }
   | Departure
 
@@ -69,7 +69,7 @@ function fitClip({ filled, scaling }: TrainingValues): FittedValueTransform {
 }
 
 /** These are the mean and deviation of evenly spread ranks. */
-const EVEN_RANKS: Scaled = { shift: 0.5, scale: Math.sqrt(1 / 12) }
+const EVEN_RANKS: ShiftAndScale = { shift: 0.5, scale: Math.sqrt(1 / 12) }
 
 /** Fits each transform. It leaves out those that would tell nothing, such as the hour of dates that have no time. */
 export function fitValueTransforms(
@@ -140,7 +140,10 @@ function signedLogName({ name, deciles }: ValueSource, unit: number): string {
 }
 
 /** States the prepared columns of one transform. Users' programs read their names as JSON, so those never change. */
-export function valueEncodings(feature: ValueSource & Scaled, transform: FittedValueTransform): Encoding[] {
+export function valueEncodings(
+  feature: ValueSource & ShiftAndScale,
+  transform: FittedValueTransform
+): Encoding[] {
   const { name, type, median } = feature
   const value: Expression = { op: 'value', source: feature }
   const filled: Expression = { op: 'fillMissing', operands: [value], value: median }
@@ -153,7 +156,7 @@ export function valueEncodings(feature: ValueSource & Scaled, transform: FittedV
   const oneColumn = (
     title: string,
     expression: Expression,
-    { shift, scale }: Scaled = UNSCALED
+    { shift, scale }: ShiftAndScale = UNSCALED
   ): Encoding[] => [{ names: [title], expression, shift, scale, oneHot: false }]
   switch (transform.kind) {
     case 'value':
@@ -190,7 +193,7 @@ export function valueEncodings(feature: ValueSource & Scaled, transform: FittedV
     case 'hour': {
       const part = dateParts[transform.kind]
       const names = part.names.map((partName) => `${name} = ${partName}`)
-      return [{ names, expression: part.of(filled), ...UNSCALED, oneHot: true }]
+      return [{ names, expression: part.indexOfDate(filled), ...UNSCALED, oneHot: true }]
     }
   }
 }

@@ -1,6 +1,6 @@
 // From formulas to expressions over a table's own columns. No text of the user's is ever run as code.
 import { constant, type Expression, type Input } from '../features/expression'
-import { placeOf } from '../named'
+import { indexOfName } from '../named'
 import { quoted, quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Formula } from '../table/table'
@@ -23,11 +23,11 @@ export interface CompiledFormula {
 export class NamedFormulaError extends FormulaError {
   constructor(
     readonly formula: Formula,
-    readonly slip: FormulaError
+    readonly innerError: FormulaError
   ) {
-    const excerpt = formula.text.slice(slip.span.from, slip.span.to)
+    const excerpt = formula.text.slice(innerError.span.from, innerError.span.to)
     const location = excerpt ? `, at ${quoted(excerpt)}` : ''
-    super(`In the formula for ${quoted(formula.name)}${location}: ${slip.message}`, slip.span)
+    super(`In the formula for ${quoted(formula.name)}${location}: ${innerError.message}`, innerError.span)
   }
 }
 
@@ -163,7 +163,7 @@ class Compiler {
  * spreadsheet's table, provided that only one column then matches.
  */
 export function resolveName(writtenName: string, names: string[]): string | null {
-  if (placeOf(names, writtenName) >= 0) return writtenName
+  if (indexOfName(names, writtenName) >= 0) return writtenName
   const key = levelKey(writtenName.replace(/^@/, ''))
   const matches = names.filter((name) => levelKey(name) === key)
   return matches.length === 1 ? matches[0] : null

@@ -2,7 +2,7 @@
 import { type MarginError, usage } from '../errors'
 import { evaluatorFor, type Expression, type Input } from '../features/expression'
 import { type Preparation, sourceColumns } from '../features/preparation'
-import { among, findNamed, placeOf, without } from '../named'
+import { among, findNamed, indexOfName, without } from '../named'
 import { quoted } from '../phrases'
 import {
   allRows,
@@ -71,7 +71,7 @@ function isUndefinedAt(column: Column, inputs: Column[], row: number): boolean {
 }
 
 /** Makes a test for the rows in which a computed column's formula is undefined. */
-export function undefinedIn(table: Table, column: Column): (row: number) => boolean {
+export function undefinedRowTest(table: Table, column: Column): (row: number) => boolean {
   const inputs = column.computed?.inputs.flatMap((name) => findNamed(table.columns, name) ?? []) ?? []
   const plainInputs = inputs.filter(({ computed }) => !computed)
   return (row) => isUndefinedAt(column, plainInputs, row)
@@ -91,7 +91,7 @@ function computeColumns(table: Table, formulas: Formula[], inputs: Input[]): Col
   })
 }
 
-export function nameTaken(name: string): MarginError {
+export function nameTakenError(name: string): MarginError {
   return usage(`There is already a column named ${quoted(name)}. Choose another name.`, 'formula-name')
 }
 
@@ -101,7 +101,7 @@ function checkNames(formulas: Formula[]): void {
   formulas.forEach(({ name }, at) => {
     if (name.trim() === '' || name.length > MAX_NAME_LENGTH)
       throw usage(`A computed column needs a name, of at most ${MAX_NAME_LENGTH} characters.`, 'formula-name')
-    if (placeOf(formulas, name) < at) throw nameTaken(name)
+    if (indexOfName(formulas, name) < at) throw nameTakenError(name)
   })
 }
 
@@ -123,17 +123,17 @@ export function withFormulas(table: Table, formulas: Formula[]): Table {
     computedColumns = computeColumns({ ...table, columns: keptColumns }, formulas, keptColumns.map(inputOf))
   } catch (error) {
     // A formula that hides a column of its own name is the likelier cause.
-    throw namesakes.length > 0 ? nameTaken(namesakes[0].name) : error
+    throw namesakes.length > 0 ? nameTakenError(namesakes[0].name) : error
   }
   for (const column of computedColumns) {
     const namesake = findNamed(namesakes, column.name)
-    if (namesake && !haveSameCells(namesake, column, table.rowCount)) throw nameTaken(column.name)
+    if (namesake && !haveSameCells(namesake, column, table.rowCount)) throw nameTakenError(column.name)
   }
   return { ...table, columns: [...keptColumns, ...computedColumns] }
 }
 
 /** Adds formulas to those that the table has. Each replaces any of the same name. */
-export function includingFormulas(table: Table, formulas: Formula[] = []): Table {
+export function withAddedFormulas(table: Table, formulas: Formula[] = []): Table {
   if (formulas.length === 0) return table
   const existing = tableFormulas(table.columns)
   if (formulas.every(({ name, text }) => findNamed(existing, name)?.text === text)) return table

@@ -89,9 +89,9 @@ describe('an error points at its place in the formula', () => {
     try {
       cells(text)
     } catch (error) {
-      const { slip } = error as NamedFormulaError
-      expect(text.slice(slip.span.from, slip.span.to)).toBe(place)
-      expect(slip.message).toMatch(words)
+      const { innerError } = error as NamedFormulaError
+      expect(text.slice(innerError.span.from, innerError.span.to)).toBe(place)
+      expect(innerError.message).toMatch(words)
     }
   })
 

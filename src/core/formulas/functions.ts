@@ -2,7 +2,7 @@
 import { dateParts, wholeDays } from '../features/date-parts'
 import { binary, constant, type Expression, unary } from '../features/expression'
 import type { BinaryOperator } from '../features/operators'
-import { DAY } from '../table/parse-date'
+import { MILLISECONDS_PER_DAY } from '../table/parse-date'
 import { FormulaError } from './formula-error'
 import {
   type Argument,
@@ -203,17 +203,19 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
         wholeNumber(month, 1, 12) - 1,
         wholeNumber(day, 1, 31)
       )
-      return { type: 'date', expression: constant(time / DAY) }
+      return { type: 'date', expression: constant(time / MILLISECONDS_PER_DAY) }
     }
   },
   YEAR: functionOfDate('its year', (days) => unary('year', wholeDays(days))),
-  MONTH: functionOfDate('its month, from 1 to 12', (days) => binary('add', dateParts.month.of(days), 1)),
+  MONTH: functionOfDate('its month, from 1 to 12', (days) =>
+    binary('add', dateParts.month.indexOfDate(days), 1)
+  ),
   WEEKDAY: functionOfDate('its day of the week, from 1 for Sunday to 7', (days) => {
     // The weekdays of `dateParts` count from 0 on Monday, so those of the next day count from 0 on Sunday.
-    const daysSinceSunday = dateParts.weekday.of(binary('add', days, 1))
+    const daysSinceSunday = dateParts.weekday.indexOfDate(binary('add', days, 1))
     return binary('add', daysSinceSunday, 1)
   }),
-  HOUR: functionOfDate('its hour, from 0 to 23', (days) => dateParts.hour.of(days))
+  HOUR: functionOfDate('its hour, from 0 to 23', (days) => dateParts.hour.indexOfDate(days))
 }
 
 /** Makes an operator with two operands that always gives a number. */

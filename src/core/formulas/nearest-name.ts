@@ -23,7 +23,7 @@ function editDistance(a: string, b: string): number {
 export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
 /** Gives from 0, for names with nothing in common, to 1, for names that differ only in case and punctuation. */
-export function likeness(first: string, second: string): number {
+export function nameSimilarity(first: string, second: string): number {
   const a = lettersOf(first).slice(0, MAX_COMPARED_LETTERS)
   const b = lettersOf(second).slice(0, MAX_COMPARED_LETTERS)
   return 1 - editDistance(a, b) / Math.max(a.length, b.length, 1)
@@ -32,7 +32,7 @@ export function likeness(first: string, second: string): number {
 /** Finds the name that was probably meant, if any is close enough. */
 export function nearestName(writtenName: string, names: string[]): string | null {
   const ranked = names
-    .map((name) => ({ name, similarity: likeness(writtenName, name) }))
+    .map((name) => ({ name, similarity: nameSimilarity(writtenName, name) }))
     .sort((a, b) => b.similarity - a.similarity)
   return ranked.length > 0 && ranked[0].similarity >= MIN_LIKENESS ? ranked[0].name : null
 }

@@ -1,7 +1,7 @@
 // Parses a formula's text into a tree, by precedence climbing, with a spreadsheet's order of operations.
 import { formatCount, quoted } from '../phrases'
 import { FormulaError, type Span } from './formula-error'
-import { isSign, type Token, tokensOf } from './tokens'
+import { isSign, type Token, tokenise } from './tokens'
 
 const MAX_LENGTH = 2000
 export const MAX_DEPTH = 64
@@ -24,7 +24,7 @@ export function parseFormula(text: string): Syntax {
     const excess = { from: MAX_LENGTH, to: text.length }
     throw new FormulaError(`A formula can have at most ${formatCount(MAX_LENGTH)} characters.`, excess)
   }
-  return new Parser(tokensOf(text)).parseAll()
+  return new Parser(tokenise(text)).parseAll()
 }
 
 export function tooDeepError(span: Span): FormulaError {

@@ -1,6 +1,6 @@
 import type { Rename } from '../table/read-options'
 import { resolveName } from './compile'
-import { bracketed, isSign, type Token, tokensOf } from './tokens'
+import { bracketed, isSign, type Token, tokenise } from './tokens'
 
 /** A bare word names a column, unless a bracket after it makes it a function. */
 function namesColumn({ kind }: Token, next: Token | undefined): boolean {
@@ -9,7 +9,7 @@ function namesColumn({ kind }: Token, next: Token | undefined): boolean {
 
 /** Rewrites a formula's text for a column that is renamed. `names` are all the table's names before that change. */
 export function withColumnRenamed(text: string, { from, to }: Rename, names: string[]): string {
-  const references = tokensOf(text).filter(
+  const references = tokenise(text).filter(
     (token, at, tokens) => namesColumn(token, tokens[at + 1]) && resolveName(token.value, names) === from
   )
   let renamed = text

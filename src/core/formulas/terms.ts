@@ -3,7 +3,7 @@ import { binary, constant, type Expression, type LevelInput, unary } from '../fe
 import { knownLevels } from '../features/source-column'
 import { quoted } from '../phrases'
 import { levelKey } from '../table/level-column'
-import { DAY } from '../table/parse-date'
+import { MILLISECONDS_PER_DAY } from '../table/parse-date'
 import { FormulaError, type Span } from './formula-error'
 
 /** A date is its days since 1970. A condition is a number too, which is 1 or 0. */
@@ -89,7 +89,7 @@ export function asNumber(argument: Argument): Expression {
 /** Gives the days since 1970 of a text such as 2024-01-31, or null if it is no such date. */
 function parseIsoDate(text: string): number | null {
   if (!/^\d{4}-\d\d-\d\d$/.test(text)) return null
-  const days = Date.parse(text) / DAY
+  const days = Date.parse(text) / MILLISECONDS_PER_DAY
   // JavaScript would take 30 February for a day in March.
   return Number.isInteger(days) && new Date(text).toISOString().startsWith(text) ? days : null
 }

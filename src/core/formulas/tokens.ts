@@ -56,7 +56,7 @@ function unknownCharacterError(text: string, from: number): FormulaError {
 }
 
 /** Splits a formula into tokens. The last one is always of the kind "end". */
-export function tokensOf(text: string): Token[] {
+export function tokenise(text: string): Token[] {
   const numberPattern = hasDecimalCommas(text) ? NUMBER.comma : NUMBER.point
   const rules: { kind: Token['kind']; pattern: RegExp; toValue(match: string): string }[] = [
     { kind: 'column', pattern: COLUMN, toValue: (match) => match.slice(1, -1).replaceAll(']]', ']') },

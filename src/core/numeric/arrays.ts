@@ -1,5 +1,5 @@
 /** Concatenates typed arrays into a new one of the same `Type`. */
-export function joined<Values extends Float64Array | Float32Array | Int32Array>(
+export function concatenate<Values extends Float64Array | Float32Array | Int32Array>(
   parts: Values[],
   Type: new (length: number) => Values
 ): Values {

@@ -36,6 +36,6 @@ export function categoryRange(levels: number): Range {
 }
 
 /** Makes an axis with one lane for each level of a category. */
-export function laneAxis(title: string, levels: string[]): Axis {
+export function categoryAxis(title: string, levels: string[]): Axis {
   return { title, levels, range: categoryRange(levels.length) }
 }

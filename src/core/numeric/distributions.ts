@@ -4,7 +4,7 @@ import betainc from '@stdlib/math-base-special-betainc'
 export const NORMAL_95 = 1.959963984540054
 
 /** Returns the two-sided p-value P(|T| ≥ |t|) under Student's t distribution. */
-export function studentTails(t: number, degreesOfFreedom: number): number {
+export function tTestPValue(t: number, degreesOfFreedom: number): number {
   return betainc(degreesOfFreedom / (degreesOfFreedom + t * t), degreesOfFreedom / 2, 0.5)
 }
 
@@ -19,14 +19,14 @@ function tQuantile(alpha: number, degreesOfFreedom: number): number {
   let high = LARGEST_QUANTILE
   while (high - low > 1e-12) {
     const middle = (low + high) / 2
-    if (studentTails(middle, degreesOfFreedom) > alpha) low = middle
+    if (tTestPValue(middle, degreesOfFreedom) > alpha) low = middle
     else high = middle
   }
   return high
 }
 
 /** Returns the 97.5% point of Student's t distribution, which a 95% interval needs. */
-export const student95 = (degreesOfFreedom: number): number => tQuantile(0.05, degreesOfFreedom)
+export const tQuantile95 = (degreesOfFreedom: number): number => tQuantile(0.05, degreesOfFreedom)
 
 /** Returns the z for which P(|Z| ≥ z) = `alpha` under the normal distribution. `alpha` must be 5% or less. */
 export const normalQuantile = (alpha: number): number => tQuantile(alpha, NEARLY_NORMAL)

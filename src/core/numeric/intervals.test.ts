@@ -1,18 +1,23 @@
 import { describe, expect, test } from 'vitest'
 import { mcNemar } from '../evaluate/paired-tests'
 import * as reference from '../evaluate/testing/reference'
-import { about, evaluationOf, numberTestPredictions, twoClasses } from '../evaluate/testing/test-predictions'
-import { binomialTest, student95, studentTails } from './distributions'
-import { type Dependence, independent, type Interval, wilson } from './intervals'
+import {
+  closeToDeep,
+  evaluationOf,
+  numberTestPredictions,
+  twoClasses
+} from '../evaluate/testing/test-predictions'
+import { binomialTest, tQuantile95, tTestPValue } from './distributions'
+import { type Dependence, independent, type Interval, wilsonInterval } from './intervals'
 import { seededRandom } from './random'
 
 test('distributions and Wilson’s interval agree with SciPy', () => {
-  for (const [freedom, point] of reference.student95) expect(student95(freedom)).toBeCloseTo(point, 7)
-  for (const [t, freedom, p] of reference.studentTails) expect(studentTails(t, freedom) / p).toBeCloseTo(1, 8)
+  for (const [freedom, point] of reference.student95) expect(tQuantile95(freedom)).toBeCloseTo(point, 7)
+  for (const [t, freedom, p] of reference.studentTails) expect(tTestPValue(t, freedom) / p).toBeCloseTo(1, 8)
   for (const [heads, tails, p] of reference.binomialTests)
     expect(binomialTest(heads, tails) / p).toBeCloseTo(1, 8)
   for (const [hits, rows, ...interval] of reference.wilson)
-    expect(wilson(hits / rows, rows)).toEqual(about(interval))
+    expect(wilsonInterval(hits / rows, rows)).toEqual(closeToDeep(interval))
 })
 
 describe('in repeated samples, a 95% interval holds the truth about 95% of the time', () => {
@@ -93,6 +98,6 @@ test('perfect groups count once each, and a single group says nothing', () => {
   const perfect = twoClasses([0, 1, 0, 1, 0, 1], [-1, 1, -1, 1, -1, 1])
   const lowest = (groups: number[]) =>
     evaluationOf(perfect, { groups: Int32Array.from(groups), inflation: 1 }).intervals.accuracy![0]
-  expect(lowest([0, 0, 1, 1, 2, 2])).toBeLessThan(wilson(1, 3)[0])
+  expect(lowest([0, 0, 1, 1, 2, 2])).toBeLessThan(wilsonInterval(1, 3)[0])
   expect(lowest([0, 0, 0, 0, 0, 0])).toBe(0)
 })

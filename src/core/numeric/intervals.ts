@@ -1,4 +1,4 @@
-import { NORMAL_95, student95 } from './distributions'
+import { NORMAL_95, tQuantile95 } from './distributions'
 import { meanOf, sumOf } from './statistics'
 
 export type Interval = [low: number, high: number]
@@ -18,7 +18,7 @@ export const independent: Dependence = { groups: null, inflation: 1 }
 export interface StandardError {
   error: number
   /** The degrees of freedom are one fewer than the groups, or than the rows if there are no groups. */
-  freedom: number
+  degreesOfFreedom: number
   /** Satterthwaite's degrees of freedom are fewer still where a few rows or groups hold most of the variance. */
   effectiveFreedom: number
   /** This is the skewness of the mean. */
@@ -33,19 +33,22 @@ export interface StandardError {
  *
  * Without groups, each row is a group.
  */
-export function errorOfMean(values: Float64Array, { groups, inflation }: Dependence): StandardError | null {
+export function standardErrorOfMean(
+  values: Float64Array,
+  { groups, inflation }: Dependence
+): StandardError | null {
   const groupCount = groups ? new Set(groups).size : values.length
   if (groupCount < 2) return null
   const totals = deviationsByGroup(values, groups)
   const squares = totals.reduce((sum, total) => sum + total * total, 0)
   // This is 0 if all groups hold equal shares of the variance, and nearly 1 if one holds all of it.
   const unevenness = totals.reduce((sum, total) => sum + ((total * total) / squares) ** 2, -1 / groupCount)
-  const freedom = groupCount - 1
+  const degreesOfFreedom = groupCount - 1
   return {
-    error: Math.sqrt((inflation * squares * groupCount) / freedom) / values.length,
-    freedom,
+    error: Math.sqrt((inflation * squares * groupCount) / degreesOfFreedom) / values.length,
+    degreesOfFreedom,
     skew: totals.reduce((sum, total) => sum + (total / Math.sqrt(squares)) ** 3, 0) || 0,
-    effectiveFreedom: unevenness > 0 ? Math.min(freedom, 2 / unevenness) : freedom
+    effectiveFreedom: unevenness > 0 ? Math.min(degreesOfFreedom, 2 / unevenness) : degreesOfFreedom
   }
 }
 
@@ -58,7 +61,7 @@ function deviationsByGroup(values: Float64Array, groups: Int32Array | null): Flo
 }
 
 /** Returns Wilson's score interval for a share of `trials`, which need not be a whole number. */
-export function wilson(share: number, trials: number): Interval {
+export function wilsonInterval(share: number, trials: number): Interval {
   if (trials === 0) return [0, 1]
   const shrinkage = NORMAL_95 ** 2 / trials
   const centre = share + shrinkage / 2
@@ -72,19 +75,23 @@ export function wilson(share: number, trials: number): Interval {
  * Returns how many independent rows these 0/1 values are worth, in an interval for their mean. That is Korn and
  * Graubard's effective sample size, and Kish's for weights. Where all values are equal, each group counts once.
  */
-export function effectiveRows(values: Float64Array, dependence: Dependence, weights?: Float64Array): number {
+export function effectiveSampleSize(
+  values: Float64Array,
+  dependence: Dependence,
+  weights?: Float64Array
+): number {
   const { groups, memory, inflation } = dependence
   const rows = weights ? kishSampleSize(weights) : values.length
   if (!groups) return rows / inflation
   const mean = meanOf(values, weights)
   const deviations = values.map((value, at) => (weights?.[at] ?? 1) * (value - mean))
-  const grouped = errorOfMean(deviations, { groups, inflation: 1 })
-  const ungrouped = errorOfMean(deviations, independent)
+  const grouped = standardErrorOfMean(deviations, { groups, inflation: 1 })
+  const ungrouped = standardErrorOfMean(deviations, independent)
   if (!grouped || !ungrouped) return 0
-  const rowsPerGroup = memory ?? rows / (grouped.freedom + 1)
+  const rowsPerGroup = memory ?? rows / (grouped.degreesOfFreedom + 1)
   const valuesDiffer = values.some((value) => value !== values[0])
   const designEffect = valuesDiffer ? (grouped.error / ungrouped.error) ** 2 : rowsPerGroup
-  const fewGroupsFactor = (NORMAL_95 / student95(grouped.freedom)) ** 2
+  const fewGroupsFactor = (NORMAL_95 / tQuantile95(grouped.degreesOfFreedom)) ** 2
   return (rows * fewGroupsFactor) / (Math.max(1, designEffect) * inflation)
 }
 
@@ -105,11 +112,11 @@ export function shareInterval(
   trials: number,
   dependence: Dependence
 ): Interval {
-  const standardError = errorOfMean(influences, dependence)
+  const standardError = standardErrorOfMean(influences, dependence)
   if (!standardError || !(trials > 0)) return [0, 1]
-  const variance = ((standardError.error * student95(standardError.effectiveFreedom)) / NORMAL_95) ** 2
+  const variance = ((standardError.error * tQuantile95(standardError.effectiveFreedom)) / NORMAL_95) ** 2
   const equivalentTrials = (share * (1 - share) + 1 / trials) / (variance + 1 / trials ** 2)
-  return wilson(share, equivalentTrials)
+  return wilsonInterval(share, equivalentTrials)
 }
 
 /** Returns an interval for the mean of independent shares, from the interval of each (Zou and Donner's variance recovery). */
@@ -130,11 +137,11 @@ export function logInterval(
   influences: Float64Array,
   dependence: Dependence
 ): Interval | null {
-  const standardError = errorOfMean(influences, dependence)
+  const standardError = standardErrorOfMean(influences, dependence)
   if (!standardError) return null
   if (value === 0) return [0, 0]
   const { error, skew, effectiveFreedom } = standardError
-  const criticalValue = student95(effectiveFreedom)
+  const criticalValue = tQuantile95(effectiveFreedom)
   const endAt = (side: -1 | 1): number => {
     // A sample that lacks the long tail understates both the mean and the variance, so the interval reaches
     // further on that side (Johnson 1978).

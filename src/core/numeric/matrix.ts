@@ -66,7 +66,7 @@ export function addRow(
  * Makes a function that gives any row's squared distance from a point. The point's dense columns may change
  * between calls, but its sparse ones may not.
  */
-export function distancesFrom(
+export function squaredDistancesFrom(
   { columns, values, sparse }: Matrix,
   point: Float64Array
 ): (row: number) => number {
@@ -112,7 +112,7 @@ export function takeMatrixRows(matrix: Matrix, rows: ArrayLike<number>): Matrix 
 }
 
 /** Returns a view of up to `maxRows` rows from `first` on, without a copy. */
-export function matrixRows(matrix: Matrix, first: number, maxRows: number): Matrix {
+export function sliceMatrixRows(matrix: Matrix, first: number, maxRows: number): Matrix {
   const { sparse } = matrix
   const rows = Math.min(maxRows, matrix.rows - first)
   const values = matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)

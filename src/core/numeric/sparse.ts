@@ -60,7 +60,7 @@ export function sparseSquaredNorm({ starts, values }: SparseColumns, row: number
 }
 
 /** Swaps rows and columns, so that each row of the result lists the rows that have one column. */
-export function transposed(sparse: SparseColumns): SparseColumns {
+export function transposeSparse(sparse: SparseColumns): SparseColumns {
   const rows = sparse.starts.length - 1
   const starts = new Int32Array(sparse.columns + 1)
   for (let at = sparse.starts[0]; at < sparse.starts[rows]; at++) starts[sparse.indexes[at] + 1]++

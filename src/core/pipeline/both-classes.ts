@@ -7,7 +7,7 @@ import { stratifiedSample } from '../splits/split'
 import { hasClasses } from '../tasks/by-task'
 import { ranksBetterThanChance } from '../tasks/signal'
 import { evidenceFor } from '../tasks/test-predictions'
-import { LEAST_FOUND_SHARE } from '../tasks/threshold-counts'
+import { MIN_FOUND_SHARE } from '../tasks/threshold-counts'
 import { unreported, type Work } from '../work'
 import { innerSplits, testFolds } from './folds'
 import type { PredictorWithData } from './model'
@@ -55,8 +55,8 @@ export async function thresholdForBothClasses(
   // The share of the rows that are predicted as positive should lie between these two.
   const [negatives, positives] = fittedTarget.counts
   const positiveShare = positives / (negatives + positives)
-  const minShare = LEAST_FOUND_SHARE * positiveShare
-  const maxShare = 1 - LEAST_FOUND_SHARE * (1 - positiveShare)
+  const minShare = MIN_FOUND_SHARE * positiveShare
+  const maxShare = 1 - MIN_FOUND_SHARE * (1 - positiveShare)
   const predictedShare = meanOf(predictions.labels)
   // A threshold that gets halfway there is not worth three more fits.
   if (predictedShare > minShare / 2 && 1 - predictedShare > (1 - maxShare) / 2) return null

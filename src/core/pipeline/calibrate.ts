@@ -1,7 +1,7 @@
 // Turns scores into probabilities, by fitting a sigmoid to each machine's out-of-fold scores.
 import type { Split } from '../splits/split'
 import { classPairs, type DecisionRule, predictedClasses, type Sigmoid } from '../tasks/fitted-target'
-import { LEAST_CLASS_ROWS } from '../tasks/target'
+import { MIN_CLASS_ROWS } from '../tasks/target'
 import type { Work } from '../work'
 import { fitFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
 import type { FitNote } from './notes'
@@ -26,8 +26,8 @@ type MachineSample = [negatives: ScoredRow[], positives: ScoredRow[]]
 export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Promise<CalibrationResult> {
   const { rows, settings } = solved
   const { classes, counts, weights } = solved.fittedTarget
-  const hasEnoughRows = (label: number): boolean => counts[label] >= LEAST_CLASS_ROWS
-  const scarce = { classes: classes.filter((_, label) => !hasEnoughRows(label)), least: LEAST_CLASS_ROWS }
+  const hasEnoughRows = (label: number): boolean => counts[label] >= MIN_CLASS_ROWS
+  const scarce = { classes: classes.filter((_, label) => !hasEnoughRows(label)), least: MIN_CLASS_ROWS }
   if (classes.length - scarce.classes.length < 2)
     return uncalibrated({ code: 'no-probabilities', cause: 'rows', ...scarce })
 

@@ -2,7 +2,7 @@
 import { MarginError } from '../errors'
 import { featuresReadAsLevels } from '../features/codes'
 import { makesCategory, type Transform } from '../features/transform'
-import { among, findNamed, placeOf, without } from '../named'
+import { among, findNamed, indexOfName, without } from '../named'
 import { counted, quoted, quotedList } from '../phrases'
 import { badSettings, type FitSettings } from '../settings/settings'
 import { type Column, columnNamed, computedFrom, hasLevels, type Table } from '../table/table'
@@ -81,7 +81,7 @@ export function checkTransforms(table: Table, target: Target, { transforms, feat
   for (const transform of transforms) {
     let fault: string | null = null
     if (transform.column === target.name) fault = targetTransformFault(transform, target)
-    else if (placeOf(features, transform.column) >= 0) fault = namedLevelsFault(transform, table)
+    else if (indexOfName(features, transform.column) >= 0) fault = namedLevelsFault(transform, table)
     if (fault === null) continue
     const others = transforms.filter((other) => other !== transform)
     throw badSettings(fault, { label: 'Drop the transform', change: { transforms: others } })

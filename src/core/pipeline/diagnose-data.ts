@@ -8,7 +8,7 @@ import { hasClasses } from '../tasks/by-task'
 import { extremeValues, mistypedRows } from '../tasks/extreme-values'
 import { type ClassTarget, type NumberTarget, RARE_SHARE, type Target } from '../tasks/target'
 import type { Work } from '../work'
-import type { UnwordedModel } from './model'
+import type { ModelWithoutWarnings } from './model'
 import type { FitNote } from './notes'
 
 const MANY_CLASSES = 50
@@ -39,7 +39,10 @@ export function checkExtremeTarget(target: NumberTarget): FitNote[] {
 }
 
 /** Notes classes that training lacks or has only once, very many classes, and a rare class that has no extra weight. */
-export function checkClasses(target: ClassTarget, { fittedTarget, settings }: UnwordedModel): FitNote[] {
+export function checkClasses(
+  target: ClassTarget,
+  { fittedTarget, settings }: ModelWithoutWarnings
+): FitNote[] {
   if (!hasClasses(fittedTarget)) return []
   const { classes, counts } = fittedTarget
   const notes: FitNote[] = []

@@ -2,7 +2,7 @@
 import { sparseVariance } from '../numeric/matrix'
 import { isRadial, kernelAt } from '../svm/kernel'
 import { isOnBasis, type Svm } from '../svm/svm'
-import type { UnwordedModel } from './model'
+import type { ModelWithoutWarnings } from './model'
 import type { FitNote } from './notes'
 
 const NEARLY_ALL = 0.9
@@ -11,7 +11,7 @@ const MIN_ROWS = 20
 const NEGLIGIBLE_KERNEL_VALUE = Math.exp(-20)
 
 /** Such a model either memorises its rows, which γ causes, or fits them too loosely, which `otherCause` does. */
-export function checkSupportVectors(model: UnwordedModel, otherCause: 'cost' | 'epsilon'): FitNote[] {
+export function checkSupportVectors(model: ModelWithoutWarnings, otherCause: 'cost' | 'epsilon'): FitNote[] {
   const { svm, settings, data } = model
   const { kernel, vectors } = svm
   if (data.trainingRows.length < MIN_ROWS || isOnBasis(svm)) return []

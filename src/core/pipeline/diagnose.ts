@@ -15,7 +15,7 @@ import {
 } from './diagnose-data'
 import { checkSupportVectors } from './diagnose-support'
 import { solverStatus } from './facts'
-import { isFinished, type UnwordedModel } from './model'
+import { isFinished, type ModelWithoutWarnings } from './model'
 import type { FitNote } from './notes'
 import { predictRows } from './predict'
 import type { FitContext } from './training'
@@ -25,7 +25,11 @@ const NEGATIVE_CHECK_ROWS = 1000
 const ONE_CLASS_CHECK_ROWS = [64, 1000, 20_000]
 
 /** Runs the checks that apply to the model's task. The most important notes come first. */
-export async function diagnose(model: UnwordedModel, context: FitContext, work: Work): Promise<FitNote[]> {
+export async function diagnose(
+  model: ModelWithoutWarnings,
+  context: FitContext,
+  work: Work
+): Promise<FitNote[]> {
   const { table } = context
   const { preparation, settings, svm } = model
   const rows = model.data.trainingRows
@@ -70,7 +74,11 @@ function checkUnrankedRows(count: number): FitNote[] {
 }
 
 /** Notes predictions below 0 where no training value was. A logarithm or a floor rules them out. */
-async function checkNegativePredictions(model: UnwordedModel, table: Table, work: Work): Promise<FitNote[]> {
+async function checkNegativePredictions(
+  model: ModelWithoutWarnings,
+  table: Table,
+  work: Work
+): Promise<FitNote[]> {
   const { fittedTarget, data, settings } = model
   if (!isRegression(fittedTarget) || !fittedTarget.neverNegative || fittedTarget.log || fittedTarget.floored)
     return []
@@ -81,7 +89,7 @@ async function checkNegativePredictions(model: UnwordedModel, table: Table, work
 
 /** Notes a classifier that gives all of its training rows the same class. */
 export async function checkOneClassPredicted(
-  model: UnwordedModel,
+  model: ModelWithoutWarnings,
   table: Table,
   work: Work
 ): Promise<FitNote[]> {

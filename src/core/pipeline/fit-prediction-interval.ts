@@ -1,13 +1,18 @@
 // Conformal prediction intervals (Lei and others 2018). Each out-of-fold error is divided by a fitted error size, and
 // the quantiles of the results say how many error sizes an interval must reach on each side.
 import { valuesAt } from '../numeric/arrays'
-import { effectiveRows, independent } from '../numeric/intervals'
+import { effectiveSampleSize, independent } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { sumOf } from '../numeric/statistics'
 import type { Split } from '../splits/split'
 import { allRows } from '../table/table'
 import { isRegression } from '../tasks/by-task'
-import { asSolved, type PredictionInterval, scoreOf, valuesFromScores } from '../tasks/fitted-target'
+import {
+  withoutFactorAndFloor,
+  type PredictionInterval,
+  scoreFromValue,
+  valuesFromScores
+} from '../tasks/fitted-target'
 import { type Ramp, sumOfRamps } from '../tasks/rule-expression'
 import type { Work } from '../work'
 import { CALIBRATION_FOLDS } from './calibrate'
@@ -38,9 +43,9 @@ export async function fitPredictionInterval(
   const matrixRows = sampleRows(usableMatrixRows, MAX_ERRORS, seededRandom(settings.seed, 'range'))
   const tableRows = matrixRows.map((at) => rows[at])
   const scores = valuesAt(scoresByRow, tableRows)
-  const errors = scores.map((score, at) => scoreOf(fittedTarget, target.values[tableRows[at]]) - score)
+  const errors = scores.map((score, at) => scoreFromValue(fittedTarget, target.values[tableRows[at]]) - score)
   const weights = target.weights ? valuesAt(target.weights, tableRows) : errors.map(() => 1)
-  const errorCount = effectiveRows(errors, independent, weights)
+  const errorCount = effectiveSampleSize(errors, independent, weights)
   const minErrors = minErrorsFor(share)
   if (errorCount < minErrors) return { notes: [{ code: 'no-range', least: minErrors }] }
 
@@ -62,13 +67,13 @@ function minErrorsFor(share: number): number {
 
 /** Gives each table row's out-of-fold score, or NaN. Each fold scales its target differently, so all are converted. */
 function outOfFoldScores(solved: SolvedFit<'regress'>, splits: Split[], folds: FoldFit[]): Float64Array {
-  const finalUnits = asSolved(solved.fittedTarget)
+  const finalUnits = withoutFactorAndFloor(solved.fittedTarget)
   const scoresByRow = new Float64Array(solved.table.rowCount).fill(NaN)
   for (const { fold, scores, fittedTarget } of folds) {
     if (!scores || !isRegression(fittedTarget)) continue
-    const values = valuesFromScores(asSolved(fittedTarget), scores)
+    const values = valuesFromScores(withoutFactorAndFloor(fittedTarget), scores)
     splits[fold].test.forEach((row, at) => {
-      scoresByRow[row] = scoreOf(finalUnits, values[at])
+      scoresByRow[row] = scoreFromValue(finalUnits, values[at])
     })
   }
   return scoresByRow

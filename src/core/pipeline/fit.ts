@@ -4,7 +4,7 @@ import { MarginError } from '../errors'
 import { withCodesAsLevels } from '../features/codes'
 import { takenColumns } from '../settings/change'
 import { checkGoal } from '../settings/goal'
-import { affecting, agreeIn, checkSettings, type FitSettings } from '../settings/settings'
+import { settingsAffecting, agreeIn, checkSettings, type FitSettings } from '../settings/settings'
 import { holdoutSplit, splitColumns, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
@@ -18,7 +18,7 @@ import { thresholdForBothClasses } from './both-classes'
 import { checkCodes, checkFeatures, checkFormulas, checkTaskSettings, checkTransforms } from './check-fit'
 import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
-import type { Model, PredictorWithData, Provenance, UnwordedModel } from './model'
+import type { Model, PredictorWithData, Provenance, ModelWithoutWarnings } from './model'
 import type { FitNote } from './notes'
 import { summariseOutliers, thresholdForShare } from './outliers'
 import type { FitContext } from './training'
@@ -91,7 +91,7 @@ export async function fitModel(
   uncheckedSettings: FitSettings,
   { engine, work }: { engine: Engine; work: Work },
   options: FitOptions = {}
-): Promise<{ model: UnwordedModel; notes: FitNote[] }> {
+): Promise<{ model: ModelWithoutWarnings; notes: FitNote[] }> {
   const plan = planFit(source.table, uncheckedSettings, engine)
   const { table, target, settings } = plan
   const data = provenanceOf(source.name, plan)
@@ -137,7 +137,7 @@ function hasSameTrainingRows(earlier: Model, data: Provenance, settings: FitSett
   return (
     earlier.data.fingerprint === data.fingerprint &&
     canonicalJson(earlier.data.formulas ?? []) === canonicalJson(data.formulas ?? []) &&
-    agreeIn([...affecting('target'), 'positive'], earlier.settings, settings) &&
+    agreeIn([...settingsAffecting('target'), 'positive'], earlier.settings, settings) &&
     rows.length === data.trainingRows.length &&
     rows.every((row, index) => row === data.trainingRows[index])
   )

@@ -5,7 +5,7 @@ import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split } from '../splits/split'
 import type { Sweep, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
-import { canTrainOn, interpret, testPredictionsOf } from '../tasks/tasks'
+import { canTrainOn, predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
 import { learnScales } from './learn-scales'
@@ -131,7 +131,9 @@ export async function testFolds(
   const fits = await fitFolds(context, splits, () => settings, work)
   return fits.flatMap(({ fold, scores, fittedTarget }) => {
     const rule = { fittedTarget, calibration: null, threshold: 0 }
-    return scores ? [testPredictionsOf(context.target, splits[fold].test, interpret(rule, scores))] : []
+    return scores
+      ? [testPredictionsOf(context.target, splits[fold].test, predictFromScores(rule, scores))]
+      : []
   })
 }
 

@@ -8,7 +8,7 @@ import { valuesAt } from '../numeric/arrays'
 import { type Matrix, takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanAndDeviation, quantilesOf, sumOf } from '../numeric/statistics'
-import { affecting, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
+import { settingsAffecting, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
 import type { Problem } from '../svm/engine'
 import { dot } from '../svm/linear'
 import { estimateSeconds } from '../svm/parallel/estimate'
@@ -111,7 +111,7 @@ export async function learnScales(
   if (roundCount === 0) return null
   const cache = roundsByRows.get(rows) ?? new Map<string, Float64Array[]>()
   const relevantSettings = pickSettings(settings, [
-    ...affecting('features', 'holdout'),
+    ...settingsAffecting('features', 'holdout'),
     'positive',
     'weightBy'
   ])

@@ -65,7 +65,7 @@ export async function learn(
 
   const problem = problemFor(training, settings)
   if (settings.gamma === null) problem.kernel = await widenOutlierKernel(engine, problem, settings.seed, work)
-  const solving = stage(work, 0, hasFoldsOfItsOwn(settings, target) ? SOLVE_SHARE : 1)
+  const solving = stage(work, 0, ruleNeedsInnerFolds(settings, target) ? SOLVE_SHARE : 1)
   const started = now()
   let svm: Svm
   try {
@@ -82,7 +82,7 @@ export async function learn(
 }
 
 /** True if the decision rule is learnt from further fits: for probabilities, for intervals, or to match the total. */
-export function hasFoldsOfItsOwn(settings: FitSettings, target: Pick<Target, 'task'>): boolean {
+export function ruleNeedsInnerFolds(settings: FitSettings, target: Pick<Target, 'task'>): boolean {
   return innerFoldsOf(settings, target.task).length > 0
 }
 

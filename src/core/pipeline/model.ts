@@ -62,4 +62,4 @@ export function tableRowOfVector(model: Pick<Model, 'data' | 'svm'>, vector: num
 }
 
 /** A model as the pipeline gives it, before its notes are put into words. */
-export type UnwordedModel = Omit<Model, 'warnings'>
+export type ModelWithoutWarnings = Omit<Model, 'warnings'>

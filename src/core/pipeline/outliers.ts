@@ -10,9 +10,9 @@ import { allRows, MISSING, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { type FittedOutliers, type KnownCases, outlierClasses } from '../tasks/fitted-target'
 import { metrics } from '../tasks/metrics'
-import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
+import { DEFAULT_OUTLIER_SHARE } from '../tasks/outliers'
 import { type ClassTarget, countByClass, type OutlierTarget } from '../tasks/target'
-import { interpret, testPredictionsOf } from '../tasks/tasks'
+import { predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
 import { type PredictorWithData, tableRowOfVector } from './model'
 import { predictRows } from './predict'
@@ -64,7 +64,7 @@ export async function widenOutlierKernel(
 }
 
 /** Maps each support vector's table row to how much it lowers its own score: λ k(x, x) / ρ, where k(x, x) = 1. */
-export function ownSupport(model: PredictorWithData): Map<number, number> {
+export function selfSupportByRow(model: PredictorWithData): Map<number, number> {
   const { vectors, coefficients } = model.svm.machines[0]
   return new Map(Array.from(vectors, (vector, at) => [tableRowOfVector(model, vector), -coefficients[at]]))
 }
@@ -78,7 +78,7 @@ async function scoreAsNew(
 ): Promise<Float64Array> {
   const predictions = await predictRows(model, table, rows, work)
   if (!hasClasses(predictions) || !predictions.scores) return new Float64Array(0)
-  const supportByRow = ownSupport(model)
+  const supportByRow = selfSupportByRow(model)
   return predictions.scores.map((score, at) => score + (supportByRow.get(rows[at]) ?? 0))
 }
 
@@ -121,7 +121,7 @@ export async function thresholdForShare(
   settings: FitSettings,
   work: Work
 ): Promise<number | null> {
-  const wantedCount = Math.ceil((settings.nu ?? USUAL_OUTLIER_SHARE) * model.data.trainingRows.length)
+  const wantedCount = Math.ceil((settings.nu ?? DEFAULT_OUTLIER_SHARE) * model.data.trainingRows.length)
   const toleratedCount = 1.5 * wantedCount + 5
   if (settings.threshold !== null || model.svm.vectors.rows <= toleratedCount) return null
   const ranked = await rankVectors(model, table, work)
@@ -146,7 +146,7 @@ export async function summariseOutliers(
   const caseRows = rows.filter((row) => labels[row] === 1)
   const scores = await scoreAsNew(model, table, rows, work)
   const knownAsTarget = { ...flagged, labels, weights: target.weights }
-  const tested = testPredictionsOf(knownAsTarget, rows, interpret(model, scores))
+  const tested = testPredictionsOf(knownAsTarget, rows, predictFromScores(model, scores))
   const known: KnownCases = {
     column,
     mark,
@@ -154,8 +154,8 @@ export async function summariseOutliers(
     cases: caseRows.length,
     flagged: countByClass(flagged, rows)[1],
     found: countByClass(flagged, caseRows)[1],
-    rocAuc: metrics.rocAuc.of(tested),
-    averagePrecision: metrics.averagePrecision.of(tested)
+    rocAuc: metrics.rocAuc.compute(tested),
+    averagePrecision: metrics.averagePrecision.compute(tested)
   }
   return { ...summary, known }
 }

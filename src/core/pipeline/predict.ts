@@ -1,8 +1,8 @@
 import { encoderFor } from '../features/encode'
-import { type LazyRows, scoreInBatches } from '../svm/simd/decide'
+import { type LazyRows, scoreInBatches } from '../svm/simd/scoring'
 import type { Table } from '../table/table'
 import { joinPredictions, type Predictions } from '../tasks/predictions'
-import { interpret } from '../tasks/tasks'
+import { predictFromScores } from '../tasks/tasks'
 import type { Work } from '../work'
 import type { Predictor } from './model'
 
@@ -20,7 +20,7 @@ export async function predictRows(
   }
   const batches: Predictions[] = []
   await scoreInBatches(predictor.svm, source, work, (scores, _first, prepared) => {
-    batches.push(interpret(predictor, scores, prepared))
+    batches.push(predictFromScores(predictor, scores, prepared))
   })
   return joinPredictions(batches)
 }

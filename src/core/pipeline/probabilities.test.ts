@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { seededRandom } from '../numeric/random'
 import { allRows } from '../table/table'
 import type { ClassPredictions } from '../tasks/predictions'
-import { interpret } from '../tasks/tasks'
+import { predictFromScores } from '../tasks/tasks'
 import { unattended } from '../work'
 import { fitSigmoid } from './platt'
 import { predictRows } from './predict'
@@ -39,7 +39,7 @@ test('coupling recovers probabilities from their own pairwise odds', () => {
   const b = 0.5
   const c = 0.3
   const calibration = Array(3).fill({ slope: 1, intercept: 0 })
-  const result = interpret(
+  const result = predictFromScores(
     { fittedTarget: three, calibration, threshold: 0 },
     Float64Array.of(b / a, c / a, c / b).map(Math.log)
   ) as ClassPredictions
@@ -48,7 +48,7 @@ test('coupling recovers probabilities from their own pairwise odds', () => {
 })
 
 test('a tied vote goes to the larger summed score, and a clear vote to its winner', () => {
-  const result = interpret(
+  const result = predictFromScores(
     { fittedTarget: three, calibration: null, threshold: 0 },
     Float64Array.of(0.1, -0.2, 5, -0.1, -0.1, 900)
   )

@@ -62,7 +62,7 @@ describe('selection', () => {
       const accuracy = async (given: Partial<FitSettings>) => {
         const context = studyOf(table, given)
         const { tested } = await crossValidate(context, context.trainingRows, context.settings, unattended)
-        return tested && metrics.accuracy.of(tested)
+        return tested && metrics.accuracy.compute(tested)
       }
       const select = { method, count: 20 }
       expect(await accuracy({ select })).toBeLessThan(0.64)
@@ -81,7 +81,7 @@ describe('selection', () => {
       { ...context.settings, select: { method: 'top', count: 3 } },
       unattended
     )
-    expect(curve.points[2].score).toBe(tested && metrics.accuracy.of(tested))
+    expect(curve.points[2].score).toBe(tested && metrics.accuracy.compute(tested))
   })
 })
 

@@ -1,5 +1,5 @@
 import { type Preparation, sourceColumns } from '../features/preparation'
-import { rowKeys, tellsRowsApart } from '../table/row-keys'
+import { rowKeys, canTellRowsApart } from '../table/row-keys'
 import { type Column, columnNamed, type Table } from '../table/table'
 
 /** Lists the columns whose cells make up a row's key. */
@@ -14,5 +14,5 @@ export function trainingKeys(
   rows: Int32Array
 ): Int32Array | undefined {
   const columns = keyedColumns(preparation, table)
-  return tellsRowsApart(columns, rows) ? rowKeys(columns, rows).sort() : undefined
+  return canTellRowsApart(columns, rows) ? rowKeys(columns, rows).sort() : undefined
 }

@@ -60,7 +60,7 @@ function describeTrainingRows(
 }
 
 /** Prepares rows of the table that a model was fitted on. Its training rows come out as the solver saw them. */
-export function encodeOwnRows(model: Model, table: Table, target: Target, rows: Int32Array): Matrix {
+export function encodeFittedTableRows(model: Model, table: Table, target: Target, rows: Int32Array): Matrix {
   const { preparation, data, fittedTarget, settings } = model
   const trainingRows = describeTrainingRows({ table, target }, data.trainingRows, fittedTarget, settings)
   const matrix = encodeRows(preparation, table, rows)

@@ -1,19 +1,19 @@
 import { z } from 'zod'
 import { noteCodes } from './notes'
 
-export const MOST_REASONS = 20
-export const MOST_TOP_ROWS = 1e9
+export const MAX_REASONS = 20
+export const MAX_TOP_ROWS = 1e9
 
 /**
  * Asks for this many rows, from the highest prediction down. For classes, those are the rows most likely to be
  * of the class `label`.
  */
 export const topSchema = z.object({
-  rows: z.number().int().min(1).max(MOST_TOP_ROWS),
+  rows: z.number().int().min(1).max(MAX_TOP_ROWS),
   label: z.number().int().nonnegative()
 })
 
-export type Top = z.infer<typeof topSchema>
+export type TopRowsRequest = z.infer<typeof topSchema>
 
 /** A view says which of the scored rows the window lists, and in what order. */
 export const predictionViewSchema = z.object({
@@ -30,7 +30,7 @@ export const predictionViewSchema = z.object({
 
 export type PredictionView = z.infer<typeof predictionViewSchema>
 
-export const wholeView: PredictionView = {
+export const unfilteredView: PredictionView = {
   sort: null,
   top: null,
   search: '',

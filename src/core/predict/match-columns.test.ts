@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { nameGiver } from './name-giver'
+import { uniqueNamer } from './unique-names'
 import { columnSuggester, matchColumns } from './match-columns'
 
 test('case and padding are forgiven where one pairing is left', () => {
@@ -35,7 +35,7 @@ test('a free column that differs only in punctuation is suggested', () => {
 })
 
 test('an added column never takes a name that is in use', () => {
-  expect(['score', 'score', 'note'].map(nameGiver(['Score', 'score_2']))).toEqual([
+  expect(['score', 'score', 'note'].map(uniqueNamer(['Score', 'score_2']))).toEqual([
     'score_3',
     'score_4',
     'note'

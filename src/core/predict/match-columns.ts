@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { usage } from '../errors'
 import { lettersOf } from '../formulas/nearest-name'
-import { placeOf, without } from '../named'
+import { indexOfName, without } from '../named'
 import { quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Rename } from '../table/read-options'
@@ -27,10 +27,10 @@ function findNames(wanted: string[], names: string[]): (number | null)[] {
   const namesByKey = Map.groupBy(without(names, wanted), nameKey)
   const wantedByKey = Map.groupBy(without(wanted, names), nameKey)
   return wanted.map((name) => {
-    if (placeOf(names, name) >= 0) return placeOf(names, name)
+    if (indexOfName(names, name) >= 0) return indexOfName(names, name)
     const similar = namesByKey.get(nameKey(name))
     const unambiguous = similar?.length === 1 && wantedByKey.get(nameKey(name))?.length === 1
-    return unambiguous ? placeOf(names, similar[0]) : null
+    return unambiguous ? indexOfName(names, similar[0]) : null
   })
 }
 
@@ -38,10 +38,10 @@ function findNames(wanted: string[], names: string[]): (number | null)[] {
  * Returns a function that respells a typed name as the table spells it. A name that fits no column, or several,
  * is left as it is.
  */
-export function spellerFor(names: string[]): (typed: string) => string {
+export function columnNameResolver(names: string[]): (typed: string) => string {
   let byKey: Map<string, string[]> | undefined
   return (typed) => {
-    if (placeOf(names, typed) >= 0) return typed
+    if (indexOfName(names, typed) >= 0) return typed
     byKey ??= Map.groupBy(names, nameKey)
     const similar = byKey.get(nameKey(typed))
     return similar?.length === 1 ? similar[0] : typed
@@ -53,9 +53,9 @@ export function spellerFor(names: string[]): (typed: string) => string {
  * model".
  */
 function columnFinder(names: string[], owner: string): (typed: string) => number {
-  const respell = spellerFor(names)
+  const respell = columnNameResolver(names)
   return (typed) => {
-    const index = placeOf(names, respell(typed))
+    const index = indexOfName(names, respell(typed))
     if (index >= 0) return index
     throw usage(
       `${owner} has no column named “${typed}”. Its columns are ${quotedList(names, 12)}.`,
@@ -81,8 +81,8 @@ export function matchColumns(
     matches[findInModel(name)] = column === null ? 'all-missing' : findInInput(column)
   const claimed = new Set(matches)
   for (const { from, to } of remembered) {
-    const wantedIndex = placeOf(wanted, to)
-    const inputIndex = placeOf(names, from)
+    const wantedIndex = indexOfName(wanted, to)
+    const inputIndex = indexOfName(names, from)
     if (matches[wantedIndex] !== null || inputIndex < 0 || claimed.has(inputIndex)) continue
     matches[wantedIndex] = inputIndex
     claimed.add(inputIndex)

@@ -18,9 +18,9 @@ export interface TargetEvaluation {
    */
   unweighted?: string | null
   /** This many of the known rows were kept for evaluation. Of a long input, only the first are kept. */
-  judgedRows: number
+  evaluatedRows: number
   /** This counts the kept rows that the model was trained on, and gives the goal's metric on those. */
-  learnt: { rows: number; score: number | null } | null
+  trainingOverlap: { rows: number; metric: number | null } | null
   /** These labels are none of the model's classes. The commonest comes first. */
   unknownLabels: { label: string; rows: number }[]
 }

@@ -10,9 +10,9 @@ export interface LeakMark {
   equal: boolean
   className: string
   /** The share of that class's rows that are marked. */
-  ownShare: number
+  shareInClass: number
   /** The share of the other rows that are marked. */
-  otherShare: number
+  shareInOthers: number
 }
 
 /** One way in which a column might mark a class, and what it takes to count as leakage. */
@@ -109,8 +109,8 @@ export function findLeakMark(
       cell: cellAt(column, exampleRow),
       equal,
       className: target.classes[label],
-      ownShare: markedShareOf(rows.filter((row) => target.labels[row] === label)),
-      otherShare: markedShareOf(rows.filter((row) => target.labels[row] !== label))
+      shareInClass: markedShareOf(rows.filter((row) => target.labels[row] === label)),
+      shareInOthers: markedShareOf(rows.filter((row) => target.labels[row] !== label))
     }
   }
   return null

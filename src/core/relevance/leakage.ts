@@ -7,7 +7,7 @@ import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Column, hasLevels } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
-import { type ClassTarget, noTarget, type NumberTarget, type Target } from '../tasks/target'
+import { type ClassTarget, refuseWithoutTarget, type NumberTarget, type Target } from '../tasks/target'
 import { unreported, unstoppable, type Work } from '../work'
 import { findLeakMark, type LeakMark } from './leak-marks'
 import { rankByRelevance } from './relevance'
@@ -113,7 +113,7 @@ function hashSample(target: Target, rows: Int32Array): number {
   const answers = byTask<Target, ArrayLike<number>>(target, {
     classify: ({ labels }) => labels,
     regress: ({ values }) => values,
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
   // The length of the task's name tells labels from numbers that happen to be equal.
   let hash = target.task.length
@@ -141,7 +141,7 @@ async function determinesTarget(
       const otherRelevances = await measureRelevances(others, sample, work)
       return otherRelevances.every((other) => other < STRONG_RELEVANCE)
     },
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 }
 

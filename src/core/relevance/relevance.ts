@@ -11,7 +11,7 @@ import { valuesAt } from '../numeric/arrays'
 import { stratifiedSample } from '../splits/split'
 import { type Column, hasLevels } from '../table/table'
 import { byTask } from '../tasks/by-task'
-import { noTarget, type Target } from '../tasks/target'
+import { refuseWithoutTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
 import { groupByLevel, groupByQuantile, MOST_GROUPS, REST_GROUP } from './grouping'
 import type { TrainingRows } from './training-rows'
@@ -143,7 +143,7 @@ function explainedShare(
 
 function responseOf(target: Target, rows: Int32Array): Response {
   const { width, slots, amounts } = byTask(target, {
-    outliers: noTarget,
+    outliers: refuseWithoutTarget,
     classify: ({ classes, labels }): Pick<Response, 'width' | 'slots' | 'amounts'> => ({
       width: classes.length,
       slots: rows.map((row) => labels[row]),

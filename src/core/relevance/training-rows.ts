@@ -1,7 +1,7 @@
 import { sampleRows, seededRandom } from '../numeric/random'
 import type { Table } from '../table/table'
 import { byTask } from '../tasks/by-task'
-import { countByClass, noTarget, type Target } from '../tasks/target'
+import { countByClass, refuseWithoutTarget, type Target } from '../tasks/target'
 
 /** The rows in which columns may be compared with the target. They never include the holdout. */
 export interface TrainingRows {
@@ -30,6 +30,6 @@ export function evenSample({ target, rows }: TrainingRows, size: number): Int32A
         return isTaken
       })
     },
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 }

@@ -16,7 +16,7 @@ import type { Engine, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
 import { metricInWords, type MetricName } from '../tasks/metrics'
 import { isNearlyConstant } from '../tasks/signal'
-import { interpret, testPredictionsOf } from '../tasks/tasks'
+import { predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { unreported, type Work } from '../work'
 
@@ -98,7 +98,7 @@ export async function evaluateCandidates(
           costIndex: fit.cost,
           gammaIndex: fit.kernel,
           predictions:
-            scores && testPredictionsOf(context.target, splits[fold].test, interpret(rule, scores)),
+            scores && testPredictionsOf(context.target, splits[fold].test, predictFromScores(rule, scores)),
           converged,
           failure,
           supportVectors

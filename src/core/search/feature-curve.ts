@@ -1,7 +1,13 @@
 // How a model's cross-validated metric depends on the number of features that it keeps.
 import { cancelled, MarginError } from '../errors'
-import { joinFolds, type OutOfFold, partsOf, testSplits, withThreshold } from '../evaluate/cross-validation'
-import { errorOfMean, independent } from '../numeric/intervals'
+import {
+  joinFolds,
+  type OutOfFold,
+  predictionsByFold,
+  testSplits,
+  withThreshold
+} from '../evaluate/cross-validation'
+import { standardErrorOfMean, independent } from '../numeric/intervals'
 import { counted } from '../phrases'
 import type { FitPlan } from '../pipeline/fit'
 import { mapFolds, trainableFolds } from '../pipeline/folds'
@@ -123,8 +129,10 @@ export async function featureCurve(
 /** Gives null unless every fold was fitted, since a point on fewer rows could not be compared with the rest. */
 function measurePoint(outOfFold: OutOfFold, count: number, metric: MetricName): CurvePoint | null {
   if (!outOfFold.tested || outOfFold.failures.length > 0) return null
-  const score = metrics[metric].of(outOfFold.tested)
+  const score = metrics[metric].compute(outOfFold.tested)
   if (score === null) return null
-  const byFold = partsOf(outOfFold).flatMap((predictions) => metrics[metric].of(predictions) ?? [])
-  return { count, score, error: errorOfMean(Float64Array.from(byFold), independent)?.error ?? 0 }
+  const byFold = predictionsByFold(outOfFold).flatMap(
+    (predictions) => metrics[metric].compute(predictions) ?? []
+  )
+  return { count, score, error: standardErrorOfMean(Float64Array.from(byFold), independent)?.error ?? 0 }
 }

@@ -10,7 +10,7 @@ import { type Split, stratifiedSample } from '../splits/split'
 import { hasClasses } from '../tasks/by-task'
 import { thresholdFor } from '../tasks/class-rule'
 import { type Goal, metrics } from '../tasks/metrics'
-import { matchedToTotal } from '../tasks/regression'
+import { scaleFoldsToTotal } from '../tasks/regression'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { bestCandidates, inSubgrid } from './candidates'
@@ -24,7 +24,7 @@ import {
   type StepBudget
 } from './evaluator'
 import { type FoldResult, FoldResults } from './fold-results'
-import { type Block, openingBlocks, refiningBlocks, type SubgridState, wideningBlocks } from './grid'
+import { type Block, buildInitialGrid, refiningBlocks, type SubgridState, wideningBlocks } from './grid'
 import type { SearchOptions } from './options'
 import type { FinishedGridSearch, GridSearch } from './record'
 import { MOST_WIDENINGS, widenGrid } from './widening'
@@ -52,7 +52,11 @@ export async function searchGrid(
   const { trainingRows, settings, options } = plan
   const rows = stratifiedSample(target, trainingRows, options.mostRows ?? Infinity, settings.seed)
   const withSelection = await selectFeatures(context, rows, settings, work)
-  const initialBlocks = openingBlocks(prepareTraining(table, target, rows, withSelection), settings, options)
+  const initialBlocks = buildInitialGrid(
+    prepareTraining(table, target, rows, withSelection),
+    settings,
+    options
+  )
   const splits = trainableFolds(context, rows, settings)
   return new GridSearchStrategy(context, { ...plan, rows, splits, initialBlocks }, onUpdate).run()
 }
@@ -139,15 +143,15 @@ class GridSearchStrategy {
   private measure(fitted: TestPredictions | null): Pick<FoldResult, 'score' | 'rocAuc'> {
     if (!fitted) return { score: null, rocAuc: null }
     const { settings, metric } = this.setup
-    const predictions = settings.total === 'match' ? matchedToTotal([fitted])[0] : fitted
+    const predictions = settings.total === 'match' ? scaleFoldsToTotal([fitted])[0] : fitted
     if (!hasClasses(predictions) || !predictions.scores) {
-      return { score: metrics[metric].of(predictions), rocAuc: null }
+      return { score: metrics[metric].compute(predictions), rocAuc: null }
     }
     // A constant model ranks nothing, so its scores are flattened.
     const measured = isConstantModel(settings, predictions)
       ? { ...predictions, scores: predictions.scores.map(() => 0) }
       : predictions
-    return { score: metrics[metric].of(measured), rocAuc: metrics.rocAuc.of(measured) }
+    return { score: metrics[metric].compute(measured), rocAuc: metrics.rocAuc.compute(measured) }
   }
 
   private subgridStates(): SubgridState[] {

@@ -74,7 +74,7 @@ function initialGammas(kernel: KernelKind, { defaultGamma }: Training): number[]
 }
 
 /** The initial grid is seven by seven for each subgrid. The scale of the prepared rows places it, so that it suits unscaled data too. */
-export function openingBlocks(training: Training, settings: FitSettings, options: SearchOptions): Block[] {
+export function buildInitialGrid(training: Training, settings: FitSettings, options: SearchOptions): Block[] {
   const { formulation } = training
   const targetSpread = 'targets' in formulation ? meanAndDeviation(formulation.targets).deviation || 1 : null
   return subgridsFor(settings, options, targetSpread).flatMap((subgrid) => {

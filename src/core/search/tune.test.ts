@@ -5,7 +5,7 @@ import { planFit } from '../pipeline/fit'
 import { evaluateModel, fit, noisyTable, sampleTable, settingsFor, tableOf } from '../pipeline/testing/tables'
 import { selectionMethods } from '../settings/selection'
 import type { FitSettings } from '../settings/settings'
-import { carriedTo, tuningEffect } from '../settings/tuned'
+import { carrySettingsTo, tuningEffect } from '../settings/tuned'
 import { foldSplits } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { localEngine } from '../svm/parallel/local-engine'
@@ -65,7 +65,7 @@ describe('the search', () => {
         settings,
         unattended
       )
-      expect(score).toBeCloseTo((tested && metrics.accuracy.of(tested)) ?? NaN, 10)
+      expect(score).toBeCloseTo((tested && metrics.accuracy.compute(tested)) ?? NaN, 10)
     }
   })
 
@@ -239,7 +239,7 @@ describe('what the search may see', () => {
   test('a holdout is no longer unseen once the file is read with other rows', async () => {
     const search = await runTune(iris, species, {}, small)
     const settings = settingsFor(iris, species, { holdout: 0.2, folds: 3, ...changeFor(search, search.best) })
-    const holdoutOn = (table: Table) => tuningEffect(carriedTo(table, settings))?.holdout
+    const holdoutOn = (table: Table) => tuningEffect(carrySettingsTo(table, settings))?.holdout
     expect(holdoutOn({ ...iris, columns: iris.columns.slice(1) })).toBe('unseen')
     expect(holdoutOn(takeRows(iris, allRows(149)))).toBe('optimistic')
   })

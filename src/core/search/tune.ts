@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import { planFit } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
-import { goalOf, shapeOf } from '../settings/goal'
+import { goalOf, targetShapeOf } from '../settings/goal'
 import type { Candidate } from '../settings/search-record'
 import { applies, badSettings, type FitSettings, replacedByNu, settingTable } from '../settings/settings'
 import { foldSplits, type Split } from '../splits/split'
@@ -30,7 +30,7 @@ export async function tune(
   const fitPlan = planFit(table, { ...userSettings, cost: 1, gamma: null, tuned: null }, engine)
   const { settings, target, trainingRows, holdoutRows } = fitPlan
   checkOptions(options, settings, target)
-  const plan = { trainingRows, settings, options, metric: goalOf(settings, shapeOf(target)) }
+  const plan = { trainingRows, settings, options, metric: goalOf(settings, targetShapeOf(target)) }
 
   const isNested = holdoutRows.length === 0 && settings.folds > 0
   const mainShare = isNested ? 1 / (1 + NESTED_SEARCH_TIME * settings.folds) : 1

@@ -11,7 +11,7 @@ export interface TargetShape {
   counts?: number[]
 }
 
-export function shapeOf(target: Target): TargetShape {
+export function targetShapeOf(target: Target): TargetShape {
   return { task: target.task, counts: hasClasses(target) ? countByClass(target, target.rows) : [] }
 }
 

@@ -4,11 +4,11 @@ import { canonicalJson } from '../canonical-json'
 import { MarginError, type Remedy, type Warning } from '../errors'
 import { isRadial, type KernelKind } from '../svm/kernel'
 import { findsOutliers, type TaskName } from '../tasks/by-task'
-import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
+import { DEFAULT_OUTLIER_SHARE } from '../tasks/outliers'
 import type { Effect, Setting } from './setting'
-import { declared } from './table'
+import { settingDefinitions } from './table'
 
-type Definitions = typeof declared
+type Definitions = typeof settingDefinitions
 export type SettingName = keyof Definitions
 /** A value for every setting. */
 export type FitSettings = { [Name in SettingName]: Definitions[Name]['plainValue'] }
@@ -17,8 +17,8 @@ export type SettingWithEffect<Chosen extends Effect> = {
   [Name in SettingName]: Definitions[Name]['affects'] extends Chosen ? Name : never
 }[SettingName]
 
-export const settingTable: Record<SettingName, Setting<SettingName>> = declared
-export const settingNames = Object.keys(declared) as SettingName[]
+export const settingTable: Record<SettingName, Setting<SettingName>> = settingDefinitions
+export const settingNames = Object.keys(settingDefinitions) as SettingName[]
 
 function byName<Name extends SettingName>(names: Name[], valueOf: (name: Name) => unknown): object {
   return Object.fromEntries(names.map((name) => [name, valueOf(name)]))
@@ -27,21 +27,24 @@ function byName<Name extends SettingName>(names: Name[], valueOf: (name: Name) =
 export function schemaOf<Name extends SettingName>(
   names: Name[]
 ): z.ZodObject<{ [Each in Name]: Definitions[Each]['schema'] }> {
-  return z.object(byName(names, (name) => declared[name].schema)) as never
+  return z.object(byName(names, (name) => settingDefinitions[name].schema)) as never
 }
 
 export const fitSettingsSchema = schemaOf(settingNames)
-export const defaultSettings = byName(settingNames, (name) => declared[name].plainValue) as FitSettings
+export const defaultSettings = byName(
+  settingNames,
+  (name) => settingDefinitions[name].plainValue
+) as FitSettings
 
 /** The names of the settings that have one of these effects. */
-export function affecting<Chosen extends Effect>(...effects: Chosen[]): SettingWithEffect<Chosen>[] {
+export function settingsAffecting<Chosen extends Effect>(...effects: Chosen[]): SettingWithEffect<Chosen>[] {
   return settingNames.filter((name) =>
-    effects.includes(declared[name].affects as Chosen)
+    effects.includes(settingDefinitions[name].affects as Chosen)
   ) as SettingWithEffect<Chosen>[]
 }
 
 /** The stakes are what acting on a row costs and gains, and how many rows can be acted on. */
-export const stakeNames = affecting('worth')
+export const stakeNames = settingsAffecting('worth')
 export type Stakes = Pick<FitSettings, SettingWithEffect<'worth'>>
 
 export function hasStakes({ benefit, capacity }: Stakes): boolean {
@@ -85,7 +88,7 @@ const defaultsByTask: Record<TaskName, FitSettings> = {
   classify: defaultSettings,
   regress: defaultSettings,
   // Unusual rows are sought among all the rows, each judged without itself, so none need be set aside.
-  outliers: { ...defaultSettings, holdout: 0, folds: 0, nu: USUAL_OUTLIER_SHARE }
+  outliers: { ...defaultSettings, holdout: 0, folds: 0, nu: DEFAULT_OUTLIER_SHARE }
 }
 
 /** The plain values of all settings for a task. */
@@ -202,7 +205,7 @@ export function checkSettings(unchecked: unknown): FitSettings {
 
 /** Gives the sentence that refuses a value for one setting, or null if the value is valid. */
 export function refusalOf(name: SettingName, value: unknown): string | null {
-  return declared[name].schema.safeParse(value).error?.issues[0].message ?? null
+  return settingDefinitions[name].schema.safeParse(value).error?.issues[0].message ?? null
 }
 
 export type FitWarning = Warning<Partial<FitSettings>>

@@ -27,7 +27,7 @@ const stakeFields = {
 } as const
 
 /** Every setting, with its schema and its plain value. core/defaults/decide.ts chooses those that depend on the table. */
-export const declared = {
+export const settingDefinitions = {
   target: setting(z.string(), '', {
     label: 'Target',
     affects: 'target',

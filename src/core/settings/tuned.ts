@@ -4,7 +4,7 @@ import { fingerprint } from '../table/fingerprint'
 import type { Table } from '../table/table'
 import { withChange } from './change'
 import { searchedSettings, type SearchRecord } from './search-record'
-import { affecting, agreeIn, type FitSettings, pickSettings } from './settings'
+import { settingsAffecting, agreeIn, type FitSettings, pickSettings } from './settings'
 
 export interface TuningEffect {
   crossValidation: 'nested' | 'optimistic'
@@ -16,7 +16,7 @@ export interface TuningEffect {
 function splitSettings(settings: FitSettings): Omit<SearchRecord['rows'], 'data'> {
   const { split } = settings
   return {
-    ...pickSettings(settings, affecting('target', 'holdout', 'folds')),
+    ...pickSettings(settings, settingsAffecting('target', 'holdout', 'folds')),
     split: split.by === 'random' ? split.by : `${split.by}: ${splitColumns(split).join()}`
   }
 }
@@ -33,7 +33,7 @@ export function searchedRows(table: Table, settings: FitSettings): SearchRecord[
 }
 
 /** Carries settings to another reading of the file, where the same split may hold out other rows. */
-export function carriedTo(table: Table, settings: FitSettings): FitSettings {
+export function carrySettingsTo(table: Table, settings: FitSettings): FitSettings {
   const { tuned } = settings
   if (!tuned || tuned.rows.data === splitFingerprint(table, settings)) return settings
   return { ...settings, tuned: { ...tuned, rows: { ...tuned.rows, data: null } } }
@@ -53,8 +53,8 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
 
   const current = splitSettings(settings)
   const isUnchanged = (name: keyof typeof current): boolean => current[name] === tuned.rows[name]
-  const hasSameHoldout = tuned.rows.data !== null && affecting('target', 'holdout').every(isUnchanged)
-  const hasSameFolds = hasSameHoldout && affecting('folds').every(isUnchanged)
+  const hasSameHoldout = tuned.rows.data !== null && settingsAffecting('target', 'holdout').every(isUnchanged)
+  const hasSameFolds = hasSameHoldout && settingsAffecting('folds').every(isUnchanged)
   const isNested = !!tuned.nested && hasSameFolds && isAsChosen(settings, tuned) && !isCountCharted
   return {
     crossValidation: isNested ? 'nested' : 'optimistic',

@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { cellsPerRow, distancesFrom, type Matrix, rowDot } from '../numeric/matrix'
+import { cellsPerRow, squaredDistancesFrom, type Matrix, rowDot } from '../numeric/matrix'
 
 /** The kinds are listed from the simplest on. */
 export const kernelKinds = ['linear', 'polynomial', 'rbf', 'laplace', 'sigmoid'] as const
@@ -42,7 +42,7 @@ export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): n
 /** Makes a function that gives k(row, x) for any row of a matrix. */
 export function similaritiesTo(kernel: Kernel, matrix: Matrix, x: Float64Array): (row: number) => number {
   const sumFor = isRadial(kernel.kind)
-    ? distancesFrom(matrix, x)
+    ? squaredDistancesFrom(matrix, x)
     : (row: number): number => rowDot(matrix, row, x)
   return (row) => kernelAt(kernel, sumFor(row))
 }

@@ -1,6 +1,6 @@
 import { addRow, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import type { Resumable } from './steps'
-import type { Scorable, SparseWeights } from './svm'
+import type { ScoringModel, SparseWeights } from './svm'
 
 const cellsBetweenYields = 2 ** 22
 const centreSampleRows = 31
@@ -88,7 +88,10 @@ export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Flo
 }
 
 /** Returns a linear machine's θ, over the dense columns and then the sparse ones. */
-export function machineWeights({ vectors }: Scorable, machine: Scorable['machines'][number]): Float64Array {
+export function machineWeights(
+  { vectors }: ScoringModel,
+  machine: ScoringModel['machines'][number]
+): Float64Array {
   if (machine.weights) return machine.weights
   const weights = new Float64Array(widthOf(vectors))
   const { sparseWeights } = machine
@@ -109,7 +112,11 @@ export function addTermWeights(
 }
 
 /** Writes θ·x + bias at `row * machines + machine`, for every machine that has `weights`. */
-export function scoreByWeights(machines: Scorable['machines'], matrix: Matrix, scores: Float64Array): void {
+export function scoreByWeights(
+  machines: ScoringModel['machines'],
+  matrix: Matrix,
+  scores: Float64Array
+): void {
   machines.forEach(({ weights, bias }, machine) => {
     if (!weights) return
     for (let row = 0; row < matrix.rows; row++)

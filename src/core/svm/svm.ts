@@ -94,7 +94,7 @@ export interface Svm {
 }
 
 /** The parts of a model that scoring needs. */
-export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
+export type ScoringModel = Pick<Svm, 'kernel' | 'vectors'> & {
   machines: (Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights' | 'sparseWeights'> &
     Partial<Pick<Machine, 'pair'>>)[]
 }

@@ -1,5 +1,5 @@
 // The century of a year that is written with two digits.
-import { DAY, daysSince1970 } from './parse-date'
+import { MILLISECONDS_PER_DAY, daysSince1970 } from './parse-date'
 
 /** This is fixed, so that a file reads the same in any year. It needs to be right only to within a decade. */
 const PRESENT_YEAR = 2030
@@ -12,7 +12,7 @@ const COST_OF_FUTURE_YEAR = 1
 const COST_OF_FUTURE_BIRTH_YEAR = 1000
 
 export function yearOfDate(days: number): number {
-  return new Date(Math.floor(days) * DAY).getUTCFullYear()
+  return new Date(Math.floor(days) * MILLISECONDS_PER_DAY).getUTCFullYear()
 }
 
 /**
@@ -56,7 +56,7 @@ function moveToCentury(days: number, century: 1900 | 2000): number {
   const crossesLeapDay = days >= daysSince1970(currentCentury, 3, 1)
   const distance = crossesLeapDay ? DAYS_IN_CENTURY + 1 : DAYS_IN_CENTURY
   const shift = century > currentCentury ? distance : -distance
-  return (Math.round(days * DAY) + shift * DAY) / DAY
+  return (Math.round(days * MILLISECONDS_PER_DAY) + shift * MILLISECONDS_PER_DAY) / MILLISECONDS_PER_DAY
 }
 
 /** The same day and time, within the hundred years from `firstYear`. */

@@ -106,7 +106,7 @@ export class NumberCollector {
       marks[row] = cell.mark
       markCounts[cell.mark]++
       if (markCounts[cell.mark] === 1) this.noteFirstOfMark(cellText(content), lines[index])
-      if (cell.code) this.noteCode(cellText(content).trim(), lines[index])
+      if (cell.looksLikeCode) this.noteCode(cellText(content).trim(), lines[index])
       if (cell.unit !== '') this.noteUnit(cellText(content))
     }
     if (this.dashes.count > dashesBefore && !this.hasMoneyFormat) {

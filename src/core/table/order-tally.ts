@@ -1,4 +1,4 @@
-import { type DateCell, DAY } from './parse-date'
+import { type DateCell, MILLISECONDS_PER_DAY } from './parse-date'
 import { type DateOrder, dateOrders } from './read-options'
 
 /** Counts, for each order of day, month and year, the cells of a column that it can read. */
@@ -41,7 +41,7 @@ export class OrderTally {
    * days of one month, year after year, or a run of days that happens to end on the twelfth.
    */
   get monthlyOrder(): DateOrder | undefined {
-    const dates = Array.from(this.swappable, (days) => new Date(days * DAY))
+    const dates = Array.from(this.swappable, (days) => new Date(days * MILLISECONDS_PER_DAY))
     const countDistinct = (part: (date: Date) => number): number => new Set(dates.map(part)).size
     const firstParts = countDistinct((date) => date.getUTCDate())
     const secondParts = countDistinct((date) => date.getUTCMonth())

@@ -12,7 +12,7 @@ const plain: CsvDialect = { separator: ',', decimalMark: '.', lineEnd: '\n', byt
 const excel: CsvDialect = { ...plain, lineEnd: '\r\n', byteOrderMark: true }
 
 /** The ways in which rows leave Margin. */
-export const outputs = {
+export const outputFormatDetails = {
   csv: { label: 'CSV', extension: 'csv', dialect: plain },
   'excel-csv': { label: 'CSV for Excel, decimal point (1.5)', extension: 'csv', dialect: excel },
   'excel-csv-comma': {
@@ -23,5 +23,5 @@ export const outputs = {
   xlsx: { label: 'Excel workbook (.xlsx)', extension: 'xlsx' }
 } satisfies Record<string, Output>
 
-export type OutputFormat = keyof typeof outputs
-export const outputFormats = Object.keys(outputs) as OutputFormat[]
+export type OutputFormat = keyof typeof outputFormatDetails
+export const outputFormats = Object.keys(outputFormatDetails) as OutputFormat[]

@@ -12,7 +12,7 @@ export interface DateCell extends Record<DateOrder, number> {
 }
 
 /** The milliseconds in a day. */
-export const DAY = 86_400_000
+export const MILLISECONDS_PER_DAY = 86_400_000
 /** A cell's year of two digits is scanned into the hundred years from this one. Its column may then move it. */
 export const SCANNED_FIRST_YEAR = 1950
 
@@ -92,7 +92,8 @@ function readTime(parts: Record<string, string | undefined>): { clock: number; o
   const zoneMinutes = 60 * (ZONE_HOURS.get(zone.toUpperCase()) ?? 0)
   const offsetMinutes = zoneMinutes + (sign === '-' ? -statedMinutes : statedMinutes)
   // A minute may end with a leap second.
-  const isValid = clock <= DAY && minute < 60 && second < 61 && statedMinutes <= MOST_OFFSET_MINUTES
+  const isValid =
+    clock <= MILLISECONDS_PER_DAY && minute < 60 && second < 61 && statedMinutes <= MOST_OFFSET_MINUTES
   return { clock: isValid ? clock : NaN, offset: offsetMinutes * 60_000 }
 }
 
@@ -212,18 +213,20 @@ function readFixed(text: string): DateCell | null {
   const seconds = (twoDigits(text, 11) * 60 + twoDigits(text, 14)) * 60 + twoDigits(text, 17)
   const milliseconds = text.length > 22 ? Number(text.slice(20, 23)) : 0
   const clock = seconds * 1000 + milliseconds
-  if (clock > DAY) return null
+  if (clock > MILLISECONDS_PER_DAY) return null
 
   if (text[4] === '-') {
     const year = twoDigits(text, 0) * 100 + twoDigits(text, 2)
     const days = daysSince1970(year, twoDigits(text, 5), twoDigits(text, 8))
-    return Number.isNaN(days) ? null : unambiguousDate((days * DAY + clock) / DAY)
+    return Number.isNaN(days)
+      ? null
+      : unambiguousDate((days * MILLISECONDS_PER_DAY + clock) / MILLISECONDS_PER_DAY)
   }
   const first = twoDigits(text, 0)
   const second = twoDigits(text, 3)
   const year = twoDigits(text, 6) * 100 + twoDigits(text, 8)
-  const dmy = (daysSince1970(year, second, first) * DAY + clock) / DAY
-  const mdy = (daysSince1970(year, first, second) * DAY + clock) / DAY
+  const dmy = (daysSince1970(year, second, first) * MILLISECONDS_PER_DAY + clock) / MILLISECONDS_PER_DAY
+  const mdy = (daysSince1970(year, first, second) * MILLISECONDS_PER_DAY + clock) / MILLISECONDS_PER_DAY
   if (Number.isNaN(dmy) && Number.isNaN(mdy)) return null
   return { dmy, mdy, ymd: NaN, dependsOnOrder: true, hasShortYear: false, hasOffset: false }
 }
@@ -261,7 +264,8 @@ function readDate(typed: string, isLoose: boolean): DateCell | null {
   if (!cell) return null
   if (time?.groups) {
     const { clock, offset } = readTime(time.groups)
-    for (const order of dateOrders) cell[order] = (cell[order] * DAY + clock - offset) / DAY
+    for (const order of dateOrders)
+      cell[order] = (cell[order] * MILLISECONDS_PER_DAY + clock - offset) / MILLISECONDS_PER_DAY
     cell.hasOffset = offset !== 0
   }
   return dateOrders.some((order) => !Number.isNaN(cell[order])) ? cell : null

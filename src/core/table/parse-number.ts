@@ -17,7 +17,7 @@ export class NumberCell {
   value = 0.5
   mark = NO_MARK
   /** The text has a leading zero, more digits than a double holds, or a `CODE_EXPONENT`. A number would lose something. */
-  code = false
+  looksLikeCode = false
   /** The currency or percent sign, if there is one. */
   unit = ''
 }
@@ -40,7 +40,7 @@ export function scanNumber(content: FileCell, cell: NumberCell): boolean {
   // Adding 0 turns −0 into 0.
   cell.value = content + 0
   cell.mark = markOfStoredNumber(content)
-  cell.code = false
+  cell.looksLikeCode = false
   cell.unit = ''
   return true
 }
@@ -80,7 +80,7 @@ function scanPlain(text: string, cell: NumberCell): boolean {
     wholeDigits + decimals <= EXACT_DIGITS ? mantissa / POWERS_OF_TEN[decimals] : sizeOfLongNumber(text)
   // Unlike −size, this never gives −0.
   cell.value = isNegative ? 0 - size : size
-  cell.code = (startsWithZero && wholeDigits > 1) || (!hasMark && size > Number.MAX_SAFE_INTEGER)
+  cell.looksLikeCode = (startsWithZero && wholeDigits > 1) || (!hasMark && size > Number.MAX_SAFE_INTEGER)
   cell.unit = ''
   const mayGroupThousands = decimals === 3 && wholeDigits >= 1 && wholeDigits <= 3 && !startsWithZero
   if (!hasMark) cell.mark = NO_MARK
@@ -234,7 +234,7 @@ function scanScientific(digits: string, unitExponent: number, cell: NumberCell):
   if (mantissa.includes('.')) cell.mark = POINT
   else if (mantissa.includes(',')) cell.mark = COMMA
   else cell.mark = NO_MARK
-  cell.code = /^0\d/.test(digits) || /^\d+$/.test(digits) || CODE_EXPONENT.test(digits)
+  cell.looksLikeCode = /^0\d/.test(digits) || /^\d+$/.test(digits) || CODE_EXPONENT.test(digits)
   return true
 }
 
@@ -263,7 +263,7 @@ function scanGrouped(digits: string, unitExponent: number, cell: NumberCell): bo
   if (decimalMark === '.' || groupMark === ',') cell.mark = POINT
   else if (decimalMark === ',' || groupMark === '.') cell.mark = COMMA
   else cell.mark = NO_MARK
-  cell.code = !decimalMark && cell.value > Number.MAX_SAFE_INTEGER
+  cell.looksLikeCode = !decimalMark && cell.value > Number.MAX_SAFE_INTEGER
   return true
 }
 

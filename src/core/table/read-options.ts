@@ -1,7 +1,7 @@
 // The user's choices about how to read a file, and the record of what was detected in their absence.
 import { z } from 'zod'
 import type { Remedy, Warning } from '../errors'
-import { findNamed, placeOf } from '../named'
+import { findNamed, indexOfName } from '../named'
 import { columnTypes } from './table'
 
 export const decimalMarks = ['.', ','] as const
@@ -64,7 +64,7 @@ export function applyRenames(names: string[], renames: Rename[] = []): string[] 
   const result = [...names]
   const taken = new Set(names)
   for (const { from, to } of renames) {
-    const index = placeOf(names, from)
+    const index = indexOfName(names, from)
     if (result[index] !== from || taken.has(to)) continue
     result[index] = to
     taken.add(to)

@@ -34,7 +34,7 @@ export function sumOfKeys(keys: Iterable<number>): number {
 }
 
 /** Whether a row that equals one of these is a copy. In a few columns of few values, rows agree by chance. */
-export function tellsRowsApart(columns: Column[], rows: Int32Array): boolean {
+export function canTellRowsApart(columns: Column[], rows: Int32Array): boolean {
   const sampleSize = Math.min(SAMPLE_ROWS, rows.length)
   const sample = new Int32Array(sampleSize).map(
     (_, index) => rows[Math.floor((index * rows.length) / sampleSize)]

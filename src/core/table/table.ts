@@ -16,7 +16,7 @@ export interface Formula {
 }
 
 /** How a computed column came about. */
-export interface Computed {
+export interface ComputedInfo {
   text: string
   /** Every column that it rests on, through other formulas too. */
   inputs: string[]
@@ -30,7 +30,7 @@ interface NamedColumn {
   identifier?: boolean
   /** The cells that were chosen or found to be missing, such as −999. They are missing when a model reads new rows too. */
   gaps?: string[]
-  computed?: Computed
+  computed?: ComputedInfo
 }
 
 export interface NumberColumn extends NamedColumn {
@@ -147,7 +147,7 @@ export function computedFrom(columns: Pick<Column, 'name' | 'computed'>[], input
 }
 
 /** The columns that a formula ties to the target: those that it is computed from, and those computed from it or them. */
-export function tiedTo(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
+export function columnsTiedToTarget(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
   const inputs = findNamed(columns, target)?.computed?.inputs ?? []
   const computedColumns = columns.filter((column) => column.computed)
   const dependents = [target, ...inputs].flatMap((name) => computedFrom(computedColumns, name))

@@ -6,12 +6,12 @@
 import { tabulate, valuesAt } from '../numeric/arrays'
 import {
   type Dependence,
-  effectiveRows,
+  effectiveSampleSize,
   type Interval,
   intervalOfMeanShare,
   logInterval,
   shareInterval,
-  wilson
+  wilsonInterval
 } from '../numeric/intervals'
 import { meanOf, sumOf } from '../numeric/statistics'
 import { type ClassCounts, confusionOf, countsOf, matthewsTerms } from './confusion'
@@ -54,7 +54,7 @@ export function effectiveRowsByClass(tested: ClassTestPredictions, dependence: D
   const positionsByClass = Map.groupBy(actual.keys(), (at) => actual[at])
   return classes.map((_, label) => {
     const positions = Int32Array.from(positionsByClass.get(label) ?? [])
-    return effectiveRows(
+    return effectiveSampleSize(
       valuesAt(errors, positions),
       { ...dependence, groups: groups && positions.map((at) => groups[at]) },
       weights && valuesAt(weights, positions)
@@ -78,17 +78,17 @@ function influencesFromSlopes(
 }
 
 const accuracy: ClassEstimator = {
-  of({ labels, actual, weights }) {
+  compute({ labels, actual, weights }) {
     const hits = tabulate(labels.length, (at) => (labels[at] === actual[at] ? 1 : 0))
     return meanOf(hits, weights)
   },
   interval: (tested, value, dependence) =>
-    wilson(value, effectiveRows(mistakes(tested), dependence, tested.weights))
+    wilsonInterval(value, effectiveSampleSize(mistakes(tested), dependence, tested.weights))
 }
 
 /** This is the mean recall of the classes that have any rows. */
 const balancedAccuracy: ClassEstimator = {
-  of(tested) {
+  compute(tested) {
     const present = classCounts(tested).filter(({ rows }) => rows > 0)
     return meanOf(present.map(({ recall }) => recall))
   },
@@ -97,7 +97,7 @@ const balancedAccuracy: ClassEstimator = {
     const trials = effectiveRowsByClass(tested, dependence)
     const presentLabels = [...counts.keys()].filter((label) => counts[label].rows > 0)
     const recalls = presentLabels.map((label) => counts[label].recall)
-    const intervals = presentLabels.map((label) => wilson(counts[label].recall, trials[label]))
+    const intervals = presentLabels.map((label) => wilsonInterval(counts[label].recall, trials[label]))
     return intervalOfMeanShare(recalls, intervals)
   }
 }
@@ -125,7 +125,7 @@ export function f1Influences(tested: ClassTestPredictions): Float64Array {
 }
 
 const f1: ClassEstimator = {
-  of(tested) {
+  compute(tested) {
     const counts = classCounts(tested)
     return meanOf(labelsWithF1(counts).map((label) => counts[label].f1)) || 0
   },
@@ -159,7 +159,7 @@ export function mccInfluences(tested: ClassTestPredictions): Float64Array {
 }
 
 const mcc: ClassEstimator = {
-  of: (tested) => matthewsCorrelation(classCounts(tested)),
+  compute: (tested) => matthewsCorrelation(classCounts(tested)),
   interval(tested, value, dependence) {
     // The interval is found for the share (1 + MCC) / 2, which rests on the rows outside the largest class.
     const rowsByClass = effectiveRowsByClass(tested, dependence)
@@ -202,7 +202,7 @@ function meanArea(
     return influencesFromSlopes(tested, (at) => slopeSums[at] / curves.length)
   }
   const estimator: ClassEstimator = {
-    of(tested) {
+    compute(tested) {
       const areas = curvesByClass(tested).map(({ counts }) => curve.area(counts))
       return areas.length > 0 ? meanOf(areas) : null
     },
@@ -226,7 +226,7 @@ function logLosses({ probabilities, actual, classes }: ClassTestPredictions): Fl
 }
 
 const logLoss: ClassEstimator = {
-  of(tested) {
+  compute(tested) {
     const losses = logLosses(tested)
     return losses && meanOf(losses, tested.weights)
   },

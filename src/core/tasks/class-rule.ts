@@ -53,7 +53,7 @@ export function twoClassDecision(
 }
 
 /** Labels each row with the class of the largest weight × probability. Without probabilities, the labels stay. */
-export function likeliest(
+export function likeliestLabels(
   { classes, labels, probabilities }: ClassPredictions,
   weights?: number[]
 ): Int32Array {

@@ -2,7 +2,7 @@ import { MarginError } from '../errors'
 import { counted, quotedList } from '../phrases'
 import { compareNames } from '../table/compare-names'
 import { type Column, MISSING, hasLevels } from '../table/table'
-import { type ClassTarget, MOST_CLASSES } from './target'
+import { type ClassTarget, MAX_CLASSES } from './target'
 
 /** Reads a column as classes. `rows` are those that have a value. */
 export function readClassTarget(column: Column, rows: Int32Array, positive: string | null): ClassTarget {
@@ -10,7 +10,7 @@ export function readClassTarget(column: Column, rows: Int32Array, positive: stri
   const cells = hasLevels(column) ? column.codes : column.values
   const counts = new Map<number, number>()
   for (const row of rows) counts.set(cells[row], (counts.get(cells[row]) ?? 0) + 1)
-  if (counts.size > MOST_CLASSES) throw tooManyClasses(column, counts.size)
+  if (counts.size > MAX_CLASSES) throw tooManyClasses(column, counts.size)
 
   const found = [...counts]
     .map(([cell, count]) => ({ cell, count, name: hasLevels(column) ? column.levels[cell] : String(cell) }))
@@ -67,7 +67,7 @@ function positiveIndex(
 }
 
 function tooManyClasses(column: Column, count: number): MarginError {
-  const cause = `“${column.name}” has ${counted(count, 'class', 'classes')}, and Margin fits at most ${MOST_CLASSES}, since each pair needs its own machine.`
+  const cause = `“${column.name}” has ${counted(count, 'class', 'classes')}, and Margin fits at most ${MAX_CLASSES}, since each pair needs its own machine.`
   if (hasLevels(column))
     return new MarginError(
       'too-many-classes',

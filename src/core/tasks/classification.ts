@@ -1,6 +1,6 @@
 import { MarginError } from '../errors'
 import type { Response } from '../features/feature-kind'
-import { type Dependence, wilson } from '../numeric/intervals'
+import { type Dependence, wilsonInterval } from '../numeric/intervals'
 import { meanOf, sumOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
 import { alignClasses } from './align-classes'
@@ -131,7 +131,7 @@ function baseline(
     rows,
     predicted,
     correct,
-    recallInterval: wilson(weightedCounts[label].recall, trials[label])
+    recallInterval: wilsonInterval(weightedCounts[label].recall, trials[label])
   }))
 
   const constantMetrics = metricsOfOneAnswer(weightedCounts, tested.probabilities !== null)

@@ -4,7 +4,7 @@ import { meanOf } from '../numeric/statistics'
 /** How one metric is computed from tested rows. */
 export interface Estimator<Rows> {
   /** Gives null where the metric is not defined, as without probabilities, or on rows of one class or value. */
-  of(tested: Rows): number | null
+  compute(tested: Rows): number | null
   /** Gives a 95% confidence interval around the metric's `value`, or null if there are too few rows or groups. */
   interval(tested: Rows, value: number, dependence: Dependence): Interval | null
 }

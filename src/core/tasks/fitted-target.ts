@@ -102,7 +102,7 @@ export function withTotalFactor(fitted: FittedNumber, totalFactor: number): Fitt
 }
 
 /** Gives the target as the solver fitted it, with no total factor and no floor. */
-export function asSolved({ totalFactor, floored, ...fitted }: FittedNumber): FittedNumber {
+export function withoutFactorAndFloor({ totalFactor, floored, ...fitted }: FittedNumber): FittedNumber {
   return totalFactor === undefined ? fitted : multiplyPredictions(fitted, 1 / totalFactor)
 }
 
@@ -121,7 +121,7 @@ export function loggedName({ name, log }: Pick<FittedNumber, 'name' | 'log'>): s
 }
 
 /** Gives the score that stands for a value in the target's units. */
-export function scoreOf(fitted: FittedNumber, value: number): number {
+export function scoreFromValue(fitted: FittedNumber, value: number): number {
   return (applyTargetLog(fitted, value) - fitted.shift) / fitted.scale
 }
 
@@ -142,7 +142,7 @@ export function valuesFromScores(units: TargetUnits, scores: Float64Array): Floa
 }
 
 /** Converts one score. For many, `valuesFromScores` is far quicker. */
-export function valueOf(units: TargetUnits, score: number): number {
+export function valueFromScore(units: TargetUnits, score: number): number {
   return valuesFromScores(units, Float64Array.of(score))[0]
 }
 

@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest'
 import * as reference from '../evaluate/testing/reference'
-import { about, numberTestPredictions, twoClasses, withOdds } from '../evaluate/testing/test-predictions'
+import {
+  closeToDeep,
+  numberTestPredictions,
+  twoClasses,
+  withOdds
+} from '../evaluate/testing/test-predictions'
 import { classEstimators, f1Influences, mccInfluences } from './class-metrics'
 import { metricValuesOf } from './metrics'
 import { takePredictions } from './predictions'
@@ -13,7 +18,7 @@ test.each([two, three, numbers])('a row of weight k counts as k rows in every me
   const weights = Float64Array.from(tested.rows, (row) => row % 4)
   const repeated = Int32Array.from([...tested.rows].flatMap((row) => Array(weights[row]).fill(row)))
   expect(metricValuesOf({ ...tested, weights })).toEqual(
-    about(metricValuesOf(takePredictions(tested, repeated)))
+    closeToDeep(metricValuesOf(takePredictions(tested, repeated)))
   )
 })
 
@@ -26,7 +31,7 @@ test.each([
   for (const plain of [two, three]) {
     const weights = Float64Array.from(plain.rows, (row) => 1 + (row % 3))
     const at = (row: number, factor: number) =>
-      classEstimators[name].of({ ...plain, weights: weights.with(row, weights[row] * factor) })!
+      classEstimators[name].compute({ ...plain, weights: weights.with(row, weights[row] * factor) })!
     const slopes = [...plain.rows].map(
       (row) => (weights.length * (at(row, 1 + 1e-6) - at(row, 1 - 1e-6))) / 2e-6
     )

@@ -49,7 +49,7 @@ function classMetric(name: keyof typeof classEstimators, description: MetricDesc
     range: [0, 1],
     byRow: false,
     ...description,
-    of: (tested) => (hasClasses(tested) ? estimator.of(tested) : null),
+    compute: (tested) => (hasClasses(tested) ? estimator.compute(tested) : null),
     interval: (tested, value, dependence) =>
       hasClasses(tested) ? estimator.interval(tested, value, dependence) : null
   }
@@ -64,7 +64,7 @@ function numberMetric(name: keyof typeof numberEstimators, description: MetricDe
     range: [0, Infinity],
     byRow: true,
     ...description,
-    of: (tested) => (isRegression(tested) ? estimator.of(tested) : null),
+    compute: (tested) => (isRegression(tested) ? estimator.compute(tested) : null),
     interval: (tested, value, dependence) =>
       isRegression(tested) ? estimator.interval(tested, value, dependence) : null
   }
@@ -116,7 +116,7 @@ export const metrics: Record<MetricName, Metric> = {
 }
 
 /** Says how much better the first value is than the second, in the metric's own units. */
-export function leadIn(name: MetricName, first: number, second: number): number {
+export function improvementIn(name: MetricName, first: number, second: number): number {
   return metrics[name].higherIsBetter ? first - second : second - first
 }
 
@@ -132,7 +132,7 @@ export function metricInWords(name: MetricName): string {
 export type MetricValues = Partial<Record<MetricName, number>>
 
 export function metricValuesOf(tested: TestPredictions): MetricValues {
-  return keepFinite(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
+  return keepFinite(Object.fromEntries(metricNames.map((name) => [name, metrics[name].compute(tested)])))
 }
 
 export type MetricIntervals = Partial<Record<MetricName, Interval>>

@@ -38,7 +38,7 @@ export function lossRatioInterval(
 }
 
 const rmse: Estimator<NumberTestPredictions> = {
-  of: (tested) => Math.sqrt(meanOf(squaredErrors(tested), tested.weights)),
+  compute: (tested) => Math.sqrt(meanOf(squaredErrors(tested), tested.weights)),
   interval(tested, value, dependence) {
     // A square root halves the logarithm, and so the influences on it.
     const influences = relativeInfluences(squaredErrors(tested), tested.weights).map(
@@ -49,13 +49,13 @@ const rmse: Estimator<NumberTestPredictions> = {
 }
 
 const mae: Estimator<NumberTestPredictions> = {
-  of: (tested) => meanOf(absoluteErrors(tested), tested.weights),
+  compute: (tested) => meanOf(absoluteErrors(tested), tested.weights),
   interval: (tested, value, dependence) =>
     logInterval(value, relativeInfluences(absoluteErrors(tested), tested.weights), dependence)
 }
 
 const r2: Estimator<NumberTestPredictions> = {
-  of(tested) {
+  compute(tested) {
     const variance = meanOf(squaredErrors(predictingTheMean(tested)), tested.weights)
     return variance > 0 ? 1 - meanOf(squaredErrors(tested), tested.weights) / variance : null
   },

@@ -9,7 +9,7 @@ import { trainingWeights } from './row-weights'
 import type { OutlierTarget } from './target'
 import type { Learner } from './task'
 
-export const USUAL_OUTLIER_SHARE = 0.05
+export const DEFAULT_OUTLIER_SHARE = 0.05
 
 export const outliers: Learner<'outliers'> = {
   readTarget(column, rows, positive) {
@@ -22,7 +22,7 @@ export const outliers: Learner<'outliers'> = {
     formulation: {
       kind: 'one-class',
       rows: rows.length,
-      nu: nu ?? USUAL_OUTLIER_SHARE,
+      nu: nu ?? DEFAULT_OUTLIER_SHARE,
       rowWeights: trainingWeights(target, rows)
     }
   }),

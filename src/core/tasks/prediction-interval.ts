@@ -1,6 +1,6 @@
 // The interval around a regression's prediction, which is wider for rows whose errors tend to be larger.
 import { tabulate } from '../numeric/arrays'
-import { type Dependence, effectiveRows, type Interval, wilson } from '../numeric/intervals'
+import { type Dependence, effectiveSampleSize, type Interval, wilsonInterval } from '../numeric/intervals'
 import { meanOf, medianOf } from '../numeric/statistics'
 import type { NumberDecision } from './decision'
 import { type FittedNumber, type PredictionInterval, valueExpression } from './fitted-target'
@@ -43,7 +43,7 @@ export function coverageOf(tested: NumberTestPredictions, dependence: Dependence
   return {
     promised,
     covered,
-    interval: wilson(covered, effectiveRows(hits, dependence, weights)),
+    interval: wilsonInterval(covered, effectiveSampleSize(hits, dependence, weights)),
     medianWidth: medianOf(widths, weights)
   }
 }

@@ -1,4 +1,4 @@
-import { joined } from '../numeric/arrays'
+import { concatenate } from '../numeric/arrays'
 
 export interface ClassPredictions {
   task: 'classify'
@@ -77,6 +77,6 @@ export function joinPredictions<Kind extends Predictions>(parts: Kind[]): Kind {
   return mapArrays(parts[0], (cells, _width, field) => {
     const arrays = parts.map((part) => part[field as keyof Kind] as Cells | null)
     if (!arrays.every((array) => array !== null)) return null
-    return joined<Cells>(arrays, constructorOf(cells))
+    return concatenate<Cells>(arrays, constructorOf(cells))
   })
 }

@@ -130,9 +130,9 @@ function baseline(
   const ratio = lossRatioInterval(lossesOf(tested), lossesOf(bestConstant), tested.weights, dependence)
   return {
     baseline: keepFinite({
-      rmse: metrics.rmse.of(alwaysMean),
-      mae: metrics.mae.of(alwaysMedian),
-      r2: metrics.r2.of(alwaysMean)
+      rmse: metrics.rmse.compute(alwaysMean),
+      mae: metrics.mae.compute(alwaysMedian),
+      r2: metrics.r2.compute(alwaysMean)
     }),
     baselinePrediction: bestConstant.values[0],
     beatsBaseline: ratio !== null && ratio[1] < 1,
@@ -161,7 +161,7 @@ export function totalFactorOf({ values, actual, weights }: NumberTestPredictions
  * Scales the folds' predictions as a fit that matches the total would. A search uses this in place of measuring the
  * factor, which would cost each candidate three more fits.
  */
-export function matchedToTotal(folds: TestPredictions[]): TestPredictions[] {
+export function scaleFoldsToTotal(folds: TestPredictions[]): TestPredictions[] {
   const numberFolds = folds.filter(isRegression)
   if (numberFolds.length === 0) return folds
   const factor = totalFactorOf(joinPredictions(numberFolds))

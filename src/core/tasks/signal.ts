@@ -13,7 +13,7 @@ export function ranksBetterThanChance(folds: TestPredictions[]): boolean {
   const areas: number[] = []
   const margins: number[] = []
   for (const tested of folds) {
-    const area = metrics.rocAuc.of(tested)
+    const area = metrics.rocAuc.compute(tested)
     if (area === null) continue
     const interval = metrics.rocAuc.interval(tested, area, independent)
     if (!interval) continue

@@ -1,6 +1,6 @@
 import { usage } from '../errors'
 
-export const MOST_CLASSES = 200
+export const MAX_CLASSES = 200
 
 interface TargetBase {
   name: string
@@ -49,20 +49,20 @@ export function weightByClass({ classes, labels, weights }: ClassTarget, rows: I
 export const RARE_SHARE = 0.2
 
 /** A class of fewer rows is a stray label or a typing mistake more often than something to find. */
-export const LEAST_CLASS_ROWS = 5
+export const MIN_CLASS_ROWS = 5
 
 /** Says how many rows a class needs to be taken seriously. Of only two classes, neither is a stray label. */
-export function leastRowsOfClass(classCount: number): number {
-  return classCount === 2 ? 2 : LEAST_CLASS_ROWS
+export function minRowsOfClass(classCount: number): number {
+  return classCount === 2 ? 2 : MIN_CLASS_ROWS
 }
 
 export function hasRareClass(counts: number[]): boolean {
   const evenCount = counts.reduce((sum, count) => sum + count, 0) / counts.length
-  return counts.some((count) => count >= leastRowsOfClass(counts.length) && count < RARE_SHARE * evenCount)
+  return counts.some((count) => count >= minRowsOfClass(counts.length) && count < RARE_SHARE * evenCount)
 }
 
 /** Refuses work that needs something to predict. It serves as the `outliers` case of `byTask`. */
-export function noTarget(): never {
+export function refuseWithoutTarget(): never {
   throw usage(
     'A search for unusual rows has no target, and this needs one. Choose a column to predict.',
     'no-target'

@@ -13,7 +13,7 @@ import { outliers, outlierTarget } from './outliers'
 import type { Predictions } from './predictions'
 import { regression } from './regression'
 import { readWeights } from './row-weights'
-import { noTarget, type Target } from './target'
+import { refuseWithoutTarget, type Target } from './target'
 import type { Learner, OutputColumn, OutputSettings, Task } from './task'
 import type { TestPredictions } from './test-predictions'
 
@@ -84,7 +84,7 @@ export function decisionOf(rule: DecisionRule): Decision {
 }
 
 /** Turns the machines' scores, rows × machines, into predictions. Prediction intervals need the prepared rows too. */
-export function interpret(rule: DecisionRule, scores: Float64Array, prepared?: Matrix): Predictions {
+export function predictFromScores(rule: DecisionRule, scores: Float64Array, prepared?: Matrix): Predictions {
   return applyDecision(decisionOf(rule), scores, prepared)
 }
 
@@ -98,7 +98,7 @@ export function testPredictionsOf(
   rows: Int32Array,
   predictions: Predictions
 ): TestPredictions {
-  if (target.task === 'outliers') return noTarget()
+  if (target.task === 'outliers') return refuseWithoutTarget()
   const tested = taskOf(target).test(target, rows, predictions)
   return target.weights ? { ...tested, weights: valuesAt(target.weights, rows) } : tested
 }

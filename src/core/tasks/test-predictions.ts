@@ -32,7 +32,7 @@ export function evidenceFor(predictions: ClassPredictions, label: number): Float
 }
 
 /** Labels the rows of two classes again, as `twoClassDecision` would with this threshold. */
-export function atThreshold(tested: ClassTestPredictions, threshold: number): ClassTestPredictions {
+export function relabelAtThreshold(tested: ClassTestPredictions, threshold: number): ClassTestPredictions {
   const operator = tested.probabilities === null ? '>' : '>='
   return { ...tested, labels: labelsByThreshold(evidenceFor(tested, 1), { operator, threshold }) }
 }

@@ -130,4 +130,4 @@ export function averagePrecisionSlopes(counts: ThresholdCounts): AreaSlopes {
 }
 
 /** A threshold that Margin chooses must predict each class at least this often, relative to how often it occurs. */
-export const LEAST_FOUND_SHARE = 0.25
+export const MIN_FOUND_SHARE = 0.25

@@ -1,4 +1,4 @@
-import { joined } from '../numeric/arrays'
+import { concatenate } from '../numeric/arrays'
 import {
   type Column,
   MISSING,
@@ -20,13 +20,13 @@ function appendLevels(first: LevelColumn, second: LevelColumn): LevelColumn {
   const codeOf = new Map(levels.map((level, code) => [level, code]))
   const newCodes = second.levels.map((level) => codeOf.get(level))
   const secondCodes = second.codes.map((code) => newCodes[code] ?? MISSING)
-  return { ...first, levels, codes: joined<Int32Array>([first.codes, secondCodes], Int32Array) }
+  return { ...first, levels, codes: concatenate<Int32Array>([first.codes, secondCodes], Int32Array) }
 }
 
 function appendColumn(first: Column, second: Column): Column {
   if (hasLevels(first) && hasLevels(second)) return appendLevels(first, second)
   if (hasLevels(first) || hasLevels(second)) throw new Error(`“${first.name}” was not read as before.`)
-  const values = joined<Float64Array>([first.values, second.values], Float64Array)
+  const values = concatenate<Float64Array>([first.values, second.values], Float64Array)
   if (first.type === 'date')
     return { ...first, values, hasTime: first.hasTime || (second.type === 'date' && second.hasTime) }
   // The joined column remembers how either file wrote its missing values.

@@ -1,7 +1,7 @@
 // Guesses which of a file's new columns are a dataset's missing columns under other names.
 import { exclusionOf } from '../defaults/exclusion'
-import { lettersOf, likeness } from '../formulas/nearest-name'
-import { findNamed, placeOf } from '../named'
+import { lettersOf, nameSimilarity } from '../formulas/nearest-name'
+import { findNamed, indexOfName } from '../named'
 import { type Column, hasLevels, type Table } from '../table/table'
 import { findColumnDrift } from './column-drift'
 import { type ColumnPair, withKnownSpellings } from './match-rows'
@@ -58,14 +58,14 @@ export function guessRenames(tables: Tables, missing: Column[], added: Column[])
 
 function similarityOf(tables: Tables, pair: ColumnPair, comparesValues: boolean): number {
   const { before, after } = pair
-  let similarity = likeness(before.name, after.name)
+  let similarity = nameSimilarity(before.name, after.name)
   const isSameKind =
     hasLevels(before) === hasLevels(after) && (before.type === 'date') === (after.type === 'date')
   if (!isSameKind) return similarity - OTHER_TYPE_PENALTY
 
   if (comparesValues && haveSimilarValues(tables.before, pair)) similarity += SIMILAR_VALUES_BONUS
   const hasSameIndex =
-    placeOf(tables.before.columns, before.name) === placeOf(tables.after.columns, after.name)
+    indexOfName(tables.before.columns, before.name) === indexOfName(tables.after.columns, after.name)
   const hasSameNeighbour = previousName(tables.before, before) === previousName(tables.after, after)
   if (hasSameIndex || hasSameNeighbour) similarity += SAME_POSITION_BONUS
   return similarity
@@ -80,13 +80,13 @@ function haveSimilarValues(earlierTable: Table, { before, after }: ColumnPair): 
 
 /** Finds the added columns that have a missing column's index, or that follow the same neighbour. */
 function inSamePosition({ before, after }: Tables, missing: Column, added: Column[]): Column[] {
-  const sameIndex = placeOf(before.columns, missing.name)
-  const afterSameNeighbour = placeOf(after.columns, previousName(before, missing) ?? '') + 1
+  const sameIndex = indexOfName(before.columns, missing.name)
+  const afterSameNeighbour = indexOfName(after.columns, previousName(before, missing) ?? '') + 1
   return [sameIndex, afterSameNeighbour].flatMap(
     (index) => findNamed(added, after.columns[index]?.name) ?? []
   )
 }
 
 function previousName({ columns }: Table, column: Column): string | undefined {
-  return columns[placeOf(columns, column.name) - 1]?.name
+  return columns[indexOfName(columns, column.name) - 1]?.name
 }

@@ -14,7 +14,7 @@ export interface ColumnPair {
  * Respells each level as the known level from which it differs only in case or padding. A level keeps its
  * spelling where the new one would make two levels equal.
  */
-export function spelt(levels: string[], known: string[]): string[] {
+export function matchSpellings(levels: string[], known: string[]): string[] {
   const exact = new Set(known)
   const byKey = new Map(known.map((level) => [levelKey(level), level]))
   const taken = new Set(levels)
@@ -28,7 +28,7 @@ export function spelt(levels: string[], known: string[]): string[] {
 
 /** Respells the levels of a category column. Free text hardly repeats, so it is left as it is. */
 export function withKnownSpellings(column: Column, known: string[]): Column {
-  return column.type === 'category' ? { ...column, levels: spelt(column.levels, known) } : column
+  return column.type === 'category' ? { ...column, levels: matchSpellings(column.levels, known) } : column
 }
 
 /**

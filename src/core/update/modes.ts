@@ -25,13 +25,13 @@ function isOtherTable({ sharedColumnCount, missingColumns, addedColumns }: Chang
 
 /** Replacing is never advised, since it removes rows. Merging is advised only for what are plainly corrections. */
 export function adviseUpdate(changes: Changes): UpdateAdvice {
-  const { same, repeated, altered } = changes.rows
+  const { alreadyPresent, isAlreadyAdded, altered } = changes.rows
   if (isOtherTable(changes)) return { mode: null, warning: 'other-table' }
-  if (repeated) return { mode: null, warning: 'already-added' }
+  if (isAlreadyAdded) return { mode: null, warning: 'already-added' }
   if (!altered || altered.areLaterPeriod) return { mode: 'add', warning: null }
   const lookLikeCorrections = altered.unchangedShare >= MIN_UNCHANGED_SHARE
-  if (lookLikeCorrections && (same ?? 0) > altered.count) return { mode: 'merge', warning: null }
+  if (lookLikeCorrections && (alreadyPresent ?? 0) > altered.count) return { mode: 'merge', warning: null }
   // Identifiers that start again in each file are shared by rows that have little else in common.
-  if (!lookLikeCorrections && same === 0) return { mode: 'add', warning: null }
+  if (!lookLikeCorrections && alreadyPresent === 0) return { mode: 'add', warning: null }
   return { mode: null, warning: 'unclear-changes' }
 }

@@ -16,7 +16,7 @@ export function retypedColumns(before: Table, after: Table): Pick<Column, 'name'
  * Respells numbers that have become levels as the file spells them. `original` is the dataset before its columns
  * were retyped. An earlier update stored "1.50" as 1.5, and those two must not become different levels.
  */
-export function withNumbersSpeltAs(retyped: Table, file: Table, original: Table): Table {
+export function respellRetypedNumbers(retyped: Table, file: Table, original: Table): Table {
   const columns = retyped.columns.map((column) => {
     const originalColumn = findNamed(original.columns, column.name)
     const fileColumn = findNamed(file.columns, column.name)

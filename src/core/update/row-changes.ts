@@ -30,12 +30,12 @@ export interface RowChanges {
   /** The file has this many rows. */
   after: number
   /** The dataset already has this many of the file's rows. It is null if rows could be equal by chance. */
-  same: number | null
+  alreadyPresent: number | null
   /**
    * True if the dataset has all the file's rows. If rows could be equal by chance, it must have them together
    * and in the same order.
    */
-  repeated: boolean
+  isAlreadyAdded: boolean
   altered: AlteredRows | null
 }
 
@@ -139,8 +139,8 @@ export function rowChanges(before: Table, after: Table): RowChanges {
   return {
     before: before.rowCount,
     after: after.rowCount,
-    same: identity.equalMeansSame ? after.rowCount - unmatchedRows.length : null,
-    repeated: identity.equalMeansSame
+    alreadyPresent: identity.equalMeansSame ? after.rowCount - unmatchedRows.length : null,
+    isAlreadyAdded: identity.equalMeansSame
       ? unmatchedRows.length === 0
       : containsRun(before, after, identity.pairs),
     altered: findAlteredRows(before, after, identity, unmatchedRows)

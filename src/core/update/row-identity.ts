@@ -1,6 +1,6 @@
 // Decides what makes a row of a later table the same record as a row of an earlier one.
 import { identifiesRows } from '../defaults/exclusion'
-import { tellsRowsApart } from '../table/row-keys'
+import { canTellRowsApart } from '../table/row-keys'
 import { allRows, type Column, countMissing, hasLevels, type Table } from '../table/table'
 import { cellsAgree, type ColumnPair, matchRows, NO_MATCH, sharedColumns } from './match-rows'
 
@@ -47,7 +47,7 @@ function isUnique(column: Column, { rowCount }: Table): boolean {
 /** True if these columns vary enough that two rows would not be equal in all of them by chance. */
 function distinguishRows(pairs: ColumnPair[], earlierTable: Table): boolean {
   const columns = pairs.map(({ before }) => before)
-  return tellsRowsApart(columns, allRows(earlierTable.rowCount))
+  return canTellRowsApart(columns, allRows(earlierTable.rowCount))
 }
 
 /**

@@ -3,7 +3,7 @@
  * to vectors, which builds a small orthonormal basis Q that holds its leading eigenvectors. Those of
  * QᵀCQ then give C's. With no more columns than the basis has vectors, this is exact.
  */
-import { addRow, distancesFrom, type Matrix, rowDot, widthOf } from '../numeric/matrix'
+import { addRow, squaredDistancesFrom, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import { type Random, seededRandom } from '../numeric/random'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
@@ -76,7 +76,7 @@ export async function principalComponents(matrix: Matrix, rows: number[], work: 
   const zeros = (): Float64Array => new Float64Array(widthOf(matrix))
   const mean = zeros()
   for (const row of rows) addRow(matrix, row, 1 / rows.length, mean)
-  const squaredDistanceOf = distancesFrom(matrix, mean)
+  const squaredDistanceOf = squaredDistancesFrom(matrix, mean)
   const totalSquares = rows.reduce((sum, row) => sum + squaredDistanceOf(row), 0)
   // Dense columns are centred now, which keeps their digits. Sparse ones would fill up, and are centred in each product.
   const { columns } = matrix

@@ -2,7 +2,7 @@
 import { byTask } from '../tasks/by-task'
 import { type DecisionRule, predictedClasses } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
-import { interpret } from '../tasks/tasks'
+import { predictFromScores } from '../tasks/tasks'
 
 /** This lies far beyond any score. It is the cut of a rule that gives every row the same class. */
 const UNREACHED = 1e300
@@ -17,25 +17,33 @@ export function cutScore({ calibration, threshold }: DecisionRule): number {
 }
 
 /** Returns the index of the machine for two classes, given in either order. The machines are in the order of `classPairs`. */
-export function machineOf(classCount: number, one: number, other: number): number {
+export function machineIndexOf(classCount: number, one: number, other: number): number {
   const low = Math.min(one, other)
   const high = Math.max(one, other)
   return (low * (2 * classCount - low - 1)) / 2 + high - low - 1
 }
 
 /** Returns a class's lowest score against any rival. The row's scores, one for each machine, begin at `scores[start]`. */
-export function leadOf(classCount: number, label: number, scores: Float64Array, start: number): number {
+export function leadOverRivals(
+  classCount: number,
+  label: number,
+  scores: Float64Array,
+  start: number
+): number {
   let lead = Infinity
   for (let rival = 0; rival < classCount; rival++) {
     if (rival !== label)
-      lead = Math.min(lead, Math.sign(label - rival) * scores[start + machineOf(classCount, label, rival)])
+      lead = Math.min(
+        lead,
+        Math.sign(label - rival) * scores[start + machineIndexOf(classCount, label, rival)]
+      )
   }
   return lead
 }
 
 /** Returns each row's predicted class, or its predicted value in the target's units. */
 export function outcomesOf(rule: DecisionRule, scores: Float64Array): Int32Array | Float64Array {
-  return byTask<Predictions, Int32Array | Float64Array>(interpret(rule, scores), {
+  return byTask<Predictions, Int32Array | Float64Array>(predictFromScores(rule, scores), {
     classify: ({ labels }) => labels,
     regress: ({ values }) => values
   })

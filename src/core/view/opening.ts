@@ -5,7 +5,7 @@ import type { Model } from '../pipeline/model'
 import { rankByRelevance } from '../relevance/relevance'
 import { byTask, type SupervisedTask } from '../tasks/by-task'
 import { stage, type Work } from '../work'
-import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
+import { classesOf, cutScore, leadOverRivals, outcomesOf } from './decision'
 import type { ViewKind } from './picture'
 import { type Plane, planeCost, type Positions, scorePlane } from './plane'
 import { componentsOf, principalPlane, projectRows } from './principal-plane'
@@ -113,7 +113,9 @@ function borderlineRows({ model, rows, scores, predicted }: ScoredSample): numbe
   const cut = classCount === 2 ? cutScore(model) : 0
   const distances = Float64Array.from(rows, (_, at) =>
     Math.abs(
-      classCount === 2 ? scores[at] - cut : leadOf(classCount, predicted[at], scores, at * machineCount)
+      classCount === 2
+        ? scores[at] - cut
+        : leadOverRivals(classCount, predicted[at], scores, at * machineCount)
     )
   )
   const count = Math.max(2, Math.min(MAX_BORDERLINE_ROWS, Math.round(rows.length / 20)))

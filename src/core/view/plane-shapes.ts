@@ -2,7 +2,7 @@
 import type { Axis, Range, Viewport } from '../numeric/axis'
 import type { Model } from '../pipeline/model'
 import { byTask } from '../tasks/by-task'
-import { scoreOf } from '../tasks/fitted-target'
+import { scoreFromValue } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Grid, nodesOf } from './contour'
 import { classesOf, cutScore, outcomesOf } from './decision'
@@ -97,7 +97,7 @@ function shapesOn(model: Model, frame: PlaneFrame, grid: Grid, work: Work): Prom
         const predicted = outcomesOf(model, scores).subarray(0, grid.x.length)
         return tubeShapes(grid.x, predicted, tubeOf(model, fittedTarget))
       }
-      const levels = frame.bandEdges.map((edge) => scoreOf(fittedTarget, edge))
+      const levels = frame.bandEdges.map((edge) => scoreFromValue(fittedTarget, edge))
       return bandShapes(await scoreGrid(frame, grid, levels, work), levels)
     }
   })

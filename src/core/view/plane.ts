@@ -6,10 +6,10 @@
  *   ‖x − z‖² = Σ (tⱼ − eⱼ·(z − o))² + (0 − r)², where r is z's distance from the plane.
  * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
  */
-import { distancesFrom, type Matrix, matrixRows, rowDot } from '../numeric/matrix'
-import { decide } from '../svm/simd/decide'
+import { squaredDistancesFrom, type Matrix, sliceMatrixRows, rowDot } from '../numeric/matrix'
+import { computeScores } from '../svm/simd/scoring'
 import { panelRows } from '../svm/simd/space'
-import type { Scorable } from '../svm/svm'
+import type { ScoringModel } from '../svm/svm'
 import { isRadial } from '../svm/kernel'
 import { dot, machineWeights } from '../svm/linear'
 import type { Work } from '../work'
@@ -21,13 +21,13 @@ export type Direction = Float64Array | number
 export type PointEncoder = (x: number, y: number, into: Float64Array, start: number) => void
 
 export interface Plane {
-  svm: Scorable
+  svm: ScoringModel
   encodePoint: PointEncoder
   /** The multiply-adds that scoring one point takes. */
   cost: number
 }
 
-type ScorableMachine = Scorable['machines'][number]
+type ScorableMachine = ScoringModel['machines'][number]
 
 export interface Positions {
   x: Float64Array
@@ -51,7 +51,7 @@ function coordinateAlong(direction: Direction, vector: Float64Array): number {
 }
 
 /** Estimates the multiply-adds that scoring one point takes, on a plane of so many columns. */
-export function planeCost({ kernel, vectors, machines }: Scorable, columns: number): number {
+export function planeCost({ kernel, vectors, machines }: ScoringModel, columns: number): number {
   const vectorCount = kernel.kind === 'linear' ? 0 : vectors.rows
   let cost = vectorCount * (columns + KERNEL_COST)
   for (const machine of machines)
@@ -65,7 +65,7 @@ function reduceRows(matrix: Matrix, origin: Float64Array, directions: Direction[
   const columns = lastColumn + 1
   const offsets = directions.map((direction) => (radial ? coordinateAlong(direction, origin) : 0))
   const values = new Float64Array(matrix.rows * columns)
-  const squaredDistanceOf = distancesFrom(matrix, origin)
+  const squaredDistanceOf = squaredDistancesFrom(matrix, origin)
   for (let row = 0; row < matrix.rows; row++) {
     let squareInPlane = 0
     for (let column = 0; column < lastColumn; column++) {
@@ -87,7 +87,7 @@ function reduceRows(matrix: Matrix, origin: Float64Array, directions: Direction[
 
 /** Restricts an SVM to the plane through `origin` that the orthonormal `directions` span. */
 export function planeThrough(
-  svm: Scorable,
+  svm: ScoringModel,
   origin: Float64Array,
   directions: Direction[],
   encodePoint: PointEncoder
@@ -95,7 +95,7 @@ export function planeThrough(
   const radial = isRadial(svm.kernel.kind)
   const reduce = (matrix: Matrix): Matrix => reduceRows(matrix, origin, directions, radial)
   const needsVectors = svm.machines.some(({ weights }) => !weights)
-  const vectors = reduce(matrixRows(svm.vectors, 0, needsVectors ? Infinity : 0))
+  const vectors = reduce(sliceMatrixRows(svm.vectors, 0, needsVectors ? Infinity : 0))
 
   /** A linear machine's θ reduces just as a vector does. Any other machine needs only the reduced vectors. */
   function reduceMachine(machine: ScorableMachine): ScorableMachine {
@@ -145,7 +145,7 @@ export async function scorePlane(
     const rows = Math.min(batchSize, x.length - first)
     const values = new Float64Array(rows * columns)
     for (let row = 0; row < rows; row++) encodePoint(x[first + row], y[first + row], values, row * columns)
-    const scores = decide(
+    const scores = computeScores(
       svm,
       { rows, columns, values, oneHotBlocks: [] },
       buffer.subarray(0, rows * machineCount)

@@ -1,11 +1,11 @@
 // Chooses the rows that a model's pictures show, and scores them once for all the views.
-import { joined } from '../numeric/arrays'
-import { type Matrix, matrixBytes, matrixRows } from '../numeric/matrix'
+import { concatenate } from '../numeric/arrays'
+import { type Matrix, matrixBytes, sliceMatrixRows } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
-import { flaggedAsTarget, ownSupport } from '../pipeline/outliers'
-import { encodeOwnRows } from '../pipeline/training'
+import { flaggedAsTarget, selfSupportByRow } from '../pipeline/outliers'
+import { encodeFittedTableRows } from '../pipeline/training'
 import { holdoutSplit, stratifiedSample } from '../splits/split'
-import { scoreMatrix } from '../svm/simd/decide'
+import { scoreMatrix } from '../svm/simd/scoring'
 import type { Table } from '../table/table'
 import { byTask, findsOutliers } from '../tasks/by-task'
 import type { ClassTarget, NumberTarget, Target } from '../tasks/target'
@@ -15,13 +15,13 @@ import { classesOf, outcomesOf } from './decision'
 import { maxPoints } from './picture'
 
 /** A model with the table that it was fitted on. */
-export interface Fitted {
+export interface ModelWithTable {
   model: Model
   table: Table
 }
 
 /** The rows that a model's pictures show, with what the model makes of each. */
-export interface ScoredSample extends Fitted {
+export interface ScoredSample extends ModelWithTable {
   /** For a model of unusual rows, the target's classes say which rows are flagged. */
   target: ClassTarget | NumberTarget
   /** For a model of unusual rows, this has a 1 at each table row that is a known case. */
@@ -56,7 +56,7 @@ export function actualValues(
   })
 }
 
-export async function scoredSample({ model, table }: Fitted, work: Work): Promise<ScoredSample> {
+export async function scoreSample({ model, table }: ModelWithTable, work: Work): Promise<ScoredSample> {
   const { settings, data } = model
   const tableTarget = readTarget(table, settings)
   // A refitted model has learnt from the held-out rows too, but they are still the ones that it was evaluated on.
@@ -83,16 +83,16 @@ async function scoreRows(
   earlierScores: Float64Array = new Float64Array()
 ): Promise<ScoredSample> {
   const { model, table, target, rows } = sample
-  const matrix = encodeOwnRows(model, table, target, rows)
+  const matrix = encodeFittedTableRows(model, table, target, rows)
   const firstNewRow = earlierScores.length / model.svm.machines.length
-  const newScores = await scoreMatrix(model.svm, matrixRows(matrix, firstNewRow, Infinity), work)
+  const newScores = await scoreMatrix(model.svm, sliceMatrixRows(matrix, firstNewRow, Infinity), work)
   if (findsOutliers(model.fittedTarget)) {
     // A training row is scored as if it were new, without the support that it gives itself.
-    const selfSupport = ownSupport(model)
+    const selfSupport = selfSupportByRow(model)
     for (let at = 0; at < newScores.length; at++)
       newScores[at] += selfSupport.get(rows[firstNewRow + at]) ?? 0
   }
-  const scores = joined([earlierScores, newScores], Float64Array)
+  const scores = concatenate([earlierScores, newScores], Float64Array)
   return {
     ...sample,
     matrix,

@@ -6,12 +6,12 @@ import { axisEncoder, encodeRecords } from '../features/encode'
 import { blocksOf, type Feature, type FeatureValue, featureWidth } from '../features/preparation'
 import { levelOffset } from '../features/source-column'
 import { findNamed } from '../named'
-import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
+import { squaredDistancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
 import { quantile } from '../numeric/statistics'
 import { type Column, columnNamed, hasLevels } from '../table/table'
 import type { HeldFeature, Slice } from './picture'
 import { type Plane, planeThrough } from './plane'
-import type { Fitted, ScoredSample } from './scored-sample'
+import type { ModelWithTable, ScoredSample } from './scored-sample'
 
 /** Free text has no order, and too many values for a lane each. */
 export type AxisFeature = Exclude<Feature, { type: 'text' }>
@@ -27,7 +27,7 @@ function withoutDateParts(feature: AxisFeature): AxisFeature {
 }
 
 /** Names the parts of `record`'s dates that are held still along a date's axis, such as "Monday" and "November". */
-export function heldDateParts({ model }: Fitted, record: FeatureValue[], axes: Feature[]): string[] {
+export function heldDateParts({ model }: ModelWithTable, record: FeatureValue[], axes: Feature[]): string[] {
   const { preparation } = model
   const dates = preparation.features.filter(
     ({ name, type }) => type === 'date' && axes.some((axis) => axis.name === name)
@@ -47,7 +47,7 @@ export function heldDateParts({ model }: Fitted, record: FeatureValue[], axes: F
 }
 
 /** Finds a feature, as it moves along an axis. */
-export function axisFeatureNamed({ model }: Fitted, name: string): AxisFeature {
+export function axisFeatureNamed({ model }: ModelWithTable, name: string): AxisFeature {
   const feature = findNamed(model.preparation.features, name)
   if (!feature)
     throw new MarginError('unknown-column', `The model does not use “${name}”. Choose one of its features.`)
@@ -57,7 +57,7 @@ export function axisFeatureNamed({ model }: Fitted, name: string): AxisFeature {
 }
 
 /** Returns a cell as a feature's value, which is null if it is missing. */
-export function valueAt(column: Column, row: number): FeatureValue {
+export function featureValueAt(column: Column, row: number): FeatureValue {
   if (hasLevels(column)) return column.levels[column.codes[row]] ?? null
   return Number.isNaN(column.values[row]) ? null : column.values[row]
 }
@@ -88,14 +88,14 @@ function suitsFeature(value: FeatureValue, feature: Feature): boolean {
 }
 
 /** Returns the value at which a slice holds each feature, in the features' order. */
-export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice): FeatureValue[] {
+export function sliceRecord({ model, table }: ModelWithTable, { through, moved }: Slice): FeatureValue[] {
   const movedValues = new Map(moved)
   const rows = through.filter((row) => row < table.rowCount)
   return model.preparation.features.map((feature) => {
     const movedValue = movedValues.get(feature.name)
     if (movedValue !== undefined && suitsFeature(movedValue, feature)) return movedValue
     const column = columnNamed(table, feature.name)
-    const values = rows.map((row) => valueAt(column, row))
+    const values = rows.map((row) => featureValueAt(column, row))
     return middleValue(feature, values)
   })
 }
@@ -112,7 +112,7 @@ export function heldFeature(feature: Feature, value: FeatureValue): HeldFeature 
 export function positionsOn({ table, rows }: ScoredSample, feature: AxisFeature): Float64Array {
   const column = columnNamed(table, feature.name)
   return Float64Array.from(rows, (row) => {
-    const value = valueAt(column, row)
+    const value = featureValueAt(column, row)
     if (feature.type !== 'category') return typeof value === 'number' ? value : feature.median
     const lane = levelOffset(feature, value === null ? null : String(value))
     return lane < 0 ? NaN : lane
@@ -129,7 +129,7 @@ function columnsOf(axes: Feature[]): number[] {
 const preparedRecords = new WeakMap<FeatureValue[], Float64Array>()
 
 /** Returns the prepared record, with zeros in the columns of the axes. */
-function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): Float64Array {
+function originOf({ model }: ModelWithTable, record: FeatureValue[], axes: Feature[]): Float64Array {
   const prepared = preparedRecords.get(record) ?? wholeRow(encodeRecords(model.preparation, [record]), 0)
   preparedRecords.set(record, prepared)
   const origin = prepared.slice()
@@ -138,7 +138,7 @@ function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): F
 }
 
 /** Returns the plane on which one or two features move, and the others stay as in `record`. */
-export function slicePlane(fitted: Fitted, record: FeatureValue[], axes: Feature[]): Plane {
+export function slicePlane(fitted: ModelWithTable, record: FeatureValue[], axes: Feature[]): Plane {
   const [encodeX, encodeY] = axes.map(axisEncoder)
   const xWidth = featureWidth(axes[0])
   return planeThrough(
@@ -160,7 +160,7 @@ export function squaredDistancesFromSlice(
 ): Float64Array {
   const nearest = originOf(sample, record, axes)
   const axisColumns = columnsOf(axes)
-  const squaredDistanceOf = distancesFrom(sample.matrix, nearest)
+  const squaredDistanceOf = squaredDistancesFrom(sample.matrix, nearest)
   return Float64Array.from(sample.rows, (_, at) => {
     const row = matrixRow(sample.matrix, at)
     // The nearest point of the slice has the row's own values on the axes.

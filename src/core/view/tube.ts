@@ -1,13 +1,13 @@
 // The ε tube of a regression, within which an error costs nothing.
 import { epsilonOf, type Model } from '../pipeline/model'
-import { asSolved, type FittedNumber } from '../tasks/fitted-target'
+import { withoutFactorAndFloor, type FittedNumber } from '../tasks/fitted-target'
 import type { Path, Shapes } from './picture'
 
 /** Says how far the tube reaches below and above a prediction, in the target's units. With a logged target it widens. */
 export type Tube = (predicted: number) => [below: number, above: number]
 
 export function tubeOf(model: Model, fittedTarget: FittedNumber): Tube {
-  const { scale, log } = asSolved(fittedTarget)
+  const { scale, log } = withoutFactorAndFloor(fittedTarget)
   const radius = epsilonOf(model) * scale
   return (predicted) => {
     // The tube lies around what the solver fitted. A factor for the total may have moved the prediction away from that.

@@ -4,7 +4,7 @@ import { meanOf } from '../numeric/statistics'
 import type { DecisionRule } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Crossings, type Grid, levelOutline, nodesOf, outlineOf, pointBetween } from './contour'
-import { classesOf, leadOf, machineOf, outcomesOf } from './decision'
+import { classesOf, leadOverRivals, machineIndexOf, outcomesOf } from './decision'
 import type { Fill, Line, Path, Shapes } from './picture'
 import { type Plane, scorePlane } from './plane'
 import { twoClassShapes } from './score-shapes'
@@ -47,14 +47,14 @@ async function voteAtNodes(
 ): Promise<Votes> {
   const classCount = classesOf(rule).length
   const machineCount = plane.svm.machines.length
-  const pairMachine = pair ? machineOf(classCount, ...pair) : 0
+  const pairMachine = pair ? machineIndexOf(classCount, ...pair) : 0
   const winners = new Int32Array(grid.x.length * grid.y.length)
   const leads = new Float64Array(winners.length)
   const pairScores = new Float64Array(winners.length)
   await scorePlane(plane, nodesOf(grid), work, (scores, first) =>
     outcomesOf(rule, scores).forEach((winner, row) => {
       winners[first + row] = winner
-      leads[first + row] = leadOf(classCount, winner, scores, row * machineCount)
+      leads[first + row] = leadOverRivals(classCount, winner, scores, row * machineCount)
       pairScores[first + row] = scores[row * machineCount + pairMachine]
     })
   )

@@ -74,7 +74,7 @@ function binLevels(codes: Int32Array, train: Int32Array, test: Int32Array): Binn
 
 function binDateParts(column: ValueColumn, train: Int32Array, test: Int32Array): BinnedColumn[] {
   return Object.values(dateParts).map((part) => {
-    const evaluate = evaluatorFor(part.of({ op: 'value', source: column }), () => column)
+    const evaluate = evaluatorFor(part.indexOfDate({ op: 'value', source: column }), () => column)
     function partIn(rows: Int32Array): Float64Array {
       const values = new Float64Array(rows.length)
       evaluate(rows, values)

@@ -1,8 +1,8 @@
 // A model's metrics by segment, beside those of the yardsticks on the same rows.
-import { joinFolds, type OutOfFold, partsOf } from '../evaluate/cross-validation'
-import type { Measures, TestSet } from '../evaluate/evaluation'
+import { joinFolds, type OutOfFold, predictionsByFold } from '../evaluate/cross-validation'
+import type { TestMetrics, TestSet } from '../evaluate/evaluation'
 import { type PairedTest, testOnFolds, testOnHoldout } from '../evaluate/paired-tests'
-import { FEWEST_SEGMENT_ROWS, measureSegment, partOf, servedWorse } from '../evaluate/segments'
+import { FEWEST_SEGMENT_ROWS, measureSegment, takeTestedRows, findWeakSegments } from '../evaluate/segments'
 import type { Dependence } from '../numeric/intervals'
 import { allRows } from '../table/table'
 import { type Goal, metrics } from '../tasks/metrics'
@@ -15,7 +15,7 @@ export interface Segment {
   name: string
   rows: number
   /** It is null if the goal is not defined on the segment's rows. */
-  scores: Measures | null
+  scores: TestMetrics | null
   /** The goal's metric in the other segments, if this one does clearly worse. */
   worseThan: number | null
   /** Each yardstick's metric, and the p-value of its difference from the model's, multiplied by the number of segments tested. */
@@ -88,7 +88,7 @@ async function measureOneSegment(
   work: Work
 ): Promise<Segment> {
   const { outOfFold, goal, names, segmentOf } = request
-  const { tested, dependence } = partOf(request.tested, request.dependence, positions)
+  const { tested, dependence } = takeTestedRows(request.tested, request.dependence, positions)
   const scores = measureSegment(tested, goal, dependence)
   const result: Segment = {
     name: names[segment],
@@ -106,13 +106,13 @@ async function measureOneSegment(
     if (positions.length < FEWEST_SEGMENT_ROWS) return null
     if (!outOfFold) return testOnHoldout([tested, inSegment], goal, dependence, work)
     const isMember = (row: number): boolean => segmentOf(row) === segment
-    const modelFolds = foldsWithin(outOfFold, partsOf(outOfFold), isMember)
+    const modelFolds = foldsWithin(outOfFold, predictionsByFold(outOfFold), isMember)
     return testOnFolds(modelFolds, foldsWithin(outOfFold, byFold, isMember), goal)
   }
 
   for (const { name, byFold, pooled } of yardsticks) {
     const inSegment = takePredictions(pooled, positions)
-    const score = metrics[goal].of(inSegment)
+    const score = metrics[goal].compute(inSegment)
     if (score === null) continue
     const test = await testAgainst(inSegment, byFold)
     // Multiplying by the number of tests is Bonferroni's correction.
@@ -137,6 +137,6 @@ export async function scoreSegments(request: SegmentRequest, work: Work): Promis
     segments.push(await measureOneSegment(request, group, { yardsticks, testCount }, segmentWork))
   }
   const measures = segments.map(({ scores }) => scores)
-  const worseThan = servedWorse(measures, request.goal)
+  const worseThan = findWeakSegments(measures, request.goal)
   return segments.map((segment, index) => ({ ...segment, worseThan: worseThan[index] }))
 }

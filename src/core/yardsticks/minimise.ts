@@ -1,7 +1,7 @@
 // L-BFGS with a backtracking line search.
 import { tabulate } from '../numeric/arrays'
 import { dot } from '../svm/linear'
-import { addTo, Curvature } from '../svm/solvers/lbfgs'
+import { addScaled, Lbfgs } from '../svm/solvers/lbfgs'
 import type { Work } from '../work'
 
 /** How many earlier steps the estimate of the curvature remembers. */
@@ -17,8 +17,8 @@ const LEAST_GAIN = 1e-5
 type Objective = (point: Float64Array, gradient: Float64Array) => number
 
 /** The quasi-Newton step. With no curvature to go by, it is a step of length 1 down the gradient. */
-function proposeStep(curvature: Curvature, gradient: Float64Array): Float64Array {
-  const [latest] = curvature.steps
+function proposeStep(curvature: Lbfgs, gradient: Float64Array): Float64Array {
+  const [latest] = curvature.history
   const scale = latest
     ? latest.product / dot(latest.change, latest.change)
     : 1 / Math.sqrt(dot(gradient, gradient) || 1)
@@ -27,7 +27,7 @@ function proposeStep(curvature: Curvature, gradient: Float64Array): Float64Array
 
 /** Moves `point`, in place, to the minimum of the objective. */
 export async function minimise(objective: Objective, point: Float64Array, work: Work): Promise<void> {
-  const curvature = new Curvature(MEMORY)
+  const curvature = new Lbfgs(MEMORY)
   const gradient = new Float64Array(point.length)
   let value = objective(point, gradient)
   for (let iteration = 0; iteration < MOST_STEPS; iteration++) {
@@ -37,14 +37,14 @@ export async function minimise(objective: Objective, point: Float64Array, work: 
     const hasFallenEnough = (): boolean =>
       value <= previousValue + SUFFICIENT_DECREASE * dot(previousGradient, step)
 
-    addTo(point, 1, step)
+    addScaled(point, 1, step)
     value = objective(point, gradient)
     for (let halvings = 0; !hasFallenEnough(); halvings++) {
       if (halvings === MOST_HALVINGS) return
       await work.checkpoint()
       // These two lines halve the step, and take the point back by the other half.
-      addTo(step, -0.5, step)
-      addTo(point, -1, step)
+      addScaled(step, -0.5, step)
+      addScaled(point, -1, step)
       value = objective(point, gradient)
     }
     if (previousValue - value <= LEAST_GAIN * value) return

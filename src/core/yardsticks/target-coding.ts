@@ -2,11 +2,17 @@
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import { byTask } from '../tasks/by-task'
-import { likeliest } from '../tasks/class-rule'
+import { likeliestLabels } from '../tasks/class-rule'
 import type { Goal } from '../tasks/metrics'
 import type { Predictions } from '../tasks/predictions'
 import { trainingWeights } from '../tasks/row-weights'
-import { type ClassTarget, countByClass, noTarget, type NumberTarget, type Target } from '../tasks/target'
+import {
+  type ClassTarget,
+  countByClass,
+  refuseWithoutTarget,
+  type NumberTarget,
+  type Target
+} from '../tasks/target'
 import { type Answers, probabilitiesOf } from './loss'
 
 export interface TargetCoding {
@@ -48,7 +54,7 @@ function classCoding(target: ClassTarget, train: Int32Array, goal: Goal): Target
       const probabilities = probabilitiesOf(classes.length, outputs)
       const blankLabels = new Int32Array(probabilities.length / classes.length)
       const unlabelled = { task, classes, probabilities, scores: null, votes: null, labels: blankLabels }
-      return { ...unlabelled, labels: likeliest(unlabelled, labelWeights) }
+      return { ...unlabelled, labels: likeliestLabels(unlabelled, labelWeights) }
     }
   }
 }
@@ -58,6 +64,6 @@ export function fitTargetCoding(target: Target, train: Int32Array, goal: Goal): 
   return byTask<Target, TargetCoding>(target, {
     classify: (classTarget) => classCoding(classTarget, train, goal),
     regress: (numberTarget) => numberCoding(numberTarget, train),
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 }

@@ -2,7 +2,7 @@
 import { encodeRows } from '../features/encode'
 import { fitPreparation } from '../features/preparation'
 import { tabulate } from '../numeric/arrays'
-import { type SparseColumns, transposed } from '../numeric/sparse'
+import { type SparseColumns, transposeSparse } from '../numeric/sparse'
 import { meanOf, sumOf } from '../numeric/statistics'
 import { allRows } from '../table/table'
 import type { BinnedColumn } from './binned'
@@ -71,8 +71,8 @@ export function binBestTerms(
   const trainTexts = encodeRows(preparation, table, train).sparse
   const testTexts = encodeRows(preparation, table, test).sparse
   if (!trainTexts || !testTexts) return []
-  const trainByTerm = transposed(trainTexts)
-  const testByTerm = transposed(testTexts)
+  const trainByTerm = transposeSparse(trainTexts)
+  const testByTerm = transposeSparse(testTexts)
   const associationOf = associationWith(answers)
   const eligibleTerms = allRows(trainTexts.columns).filter((term) => {
     const { length } = rowsWith(trainByTerm, term)

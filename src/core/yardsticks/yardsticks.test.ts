@@ -27,7 +27,7 @@ async function measure(
   const plan = planFit(table, settingsFor(table, 'y', { holdout: 0.3, ...choices }), localEngine)
   const split = { train: plan.trainingRows, test: plan.holdoutRows }
   const [predictions] = await testYardstick(name, plan, [split], unattended)
-  return metrics[metric].of(predictions)
+  return metrics[metric].compute(predictions)
 }
 
 /** Long texts of rare words, of which one in each text tells its topic. */

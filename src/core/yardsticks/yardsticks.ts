@@ -6,7 +6,7 @@ import { isTermKind } from '../features/terms'
 import type { Transform } from '../features/transform'
 import type { FitPlan } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
-import { goalOf, shapeOf } from '../settings/goal'
+import { goalOf, targetShapeOf } from '../settings/goal'
 import { badSettings } from '../settings/settings'
 import { isProse, withWords } from '../settings/text-defaults'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
@@ -14,7 +14,7 @@ import { columnsNamed } from '../table/table'
 import { hasClasses, needsTarget } from '../tasks/by-task'
 import { joinPredictions } from '../tasks/predictions'
 import { testPredictionsOf } from '../tasks/tasks'
-import { atThreshold, type TestPredictions } from '../tasks/test-predictions'
+import { relabelAtThreshold, type TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { boostedTrees } from './boosted-trees'
 import type { Examples, Learner, PathFitter } from './learner'
@@ -114,7 +114,7 @@ async function testSplit(
 ): Promise<TestPredictions> {
   const { table, target, settings } = plan
   if (!needsTarget(target)) throw badSettings('Yardsticks need a target, and finding unusual rows has none.')
-  const goal = goalOf(settings, shapeOf(target))
+  const goal = goalOf(settings, targetShapeOf(target))
   const terms = termsFor(plan)
   const train = stratifiedSample(target, split.train, MOST_YARDSTICK_ROWS, settings.seed)
   const coding = fitTargetCoding(target, train, goal)
@@ -147,7 +147,9 @@ async function testSplit(
   const outOfFold = joinPredictions(
     await mapFolds(folds, stage(work, TUNING_PROGRESS_SHARE, 1), null, predict)
   )
-  return hasClasses(outOfFold) ? atThreshold(predictions, bestThreshold(outOfFold, goal) ?? 0.5) : predictions
+  return hasClasses(outOfFold)
+    ? relabelAtThreshold(predictions, bestThreshold(outOfFold, goal) ?? 0.5)
+    : predictions
 }
 
 /** Gives a yardstick's predictions for each split's test rows. */

@@ -2,7 +2,7 @@
 import { beforeAll, describe, expect, test } from 'vitest'
 import { axisEncoder, encodeRecords, encodeRows } from '#core/features/encode'
 import { scalings } from '#core/features/feature-kind'
-import { decodedCell, type Feature, type FeatureValue, sourceColumns } from '#core/features/preparation'
+import { decodeCell, type Feature, type FeatureValue, sourceColumns } from '#core/features/preparation'
 import type { Transform, TransformKind } from '#core/features/transform'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
@@ -45,7 +45,7 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
     const matrix = encodeRows(model.preparation, training, rows)
     const encode = axisEncoder(feature)
     rows.forEach((row, at) => {
-      expect(decodedCell(feature, matrixRow(matrix, at))).toBe(cellAt(column, row))
+      expect(decodeCell(feature, matrixRow(matrix, at))).toBe(cellAt(column, row))
       const prepared = matrixRow(matrix, at).subarray(feature.start)
       const fromAxis = new Float64Array(prepared.length)
       encode(hasLevels(column) ? prepared.indexOf(1) : column.values[row], fromAxis, 0)

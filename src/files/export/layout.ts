@@ -5,7 +5,7 @@ import type { Expression, ValueInput } from '#core/features/expression'
 import { blocksOf, type Feature, type Preparation } from '#core/features/preparation'
 import { knownLevels } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
-import { usualSpellings } from '#core/table/given-levels'
+import { usualSpellings } from '#core/table/match-levels'
 import { parseNumber } from '#core/table/parse-number'
 import { classPairs, predictedClasses } from '#core/tasks/fitted-target'
 

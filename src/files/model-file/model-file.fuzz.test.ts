@@ -6,8 +6,8 @@ import { encodeRecords } from '#core/features/encode'
 import { type Random, seededRandom } from '#core/numeric/random'
 import { modelFacts } from '#core/pipeline/facts'
 import { evaluateModel, fit, sampleTable } from '#core/pipeline/testing/tables'
-import { decide } from '#core/svm/simd/decide'
-import { interpret } from '#core/tasks/tasks'
+import { computeScores } from '#core/svm/simd/scoring'
+import { predictFromScores } from '#core/tasks/tasks'
 import { modelAsOnnx } from '../export/onnx/onnx'
 import { reportHtml } from '../export/report/report'
 import { modelAsSql } from '../export/sql/sql'
@@ -96,9 +96,9 @@ function damageFields(original: Buffer, random: Random): Buffer {
 
 function use(document: ModelDocument): void {
   const { model } = document
-  interpret(
+  predictFromScores(
     model,
-    decide(model.svm, encodeRecords(model.preparation, [model.preparation.features.map(() => null)]))
+    computeScores(model.svm, encodeRecords(model.preparation, [model.preparation.features.map(() => null)]))
   )
   modelFacts(model)
   modelAsOnnx(model)

@@ -25,7 +25,8 @@ function edited(edit: (json: any) => unknown): string {
 test.each(exportCases)('%s: a model read back predicts to the last bit', async (_, target, settings) => {
   const model = await fitCase(target, settings)
   const bytes = encodeModelFile({ name: '', notes: '', model })
-  const predict = (predictor: typeof model) => predictRows(predictor, newRows, allRows(newRows.rowCount), unattended)
+  const predict = (predictor: typeof model) =>
+    predictRows(predictor, newRows, allRows(newRows.rowCount), unattended)
   const back = decodeModelFile(bytes, 'm.json')
   expect(await predict(back.model)).toEqual(await predict(model))
   expect(Buffer.compare(encodeModelFile(back), bytes)).toBe(0)

@@ -8,11 +8,11 @@ import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
 import type { ReadOptions } from '#core/table/read-options'
 import type { Yardsticks } from '#core/yardsticks/yardsticks'
-import { textDecoder, unicodeEncodingOf } from '../read/bytes/encoding'
+import { textDecoder, encodingByMark } from '../read/bytes/encoding'
 import { checksumOf } from './checksum'
 import { findInconsistency } from './consistency'
 import { sharedModel } from './shared-model'
-import { MODEL_FILE_VERSION, newest, readers, type Stored } from './versions'
+import { MODEL_FILE_VERSION, newest, readers, type StoredForm } from './versions'
 
 const FORMAT = 'margin-model'
 
@@ -99,12 +99,12 @@ function withoutTextYardsticks(document: ModelDocument): ModelDocument {
 }
 
 /** The file calls the fitted target `outcome`, a name that users' programs rely on. */
-function toStored({ model, ...about }: ModelDocument): Stored<'document'> {
+function toStored({ model, ...about }: ModelDocument): StoredForm<'document'> {
   const { fittedTarget, ...rest } = model
   return { ...about, model: { ...rest, outcome: fittedTarget } }
 }
 
-function fromStored({ model, ...about }: Stored<'document'>): ModelDocument {
+function fromStored({ model, ...about }: StoredForm<'document'>): ModelDocument {
   const { outcome, ...rest } = model
   // A file's warnings may have any code. One that is no longer given matches no known code, and shows its message.
   return { ...about, model: { ...rest, fittedTarget: outcome } } as ModelDocument
@@ -126,7 +126,7 @@ function notAModelError(label: string): MarginError {
 
 function parseJson(bytes: Uint8Array, label: string): unknown {
   if (bytes.length === 0) throw damagedError(label, 'it is empty')
-  const decoder = textDecoder(unicodeEncodingOf(bytes))
+  const decoder = textDecoder(encodingByMark(bytes))
   // A large table that was given by mistake is refused without decoding all of it.
   if (!/^\s*\{/.test(decoder.decode(bytes.subarray(0, SNIFFED_BYTES)))) throw notAModelError(label)
   try {

@@ -3,7 +3,7 @@ import { typicalTexts } from '#core/explain/attribution'
 import type { Feature } from '#core/features/preparation'
 import { takeMatrixRows } from '#core/numeric/matrix'
 import { valuesAt } from '#core/numeric/arrays'
-import { takeSparseRows, transposed } from '#core/numeric/sparse'
+import { takeSparseRows, transposeSparse } from '#core/numeric/sparse'
 import { quoted } from '#core/phrases'
 import { modelFacts } from '#core/pipeline/facts'
 import { isFinished, type Model } from '#core/pipeline/model'
@@ -41,7 +41,7 @@ function withSortedTerms(model: Model): Model {
     return { ...feature, vocabularies }
   })
   // Reordering the rows of the transpose reorders the columns.
-  const reordered = transposed(takeSparseRows(transposed(sparse), columnOrder))
+  const reordered = transposeSparse(takeSparseRows(transposeSparse(sparse), columnOrder))
   return {
     ...model,
     preparation: { ...preparation, features },

@@ -203,7 +203,7 @@ export const model = z.object({
   calibration: z.array(z.object({ slope: z.number().nonnegative(), intercept: z.number() })).nullable(),
   fitSeconds: z.number(),
   warnings: z.array(warning),
-  preparation: z.object({ scaling: scaling, columns: count, features: z.array(feature).min(1) }),
+  preparation: z.object({ scaling, columns: count, features: z.array(feature).min(1) }),
   data: z.object({
     name: z.string(),
     fingerprint: z.string(),

@@ -11,10 +11,10 @@ export const newest = version3
 /** A file holds a document. The library also stores summaries and settings, in the same versions. */
 type StoredPart = 'document' | 'summary' | 'settings'
 
-export type Stored<Part extends StoredPart> = z.output<(typeof newest)[Part]>
+export type StoredForm<Part extends StoredPart> = z.output<(typeof newest)[Part]>
 
 /** Each version has schemas that check what it stored, and give that in the newest version's form. */
-export const readers: Partial<Record<number, { [Part in StoredPart]: z.ZodType<Stored<Part>> }>> = {
+export const readers: Partial<Record<number, { [Part in StoredPart]: z.ZodType<StoredForm<Part>> }>> = {
   1: {
     document: version1.document.transform(version2.upgradeDocument).transform(version3.upgradeDocument),
     summary: version1.summary.transform(version2.upgradeSummary).transform(version3.upgradeSummary),

@@ -2,7 +2,7 @@
 import { usage } from '#core/errors'
 import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
-import { spellerFor } from '#core/predict/match-columns'
+import { columnNameResolver } from '#core/predict/match-columns'
 import {
   applyRenames,
   type InputFormat,
@@ -110,7 +110,7 @@ export async function openTable(source: Source, options: ReadOptions, purpose: P
 
 /** Refuses a choice for a column that the file does not have. */
 function withFileSpellings(options: ReadOptions, names: string[]): ReadOptions {
-  const spell = spellerFor(names)
+  const spell = columnNameResolver(names)
   const columns = options.columns?.map((column) => ({ ...column, name: spell(column.name) }))
   const unknown = without(columns ?? [], names).at(0)
   if (unknown)

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { levelReader } from '#core/table/given-levels'
-import type { GivenType } from '#core/table/given-type'
+import { levelReader } from '#core/table/match-levels'
+import type { GivenType } from '#core/table/value-parser'
 import { formatDate } from '#core/table/table'
 import { unattended } from '#core/work'
 import { openRecords } from './records'

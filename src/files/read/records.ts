@@ -4,7 +4,7 @@ import {
   type ExpectedType,
   NotationSurvey,
   type ValueParser
-} from '#core/table/given-type'
+} from '#core/table/value-parser'
 import { type AppliedChoices, choicesFor, type ReadOptions, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from './bytes/source'

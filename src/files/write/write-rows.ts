@@ -1,4 +1,4 @@
-import { type OutputFormat, outputs } from '#core/table/output-formats'
+import { type OutputFormat, outputFormatDetails } from '#core/table/output-formats'
 import { type Cell, cellAt, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import { type WriteOptions, writeSafely } from '../write-safely'
@@ -21,7 +21,7 @@ export async function* tableRows({ columns, rowCount }: Table, work: Work): Asyn
 }
 
 export function encodeRowsAs(format: OutputFormat, batches: RowBatches): AsyncIterable<string | Uint8Array> {
-  const output = outputs[format]
+  const output = outputFormatDetails[format]
   return output.extension === 'xlsx' ? xlsxBytes(batches) : csvText(batches, output.dialect)
 }
 

@@ -1,5 +1,5 @@
 import { cancelled } from '#core/errors'
-import { outputs } from '#core/table/output-formats'
+import { outputFormatDetails } from '#core/table/output-formats'
 import { writeSafely } from '#files/write-safely'
 import { checkXlsxRows } from '#files/write/xlsx'
 import { modelFormatNames, stemOf } from '#presentation/model-formats'
@@ -38,13 +38,13 @@ export const exportHandlers = {
     // The dataset's own file must not be overwritten, so its name is not suggested.
     const isOriginalName = context.library.datasets.nameOfDatasetReadFrom(`${stemOf(name)}.csv`) !== undefined
     const stem = isOriginalName ? `${stemOf(name)} rows` : stemOf(name)
-    return context.saveFile('Export the rows', stem, outputs.csv, (path) =>
+    return context.saveFile('Export the rows', stem, outputFormatDetails.csv, (path) =>
       context.run('internal.writeDataset', { versionId, path })
     )
   },
 
   'compare.export': ({ modelIds, name }, context) =>
-    context.saveFile('Export the table of models', name, outputs.csv, (path) =>
+    context.saveFile('Export the table of models', name, outputFormatDetails.csv, (path) =>
       context.run('internal.exportComparison', { modelIds, path })
     ),
 
@@ -53,7 +53,7 @@ export const exportHandlers = {
     if (format === 'xlsx') checkXlsxRows(rowCount)
     const contents = view?.top ? `top ${view.top.rows}` : predictionNames[scoring.rows.from]
     const stem = `${stemOf(name).slice(0, MAX_PREFIX_LENGTH)} ${contents}`
-    return context.saveFile('Export the predictions', stem, outputs[format], (path) =>
+    return context.saveFile('Export the predictions', stem, outputFormatDetails[format], (path) =>
       context.run('internal.writePredictions', { ...request, path })
     )
   },
@@ -63,7 +63,7 @@ export const exportHandlers = {
     if (format === 'xlsx') checkXlsxRows(lines.length)
     const { dataName } = context.library.models.get(modelId)
     const stem = `${dataName.slice(0, MAX_PREFIX_LENGTH)} support vectors`
-    return context.saveFile('Export the support vectors', stem, outputs[format], (path) =>
+    return context.saveFile('Export the support vectors', stem, outputFormatDetails[format], (path) =>
       context.run('internal.writeVectors', { ...request, path })
     )
   },

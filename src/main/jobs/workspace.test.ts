@@ -23,7 +23,7 @@ test('a permanent deletion from a full library frees its room at once, and spare
   const large = addVersion(library, { name: 'large' }, 12)
   const small = addVersion(library, { name: 'small' })
   const updated = addVersion(library, { datasetId: small.id })
-  library.connection.setting(`max_page_count = ${library.connection.setting('page_count')}`)
+  library.connection.pragma(`max_page_count = ${library.connection.pragma('page_count')}`)
   expect(() => addBlob(library, 8)).toThrow(/full/)
   expect(workspace.needsRoom).toBe(false)
   workspace.noteFullDisk()

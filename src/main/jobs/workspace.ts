@@ -53,7 +53,7 @@ export class Workspace {
     await this.enqueue(() => {
       this.spareRoom.releaseAll()
       // Emptying the log frees its space too. If no room had been reserved, this is the only way to get any.
-      this.library.connection.setting('wal_checkpoint(TRUNCATE)')
+      this.library.connection.pragma('wal_checkpoint(TRUNCATE)')
       remove()
     })
     this.permanentUpTo = Date.now()

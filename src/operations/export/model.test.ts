@@ -14,7 +14,7 @@ import { read, repeat, sourceOf } from '#files/read/testing/read'
 import { openInput } from '../predict/input'
 import { outputRows } from '../predict/output'
 import { Scoring } from '../predict/scoring'
-import { caveatsOf } from './model'
+import { exportCaveats } from './model'
 
 env.wasm.numThreads = 1
 
@@ -173,10 +173,10 @@ describe('ONNX', () => {
     const shape = [cells.length, 1]
     const wanted = await predicted(model, cells)
     expect(await run(model, new Tensor(Float32Array.from(cells, Number), shape))).not.toEqual(wanted)
-    expect(caveatsOf('onnx', model)).toEqual([expect.stringMatching(/^“x” cannot be held/)])
+    expect(exportCaveats('onnx', model)).toEqual([expect.stringMatching(/^“x” cannot be held/)])
     expect(await run(model, new Tensor(Float64Array.from(cells, Number), shape), true)).toEqual(wanted)
-    expect(caveatsOf('onnx', model, { doubles: true })).toEqual([])
-    expect(caveatsOf('onnx', await modelOf(['1200.25', '1900.5', '2400.1']))).toEqual([])
+    expect(exportCaveats('onnx', model, { doubles: true })).toEqual([])
+    expect(exportCaveats('onnx', await modelOf(['1200.25', '1900.5', '2400.1']))).toEqual([])
   })
 })
 
@@ -184,6 +184,6 @@ test('both exports of a model of unusual rows say that its training rows score l
   const { table } = await read(csv(repeat(40, (row) => String(row ** 1.5))), { header: true })
   const model = await fit(table, '', { task: 'outliers', features: ['x'], holdout: 0, folds: 0 })
   for (const format of ['sql', 'onnx'] as const)
-    expect(caveatsOf(format, model)[0]).toMatch(/^Use it on new rows only/)
+    expect(exportCaveats(format, model)[0]).toMatch(/^Use it on new rows only/)
   expect(modelAsSql(model, { table: 'rows', dialect: 'sqlite' })).toContain('-- Use it on new rows only')
 })

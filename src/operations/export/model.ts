@@ -36,7 +36,7 @@ export const modelExports = {
 >
 
 /** Lists the ways in which an export may score a table differently from Margin. */
-export function caveatsOf(format: ModelFormat, model: Model, onnx?: OnnxOptions): string[] {
+export function exportCaveats(format: ModelFormat, model: Model, onnx?: OnnxOptions): string[] {
   if (format === 'sql') return sqlCaveats(model)
   return format === 'onnx' ? onnxCaveats(model, onnx?.doubles ?? false) : []
 }

@@ -1,6 +1,6 @@
 import { curvesOf } from '#core/evaluate/curves'
 import { noEvaluations, type TestSet } from '#core/evaluate/evaluation'
-import { type Effect, featureEffects } from '#core/explain/effects'
+import { type Effect, measureEffects } from '#core/explain/effects'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import { unusualRows } from '#core/explain/unusual'
@@ -10,10 +10,10 @@ import { textFeatures } from '#core/settings/text-defaults'
 import { findsOutliers, isRegression, needsTarget } from '#core/tasks/by-task'
 import { chooseOpening } from '#core/view/opening'
 import { type Picture, pictureRequestSchema, type ViewKind } from '#core/view/picture'
-import { type Fitted, scoredSample } from '#core/view/scored-sample'
+import { type ModelWithTable, scoreSample } from '#core/view/scored-sample'
 import { stage, type Work } from '#core/work'
 import type { Segments } from '#core/yardsticks/by-segment'
-import { type Evidence, leadingScores } from '#files/export/report/content'
+import { type Evidence, leadingEvaluation } from '#files/export/report/content'
 import { reportHtml } from '#files/export/report/report'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { drawPicture } from '#presentation/pictures/draw-picture'
@@ -29,10 +29,10 @@ const MOST_SEGMENTED_FEATURES = 3
 
 /** Draws the view that the window would open with and, for a regression, predicted against actual values. */
 async function drawPictures(
-  fitted: Fitted,
+  fitted: ModelWithTable,
   work: Work
 ): Promise<{ pictures: Picture[]; rankedFeatures: string[] }> {
-  const sample = await scoredSample(fitted, work)
+  const sample = await scoreSample(fitted, work)
   const { view, x, y, through, features } = await chooseOpening(sample, work)
   const views = new Set<ViewKind>([view])
   if (isRegression(fitted.model.fittedTarget)) views.add('predicted')
@@ -52,7 +52,7 @@ async function measureImportance(
   work: Work
 ): Promise<Importance | null> {
   const { model } = document
-  const metric = leadingScores(document)?.scores.goal
+  const metric = leadingEvaluation(document)?.scores.goal
   if (!metric || !needsTarget(model.fittedTarget)) return null
   const fits = await heldOutFits(plan, model, stage(work, 0, 0.4))
   if (fits.length === 0) return null
@@ -84,7 +84,7 @@ async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, wor
     stage(work, 0, 0.4, 'Drawing the charts')
   )
 
-  const leading = leadingScores(document)
+  const leading = leadingEvaluation(document)
   // Of many classes no single one is the positive, so their curves would say little.
   const hasCurves = leading !== null && leading.scores.classes.length <= 2
   const tested = hasCurves ? await evaluator.testPredictions(leading.source) : null
@@ -101,7 +101,7 @@ async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, wor
   if (needsTarget(model.fittedTarget)) {
     const byImportance = importance?.features.map(({ name }) => name) ?? rankedFeatures
     const names = byImportance.slice(0, MOST_EFFECTS)
-    effects = await featureEffects(
+    effects = await measureEffects(
       { model, table, target: plan.target },
       { names, tested },
       stage(work, 0.85, 1)

@@ -1,28 +1,28 @@
 import { describe, expect, test } from 'vitest'
 import { explain } from '#core/explain/explain'
 import { reasonsFor } from '#core/explain/reasons'
-import { tellingWords } from '#core/explain/words'
+import { strongestWords } from '#core/explain/words'
 import { encodeRows } from '#core/features/encode'
 import { textsAmong } from '#core/features/text-feature'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { evaluateModel, fit, noisyTable, sampleTable, tableOf } from '#core/pipeline/testing/tables'
-import { TrainingDataDetector } from '#core/predict/training-data'
+import { TrainingDataDetector } from '#core/pipeline/training-data'
 import { trainingRowMarker } from '#core/predict/training-rows'
 import type { FitSettings } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
-import { decide } from '#core/svm/simd/decide'
+import { computeScores } from '#core/svm/simd/scoring'
 import { keepsWeights } from '#core/svm/simd/sparse-scorer'
 import { allRows, columnNamed, type Table } from '#core/table/table'
-import { scoredSample } from '#core/view/scored-sample'
+import { scoreSample } from '#core/view/scored-sample'
 import { pictureRequestSchema } from '#core/view/picture'
-import { valueAt } from '#core/view/slice'
+import { featureValueAt } from '#core/view/slice'
 import { unattended } from '#core/work'
 import { modelAsOnnx } from '#files/export/onnx/onnx'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, encodeModelFile, encodeSharedModelFile } from '#files/model-file/model-file'
-import { disclosureOf } from '#presentation/disclosure'
+import { describeDisclosure } from '#presentation/disclosure'
 import { drawPicture } from '#presentation/pictures/draw-picture'
 import { Evaluator } from '../evaluate'
 import { composeReport } from './report'
@@ -72,14 +72,14 @@ describe.each(cases)('a shared linear model: %s', async (_, table, target, setti
 
   test('predicts and explains as the whole model does', async () => {
     const answersOf = async (from: Model): Promise<unknown> => {
-      const record = from.preparation.features.map(({ name }) => valueAt(columnNamed(table, name), 0))
+      const record = from.preparation.features.map(({ name }) => featureValueAt(columnNamed(table, name), 0))
       const { shares, remainder, contributions, bias } = explain(from, record)
       return nearly({
         predictions: await predictRows(from, table, rows, unattended),
         reasons: await reasonsFor(from, { table, rows }, { maxReasons: 3 }, unattended),
         shares,
         sum: contributions.reduce((sum, { term }) => sum + term, remainder.sum + bias),
-        weights: tellingWords(from, 5).map(({ sides }) => sides.flat().map(({ weight }) => weight))
+        weights: strongestWords(from, 5).map(({ sides }) => sides.flat().map(({ weight }) => weight))
       })
     }
     expect(await answersOf(back)).toEqual(await answersOf(model))
@@ -96,7 +96,7 @@ describe.each(cases)('a shared linear model: %s', async (_, table, target, setti
     const html = await composeReport({ name: '', notes: '', model: back, scores }, evaluator, unattended)
     expect(html).toContain(`${model.svm.vectors.rows} of ${model.data.trainingRows.length} rows`)
     const shapesOf = async (from: Model): Promise<unknown> => {
-      const sample = await scoredSample({ model: from, table }, unattended)
+      const sample = await scoreSample({ model: from, table }, unattended)
       const request = pictureRequestSchema.parse({
         view: 'features',
         x: from.preparation.features[0].name,
@@ -159,7 +159,7 @@ test('a text model of too many classes to keep each θ in full predicts the same
   const back = shared(model)
   expect(keepsWeights(back.svm)).toBe(false)
   const [expected, scores] = [model, back].map(({ svm, preparation }) =>
-    decide(svm, encodeRows(preparation, table, allRows(20)))
+    computeScores(svm, encodeRows(preparation, table, allRows(20)))
   )
   expect(scores.filter((score, at) => !(Math.abs(score - expected[at]) < 1e-12))).toHaveLength(0)
 })
@@ -186,7 +186,7 @@ test('a shared linear model’s warning quotes no cell', async () => {
     warnings.find(({ code }) => code === 'extreme-target')?.message
   expect(messageOf(model)).toContain('987,654 in row 8')
   expect(messageOf(shared(model))).toMatch(/^“y” has a few extreme values/)
-  expect(disclosureOf('html', modelFacts(model))).toContain('A warning may quote')
+  expect(describeDisclosure('html', modelFacts(model))).toContain('A warning may quote')
 })
 
 test('a file without rows whose parts disagree is refused', async () => {
@@ -198,14 +198,14 @@ test('a file without rows whose parts disagree is refused', async () => {
 
 test('each export says what it holds', async () => {
   const kernel = modelFacts(await fit(noisyTable(60, 1), 'y'))
-  expect(disclosureOf('sql', kernel)).toContain(
+  expect(describeDisclosure('sql', kernel)).toContain(
     `The query holds ${kernel.supportVectors} rows of the training data, with their values of “a” and “b”, and can give away their “y”.`
   )
   const linear = { ...kernel, kernel: { kind: 'linear' } } as const
-  expect(disclosureOf('model', linear)).toContain('holds no row of the training data')
-  expect(disclosureOf('model', { ...linear, features: [{ name: 'note', type: 'text' }] })).toContain(
+  expect(describeDisclosure('model', linear)).toContain('holds no row of the training data')
+  expect(describeDisclosure('model', { ...linear, features: [{ name: 'note', type: 'text' }] })).toContain(
     'the words of the training texts in “note”'
   )
-  expect(disclosureOf('pdf', linear, { withData: true })).toContain('show rows of the data as points')
-  expect(disclosureOf('html', kernel)).toContain('shows no row')
+  expect(describeDisclosure('pdf', linear, { withData: true })).toContain('show rows of the data as points')
+  expect(describeDisclosure('html', kernel)).toContain('shows no row')
 })

@@ -14,7 +14,7 @@ import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openRecords, type Records } from '#files/read/records'
 import { needsTarget } from '#core/tasks/by-task'
-import { linesAboveHeader, firstLines } from '../find-header'
+import { linesAboveHeader, readFirstLines } from '../find-header'
 
 const MAX_NAMED_COLUMNS = 12
 
@@ -37,14 +37,14 @@ export interface Input extends InputRequest {
 }
 
 /** Lists the names of the model's columns: first the target, and then the source columns. */
-export function wantedNames({ fittedTarget, preparation }: Predictor): string[] {
+export function modelColumnNames({ fittedTarget, preparation }: Predictor): string[] {
   return [fittedTarget, ...sourceColumns(preparation)].map(({ name }) => name)
 }
 
 async function openAndMatch(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
-  const records = await openRecords(request.source, request.options, work, wantedNames(predictor))
+  const records = await openRecords(request.source, request.options, work, modelColumnNames(predictor))
   const [target, ...matches] = matchColumns(
-    wantedNames(predictor),
+    modelColumnNames(predictor),
     records.names,
     request.mapping,
     request.remembered
@@ -71,8 +71,8 @@ function hasAllColumns({ matches }: Input): boolean {
 /** Lines above the table can pass for its header. The line that names the model's columns is the true one. */
 async function matchBelowTitles(predictor: Predictor, input: Input, work: Work): Promise<Input | null> {
   if (input.options.skipLines !== undefined || input.rows) return null
-  const wanted = { names: wantedNames(predictor).slice(1), renames: input.remembered ?? [] }
-  const skipLines = linesAboveHeader(await firstLines(input.source, input.options, work), wanted)
+  const wanted = { names: modelColumnNames(predictor).slice(1), renames: input.remembered ?? [] }
+  const skipLines = linesAboveHeader(await readFirstLines(input.source, input.options, work), wanted)
   if (skipLines === null) return null
   const options = { ...input.options, skipLines, header: true }
   const belowTitles = await openAndMatch(predictor, { ...input, options }, work)
@@ -82,7 +82,7 @@ async function matchBelowTitles(predictor: Predictor, input: Input, work: Work):
 /** Lists which input column each of the model's columns reads. The target comes last, if the model has one. */
 export function pairingsOf(predictor: Predictor, input: Input): Pairing[] {
   const { names } = input.records
-  const [targetName, ...sourceNames] = wantedNames(predictor)
+  const [targetName, ...sourceNames] = modelColumnNames(predictor)
   const suggestColumn = columnSuggester(names, [...input.matches, input.target])
 
   function pairingOf(name: string, match: ColumnMatch, isTarget: boolean): Pairing {

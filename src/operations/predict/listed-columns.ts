@@ -132,7 +132,7 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
 }
 
 /** Puts the rank before the other columns, if the listing is of the top rows. */
-export function columnsOf({ ranked }: Pick<Listing, 'ranked'>, columns: CellColumn[]): CellColumn[] {
+export function withRankColumn({ ranked }: Pick<Listing, 'ranked'>, columns: CellColumn[]): CellColumn[] {
   return ranked ? [{ ...rankColumn, cell: (position) => ranked.ranks[position] }, ...columns] : columns
 }
 

@@ -1,13 +1,13 @@
 // Filters and sorts the rows of the window's table of predictions.
 import { orderOf, sortRows } from '#core/explore/sort-rows'
-import type { PredictionView, Top } from '#core/predict/listing'
+import type { PredictionView, TopRowsRequest } from '#core/predict/listing'
 import { noteBits } from '#core/predict/notes'
 import { parseNumber } from '#core/table/parse-number'
 import { allRows, type Cell, type Column, MISSING } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import type { Work } from '#core/work'
 import type { CachedRows, Listing } from './cached-rows'
-import { type CellColumn, columnsOf } from './listed-columns'
+import { type CellColumn, withRankColumn } from './listed-columns'
 import { rankingOf } from './top-rows'
 
 const ROWS_BETWEEN_CHECKPOINTS = 20_000
@@ -26,14 +26,14 @@ export async function listPositions(
   const positions = unfiltered.positions.filter((_, index) => passes[index])
 
   const { sort } = view
-  const sortColumn = sort && columnsOf(unfiltered, columns)[sort.column]
+  const sortColumn = sort && withRankColumn(unfiltered, columns)[sort.column]
   if (!sortColumn || positions.length === 0) return { ...unfiltered, positions }
   const cells = await mapWithCheckpoints(positions, work, sortColumn.cell)
   const order = sortRows(sortableColumn(cells, sortColumn.numeric), sort.descending)
   return { ...unfiltered, positions: order.map((index) => positions[index]) }
 }
 
-function listTopRows(cached: CachedRows, { rows, label }: Top): Listing {
+function listTopRows(cached: CachedRows, { rows, label }: TopRowsRequest): Listing {
   const { scoring, predictions, rowCount } = cached
   const order = orderOf(rankingOf(scoring, predictions, label), true)
   const positions = order.filter((position) => cached.isScored(position)).slice(0, rows)

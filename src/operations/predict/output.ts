@@ -1,7 +1,7 @@
-import { nameGiver } from '#core/predict/name-giver'
+import { uniqueNamer } from '#core/predict/unique-names'
 import type { Batch } from '#core/table/batch'
 import { isMissingAmongValues } from '#core/table/missing-markers'
-import type { ValueParser } from '#core/table/given-type'
+import type { ValueParser } from '#core/table/value-parser'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import type { Cell } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
@@ -33,7 +33,7 @@ export function addedHeader(scoring: Scoring, predictions: Predictions, isRanked
   names.push(...reasonNames(scoring), 'note')
   if (heldOut) names.push('split')
   if (heldOut || isRanked) names.push('row')
-  return names.map(nameGiver(input.records.names))
+  return names.map(uniqueNamer(input.records.names))
 }
 
 function isNumeral(name: string): boolean {
@@ -61,7 +61,8 @@ const scanned = new NumberCell()
  * sixteenth digit, as an identifier might.
  */
 function isPlainNumber(text: string): boolean {
-  if (!scanNumber(text, scanned) || scanned.code || scanned.unit !== '' || /^\s*[+(]/.test(text)) return false
+  if (!scanNumber(text, scanned) || scanned.looksLikeCode || scanned.unit !== '' || /^\s*[+(]/.test(text))
+    return false
   return Math.abs(scanned.value) < 10 ** SPREADSHEET_DIGITS
 }
 
@@ -101,7 +102,7 @@ async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Pro
 function headerRow(scoring: Scoring, { predictions, ranked }: OutputBatch): string[] {
   const { header, names } = scoring.input.records
   const row = [...(header ?? names), ...addedHeader(scoring, predictions, ranked !== undefined)]
-  if (ranked) row.unshift(nameGiver(names)('rank'))
+  if (ranked) row.unshift(uniqueNamer(names)('rank'))
   return row
 }
 

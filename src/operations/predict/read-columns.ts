@@ -3,7 +3,7 @@ import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import type { ColumnMatch } from '#core/predict/match-columns'
 import type { ReadColumn } from '#core/predict/notes'
 import type { Batch } from '#core/table/batch'
-import { levelReader } from '#core/table/given-levels'
+import { levelReader } from '#core/table/match-levels'
 import { MISSING, type LevelColumn } from '#core/table/table'
 import type { Input } from './input'
 

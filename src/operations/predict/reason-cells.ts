@@ -1,5 +1,5 @@
 import { reasonsFor } from '#core/explain/reasons'
-import { withinReach } from '#core/predict/within-reach'
+import { clipExtremeValues } from '#core/predict/clip-extreme-values'
 import { allRows } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { unreported, type Work } from '#core/work'
@@ -22,7 +22,7 @@ export async function reasonCells(
     : undefined
   const reasons = await reasonsFor(
     model,
-    { table: withinReach(model.preparation.features, table), rows: allRows(table.rowCount) },
+    { table: clipExtremeValues(model.preparation.features, table), rows: allRows(table.rowCount) },
     { maxReasons: reasonCount, labelOf },
     unreported(work)
   )

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { fit } from '#core/pipeline/testing/tables'
-import { type PredictionView, wholeView } from '#core/predict/listing'
+import { type PredictionView, unfilteredView } from '#core/predict/listing'
 import type { FitSettings } from '#core/settings/settings'
 import type { ReadOptions } from '#core/table/read-options'
 import { allRows } from '#core/table/table'
@@ -268,7 +268,7 @@ test('the window’s listing filters, searches and sorts', async () => {
   const names = columns.map(({ label }) => label)
   const list = async (view: Partial<PredictionView>) =>
     Array.from(
-      (await listPositions(cached, columns, { ...wholeView, ...view }, unattended)).positions,
+      (await listPositions(cached, columns, { ...unfilteredView, ...view }, unattended)).positions,
       (position) => cached.text(position, 0)
     )
   expect(names).toEqual(['who', 'prediction', 'y', 'score', 'note', 'code', 'size', 'day'])
@@ -328,7 +328,7 @@ describe('a row with shifted cells', () => {
     expect([...streamed[0].positions].toSorted()).toEqual([0, 2, 3])
     const cached = await CachedRows.of(await open(text), unattended)
     const list = async (view: Partial<PredictionView>) => [
-      ...(await listPositions(cached, [], { ...wholeView, ...view }, unattended)).positions
+      ...(await listPositions(cached, [], { ...unfilteredView, ...view }, unattended)).positions
     ]
     expect((await list({ top })).toSorted()).toEqual([0, 2, 3])
     expect([await list({ label: 0 }), await list({ label: 1 })]).toEqual([[0, 3], [2]])
@@ -379,6 +379,6 @@ test.each([
   const scoring = await open(long)
   expect(await written(scoring, topRows(scoring, { rows, label }, unattended))).toBe(text)
   const cached = await CachedRows.of(await open(long), unattended)
-  const listing = await listPositions(cached, [], { ...wholeView, top: { rows, label } }, unattended)
+  const listing = await listPositions(cached, [], { ...unfilteredView, top: { rows, label } }, unattended)
   expect(await written(cached.scoring, cached.batches(listing, unattended))).toBe(text)
 })

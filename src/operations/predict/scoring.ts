@@ -1,17 +1,17 @@
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { featureColumns, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
-import { undefinedIn, withComputedFeatures } from '#core/formulas/compute'
+import { undefinedRowTest, withComputedFeatures } from '#core/formulas/compute'
 import { without } from '#core/named'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { DriftMonitor } from '#core/predict/drift'
 import { noteBits, NoteCounter, type ReadColumn } from '#core/predict/notes'
-import { withoutOwnSupport } from '#core/predict/own-support'
+import { withoutSelfInfluence } from '#core/pipeline/self-influence'
 import type { ScoringSummary } from '#core/predict/summary'
-import { TrainingDataDetector } from '#core/predict/training-data'
+import { TrainingDataDetector } from '#core/pipeline/training-data'
 import { trainingRowMarker } from '#core/predict/training-rows'
-import { withinReach } from '#core/predict/within-reach'
+import { clipExtremeValues } from '#core/predict/clip-extreme-values'
 import type { RowBatch } from '#core/table/batch'
 import { allRows, type Column, columnNamed, type Table } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
@@ -166,16 +166,16 @@ export class Scoring {
     const fullTable = withComputedFeatures(preparation, sourceTable)
     const columnOf = ({ name }: SourceColumn): Column => columnNamed(fullTable, name)
     for (const column of this.computed.map(columnOf))
-      readColumns.push({ column, unreadable: new Map(), isUndefined: undefinedIn(fullTable, column) })
+      readColumns.push({ column, unreadable: new Map(), isUndefined: undefinedRowTest(fullTable, column) })
     const features = { rowCount, columns: featureColumns(preparation).map(columnOf) }
     return { readColumns, fullTable, features }
   }
 
   private async predict(features: Table, firstRow: number, work: Work): Promise<Predictions> {
     const { model } = this
-    const clipped = withinReach(model.preparation.features, features)
+    const clipped = clipExtremeValues(model.preparation.features, features)
     const predictions = await predictRows(model, clipped, allRows(features.rowCount), work)
-    return withoutOwnSupport(model, clipped, firstRow, predictions)
+    return withoutSelfInfluence(model, clipped, firstRow, predictions)
   }
 
   /** Evaluates only the rows whose positions pass a test. Returns null if none of them has a target. */

@@ -1,10 +1,10 @@
 import { intervalWarnings } from '#core/evaluate/score-warnings'
-import { measure } from '#core/evaluate/evaluation'
+import { computeTestMetrics } from '#core/evaluate/evaluation'
 import type { Preparation } from '#core/features/preparation'
 import { independent } from '#core/numeric/intervals'
 import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
-import { nameGiver } from '#core/predict/name-giver'
+import { uniqueNamer } from '#core/predict/unique-names'
 import type { TargetEvaluation } from '#core/predict/summary'
 import { goalOf } from '#core/settings/goal'
 import type { Batch } from '#core/table/batch'
@@ -15,13 +15,13 @@ import { byTask } from '#core/tasks/by-task'
 import type { FittedClasses, FittedNumber } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
-import { noTarget, type Target } from '#core/tasks/target'
+import { refuseWithoutTarget, type Target } from '#core/tasks/target'
 import { testPredictionsOf } from '#core/tasks/tasks'
 import { hasWeight } from '#core/tasks/test-predictions'
 import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
 import { levelsReader } from './read-columns'
-import type { ValueParser } from '#core/table/given-type'
+import type { ValueParser } from '#core/table/value-parser'
 
 /** Curves need every row at once, so only the first rows are evaluated, which keeps the memory bounded. */
 const MAX_ROWS = 250_000
@@ -73,7 +73,7 @@ function classReader(
       return Float64Array.from(codes, (code) => (code === MISSING ? NaN : labels[code]))
     },
     target(actual, rows) {
-      const others = actual.includes(unknownClass) ? [nameGiver(classes)('(another class)')] : []
+      const others = actual.includes(unknownClass) ? [uniqueNamer(classes)('(another class)')] : []
       return { task, name, rows, classes: [...classes, ...others], labels: Int32Array.from(actual) }
     }
   }
@@ -113,7 +113,7 @@ export class TargetEvaluator {
     const column: TargetColumn = { input, columnIndex, cells: model.preparation.targetCells }
     this.reader = byTask(model.fittedTarget, {
       classify: (fitted) => classReader(fitted, column, this.unknown),
-      outliers: noTarget,
+      outliers: refuseWithoutTarget,
       regress: (fitted) => numberReader(fitted, column)
     })
     const weightColumn = input.records.names.findIndex((name) => name === model.settings.weightBy)
@@ -166,15 +166,15 @@ export class TargetEvaluator {
     const canEvaluate = hasKnownLabel && hasWeight(predictions)
     return {
       evaluation: canEvaluate
-        ? withNotes(measure(predictions, goal), intervalWarnings(predictions, independent))
+        ? withNotes(computeTestMetrics(predictions, goal), intervalWarnings(predictions, independent))
         : null,
       unweighted: isWeighted ? null : this.model.settings.weightBy,
       knownRows: this.knownRows,
-      judgedRows: rows.length,
-      learnt: hasTrainingRows
+      evaluatedRows: rows.length,
+      trainingOverlap: hasTrainingRows
         ? {
             rows: trainingRows.length,
-            score: metrics[goal].of(takePredictions(allPredictions, trainingRows))
+            metric: metrics[goal].compute(takePredictions(allPredictions, trainingRows))
           }
         : null,
       unknownLabels

@@ -2,7 +2,7 @@ import { MarginError } from '#core/errors'
 import { recordTable } from '#core/features/encode'
 import type { FeatureValue } from '#core/features/preparation'
 import { counted } from '#core/phrases'
-import type { Top } from '#core/predict/listing'
+import type { TopRowsRequest } from '#core/predict/listing'
 import { cellAt } from '#core/table/table'
 import { byTask } from '#core/tasks/by-task'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
@@ -52,7 +52,11 @@ function bytesOf({ contents }: RankedRow): number {
 }
 
 /** Scores all of the input, and then yields its top rows in order. Tied rows keep the input's order. */
-export async function* topRows(scoring: Scoring, top: Top, work: Work): AsyncGenerator<OutputBatch> {
+export async function* topRows(
+  scoring: Scoring,
+  top: TopRowsRequest,
+  work: Work
+): AsyncGenerator<OutputBatch> {
   const rankedRows = await collectTopRows(scoring, top, work)
   const rowsPerBatch = Math.ceil(CELLS_PER_BATCH / scoring.input.records.names.length)
   for (let first = 0; first < rankedRows.length; first += rowsPerBatch) {
@@ -75,7 +79,7 @@ export async function* topRows(scoring: Scoring, top: Top, work: Work): AsyncGen
 }
 
 /** Gathers candidates until there are twice as many as wanted, and then prunes them to the best. */
-async function collectTopRows(scoring: Scoring, top: Top, work: Work): Promise<RankedRow[]> {
+async function collectTopRows(scoring: Scoring, top: TopRowsRequest, work: Work): Promise<RankedRow[]> {
   const kept: RankedRow[] = []
   let keyToBeat = -Infinity
   let bytes = 0

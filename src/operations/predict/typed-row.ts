@@ -4,7 +4,7 @@ import type { ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import { bytesSource } from '#files/read/bytes/source'
 import { CachedRows } from './cached-rows'
-import { openInput, wantedNames } from './input'
+import { openInput, modelColumnNames } from './input'
 import { Scoring } from './scoring'
 
 const options: ReadOptions = {
@@ -29,7 +29,7 @@ export async function scoreTypedRow(model: Model, cells: string[], work: Work): 
   const source = bytesSource('the typed row', Buffer.from(text))
   // With no header, the reader names the columns by number. The model's first name is its target, which has no
   // column.
-  const mapping = wantedNames(model).map((name, index) => ({
+  const mapping = modelColumnNames(model).map((name, index) => ({
     name,
     column: index === 0 ? null : `column ${index + 1}`
   }))

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { cancelled } from '#core/errors'
-import { decide } from '#core/svm/simd/decide'
+import { computeScores } from '#core/svm/simd/scoring'
 import type { Engine, Sweep, SweepResult } from '#core/svm/engine'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { bands, fit, linear, problemOf, randomMatrix } from '#core/svm/testing/problems'
@@ -61,7 +61,7 @@ test('a sweep scores as single fits do, reports failures, and is the same on thr
     else {
       const svm = await fit({ ...sweep, kernel: sweep.kernels[kernel], cost: sweep.costs[cost] })
       expect(converged).toBe(true)
-      expect(furthestApart(scores!, decide(svm, sweep.test))).toBeLessThan(0.02)
+      expect(furthestApart(scores!, computeScores(svm, sweep.test))).toBeLessThan(0.02)
     }
   }
 })

@@ -1,6 +1,6 @@
 // The Features view, which shows a slice of the model along two features, or along one feature and the target.
 import { levelNames } from '#core/features/source-column'
-import { type Axis, laneAxis } from '#core/numeric/axis'
+import { type Axis, categoryAxis } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
 import { counted, listed } from '#core/phrases'
 import { columnNamed, isMissing } from '#core/table/table'
@@ -62,7 +62,7 @@ function layOutFeature(sample: ScoredSample, feature: AxisFeature, side: Side): 
   const title = feature.name
   const values = positionsOn(sample, feature)
   if (feature.type === 'category')
-    return { axis: laneAxis(title, levelNames(feature)), positions: addJitter(sample, values, side) }
+    return { axis: categoryAxis(title, levelNames(feature)), positions: addJitter(sample, values, side) }
   const step = feature.type === 'number' ? piledStep(sample, values) : null
   const positions = step === null ? values : addJitter(sample, values, side, step)
   return {
@@ -78,7 +78,7 @@ function layOutTarget(sample: ScoredSample): AxisLayout {
   function layOutClasses(): AxisLayout {
     // A class that training never saw has no lane.
     const lanes = actual.map((label) => (label < 0 ? NaN : label))
-    return { axis: laneAxis(title, classesOf(model)), positions: addJitter(sample, lanes, 'y') }
+    return { axis: categoryAxis(title, classesOf(model)), positions: addJitter(sample, lanes, 'y') }
   }
   return byTask(model.fittedTarget, {
     classify: layOutClasses,

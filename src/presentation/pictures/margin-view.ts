@@ -1,7 +1,7 @@
 // The views that put each row at its exact score, in a lane for its class.
-import { laneAxis, paddedRange, type Range, type Viewport } from '#core/numeric/axis'
+import { categoryAxis, paddedRange, type Range, type Viewport } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
-import { classesOf, cutScore, leadOf, machineOf, pairNamed } from '#core/view/decision'
+import { classesOf, cutScore, leadOverRivals, machineIndexOf, pairNamed } from '#core/view/decision'
 import { type Fill, type Picture, type PictureRequest, rectangle, type Shapes } from '#core/view/picture'
 import { frontierShapes, type ScoreGrid, twoClassShapes } from '#core/view/score-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
@@ -72,7 +72,7 @@ interface ScoreAxis {
 
 function pairScoreAxis({ model, scores, actual }: ScoredSample, pair: [number, number]): ScoreAxis {
   const classes = classesOf(model)
-  const machine = machineOf(classes.length, ...pair)
+  const machine = machineIndexOf(classes.length, ...pair)
   const machineCount = model.svm.machines.length
   const [negative, positive] = pair.map((label) => classes[label])
   return {
@@ -95,7 +95,7 @@ function closestRivalAxis({ model, scores, actual }: ScoredSample): ScoreAxis {
       'Each row’s exact score in its hardest pair: to the right of 0, its class beats every other.',
     laneLabels: [...classes.keys()].reverse(),
     scores: actual.map((label, at) =>
-      label < 0 ? NaN : leadOf(classes.length, label, scores, at * machineCount)
+      label < 0 ? NaN : leadOverRivals(classes.length, label, scores, at * machineCount)
     )
   }
 }
@@ -130,7 +130,7 @@ export function marginView(sample: ScoredSample, request: PictureRequest): Pictu
   const scores = scoreAxis.scores.map((score, at) => (lanes[at] < 0 ? NaN : score))
   const range = paddedRange([...axisRange(sample, scores), -MIN_REACH, MIN_REACH], 0)
   const laneNames = laneLabels.map((label) => classes[label])
-  const y = laneAxis(model.fittedTarget.name, laneNames)
+  const y = categoryAxis(model.fittedTarget.name, laneNames)
   const positions = {
     x: scores,
     y: swarmHeights(sample, { scores, lanes, laneCount: laneLabels.length, range })
@@ -162,7 +162,7 @@ export function frontierView(sample: ScoredSample, request: PictureRequest): Pic
   const laneNames = knownCases ? ['other rows', 'known cases'] : ['rows']
   const lanes = Float64Array.from(rows, (row) => (knownCases?.[row] === 1 ? 1 : 0))
   const range = paddedRange([...scores, 0])
-  const y = laneAxis(knownCases ? model.settings.target : '', laneNames)
+  const y = categoryAxis(knownCases ? model.settings.target : '', laneNames)
   const positions = {
     x: scores,
     y: swarmHeights(sample, { scores, lanes, laneCount: laneNames.length, range })

@@ -2,7 +2,7 @@
 import { epsilonOf, tableRowOfVector } from '#core/pipeline/model'
 import { byTask } from '#core/tasks/by-task'
 import type { DecisionRule, FittedNumber } from '#core/tasks/fitted-target'
-import { classesOf, machineOf } from '#core/view/decision'
+import { classesOf, machineIndexOf } from '#core/view/decision'
 import type { Detail, Picture, PicturePoints } from '#core/view/picture'
 import type { Positions } from '#core/view/plane'
 import { Role, type ScoredSample } from '#core/view/scored-sample'
@@ -43,7 +43,9 @@ function flagRows({ rows }: ScoredSample, test: (index: number) => boolean): Uin
 /** Flags the support vectors of the pair's machine or, without a pair, of any machine. */
 function flagSupportVectors({ model, rows }: ScoredSample, pair: [number, number] | null): Uint8Array {
   const { machines, vectorRows } = model.svm
-  const vectors = pair ? machines[machineOf(classesOf(model).length, ...pair)].vectors : vectorRows.keys()
+  const vectors = pair
+    ? machines[machineIndexOf(classesOf(model).length, ...pair)].vectors
+    : vectorRows.keys()
   const isVector = new Uint8Array(model.data.rowCount)
   for (const vector of vectors) isVector[tableRowOfVector(model, vector)] = 1
   return Uint8Array.from(rows, (row) => isVector[row])
@@ -70,7 +72,7 @@ function classMarks(sample: ScoredSample, { pair, opacity }: Required<MarkOption
   ]
   // Among many classes, a row has a single score only once a pair is chosen.
   if (pair || classes.length <= 2) {
-    const machine = pair ? machineOf(classes.length, ...pair) : 0
+    const machine = pair ? machineIndexOf(classes.length, ...pair) : 0
     details.push({
       label: 'Score',
       values: actual.map((_, at) => scores[at * model.svm.machines.length + machine])

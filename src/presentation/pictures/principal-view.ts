@@ -2,7 +2,7 @@
 import { preparedColumnNames } from '#core/features/preparation'
 import { termNames, textsAmong } from '#core/features/text-feature'
 import type { Axis } from '#core/numeric/axis'
-import { distancesFrom } from '#core/numeric/matrix'
+import { squaredDistancesFrom } from '#core/numeric/matrix'
 import { isRegression } from '#core/tasks/by-task'
 import type { Components } from '#core/view/components'
 import { pairNamed } from '#core/view/decision'
@@ -49,7 +49,7 @@ export async function principalView(
   const loadings = largestLoadings(sample, components)
 
   const holdsAllVariance = shares[0] + shares[1] > 1 - 1e-9
-  const squaredDistanceFromMean = distancesFrom(matrix, mean)
+  const squaredDistanceFromMean = squaredDistancesFrom(matrix, mean)
   const squaredDistancesFromPlane = positions.x.map((_, at) =>
     holdsAllVariance ? 0 : squaredDistanceFromMean(at) - positions.x[at] ** 2 - positions.y[at] ** 2
   )

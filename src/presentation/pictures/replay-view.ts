@@ -3,7 +3,7 @@ import { MarginError } from '#core/errors'
 import type { Axis } from '#core/numeric/axis'
 import { type Matrix, matrixRow, takeMatrixRows } from '#core/numeric/matrix'
 import { counted } from '#core/phrases'
-import { encodeOwnRows } from '#core/pipeline/training'
+import { encodeFittedTableRows } from '#core/pipeline/training'
 import type { Problem } from '#core/svm/engine'
 import { type Replay, replay } from '#core/svm/solvers/replay'
 import type { Machine, Svm } from '#core/svm/svm'
@@ -80,7 +80,7 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
   const rows = model.data.trainingRows.filter((_, at) => pair.includes(trainingLabels[at]))
   const labels = Int32Array.from(actualValues(model, target, rows), (label) => pair.indexOf(label))
   const problem: Problem = {
-    matrix: encodeOwnRows(model, table, target, rows),
+    matrix: encodeFittedTableRows(model, table, target, rows),
     formulation: {
       kind: 'c-classification',
       labels,

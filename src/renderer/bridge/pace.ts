@@ -7,7 +7,7 @@ import type { RequestStatus } from './use-request'
  * A run that is younger than `graceMilliseconds` may finish before a newer one overtakes it. Otherwise, during a
  * drag, every run would be cancelled and nothing would be drawn.
  */
-export function pace<Input>(
+export function paceRequests<Input>(
   request: RequestStatus,
   graceMilliseconds: number,
   wanted: () => Input | undefined,

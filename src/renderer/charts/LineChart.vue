@@ -12,7 +12,7 @@ import type {
 import { BAND_OPACITY, MARKER_RADIUS } from '#presentation/charts/styles'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { axisTitle, Chart, overlay } from './chart-setup'
+import { axisTitle, Chart, overlayPlugin } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
 import { theme } from './theme'
 
@@ -81,7 +81,7 @@ function bandDatasets({ points, colour, intervals }: ChartLine): ChartDataset<'s
   }))
 }
 
-const errorBars = overlay<'scatter'>(({ ctx, scales }) => {
+const errorBars = overlayPlugin<'scatter'>(({ ctx, scales }) => {
   for (const { points, colour, intervals } of props.lines) {
     if (intervals !== 'errorBars') continue
     ctx.beginPath()

@@ -53,7 +53,7 @@ export function fixedLegend(items: LegendItem[]): object {
 }
 
 /** Makes a plugin that draws over the datasets. Any text that it draws is small, and centred on its position. */
-export function overlay<Type extends ChartType>(draw: (chart: Chart<Type>) => void): Plugin<Type> {
+export function overlayPlugin<Type extends ChartType>(draw: (chart: Chart<Type>) => void): Plugin<Type> {
   return {
     id: 'overlay',
     afterDatasetsDraw(chart) {

@@ -5,9 +5,9 @@ import type { Disputes } from '#core/evaluate/paired-tests'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
-import { noTarget } from '#core/tasks/target'
+import { refuseWithoutTarget } from '#core/tasks/target'
 import { formatNumber } from '#presentation/numbers'
-import { letters } from '#presentation/verdict'
+import { modelLetters } from '#presentation/verdict'
 import { useSelection } from '../state/selection'
 import { heightForRows } from '../ui/table-layout'
 import type { RowLoader } from '../ui/virtual-table'
@@ -28,7 +28,7 @@ const count = computed(() => props.disputes.rows.length)
 const wording = computed(() =>
   byTask(props.target, {
     classify: () => ({ disagree: 'disagree', better: 'right', numeric: false }),
-    outliers: noTarget,
+    outliers: refuseWithoutTarget,
     regress: () => ({
       disagree: `differ by more than ${formatNumber(props.disputes.tolerance, 3)}, half the smaller RMSE,`,
       better: 'closer',
@@ -41,8 +41,8 @@ const summary = computed(() => {
   const { disagree, better } = wording.value
   if (count.value === 0) return `They ${disagree} on no row.`
   const tallies = [
-    `${letters[0]} is ${better} on ${formatCount(wins[0])}`,
-    `${letters[1]} on ${formatCount(wins[1])}`
+    `${modelLetters[0]} is ${better} on ${formatCount(wins[0])}`,
+    `${modelLetters[1]} on ${formatCount(wins[1])}`
   ]
   const neither = count.value - wins[0] - wins[1]
   if (neither > 0) tallies.push(`neither on ${formatCount(neither)}`)
@@ -50,7 +50,7 @@ const summary = computed(() => {
 })
 
 const columns = computed(() =>
-  [props.target.name, ...letters.map((letter) => `${letter} predicts`)].map((label) => ({
+  [props.target.name, ...modelLetters.map((letter) => `${letter} predicts`)].map((label) => ({
     label,
     numeric: wording.value.numeric,
     width: COLUMN_WIDTH

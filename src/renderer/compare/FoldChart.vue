@@ -7,7 +7,7 @@ import { type MetricName, metrics } from '#core/tasks/metrics'
 import type { ChartLine } from '#presentation/charts/description'
 import { describeRows, scoreCaveats } from '#presentation/evaluation'
 import LineChart from '../charts/LineChart.vue'
-import { modelLook } from '../model-parts/model-lines'
+import { themedLineStyle } from '../model-parts/line-style'
 
 const props = defineProps<{
   models: ModelSummary[]
@@ -29,7 +29,7 @@ const lines = computed(() =>
   props.evaluations.map((evaluation, index): ChartLine => {
     const { name } = props.models[index]
     const label = evaluation.estimate === 'optimistic' ? `${name} (${scoreCaveats(evaluation)})` : name
-    return { ...modelLook(index), label, marker: 'circle', points: pointsOf(evaluation) }
+    return { ...themedLineStyle(index), label, marker: 'circle', points: pointsOf(evaluation) }
   })
 )
 </script>

@@ -5,7 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { metricInWords, type MetricName } from '#core/tasks/metrics'
 import { testSetNames } from '#presentation/evaluation'
-import { letters, verdictOf } from '#presentation/verdict'
+import { modelLetters, describeVerdict } from '#presentation/verdict'
 import { useQuery } from '../bridge/use-request'
 import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -34,16 +34,16 @@ const names = computed((): [string, string] => [props.models[0].name, props.mode
 const otherSource = computed(() => (props.source === 'holdout' ? 'crossValidation' : 'holdout'))
 const verdict = computed(() => {
   const test = request.value?.[props.source].test
-  return test && verdictOf(test, names.value)
+  return test && describeVerdict(test, names.value)
 })
 /** What the same comparison finds on the other test set. */
 const secondOpinion = computed(() => {
   const test = request.value?.[otherSource.value].test
   if (!test) return null
-  const { winner, method } = verdictOf(test, names.value)
+  const { winner, method } = describeVerdict(test, names.value)
   const subject = `${testSetNames[otherSource.value]} ${metricInWords(test.metric)}`
   const also = winner === verdict.value?.winner ? 'also ' : ''
-  const finding = winner === null ? 'shows no clear difference' : `favours ${letters[winner]}`
+  const finding = winner === null ? 'shows no clear difference' : `favours ${modelLetters[winner]}`
   return `${subject} ${also}${finding}. ${method}`
 })
 const disputes = computed(() => request.value?.[props.source].disputes)
@@ -68,7 +68,7 @@ function cautionsAbout(model: ModelSummary, evaluation: Evaluation): string[] {
 const cautions = computed(() => {
   const byModel = props.models.map((model, index) => cautionsAbout(model, props.evaluations[index]))
   const messages = Array.from(new Set(byModel.flat()), (message) => {
-    const affected = letters.filter((_, index) => byModel[index].includes(message))
+    const affected = modelLetters.filter((_, index) => byModel[index].includes(message))
     return `${affected.join(' and ')}: ${message}`
   })
   if (props.comparableCount > FEW_MODELS) {

@@ -4,7 +4,7 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { olderAndNewer } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
-import { leadIn, type MetricName } from '#core/tasks/metrics'
+import { improvementIn, type MetricName } from '#core/tasks/metrics'
 import { needsTarget } from '#core/tasks/by-task'
 import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
@@ -73,7 +73,7 @@ const bestModel = computed(() => {
   if (obstacle.value || !compared.value) return null
   const metric = sharedMetric.value
   // A lead over 0 is higher for the better model, whichever way the metric runs.
-  const leads = compared.value.map((evaluation) => leadIn(metric, evaluation[metric] ?? NaN, 0) || 0)
+  const leads = compared.value.map((evaluation) => improvementIn(metric, evaluation[metric] ?? NaN, 0) || 0)
   return props.models[leads.indexOf(Math.max(...leads))]
 })
 const modelsKey = computed(() => props.models.map(({ id }) => id).join())

@@ -2,8 +2,8 @@
 // This says which of two models is better, and gives the evidence. The slot takes what else there is to say.
 import { computed } from 'vue'
 import type { PairedTest } from '#core/evaluate/paired-tests'
-import { letters, verdictOf } from '#presentation/verdict'
-import { modelLook } from '../model-parts/model-lines'
+import { modelLetters, describeVerdict } from '#presentation/verdict'
+import { themedLineStyle } from '../model-parts/line-style'
 
 const props = defineProps<{
   test: PairedTest | null
@@ -11,7 +11,7 @@ const props = defineProps<{
   /** The headline to show if there is no test. */
   untested: string
 }>()
-const verdict = computed(() => props.test && verdictOf(props.test, props.names))
+const verdict = computed(() => props.test && describeVerdict(props.test, props.names))
 </script>
 
 <template>
@@ -19,7 +19,7 @@ const verdict = computed(() => props.test && verdictOf(props.test, props.names))
     <h2>{{ verdict?.headline ?? untested }}</h2>
     <div class="row wrap key">
       <span v-for="(name, index) in names" :key="index" class="row"
-        ><b :style="{ borderColor: modelLook(index).colour }">{{ letters[index] }}</b
+        ><b :style="{ borderColor: themedLineStyle(index).colour }">{{ modelLetters[index] }}</b
         ><span class="truncate" :title="name">{{ name }}</span></span
       >
     </div>

@@ -11,7 +11,7 @@ import { describeRows, formatInterval, scoreCaveats, testSetNames } from '#prese
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
 import { describeJudgement } from '#presentation/outliers'
-import { departures, settingColumns } from '#presentation/setting-columns'
+import { findDepartures, settingColumns } from '#presentation/setting-columns'
 import type { EvaluationsById } from './use-comparison'
 
 export interface ModelCell {
@@ -65,7 +65,7 @@ export function metricOf({ fittedTarget, settings }: ModelSummary, chosen: Metri
 function cautionOf(evaluation: Evaluation): string {
   const parts: string[] = []
   // A refit is no reason for caution. The cell's context names it.
-  const caveats = scoreCaveats({ ...evaluation, beforeRefit: undefined })
+  const caveats = scoreCaveats({ ...evaluation, beforeRefit: false })
   if (caveats) parts.push(caveats)
   // The caveats already say whether the model was tuned on these rows.
   const notes = evaluation.notes.filter(({ code }) => code !== 'tuned')
@@ -113,8 +113,8 @@ function numberColumn(
 function columnsForSettings(models: ModelSummary[]): ModelColumn[] {
   const columns: ModelColumn[] = []
   for (const setting of settingColumns) {
-    const values = models.map((model) => setting.of(model))
-    const differsByModel = departures(setting, models)
+    const values = models.map((model) => setting.cellFor(model))
+    const differsByModel = findDepartures(setting, models)
     const isWorthShowing = setting.main
       ? values.some((value) => value !== null)
       : differsByModel.includes(true)
@@ -123,7 +123,7 @@ function columnsForSettings(models: ModelSummary[]): ModelColumn[] {
       label: setting.label,
       numeric: values.some((value) => typeof value === 'number'),
       cell(model) {
-        const value = setting.of(model)
+        const value = setting.cellFor(model)
         return {
           value,
           text: typeof value === 'number' ? formatNumber(value) : (value ?? '–'),

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, shallowRef, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
-import { findNamed, placeOf } from '#core/named'
+import { findNamed, indexOfName } from '#core/named'
 import { useQuery } from '../bridge/use-request'
 import { useFit } from '../model-state/use-fit'
 import FormulaDialog from './FormulaDialog.vue'
@@ -51,7 +51,7 @@ function removeFormula({ name, computed }: ColumnDescription): void {
 }
 
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
-const columnIndexOf = (name: string): number => placeOf(props.description.columns, name)
+const columnIndexOf = (name: string): number => indexOfName(props.description.columns, name)
 
 /** The cells of the first rows set the widths of the first columns. */
 const firstPage = useQuery('data.page', () => ({

@@ -42,8 +42,8 @@ const sizeLabel = computed(() => {
   return `${rows} · ${counted(columns.length, 'column')}`
 })
 const chosenRowsLabel = computed(() => {
-  if (!listing.only) return null
-  const { rows, origin } = listing.only
+  if (!listing.isolatedRows) return null
+  const { rows, origin } = listing.isolatedRows
   const label = `Only ${counted(rows.length, 'row')}`
   return origin ? `${label}: ${origin}` : label
 })

@@ -12,7 +12,7 @@ import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { namedChoices, orNone } from '../ui/choice'
-import { widen, withDigits } from '../ui/column-digits'
+import { widenDigits, formatWithDigits } from '../ui/column-digits'
 import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -99,7 +99,7 @@ function insert(snippet: string): void {
 function formatCell(cell: Cell, column: number, rows: { cells: Cell[] }[]): string {
   if (typeof cell !== 'number') return cell ?? 'missing'
   const columnCells = rows.map(({ cells }) => cells[column])
-  return withDigits(cell, widen(undefined, columnCells))
+  return formatWithDigits(cell, widenDigits(undefined, columnCells))
 }
 
 let isSubmitting = false

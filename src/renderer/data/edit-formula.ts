@@ -2,9 +2,9 @@ import type { DatasetSummary } from '#contract/library'
 import { quoted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { withSplitNames } from '#core/splits/split'
-import { type Formula, tiedTo } from '#core/table/table'
+import { type Formula, columnsTiedToTarget } from '#core/table/table'
 import { useListing } from '../state/use-listing'
-import { untilStarted } from '../model-state/until-started'
+import { waitForSettingsForm } from '../model-state/wait-for-settings-form'
 import { useFit } from '../model-state/use-fit'
 import { act } from '../state/actions'
 import { useColumnRenames } from '../state/column-renames'
@@ -55,22 +55,22 @@ export function editFormula(dataset: DatasetSummary, change: FormulaChange, undo
   const rename = from && to && from.name !== to.name ? { from: from.name, to: to.name } : null
 
   function updateSettings(column: string, settingsBefore: FitSettings): void {
-    const isTiedToTarget = tiedTo(fit.columns, settingsBefore.target).includes(column)
+    const isTiedToTarget = columnsTiedToTarget(fit.columns, settingsBefore.target).includes(column)
     const features = fit.settings?.features ?? []
     if (undo?.settings) fit.adopt(undo.settings)
     else if (rename) fit.adopt(withColumnRenamed(settingsBefore, rename.from, rename.to))
     else if (!from && !isTiedToTarget && !features.includes(column))
-      fit.followData({ features: [...features, column] })
+      fit.adaptToData({ features: [...features, column] })
   }
 
   return act({ key: versionKey(dataset.id), title: `${doing} the column ${name}` }, async ({ call }) => {
     const settingsBefore = fit.settings
     const edits = [{ formula: to, replaces: from?.name ?? null }]
     const edit = (): Promise<unknown> => call('formula.edit', { datasetId: dataset.id, edits })
-    if (rename) await renames.during(rename, edit)
+    if (rename) await renames.recordDuring(rename, edit)
     else await edit()
-    if (to) renames.reuse(to.name)
-    await untilStarted(dataset)
+    if (to) renames.recordReuse(to.name)
+    await waitForSettingsForm(dataset)
     if (to && settingsBefore) {
       updateSettings(to.name, settingsBefore)
       listing.wantedColumn = to.name

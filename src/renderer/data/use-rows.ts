@@ -24,7 +24,7 @@ export function useRows(description: Readonly<Ref<DatasetDescription>>, listing:
   watch(
     description,
     ({ columns }) => {
-      listing.suit(columns)
+      listing.adaptToColumns(columns)
       matching.value = null
     },
     { immediate: true, flush: 'sync' }
@@ -47,7 +47,7 @@ export function useRows(description: Readonly<Ref<DatasetDescription>>, listing:
 
   const rows = computed(() => {
     const { rowCount } = description.value
-    const only = listing.only?.rows.filter((row) => row < rowCount)
+    const only = listing.isolatedRows?.rows.filter((row) => row < rowCount)
     if (!only) return matching.value
     if (!matching.value) return only
     const chosen = new Uint8Array(rowCount)

@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
 import type { HeldFeature } from '#core/view/picture'
-import { withName } from '../ui/choice'
+import { filterByName } from '../ui/choice'
 import SearchBox from '../ui/SearchBox.vue'
 import FeatureInput from './FeatureInput.vue'
 
@@ -17,7 +17,7 @@ defineEmits<{ edit: [name: string, value: FeatureValue] }>()
 const MAX_WITHOUT_SEARCH = 10
 const search = ref('')
 const searchable = computed(() => props.features.length > Math.min(props.maxListed, MAX_WITHOUT_SEARCH))
-const matching = computed(() => withName(props.features, searchable.value ? search.value : ''))
+const matching = computed(() => filterByName(props.features, searchable.value ? search.value : ''))
 
 function currentValue({ name, value }: HeldFeature): FeatureValue {
   return props.edits.has(name) ? (props.edits.get(name) ?? null) : value

@@ -6,7 +6,7 @@ import type { Reason } from '#core/explain/reasons'
 import { sumOf } from '#core/numeric/statistics'
 import { counted } from '#core/phrases'
 import { byTask, isRegression } from '#core/tasks/by-task'
-import { valueOf } from '#core/tasks/fitted-target'
+import { valueFromScore } from '#core/tasks/fitted-target'
 import { formatNumber, alignedFormat } from '#presentation/numbers'
 import { describeReason } from '#presentation/reasons'
 import NameText from '../ui/NameText.vue'
@@ -60,7 +60,7 @@ const format = computed(() => {
     return {
       part: (value: number): string => `× ${alignedFormat(1)(Math.exp(value))}`,
       total: (value: number): string =>
-        formatNumber(valueOf({ shift: 0, scale: 1, log }, value), PREDICTION_DIGITS)
+        formatNumber(valueFromScore({ shift: 0, scale: 1, log }, value), PREDICTION_DIGITS)
     }
   }
   // Decimals that suit ten times the largest part leave that part three digits.

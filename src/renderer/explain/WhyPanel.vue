@@ -7,7 +7,7 @@ import { needsTarget } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
-import { wholeUpTo } from '../ui/choice'
+import { wholeNumberCheck } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -32,7 +32,7 @@ const caption = computed(() => {
 })
 
 const checkRow = computed(() =>
-  wholeUpTo(dataset.value.rowCount, (lastRow) => `Rows are numbered from 1 to ${lastRow}.`)
+  wholeNumberCheck(dataset.value.rowCount, (lastRow) => `Rows are numbered from 1 to ${lastRow}.`)
 )
 
 function selectRow(rowNumber: number | null): void {

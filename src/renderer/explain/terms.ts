@@ -48,12 +48,12 @@ export function sumWording(explanation: Explanation): SumWording {
       weight: '−λ',
       formula: '−λᵢ k(xᵢ, x)'
     }),
-    regress: ({ summed }) => ({
-      total: `Predicted ${summed}`,
+    regress: ({ scoreName }) => ({
+      total: `Predicted ${scoreName}`,
       negative: 'Downwards',
       positive: 'Upwards',
       weight: 'λ − λ*',
-      formula: `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${summed}`
+      formula: `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${scoreName}`
     })
   })
 }

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
 import { byTask, type SupervisedTask } from '#core/tasks/by-task'
-import { noTarget } from '#core/tasks/target'
+import { refuseWithoutTarget } from '#core/tasks/target'
 import { formatPercent } from '#presentation/numbers'
 import type { Query } from '../bridge/use-request'
 import NameText from '../ui/NameText.vue'
@@ -22,7 +22,7 @@ const wording = computed(() => {
   return byTask(result, {
     classify: () => wordings.classify,
     regress: () => wordings.regress,
-    outliers: noTarget
+    outliers: refuseWithoutTarget
   })
 })
 

@@ -7,7 +7,7 @@ import { paddedRange } from '#core/numeric/axis'
 import { shortened } from '#core/phrases'
 import { withAlpha } from '#presentation/colours'
 import type { Distribution } from '#presentation/explore'
-import { axisTitle, overlay } from '../charts/chart-setup'
+import { axisTitle, overlayPlugin } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { axisScale, axisValue } from '../charts/points/axis-scale'
 import { theme } from '../charts/theme'
@@ -43,7 +43,7 @@ const caption = computed(() => {
   return `${describeRows(rows, rows, true)}. A box holds the middle half of the values. Its lines mark the median, min and max.`
 })
 
-const whiskers = overlay((chart) => {
+const whiskers = overlayPlugin((chart) => {
   const { ctx, scales } = chart
   ctx.fillStyle = theme.value.text
   chart.getDatasetMeta(0).data.forEach((bar, group) => {

@@ -11,7 +11,7 @@ import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
-import { clickable } from '../charts/clickable'
+import { clickOptions } from '../charts/clickable'
 import { groupStyles } from './group-styles'
 import { describeRows } from './use-explore'
 
@@ -123,7 +123,7 @@ const config = computed(() => {
     options: {
       indexAxis: barAxis,
       interaction: { mode: 'index', axis: barAxis, intersect: false },
-      ...clickable(select),
+      ...clickOptions(select),
       scales: {
         [barAxis]: {
           ...axisTitle(props.asked.column),

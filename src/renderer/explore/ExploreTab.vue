@@ -7,6 +7,6 @@ const fit = useFit()
 </script>
 
 <template>
-  <ExploreViews v-if="fit.settings && !fit.starting.busy" :settings="fit.settings" />
-  <RequestFrame v-else class="tab-waiting" :request="fit.starting" />
+  <ExploreViews v-if="fit.settings && !fit.startRequest.busy" :settings="fit.settings" />
+  <RequestFrame v-else class="tab-waiting" :request="fit.startRequest" />
 </template>

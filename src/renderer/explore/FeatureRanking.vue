@@ -6,7 +6,7 @@ import { formatPercent } from '#presentation/numbers'
 import { exclusionWords } from '#presentation/settings'
 import type { Query } from '../bridge/use-request'
 import { useFit } from '../model-state/use-fit'
-import { useChoice, wholeUpTo, withName } from '../ui/choice'
+import { useChoice, wholeNumberCheck, filterByName } from '../ui/choice'
 import NameText from '../ui/NameText.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -42,7 +42,7 @@ const entries = computed(() => {
   const excluded = all.filter(({ exclusion }) => exclusion)
   return [...usable, ...excluded]
 })
-const matching = computed(() => withName(entries.value, search.value))
+const matching = computed(() => filterByName(entries.value, search.value))
 const candidates = computed(() =>
   entries.value
     .filter(({ name, exclusion }) => !exclusion && !findNamed(props.leakingColumns, name))
@@ -56,7 +56,7 @@ const suggestedCount = computed(() => {
 })
 const count = useChoice<number>((chosen) => Math.min(candidates.value.length, chosen ?? suggestedCount.value))
 const checkCount = computed(() =>
-  wholeUpTo(candidates.value.length, (max) => `Give a whole number from 1 to ${max}.`)
+  wholeNumberCheck(candidates.value.length, (max) => `Give a whole number from 1 to ${max}.`)
 )
 
 const explanation = computed(() => {

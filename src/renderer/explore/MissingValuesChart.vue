@@ -8,7 +8,7 @@ import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { theme } from '../charts/theme'
 import { useListing } from '../state/use-listing'
-import { clickable } from '../charts/clickable'
+import { clickOptions } from '../charts/clickable'
 
 const MAX_BARS = 10
 
@@ -50,7 +50,7 @@ const config = computed(() => {
     options: {
       indexAxis: 'y',
       interaction: { mode: 'index', axis: 'y', intersect: false },
-      ...clickable((index) =>
+      ...clickOptions((index) =>
         listing.open({ column: charted[index].name, test: { kind: 'missing' }, negated: false })
       ),
       scales: {

@@ -2,7 +2,7 @@
 import { watchDebounced } from '@vueuse/core'
 import { computed, shallowRef, watch } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
-import type { Loop } from '#core/numeric/loop'
+import type { Polygon } from '#core/numeric/polygon'
 import { counted, quotedList } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { useQuery, useRequest } from '../bridge/use-request'
@@ -77,7 +77,7 @@ const details = computed(() => {
   return [{ label, valueAt: (index: number) => groups.names[points.groups[index]] }]
 })
 
-async function rowsInLoop(loop: Loop, hiddenGroups: number[]): Promise<Int32Array | undefined> {
+async function rowsInLoop(loop: Polygon, hiddenGroups: number[]): Promise<Int32Array | undefined> {
   if (!answer.value) return undefined
   const { viewport, ...plane } = answer.value.asked
   return lassoRequest.run({ ...plane, loop, hiddenGroups })

@@ -2,9 +2,9 @@ import type { Chart, ChartConfiguration, ScriptableContext, TooltipItem } from '
 import type { Correlations } from '#core/explore/correlations'
 import { shortened } from '#core/phrases'
 import { mix } from '#presentation/colours'
-import { overlay } from '../charts/chart-setup'
+import { overlayPlugin } from '../charts/chart-setup'
 import { theme } from '../charts/theme'
-import { clickable } from '../charts/clickable'
+import { clickOptions } from '../charts/clickable'
 
 interface HeatCell {
   x: number
@@ -62,7 +62,7 @@ function drawKey({ ctx, chartArea }: Chart): void {
     ctx.fillText(label, left + KEY.width + 4, top + 6 + (step * (length - 12)) / 2)
 }
 
-const annotations = overlay((chart) => {
+const annotations = overlayPlugin((chart) => {
   drawValues(chart)
   drawKey(chart)
 })
@@ -111,7 +111,7 @@ export function heatMap(
     options: {
       parsing: false,
       layout: { padding: { right: KEY.room } },
-      ...clickable((index) => open([names[cells[index].x], names[cells[index].y]])),
+      ...clickOptions((index) => open([names[cells[index].x], names[cells[index].y]])),
       scales: { x: scale, y: { ...scale, reverse: false } },
       plugins: {
         legend: { display: false },

@@ -2,7 +2,7 @@ import { computed, ref, shallowRef, watch } from 'vue'
 import type { Input } from '#contract/index'
 import type { HoldoutSettings } from '#core/explore/explored-rows'
 import { counted, formatCount } from '#core/phrases'
-import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
+import { settingsAffecting, type FitSettings, pickSettings } from '#core/settings/settings'
 import { splitColumn } from '#core/splits/split'
 import { useFit } from '../model-state/use-fit'
 import { useColumnRenames } from '../state/column-renames'
@@ -29,9 +29,9 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   watch(
     () => fit.columns,
     (columns) => {
-      if (column.value !== null) column.value = renames.nameAmong(columns, column.value)
+      if (column.value !== null) column.value = renames.currentName(columns, column.value)
       if (!plane.value) return
-      const [x, y] = plane.value.map((name) => renames.nameAmong(columns, name))
+      const [x, y] = plane.value.map((name) => renames.currentName(columns, name))
       if (x !== plane.value[0] || y !== plane.value[1]) plane.value = [x, y]
     },
     { flush: 'sync' }
@@ -40,7 +40,7 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   /** These settings decide the training rows. This is null if there is no target, or if it cannot be predicted. */
   const training = computed((): HoldoutSettings | null =>
     fit.settings && !fit.target.failure && needsTarget(fit.settings)
-      ? pickSettings(fit.settings, [...affecting('target', 'holdout'), 'positive'])
+      ? pickSettings(fit.settings, [...settingsAffecting('target', 'holdout'), 'positive'])
       : null
   )
 

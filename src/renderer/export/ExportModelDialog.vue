@@ -2,7 +2,7 @@
 // This dialog says what an export is for and what it reveals of the data, and then writes it.
 import { computed, reactive } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { disclosureOf } from '#presentation/disclosure'
+import { describeDisclosure } from '#presentation/disclosure'
 import {
   type ModelFormat,
   modelFormatNames,
@@ -52,7 +52,7 @@ const sqlPreview = computed(() => {
 })
 const hasOptions = computed(() => props.format === 'sql' || props.format === 'onnx')
 const disclosure = computed(() =>
-  disclosureOf(props.format, props.model, { withData: props.model.versionId !== null })
+  describeDisclosure(props.format, props.model, { withData: props.model.versionId !== null })
 )
 
 function exportModel(): void {

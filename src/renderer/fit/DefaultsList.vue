@@ -3,7 +3,7 @@
 import { computed, ref } from 'vue'
 import type { Remedy } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
-import { isWeighty } from '#presentation/defaults'
+import { isImportant } from '#presentation/defaults'
 import { useFit } from '../model-state/use-fit'
 
 const fit = useFit()
@@ -12,7 +12,7 @@ const expanded = ref(false)
 // The positive class is shown under the target, beside its own link.
 const defaults = computed(() => fit.defaults.filter(({ code }) => code !== 'positive'))
 /** The weighty defaults come first in the list, and are always shown. So is the first, whatever its weight. */
-const collapsedCount = computed(() => Math.max(1, defaults.value.filter(isWeighty).length))
+const collapsedCount = computed(() => Math.max(1, defaults.value.filter(isImportant).length))
 const listed = computed(() =>
   expanded.value ? defaults.value : defaults.value.slice(0, collapsedCount.value)
 )

@@ -53,7 +53,7 @@ const firstStepHint = computed(() => {
       </template>
     </div>
   </div>
-  <RequestFrame v-else class="tab-waiting" :request="fit.starting" />
+  <RequestFrame v-else class="tab-waiting" :request="fit.startRequest" />
 </template>
 
 <style scoped>

@@ -2,7 +2,7 @@
 // The settings for finding unusual rows: the share to flag, and the column that marks known cases.
 import { computed } from 'vue'
 import { type FitSettings, refusalOf } from '#core/settings/settings'
-import { USUAL_OUTLIER_SHARE } from '#core/tasks/outliers'
+import { DEFAULT_OUTLIER_SHARE } from '#core/tasks/outliers'
 import { formatNumber } from '#presentation/numbers'
 import { namedChoices } from '../ui/choice'
 import LabelledField from '../ui/LabelledField.vue'
@@ -21,10 +21,10 @@ const choices = computed(() => {
 /** Scaling by 100 leaves noise in the last digits, as in 7.000000000000001. */
 const dropRoundingNoise = (value: number): number => Number(value.toPrecision(10))
 
-const percentToFlag = computed(() => dropRoundingNoise(100 * (props.settings.nu ?? USUAL_OUTLIER_SHARE)))
+const percentToFlag = computed(() => dropRoundingNoise(100 * (props.settings.nu ?? DEFAULT_OUTLIER_SHARE)))
 
 function setPercentToFlag(percent: number | null): void {
-  fit.change({ nu: percent === null ? USUAL_OUTLIER_SHARE : dropRoundingNoise(percent / 100) })
+  fit.change({ nu: percent === null ? DEFAULT_OUTLIER_SHARE : dropRoundingNoise(percent / 100) })
 }
 
 function percentRefusal(percent: number): string | null {

@@ -7,16 +7,21 @@ import { bandStyle } from '#presentation/charts/styles'
 import { classStyles, type PointGroup } from '../charts/class-style'
 import PointChart from '../charts/points/PointChart.vue'
 import type { LegendEntry } from '../charts/points/symbol-legend'
-import { lineEntry, markSymbols } from '../charts/regions/key-entries'
+import { lineEntry, markSymbols } from '../charts/regions/legend-entries'
 import { shapeLayers } from '../charts/regions/shape-layers'
 import { theme } from '../charts/theme'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
-import { everything, type Shown, shownCaption, shownPoints } from '../model-state/shown'
+import {
+  defaultLayers,
+  type PictureLayers,
+  captionWithHiddenLayers,
+  visiblePoints
+} from '../model-state/picture-layers'
 
 const props = defineProps<{ picture: Picture; title?: string; untitled?: boolean }>()
 const viewport = defineModel<Viewport | null>('viewport', { default: null })
-const shown = defineModel<Shown>('shown', { default: () => everything })
+const shown = defineModel<PictureLayers>('shown', { default: () => defaultLayers })
 const dataset = useDataset()
 const selection = useSelection()
 
@@ -29,10 +34,10 @@ const layers = computed(() => {
   const hasBands = props.picture.groups.kind === 'bands' && groups.value.length > 1
   return shapeLayers(props.picture.shapes, groups.value, hasBands)
 })
-const points = computed(() => shownPoints(props.picture.points, shown.value))
+const points = computed(() => visiblePoints(props.picture.points, shown.value))
 
 /** Makes an entry of the legend that shows or hides something when it is clicked. */
-function toggleEntry(label: string, draw: LegendEntry['draw'], option: keyof Shown): LegendEntry {
+function toggleEntry(label: string, draw: LegendEntry['draw'], option: keyof PictureLayers): LegendEntry {
   function toggle(): void {
     shown.value = { ...shown.value, [option]: !shown.value[option] }
   }
@@ -77,7 +82,7 @@ const details = computed(() => [
     v-model:viewport="viewport"
     :title="title ?? picture.title"
     :untitled="untitled"
-    :caption="shownCaption(picture, shown)"
+    :caption="captionWithHiddenLayers(picture, shown)"
     :x="picture.x"
     :y="picture.y"
     :points="points"

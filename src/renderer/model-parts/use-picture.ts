@@ -1,7 +1,7 @@
 import { shallowRef, type ShallowRef } from 'vue'
 import type { Input } from '#contract/index'
 import type { Picture } from '#core/view/picture'
-import { pace } from '../bridge/pace'
+import { paceRequests } from '../bridge/pace'
 import { type RequestStatus, useHidden, useRequest } from '../bridge/use-request'
 
 export type PictureInput = Input<'view.picture'>
@@ -33,7 +33,7 @@ export function usePicture(wanted: () => PictureInput | undefined): {
     const input = hidden.value ? undefined : wanted()
     return JSON.stringify(input) === JSON.stringify(lastInput) ? undefined : input
   }
-  pace(request, GRACE_MILLISECONDS, pendingInput, (input) => {
+  paceRequests(request, GRACE_MILLISECONDS, pendingInput, (input) => {
     lastInput = input
     return request.run(input)
   })

@@ -4,9 +4,9 @@ import { computed, type Ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import type { DatasetSummary } from '#contract/library'
 import { type Choices, decideSettings } from '#core/defaults/decide'
-import { choicesBehind, editChoices, reopened } from '#core/defaults/edit-choices'
+import { inferChoices, editChoices, reopenSettings } from '#core/defaults/edit-choices'
 import { profiledChoices, type TableProfile } from '#core/defaults/profile'
-import { isProfileOf, standInFor } from '#core/defaults/reuse-profile'
+import { isProfileOf, provisionalProfile } from '#core/defaults/reuse-profile'
 import { type FitSettings, settingsKey } from '#core/settings/settings'
 import type { Goal } from '#core/tasks/metrics'
 import { type DescribedDefault, describeDefaults, reasonsThatHold } from '#presentation/defaults'
@@ -23,11 +23,11 @@ export interface SettingsState {
   /** Why the defaults are what they are. */
   defaults: Readonly<Ref<DescribedDefault[]>>
   /** True while the table is being profiled for a new target or split, so that the defaults are not final yet. */
-  deciding: Readonly<Ref<boolean>>
+  isDecidingDefaults: Readonly<Ref<boolean>>
   profile: Readonly<Ref<TableProfile | null>>
   columns: Readonly<Ref<FitColumn[]>>
   /** The request that suits the choices to a version of the dataset, and profiles that version. */
-  starting: Request<'fit.start'>
+  startRequest: Request<'fit.start'>
   target: Query<'fit.target'>
   goal: Readonly<Ref<Goal | null>>
   /**
@@ -47,7 +47,7 @@ export interface SettingsState {
    */
   matches(settings: FitSettings): boolean
   /** Waits until the defaults are final. */
-  decided(): Promise<unknown>
+  waitForDefaults(): Promise<unknown>
 }
 
 export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): SettingsState {
@@ -78,7 +78,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
 
   /** The latest profile, adapted to the current choices until their own profile arrives. */
   const effectiveProfile = computed(() =>
-    profile.value && choices.value ? standInFor(profile.value, choices.value) : null
+    profile.value && choices.value ? provisionalProfile(profile.value, choices.value) : null
   )
   const decision = computed(() =>
     effectiveProfile.value && choices.value ? decideSettings(effectiveProfile.value, choices.value) : null
@@ -107,7 +107,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
    */
   function dropChoicesThatAreDefaults(): void {
     if (!choicesAreComplete || !isProfiled.value || !profile.value || !settings.value) return
-    choices.value = choicesBehind(profile.value, settings.value)
+    choices.value = inferChoices(profile.value, settings.value)
     choicesAreComplete = false
   }
 
@@ -146,7 +146,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
       const hasScoreThreshold =
         !!settings.value && settings.value.threshold !== null && !settings.value.probability
       if (hasScoreThreshold) reportDroppedThreshold()
-      const kept = choices.value && reopened(choices.value, hasScoreThreshold ? ['threshold'] : [])
+      const kept = choices.value && reopenSettings(choices.value, hasScoreThreshold ? ['threshold'] : [])
       void initialise(kept, { areComplete: choicesAreComplete })
     }
   )
@@ -180,16 +180,16 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     settings,
     choices,
     defaults,
-    deciding: isDecidingDefaults,
+    isDecidingDefaults,
     profile,
     columns: computed(() => profile.value?.columns ?? []),
-    starting: startRequest,
+    startRequest,
     target,
     goal: computed(() => settings.value?.goal ?? null),
     initialise,
     adopt,
     change,
     matches,
-    decided: () => until(isDecidingDefaults).toBe(false)
+    waitForDefaults: () => until(isDecidingDefaults).toBe(false)
   }
 }

@@ -98,7 +98,7 @@ describe('the fit store', () => {
     datasets[0].versionId = 11
     await library.refresh()
     await elapse()
-    fit.followData({ features: ['width'] })
+    fit.adaptToData({ features: ['width'] })
     await elapse(1000)
     expect([fit.shown?.id, fit.settings?.features, fittedCosts()]).toEqual([1, ['width'], [1]])
   })

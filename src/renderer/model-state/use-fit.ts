@@ -136,10 +136,10 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   async function run(options: RunOptions = {}): Promise<ModelSummary | undefined> {
     const { warm = false, allowSlowFit = false, continuing = false } = options
     startEditing()
-    if (form.deciding.value) {
+    if (form.isDecidingDefaults.value) {
       const ticket = Symbol('fit')
       queuedFit.value = ticket
-      await form.decided()
+      await form.waitForDefaults()
       if (queuedFit.value !== ticket) return undefined
     }
     queuedFit.value = null
@@ -158,7 +158,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   }
 
   const needsRefit = computed(() => {
-    if (!isEditing.value || search.value || form.deciding.value || queuedFit.value) return false
+    if (!isEditing.value || search.value || form.isDecidingDefaults.value || queuedFit.value) return false
     if (!model.value || !settings.value?.features.length) return false
     return lastTriedKey.value === null ? outdated.value : wantedKey.value !== lastTriedKey.value
   })
@@ -267,7 +267,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       reportAlreadySaved(model.value)
       return
     }
-    if (form.deciding.value) await form.decided()
+    if (form.isDecidingDefaults.value) await form.waitForDefaults()
     const wanted = settings.value
     if (!wanted || (!model.value && !request.busy)) {
       toast('There is no model to save. Press Fit first.')
@@ -376,7 +376,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     ...form,
     change,
     /** Changes the form to suit changed data, which is no reason to replace a saved model. */
-    followData: form.change,
+    adaptToData: form.change,
     model,
     shown,
     isOpened,
@@ -390,7 +390,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     run,
     apply,
     resume,
-    decidable: canReuseSvm,
+    canReuseSvm,
     setThreshold,
     setStakes,
     setGoal,

@@ -1,7 +1,7 @@
 import { useTimeoutFn } from '@vueuse/core'
 import { ref, type Ref, watch } from 'vue'
 import { formatSeconds } from '#presentation/numbers'
-import { pace } from '../bridge/pace'
+import { paceRequests } from '../bridge/pace'
 import type { Request } from '../bridge/use-request'
 
 /** A running fit that is younger than this may finish before a newer one overtakes it. */
@@ -27,7 +27,7 @@ export function useLiveRefit(
 ): LiveRefit {
   const enabled = ref(true)
   const notice = ref<string | null>(null)
-  pace(request, GRACE_MILLISECONDS, () => (enabled.value ? wanted() : undefined), refit)
+  paceRequests(request, GRACE_MILLISECONDS, () => (enabled.value ? wanted() : undefined), refit)
   watch(enabled, (isEnabled) => {
     if (isEnabled) notice.value = null
   })

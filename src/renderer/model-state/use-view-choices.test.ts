@@ -11,7 +11,8 @@ async function openWithAxes() {
     'views-1': { axes: { x: 'area', y: 'width' } }
   })
   const fit = await fitted()
-  const rename = (from: string, to: string) => useColumnRenames(iris).during({ from, to }, async () => null)
+  const rename = (from: string, to: string) =>
+    useColumnRenames(iris).recordDuring({ from, to }, async () => null)
   async function refitOn(...names: string[]) {
     void fit.run()
     await finishFit({ features: names.map((name) => ({ name })) } as Partial<ModelSummary>)

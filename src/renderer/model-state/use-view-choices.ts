@@ -5,7 +5,7 @@ import type { Slice, ViewKind } from '#core/view/picture'
 import { useColumnRenames } from '../state/column-renames'
 import { defineDatasetStore } from '../state/dataset'
 import { remember } from '../state/remembered'
-import { everything, type Shown } from './shown'
+import { defaultLayers, type PictureLayers } from './picture-layers'
 import { useFit } from './use-fit'
 
 /**
@@ -20,7 +20,7 @@ export interface ViewChoices {
   pair: [string, string] | null
   /** Each zoom is kept under a key for its axes. The latest comes last. */
   zooms: [string, Viewport][]
-  shown: Shown
+  shown: PictureLayers
   /** Which panels beside the chart are open. */
   beside: Record<'Slice' | 'Loadings', boolean>
   /**
@@ -41,7 +41,7 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     slice: null,
     pair: null,
     zooms: [],
-    shown: everything,
+    shown: defaultLayers,
     beside: { Slice: false, Loadings: window.innerWidth >= MIN_WIDTH_FOR_LOADINGS },
     opening: null
   })
@@ -62,8 +62,8 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     const { axes } = chosen.value
     if (!axes || !fit.shown) return
     const { features } = fit.shown
-    const x = renames.nameAmong(features, axes.x)
-    const y = axes.y === null ? null : renames.nameAmong(features, axes.y)
+    const x = renames.currentName(features, axes.x)
+    const y = axes.y === null ? null : renames.currentName(features, axes.y)
     if (x !== axes.x || y !== axes.y) choose({ axes: { x, y } })
   }
   watch([() => fit.shown, restored], followRenamedAxes, { flush: 'sync' })

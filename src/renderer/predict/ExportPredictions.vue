@@ -2,17 +2,17 @@
 // The buttons that export predictions. The main one exports every row, or all of the top ones. A second one appears
 // when the table is sorted or filtered, and exports just what it lists.
 import { computed } from 'vue'
-import type { Listed } from '#contract/predict'
+import type { ListingRequest } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
-import { isFiltered, wholeView } from '#core/predict/listing'
-import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
+import { isFiltered, unfilteredView } from '#core/predict/listing'
+import { type OutputFormat, outputFormats, outputFormatDetails } from '#core/table/output-formats'
 import { call } from '../bridge/client'
 import { exportFile } from '../state/actions'
 import { toast } from '../state/toasts'
 import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 
 const props = defineProps<{
-  listed: Listed
+  listed: ListingRequest
   name: string
   rowCount: number
   listedRows: number
@@ -27,13 +27,13 @@ const mainExportLabel = computed(() => {
   return isSortedOrFiltered.value ? 'all' : 'predictions'
 })
 
-function exportRows(view: Listed['view'], rowCount: number, format: OutputFormat): void {
+function exportRows(view: ListingRequest['view'], rowCount: number, format: OutputFormat): void {
   const input = { ...props.listed, view, name: props.name, format, rowCount }
   void exportFile(counted(rowCount, 'row'), 'predict.export', input)
 }
 
 function exportAll(format: OutputFormat): void {
-  exportRows({ ...wholeView, top: top.value }, mainExportRows.value, format)
+  exportRows({ ...unfilteredView, top: top.value }, mainExportRows.value, format)
 }
 
 function exportListed(format: OutputFormat): void {
@@ -46,7 +46,10 @@ async function copy(): Promise<void> {
 }
 
 function formatItems(exportAs: (format: OutputFormat) => void): MenuItem[] {
-  return outputFormats.map((format) => ({ label: `${outputs[format].label}…`, run: () => exportAs(format) }))
+  return outputFormats.map((format) => ({
+    label: `${outputFormatDetails[format].label}…`,
+    run: () => exportAs(format)
+  }))
 }
 </script>
 

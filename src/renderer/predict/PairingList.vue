@@ -3,7 +3,7 @@
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
-import { type Choice, namedChoices, withName } from '../ui/choice'
+import { type Choice, namedChoices, filterByName } from '../ui/choice'
 import NameText from '../ui/NameText.vue'
 import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
@@ -14,7 +14,7 @@ const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 const MAX_LISTED = 30
 
 const search = ref('')
-const matching = computed(() => withName(props.pairings, search.value))
+const matching = computed(() => filterByName(props.pairings, search.value))
 
 /** The value of a pairing that the user has yet to make. Null means that the user chose no column. */
 const UNDECIDED = false

@@ -2,7 +2,7 @@
 // This shows what one model says about some rows. The slot takes the control that chooses the model.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { Scored } from '#contract/predict'
+import type { ScoringRequest } from '#contract/predict'
 import { formatCount } from '#core/phrases'
 import { needsTarget } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
@@ -35,13 +35,13 @@ const scoringJson = computed(() => {
   return JSON.stringify({ modelId: props.model.id, rows, mapping, remembered, reasons })
 })
 /** Each new scoring gets a key of its own, by which later requests find its result. */
-const scoringInput = computed((): Scored | undefined =>
+const scoringInput = computed((): ScoringRequest | undefined =>
   scoringJson.value ? { resultKey: crypto.randomUUID(), scoring: JSON.parse(scoringJson.value) } : undefined
 )
 
 const preview = useQuery('predict.score', () => scoringInput.value)
 /** What the result on show was made from. After another choice of rows it is null, until those have been scored. */
-const scored = computed((): Scored | null => {
+const scored = computed((): ScoringRequest | null => {
   if (!preview.answer) return null
   const { resultKey, scoring } = preview.answer.asked
   if (JSON.stringify(scoring.rows) !== JSON.stringify(choice.rows)) return null

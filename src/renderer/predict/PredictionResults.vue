@@ -2,14 +2,14 @@
 // The scored rows: their summary, the table with its filters, and the buttons that export it.
 import { computed, reactive, ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { Listed, PredictionResult, Scored } from '#contract/predict'
+import type { ListingRequest, PredictionResult, ScoringRequest } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
 import {
   type ListedColumn,
   type PredictionView,
   rankColumn,
-  type Top,
-  wholeView
+  type TopRowsRequest,
+  unfilteredView
 } from '#core/predict/listing'
 import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
@@ -39,7 +39,7 @@ const reasonCountChoices = [0, 1, 2, 3, 5].map((value) => ({
 }))
 
 const props = defineProps<{
-  scored: Scored
+  scored: ScoringRequest
   model: ModelSummary
   name: string
   result: PredictionResult
@@ -49,18 +49,18 @@ const props = defineProps<{
 }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
 
-const top = defineModel<Top | null>('top', { required: true })
+const top = defineModel<TopRowsRequest | null>('top', { required: true })
 const reasons = defineModel<number>('reasons', { required: true })
 
 const classes = computed(() => classNames(props.model))
 
 /** A ranking puts a column of ranks in front of the others. */
-function withRankColumn(columns: ListedColumn[], ranking: Top | null): ListedColumn[] {
+function withRankColumn(columns: ListedColumn[], ranking: TopRowsRequest | null): ListedColumn[] {
   return ranking ? [rankColumn, ...columns] : columns
 }
 
 /** The user's choices of search, filters and order. */
-const view = reactive({ ...wholeView })
+const view = reactive({ ...unfilteredView })
 // The ranking is an order of its own, and its column moves the others.
 watch(top, () => (view.sort = null))
 // Reasons add columns, so the sorted one is found again by its name.
@@ -82,7 +82,7 @@ function showRowsWithNote(code: NoteCode): void {
   view.search = ''
 }
 
-const wantedListing = (): Listed => ({ ...props.scored, view: { ...view, top: top.value } })
+const wantedListing = (): ListingRequest => ({ ...props.scored, view: { ...view, top: top.value } })
 const countQuery = useQuery('predict.count', wantedListing)
 /** The latest count of rows, if it belongs to this scoring. */
 const countAnswer = computed(() =>

@@ -4,9 +4,9 @@
 import { computed, ref } from 'vue'
 import type { Output } from '#contract/index'
 import type { PredictionResult, RowsToScore } from '#contract/predict'
-import { wilson } from '#core/numeric/intervals'
+import { wilsonInterval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
-import type { Top } from '#core/predict/listing'
+import type { TopRowsRequest } from '#core/predict/listing'
 import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
 import type { SupervisedTask } from '#core/tasks/by-task'
@@ -24,7 +24,7 @@ const props = defineProps<{
   classes: string[]
   /** The count and metrics of the listed rows, or null while the table lists every row. */
   listed: Output<'predict.count'> | null
-  top: Top | null
+  top: TopRowsRequest | null
 }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
@@ -80,7 +80,7 @@ const hitRateTile = computed((): Tile | null => {
   const classInAll = ofAllRows.classes[props.top.label]
   if (!classInTop || !classInAll) return null
   const hitRate = classInTop.rows / ofTopRows.rows
-  const interval = formatInterval('accuracy', wilson(hitRate, ofTopRows.rows))
+  const interval = formatInterval('accuracy', wilsonInterval(hitRate, ofTopRows.rows))
   const baseRate = formatPercent(classInAll.rows / ofAllRows.rows)
   return {
     label: `Are “${classInTop.name}”`,
@@ -107,8 +107,8 @@ const metricTiles = computed((): Tile[] => {
 
 /** True if the model learnt from some of the rows whose target is known, but not from all. */
 const hasSomeTrainingRows = computed(() => {
-  const { learnt, judgedRows = 0 } = props.result.target ?? {}
-  return !!learnt && learnt.rows < judgedRows
+  const { trainingOverlap, evaluatedRows = 0 } = props.result.target ?? {}
+  return !!trainingOverlap && trainingOverlap.rows < evaluatedRows
 })
 
 const warnings = computed(() => {
@@ -137,9 +137,9 @@ function describeListedScope(listedRows: number): string {
 const metricsScope = computed(() => {
   const { target, scoredRows } = props.result
   if (props.listed && target?.evaluation) return describeListedScope(props.listed.rows)
-  if (!target || target.judgedRows === scoredRows) return null
-  const first = target.judgedRows < target.knownRows ? 'first ' : ''
-  return `The scores rest on the ${first}${counted(target.judgedRows, 'row')} whose target is known.`
+  if (!target || target.evaluatedRows === scoredRows) return null
+  const first = target.evaluatedRows < target.knownRows ? 'first ' : ''
+  return `The scores rest on the ${first}${counted(target.evaluatedRows, 'row')} whose target is known.`
 })
 </script>
 

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 // This sets how many rows to list from the top of the ranking, and for which class.
 import { computed } from 'vue'
-import { MOST_TOP_ROWS, type Top } from '#core/predict/listing'
-import { useChoice, wholeUpTo } from '../ui/choice'
+import { MAX_TOP_ROWS, type TopRowsRequest } from '#core/predict/listing'
+import { useChoice, wholeNumberCheck } from '../ui/choice'
 import LabelledField from '../ui/LabelledField.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const props = defineProps<{ classes: string[] }>()
-const top = defineModel<Top | null>({ required: true })
+const top = defineModel<TopRowsRequest | null>({ required: true })
 
 const classChoices = computed(() =>
   props.classes.map((name, value) => ({ value, label: `likeliest “${name}”` }))
@@ -18,7 +18,7 @@ const defaultClass = computed(() => (props.classes.length <= 2 ? 1 : 0))
 /** The index of the class to rank for. It is remembered while no number of rows is given. */
 const rankedClass = useChoice<number>((chosen) => top.value?.label ?? chosen ?? defaultClass.value)
 
-const checkRowCount = wholeUpTo(MOST_TOP_ROWS, () => 'Give a whole number of rows, such as 500.')
+const checkRowCount = wholeNumberCheck(MAX_TOP_ROWS, () => 'Give a whole number of rows, such as 500.')
 
 function setRowCount(rows: number | null): void {
   top.value = rows === null ? null : { rows, label: rankedClass.value }

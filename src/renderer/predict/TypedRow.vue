@@ -4,7 +4,7 @@ import { computed, reactive, ref, useId } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
-import { withName } from '../ui/choice'
+import { filterByName } from '../ui/choice'
 import NameText from '../ui/NameText.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
@@ -28,7 +28,7 @@ const prediction = useQuery('predict.typed', () =>
     ? { modelId: props.model.id, cells: form.value.map(({ name, typical }) => typed.get(name) ?? typical) }
     : undefined
 )
-const matchingFields = computed(() => withName(form.value ?? [], search.value))
+const matchingFields = computed(() => filterByName(form.value ?? [], search.value))
 
 function setField(name: string, { target }: Event): void {
   typed.set(name, (target as HTMLInputElement).value)

@@ -1,7 +1,7 @@
 import { ref, shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { RowsToScore } from '#contract/predict'
-import type { Top } from '#core/predict/listing'
+import type { TopRowsRequest } from '#core/predict/listing'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import { useReadChoices } from '../import/use-read-choices'
 import { defineDatasetStore } from '../state/dataset'
@@ -19,7 +19,7 @@ export const createPredictChoices = defineReactiveState(() => ({
   /** The columns that the user has paired by hand. */
   pairs: shallowRef<ColumnMapping>([]),
   /** The choice of top rows. It names a class by its index, so it holds only for models with the same classes. */
-  top: shallowRef<{ top: Top; classesKey: string } | null>(null),
+  top: shallowRef<{ top: TopRowsRequest; classesKey: string } | null>(null),
   /** How many reasons each row gets. */
   reasons: ref(0)
 }))

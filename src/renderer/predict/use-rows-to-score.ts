@@ -3,7 +3,7 @@ import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import type { RowsToScore } from '#contract/predict'
 import { among, without } from '#core/named'
-import type { Top } from '#core/predict/listing'
+import type { TopRowsRequest } from '#core/predict/listing'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
@@ -58,7 +58,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
   const classesKey = computed(() => JSON.stringify(classNames(model())))
   const top = computed({
     get: () => (choices.top?.classesKey === classesKey.value ? choices.top.top : null),
-    set: (top: Top | null) => (choices.top = top && { top, classesKey: classesKey.value })
+    set: (top: TopRowsRequest | null) => (choices.top = top && { top, classesKey: classesKey.value })
   })
 
   /**

@@ -38,5 +38,5 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
     return latest
   }
 
-  return { reuse: recordReuse, during: recordDuring, nameAmong: currentName }
+  return { recordReuse, recordDuring, currentName }
 })

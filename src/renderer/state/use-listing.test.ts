@@ -77,7 +77,7 @@ describe('the Data tab’s rows', () => {
       ['breadth', 'width'],
       ['width', 'span']
     ]) {
-      await useColumnRenames(iris).during(
+      await useColumnRenames(iris).recordDuring(
         { from, to },
         async () => (description.value = describeColumn('number', to))
       )

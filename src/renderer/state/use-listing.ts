@@ -69,7 +69,7 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
   /** Follows renamed columns into a new version, and drops a filter or an order that no longer suits it. */
   function adaptToColumns(columns: ColumnDescription[]): void {
     const withCurrentName = <Choice extends { column: string }>(choice: Choice): Choice => {
-      const column = renames.nameAmong(columns, choice.column)
+      const column = renames.currentName(columns, choice.column)
       return column === choice.column ? choice : { ...choice, column }
     }
     filters.value = filters.value.map(withCurrentName).filter(({ column, test }) => {
@@ -89,14 +89,14 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
     search,
     filters,
     sort,
-    only: isolatedRows,
+    isolatedRows,
     wantedColumn,
     narrowed,
     select,
     releaseRows,
     showAll,
     open,
-    suit: adaptToColumns
+    adaptToColumns
   }
 })
 

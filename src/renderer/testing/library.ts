@@ -35,7 +35,7 @@ const twoEvenClasses: TargetProfile = {
 
 function profileOf(choices: Choices): TableProfile {
   return {
-    of: choices,
+    choices,
     columns: ['length', 'width', 'kind'].map((name) => ({
       name,
       type: 'number',

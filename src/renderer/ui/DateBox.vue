@@ -1,13 +1,13 @@
 <script setup lang="ts">
 // A box for a date. Its value is in days since 1970, and null if the box is empty.
-import { DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 
 const days = defineModel<number | null>({ required: true })
 
 function commit({ target }: Event): void {
   const time = (target as HTMLInputElement).valueAsNumber
-  days.value = Number.isNaN(time) ? null : time / DAY
+  days.value = Number.isNaN(time) ? null : time / MILLISECONDS_PER_DAY
 }
 </script>
 

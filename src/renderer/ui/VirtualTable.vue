@@ -4,7 +4,7 @@
 import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
-import { withDigits } from './column-digits'
+import { formatWithDigits } from './column-digits'
 import FailureNotice from './FailureNotice.vue'
 import NameText from './NameText.vue'
 import { HEADER, useTableCursor } from './table-cursor'
@@ -99,7 +99,7 @@ function formatCell(cell: Cell | undefined, column: number): string {
   if (format) return format(cell)
   if (cell === null) return '–'
   const columnDigits = numeric ? tiles.digitsAt(column) : undefined
-  return columnDigits ? withDigits(cell, columnDigits, digits) : String(cell)
+  return columnDigits ? formatWithDigits(cell, columnDigits, digits) : String(cell)
 }
 
 /** The tooltip has a number's full digits, unless the column has a format of its own. */

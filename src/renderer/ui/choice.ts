@@ -25,7 +25,10 @@ export function orNone<Value>(label: string, choices: Choice<Value>[]): Choice<V
 }
 
 /** Makes a NumberBox's `check` that accepts only the whole numbers from 1 to `max`. `refusal` gets `max` as text. */
-export function wholeUpTo(max: number, refusal: (max: string) => string): (value: number) => string | null {
+export function wholeNumberCheck(
+  max: number,
+  refusal: (max: string) => string
+): (value: number) => string | null {
   return (value) => (Number.isInteger(value) && value >= 1 && value <= max ? null : refusal(formatCount(max)))
 }
 
@@ -41,7 +44,7 @@ export function useChoice<Value>(
 }
 
 /** The items whose name contains what was typed, in upper or lower case. */
-export function withName<Item extends { name: string }>(items: readonly Item[], typed: string): Item[] {
+export function filterByName<Item extends { name: string }>(items: readonly Item[], typed: string): Item[] {
   const sought = typed.trim().toLowerCase()
   return items.filter(({ name }) => name.toLowerCase().includes(sought))
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { widen, withDigits } from './column-digits'
+import { widenDigits, formatWithDigits } from './column-digits'
 
 const formatColumn = (cells: (string | number)[], maxDigits?: number) =>
-  cells.map((cell) => withDigits(cell, widen(undefined, cells), maxDigits))
+  cells.map((cell) => formatWithDigits(cell, widenDigits(undefined, cells), maxDigits))
 
 test('a column’s numbers share their decimal places, and long fractions are rounded', () => {
   expect(formatColumn([5, 5.1, -4.25])).toEqual(['5.00', '5.10', '−4.25'])

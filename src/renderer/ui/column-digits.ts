@@ -18,7 +18,7 @@ export interface Digits {
 }
 
 /** Raises the counts in `digits` so that they cover these cells too. */
-export function widen(digits: Digits | undefined, cells: Cell[]): Digits {
+export function widenDigits(digits: Digits | undefined, cells: Cell[]): Digits {
   let { whole = 0, decimals = 0 } = digits ?? {}
   for (const cell of cells) {
     const [, before = '', after = ''] = PLAIN_NUMBER.exec(String(cell)) ?? []
@@ -32,7 +32,11 @@ export function widen(digits: Digits | undefined, cells: Cell[]): Digits {
  * Formats a cell with its column's number of decimals, within `maxDigits` digits in all. A cell that is no plain
  * number, such as "1,5 €" or "007", stays as it was written.
  */
-export function withDigits(cell: string | number, { whole, decimals }: Digits, maxDigits?: number): string {
+export function formatWithDigits(
+  cell: string | number,
+  { whole, decimals }: Digits,
+  maxDigits?: number
+): string {
   if (!PLAIN_NUMBER.test(String(cell))) {
     const isFraction = typeof cell === 'number' && cell % 1 !== 0
     return isFraction ? formatNumber(cell) : String(cell)

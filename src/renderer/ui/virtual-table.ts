@@ -3,7 +3,7 @@ import type { Failure } from '#contract/endpoint'
 import { onScopeDispose, shallowReactive, watch } from 'vue'
 import type { Cell } from '#core/table/table'
 import { failureOf } from '../bridge/client'
-import { type Digits, widen } from './column-digits'
+import { type Digits, widenDigits } from './column-digits'
 
 export interface TableColumn {
   label: string
@@ -90,7 +90,7 @@ export function useTiles(currentLoader: () => RowLoader): Tiles {
     for (let at = 0; at < columnCount; at++) {
       const column = firstColumn + at
       const cells = rows.map((row) => row.cells[at])
-      digitsByColumn.set(column, widen(digitsByColumn.get(column), cells))
+      digitsByColumn.set(column, widenDigits(digitsByColumn.get(column), cells))
     }
   }
 

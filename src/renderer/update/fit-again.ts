@@ -2,7 +2,7 @@ import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
 import { quoted, quotedList } from '#core/phrases'
 import { call } from '../bridge/client'
-import { untilStarted } from '../model-state/until-started'
+import { waitForSettingsForm } from '../model-state/wait-for-settings-form'
 import { useFit } from '../model-state/use-fit'
 import { act, type Confirmation } from '../state/actions'
 import { useComparing } from '../state/comparing'
@@ -56,7 +56,7 @@ export async function fitAgain(model: ModelSummary, chosen: DatasetSummary): Pro
       const edits = formulas.map(({ formula, before }) => ({ formula, replaces: before?.name ?? null }))
       if (edits.length > 0) await action.call('formula.edit', { datasetId: dataset.id, edits })
       await library.open(dataset.id, 'fit')
-      await untilStarted(dataset)
+      await waitForSettingsForm(dataset)
       fit.adopt(settings)
       // The fit shows its own progress, so the action ends without waiting for it.
       fitting = fit.run()

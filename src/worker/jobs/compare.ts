@@ -4,10 +4,10 @@ import { MarginError } from '#core/errors'
 import { comparisonKey, predictTheSame, settingsLike } from '#core/evaluate/comparability'
 import { dependenceOf } from '#core/evaluate/dependence'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
-import { includingFormulas } from '#core/formulas/compute'
+import { withAddedFormulas } from '#core/formulas/compute'
 import type { Model } from '#core/pipeline/model'
 import { takenColumns } from '#core/settings/change'
-import { carriedTo } from '#core/settings/tuned'
+import { carrySettingsTo } from '#core/settings/tuned'
 import { fingerprint } from '#core/table/fingerprint'
 import { formulasFor } from '#core/table/table'
 import type { MetricName } from '#core/tasks/metrics'
@@ -84,10 +84,10 @@ async function fitLike(
   const storedTable = await context.table(versionId)
   try {
     // The reference's formulas define the target and the split, and the model's define the features.
-    const referenceTable = includingFormulas(storedTable, reference.formulas)
+    const referenceTable = withAddedFormulas(storedTable, reference.formulas)
     const sharedFormulas = formulasFor(referenceTable, takenColumns(reference.settings))
-    const table = includingFormulas(includingFormulas(storedTable, model.formulas), sharedFormulas)
-    const settings = carriedTo(table, settingsLike(model, reference))
+    const table = withAddedFormulas(withAddedFormulas(storedTable, model.formulas), sharedFormulas)
+    const settings = carrySettingsTo(table, settingsLike(model, reference))
     return await trainModel({ name: model.dataName, table }, settings, {
       engine: context.engine,
       work: context.work

@@ -1,7 +1,7 @@
 import { listRows, pageOf } from '#core/explore/list-rows'
 import { commonestLevels, profileOf } from '#core/explore/profile'
 import { sortRows } from '#core/explore/sort-rows'
-import { reopened } from '#core/defaults/edit-choices'
+import { reopenSettings } from '#core/defaults/edit-choices'
 import { columnNamed, columnsNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
@@ -51,7 +51,9 @@ export const dataJobs = {
     const { rowCount } = await context.table(versionId)
     const subsetRows = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
     // A threshold on the score belongs to a fit of all the rows. One on a probability holds for any.
-    const subsetChoices = choices ? reopened(choices, choices.probability ? [] : ['threshold']) : undefined
+    const subsetChoices = choices
+      ? reopenSettings(choices, choices.probability ? [] : ['threshold'])
+      : undefined
     return storeSubset(context, { name, choices: subsetChoices }, versionId, subsetRows)
   }
 } satisfies Jobs

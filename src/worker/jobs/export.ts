@@ -5,7 +5,7 @@ import { readModelFile } from '#files/model-file/read-model-file'
 import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
 import { trainCommand } from '#operations/export/command'
-import { caveatsOf, type ExportSource, modelExports } from '#operations/export/model'
+import { exportCaveats, type ExportSource, modelExports } from '#operations/export/model'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedAssessment } from '../stored-evaluations'
@@ -62,7 +62,7 @@ export const exportJobs = {
   'export.sql': async ({ modelId, sql }, context) => modelAsSql(await context.model(modelId), sql),
 
   'export.caveats': async ({ modelId, format, onnx }, context) =>
-    caveatsOf(format, await context.model(modelId), onnx),
+    exportCaveats(format, await context.model(modelId), onnx),
 
   'export.command': async ({ modelId }, context) => {
     const { warmStarted } = context.library.models.get(modelId)

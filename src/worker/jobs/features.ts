@@ -1,6 +1,6 @@
 import type { ModelImportance } from '#contract/features'
 import type { CheckedInput } from '#contract/index'
-import { type Effect, featureEffects } from '#core/explain/effects'
+import { type Effect, measureEffects } from '#core/explain/effects'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import { preparedColumnNames } from '#core/features/preparation'
@@ -8,7 +8,7 @@ import { planFit } from '#core/pipeline/fit'
 import { rankFeatures } from '#core/pipeline/select'
 import { rankByRelevance, type RelevanceRanking } from '#core/relevance/relevance'
 import { featureCurve } from '#core/search/feature-curve'
-import { goalOf, shapeOf } from '#core/settings/goal'
+import { goalOf, targetShapeOf } from '#core/settings/goal'
 import { settingsKey } from '#core/settings/settings'
 import { holdoutSplit } from '#core/splits/split'
 import { positiveClassOf } from '#core/tasks/fitted-target'
@@ -57,7 +57,12 @@ async function measureImportance(
   const names = await rankFeatures(plan, trainingRows, { ...settings, features, select: byRelevance }, work)
   const fits = await heldOutFits(plan, model, work)
   const folds = plan.holdoutRows.length > 0 ? null : fits.length
-  const options = { metric: goalOf(settings, shapeOf(target)), everyFeature, names, seed: settings.seed }
+  const options = {
+    metric: goalOf(settings, targetShapeOf(target)),
+    everyFeature,
+    names,
+    seed: settings.seed
+  }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
   const measured = await permutationImportance(
     { table, target },
@@ -70,7 +75,7 @@ async function measureImportance(
   return importance
 }
 
-function measureEffects(
+function effectsOfModel(
   { modelId, names }: CheckedInput<'features.effects'>,
   context: JobContext
 ): Promise<Effect[]> {
@@ -82,7 +87,7 @@ function measureEffects(
     let tested = null
     if (needsSigmoid)
       tested = (await evaluator.holdout()) ?? (await evaluator.testPredictions('crossValidation'))
-    return featureEffects({ ...plan, model }, { names, tested }, unstoppable(context.work))
+    return measureEffects({ ...plan, model }, { names, tested }, unstoppable(context.work))
   }
   const key = `effects ${modelId} ${JSON.stringify(names)}`
   return context.cache.get(key, measure, (effects) => EFFECT_BYTES * effects.length)
@@ -91,7 +96,7 @@ function measureEffects(
 export const featuresJobs = {
   'features.relevance': trainingRelevance,
   'features.importance': measureImportance,
-  'features.effects': measureEffects,
+  'features.effects': effectsOfModel,
   'features.scales': async ({ modelId }, context) => {
     const { preparation } = await context.model(modelId)
     const scales = preparation.features.flatMap((feature) => feature.scales ?? [])
@@ -101,7 +106,7 @@ export const featuresJobs = {
   },
   'features.curve': async ({ versionId, settings, method }, context) => {
     const plan = planFit(await context.table(versionId), settings, context.engine)
-    const choice = { method, metric: goalOf(plan.settings, shapeOf(plan.target)) }
+    const choice = { method, metric: goalOf(plan.settings, targetShapeOf(plan.target)) }
     return featureCurve(plan, choice, context.work, context.update)
   }
 } satisfies Jobs

@@ -6,7 +6,7 @@ import { agreeIn, type FitSettings, pickSettings, settingsKey } from '#core/sett
 import { hasClasses, needsTarget } from '#core/tasks/by-task'
 import { countByClass } from '#core/tasks/target'
 import { readTarget } from '#core/tasks/tasks'
-import { suitedChoices } from '#operations/suited-choices'
+import { adaptChoices } from '#operations/suited-choices'
 import { decisionNames, trainModel, withDecision } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
@@ -34,7 +34,7 @@ export const fitJobs = {
   'fit.start': async ({ versionId, name, earlier }, context) => {
     const table = await context.table(versionId)
     context.engine.warmUp()
-    const choices = suitedChoices(table, name, earlier)
+    const choices = adaptChoices(table, name, earlier)
     return { choices, profile: await profileTable(table, choices, context.work) }
   },
 

@@ -1,7 +1,7 @@
 import type { FormulaEdit, FormulaValues } from '#contract/formulas'
 import { MarginError } from '#core/errors'
 import { NamedFormulaError } from '#core/formulas/compile'
-import { nameTaken, undefinedIn, withFormulas } from '#core/formulas/compute'
+import { nameTakenError, undefinedRowTest, withFormulas } from '#core/formulas/compute'
 import { withColumnRenamed } from '#core/formulas/rename'
 import { among } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
@@ -50,7 +50,7 @@ function applyEdits(table: Table, edits: FormulaEdit[]): Table {
   }
   checkUnused(table, removedNames)
   const clashing = among(table.columns, formulas).find(({ computed }) => !computed)
-  if (clashing) throw nameTaken(clashing.name)
+  if (clashing) throw nameTakenError(clashing.name)
   return withFormulas(table, formulas)
 }
 
@@ -70,7 +70,7 @@ function checkUnused(table: Table, removedNames: string[]): void {
 function exampleRows(table: Table, column: Column): number[] {
   const rows = Array.from({ length: Math.min(FIRST_EXAMPLES, table.rowCount) }, (_, row) => row)
   if (!column.computed?.undefinedRows) return rows
-  const isUndefined = undefinedIn(table, column)
+  const isUndefined = undefinedRowTest(table, column)
   for (let row = FIRST_EXAMPLES; row < table.rowCount; row++) {
     if (isUndefined(row)) rows.push(row)
     if (rows.length === FIRST_EXAMPLES + UNDEFINED_EXAMPLES) break
@@ -104,7 +104,7 @@ export const formulaJobs = {
     } catch (error) {
       if (!(error instanceof MarginError)) throw error
       return error instanceof NamedFormulaError && error.formula.name === formula.name
-        ? { refusal: error.slip.message, span: error.span }
+        ? { refusal: error.innerError.message, span: error.span }
         : { refusal: error.message, span: null }
     }
   },

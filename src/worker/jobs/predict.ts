@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers'
 import type { CheckedInput } from '#contract/index'
-import type { FormField, PredictedRow, PredictionResult, Scored } from '#contract/predict'
+import type { FormField, PredictedRow, PredictionResult, ScoringRequest } from '#contract/predict'
 import { MarginError } from '#core/errors'
 import { sourceColumns } from '#core/features/preparation'
 import { knownLevels, type SourceColumn } from '#core/features/source-column'
@@ -40,7 +40,7 @@ function countPredictedClasses(cached: CachedRows): PredictionResult['predicted'
 
 async function scoreRows(
   context: JobContext,
-  request: Scored,
+  request: ScoringRequest,
   opened: OpenedRows
 ): Promise<PredictionResult> {
   const { cached, columns } = await cachedRows(context, request, opened)
@@ -60,7 +60,7 @@ async function scoreRows(
     evaluation,
     knownRows: evaluation.rows,
     evaluatedRows: evaluation.rows,
-    learnt: null,
+    trainingOverlap: null,
     unknownLabels: []
   }
   return { ...result, warnings: [], target }

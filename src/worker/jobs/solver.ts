@@ -4,7 +4,7 @@ import { counted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { maxReplayRows } from '#core/svm/solvers/replay'
 import { type Machine, isOnBasis, trainingRowCount } from '#core/svm/svm'
-import { scoredSample } from '#core/view/scored-sample'
+import { scoreSample } from '#core/view/scored-sample'
 import { describeSolverChoice } from '#presentation/model'
 import { replayView } from '#presentation/pictures/replay-view'
 import type { Jobs } from '../job-types'
@@ -57,7 +57,7 @@ export const solverJobs = {
   },
 
   'solver.replay': async ({ modelId, machine }, context) => {
-    const sample = await scoredSample(await loadModelAndTable(context, modelId), context.work)
+    const sample = await scoreSample(await loadModelAndTable(context, modelId), context.work)
     return replayView(sample, machine, context.work)
   }
 } satisfies Jobs

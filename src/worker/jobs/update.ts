@@ -53,7 +53,7 @@ function updatedTable(incoming: IncomingFile, mode: UpdateMode): Table {
 function findObstacles(incoming: IncomingFile, changes: RowChanges): UpdatePreview['obstacles'] {
   const { before, table, formulas } = incoming
   const head = headOf(table, CHECKED_ROWS)
-  const newRowCount = changes.after - (changes.same ?? 0)
+  const newRowCount = changes.after - (changes.alreadyPresent ?? 0)
   // A merge puts these in place of known rows, and so does not add them.
   const correctionCount = changes.altered?.count ?? 0
 

@@ -4,12 +4,12 @@ import { MarginError } from '#core/errors'
 import { explain } from '#core/explain/explain'
 import { unusualRows } from '#core/explain/unusual'
 import { scoreVectors } from '#core/explain/vector-scores'
-import { tellingWords } from '#core/explain/words'
+import { strongestWords } from '#core/explain/words'
 import { supportVectorBytes } from '#core/pipeline/model'
 import type { Model } from '#core/pipeline/model'
 import { cellAt, columnNamed } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
-import { valueAt } from '#core/view/slice'
+import { featureValueAt } from '#core/view/slice'
 import { writeRows } from '#files/write/write-rows'
 import { exportedVectors, listVectors, vectorCells } from '#presentation/vector-listing'
 import { unusualTable, vectorTable, type VectorTable } from '#presentation/vector-table'
@@ -87,7 +87,7 @@ export const vectorJobs = {
     )
   },
 
-  'explain.words': async ({ modelId }, context) => tellingWords(await context.model(modelId), LISTED_WORDS),
+  'explain.words': async ({ modelId }, context) => strongestWords(await context.model(modelId), LISTED_WORDS),
 
   'explain.row': async ({ modelId, row }, context) => {
     const { model, table } = await loadModelAndTable(context, modelId)
@@ -99,7 +99,7 @@ export const vectorJobs = {
     }
     return {
       row,
-      record: model.preparation.features.map(({ name }) => valueAt(columnNamed(table, name), row)),
+      record: model.preparation.features.map(({ name }) => featureValueAt(columnNamed(table, name), row)),
       actual: model.settings.target ? cellAt(columnNamed(table, model.settings.target), row) : null,
       use: useOfRow(model, row)
     }

@@ -1,5 +1,5 @@
 import { chooseOpening } from '#core/view/opening'
-import { sampleBytes, scoredSample, type ScoredSample } from '#core/view/scored-sample'
+import { sampleBytes, scoreSample, type ScoredSample } from '#core/view/scored-sample'
 import { drawPicture } from '#presentation/pictures/draw-picture'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
@@ -7,7 +7,7 @@ import { loadModelAndTable } from '../stored-model'
 
 function loadSample(context: JobContext, modelId: number): Promise<ScoredSample> {
   const load = async (): Promise<ScoredSample> =>
-    scoredSample(await loadModelAndTable(context, modelId), context.work)
+    scoreSample(await loadModelAndTable(context, modelId), context.work)
   return context.cache.get(`sample ${modelId}`, load, sampleBytes)
 }
 

@@ -8,7 +8,7 @@ import type {
   ClassTestPredictions,
   NumberTestPredictions
 } from '../../tasks/test-predictions'
-import { measure } from '../evaluation'
+import { computeTestMetrics } from '../evaluation'
 
 /** Two classes, "no" and "yes", decided by the sign of the score. */
 export function twoClasses(actual: number[], scores: number[]): ClassTestPredictions {
@@ -44,11 +44,13 @@ export function numberTestPredictions(actual: number[], values: number[]): Numbe
 }
 
 /** Matches a value whose numbers, at any depth, agree with these to nine decimals. */
-export function about(expected: unknown): any {
+export function closeToDeep(expected: unknown): any {
   if (typeof expected === 'number') return expect.closeTo(expected, 9)
-  if (Array.isArray(expected)) return expected.map(about)
-  return Object.fromEntries(Object.entries(expected as object).map(([key, value]) => [key, about(value)]))
+  if (Array.isArray(expected)) return expected.map(closeToDeep)
+  return Object.fromEntries(
+    Object.entries(expected as object).map(([key, value]) => [key, closeToDeep(value)])
+  )
 }
 
 export const evaluationOf = (tested: TestPredictions, dependence?: Dependence) =>
-  withNotes(measure(tested, usualGoal(tested.task), dependence))
+  withNotes(computeTestMetrics(tested, usualGoal(tested.task), dependence))

@@ -1,5 +1,5 @@
 import type { Choices } from '../../defaults/decide'
-import { reopened } from '../../defaults/edit-choices'
+import { reopenSettings } from '../../defaults/edit-choices'
 import type { ColumnProfile } from '../../defaults/profile'
 import type { Transform } from '../../features/transform'
 import { findNamed } from '../../named'
@@ -20,7 +20,7 @@ function isBeyondSearch({ column, kind }: Transform, columns: ColumnProfile[]): 
 export function choicesForSearch(choices: Choices, { goal }: FitSettings, columns: ColumnProfile[]): Choices {
   const hasTypedWeights = Array.isArray(choices.classWeights)
   const openSettings = searchedByBest.filter((name) => name !== 'classWeights' || !hasTypedWeights)
-  const remaining = { ...reopened(choices, [...openSettings, 'tuned']), goal }
+  const remaining = { ...reopenSettings(choices, [...openSettings, 'tuned']), goal }
   if (!choices.transforms) return remaining
   const beyondSearch = choices.transforms.filter((transform) => isBeyondSearch(transform, columns))
   const keptColumns = new Set(beyondSearch.map(({ column }) => column))

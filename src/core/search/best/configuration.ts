@@ -1,5 +1,5 @@
 // A configuration is all that the search for the best model chooses besides C and γ. This file turns one into settings.
-import { MOST_LEVELS } from '../../features/category-feature'
+import { MAX_LEVELS } from '../../features/category-feature'
 import type { Transform, TransformKind } from '../../features/transform'
 import { without } from '../../named'
 import { aimsAtMean } from '../../settings/goal'
@@ -93,7 +93,7 @@ export function hasManyLevels(column: Column): boolean {
 
 /** True for a category with too many levels for each to have a column. */
 export function needsMeans(column: Column): boolean {
-  return hasLevels(column) && column.levels.length > MOST_LEVELS
+  return hasLevels(column) && column.levels.length > MAX_LEVELS
 }
 
 /** How many knots each number's ramps can have. It is 0 for a form without ramps. */

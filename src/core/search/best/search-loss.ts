@@ -1,6 +1,6 @@
 // The loss that the search for the best model minimises. It follows the goal, with less noise where that is possible.
 import { bestThreshold } from '../../evaluate/threshold'
-import { errorOfMean, independent } from '../../numeric/intervals'
+import { standardErrorOfMean, independent } from '../../numeric/intervals'
 import { meanOf } from '../../numeric/statistics'
 import { judgesRanking } from '../../settings/goal'
 import { byTask, hasClasses } from '../../tasks/by-task'
@@ -10,7 +10,11 @@ import { errorOf, type Goal, metrics } from '../../tasks/metrics'
 import { absoluteErrors } from '../../tasks/number-metrics'
 import { joinPredictions } from '../../tasks/predictions'
 import { lossesOf } from '../../tasks/tasks'
-import { atThreshold, type ClassTestPredictions, type TestPredictions } from '../../tasks/test-predictions'
+import {
+  relabelAtThreshold,
+  type ClassTestPredictions,
+  type TestPredictions
+} from '../../tasks/test-predictions'
 
 export function hasTwoClasses(predictions: TestPredictions): predictions is ClassTestPredictions {
   return hasClasses(predictions) && predictions.classes.length === 2
@@ -22,12 +26,12 @@ export function hasTwoClasses(predictions: TestPredictions): predictions is Clas
  */
 export function measureFolds(folds: TestPredictions[], goal: Goal, threshold: number | null): number {
   // Each fold has its own scale of scores, so their rankings cannot be pooled.
-  if (judgesRanking(goal)) return meanOf(folds.flatMap((fold) => metrics[goal].of(fold) ?? []))
+  if (judgesRanking(goal)) return meanOf(folds.flatMap((fold) => metrics[goal].compute(fold) ?? []))
   const pooled = joinPredictions(folds)
   const decided = hasTwoClasses(pooled)
-    ? atThreshold(pooled, threshold ?? bestThreshold(pooled, goal) ?? 0)
+    ? relabelAtThreshold(pooled, threshold ?? bestThreshold(pooled, goal) ?? 0)
     : pooled
-  return metrics[goal].of(decided) ?? NaN
+  return metrics[goal].compute(decided) ?? NaN
 }
 
 /** The logarithm of the goal's error. For two classes it averages in log(1 − AUC), which is smoother than a count of errors. */
@@ -49,7 +53,7 @@ function rowInfluences(folds: TestPredictions[], goal: Goal): Float64Array {
   return byTask(joinPredictions(folds), {
     classify(pooled): Float64Array {
       if (pooled.classes.length !== 2) return relativeInfluences(lossesOf(pooled), pooled.weights)
-      const rankingError = 1 - (classEstimators.rocAuc.of(pooled) ?? 0)
+      const rankingError = 1 - (classEstimators.rocAuc.compute(pooled) ?? 0)
       return classEstimators.rocAuc.influences(pooled).map((influence) => -influence / rankingError)
     },
     regress(pooled): Float64Array {
@@ -64,5 +68,5 @@ function rowInfluences(folds: TestPredictions[], goal: Goal): Float64Array {
 export function errorOfDifference(first: TestPredictions[], second: TestPredictions[], goal: Goal): number {
   const secondInfluences = rowInfluences(second, goal)
   const differences = rowInfluences(first, goal).map((influence, row) => influence - secondInfluences[row])
-  return errorOfMean(differences, independent)?.error || 0
+  return standardErrorOfMean(differences, independent)?.error || 0
 }

@@ -6,7 +6,7 @@ import { valuesAt } from '../../numeric/arrays'
 import { meanAndDeviation } from '../../numeric/statistics'
 import { type FitPlan, planFit } from '../../pipeline/fit'
 import { findLeakage } from '../../relevance/leakage'
-import { goalOf, shapeOf } from '../../settings/goal'
+import { goalOf, targetShapeOf } from '../../settings/goal'
 import {
   badSettings,
   defaultSettings,
@@ -15,7 +15,7 @@ import {
   type SettingName
 } from '../../settings/settings'
 import { holdoutSplit } from '../../splits/split'
-import { type Column, columnNamed, type Table, tiedTo } from '../../table/table'
+import { type Column, columnNamed, type Table, columnsTiedToTarget } from '../../table/table'
 import { isRegression, needsTarget } from '../../tasks/by-task'
 import { extremeValues } from '../../tasks/extreme-values'
 import type { Goal } from '../../tasks/metrics'
@@ -63,14 +63,14 @@ function startingSettings(table: Table, complete: FitSettings, choices: Partial<
   if (!needsTarget(settings))
     throw badSettings('A search needs a target to judge by, and finding unusual rows has none.')
   // The search may change the class weights, and the goal must not follow them.
-  return { ...settings, goal: goalOf(complete, shapeOf(readTarget(table, settings))) }
+  return { ...settings, goal: goalOf(complete, targetShapeOf(readTarget(table, settings))) }
 }
 
 /** Finds the dates that are not features by default and show no leakage. Their parts may still help beside the other columns. */
 async function findUnusedDates(table: Table, settings: FitSettings, work: Work): Promise<Column[]> {
   const { split } = settings
   const target = readTarget(table, settings)
-  const unavailable = [...settings.features, ...tiedTo(table.columns, settings.target)]
+  const unavailable = [...settings.features, ...columnsTiedToTarget(table.columns, settings.target)]
   if (split.by === 'group') unavailable.push(split.column)
   const dates = without(table.columns, unavailable).filter((column) => exclusionOf(table, column) === 'date')
   const rows = holdoutSplit(table, target, settings).train
@@ -114,7 +114,7 @@ export async function planSearch(
   return {
     ...plan,
     work,
-    goal: goalOf(settings, shapeOf(target)),
+    goal: goalOf(settings, targetShapeOf(target)),
     groupedBy: start.split.by === 'group' && !fixed.includes('split') ? start.split.column : null,
     extremeRows,
     space: {

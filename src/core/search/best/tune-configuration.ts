@@ -4,7 +4,7 @@ import { prepareTraining } from '../../pipeline/training'
 import type { FitSettings } from '../../settings/settings'
 import { stratifiedSample } from '../../splits/split'
 import { hasClasses } from '../../tasks/by-task'
-import { matchedToTotal } from '../../tasks/regression'
+import { scaleFoldsToTotal } from '../../tasks/regression'
 import type { Target } from '../../tasks/target'
 import type { TestPredictions } from '../../tasks/test-predictions'
 import { type CandidateFit, evaluateCandidates, type EvaluationRequest, isConstantModel } from '../evaluator'
@@ -187,7 +187,7 @@ export class ConfigurationTuner {
       .flatMap((fit) => fit.predictions ?? [])
     if (predictions.length < splits.length) return null
 
-    const folds = settings.total === 'match' ? matchedToTotal(predictions) : predictions
+    const folds = settings.total === 'match' ? scaleFoldsToTotal(predictions) : predictions
     const penalty = folds.some((fold) => isConstantModel(settings, fold)) ? CONSTANT_PENALTY : 0
     const loss = searchLoss(folds, this.context.goal, this.threshold) + penalty
     if (Number.isNaN(loss)) return null

@@ -1,7 +1,7 @@
 import { MarginError } from '../../errors'
 import type { Sweep, SweepResult } from '../engine'
 import type { Kernel } from '../kernel'
-import { scoreInSteps } from '../simd/decide'
+import { scoreInSteps } from '../simd/scoring'
 import { assembleSvm } from '../solvers/assemble'
 import { notFiniteError, type SolvedMachine } from '../solvers/solved-machine'
 import { type Monitor, type Resumable, withDeadline } from '../steps'

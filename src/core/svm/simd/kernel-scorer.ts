@@ -1,6 +1,6 @@
-import { type Matrix, matrixRows } from '../../numeric/matrix'
+import { type Matrix, sliceMatrixRows } from '../../numeric/matrix'
 import { isRadial } from '../kernel'
-import type { Scorable } from '../svm'
+import type { ScoringModel } from '../svm'
 import type { Heap } from './heap'
 import type { Address } from './module'
 import { type Packing, packRows } from './packing'
@@ -42,7 +42,7 @@ export class KernelScorer implements RowScorer {
 
   constructor(
     private readonly heap: Heap,
-    svm: Scorable,
+    svm: ScoringModel,
     vectors: Matrix
   ) {
     const { space, addresses } = packVectors(heap, svm, vectors)
@@ -68,7 +68,7 @@ export class KernelScorer implements RowScorer {
   score(matrix: Matrix, scores: Float64Array): void {
     for (let first = 0; first < matrix.rows; first += this.blockRows) {
       const top = this.heap.top
-      const block = matrixRows(matrix, first, this.blockRows)
+      const block = sliceMatrixRows(matrix, first, this.blockRows)
       const panels = this.space.packPanels(this.space.packRecords(block).addresses)
       const blockScores = scores.subarray(first * this.machines.length)
       if (this.machines.length === 1) this.scoreOneMachine(panels, block.rows, blockScores)
@@ -137,12 +137,12 @@ export class KernelScorer implements RowScorer {
 }
 
 /** Packs a model's vectors. The precision depends on the model alone, so that a row's score never depends on its batch. */
-function packVectors(heap: Heap, { kernel, machines }: Scorable, vectors: Matrix): Packing {
+function packVectors(heap: Heap, { kernel, machines }: ScoringModel, vectors: Matrix): Packing {
   // Only distances are the same from any origin, and only they stay in range for any row to come.
   if (!isRadial(kernel.kind)) return packRows(heap, vectors, { kernel, precision: 'double', centred: false })
   const top = heap.top
   const packing = packRows(heap, vectors, { kernel, precision: 'single', centred: true })
-  const scoreVariance = (machine: Scorable['machines'][number]): number =>
+  const scoreVariance = (machine: ScoringModel['machines'][number]): number =>
     machine.coefficients.reduce((sum, beta, at) => sum + (beta * packing.errors[machine.vectors[at]]) ** 2, 0)
   if (machines.every((machine) => scoreVariance(machine) <= allowedNoise ** 2)) return packing
   heap.top = top

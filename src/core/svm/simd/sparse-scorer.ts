@@ -1,7 +1,7 @@
 import { type Matrix, matrixRow, widthOf } from '../../numeric/matrix'
-import { addSparseRow, type SparseColumns, transposed } from '../../numeric/sparse'
+import { addSparseRow, type SparseColumns, transposeSparse } from '../../numeric/sparse'
 import { dot, machineWeights, scoreByWeights } from '../linear'
-import type { Scorable } from '../svm'
+import type { ScoringModel } from '../svm'
 import type { Heap } from './heap'
 import type { Address } from './module'
 import { panelRows, Space } from './space'
@@ -15,11 +15,11 @@ export interface RowScorer {
 }
 
 /** Tells whether a linear model on sparse columns is scored from each machine's whole θ. */
-export const keepsWeights = ({ machines, vectors }: Scorable): boolean =>
+export const keepsWeights = ({ machines, vectors }: ScoringModel): boolean =>
   machines.length === 1 || machines.length * widthOf(vectors) <= maxWeights
 
 /** Makes the scorer for a linear model whose vectors have these sparse columns. */
-export function sparseLinearScorer(heap: Heap, svm: Scorable, sparse: SparseColumns): RowScorer {
+export function sparseLinearScorer(heap: Heap, svm: ScoringModel, sparse: SparseColumns): RowScorer {
   if (!keepsWeights(svm))
     return svm.machines[0].sparseWeights ? columnwiseScorer(svm) : new PairsScorer(heap, svm, sparse)
   const machines = svm.machines.map((machine) => ({ ...machine, weights: machineWeights(svm, machine) }))
@@ -30,7 +30,7 @@ export function sparseLinearScorer(heap: Heap, svm: Scorable, sparse: SparseColu
  * Makes a scorer for more `sparseWeights` than could be written out in full. Each of a row's columns adds to
  * the scores of the machines that have a weight for it.
  */
-function columnwiseScorer({ machines, vectors }: Scorable): RowScorer {
+function columnwiseScorer({ machines, vectors }: ScoringModel): RowScorer {
   const weights = machines.flatMap(({ sparseWeights }) => sparseWeights ?? [])
   // The weights are transposed, so that the entries of column c run from starts[c] up to starts[c + 1].
   const starts = new Int32Array(widthOf(vectors) + 1)
@@ -93,7 +93,7 @@ class PairsScorer implements RowScorer {
 
   constructor(
     private readonly heap: Heap,
-    private readonly svm: Scorable,
+    private readonly svm: ScoringModel,
     sparse: SparseColumns
   ) {
     const { kernel, vectors, machines } = svm
@@ -102,7 +102,7 @@ class PairsScorer implements RowScorer {
       precision: 'double',
       origin: new Float64Array(vectors.columns)
     })
-    this.byColumn = transposed(sparse)
+    this.byColumn = transposeSparse(sparse)
     this.products = heap.numbers(vectors.rows * panelRows)
     this.rowProducts = new Float64Array(vectors.rows)
     this.sums = heap.numbers(machines.length * panelRows)

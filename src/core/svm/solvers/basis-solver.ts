@@ -20,7 +20,7 @@ import { type Certificate, type ExitReason, kktCases } from '../svm'
 import { optimalGap } from './certificate'
 import { packTrainingRows } from './dual-rows'
 import { HessianSample } from './hessian-sample'
-import { addTo, Curvature } from './lbfgs'
+import { addScaled, Lbfgs } from './lbfgs'
 import { expandBeta, type SolvedMachine, type Start, type StoppingRule } from './solved-machine'
 import { certifyOnBasis, exactLineSearch, kktCaseOf } from './squared-loss'
 
@@ -120,7 +120,7 @@ class QuasiNewton {
   private squaredNorm = 0
   /** While rows are still leaving the loss, each step falls short by about as much as the last, so it is scaled up. */
   private stepScale = 1
-  private readonly lbfgs = new Curvature(historyLength)
+  private readonly lbfgs = new Lbfgs(historyLength)
   private hessian: HessianSample
 
   constructor(
@@ -191,7 +191,7 @@ class QuasiNewton {
     this.gradient = this.rows.timesKernel(this.point)
     this.squaredNorm = dot(this.point, this.gradient)
     this.objective = this.squaredNorm / 2 + loss
-    addTo(this.gradient, -1, lossDescent)
+    addScaled(this.gradient, -1, lossDescent)
   }
 
   /**
@@ -203,10 +203,10 @@ class QuasiNewton {
     const objectiveBefore = this.objective
     const gradientBefore = this.gradient
     const scoresBefore = rows.scores.slice()
-    addTo(move, this.stepScale - 1, move)
+    addScaled(move, this.stepScale - 1, move)
     const kernelMove = rows.timesKernel(move)
     const penalty = { slope: dot(point, kernelMove), curvature: dot(move, kernelMove) }
-    addTo(point, 1, move)
+    addScaled(point, 1, move)
     yield* this.evaluate()
     const scoreChanges = tabulate(scoresBefore.length, (row) => rows.scores[row] - scoresBefore[row])
     const bestLength = exactLineSearch(this.program, scoresBefore, scoreChanges, penalty)
@@ -214,8 +214,8 @@ class QuasiNewton {
     const overshot = !(this.objective <= objectiveBefore + sufficientDecrease * dot(gradientBefore, move))
     this.hessian.noteStep(scoreChanges, overshot)
     if (overshot) {
-      addTo(point, bestLength - 1, move)
-      addTo(move, bestLength - 1, move)
+      addScaled(point, bestLength - 1, move)
+      addScaled(move, bestLength - 1, move)
       yield* this.evaluate()
     }
     const gradientChange = tabulate(move.length, (at) => this.gradient[at] - gradientBefore[at])

@@ -6,7 +6,7 @@ import type { Problem } from '../engine'
 import { buildProgram } from '../formulations/formulations'
 import { kernelValue } from '../kernel'
 import { localEngine } from '../parallel/local-engine'
-import { decide } from '../simd/decide'
+import { computeScores } from '../simd/scoring'
 import type { Svm } from '../svm'
 import {
   bands,
@@ -110,7 +110,7 @@ test('where the Hessian is summed over a sample, the fit is certified and about 
   const problem = problemOf(long, { cost: 10 })
   const { labels } = bands(long)
   const errors = (svm: Svm) =>
-    decide(svm, long).filter((score, row) => (score > 0 ? 1 : 0) !== labels[row]).length
+    computeScores(svm, long).filter((score, row) => (score > 0 ? 1 : 0) !== labels[row]).length
   const svm = await fit({ ...problem, basis: 150 })
   expect(svm.machines[0]).toMatchObject({ exit: 'converged', certificate: { verdict: 'optimal' } })
   expect(errors(svm)).toBeLessThan(1.05 * errors(await fit(problem)))
@@ -122,7 +122,7 @@ test('a stopped fit is unfinished, and goes on to the same optimum', async () =>
   expect(early.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
   const finished = await fit(problem)
   const continued = await fit(problem, { warmStart: early })
-  expect(furthestApart(decide(finished, long), decide(continued, long))).toBeLessThan(0.02)
+  expect(furthestApart(computeScores(finished, long), computeScores(continued, long))).toBeLessThan(0.02)
   expect((await fit(problem, { warmStart: finished })).machines[0].steps).toBe(2)
   expect(
     (await fit({ ...problem, basis: null, cost: 1 }, { warmStart: finished })).machines[0].certificate.verdict
@@ -142,7 +142,7 @@ test('a sweep gives what single fits give', async () => {
   const scores: Float64Array[] = []
   await localEngine.sweep([() => sweep], unattended, (result) => (scores[result.cost] = result.scores!))
   for (const [at, cost] of sweep.costs.entries())
-    expect(furthestApart(scores[at], decide(await fit({ ...problem, cost }), long))).toBeLessThan(0.02)
+    expect(furthestApart(scores[at], computeScores(await fit({ ...problem, cost }), long))).toBeLessThan(0.02)
 })
 
 test('a spoilt bias, or a gradient that is left, fails the certificate', () => {

@@ -6,7 +6,7 @@ import type { Formulation, Problem } from '../engine'
 import { largestNu, planMachines, buildProgram } from '../formulations/formulations'
 import { kernelValue } from '../kernel'
 import { localEngine } from '../parallel/local-engine'
-import { decide } from '../simd/decide'
+import { computeScores } from '../simd/scoring'
 import { Heap } from '../simd/heap'
 import {
   bands,
@@ -123,10 +123,10 @@ describe.each(kinds)('%s', (kind) => {
     const whole = problemOf(long, { formulation: withNu(kind, long, 0.5), tolerance: 1e-5 })
     const early = await localEngine.train(whole, stopped)
     expect(early.machines[0].certificate.verdict).toBe('unfinished')
-    expect(decide(early, long).every(Number.isFinite)).toBe(true)
+    expect(computeScores(early, long).every(Number.isFinite)).toBe(true)
     const continued = await fit(whole, { warmStart: early })
     const fresh = await fit(whole)
-    expect(furthestApart(decide(continued, long), decide(fresh, long))).toBeLessThan(1e-3)
+    expect(furthestApart(computeScores(continued, long), computeScores(fresh, long))).toBeLessThan(1e-3)
   })
 
   test('a sweep scores as single fits do', async () => {
@@ -134,7 +134,9 @@ describe.each(kinds)('%s', (kind) => {
     const results: (Float64Array | null)[] = []
     await localEngine.sweep([() => sweep], unattended, ({ cost, scores }) => (results[cost] = scores))
     for (const [at, cost] of sweep.costs.entries())
-      expect(furthestApart(results[at]!, decide(await fit({ ...problem, cost }), matrix))).toBeLessThan(1e-4)
+      expect(
+        furthestApart(results[at]!, computeScores(await fit({ ...problem, cost }), matrix))
+      ).toBeLessThan(1e-4)
   })
 })
 
@@ -155,8 +157,8 @@ test.each(['nu-classification', 'nu-regression'] as const)(
         const ordinary = await fit({ ...problem, formulation, cost: equivalent!.cost })
         // Without a row on the margin, the bias is not unique.
         const shift = svm.machines[0].certificate.rowsByCase.on > 0 ? 0 : bias - ordinary.machines[0].bias
-        const scores = decide(ordinary, problem.matrix).map((score) => score + shift)
-        expect(furthestApart(decide(svm, problem.matrix), scores)).toBeLessThan(1e-3)
+        const scores = computeScores(ordinary, problem.matrix).map((score) => score + shift)
+        expect(furthestApart(computeScores(svm, problem.matrix), scores)).toBeLessThan(1e-3)
       }),
       seeded(20)
     )
@@ -195,7 +197,9 @@ test('a whole weight is that many copies of the row, in every solver', () =>
           problemOf(takeMatrixRows(matrix, copies), { ...common, formulation: copied })
         )
         expect(weighted.machines[0].certificate.verdict).toBe('optimal')
-        expect(furthestApart(decide(weighted, matrix), decide(repeated, matrix))).toBeLessThan(1e-3)
+        expect(furthestApart(computeScores(weighted, matrix), computeScores(repeated, matrix))).toBeLessThan(
+          1e-3
+        )
       }
     ),
     seeded(20)

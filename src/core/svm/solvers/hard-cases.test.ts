@@ -9,7 +9,7 @@ import type { Kernel } from '../kernel'
 import { estimateSeconds } from '../parallel/estimate'
 import { localEngine } from '../parallel/local-engine'
 import { runItem } from '../parallel/workload'
-import { decide } from '../simd/decide'
+import { computeScores } from '../simd/scoring'
 import { Heap } from '../simd/heap'
 import { runToEnd } from '../steps'
 import { bands, classes, fit, linear, matrixOf, problemOf, randomMatrix } from '../testing/problems'
@@ -69,14 +69,14 @@ describe.each(solverCases)('$kind in the %s', (kernel, solver) => {
       })
     )
     expect(svm.machines[0].certificate.verdict).toBe('optimal')
-    expect(furthestApart(decide(svm, base), Array(300).fill(4))).toBeLessThan(1e-6)
+    expect(furthestApart(computeScores(svm, base), Array(300).fill(4))).toBeLessThan(1e-6)
   })
 
   test('a large offset changes nothing', async () => {
     const shifted = changed((value) => value + 1e8)
     const near = await fit(problemOn(base, { tolerance: 1e-5 }))
     const far = await fit(problemOn(shifted, { tolerance: 1e-5 }))
-    expect(furthestApart(decide(near, base), decide(far, shifted))).toBeLessThan(1e-3)
+    expect(furthestApart(computeScores(near, base), computeScores(far, shifted))).toBeLessThan(1e-3)
   })
 
   test('columns of very different ranges, and a large C', async () => {

@@ -4,7 +4,7 @@ import { dot } from '../linear'
 import type { Heap } from '../simd/heap'
 import { constraintFields, constraintLength, NormalEquations, type Sums } from '../simd/normal-equations'
 import type { Objectives, Resumable } from '../steps'
-import { addTo } from './lbfgs'
+import { addScaled } from './lbfgs'
 
 // A field of the constraint that starts at `at` is `constraints[at + field]`.
 const { sign, threshold, lambda, room, surplus, slack, margin } = constraintFields
@@ -159,13 +159,13 @@ export class InteriorPoint {
     for (let repeat = 0; repeat < refinements; repeat++) {
       const residuals = free.rows.map((row, at) => free.targets[at] - dot(system.row(row), point))
       const rightSide = dualPoint.map((value, at) => value - (at < system.columns ? point[at] : 0))
-      free.rows.forEach((row, at) => addTo(rightSide, free.weights[at] * residuals[at], system.row(row)))
+      free.rows.forEach((row, at) => addScaled(rightSide, free.weights[at] * residuals[at], system.row(row)))
       system.solve(rightSide)
-      addTo(point, 1, system.direction)
+      addScaled(point, 1, system.direction)
       free.rows.forEach((row, at) => {
         const change = free.weights[at] * (residuals[at] - dot(system.row(row), system.direction))
         beta[row] += change
-        addTo(dualPoint, change, system.row(row))
+        addScaled(dualPoint, change, system.row(row))
       })
       yield
     }

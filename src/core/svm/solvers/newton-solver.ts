@@ -12,7 +12,7 @@ import { dot } from '../linear'
 import { NewtonSystem } from '../simd/newton-system'
 import type { Objectives, Resumable } from '../steps'
 import type { ExitReason } from '../svm'
-import { addTo } from './lbfgs'
+import { addScaled } from './lbfgs'
 import {
   assessPrimal,
   type Attempt,
@@ -121,7 +121,11 @@ class FiniteNewton {
     const { point, direction, objective } = this
     const change = direction.subarray(0, this.columns)
     const penalty = { slope: dot(change, point), curvature: dot(change, change) }
-    addTo(point, exactLineSearch(this.problem.program, this.scores, this.scoreChanges, penalty), direction)
+    addScaled(
+      point,
+      exactLineSearch(this.problem.program, this.scores, this.scoreChanges, penalty),
+      direction
+    )
     this.steps++
     yield* this.evaluate()
     this.isIdle = !(this.objective < objective)
@@ -147,7 +151,7 @@ class FiniteNewton {
     const beta = this.beta.slice()
     for (let row = 0; row < beta.length; row++) beta[row] -= active[row] * curvatures[row] * scoreChanges[row]
     const point = this.point.slice()
-    addTo(point, 1, this.direction)
+    addScaled(point, 1, this.direction)
     return { beta, point, interrupted: false }
   }
 
@@ -156,7 +160,7 @@ class FiniteNewton {
     yield* this.system.multiply(this.point, this.scores)
     this.objective = dot(weights, weights) / 2 + this.measureRows()
     this.negativeGradient = yield* this.system.sumWeightedRows(this.beta)
-    addTo(this.negativeGradient.subarray(0, this.columns), -1, weights)
+    addScaled(this.negativeGradient.subarray(0, this.columns), -1, weights)
   }
 
   /** Sets β and the active rows from the scores. Returns the loss. */

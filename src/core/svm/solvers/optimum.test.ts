@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { matrixRow, takeMatrixRows } from '../../numeric/matrix'
-import { decide } from '../simd/decide'
+import { computeScores } from '../simd/scoring'
 import type { ObjectivePoint, Problem } from '../engine'
 import { localEngine } from '../parallel/local-engine'
 import {
@@ -122,7 +122,7 @@ test('a hard margin equals a large C on separable rows, with θ₀ at the midpoi
       expect(certificate.verdict).toBe('optimal')
       expect(furthestApart(weights!, large.machines[0].weights!)).toBeLessThan(1e-4 * certificate.weightNorm)
       const side = (label: number) =>
-        [...decide(hard, matrix)]
+        [...computeScores(hard, matrix)]
           .filter((_, row) => formulation.labels[row] === label)
           .map((score) => score - bias)
       expect(bias).toBeCloseTo(-(Math.max(...side(0)) + Math.min(...side(1))) / 2, 5)
@@ -145,7 +145,7 @@ test('(1 + x·z)² gives the model of a linear kernel on its six-term feature ma
         problemOf(matrix, { ...common, kernel: { kind: 'polynomial', gamma: 1, coef0: 1, degree: 2 } })
       )
       const plane = await fit(problemOf(mapped, { ...common, kernel: linear }))
-      expect(furthestApart(decide(square, matrix), decide(plane, mapped))).toBeLessThan(1e-4)
+      expect(furthestApart(computeScores(square, matrix), computeScores(plane, mapped))).toBeLessThan(1e-4)
     }),
     seeded(25)
   ))
@@ -165,7 +165,9 @@ test('a weight of 2 equals a duplicated row', () =>
         })
       )
       expect(dualOf(doubled) / dualOf(weighted)).toBeCloseTo(1, 7)
-      expect(furthestApart(decide(weighted, matrix), decide(doubled, matrix))).toBeLessThan(1e-3)
+      expect(furthestApart(computeScores(weighted, matrix), computeScores(doubled, matrix))).toBeLessThan(
+        1e-3
+      )
     }),
     seeded(25)
   ))
@@ -184,7 +186,7 @@ test('a stopped fit is usable and unfinished, and continues to the same optimum'
       }
       const partial = await localEngine.train(problem, stopped)
       expect(partial.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
-      expect(decide(partial, matrix).every(Number.isFinite)).toBe(true)
+      expect(computeScores(partial, matrix).every(Number.isFinite)).toBe(true)
       const continued = await fit(problem, { warmStart: partial })
       expect(continued.machines[0].certificate.verdict).toBe('optimal')
       expect(dualOf(continued) / dualOf(await fit(problem))).toBeCloseTo(1, 4)

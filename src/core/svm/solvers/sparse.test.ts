@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { type Matrix, matrixRows, wholeRow } from '../../numeric/matrix'
+import { type Matrix, sliceMatrixRows, wholeRow } from '../../numeric/matrix'
 import { unattended } from '../../work'
 import { localEngine } from '../parallel/local-engine'
-import { decide } from '../simd/decide'
+import { computeScores } from '../simd/scoring'
 import {
   bands,
   convexKernels,
@@ -50,8 +50,8 @@ test('sparse and dense rows give one optimum', () =>
             : svm.machines[0].bias - reference.machines[0].bias
         expect(
           furthestApart(
-            decide(svm, matrix),
-            decide(reference, dense).map((score) => score + shift)
+            computeScores(svm, matrix),
+            computeScores(reference, dense).map((score) => score + shift)
           )
         ).toBeLessThan(1e-3)
       }
@@ -67,9 +67,9 @@ test('many pairs of classes on very many columns score as the reference does, in
   const reference = await fit(problemOf(narrow, common))
   const svm = await fit(problemOf(wide, common))
   expect(svm.machines.map(({ solver }) => solver)).toEqual(Array(15).fill('coordinate'))
-  const scores = decide(svm, wide)
+  const scores = computeScores(svm, wide)
   expect(furthestApart(scores, referenceScores(reference, narrow))).toBeLessThan(1e-9)
-  expect(decide(svm, matrixRows(wide, 149, 1))).toEqual(scores.slice(-15))
+  expect(computeScores(svm, sliceMatrixRows(wide, 149, 1))).toEqual(scores.slice(-15))
 })
 
 test('coordinate ascent sweeps over C as single fits do, and can be stopped and continued', async () => {
@@ -83,11 +83,13 @@ test('coordinate ascent sweeps over C as single fits do, and can be stopped and 
   const results: (Float64Array | null)[] = []
   await localEngine.sweep([() => sweep], unattended, ({ cost, scores }) => (results[cost] = scores))
   for (const [at, cost] of sweep.costs.entries())
-    expect(furthestApart(results[at]!, decide(await fit({ ...problem, cost }), matrix))).toBeLessThan(1e-3)
+    expect(furthestApart(results[at]!, computeScores(await fit({ ...problem, cost }), matrix))).toBeLessThan(
+      1e-3
+    )
 
   const early = await localEngine.train(problem, stopped)
   expect(early.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
-  expect(furthestApart(decide(await fit(problem, { warmStart: early }), matrix), results[2]!)).toBeLessThan(
-    1e-3
-  )
+  expect(
+    furthestApart(computeScores(await fit(problem, { warmStart: early }), matrix), results[2]!)
+  ).toBeLessThan(1e-3)
 })

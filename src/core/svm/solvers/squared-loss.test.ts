@@ -5,7 +5,7 @@ import { unattended } from '../../work'
 import type { Formulation, Problem } from '../engine'
 import { planMachines, buildProgram } from '../formulations/formulations'
 import { localEngine } from '../parallel/local-engine'
-import { decide } from '../simd/decide'
+import { computeScores } from '../simd/scoring'
 import { Heap } from '../simd/heap'
 import {
   bands,
@@ -94,7 +94,7 @@ describe.each([
     for (const warmStart of [early, ...others]) {
       const warm = await fit(problem, { warmStart })
       expect(warm.machines[0].certificate.verdict).toBe('optimal')
-      expect(furthestApart(decide(warm, matrix), decide(cold, matrix))).toBeLessThan(0.01)
+      expect(furthestApart(computeScores(warm, matrix), computeScores(cold, matrix))).toBeLessThan(0.01)
     }
     const again = await fit(problem, { warmStart: cold })
     expect(again.machines[0].steps).toBeLessThan(cold.machines[0].steps / 10)
@@ -113,7 +113,9 @@ describe.each([
     const scores: Float64Array[] = []
     await localEngine.sweep([() => sweep], unattended, (result) => (scores[result.cost] = result.scores!))
     for (const [at, cost] of sweep.costs.entries())
-      expect(furthestApart(scores[at], decide(await fit({ ...sweep, cost }), matrix))).toBeLessThan(0.02)
+      expect(furthestApart(scores[at], computeScores(await fit({ ...sweep, cost }), matrix))).toBeLessThan(
+        0.02
+      )
   })
 
   test.each([1e-45, 1e-8, 1e5])('is certified at C = %s', async (cost) => {
@@ -156,7 +158,7 @@ test('noisy classes of unequal size get a ranking, where the hinge loss gives a 
   const problem = problemOf(matrix, { formulation: classes(labels), kernel: linear })
   expect((await fit(problem)).machines[0].certificate.weightNorm).toBeLessThan(1e-6)
 
-  const scores = decide(await fit({ ...problem, loss: 'squared' }), matrix)
+  const scores = computeScores(await fit({ ...problem, loss: 'squared' }), matrix)
   const ranked = [...labels.keys()].sort((first, second) => scores[second] - scores[first])
   const positivesAmong = (rows: number[]): number => rows.filter((row) => labels[row] === 1).length
   expect(positivesAmong(ranked.slice(0, 200))).toBeGreaterThan(4 * positivesAmong(ranked.slice(-200)))

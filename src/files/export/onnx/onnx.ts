@@ -1,6 +1,6 @@
 import { sourceColumns } from '#core/features/preparation'
 import type { Model } from '#core/pipeline/model'
-import { nameGiver } from '#core/predict/name-giver'
+import { uniqueNamer } from '#core/predict/unique-names'
 import { hasClasses } from '#core/tasks/by-task'
 import { decisionOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
@@ -21,7 +21,7 @@ export interface OnnxOptions {
 export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: false }): Uint8Array {
   const { fittedTarget, preparation, settings } = model
   refuseText(preparation, 'ONNX')
-  const graph = new Graph(nameGiver(sourceColumns(preparation).map(({ name }) => name)))
+  const graph = new Graph(uniqueNamer(sourceColumns(preparation).map(({ name }) => name)))
   declareInputs(graph, preparation, doubles)
   const prepared = preparedRows(graph, preparation)
   const scores = machineScores(graph, prepared, model)

@@ -7,8 +7,8 @@ import { summariseWeakSegment } from '#presentation/segments'
 import { gravities, type Gravity } from '#presentation/warning-words'
 import { worthWarnings } from '#presentation/worth'
 import { losesToYardstick } from '#presentation/yardsticks'
-import { leadingScores, type ReportContent } from './content'
-import { driversOf } from './drivers'
+import { leadingEvaluation, type ReportContent } from './content'
+import { findDrivers } from './drivers'
 
 const MOST_GRAVE_CAUTIONS = 2
 const MOST_SPECIFIC_CAUTIONS = 3
@@ -17,7 +17,7 @@ export interface Cautions {
   /** These put all the page's figures in doubt, so they come before them. */
   grave: string[]
   /** These are the other cautions about this model, the gravest first. */
-  own: string[]
+  specific: string[]
   /** These hold for any model of its kind. */
   general: string[]
 }
@@ -60,7 +60,7 @@ function generalCautions(content: ReportContent): string[] {
     sentences.push(
       'The cost, the worth and the success rate are assumptions. Only a trial can measure the success rate.'
     )
-  if (driversOf(content).length > 0)
+  if (findDrivers(content).length > 0)
     sentences.push('The drivers are patterns, not causes: changing one need not change the outcome.')
   if (needsTarget(content.model.fittedTarget))
     sentences.push(
@@ -69,12 +69,12 @@ function generalCautions(content: ReportContent): string[] {
   return sentences
 }
 
-export function cautionsOf(content: ReportContent): Cautions {
-  const scoreNotes = leadingScores(content)?.scores.notes ?? []
+export function chooseCautions(content: ReportContent): Cautions {
+  const scoreNotes = leadingEvaluation(content)?.scores.notes ?? []
   const warnings = [...content.model.warnings, ...scoreNotes]
   return {
     grave: cautionsWith('misleading', warnings).slice(0, MOST_GRAVE_CAUTIONS),
-    own: specificCautions(content, warnings),
+    specific: specificCautions(content, warnings),
     general: generalCautions(content)
   }
 }

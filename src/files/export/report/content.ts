@@ -10,7 +10,7 @@ import type { ModelDocument } from '../../model-file/model-file'
 /** The parts of a report that can be computed only from the training data. */
 export interface Evidence {
   pictures: Picture[]
-  /** The curves are of the rows that `leadingScores` chooses. */
+  /** The curves are of the rows that `leadingEvaluation` chooses. */
   curves: Curves | null
   /** It is measured on the held-out rows or, without any, out of fold. */
   importance: Importance | null
@@ -30,7 +30,7 @@ export interface ReportContent extends ModelDocument {
 }
 
 /** Chooses the evaluation that a report leads with: the holdout's if there is one, and otherwise the folds'. */
-export function leadingScores({
+export function leadingEvaluation({
   scores
 }: Pick<ModelDocument, 'scores'>): { source: TestSet; scores: Evaluation } | null {
   if (scores?.holdout) return { source: 'holdout', scores: scores.holdout }

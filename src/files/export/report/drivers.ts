@@ -2,12 +2,12 @@
 import { clearlyImportant } from '#core/explain/clear-importance'
 import { directionOf } from '#core/explain/effect-direction'
 import { type Effect, spanOf } from '#core/explain/effects'
-import { tellingWords } from '#core/explain/words'
+import { strongestWords } from '#core/explain/words'
 import { listed, quoted, shortened } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { needsTarget } from '#core/tasks/by-task'
 import { metricInWords } from '#core/tasks/metrics'
-import { describeCover, describeDirection, effectName, effectSubject } from '#presentation/effects'
+import { describeProxies, describeDirection, effectName, effectSubject } from '#presentation/effects'
 import { formatPercent } from '#presentation/numbers'
 import { sideNames } from '#presentation/words'
 import type { Evidence, ReportContent } from './content'
@@ -54,7 +54,7 @@ function importanceByFeature({ importance, effects }: Evidence): Map<string, num
 function describeTexts(model: Model): Map<string, string> {
   const names = sideNames(model.fittedTarget)
   const descriptions = new Map<string, string>()
-  for (const { feature, sides } of tellingWords(model, MAX_WORDS, MAX_SIDES)) {
+  for (const { feature, sides } of strongestWords(model, MAX_WORDS, MAX_SIDES)) {
     const phrases: string[] = []
     for (const [side, words] of sides.entries()) {
       if (words.length > 0)
@@ -82,7 +82,7 @@ function effectDrivers(name: string, importance: number, allEffects: Effect[]): 
 }
 
 /** Lists the columns that drive the model, the most important first. */
-export function driversOf({ model, evidence }: ReportContent): Driver[] {
+export function findDrivers({ model, evidence }: ReportContent): Driver[] {
   if (!evidence) return []
   const importances = importanceByFeature(evidence)
   const texts = describeTexts(model)
@@ -109,7 +109,7 @@ function absentDriverNote(effects: Effect[], drivers: Driver[]): Markup | null {
   for (const effect of effects) {
     const name = effectName(effect)
     if (drivers.some((driver) => driver.name === name)) continue
-    const reason = describeCover(effect)
+    const reason = describeProxies(effect)
     if (!reason) continue
     const note = shortened(`${name} is not among these. ${reason}`, MAX_LENGTH.note)
     return markup`<small>${note}</small>`
@@ -121,7 +121,7 @@ export function driversSection(content: ReportContent): Content {
   const { model, evidence } = content
   if (!evidence || !needsTarget(model.fittedTarget)) return null
   const { importance, effects } = evidence
-  const drivers = driversOf(content)
+  const drivers = findDrivers(content)
   if (drivers.length === 0) {
     if (!importance) return null
     const text = `No column stands out. On rows that the model had not seen, none improves its ${metricInWords(importance.metric)} by clearly more than chance would.`

@@ -29,7 +29,7 @@ import { decileTable, describeWorthBasis } from '#presentation/worth'
 import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
 import { barChartFigure } from './bar-chart'
 import { confusionFigure } from './confusion-chart'
-import { leadingScores, type ReportContent } from './content'
+import { leadingEvaluation, type ReportContent } from './content'
 import {
   type Content,
   keepTogether,
@@ -95,7 +95,7 @@ function summary(content: ReportContent): Content {
     tile('The solver', verdictNames[status.verdict], describeStatus({ status, settings: model.settings }))
   )
 
-  const leading = leadingScores(content)
+  const leading = leadingEvaluation(content)
   const warnings = [...model.warnings, ...(scores ? scoreWarnings(scores) : [])]
   const warningItems = warnings.map(({ message }) => markup`<li>${message}</li>`)
   return [
@@ -239,7 +239,7 @@ function classFigures({ model, evidence }: ReportContent, evaluation: Evaluation
 }
 
 function performanceSection(content: ReportContent): Content {
-  const evaluation = leadingScores(content)?.scores
+  const evaluation = leadingEvaluation(content)?.scores
   if (!evaluation) return null
   const tuning = describeTuning(content.model.settings)
   return section(

@@ -14,8 +14,8 @@ import { describeCoverage } from '#presentation/prediction-intervals'
 import { describeReasons } from '#presentation/reasons'
 import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
 import { barChartFigure } from './bar-chart'
-import { cautionsOf } from './cautions'
-import { leadingScores, type ReportContent } from './content'
+import { chooseCautions } from './cautions'
+import { leadingEvaluation, type ReportContent } from './content'
 import { driversSection } from './drivers'
 import { type Content, lowerFirst, markup, type Markup, paragraph, section, table } from './html'
 import { lineChartFigure } from './line-chart'
@@ -29,7 +29,7 @@ const MAX_REASONS_LENGTH = 200
 const ERROR_CHART_SIZE = { width: FULL_WIDTH, height: 230 }
 
 export function firstPage(content: ReportContent): Content {
-  const { grave, own: specific, general } = cautionsOf(content)
+  const { grave, specific, general } = chooseCautions(content)
   const cautions = [
     ...specific.map((text) => markup`<li><b>${text}</b></li>`),
     ...general.map((text) => markup`<li>${text}</li>`)
@@ -70,7 +70,7 @@ function describePurpose({ fittedTarget, preparation, data }: Model): string {
 function qualitySection(content: ReportContent): Content {
   const { fittedTarget } = content.model
   if (!needsTarget(fittedTarget)) return null
-  const evaluation = leadingScores(content)?.scores
+  const evaluation = leadingEvaluation(content)?.scores
   if (!evaluation)
     return paragraph('No rows were set aside to test it on, so nothing here says how well it predicts.')
 
@@ -100,7 +100,7 @@ function describeTestResult(evaluation: Evaluation, target: string): string {
 function methodsTable({ model, yardsticks }: ReportContent, evaluation: Evaluation): Content {
   const metric = metrics[evaluation.goal]
   const { rows } = yardstickTable(evaluation, yardsticks)
-  const cells = rows.map(({ name, standing, score, interval }) => [name, standing, score, interval])
+  const cells = rows.map(({ name, comparison, score, interval }) => [name, comparison, score, interval])
   const meaning = evaluation.goal === 'rocAuc' ? 'how well it ranks, where 1 is perfect' : metric.meaning
   const caveat = yardsticks
     ? describeYardstickInputs(modelFacts(model), evaluation)

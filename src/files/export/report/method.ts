@@ -1,5 +1,5 @@
 // The second half of a report's appendix, which has all that is needed to check the fit or to repeat it.
-import { tellingWords } from '#core/explain/words'
+import { strongestWords } from '#core/explain/words'
 import type { CategoryFeature } from '#core/features/category-feature'
 import type { Scaling } from '#core/features/feature-kind'
 import type { Feature } from '#core/features/preparation'
@@ -11,7 +11,7 @@ import type { Certificate } from '#core/svm/svm'
 import { byTask } from '#core/tasks/by-task'
 import { loggedName } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
-import { disclosureOf } from '#presentation/disclosure'
+import { describeDisclosure } from '#presentation/disclosure'
 import { describeValidation } from '#presentation/evaluation'
 import {
   describeEquivalent,
@@ -127,7 +127,7 @@ function dataSection(content: ReportContent): Markup {
       ['Target, in the training rows', describeTarget(model)],
       ['Fingerprint of the table', model.data.fingerprint]
     ]),
-    paragraph(disclosureOf('html', modelFacts(model), { withData: evidence !== null }))
+    paragraph(describeDisclosure('html', modelFacts(model), { withData: evidence !== null }))
   )
 }
 
@@ -194,7 +194,7 @@ function preparationSection(model: Model): Markup {
 
 function wordSections(model: Model): Markup[] {
   const names = sideNames(model.fittedTarget)
-  return tellingWords(model, MAX_WORDS).map(({ feature, sides }) => {
+  return strongestWords(model, MAX_WORDS).map(({ feature, sides }) => {
     const rows = sides.map((words, side) => [names[side], joinWords(words)])
     return section(
       `The words of “${feature}”`,
@@ -207,7 +207,7 @@ function wordSections(model: Model): Markup[] {
 /** Writes a setting's value. Returns null if the setting does not apply to the model. */
 function settingText(setting: (typeof settingColumns)[number], facts: ModelFacts): Content {
   if (setting.name === 'goal') return facts.settings.goal && metrics[facts.settings.goal].label
-  const value = setting.of(facts)
+  const value = setting.cellFor(facts)
   if (value === null) return null
   if (typeof value === 'number') return formatNumber(value, 6)
   return setting.name === 'kernel' ? `${value}: ${kernelFormula(facts.kernel)}` : value

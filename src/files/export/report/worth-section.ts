@@ -1,6 +1,6 @@
 // The part of the first page that says what it is worth to act on the top of the model's ranking.
 import type { Plan, Worth } from '#core/evaluate/worth'
-import { laneAxis } from '#core/numeric/axis'
+import { categoryAxis } from '#core/numeric/axis'
 import { counted, quoted } from '#core/phrases'
 import type { Stakes } from '#core/settings/settings'
 import { positiveClassOf } from '#core/tasks/fitted-target'
@@ -77,7 +77,7 @@ function rankingSection(worth: Worth, positive: string): Markup {
 
 function decileChart({ deciles, rate }: Worth, positive: string): Content {
   const decileNames = deciles.map((_, index) => String(index + 1))
-  const x = laneAxis('Tenths of the ranking, from the top', decileNames)
+  const x = categoryAxis('Tenths of the ranking, from the top', decileNames)
   const maxRate = Math.max(...deciles.map((decile) => decile.rate)) || 1
   const y: PlotAxis = { title: `Are “${positive}”`, range: [0, 1.05 * maxRate], share: true }
 

@@ -1,6 +1,6 @@
 // How each database takes a cell apart, whatever its column's type.
 // Nothing here fails on a cell. What cannot be read is NULL.
-import { DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 
 /** The three runs of digits in a date's text, and its time of day in milliseconds from midnight in UTC. */
 export interface DateParts {
@@ -39,7 +39,7 @@ export const POSTGRESQL_FENCE = 'OFFSET 0'
 export const JULIAN_DAY_OF_1970 = 2440587.5
 const JULIAN_DAY_OF_2000 = 2451544.5
 
-const HOUR = DAY / 24
+const HOUR = MILLISECONDS_PER_DAY / 24
 const MINUTE = HOUR / 60
 
 const defineValues = (values: string[]): string => values.map((value, at) => `${value} AS v${at}`).join(', ')
@@ -67,7 +67,7 @@ function sqliteClock(time: string, ending: string): string {
   const offsetMinutes = `iif(${time} GLOB '*[-+]??', ':00', '')`
   const days = `julianday('2000-01-01 ' || ${leadingZero} || ${time} || ${offsetMinutes}) - ${JULIAN_DAY_OF_2000}`
   const shift = amPmShift(`upper(substr(${ending}, -2))`, `CAST(${time} AS integer)`)
-  return `round((${days}) * ${DAY}) + ${shift}`
+  return `round((${days}) * ${MILLISECONDS_PER_DAY}) + ${shift}`
 }
 
 /**
@@ -183,7 +183,7 @@ const finiteOrNull = (value: string): string =>
 function storedDays(column: string, type: 'timestamp' | 'timestamptz'): string {
   const isoText = `(to_jsonb(${column}) #>> '{}')`
   const seconds = postgresqlDouble(`extract(epoch FROM CAST(${isoText} AS ${type}))`)
-  return finiteOrNull(`${seconds} / ${DAY / 1000}`)
+  return finiteOrNull(`${seconds} / ${MILLISECONDS_PER_DAY / 1000}`)
 }
 
 /** A cast through text compiles for a column of any type. Stored values skip the regular expressions, which are slow. */

@@ -4,9 +4,9 @@ import { encodeRecords } from '#core/features/encode'
 import { blocksOf, sourceColumns } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
-import { nameGiver } from '#core/predict/name-giver'
+import { uniqueNamer } from '#core/predict/unique-names'
 import { predictedClasses } from '#core/tasks/fitted-target'
-import { decisionOf, interpret, outputsOf } from '#core/tasks/tasks'
+import { decisionOf, predictFromScores, outputsOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
 import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#presentation/model-formats'
 import { sqlCaveats } from '../caveats'
@@ -36,7 +36,7 @@ export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): 
   const scoring = machineScores(sql, model)
   const deciding = printDecision(sql, decisionOf(model), scoring, model.settings)
   const sources = sourceColumns(model.preparation)
-  const unusedName = nameGiver([model.fittedTarget.name, ...sources.map(({ name }) => name)])
+  const unusedName = uniqueNamer([model.fittedTarget.name, ...sources.map(({ name }) => name)])
   const outputs = outputNames(model).map((name, index): NamedColumn => [
     sql.identifier(unusedName(name)),
     deciding.outputs[index]
@@ -50,7 +50,7 @@ export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): 
 
 /** Names the columns that `predict` adds, by predicting no rows. */
 function outputNames(model: Model): string[] {
-  const noPredictions = interpret(model, new Float64Array(0), encodeRecords(model.preparation, []))
+  const noPredictions = predictFromScores(model, new Float64Array(0), encodeRecords(model.preparation, []))
   return outputsOf(noPredictions, model.settings).map(({ name }) => name)
 }
 

@@ -1,10 +1,10 @@
 // Reads a table's cell as a number or a date, as `predict` does. A cell in any other form is NULL, never another value.
 import type { ValueSource } from '#core/features/source-column'
 import { dashes } from '#core/table/dashes'
-import { TRUTHS } from '#core/table/given-levels'
-import { firstYearOf, takesTruths } from '#core/table/given-type'
+import { BOOLEAN_SPELLINGS } from '#core/table/match-levels'
+import { firstYearOf, acceptsBooleans } from '#core/table/value-parser'
 import { lowerLimitSigns, upperLimitSigns } from '#core/table/limits'
-import { DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import type { DateParts } from './cell-functions'
 import type { Dialect } from './dialect'
 import { columnOf, lookUp, trimmedText } from './expressions'
@@ -37,7 +37,7 @@ function readNumber(sql: Dialect, source: ValueSource, column: string): string {
       ? [`CASE WHEN ${sql.isText(column)} THEN ${decorated} END`, plain]
       : [plain, decorated]
   readings.push(readDashAsZero(sql, source, column))
-  if (takesTruths(source)) readings.push(readTruth(sql, column))
+  if (acceptsBooleans(source)) readings.push(readTruth(sql, column))
   return `coalesce(${readings.join(', ')})`
 }
 
@@ -90,14 +90,14 @@ function readDashAsZero(sql: Dialect, { dash }: ValueSource, column: string): st
 /** Reads a word such as "true" or "f" as 1 or 0. */
 function readTruth(sql: Dialect, column: string): string {
   // The first spelling of each value is its digit, which has been read as a number already.
-  const arms = TRUTHS.flatMap((spellings, value) =>
+  const arms = BOOLEAN_SPELLINGS.flatMap((spellings, value) =>
     spellings.slice(1).map((word): [string, number] => [sql.text(word), value])
   )
   return lookUp(`lower(${trimmedText(sql, column)})`, arms, 'NULL')
 }
 
 function readDateText(sql: Dialect, source: ValueSource, column: string): string {
-  const dayLength = sql.number(DAY)
+  const dayLength = sql.number(MILLISECONDS_PER_DAY)
   const daysSince1970 = (year: string, month: string, day: string, clock: string): string => {
     const isLeapYear = `${year} % 4 = 0 AND (${year} % 100 <> 0 OR ${year} % 400 = 0)`
     const lastDay = `CASE WHEN ${month} IN (4, 6, 9, 11) THEN 30 WHEN ${month} <> 2 THEN 31 WHEN ${isLeapYear} THEN 29 ELSE 28 END`

@@ -11,7 +11,7 @@ const BYTE_ORDER_MARKS = {
 }
 
 /** The encoding of text that is known to be Unicode: the one that its byte-order mark states, or else UTF-8. */
-export function unicodeEncodingOf(head: Uint8Array): string {
+export function encodingByMark(head: Uint8Array): string {
   for (const [encoding, mark] of Object.entries(BYTE_ORDER_MARKS))
     if (mark.every((byte, index) => head[index] === byte)) return encoding
   return 'utf-8'
@@ -52,7 +52,7 @@ export const SAMPLE_BYTES = 1 << 16
 
 /** `isWhole` is false if the file goes on after these bytes, so that their last character may be cut short. */
 export async function detectEncoding(bytes: Buffer, isWhole: boolean): Promise<string> {
-  const marked = unicodeEncodingOf(bytes)
+  const marked = encodingByMark(bytes)
   if (marked !== 'utf-8') return marked
   const isUtf8 = isValidUtf8(bytes, isWhole)
   // UTF-16 without a mark can be valid UTF-8 too, but it has zero bytes, which text in UTF-8 seldom has.

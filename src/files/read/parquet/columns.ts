@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer'
 import type { SchemaElement, SchemaTree } from 'hyparquet'
 import { parseFloat16 } from 'hyparquet/src/convert.js'
 import type { FileCell } from '#core/table/batch'
-import { DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import { withPlainLineEnds } from '../grid/grid'
 
@@ -91,9 +91,12 @@ function logicalConversion(element: SchemaElement): ToCell | null {
     case 'DATE':
       return (value) => dateCell(Number(value), false)
     case 'TIMESTAMP':
-      return (value) => dateCell(milliseconds(value) / DAY, true)
+      return (value) => dateCell(milliseconds(value) / MILLISECONDS_PER_DAY, true)
     case 'TIME':
-      return (value) => formatDate((milliseconds(value) % DAY) / DAY, true).slice('1970-01-01 '.length)
+      return (value) =>
+        formatDate((milliseconds(value) % MILLISECONDS_PER_DAY) / MILLISECONDS_PER_DAY, true).slice(
+          '1970-01-01 '.length
+        )
     case 'FLOAT16':
       return (value) => numberCell(parseFloat16(value as Uint8Array) ?? NaN)
     case 'UUID':
@@ -133,7 +136,7 @@ const JULIAN_DAY_OF_1970 = 2_440_588
 function int96Cell(value: bigint): FileCell {
   const julianDay = Number(value >> 64n)
   const milliseconds = Number(BigInt.asIntN(64, value) / TICKS_PER_MILLISECOND.NANOS)
-  return dateCell(julianDay - JULIAN_DAY_OF_1970 + milliseconds / DAY, true)
+  return dateCell(julianDay - JULIAN_DAY_OF_1970 + milliseconds / MILLISECONDS_PER_DAY, true)
 }
 
 /** NaN is a blank. An infinity is text, so that its column points it out. */

@@ -4,7 +4,7 @@ import { quoted } from '#core/phrases'
 import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import { textDecoder, unicodeEncodingOf } from '../bytes/encoding'
+import { textDecoder, encodingByMark } from '../bytes/encoding'
 import { checkColumnCount } from '../bytes/limits'
 import { firstBytes } from '../bytes/source'
 import { bytesOf, type PackedSource, unpack } from '../bytes/unpack'
@@ -35,7 +35,7 @@ export async function isLibsvm(packed: PackedSource, options: ReadOptions): Prom
 
 async function firstRowsOfWords(packed: PackedSource): Promise<string[][]> {
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
-  let text = textDecoder(unicodeEncodingOf(head)).decode(head)
+  let text = textDecoder(encodingByMark(head)).decode(head)
   // The last word of a longer file may be cut short.
   if (head.length >= HEAD_BYTES)
     text = text.slice(0, Math.max(text.lastIndexOf(' '), text.lastIndexOf('\t'), 0))

@@ -1,5 +1,5 @@
 import type { FileCell } from '#core/table/batch'
-import { DAY, SECONDS_PER_DAY, SERIAL_OF_1970 } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY, SECONDS_PER_DAY, SERIAL_OF_1970 } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
 import { readElements, unescapeXml } from './xml'
@@ -70,7 +70,7 @@ function dateText(value: number, countsFrom1904: boolean): FileCell {
   if (value < 0 || value > LAST_SERIAL - epochShift) return value
   const leapDayShift = !countsFrom1904 && value < SERIAL_OF_FALSE_LEAP_DAY ? 1 : 0
   const days = value - SERIAL_OF_1970 + (epochShift + leapDayShift)
-  const hasTime = Math.round(days * DAY) % DAY !== 0
+  const hasTime = Math.round(days * MILLISECONDS_PER_DAY) % MILLISECONDS_PER_DAY !== 0
   return formatDate(days, hasTime)
 }
 

@@ -2,7 +2,7 @@
 /// <reference path="./saxen.d.ts" />
 import { Parser } from 'saxen'
 import { counted } from '#core/phrases'
-import { textDecoder, unicodeEncodingOf } from '../bytes/encoding'
+import { textDecoder, encodingByMark } from '../bytes/encoding'
 import { limits, tooLarge } from '../bytes/limits'
 import { damagedError, unpack } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
@@ -65,7 +65,7 @@ export async function* streamXml(entry: ZipEntry, listener: XmlListener): AsyncG
     })
   let decoder: InstanceType<typeof TextDecoder> | undefined
   for await (const { bytes, fraction } of unpack(packed)) {
-    decoder ??= textDecoder(unicodeEncodingOf(bytes))
+    decoder ??= textDecoder(encodingByMark(bytes))
     bytesSinceTag += bytes.length
     parser.write(decoder.decode(bytes, { stream: true }))
     if (bytesSinceTag > limits.cellLength)

@@ -5,15 +5,15 @@ import type { FitSettings } from '#core/settings/settings'
 import { kernelValue } from '#core/svm/kernel'
 import type { Table } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
-import { interpret } from '#core/tasks/tasks'
+import { predictFromScores } from '#core/tasks/tasks'
 import { type Line, type Path, type Picture, pictureRequestSchema, type Shapes } from '#core/view/picture'
-import { type ScoredSample, scoredSample } from '#core/view/scored-sample'
+import { type ScoredSample, scoreSample } from '#core/view/scored-sample'
 import { unattended } from '#core/work'
 import { drawPicture } from '../draw-picture'
 
 export async function sampleFor(data: string | Table, target: string, settings: Partial<FitSettings> = {}) {
   const table = typeof data === 'string' ? sampleTable(data) : data
-  return scoredSample({ table, model: await fit(table, target, settings) }, unattended)
+  return scoreSample({ table, model: await fit(table, target, settings) }, unattended)
 }
 
 export const requestFor = (request: object) =>
@@ -34,7 +34,7 @@ export function plainScores({ svm }: Model, x: Float64Array): Float64Array {
 
 /** The class or value that the model gives a prepared row. */
 export function plainOutcome(model: Model, x: Float64Array): number {
-  const predictions = interpret(model, plainScores(model, x))
+  const predictions = predictFromScores(model, plainScores(model, x))
   return hasClasses(predictions) ? predictions.labels[0] : predictions.values[0]
 }
 

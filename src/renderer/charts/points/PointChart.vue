@@ -3,7 +3,7 @@
 import type { ChartArea, Plugin } from 'chart.js'
 import { computed, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Axis, Viewport } from '#core/numeric/axis'
-import type { Loop } from '#core/numeric/loop'
+import type { Polygon } from '#core/numeric/polygon'
 import { formatCount } from '#core/phrases'
 import { formatNumber } from '#presentation/numbers'
 import type { Selection } from '../../state/selection'
@@ -51,7 +51,7 @@ const props = defineProps<{
   /** True if the chart can be neither zoomed nor panned. */
   fixed?: boolean
   /** If the points are a sample, this finds all the dataset's rows within a lasso, which is in the axes' units. */
-  rowsInLoop?: (loop: Loop, hiddenGroups: number[]) => Promise<ArrayLike<number> | undefined>
+  rowsInLoop?: (loop: Polygon, hiddenGroups: number[]) => Promise<ArrayLike<number> | undefined>
 }>()
 /** Null shows the axes' whole ranges. */
 const viewport = defineModel<Viewport | null>('viewport', { default: null })
@@ -198,9 +198,9 @@ function pick(position: [number, number], adding: boolean): void {
   else if (!adding) props.selection?.set([])
 }
 
-async function lasso(loop: Loop, adding: boolean): Promise<void> {
+async function lasso(loop: Polygon, adding: boolean): Promise<void> {
   const scales = frame.value?.chart?.scales
-  const toAxisUnits = ([x, y]: Loop[number]): Loop[number] => [
+  const toAxisUnits = ([x, y]: Polygon[number]): Polygon[number] => [
     scales?.x.getValueForPixel(x) ?? 0,
     scales?.y.getValueForPixel(y) ?? 0
   ]

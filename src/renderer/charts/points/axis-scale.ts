@@ -1,7 +1,7 @@
 import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
 import { shortened } from '#core/phrases'
-import { DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
@@ -21,7 +21,7 @@ const ISO_LENGTHS = { month: 7, day: 10, minute: 16 }
 
 function formatIsoDate(days: number, precision: keyof typeof ISO_LENGTHS): string {
   // `toJSON` gives null for a date that is out of range.
-  const iso = new Date(Math.round(days * DAY)).toJSON() ?? ''
+  const iso = new Date(Math.round(days * MILLISECONDS_PER_DAY)).toJSON() ?? ''
   return iso.replace('T', ' ').slice(0, ISO_LENGTHS[precision])
 }
 
@@ -36,10 +36,11 @@ export function axisValue(axis: Axis, value: number): string {
 function monthStarts([from, to]: Range): number[] | null {
   const step = MONTH_STEPS.find((months) => (to - from) / (DAYS_PER_MONTH * months) <= MAX_DATE_TICKS)
   if (to - from < MIN_DAYS_FOR_MONTHS || !step) return null
-  const start = new Date(from * DAY)
+  const start = new Date(from * MILLISECONDS_PER_DAY)
   // Months are counted from the year 0, so that a step of ten years falls on the decades.
   const firstMonth = Math.floor((start.getUTCFullYear() * 12 + start.getUTCMonth()) / step) * step
-  const dayOfTick = (index: number): number => Date.UTC(1970, firstMonth + index * step - 1970 * 12) / DAY
+  const dayOfTick = (index: number): number =>
+    Date.UTC(1970, firstMonth + index * step - 1970 * 12) / MILLISECONDS_PER_DAY
   const days = Array.from({ length: MAX_DATE_TICKS + 2 }, (_, index) => dayOfTick(index))
   return days.filter((day) => day >= from && day <= to)
 }

@@ -1,7 +1,7 @@
 // Places a chart's points on its canvas, draws them, and finds those under the pointer or in a lasso.
 import type { Chart, Scale } from 'chart.js'
 import { scaleLinear } from 'd3-scale'
-import { encloses, type Loop } from '#core/numeric/loop'
+import { pointInPolygonTest, type Polygon } from '#core/numeric/polygon'
 import type { PointGroup } from '../class-style'
 import { theme } from '../theme'
 import { spriteOf } from './markers'
@@ -185,7 +185,7 @@ export function nearestPoint(placed: PlacedPoints, x: number, y: number): number
 }
 
 /** Returns the indexes of the points within a loop of pixels. */
-export function pointsInside(placed: PlacedPoints, loop: Loop): number[] {
-  const isInside = encloses(loop)
+export function pointsInside(placed: PlacedPoints, loop: Polygon): number[] {
+  const isInside = pointInPolygonTest(loop)
   return placed.indexes.filter((_, at) => isInside(placed.x[at], placed.y[at]))
 }

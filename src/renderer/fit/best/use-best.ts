@@ -86,7 +86,7 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   }
 
   async function start(): Promise<void> {
-    if (fit.deciding) await fit.decided()
+    if (fit.isDecidingDefaults) await fit.waitForDefaults()
     const { settings, choices } = fit
     if (!settings || !choices || request.busy) return
     fit.request.clear()

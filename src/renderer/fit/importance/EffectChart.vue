@@ -8,7 +8,7 @@ import { type Effect, isByLevel } from '#core/explain/effects'
 import { sumOf } from '#core/numeric/statistics'
 import { counted, shortened } from '#core/phrases'
 import { mix } from '#presentation/colours'
-import { effectName, effectSubject, effectValue, formatOutcome } from '#presentation/effects'
+import { effectName, effectSubject, formatFeatureValue, formatOutcome } from '#presentation/effects'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
@@ -118,7 +118,7 @@ function outcomeScale(): object {
 function levelScale(): object {
   const { effect } = props
   const labels = order.value.map((at) => {
-    const level = shortened(effectValue(effect, effect.values[at]), MAX_LEVEL_LABEL_LENGTH)
+    const level = shortened(formatFeatureValue(effect, effect.values[at]), MAX_LEVEL_LABEL_LENGTH)
     return `${level} · ${formatPercent(effect.shares[at], 0)} of rows`
   })
   return {
@@ -141,7 +141,7 @@ function valueScale(): object {
       maxTicksLimit: 7,
       maxRotation: 0,
       includeBounds: false,
-      callback: (value: number) => effectValue(effect, value)
+      callback: (value: number) => formatFeatureValue(effect, value)
     },
     ...axisTitle(effectName(effect))
   }
@@ -156,7 +156,7 @@ function tooltipTitle([item]: Item[]): string {
   if (!item) return ''
   const { effect } = props
   const value = effect.values[order.value[item.dataIndex]]
-  return `${effectName(effect)} = ${effectValue(effect, value)}`
+  return `${effectName(effect)} = ${formatFeatureValue(effect, value)}`
 }
 
 function tooltipLabel({ dataset, datasetIndex, dataIndex }: Item): string {
@@ -232,7 +232,7 @@ function figures(): Figures {
       ])
     ],
     rows: order.value.map((at) => [
-      effectValue(effect, effect.values[at]),
+      formatFeatureValue(effect, effect.values[at]),
       effect.shares[at],
       ...effect.lines.flatMap(({ predicted, actual }) => [predicted[at], actual[at]])
     ])

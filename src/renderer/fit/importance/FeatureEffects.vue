@@ -4,7 +4,7 @@
 import { computed, useTemplateRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { among } from '#core/named'
-import { describeCover, describeDirection, effectName, effectSubject } from '#presentation/effects'
+import { describeProxies, describeDirection, effectName, effectSubject } from '#presentation/effects'
 import { useQuery } from '../../bridge/use-request'
 import { namedChoices } from '../../ui/choice'
 import EmptyState from '../../ui/EmptyState.vue'
@@ -63,7 +63,7 @@ const lines = computed(() =>
     name: effectName(effect),
     subject: effectSubject(effect),
     direction: describeDirection(effect),
-    cover: describeCover(effect)
+    cover: describeProxies(effect)
   }))
 )
 /**

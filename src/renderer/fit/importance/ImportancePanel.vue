@@ -7,7 +7,7 @@ import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import FeatureEffects from './FeatureEffects.vue'
 import ImportanceChart from './ImportanceChart.vue'
-import TellingWords from './TellingWords.vue'
+import StrongestWords from './StrongestWords.vue'
 import ScalesChart from './ScalesChart.vue'
 import WeightsChart from './WeightsChart.vue'
 
@@ -46,7 +46,7 @@ function measureAll(): void {
 
 <template>
   <div class="panel auto-columns">
-    <div v-if="hasTextFeatures" class="words"><TellingWords :model="model" /></div>
+    <div v-if="hasTextFeatures" class="words"><StrongestWords :model="model" /></div>
     <EmptyState
       v-if="!hasData"
       title="No rows to shuffle"

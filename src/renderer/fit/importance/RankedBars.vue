@@ -4,9 +4,9 @@ import type { ChartConfiguration } from 'chart.js'
 import { computed, ref } from 'vue'
 import { formatCount, shortened } from '#core/phrases'
 import type { BarChartDescription } from '#presentation/charts/description'
-import { axisTitle as titleOptions, fixedLegend, overlay } from '../../charts/chart-setup'
+import { axisTitle as titleOptions, fixedLegend, overlayPlugin } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
-import { clickable } from '../../charts/clickable'
+import { clickOptions } from '../../charts/clickable'
 import { theme } from '../../charts/theme'
 
 const BARS_AT_FIRST = 12
@@ -33,7 +33,7 @@ const countNote = computed(() => {
   return expanded.value && props.bars.length > MAX_BARS ? `${count}; the table has them all.` : `${count}.`
 })
 
-const whiskers = overlay<'bar'>(({ ctx, scales }) => {
+const whiskers = overlayPlugin<'bar'>(({ ctx, scales }) => {
   ctx.strokeStyle = theme.value.text
   ctx.beginPath()
   drawnBars.value.forEach(({ value, spread }, index) => {
@@ -76,7 +76,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
     options: {
       indexAxis: 'y',
       interaction: { mode: 'index', axis: 'y', intersect: false },
-      ...(props.onOpen && clickable((index) => props.onOpen?.(bars[index].name))),
+      ...(props.onOpen && clickOptions((index) => props.onOpen?.(bars[index].name))),
       scales: {
         x: {
           suggestedMin: Math.min(0, ...ends),

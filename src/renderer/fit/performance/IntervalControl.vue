@@ -5,7 +5,11 @@ import type { ModelSummary } from '#contract/models'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { describeRows } from '#presentation/evaluation'
 import { formatPercent } from '#presentation/numbers'
-import { describeCoverageContext, formatPromise, intervalName } from '#presentation/prediction-intervals'
+import {
+  describeCoverageContext,
+  formatCoverageLevel,
+  intervalName
+} from '#presentation/prediction-intervals'
 import { orNone } from '../../ui/choice'
 import SelectField from '../../ui/SelectField.vue'
 import StatTile from '../../ui/StatTile.vue'
@@ -21,7 +25,7 @@ const choices = computed(() => {
   const levels = [...new Set([...USUAL_LEVELS, chosenLevel.value ?? USUAL_LEVELS[0]])].sort()
   return orNone(
     'No interval',
-    levels.map((value) => ({ value, label: `To hold ${formatPromise(value)} of the values` }))
+    levels.map((value) => ({ value, label: `To hold ${formatCoverageLevel(value)} of the values` }))
   )
 })
 const tiles = computed(() =>

@@ -11,7 +11,7 @@ import { useQuery } from '../../bridge/use-request'
 import LineChart from '../../charts/LineChart.vue'
 import { act, isActing } from '../../state/actions'
 import RequestFrame from '../../ui/RequestFrame.vue'
-import { modelLook } from '../../model-parts/model-lines'
+import { themedLineStyle } from '../../model-parts/line-style'
 
 /** Null while the model is still changing. */
 const props = defineProps<{ model: ModelSummary | null }>()
@@ -40,13 +40,13 @@ const lines = computed((): ChartLine[] => {
   }
   return [
     {
-      ...modelLook(0),
+      ...themedLineStyle(0),
       label: 'on unseen rows',
       marker: 'circle',
       points: points.map((point) => meanPoint(point.rows, point.unseen))
     },
     {
-      ...modelLook(1),
+      ...themedLineStyle(1),
       label: 'on its own training rows',
       marker: 'triangle',
       points: points.map((point) => meanPoint(point.rows, point.own))

@@ -6,7 +6,7 @@ import { type TestSet, testSets } from '#core/evaluate/evaluation'
 import { goalOf } from '#core/settings/goal'
 import { formatCount } from '#core/phrases'
 import { isRegression } from '#core/tasks/by-task'
-import { describeRows, flatters, testSetNames } from '#presentation/evaluation'
+import { describeRows, flattersScore, testSetNames } from '#presentation/evaluation'
 import { describeVectors, vectorName } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { awaitsFolds } from '../../state/folds'
@@ -79,7 +79,7 @@ const hasTwoClasses = computed(() => classNames(props.model).length === 2)
 /** The headline already shows the leading test set's notes on what flatters it, so they are not repeated. */
 const notes = computed(() => {
   const allNotes = details.value?.scores.notes ?? []
-  return source.value === leadingTestSet.value ? allNotes.filter((note) => !flatters(note)) : allNotes
+  return source.value === leadingTestSet.value ? allNotes.filter((note) => !flattersScore(note)) : allNotes
 })
 
 async function openRows(actual: number, predicted: number): Promise<void> {

@@ -2,7 +2,7 @@
 // Says how good the model is by the user's goal, and warns of anything that flatters the result.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { flatters, isFair } from '#presentation/evaluation'
+import { flattersScore, isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
 import { describeYardsticks, losesToYardstick } from '#presentation/yardsticks'
 import { awaitsFolds } from '../../state/folds'
@@ -46,7 +46,7 @@ const placeholder = computed(() => {
       </p>
     </div>
     <NoticeBox
-      v-for="note in scores?.notes.filter(flatters)"
+      v-for="note in scores?.notes.filter(flattersScore)"
       :key="note.code"
       class="small"
       :message="note.message"

@@ -15,7 +15,7 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { classNames } from '../../model-state/classes'
 import { useFit } from '../../model-state/use-fit'
-import { modelLook } from '../../model-parts/model-lines'
+import { themedLineStyle } from '../../model-parts/line-style'
 
 const props = defineProps<{
   model: ModelSummary
@@ -80,8 +80,8 @@ const chart = computed((): LineChartDescription => {
   const lines = (['recall', 'precision', 'f1'] as const).map((metric, index) => ({
     label: metric === 'f1' ? 'F1' : metric,
     // The first two colours are left to the classes.
-    colour: modelLook(index + 2).colour,
-    dash: modelLook(index).dash,
+    colour: themedLineStyle(index + 2).colour,
+    dash: themedLineStyle(index).dash,
     points: chartedSteps.map((step) => ({ x: step.threshold, y: step[metric] }))
   }))
   return {
@@ -110,7 +110,7 @@ const chart = computed((): LineChartDescription => {
     />
     <RequestFrame v-else :request="query">
       <div v-if="tradeOff" class="trade auto-columns">
-        <fieldset class="stack" :disabled="!fit.decidable">
+        <fieldset class="stack" :disabled="!fit.canReuseSvm">
           <div class="row">
             <input
               class="grow"
@@ -171,7 +171,7 @@ const chart = computed((): LineChartDescription => {
           </div>
           <p class="small muted">
             {{
-              fit.decidable
+              fit.canReuseSvm
                 ? 'The threshold is part of the model: it is saved, exported and used for every prediction.'
                 : 'Fit the changed settings first.'
             }}

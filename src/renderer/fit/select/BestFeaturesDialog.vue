@@ -6,7 +6,7 @@ import type { SelectionMethod } from '#core/settings/selection'
 import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
-import { choicesOf, useChoice, wholeUpTo } from '../../ui/choice'
+import { choicesOf, useChoice, wholeNumberCheck } from '../../ui/choice'
 import EmptyState from '../../ui/EmptyState.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import ModalDialog from '../../ui/ModalDialog.vue'
@@ -60,7 +60,7 @@ const count = useChoice<number>((chosen) =>
 )
 count.value = props.settings.select?.count ?? null
 const checkCount = computed(() =>
-  wholeUpTo(total.value, (most) => `Keep a whole number of features, from 1 to ${most}.`)
+  wholeNumberCheck(total.value, (most) => `Keep a whole number of features, from 1 to ${most}.`)
 )
 
 function keep(): void {

@@ -3,10 +3,10 @@
 import { computed, onActivated, ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { counted, formatCount } from '#core/phrases'
-import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
+import { settingsAffecting, type FitSettings, pickSettings } from '#core/settings/settings'
 import { textFeatures } from '#core/settings/text-defaults'
 import { splitColumn } from '#core/splits/split'
-import { tiedTo } from '#core/table/table'
+import { columnsTiedToTarget } from '#core/table/table'
 import { needsTarget } from '#core/tasks/by-task'
 import { describeSelection, exclusionWords } from '#presentation/settings'
 import { describeTransforms, transformLines } from '#presentation/transforms'
@@ -38,10 +38,10 @@ const isTransformsDialogOpen = ref(false)
 
 const hasTarget = computed(() => needsTarget(props.settings))
 const ranking = useQuery('features.relevance', () => {
-  if (fit.starting.busy || !hasTarget.value) return undefined
+  if (fit.startRequest.busy || !hasTarget.value) return undefined
   return {
     versionId: dataset.value.versionId,
-    ...pickSettings(props.settings, affecting('target', 'holdout'))
+    ...pickSettings(props.settings, settingsAffecting('target', 'holdout'))
   }
 })
 const relevanceByName = computed(() => {
@@ -103,7 +103,7 @@ const keptBySelection = computed(() => {
   if (!props.settings.select || !fit.model || fit.outdated) return null
   return new Set(fit.model.features.map(({ name }) => name))
 })
-const tiedToTarget = computed(() => new Set(tiedTo(fit.columns, target.value)))
+const tiedToTarget = computed(() => new Set(columnsTiedToTarget(fit.columns, target.value)))
 const textFeatureNames = computed(() => new Set(textFeatures(props.settings)))
 const transformsByName = computed(() => describeTransforms(props.settings.transforms))
 const transformSummaries = computed(() =>

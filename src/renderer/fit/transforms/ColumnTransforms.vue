@@ -5,7 +5,7 @@ import type { FitColumn } from '#contract/fit'
 import { isTermKind } from '#core/features/terms'
 import {
   DEFAULT_KNOTS,
-  MOST_KNOTS,
+  MAX_KNOTS,
   suits,
   type Transform,
   type TransformKind,
@@ -88,8 +88,8 @@ function setTicked(kind: TransformKind, isTicked: boolean): void {
 }
 
 function checkKnots(knots: number): string | null {
-  const isValid = Number.isInteger(knots) && knots >= MIN_KNOTS && knots <= MOST_KNOTS
-  return isValid ? null : `Give a whole number from ${MIN_KNOTS} to ${MOST_KNOTS}.`
+  const isValid = Number.isInteger(knots) && knots >= MIN_KNOTS && knots <= MAX_KNOTS
+  return isValid ? null : `Give a whole number from ${MIN_KNOTS} to ${MAX_KNOTS}.`
 }
 </script>
 

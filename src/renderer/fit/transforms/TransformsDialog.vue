@@ -13,7 +13,7 @@ import { formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { isRegression } from '#core/tasks/by-task'
 import { describeTransforms } from '#presentation/transforms'
-import { withName } from '../../ui/choice'
+import { filterByName } from '../../ui/choice'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import NameText from '../../ui/NameText.vue'
 import SearchBox from '../../ui/SearchBox.vue'
@@ -40,7 +40,7 @@ const columns = computed(() => {
   )
   return [...target, ...fit.columns.filter(({ name }) => ticked.has(name))]
 })
-const matching = computed(() => withName(columns.value, search.value))
+const matching = computed(() => filterByName(columns.value, search.value))
 const chosenName = ref(props.settings.features[0] ?? props.settings.target)
 const column = computed(() => findNamed(columns.value, chosenName.value))
 const isTarget = computed(() => chosenName.value === props.settings.target)

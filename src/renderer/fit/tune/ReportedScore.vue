@@ -2,7 +2,7 @@
 // The fair score of the model that the search's settings gave: on the holdout, or else from nested folds.
 import { computed } from 'vue'
 import { metricInWords } from '#core/tasks/metrics'
-import { describeContext, describeRows, flatters, scoreTitle } from '#presentation/evaluation'
+import { describeContext, describeRows, flattersScore, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
 import { awaitsFolds, retryAfterFolds } from '../../state/folds'
@@ -22,7 +22,7 @@ const scores = useQuery('scores.source', () =>
 retryAfterFolds(scores)
 /** A note that says why the score should not be reported, although the search never saw its rows. */
 const warning = computed(() =>
-  scores.value?.notes.find((note) => flatters(note) || note.code === 'no-better-than-baseline')
+  scores.value?.notes.find((note) => flattersScore(note) || note.code === 'no-better-than-baseline')
 )
 const whyItIsFair = computed(() =>
   source.value === 'holdout' ? ' that the search never saw' : ', each fold with a search of its own'

@@ -6,7 +6,7 @@ import type { GridSearch } from '#core/search/record'
 import { metrics } from '#core/tasks/metrics'
 import { mix } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
-import { overlay } from '../../charts/chart-setup'
+import { overlayPlugin } from '../../charts/chart-setup'
 import { theme } from '../../charts/theme'
 
 /** The square that shows one cell of the heat map. `x` and `y` are its centre. */
@@ -146,7 +146,7 @@ function drawFrame(chart: Chart, tile: Tile | undefined, colour: string): void {
 export function tileLabels(
   current: () => { tiles: Tile[]; best: CandidateResult | null; picked: CandidateResult }
 ): Plugin {
-  return overlay((chart) => {
+  return overlayPlugin((chart) => {
     const { tiles, best, picked } = current()
     drawLabels(chart, tiles)
     drawFrame(chart, findTile(tiles, picked), theme.value.text)

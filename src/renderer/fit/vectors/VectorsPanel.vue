@@ -4,7 +4,7 @@ import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import { isOnBasis, type KktCase } from '#core/svm/svm'
-import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
+import { type OutputFormat, outputFormats, outputFormatDetails } from '#core/table/output-formats'
 import { findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { kktCaseNames, lossOf, vectorName } from '#presentation/model'
 import { alignedFormat } from '#presentation/numbers'
@@ -163,7 +163,7 @@ function exportVectors(format: OutputFormat): void {
   void exportFile(counted(input.lines.length, noun.value), 'vectors.export', input)
 }
 const exportItems = outputFormats.map((format) => ({
-  label: outputs[format].label,
+  label: outputFormatDetails[format].label,
   run: () => exportVectors(format)
 }))
 </script>

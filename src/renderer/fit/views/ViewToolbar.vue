@@ -9,7 +9,7 @@ import SegmentedControl from '../../ui/SegmentedControl.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import PairPicker from '../../model-parts/PairPicker.vue'
 import type { ModelView } from './use-model-view'
-import { type Shown, shownLabels } from '../../model-state/shown'
+import { type PictureLayers, layerLabels } from '../../model-state/picture-layers'
 import { useViewChoices } from '../../model-state/use-view-choices'
 
 const props = defineProps<{ view: ModelView; model: ModelSummary }>()
@@ -41,8 +41,8 @@ const sidePanel = computed(() => {
 
 const switches = computed(() => {
   const { shown } = choices.chosen
-  return (Object.keys(shownLabels) as (keyof Shown)[]).map((option) => ({
-    label: shownLabels[option],
+  return (Object.keys(layerLabels) as (keyof PictureLayers)[]).map((option) => ({
+    label: layerLabels[option],
     checked: shown[option],
     disabled: option === 'heldOut' && props.model.settings.holdout === 0,
     run: () => choices.choose({ shown: { ...shown, [option]: !shown[option] } })

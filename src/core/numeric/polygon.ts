@@ -1,11 +1,11 @@
 /** The corners of a closed outline, such as a lasso's. */
-export type Loop = [x: number, y: number][]
+export type Polygon = [x: number, y: number][]
 
 /**
  * Makes a test of whether a point lies inside a polygon. By the even–odd rule it does if a ray from the point
  * to the right crosses an odd number of edges.
  */
-export function encloses(corners: Loop): (x: number, y: number) => boolean {
+export function pointInPolygonTest(corners: Polygon): (x: number, y: number) => boolean {
   const xs = Float64Array.from(corners, ([x]) => x)
   const ys = Float64Array.from(corners, ([, y]) => y)
   const minX = Math.min(...xs)

@@ -1,6 +1,6 @@
 import type { Picture, PicturePoints } from '#core/view/picture'
 
-export const shownLabels = {
+export const layerLabels = {
   training: 'Training rows',
   heldOut: 'Held-out rows',
   onlyErrors: 'Only the errors',
@@ -9,9 +9,9 @@ export const shownLabels = {
 }
 
 /** Which kinds of row and which marks are switched on in a picture. */
-export type Shown = Record<keyof typeof shownLabels, boolean>
+export type PictureLayers = Record<keyof typeof layerLabels, boolean>
 
-export const everything: Shown = {
+export const defaultLayers: PictureLayers = {
   training: true,
   heldOut: true,
   onlyErrors: false,
@@ -20,9 +20,9 @@ export const everything: Shown = {
 }
 
 /** Makes the points that are switched off transparent, and leaves out the marks that are switched off. */
-export function shownPoints(
+export function visiblePoints(
   points: PicturePoints,
-  layers: Shown
+  layers: PictureLayers
 ): Omit<PicturePoints, 'ringed' | 'crossed'> & Partial<PicturePoints> {
   // A held-out row is drawn hollow, an error is crossed, and a support vector is ringed.
   const { opacity, hollow, crossed, ringed } = points
@@ -39,7 +39,7 @@ export function shownPoints(
 }
 
 /** The picture's caption, followed by a list of the rows that are switched off. */
-export function shownCaption({ caption, points }: Picture, layers: Shown): string {
+export function captionWithHiddenLayers({ caption, points }: Picture, layers: PictureLayers): string {
   const hidden: string[] = []
   if (!layers.training) hidden.push('training rows')
   if (!layers.heldOut && points.hollow.includes(1)) hidden.push('held-out rows')

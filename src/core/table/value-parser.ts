@@ -5,7 +5,7 @@ import { firstYearAround, moveToHundredYears } from './century'
 import { type FormatHints, unanimous } from './conventions'
 import { isDash } from './dashes'
 import { assumedOrder } from './date-column'
-import { TRUTHS } from './given-levels'
+import { BOOLEAN_SPELLINGS } from './match-levels'
 import { scanLimit, withoutLimitSign } from './limits'
 import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import { OrderTally } from './order-tally'
@@ -131,14 +131,14 @@ function markOfFile({ markCounts, hints }: NotationSurvey, cellMark: number): De
 }
 
 /** A column that ran from 0 to 1 in training may come as False and True. */
-export function takesTruths({ deciles }: Pick<ExpectedType, 'deciles'>): boolean {
+export function acceptsBooleans({ deciles }: Pick<ExpectedType, 'deciles'>): boolean {
   return deciles?.[0] === 0 && deciles.at(-1) === 1
 }
 
 function numberParser({ column, expected, choices, surveyFile }: ParserRequest): ValueParser {
   const { name, decimalMark: chosenMark } = choices
   const missingValues = new Set(choices.gaps?.map((marker) => parseNumber(marker)))
-  const booleans = takesTruths(expected) ? TRUTHS : []
+  const booleans = acceptsBooleans(expected) ? BOOLEAN_SPELLINGS : []
   const isDashZero = (choices.dash ?? expected.dash) === 'zero'
   const cell = new NumberCell()
   const markCounts = new Int32Array(MARK_KINDS)

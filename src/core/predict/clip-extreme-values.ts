@@ -9,7 +9,7 @@ const MAX_DISTANCE = 1e12
  * Clips values so extreme that a kernel would overflow. Their rows still get a prediction, on the same side of
  * the boundary.
  */
-export function withinReach(features: Feature[], table: Table): Table {
+export function clipExtremeValues(features: Feature[], table: Table): Table {
   const columns = table.columns.map((column) => {
     const feature = findNamed(features, column.name)
     if (hasLevels(column) || !feature || !('deciles' in feature)) return column

@@ -17,7 +17,10 @@ export interface TrainingSample extends TrainingRows {
   features: Column[]
 }
 
-export function evidenceFrom({ table, target, rows }: TrainingRows, features: Column[]): TrainingSample {
+export function sampleTrainingRows(
+  { table, target, rows }: TrainingRows,
+  features: Column[]
+): TrainingSample {
   const sample = sampleRows(rows, MOST_ROWS, seededRandom(0, 'defaults'))
   return { table, target, rows: sample, targetSeries: seriesOfTarget(target, sample), features }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { takeMatrixRows } from '../../numeric/matrix'
-import { decide } from './decide'
+import { computeScores } from './scoring'
 import { bands, fit, kernels, problemOf, randomMatrix, seeded, shapes } from '../testing/problems'
 import { furthestApart, referenceScores } from '../testing/reference'
 
@@ -13,9 +13,11 @@ test('SIMD scores agree with the reference at awkward sizes, alone or in a batch
         problemOf(matrix, { kernel, formulation: bands(matrix, 2, Math.min(3, matrix.rows)) })
       )
       const fresh = randomMatrix({ ...shape, seed: shape.seed + 1, rows })
-      const scores = decide(svm, fresh)
+      const scores = computeScores(svm, fresh)
       expect(furthestApart(scores, referenceScores(svm, fresh))).toBeLessThan(1e-5)
-      expect(decide(svm, takeMatrixRows(fresh, [rows - 1]))).toEqual(scores.slice(-svm.machines.length))
+      expect(computeScores(svm, takeMatrixRows(fresh, [rows - 1]))).toEqual(
+        scores.slice(-svm.machines.length)
+      )
     }),
     seeded(60)
   ))
@@ -25,17 +27,19 @@ test('one-hot columns may hold fractions', async () => {
   const svm = await fit(problemOf(matrix))
   const blurred = { ...matrix, values: matrix.values.map((value) => 0.8 * value + 0.05), oneHotBlocks: [] }
   for (const rows of [matrix, blurred, matrix])
-    expect(furthestApart(decide(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-5)
+    expect(furthestApart(computeScores(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-5)
 })
 
 test('scores stay sound at a large C, and for rows far from any vector', async () => {
   const matrix = randomMatrix({ seed: 2, rows: 300, numbers: 2 })
   const svm = await fit(problemOf(matrix, { cost: 1e5 }))
-  expect(furthestApart(decide(svm, matrix), referenceScores(svm, matrix))).toBeLessThan(1e-6)
+  expect(furthestApart(computeScores(svm, matrix), referenceScores(svm, matrix))).toBeLessThan(1e-6)
   const wide = randomMatrix({ seed: 2, rows: 200, numbers: 20 })
   const model = await fit(problemOf(wide))
   const far = { ...wide, values: wide.values.map((value) => value * 1e40) }
-  expect(furthestApart(decide(model, far), Array(200).fill(model.machines[0].bias))).toBeLessThan(1e-12)
+  expect(furthestApart(computeScores(model, far), Array(200).fill(model.machines[0].bias))).toBeLessThan(
+    1e-12
+  )
 })
 
 test.each([3, 40])(
@@ -49,7 +53,8 @@ test.each([3, 40])(
       weights: null
     }))
     const svm = { kernel: { kind: 'laplace', gamma: 0.5 } as const, vectors, machines }
-    const diagonal = (rows: typeof vectors) => decide(svm, rows).filter((_, at) => at % (rows.rows + 1) === 0)
+    const diagonal = (rows: typeof vectors) =>
+      computeScores(svm, rows).filter((_, at) => at % (rows.rows + 1) === 0)
     expect([...diagonal(vectors)]).toEqual(Array(50).fill(1))
     for (const shift of [1e-4, 1e-2, 0.3, 1]) {
       const values = vectors.values.map((value, at) => (at % vectors.columns === 0 ? value + shift : value))

@@ -1,9 +1,9 @@
-import { cellsPerRow, type Matrix, matrixRows } from '../../numeric/matrix'
+import { cellsPerRow, type Matrix, sliceMatrixRows } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import { kernelValueCost } from '../kernel'
 import { scoreByWeights } from '../linear'
 import type { Resumable } from '../steps'
-import type { Scorable } from '../svm'
+import type { ScoringModel } from '../svm'
 import { Heap } from './heap'
 import { KernelScorer } from './kernel-scorer'
 import { panelRows } from './space'
@@ -20,11 +20,11 @@ const termOverhead = 20
 
 let heap: Heap | undefined
 /** Each model has a scorer for rows with category codes, and one for rows without. They live in `heap`. */
-let scorers = new WeakMap<Scorable, Map<boolean, RowScorer>>()
+let scorers = new WeakMap<ScoringModel, Map<boolean, RowScorer>>()
 
 /** Computes every machine's score f(x) for every row. The score of (row, machine) is at `row * machines + machine`. */
-export function decide(
-  svm: Scorable,
+export function computeScores(
+  svm: ScoringModel,
   matrix: Matrix,
   scores: Float64Array = new Float64Array(matrix.rows * svm.machines.length)
 ): Float64Array {
@@ -40,7 +40,7 @@ export interface LazyRows {
 }
 
 /** Estimates the multiply-adds that scoring one row takes. */
-export function scoringCost(svm: Scorable): number {
+export function scoringCost(svm: ScoringModel): number {
   const { kernel, machines, vectors } = svm
   if (kernel.kind !== 'linear') return Math.max(1, vectors.rows) * (kernelValueCost(vectors) + termOverhead)
   const byVectors = vectors.sparse && vectors.rows > 0 && !keepsWeights(svm)
@@ -48,13 +48,13 @@ export function scoringCost(svm: Scorable): number {
 }
 
 /** Cuts the rows into batches. There is always at least one, even if it has no rows. */
-function* batchesOf(svm: Scorable, source: Matrix | LazyRows): Generator<[first: number, batch: Matrix]> {
+function* batchesOf(svm: ScoringModel, source: Matrix | LazyRows): Generator<[first: number, batch: Matrix]> {
   const rowsByCells = maxBatchCells / (cellsPerRow(svm.vectors) + svm.machines.length)
   const rowsByCost = maxBatchCost / scoringCost(svm)
   const minRows = svm.vectors.sparse ? panelRows : minDenseBatchRows
   const size = Math.max(minRows, Math.floor(Math.min(rowsByCost, rowsByCells)))
   for (let first = 0; first === 0 || first < source.rows; first += size)
-    yield [first, 'batch' in source ? source.batch(first, size) : matrixRows(source, first, size)]
+    yield [first, 'batch' in source ? source.batch(first, size) : sliceMatrixRows(source, first, size)]
 }
 
 /**
@@ -62,7 +62,7 @@ function* batchesOf(svm: Scorable, source: Matrix | LazyRows): Generator<[first:
  * and its rows.
  */
 export async function scoreInBatches(
-  svm: Scorable,
+  svm: ScoringModel,
   source: Matrix | LazyRows,
   work: Work,
   onBatch: (scores: Float64Array, first: number, batch: Matrix) => void
@@ -70,12 +70,12 @@ export async function scoreInBatches(
   for (const [first, batch] of batchesOf(svm, source)) {
     if (first > 0) work.report({ message: 'Scoring rows', fraction: first / source.rows })
     await work.checkpoint()
-    onBatch(decide(svm, batch), first, batch)
+    onBatch(computeScores(svm, batch), first, batch)
   }
 }
 
 /** Scores a matrix in batches, and returns all the scores. */
-export async function scoreMatrix(svm: Scorable, matrix: Matrix, work: Work): Promise<Float64Array> {
+export async function scoreMatrix(svm: ScoringModel, matrix: Matrix, work: Work): Promise<Float64Array> {
   const allScores = new Float64Array(matrix.rows * svm.machines.length)
   await scoreInBatches(svm, matrix, work, (scores, first) =>
     allScores.set(scores, first * svm.machines.length)
@@ -84,16 +84,16 @@ export async function scoreMatrix(svm: Scorable, matrix: Matrix, work: Work): Pr
 }
 
 /** Scores a matrix in batches within a solver's thread, which yields between them because it has no `Work`. */
-export function* scoreInSteps(svm: Scorable, matrix: Matrix): Resumable<Float64Array> {
+export function* scoreInSteps(svm: ScoringModel, matrix: Matrix): Resumable<Float64Array> {
   const allScores = new Float64Array(matrix.rows * svm.machines.length)
   for (const [first, batch] of batchesOf(svm, matrix)) {
-    allScores.set(decide(svm, batch), first * svm.machines.length)
+    allScores.set(computeScores(svm, batch), first * svm.machines.length)
     yield
   }
   return allScores
 }
 
-function scorerFor(svm: Scorable, matrix: Matrix): RowScorer {
+function scorerFor(svm: ScoringModel, matrix: Matrix): RowScorer {
   const hasCodes = matrix.oneHotBlocks.length > 0
   const cached = scorers.get(svm)?.get(hasCodes)
   if (cached) return cached

@@ -36,7 +36,7 @@ interface TrainingOverlap {
    * There is a flag for each row asked about. It is 1 if the model was trained on that row, or on one of the
    * same record or group.
    */
-  learnt: Uint8Array
+  trainedOn: Uint8Array
   /** Rows were matched by their cells, and also by these columns, which identify a row or its group. */
   by: string[]
 }
@@ -45,7 +45,12 @@ interface TrainingOverlap {
  * Finds which of the `rows` of `later` the model was trained on, given the table that it was fitted on. It errs on
  * the side of marking a row, since a row with a corrected target, or from the same group, is no independent test.
  */
-export function learntRows(model: Model, earlier: Table, later: Table, rows: Int32Array): TrainingOverlap {
+export function findTrainingOverlap(
+  model: Model,
+  earlier: Table,
+  later: Table,
+  rows: Int32Array
+): TrainingOverlap {
   const { split, target } = model.settings
   const { pairs, key, equalMeansSame } = rowIdentity(earlier, later)
   const group = pairs.find(({ before }) => split.by === 'group' && before.name === split.column)
@@ -54,20 +59,20 @@ export function learntRows(model: Model, earlier: Table, later: Table, rows: Int
   if (group && group !== key) identifiers.push(group)
   const comparedPairs = equalMeansSame ? pairs.filter(({ before }) => before.name !== target) : pairs
 
-  const learnt = new Uint8Array(rows.length)
+  const trainedOn = new Uint8Array(rows.length)
   const waysToMatch = [comparedPairs, ...identifiers.map((identifier) => [identifier])]
   for (const columns of waysToMatch) {
     const matches = matchRows(columns, model.data.trainingRows, rows)
-    for (let index = 0; index < rows.length; index++) if (matches[index] !== NO_MATCH) learnt[index] = 1
+    for (let index = 0; index < rows.length; index++) if (matches[index] !== NO_MATCH) trainedOn[index] = 1
   }
-  return { learnt, by: identifiers.map(({ before }) => before.name) }
+  return { trainedOn, by: identifiers.map(({ before }) => before.name) }
 }
 
 /**
  * Finds the same for a model that came without its table, by the hashes that it keeps of its training rows.
  * `asRead` is the later table as the model reads it. Returns null if the model keeps no hashes.
  */
-export function recognisedRows(
+export function findOverlapByHashes(
   model: Model,
   later: Table,
   asRead: Table,
@@ -75,16 +80,16 @@ export function recognisedRows(
 ): TrainingOverlap | null {
   if (fingerprint(later) === model.data.fingerprint) {
     const trainingRows = new Set(model.data.trainingRows)
-    return { learnt: Uint8Array.from(rows, (row) => (trainingRows.has(row) ? 1 : 0)), by: [] }
+    return { trainedOn: Uint8Array.from(rows, (row) => (trainingRows.has(row) ? 1 : 0)), by: [] }
   }
   const markTrainingRows = trainingRowMarker(model)
   if (!markTrainingRows) return null
   const marks = markTrainingRows(asRead)
-  return { learnt: Uint8Array.from(rows, (row) => marks[row]), by: [] }
+  return { trainedOn: Uint8Array.from(rows, (row) => marks[row]), by: [] }
 }
 
 /** Reads a later table as a model reads new rows: it takes the source columns, and computes the model's formulas. */
-export function asReadBy({ preparation, settings }: Model, table: Table, modelName: string): Table {
+export function readForModel({ preparation, settings }: Model, table: Table, modelName: string): Table {
   const later = withCodesAsLevels(table, settings)
   const columns: Column[] = []
   const unusable: string[] = []

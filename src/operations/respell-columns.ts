@@ -1,14 +1,14 @@
-import { spellerFor } from '#core/predict/match-columns'
+import { columnNameResolver } from '#core/predict/match-columns'
 import type { FitSettings } from '#core/settings/settings'
 import { withSplitNames } from '#core/splits/split'
 import type { Table } from '#core/table/table'
 
 /** Spells the columns in these settings as the table does. It forgives case and padding, as prediction does. */
-export function withNamesOf<Settings extends Partial<FitSettings>>(
+export function respellColumns<Settings extends Partial<FitSettings>>(
   table: Table,
   settings: Settings
 ): Settings {
-  const respell = spellerFor(table.columns.map(({ name }) => name))
+  const respell = columnNameResolver(table.columns.map(({ name }) => name))
   const { target, features, transforms, split } = settings
   const result = { ...settings }
   if (target !== undefined) result.target = respell(target)

@@ -1,10 +1,10 @@
 import { encodeRows } from '../features/encode'
-import { distancesFrom, wholeRow } from '../numeric/matrix'
-import { type Model, tableRowOfVector } from '../pipeline/model'
+import { squaredDistancesFrom, wholeRow } from '../numeric/matrix'
+import { type Model, tableRowOfVector } from './model'
 import type { Table } from '../table/table'
 import { findsOutliers, hasClasses } from '../tasks/by-task'
 import type { Predictions } from '../tasks/predictions'
-import { interpret } from '../tasks/tasks'
+import { predictFromScores } from '../tasks/tasks'
 
 /** Below this distance, a prepared row is the support vector itself. */
 const SAME_ROW_DISTANCE = 1e-12
@@ -14,7 +14,7 @@ const SAME_ROW_DISTANCE = 1e-12
  * that it was fitted on, a support vector would otherwise look more usual just because it matches itself.
  * `table` is a batch that starts at row `firstRow` of the input. Other tasks' predictions are returned unchanged.
  */
-export function withoutOwnSupport(
+export function withoutSelfInfluence(
   model: Model,
   table: Table,
   firstRow: number,
@@ -30,8 +30,8 @@ export function withoutOwnSupport(
   const prepared = encodeRows(model.preparation, table, termsInBatch.map(batchRowOf))
   const scores = predictions.scores.slice()
   termsInBatch.forEach((term, index) => {
-    const distanceToVector = distancesFrom(model.svm.vectors, wholeRow(prepared, index))
+    const distanceToVector = squaredDistancesFrom(model.svm.vectors, wholeRow(prepared, index))
     if (distanceToVector(vectors[term]) < SAME_ROW_DISTANCE) scores[batchRowOf(term)] -= coefficients[term]
   })
-  return interpret(model, scores)
+  return predictFromScores(model, scores)
 }

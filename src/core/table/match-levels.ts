@@ -3,7 +3,7 @@ import { cleanLevel, levelKey } from './level-column'
 import { chosenAsMissing, isMissingMarker, MISSING_MARKERS, type MissingChoices } from './missing-markers'
 
 /** The ways in which files and databases write false, and then true, as `levelKey` gives them. */
-export const TRUTHS = [
+export const BOOLEAN_SPELLINGS = [
   ['0', 'false', 'f'],
   ['1', 'true', 't']
 ]
@@ -17,7 +17,7 @@ function lenientKey(text: string): string {
 }
 
 function booleanSpellingsOf(level: string): string[] | undefined {
-  return TRUTHS.find((spellings) => spellings.includes(lenientKey(level)))
+  return BOOLEAN_SPELLINGS.find((spellings) => spellings.includes(lenientKey(level)))
 }
 
 /** Whether the levels stand for false and true. Beside any other level, or alone, F does not. */
@@ -30,7 +30,7 @@ function areBooleans(levels: string[]): boolean {
 function levelsByLenientKey(levels: string[]): Map<string, string[]> {
   if (!areBooleans(levels)) return Map.groupBy(levels, lenientKey)
   const byKey = new Map<string, string[]>()
-  for (const spellings of TRUTHS) {
+  for (const spellings of BOOLEAN_SPELLINGS) {
     const matching = levels.filter((level) => spellings.includes(lenientKey(level)))
     for (const spelling of spellings) byKey.set(spelling, matching)
   }
@@ -69,7 +69,7 @@ export function usualSpellings(
   missingMarkers: string[],
   variantsOf: (text: string) => string[]
 ): Map<string, string | null> {
-  const booleans = TRUTHS.flat()
+  const booleans = BOOLEAN_SPELLINGS.flat()
   const wholeNumbers = levels.map(lenientKey).filter((key) => /^-?\d+$/.test(key))
   const numerals = [...wholeNumbers, '0', '1'].flatMap((whole) => [whole, `${whole}.0`, `${whole}.00`])
   const candidates = [

@@ -8,9 +8,9 @@ import { useFit } from './use-fit'
  * Waits until a dataset's settings form has caught up with its newest version, so that a change may name the new
  * columns.
  */
-export async function untilStarted(dataset: DatasetSummary): Promise<void> {
+export async function waitForSettingsForm(dataset: DatasetSummary): Promise<void> {
   const fit = useFit(dataset)
   await useLibrary().refresh()
   await nextTick()
-  await until(() => fit.starting.runs > 0 && !fit.starting.busy).toBe(true)
+  await until(() => fit.startRequest.runs > 0 && !fit.startRequest.busy).toBe(true)
 }

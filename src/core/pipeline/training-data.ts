@@ -1,8 +1,8 @@
 import { wholeRow, widthOf } from '../numeric/matrix'
-import { type Model, tableRowOfVector } from '../pipeline/model'
+import { type Model, tableRowOfVector } from './model'
 import { encodeRows } from '../features/encode'
 import { meansColumns } from '../features/out-of-fold'
-import { keyedColumns } from '../pipeline/training-keys'
+import { keyedColumns } from './training-keys'
 import { rowKeys, sumOfKeys } from '../table/row-keys'
 import type { Table } from '../table/table'
 
