@@ -88,6 +88,7 @@ function fetchElectron() {
     fetchCondaElectron()
   }
   const electron = fromOwnDownload() ?? fromConda()
+  if (!electron) throw new SetUpError('Electron was downloaded, but its program is missing. Try again.')
   console.error(`Electron came from ${electron.source}.`)
   return electron
 }

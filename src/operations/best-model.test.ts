@@ -41,8 +41,8 @@ function search(
   )
 }
 /** The search with no setting but the target. */
-async function searchByDefault(table: Table, choices: Partial<FitSettings> = {}) {
-  const choices = { target: 'y', folds: 0, ...choices }
+async function searchByDefault(table: Table, changes: Partial<FitSettings> = {}) {
+  const choices = { target: 'y', folds: 0, ...changes }
   const { settings } = await completeSettings(table, choices, unattended)
   return findBestModel(
     { name: 'test', table },

@@ -111,7 +111,7 @@ test('rows are known again by their cells or their identifier, and a fresh index
   expect(changesBetween(before, after).rows).toMatchObject({
     before: 40,
     after: 30,
-    same: 7,
+    alreadyPresent: 7,
     altered: { column: 'customer id', count: 3 }
   })
 })

@@ -63,6 +63,7 @@ const unusual: Omit<FitSettings, 'tuned'> = {
   classScores: true,
   classWeights: [{ name: '-a=1, "b"', weight: 2.5 }],
   probability: true,
+  labelBy: 'likeliest',
   interval: 0.9,
   threshold: 0.1 + 0.2,
   scale: 'minmax',
