@@ -112,13 +112,13 @@ test('a rare event, with no setting touched, beside the yardsticks in every segm
   await picture(margin, 'segments', region(margin, 'Segments'))
 })
 
-test('prices with a long tail, a computed ratio and a range for each row', async ({ margin }) => {
+test('prices with a long tail, a computed ratio and an interval for each row', async ({ margin }) => {
   const { page } = margin
   await importSample(margin, 'house-prices')
   await button(page, 'Add column…').click()
   await page.getByRole('textbox', { name: 'Name' }).fill('m2 per room')
   await page.getByRole('textbox', { name: 'Formula' }).fill('[floor_m2] / [rooms]')
-  await expect(page.getByRole('dialog').getByRole('status')).toContainText('A number')
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('The result is a number')
   await picture(margin, 'formula', page.getByRole('dialog'))
   await button(page, 'Add column').click()
   await expect(page.getByText(/ticked it as a feature/)).toBeVisible()

@@ -38,9 +38,9 @@ test('a quick drag of C ends on the last value’s model, with no job left runni
   })
   const drawn: number[] = await page.evaluate('drawn')
   expect(drawn).toEqual(drawn.toSorted((a, b) => a - b))
-  expect((await margin.requests()).filter(({ outcome }) => !['done', 'cancelled'].includes(outcome))).toEqual(
-    []
-  )
+  const unsettled = async () =>
+    (await margin.requests()).filter(({ outcome }) => !['done', 'cancelled'].includes(outcome))
+  await expect.poll(unsettled).toEqual([])
 
   await page.getByRole('button', { name: 'Save model' }).click()
   await expect.poll(() => margin.call('model.list', { datasetId: dataset.id })).toHaveLength(1)

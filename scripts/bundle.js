@@ -40,7 +40,7 @@ function sourceLocations() {
   }
 }
 
-/** Gives `import path from './worker?modulePath'` the meaning that it has in electron-vite. */
+/** Returns `import path from './worker?modulePath'` the meaning that it has in electron-vite. */
 export function modulePath() {
   const suffix = '?modulePath'
   return {

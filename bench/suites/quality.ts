@@ -46,7 +46,7 @@ interface AutoOutput {
 }
 
 /**
- * Gives the peers the same columns: prepared as a linear model needs them, and as numbers and codes for trees.
+ * Returns the peers the same columns: prepared as a linear model needs them, and as numbers and codes for trees.
  * Dates come with their parts.
  */
 function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPlan): object {

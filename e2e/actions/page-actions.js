@@ -112,7 +112,7 @@ globalThis.user = {
     return click(await menuItem(named(`button${ENABLED}`, menu), (name) => name === item))
   },
 
-  /** Gives the figures that were on show as the item was chosen, or null if it could not be. */
+  /** Returns the figures that were on show as the item was chosen, or null if it could not be. */
   async chooseAndLook(menu, item) {
     const button = await soon(() =>
       all(`button${ENABLED}`).find((element) => nameOf(element).startsWith(menu))
@@ -122,7 +122,7 @@ globalThis.user = {
     return click(found) ? shown : null
   },
 
-  /** Gives the settings that were to be saved, or null if the button was off. */
+  /** Returns the settings that were to be saved, or null if the button was off. */
   async save() {
     await this.leaveBox()
     const shown = this.fitTab()

@@ -45,7 +45,7 @@ interface Action {
   times: number
   /** It asks for a new model, which may replace one that was opened. */
   edits?: boolean
-  /** Gives false if the window had no control for it. */
+  /** Returns false if the window had no control for it. */
   run(): Promise<unknown>
 }
 
@@ -75,7 +75,7 @@ export class RandomActions {
     this.exports = new ExportChecks(margin, this.tally)
   }
 
-  /** Gives each dataset a saved model, and a file to score. */
+  /** Returns each dataset a saved model, and a file to score. */
   async setUp(): Promise<void> {
     const { margin } = this
     for (const name of names) {

@@ -8,7 +8,7 @@ import type { PredictFigures } from './figures'
 /** The model or its dataset was deleted after the window was read, so there is nothing to compare with. */
 class ModelGone extends Error {}
 
-/** Gives null in place of a result whose model is gone. */
+/** Returns null in place of a result whose model is gone. */
 export async function unlessGone<Value>(result: Promise<Value>): Promise<Value | null> {
   try {
     return await result

@@ -6,7 +6,7 @@ import { expect } from '../harness'
 import type { Audit } from './library-tool'
 import { audit, type MigrationKind, startMigration } from './tool'
 
-/** Gives how long the migration took, or null if it was killed first. */
+/** Returns how long the migration took, or null if it was killed first. */
 async function migrate(
   library: string,
   backups: string,

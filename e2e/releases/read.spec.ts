@@ -13,10 +13,11 @@ import {
   succeed
 } from './fixtures'
 
-/** An unusual row's reasons are compared word for word, but earlier releases called a missing value a gap. */
-function rewordReasons(printed: { unusual?: { reasons: string[] }[] }) {
-  for (const row of printed.unusual ?? [])
-    row.reasons = row.reasons.map((reason) => reason.replace(/ is a gap$/, ' is missing'))
+/** Reasons and prepared columns are compared word for word, but earlier releases called a missing value a gap. */
+function withMissingForGap<Printed>(printed: Printed): Printed {
+  return JSON.parse(
+    JSON.stringify(printed).replaceAll(' is a gap"', ' is missing"').replaceAll('(gap)', '(missing)')
+  )
 }
 
 /** Sentences may be reworded, and a solver may take another way to the same optimum. */
@@ -53,6 +54,7 @@ function earlierDefaults(flags: string[]): string[] {
 
 /** The changelog gives an upgrade step for each of these. */
 const removedFlags = ['--edition']
+const removedFields = ['.model.svm.solverReason']
 
 /** Release 2 said which edition of its rules had read a file. */
 function withoutEdition<Reading extends { detected: { edition?: number } }>(reading: Reading) {
@@ -129,16 +131,19 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
           succeed(subcommand, customers, ...flags, ...earlierDefaults(flags), '--json', '--out', again)
         )
         expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
-        rewordReasons(json)
         // A better search may find another model.
         if (json.converged && subcommand !== 'auto')
           expect(printed).toEqual(
-            like(withoutAnsweredWarning(json), 2, corrected(release, flags.includes('--time-by')))
+            like(
+              withMissingForGap(withoutAnsweredWarning(json)),
+              2,
+              corrected(release, flags.includes('--time-by'))
+            )
           )
         const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
         const released = read('models', `${name}.json`)
         const expected = keysIn({ ...released, model: withoutAnsweredWarning(released.model) })
-        expect(written).toEqual(expect.arrayContaining(expected))
+        expect([...written, ...removedFields]).toEqual(expect.arrayContaining(expected))
       })
     }
 

@@ -29,7 +29,7 @@ import {
 import { yardstickTable } from '#presentation/yardsticks'
 import { labelFirst, type Line } from './model-output'
 
-const MOST_CLASSES_SHOWN = 30
+const MAX_CLASSES_SHOWN = 30
 const CLASS_CELL_WIDTH = 9
 
 /** The JSON leaves out a warning's remedies. */
@@ -100,7 +100,7 @@ function evaluationLines(testSet: TestSet, evaluation: Evaluation): Line[] {
 }
 
 function classLines({ classes, folds }: Evaluation): Line[] {
-  if (classes.length === 0 || classes.length > MOST_CLASSES_SHOWN) return []
+  if (classes.length === 0 || classes.length > MAX_CLASSES_SHOWN) return []
   const align = (cells: string[]): string => cells.map((cell) => cell.padStart(CLASS_CELL_WIDTH)).join('  ')
   const classRows = classes.map(({ name, precision, recall, f1, rows }) => {
     const cells = [formatPercent(precision), formatPercent(recall), formatPercent(f1), formatCount(rows)]

@@ -10,7 +10,7 @@ import { readNumber } from '#operations/flag-values'
 import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { addReadFlags } from './read-flags'
 
-const MOST_THREADS = 256
+const MAX_THREADS = 256
 
 /** Besides these, it holds the flags of the settings and of the reading, under commander's names for them. */
 export interface FitFlags extends Record<string, unknown> {
@@ -93,12 +93,12 @@ export function readChoices(flags: FitFlags): Choices {
   return { ...settings, target: settings.target }
 }
 
-/** Gives undefined for one thread on each core. */
+/** Returns undefined for one thread on each core. */
 export function readThreadCount({ threads }: FitFlags): number | undefined {
   if (threads === undefined || threads === 'all') return undefined
   const count = readNumber('--threads', threads)
-  if (!Number.isInteger(count) || count < 1 || count > MOST_THREADS)
-    throw usage(`--threads takes a whole number from 1 to ${MOST_THREADS}.`)
+  if (!Number.isInteger(count) || count < 1 || count > MAX_THREADS)
+    throw usage(`--threads takes a whole number from 1 to ${MAX_THREADS}.`)
   return count
 }
 

@@ -50,7 +50,7 @@ interface ColumnLine {
   values: string
 }
 
-/** Gives one line for each column, with its first values to the right, so that a wide table fits too. */
+/** Returns one line for each column, with its first values to the right, so that a wide table fits too. */
 function asText({ table, detected }: ReadResult, rows: Cell[][]): string {
   const heading = {
     name: 'Column',
@@ -97,7 +97,7 @@ function fitOnLine(text: string): string {
   return line.length > WIDEST_CELL ? `${line.slice(0, WIDEST_CELL - 1)}…` : line
 }
 
-/** Gives a line such as "UTF-8, separated by semicolons, names on line 1, decimal comma". */
+/** Returns a line such as "UTF-8, separated by semicolons, names on line 1, decimal comma". */
 function describeDetected(detected: Detected): string {
   const { format, sheet, encoding, separator, skipLines, header, decimalMark, dateOrder } = detected
   const formatWords: Record<InputFormat, string | null> = {

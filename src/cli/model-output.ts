@@ -24,12 +24,12 @@ import {
 import { formatNumber, formatSeconds } from '#presentation/numbers'
 import { describeTerms, joinWords, sideNames } from '#presentation/words'
 
-const MOST_WEIGHTS_SHOWN = 12
-const MOST_FEATURES_SHOWN = 6
-const MOST_WORDS_SHOWN = 6
-const MOST_WORDS_IN_JSON = 12
+const MAX_WEIGHTS_SHOWN = 12
+const MAX_FEATURES_SHOWN = 6
+const MAX_WORDS_SHOWN = 6
+const MAX_WORDS_IN_JSON = 12
 /** The text lists the words of at most so many classes. */
-const MOST_WORD_LISTS_SHOWN = 12
+const MAX_WORD_LISTS_SHOWN = 12
 const OBJECTIVE_DIGITS = 7
 const WEIGHT_WIDTH = 10
 
@@ -74,7 +74,7 @@ function machineJson(model: Model, machine: Machine): object {
 
 function wordsJson(model: Model): object[] {
   const names = sideNames(model.fittedTarget)
-  return strongestWords(model, MOST_WORDS_IN_JSON).flatMap(({ feature, sides }) =>
+  return strongestWords(model, MAX_WORDS_IN_JSON).flatMap(({ feature, sides }) =>
     sides.map((words, side) => ({ feature, for: names[side], words }))
   )
 }
@@ -82,7 +82,7 @@ function wordsJson(model: Model): object[] {
 function wordLines(model: Model): Line[] {
   const names = sideNames(model.fittedTarget)
   const textFeatures = textsAmong(model.preparation.features)
-  return strongestWords(model, MOST_WORDS_SHOWN, MOST_WORD_LISTS_SHOWN).flatMap(({ feature, sides }, at) => {
+  return strongestWords(model, MAX_WORDS_SHOWN, MAX_WORD_LISTS_SHOWN).flatMap(({ feature, sides }, at) => {
     const texts = [`“${feature}”: ${describeTerms(textFeatures[at].feature)}`]
     texts.push(...sides.map((words, side) => `for ${names[side]}: ${joinWords(words)}`))
     const unlisted = names.length - sides.length
@@ -142,7 +142,7 @@ function describeTrainingRows({ settings, trainingRows, holdoutRows }: ModelFact
   return `${formatCount(trainingRows)} trained on · ${formatCount(holdoutRows)} held out`
 }
 
-/** Gives the objectives, the bias and a linear model's weights. A model of several machines gets no such lines. */
+/** Returns the objectives, the bias and a linear model's weights. A model of several machines gets no such lines. */
 function machineLines(model: Model): Line[] {
   const { machines } = model.svm
   if (machines.length > 1) return []
@@ -154,13 +154,13 @@ function machineLines(model: Model): Line[] {
   if (!weights) return [objectives, ['θ₀', formatNumber(machine.bias)]]
 
   const formatWeight = (weight: number): string => formatNumber(weight).padStart(WEIGHT_WIDTH)
-  const unlisted = weights.terms.length - MOST_WEIGHTS_SHOWN
+  const unlisted = weights.terms.length - MAX_WEIGHTS_SHOWN
   const terms =
     unlisted > 0
       ? weights.terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared))
       : weights.terms
   const texts = terms
-    .slice(0, MOST_WEIGHTS_SHOWN)
+    .slice(0, MAX_WEIGHTS_SHOWN)
     .map(({ name, original }) => `${formatWeight(original)}  ${name}`)
   if (unlisted > 0) texts.push(`and ${formatCount(unlisted)} smaller ones`)
   return [
@@ -180,7 +180,7 @@ export function modelText(model: Model, resultLines: Line[]): string {
   const lines: Line[] = [
     ['Model', summary.join(' · ')],
     ['Target', describeTarget(facts)],
-    ['Features', quotedList(featureNames, MOST_FEATURES_SHOWN)],
+    ['Features', quotedList(featureNames, MAX_FEATURES_SHOWN)],
     ['Rows', describeTrainingRows(facts)],
     ...resultLines,
     [vectorName(status).heading, `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],

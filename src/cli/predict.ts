@@ -28,8 +28,8 @@ import { addReadFlags, readOptionsFrom } from './read-flags'
 import { streamOutput } from './standard-output'
 import { tell, TerminalWork, warn } from './terminal'
 
-const MOST_DRIFT_WARNINGS = 5
-const MOST_CLASSES_NAMED = 12
+const MAX_DRIFT_WARNINGS = 5
+const MAX_CLASSES_NAMED = 12
 const POSITIVE_LABEL = 1
 
 interface PredictFlags {
@@ -80,7 +80,7 @@ function readTop({ top: rows, topClass }: PredictFlags, { fittedTarget }: Model)
   if (rows === undefined) return null
   if (topClass === undefined && classes.length <= 2) return { rows, label: POSITIVE_LABEL }
   if (topClass === undefined || !classes.includes(topClass))
-    throw usage(`Say which class to rank for with --top-class: ${quotedList(classes, MOST_CLASSES_NAMED)}.`)
+    throw usage(`Say which class to rank for with --top-class: ${quotedList(classes, MAX_CLASSES_NAMED)}.`)
   return { rows, label: classes.indexOf(topClass) }
 }
 
@@ -121,9 +121,9 @@ function tellSummary(summary: ScoringSummary, model: Model): void {
   if (target?.evaluation?.coverage) tell(`The ${describeCoverage(target.evaluation.coverage)}.`)
   for (const warning of targetWarnings(summary, classesOf(model))) tell(`Warning: ${warning}`)
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
-  for (const shift of drift.slice(0, MOST_DRIFT_WARNINGS))
+  for (const shift of drift.slice(0, MAX_DRIFT_WARNINGS))
     tell(`Warning: “${shift.column}” has shifted: ${describeDrift(shift)}.`)
-  if (drift.length > MOST_DRIFT_WARNINGS)
+  if (drift.length > MAX_DRIFT_WARNINGS)
     tell(`Warning: in all, ${formatCount(drift.length)} columns have shifted.`)
 }
 

@@ -9,7 +9,7 @@ export function explainOutputError(error: unknown): unknown {
   return explainWriteError(error, '', 'The output')
 }
 
-/** Gives false if the reader has yet to catch up. */
+/** Returns false if the reader has yet to catch up. */
 export function writeOutput(piece: string | Uint8Array): boolean {
   if (!outputIsFile) return process.stdout.write(piece)
   try {

@@ -21,7 +21,7 @@ import { neededColumns, readingOf } from '#operations/recipe'
 import { shellLine } from '#operations/shell-words'
 import { respellColumns } from '#operations/respell-columns'
 
-const MOST_COLUMNS_NAMED = 12
+const MAX_COLUMNS_NAMED = 12
 
 export interface TrainingFile extends DecidedSettings {
   table: Table
@@ -85,7 +85,7 @@ function checkRecipeColumns({ model }: ModelDocument, table: Table, fileName: st
   const likely = nearestName(missing[0], without(names, needed)) ?? 'COLUMN'
   const rename = shellLine([`${likely}=${missing[0]}`])
   throw usage(
-    `The model was fitted with ${quotedList(missing)}, which ${quoted(fileName)} lacks. Its columns are ${quotedList(names, MOST_COLUMNS_NAMED)}. If it goes by another name, add --rename ${rename}.`,
+    `The model was fitted with ${quotedList(missing)}, which ${quoted(fileName)} lacks. Its columns are ${quotedList(names, MAX_COLUMNS_NAMED)}. If it goes by another name, add --rename ${rename}.`,
     'missing-columns'
   )
 }

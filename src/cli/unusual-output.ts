@@ -9,7 +9,7 @@ import { describeFlagged, describeJudgement } from '#presentation/outliers'
 import { describeReason, describeReasons } from '#presentation/reasons'
 import { type ExtraOutput, labelFirst } from './model-output'
 
-const MOST_ROWS_SHOWN = 10
+const MAX_ROWS_SHOWN = 10
 
 /** Ranks the unusual rows: all for a program, and the top few for a reader. A model of another task has none. */
 export async function unusualOutput(
@@ -20,7 +20,7 @@ export async function unusualOutput(
 ): Promise<ExtraOutput | undefined> {
   const { fittedTarget } = model
   if (!findsOutliers(fittedTarget)) return undefined
-  const limit = everyRow ? Infinity : MOST_ROWS_SHOWN
+  const limit = everyRow ? Infinity : MAX_ROWS_SHOWN
   const ranked = await unusualRows(model, withCodesAsLevels(table, model.settings), work, limit)
   const json = {
     knownCases: fittedTarget.known ?? null,

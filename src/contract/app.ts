@@ -33,7 +33,7 @@ export const appContract = {
   /** The window is listening: main now sends the events that it held back. */
   'app.ready': takes(z.null()).returns(),
   'app.samples': takes(z.null()).returns<Sample[]>(),
-  /** Gives null if the user closes the dialog. */
+  /** Returns null if the user closes the dialog. */
   'app.chooseFile': takes(z.object({ kind: z.enum(['table', 'model']) })).returns<ChosenFile | null>(),
   'app.acceptPaste': takes(z.object({ text: z.string() })).returns<ChosenFile>(),
   /** Asks where to save, and gives the file's name. Gives null if the user closes the dialog. */

@@ -15,7 +15,7 @@ export function diskFull(): MarginError {
   return new MarginError('disk-full', message)
 }
 
-/** Gives the kind of an error and where it arose, for the log. Its message is left out: it may quote a cell. */
+/** Returns the kind of an error and where it arose, for the log. Its message is left out: it may quote a cell. */
 export function traceOf(error: unknown): string {
   if (!(error instanceof Error)) return 'a value that is not an error'
   const frames = (error.stack ?? '').replace(error.message, '').match(/^ {4}at .*$/gm) ?? []
@@ -79,7 +79,7 @@ export async function toReply<Value>(
   }
 }
 
-/** Gives the value of a reply from another process, or throws its failure. */
+/** Returns the value of a reply from another process, or throws its failure. */
 export function fromReply<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value
   const { code, message, ...extras } = reply.failure

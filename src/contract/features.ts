@@ -26,7 +26,7 @@ export const featuresContract = {
       method: z.enum(selectionMethods)
     })
   ).returns<FeatureCurve, FeatureCurve>(),
-  /** Gives each prepared column's learnt scale, the largest first. */
+  /** Returns each prepared column's learnt scale, the largest first. */
   'features.scales': takes(z.object({ modelId: id })).returns<{ name: string; scale: number }[]>(),
   /** Shows how the prediction moves with each of these features, in their order. */
   'features.effects': takes(z.object({ modelId: id, names: z.array(z.string()).max(100) })).returns<

@@ -29,7 +29,7 @@ const notes = z
 export const modelsContract = {
   /** Lists the saved models, the oldest first. A null dataset lists the imported ones. */
   'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
-  /** Gives null if the model is gone. */
+  /** Returns null if the model is gone. */
   'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
   /** Keeps a draft, under a name made from its settings. For a warm start, it keeps a cold fit in its place. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),

@@ -86,7 +86,7 @@ export const predictContract = {
     listingRequest.extend({ offset: count, count, firstColumn: count, columnCount: count })
   ).returns<{ row: number; cells: Cell[] }[]>(),
   'predict.row': takes(scoringRequest.extend({ row: count })).returns<PredictedRow>(),
-  /** Gives the listed rows, as text for a spreadsheet. */
+  /** Returns the listed rows, as text for a spreadsheet. */
   'predict.copy': takes(listingRequest).returns<string>(),
   /**
    * Asks where to save, and gives the file's name, or null. Without a filter or a sort, it writes even the rows that the

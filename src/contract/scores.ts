@@ -19,9 +19,9 @@ export const scoresContract = {
   'scores.crossValidate': takes(modelRequest).returns<null>(),
   /** Notes that the user has cancelled its folds. */
   'scores.deferFolds': takes(modelRequest).returns<null>(),
-  /** Gives both evaluations, and computes any that is not stored. An imported model has those in its file. */
+  /** Returns both evaluations, and computes any that is not stored. An imported model has those in its file. */
   'scores.model': takes(modelRequest).returns<Evaluations>(),
-  /** Gives one evaluation, or null if that way of testing is off. Fails with "no-folds" if no fold can be fitted. */
+  /** Returns one evaluation, or null if that way of testing is off. Fails with "no-folds" if no fold can be fitted. */
   'scores.source': takes(testSetRequest).returns<Evaluation | null>(),
   /** Lists the rows of one cell of the confusion matrix. */
   'scores.rows': takes(testSetRequest.extend({ actual: label, predicted: label })).returns<Int32Array>(),

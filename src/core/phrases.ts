@@ -30,7 +30,7 @@ export function quotedList(names: string[], most = 5): string {
   return listed(names.slice(0, most).map(quoted), names.length)
 }
 
-/** Gives the name itself if it is free, and else numbers it, as in "churn (2)". */
+/** Returns the name itself if it is free, and else numbers it, as in "churn (2)". */
 export function unusedName(name: string, taken: string[]): string {
   let unused = name
   for (let copy = 2; taken.includes(unused); copy++) unused = `${name} (${copy})`

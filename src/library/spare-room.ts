@@ -37,7 +37,7 @@ export class SpareRoom {
     await writeFile(this.path, randomBytes(SPARE_BYTES))
   }
 
-  /** Gives up a little of the room, and keeps the rest from other programs. Returns false if none was left. */
+  /** Returns up a little of the room, and keeps the rest from other programs. Returns false if none was left. */
   releaseSome(): boolean {
     const { size } = this
     if (size > 0) truncateSync(this.path, Math.max(0, size - STEP_BYTES))

@@ -10,7 +10,7 @@ import { trainModel, withDecision } from './train'
 /** The search's share of the progress bar. The final fit has the rest. */
 const SEARCH_SHARE = 0.85
 /** A threshold on the probability keeps at least this far from 0 and from 1. */
-const LEAST_PROBABILITY = 1e-6
+const MIN_PROBABILITY = 1e-6
 
 /** Searches for the best model, and then fits its winner in the ordinary way. The window and the command both start here. */
 export async function findBestModel(
@@ -43,5 +43,5 @@ function thresholdSetting({ calibration }: Model, score: number): number | null 
   const sigmoid = calibration?.at(0)
   if (!sigmoid) return score === 0 ? null : score
   const probability = Number(probabilityAt(sigmoid, score).toPrecision(3))
-  return Math.min(1 - LEAST_PROBABILITY, Math.max(LEAST_PROBABILITY, probability))
+  return Math.min(1 - MIN_PROBABILITY, Math.max(MIN_PROBABILITY, probability))
 }

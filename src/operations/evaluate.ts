@@ -56,7 +56,7 @@ export class Evaluator {
     return evaluator
   }
 
-  /** Gives null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
+  /** Returns null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
   holdout(): Promise<TestPredictions | null> {
     const { plan, model, work } = this
     return this.cachedPredictions('holdout', async () => {
@@ -79,7 +79,7 @@ export class Evaluator {
     return foldSeconds >= SLOW_FOLD_SECONDS ? foldSeconds : null
   }
 
-  /** Gives null if cross-validation is off. */
+  /** Returns null if cross-validation is off. */
   async outOfFold(): Promise<OutOfFold | null> {
     const { plan } = this
     if (plan.settings.folds === 0) return null
@@ -103,7 +103,7 @@ export class Evaluator {
     return dependenceOf(this.table, this.plan.settings, [tested], inflation)
   }
 
-  /** Gives null if that test is off. It also does if no fold could be fitted, and then it tells `onNoFolds` why. */
+  /** Returns null if that test is off. It also does if no fold could be fitted, and then it tells `onNoFolds` why. */
   evaluation(testSet: TestSet, onNoFolds?: (warning: FitWarning) => void): Promise<Evaluation | null> {
     return testSet === 'holdout' ? this.evaluateHoldout() : this.evaluateFolds(onNoFolds)
   }
@@ -112,7 +112,7 @@ export class Evaluator {
     return { holdout: await this.evaluateHoldout(), crossValidation: await this.evaluateFolds(onNoFolds) }
   }
 
-  /** Gives a yardstick's predictions for each split, and calls `compute` only if they are not known. */
+  /** Returns a yardstick's predictions for each split, and calls `compute` only if they are not known. */
   cachedYardstick(
     name: YardstickName,
     compute: () => Promise<TestPredictions[]>
@@ -120,7 +120,7 @@ export class Evaluator {
     return this.remember(name, compute)
   }
 
-  /** Gives the model's predictions of this kind, and calls `compute` only if they are not known. */
+  /** Returns the model's predictions of this kind, and calls `compute` only if they are not known. */
   protected cachedPredictions<Kind extends keyof UnseenPredictions>(
     kind: Kind,
     compute: () => Promise<UnseenPredictions[Kind]>

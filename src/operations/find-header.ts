@@ -6,7 +6,7 @@ import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openTable } from '#files/read/formats'
 
-const MOST_LINES_SEARCHED = 200
+const MAX_LINES_SEARCHED = 200
 
 /** The columns that are looked for, and the other names that they have had. */
 export interface WantedColumns {
@@ -24,7 +24,7 @@ export async function readFirstLines(source: Source, options: ReadOptions, work:
   const fromTop = { ...options, skipLines: 0, header: false, columns: undefined }
   const reader = await openTable(source, fromTop, { work, headOnly: true })
   const { rows, lines } = reader.head
-  return { rows: rows.slice(0, MOST_LINES_SEARCHED), lines: lines.slice(0, MOST_LINES_SEARCHED) }
+  return { rows: rows.slice(0, MAX_LINES_SEARCHED), lines: lines.slice(0, MAX_LINES_SEARCHED) }
 }
 
 /** How many lines stand above the one that names most of the wanted columns. Null if none names over half of them. */

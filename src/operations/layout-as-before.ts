@@ -32,7 +32,7 @@ interface Layout {
 
 const NUMBERED_COLUMN = /^column (\d+)$/
 
-/** Gives null where a reading is refused, since another may suit the file. */
+/** Returns null where a reading is refused, since another may suit the file. */
 function unlessRefused<Value>(attempt: Promise<Value>): Promise<Value | null> {
   return attempt.catch((error: unknown) => {
     if (error instanceof MarginError && error.code !== 'cancelled') return null
@@ -141,7 +141,7 @@ class LayoutSearch {
     return first < 0 ? null : lines[first] - 1
   }
 
-  /** Gives up an earlier choice of quote if detection leaves more rows clean. */
+  /** Returns up an earlier choice of quote if detection leaves more rows clean. */
   private async withQuoteChecked(layout: Layout): Promise<Layout> {
     const { quote, ...otherOptions } = layout.options
     if (quote === undefined) return layout

@@ -14,9 +14,9 @@ export interface ReadFlag {
   /** What the help calls the flag's value. A switch has none. */
   value?: string
   help: string
-  /** Gives the change that one use of the flag makes to the options so far. */
+  /** Returns the change that one use of the flag makes to the options so far. */
   read(text: string, options: ReadOptions): ReadOptions
-  /** Gives the flag's value for each use that the options call for. */
+  /** Returns the flag's value for each use that the options call for. */
   write(options: ReadOptions): string[]
 }
 

@@ -34,7 +34,7 @@ export function readingOf({ source, model }: ModelDocument): EarlierReading {
   }
 }
 
-/** Gives the model's settings for another table, to which its formulas are added. `label` is what to call that table. */
+/** Returns the model's settings for another table, to which its formulas are added. `label` is what to call that table. */
 export function recipeFor(model: Model, otherTable: Table, label: string): FitSettings {
   const missing = without(neededColumns(model), otherTable.columns)
   if (missing.length > 0)

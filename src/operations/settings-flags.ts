@@ -23,7 +23,7 @@ export interface SettingFlag {
   /** This is true for a flag that may be given many times. */
   repeats?: boolean
   read(...texts: string[]): Partial<FitSettings>
-  /** Gives the flag's value for these settings. That is true for a switch that is on, and null if the flag is left out. */
+  /** Returns the flag's value for these settings. That is true for a switch that is on, and null if the flag is left out. */
   write(settings: Partial<FitSettings>): string | string[] | true | null
 }
 
@@ -200,7 +200,7 @@ export const settingFlags: SettingFlag[] = settingNames.flatMap((name) => {
   return flag ? [plainFlag(name, kind, flag)] : customFlags[name as WithoutFlag]
 })
 
-/** Gives the words of a command line that make these settings, or this change of them. */
+/** Returns the words of a command line that make these settings, or this change of them. */
 export function flagsFor(settings: Partial<FitSettings>): string[] {
   return settingFlags.flatMap(({ name, write }) => {
     const value = write(settings)

@@ -28,7 +28,7 @@ export const decisionNames = ['threshold' as const, 'goal' as const, ...stakeNam
 
 type Decision = Pick<FitSettings, 'threshold'> & Partial<Pick<FitSettings, (typeof decisionNames)[number]>>
 
-/** Gives the model that a fit with this decision would, without fitting. A null threshold restores the usual one. */
+/** Returns the model that a fit with this decision would, without fitting. A null threshold restores the usual one. */
 export async function withDecision(
   table: Table,
   model: Model,

@@ -24,7 +24,7 @@ export async function yardstickTestSet(evaluator: Evaluator): Promise<TestSet> {
   return (await evaluator.holdout()) ? 'holdout' : 'crossValidation'
 }
 
-/** Gives the holdout's split or, without one, the splits of the folds in which the model could be fitted. */
+/** Returns the holdout's split or, without one, the splits of the folds in which the model could be fitted. */
 async function yardstickSplits(evaluator: Evaluator): Promise<Split[]> {
   const { table, target, settings, trainingRows } = evaluator.plan
   const holdout = await evaluator.holdout()
@@ -35,7 +35,7 @@ async function yardstickSplits(evaluator: Evaluator): Promise<Split[]> {
   return outOfFold.folds.map(({ index }) => splits[index])
 }
 
-/** Gives a yardstick's predictions for each split, in the order of the model's. Gives null if it tested no rows. */
+/** Returns a yardstick's predictions for each split, in the order of the model's. Gives null if it tested no rows. */
 export async function predictByYardstick(
   name: YardstickName,
   evaluator: Evaluator,
@@ -84,7 +84,7 @@ function compareOnFolds(
   return { scores, test: testOnFolds(modelFolds, yardstickFolds, scores.goal) }
 }
 
-/** Gives null if the model was tested on no rows. */
+/** Returns null if the model was tested on no rows. */
 export async function measureYardsticks(evaluator: Evaluator, work: Work): Promise<Yardsticks | null> {
   const { plan } = evaluator
   const holdout = await evaluator.holdout()

@@ -32,7 +32,7 @@ const changeWords: { [Name in keyof Configuration]: (value: Configuration[Name])
   epsilon: (share) => `a ${share > BASELINE_EPSILON ? 'wider' : 'narrower'} tube (ε)`
 }
 
-/** Gives a phrase for each part of a change that departs from the baseline. */
+/** Returns a phrase for each part of a change that departs from the baseline. */
 function describeChange(change: ConfigurationChange, baseline: Configuration): string[] {
   const fields = Object.keys(changeWords) as (keyof Configuration)[]
   return fields
@@ -40,7 +40,7 @@ function describeChange(change: ConfigurationChange, baseline: Configuration): s
     .map((name) => changeWords[name](change[name] as never))
 }
 
-/** Gives a line for each clear gain or, if there was none, one line that says so. */
+/** Returns a line for each clear gain or, if there was none, one line that says so. */
 function describeGains({ baseline, best, gains }: BestSearch): string[] {
   const plainModel = `${changeWords.kernel(baseline.kernel)} on plain columns`
   const lines: string[] = []
@@ -59,7 +59,7 @@ function describeGains({ baseline, best, gains }: BestSearch): string[] {
   return [`Nothing clearly beat ${plainModel}, once tuned.`]
 }
 
-/** Gives a phrase for each change that was tried, and that the winner does not have. The dates have a line of their own. */
+/** Returns a phrase for each change that was tried, and that the winner does not have. The dates have a line of their own. */
 function describeRejected({ baseline, best, attempts }: BestSearch): string[] {
   const used = describeChange(best, baseline)
   const tried = attempts.flatMap((attempt) => describeChange({ ...attempt, dates: baseline.dates }, baseline))
@@ -73,7 +73,7 @@ function describeEffort({ goal, best, candidates, trainingRows, stopped }: BestS
   return `${stopped ? 'Stopped after' : 'It tried'} ${tried}. ${winner}, is optimistic: it was picked for being the best.`
 }
 
-/** Gives a few plain lines, the most important first. */
+/** Returns a few plain lines, the most important first. */
 export function describeBestSearch(search: BestSearch): string[] {
   const lines = describeGains(search)
   if (search.baseline.dates && search.best.dates)

@@ -11,7 +11,7 @@ export function describeTarget({ fittedTarget }: ComparedFacts): string {
   })
 }
 
-/** Gives a phrase such as "different targets and splits", or null if the models are comparable. */
+/** Returns a phrase such as "different targets and splits", or null if the models are comparable. */
 export function describeDifferences(models: ComparedFacts[]): string | null {
   const differing = differencesAmong(models)
   return differing.length > 0 ? `different ${listed(differing)}` : null

@@ -4,7 +4,7 @@ import type { ModelFacts } from '#core/pipeline/facts'
 import { findsOutliers, needsTarget } from '#core/tasks/by-task'
 import type { ModelFormat } from './model-formats'
 
-const MOST_NAMED_COLUMNS = 12
+const MAX_NAMED_COLUMNS = 12
 const ADVICE = 'Share it only with those who may see them.'
 
 const subjects: Record<ModelFormat, string> = {
@@ -22,7 +22,7 @@ type DisclosureFacts = Pick<
 
 function listColumns(features: ModelFacts['features']): string {
   const names = features.map(({ name }) => name)
-  return quotedList(names, MOST_NAMED_COLUMNS)
+  return quotedList(names, MAX_NAMED_COLUMNS)
 }
 
 function textFeatures({ features }: DisclosureFacts): ModelFacts['features'] {

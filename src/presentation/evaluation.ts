@@ -39,7 +39,7 @@ export function isAheadOfBaseline(testMetrics: TestMetrics): boolean {
   return improvementIn(goal, testMetrics[goal] ?? 0, baseline[goal] ?? 0) > 0
 }
 
-/** Gives a phrase such as "optimistic, before the refit". It is empty if there is no caveat. */
+/** Returns a phrase such as "optimistic, before the refit". It is empty if there is no caveat. */
 export function scoreCaveats(evaluation: Evaluation): string {
   const caveats: string[] = []
   if (!isFair(evaluation)) caveats.push('optimistic')
@@ -48,7 +48,7 @@ export function scoreCaveats(evaluation: Evaluation): string {
   return caveats.join(', ')
 }
 
-/** Gives a title such as "Cross-validated (optimistic)". A `noun` goes before the brackets. */
+/** Returns a title such as "Cross-validated (optimistic)". A `noun` goes before the brackets. */
 export function scoreTitle(testSet: TestSet, evaluation: Evaluation, noun = ''): string {
   const words = [testSetNames[testSet]]
   if (noun) words.push(noun)
@@ -79,7 +79,7 @@ export function describeRows({ rows, folds }: Pick<Evaluation, 'rows' | 'folds'>
     : counted(rows, 'held-out row')
 }
 
-/** Gives what a metric should be read beside, as "95%: 90.1–98.1% · baseline 63.2%". */
+/** Returns what a metric should be read beside, as "95%: 90.1–98.1% · baseline 63.2%". */
 export function describeContext(evaluation: Evaluation, name: MetricName = evaluation.goal): string {
   const interval = evaluation.intervals[name]
   const baseline = evaluation.baseline[name]
@@ -101,7 +101,7 @@ export function describeBaseline({ goal, baselinePrediction, folds }: TestMetric
   return folds ? phrase : `${phrase} of ${formatNumber(baselinePrediction)}`
 }
 
-/** Gives the standard deviation of the goal's metric over the folds, as "± 0.8 points". It needs two folds. */
+/** Returns the standard deviation of the goal's metric over the folds, as "± 0.8 points". It needs two folds. */
 export function describeSpread({ folds = [], goal }: Evaluation): string | null {
   const values = Float64Array.from(folds.flatMap((fold) => fold[goal] ?? []))
   const spread = standardErrorOfMean(values, independent)
@@ -128,7 +128,7 @@ export function describeValidation(validation: Validation): string {
   return parts.join(' · ')
 }
 
-/** Gives the notes of both evaluations, each saying which one it is about. */
+/** Returns the notes of both evaluations, each saying which one it is about. */
 export function scoreWarnings(evaluations: Evaluations): Warning[] {
   return testSets.flatMap((testSet) => {
     const notes = evaluations[testSet]?.notes ?? []

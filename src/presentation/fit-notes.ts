@@ -36,14 +36,14 @@ const turnProbabilitiesOff: FitRemedy = {
   change: { probability: false, threshold: null }
 }
 
-/** Gives no remedy for a hard margin, which has no C. */
+/** Returns no remedy for a hard margin, which has no C. */
 function raiseCost({ cost }: FitSettings): FitRemedy[] {
   if (cost === 'hard') return []
   const raised = cost * REMEDY_FACTOR
   return [{ label: `Raise C to ${formatNumber(raised)}`, change: { cost: raised } }]
 }
 
-/** Gives no remedy if no feature would be left. */
+/** Returns no remedy if no feature would be left. */
 function leaveOut(names: string[], { features }: FitSettings): FitRemedy[] {
   const others = without(features, names)
   if (others.length === 0) return []

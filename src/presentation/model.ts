@@ -43,7 +43,7 @@ const kktCaseWords: Record<TaskName, Record<KktCase, string>> = {
 
 export const kktCaseNames = (task: TaskName): Record<KktCase, string> => kktCaseWords[task]
 
-/** Gives the loss that a fit with these settings has. A basis always has the squared loss. */
+/** Returns the loss that a fit with these settings has. A basis always has the squared loss. */
 export function lossOf(settings: Pick<FitSettings, 'loss' | 'cost' | 'nu' | 'basis' | 'kernel'>): Loss {
   const onBasis = settings.basis !== null && settings.kernel !== 'linear'
   return onBasis ? 'squared' : exactLoss(settings, settings.nu !== null)
@@ -79,7 +79,7 @@ export function describeModel({
   return parts.join(' · ')
 }
 
-/** Gives the C or ε that would make the same model as its ν did, as "C = 0.83". Gives null for a model without ν. */
+/** Returns the C or ε that would make the same model as its ν did, as "C = 0.83". Gives null for a model without ν. */
 export function describeEquivalent(
   machines: Pick<Machine, 'equivalent'>[],
   fittedTarget: FittedTarget
@@ -176,7 +176,7 @@ function stepName(solver: Machine['solver'], loss: Loss): string {
   return solver === 'primal' && loss === 'squared' ? 'Newton' : stepNames[solver]
 }
 
-/** Gives what follows the verdict in the status line, as "duality gap 0.002% · 146 SMO steps". */
+/** Returns what follows the verdict in the status line, as "duality gap 0.002% · 146 SMO steps". */
 export function describeStatus({ status, settings }: Pick<ModelFacts, 'status' | 'settings'>): string {
   const { verdict, gap, exit, steps, solvers, machines } = status
   const gapPhrase = `${machines > 1 ? 'largest duality gap' : 'duality gap'} ${formatGap(gap)}`

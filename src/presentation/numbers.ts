@@ -7,7 +7,7 @@ const USUAL_DIGITS = 4
 /** A number outside these sizes is written with an exponent. */
 const SMALLEST_PLAIN = 1e-4
 const LARGEST_PLAIN = 1e12
-const MOST_ALIGNED_DECIMALS = 10
+const MAX_ALIGNED_DECIMALS = 10
 
 function formatSize(size: number, digits: number): string {
   if (size !== 0 && (size < SMALLEST_PLAIN || size >= LARGEST_PLAIN)) {
@@ -59,7 +59,7 @@ export function formatSeconds(seconds: number): string {
 /** Makes a format that lines numbers up, with as many decimals as give `size` four digits. */
 export function alignedFormat(size: number, signed = false): (value: number) => string {
   const exponent = Math.floor(Math.log10(size || 1))
-  const decimals = Math.max(0, Math.min(MOST_ALIGNED_DECIMALS, USUAL_DIGITS - 1 - exponent))
+  const decimals = Math.max(0, Math.min(MAX_ALIGNED_DECIMALS, USUAL_DIGITS - 1 - exponent))
   const format = new Intl.NumberFormat('en-US', {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,

@@ -3,7 +3,7 @@ import { needsTarget } from '#core/tasks/by-task'
 import type { FittedOutliers, FittedTarget, KnownCases } from '#core/tasks/fitted-target'
 import { formatNumber, formatPercent } from './numbers'
 
-/** Gives a sentence without its full stop, as "Flags 62 of 1,200 rows as unusual (5.2%)". */
+/** Returns a sentence without its full stop, as "Flags 62 of 1,200 rows as unusual (5.2%)". */
 export function describeFlagged({ flagged }: FittedOutliers, rows: number): string {
   return `Flags ${formatCount(flagged)} of ${counted(rows, 'row')} as unusual (${formatPercent(flagged / rows)})`
 }

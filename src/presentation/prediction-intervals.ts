@@ -7,13 +7,13 @@ export const formatCoverageLevel = (share: number): string => `${formatNumber(10
 
 export const intervalName = (share: number): string => `${formatCoverageLevel(share)} interval`
 
-/** Gives the confidence interval of the coverage, and the width, as "95%: 87.2–91.0% · typically 12.4 wide". */
+/** Returns the confidence interval of the coverage, and the width, as "95%: 87.2–91.0% · typically 12.4 wide". */
 export function describeCoverageContext({ interval, medianWidth }: Coverage): string {
   const [low, high] = interval.map((end) => formatPercent(end))
   return `95%: ${low.slice(0, -1)}–${high} · typically ${formatNumber(medianWidth, 3)} wide`
 }
 
-/** Gives a clause such as "90% intervals hold 89.1% of the values". */
+/** Returns a clause such as "90% intervals hold 89.1% of the values". */
 export function describeCoverage({ promised, covered }: Coverage): string {
   return `${intervalName(promised)}s hold ${formatPercent(covered)} of the values`
 }

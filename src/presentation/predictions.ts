@@ -55,7 +55,7 @@ export const noteNames: Record<NoteCode, string> = {
   negative: 'a negative prediction, although the target was never negative'
 }
 
-const MOST_NOTES_IN_A_ROW = 8
+const MAX_NOTES_IN_A_ROW = 8
 const LONGEST_QUOTE = 60
 
 export function formatValue({ type, hasTime }: Pick<ValueSource, 'type' | 'hasTime'>, value: number): string {
@@ -102,7 +102,7 @@ function describeNote(note: Note): string {
   }
 }
 
-/** Gives one text for each row. A note that many rows share is worded once. */
+/** Returns one text for each row. A note that many rows share is worded once. */
 export function describeRowNotes(rows: Note[][]): string[] {
   const knownTexts = new Map<Note, string>()
   function textOf(note: Note): string {
@@ -114,19 +114,19 @@ export function describeRowNotes(rows: Note[][]): string[] {
     return text
   }
   return rows.map((notes) => {
-    const texts = notes.slice(0, MOST_NOTES_IN_A_ROW).map(textOf)
+    const texts = notes.slice(0, MAX_NOTES_IN_A_ROW).map(textOf)
     if (notes.length > texts.length) texts.push(`and ${formatCount(notes.length - texts.length)} more`)
     return texts.join('; ')
   })
 }
 
-/** Gives a phrase such as "3 rows with an unseen level, in “island”". */
+/** Returns a phrase such as "3 rows with an unseen level, in “island”". */
 export function describeNoteCount({ code, rows, columns }: NoteCount): string {
   const phrase = `${counted(rows, 'row')} with ${noteNames[code]}`
   return columns.length > 0 ? `${phrase}, in ${quotedList(columns, 3)}` : phrase
 }
 
-/** Gives a clause such as "62% are above 45.2, against at most 30% in training". `earlier` names the older rows. */
+/** Returns a clause such as "62% are above 45.2, against at most 30% in training". `earlier` names the older rows. */
 export function describeDrift(drift: Drift, earlier = 'training'): string {
   const now = formatPercent(drift.share, 0)
   const before = formatPercent(drift.trainingShare, 0)

@@ -4,9 +4,9 @@ import { listed } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import { formatNumber } from './numbers'
 
-const MOST_WORDS = 3
+const MAX_WORDS = 3
 /** A word is named only if it has this share of the strongest word's weight. */
-const LEAST_WORD_SHARE = 0.2
+const MIN_WORD_SHARE = 0.2
 
 const wayWords: Record<NonNullable<Reason['way']>, string> = {
   high: 'high',
@@ -22,8 +22,8 @@ function describeText({ feature, part, way, words = [] }: Reason): string {
   if (way === 'rare') return `${name} (rare words)`
   const pushing = words.filter(({ weight }) => weight * part > 0)
   const strongest = pushing
-    .filter(({ weight }) => weight / pushing[0].weight >= LEAST_WORD_SHARE)
-    .slice(0, MOST_WORDS)
+    .filter(({ weight }) => weight / pushing[0].weight >= MIN_WORD_SHARE)
+    .slice(0, MAX_WORDS)
   if (strongest.length === 0) return `${name} lacks the usual words`
   return `${name} has ${listed(strongest.map(({ word }) => `“${word}”`))}`
 }
@@ -33,7 +33,7 @@ function formatFeatureValue({ feature }: Reason, value: string | number): string
   return feature.type === 'date' ? formatDate(value, feature.hasTime ?? false) : formatNumber(value, 6)
 }
 
-/** Gives a phrase such as "debt = 2.2 (high)", "day = 2016-01-03 (Sunday)" or "note has “refund” and “late”". */
+/** Returns a phrase such as "debt = 2.2 (high)", "day = 2016-01-03 (Sunday)" or "note has “refund” and “late”". */
 export function describeReason(reason: Reason): string {
   const { feature, value, way, datePart } = reason
   if (value === null) return `${feature.name} is missing`

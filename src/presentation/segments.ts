@@ -1,5 +1,5 @@
 // Answers "for whom does it work?", from a model's metrics in each segment of a column.
-import { FEWEST_SEGMENT_ROWS } from '#core/evaluate/segments'
+import { MIN_SEGMENT_ROWS } from '#core/evaluate/segments'
 import { counted, formatCount, quoted } from '#core/phrases'
 import { type Goal, improvementIn, metricInWords, metrics } from '#core/tasks/metrics'
 import type { Segment, Segments } from '#core/yardsticks/by-segment'
@@ -12,7 +12,7 @@ import { yardstickWords } from './yardsticks'
 
 const capitalised = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase())
 
-/** Gives a sentence for each segment that is served clearly worse. */
+/** Returns a sentence for each segment that is served clearly worse. */
 export function segmentWarnings({ column, goal, segments }: Segments): string[] {
   return segments.flatMap(({ name, rows, scores, worseThan }) => {
     if (!scores || worseThan === null) return []
@@ -24,7 +24,7 @@ export function segmentWarnings({ column, goal, segments }: Segments): string[] 
   })
 }
 
-/** Gives the first of those warnings in short, for a report's first page. */
+/** Returns the first of those warnings in short, for a report's first page. */
 export function summariseWeakSegment({ column, goal, segments }: Segments): string | null {
   const weak = segments.find(({ worseThan }) => worseThan !== null)
   if (!weak) return null
@@ -32,11 +32,11 @@ export function summariseWeakSegment({ column, goal, segments }: Segments): stri
   return `It does worse where ${column} is ${quoted(weak.name)}: ${here}, against ${formatMetric(goal, weak.worseThan)} elsewhere.`
 }
 
-/** Gives the sentence for when there is no such warning. */
+/** Returns the sentence for when there is no such warning. */
 export function describeEvenSegments({ segments }: Segments): string {
-  const judged = segments.filter(({ rows, scores }) => scores && rows >= FEWEST_SEGMENT_ROWS).length
+  const judged = segments.filter(({ rows, scores }) => scores && rows >= MIN_SEGMENT_ROWS).length
   if (judged < 2)
-    return `There is nothing to compare: fewer than two segments have a score on ${FEWEST_SEGMENT_ROWS} rows or more.`
+    return `There is nothing to compare: fewer than two segments have a score on ${MIN_SEGMENT_ROWS} rows or more.`
   const unjudged = segments.length - judged
   const caveat = unjudged > 0 ? `, though ${formatCount(unjudged)} could not be judged` : ''
   return `No segment is served clearly worse than the others${caveat}.`
@@ -48,7 +48,7 @@ export interface SegmentTable {
   caption: string
 }
 
-/** Gives the positive class's share of the segment, and its recall there. */
+/** Returns the positive class's share of the segment, and its recall there. */
 function positiveClassCells({ scores, rows }: Segment): string[] {
   const positive = scores?.classes[1]
   if (!positive) return ['–', '–']

@@ -22,15 +22,15 @@ export interface SettingColumn {
   label: string
   /** Its heading in an exported table. */
   name: string
-  /** Gives a model's cell, which is null where the setting does not apply. */
+  /** Returns a model's cell, which is null where the setting does not apply. */
   cellFor(model: ModelFacts): Cell
-  /** Gives the full value, where the cell only sums it up. */
+  /** Returns the full value, where the cell only sums it up. */
   detail?(model: ModelFacts): string
   /** True if the column is shown even when all the models agree on it. */
   main?: boolean
 }
 
-const MOST_TRANSFORMS_LISTED = 3
+const MAX_TRANSFORMS_LISTED = 3
 
 const yesOrNo = (yes: boolean): string => (yes ? 'yes' : 'no')
 
@@ -68,7 +68,7 @@ const linesOfTransforms = ({ settings, features }: ModelFacts): string[] =>
 function summariseTransforms(model: ModelFacts): string | null {
   const lines = linesOfTransforms(model)
   if (lines.length === 0) return null
-  const listed = lines.slice(0, MOST_TRANSFORMS_LISTED)
+  const listed = lines.slice(0, MAX_TRANSFORMS_LISTED)
   if (lines.length > listed.length) listed.push(`and ${lines.length - listed.length} more`)
   return listed.join('; ')
 }

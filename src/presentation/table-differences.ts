@@ -3,7 +3,7 @@ import { counted, formatCount, quoted, quotedList } from '#core/phrases'
 import type { ColumnDifference, TableDifferences } from '#core/table/differences'
 import type { Cell, ColumnType } from '#core/table/table'
 
-const MOST_COLUMNS_DESCRIBED = 8
+const MAX_COLUMNS_DESCRIBED = 8
 
 const TYPE_WORDS: Record<ColumnType, string> = {
   number: 'numbers',
@@ -21,8 +21,8 @@ export function describeTableDifferences(differences: TableDifferences): string[
     )
   if (removedColumns.length > 0) sentences.push(`The dataset would lose ${namedColumns(removedColumns)}.`)
   if (addedColumns.length > 0) sentences.push(`The dataset would gain ${namedColumns(addedColumns)}.`)
-  sentences.push(...changedColumns.slice(0, MOST_COLUMNS_DESCRIBED).map(describeColumnDifference))
-  const undescribed = changedColumns.length - MOST_COLUMNS_DESCRIBED
+  sentences.push(...changedColumns.slice(0, MAX_COLUMNS_DESCRIBED).map(describeColumnDifference))
+  const undescribed = changedColumns.length - MAX_COLUMNS_DESCRIBED
   if (undescribed > 0) sentences.push(`${counted(undescribed, 'more column')} would change too.`)
   return sentences
 }

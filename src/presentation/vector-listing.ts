@@ -10,7 +10,7 @@ import { needsTarget } from '#core/tasks/by-task'
 import type { Work } from '#core/work'
 import { numberColumn, type VectorTable } from './vector-table'
 
-const MOST_SUSPECTS = 5
+const MAX_SUSPECTS = 5
 const CELLS_PER_BATCH = 100_000
 
 export const vectorQuerySchema = z.object({
@@ -78,12 +78,12 @@ export async function listVectors(
     lines,
     rows: lines.map((line) => rows[line]),
     total: rows.length,
-    suspects: Array.from(wrongLines.subarray(0, MOST_SUSPECTS), (line) => rows[line]),
+    suspects: Array.from(wrongLines.subarray(0, MAX_SUSPECTS), (line) => rows[line]),
     rowCount: table.rowCount
   }
 }
 
-/** Gives a line's cells, from `firstColumn` up to but not including `endColumn`. */
+/** Returns a line's cells, from `firstColumn` up to but not including `endColumn`. */
 export function vectorCells(
   { fitColumns, dataColumns, rows }: VectorTable,
   line: number,

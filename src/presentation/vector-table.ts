@@ -43,7 +43,7 @@ export function numberColumn(name: string, values: Float64Array): NumberColumn {
   return { name, type: 'number', values }
 }
 
-/** Gives each entry's yᵢ. That is its coefficient's sign, except on a basis, where either class can have either sign. */
+/** Returns each entry's yᵢ. That is its coefficient's sign, except on a basis, where either class can have either sign. */
 function entrySigns(
   { model, table }: ModelWithTable,
   { vectors, machines, places }: VectorScores

@@ -48,7 +48,7 @@ function describeLead(test: PairedTest, leader: 0 | 1): string {
   return `${modelLetters[leader]} is ahead by ${formatDifference(metric, difference)}: ${metricName} ${figures}.`
 }
 
-/** Gives the interval of the leader's advantage, as a sentence that follows another. It is empty if that has no width. */
+/** Returns the interval of the leader's advantage, as a sentence that follows another. It is empty if that has no width. */
 function describeUncertainty(test: PairedTest, leader: 0 | 1): string {
   const { metric, interval } = test
   // The test's difference is the first model's metric less the second's.

@@ -4,9 +4,9 @@ import { formatCount, listed } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
 import type { TaskName } from '#core/tasks/by-task'
 import { improvementIn, metricInWords } from '#core/tasks/metrics'
-import { MOST_TREE_TERMS } from '#core/yardsticks/term-columns'
+import { MAX_TREE_TERMS } from '#core/yardsticks/term-columns'
 import {
-  MOST_YARDSTICK_ROWS,
+  MAX_YARDSTICK_ROWS,
   type Yardstick,
   type YardstickName,
   yardstickNames,
@@ -134,13 +134,13 @@ export function describeYardstickInputs(
   evaluation: Evaluation
 ): string {
   const inputs =
-    trainingRows > MOST_YARDSTICK_ROWS
-      ? `the same columns, and at most ${formatCount(MOST_YARDSTICK_ROWS)} of the same rows`
+    trainingRows > MAX_YARDSTICK_ROWS
+      ? `the same columns, and at most ${formatCount(MAX_YARDSTICK_ROWS)} of the same rows`
       : 'the same rows and columns'
   const sentences = [`Both other methods learnt from ${inputs}, and were lightly tuned.`]
   if (features.some(({ type }) => type === 'text'))
     sentences.push(
-      `The trees used only the most useful terms of each text, up to ${formatCount(MOST_TREE_TERMS)}.`
+      `The trees used only the most useful terms of each text, up to ${formatCount(MAX_TREE_TERMS)}.`
     )
   if (evaluation.estimate === 'optimistic')
     sentences.push(

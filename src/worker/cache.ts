@@ -28,7 +28,7 @@ export class Cache {
     return [...this.entries.keys()]
   }
 
-  /** Gives the size of the largest entry, in bytes. */
+  /** Returns the size of the largest entry, in bytes. */
   largest(): number {
     return Math.max(0, ...this.sizes())
   }

@@ -20,12 +20,12 @@ import { storeBlob } from './store-blob'
 const MEGABYTE = 2 ** 20
 /** The cache may take this share of the machine's memory, up to a limit. */
 const CACHE_SHARE = 1 / 32
-const MOST_CACHE_BYTES = 512 * MEGABYTE
+const MAX_CACHE_BYTES = 512 * MEGABYTE
 /** Every model counts for at least this much, which bounds how many tiny drafts stay in the cache. */
 const MODEL_OVERHEAD_BYTES = 8 * MEGABYTE
 const STRING_OVERHEAD_BYTES = 32
 
-export const cache = new Cache(Math.min(CACHE_SHARE * totalmem(), MOST_CACHE_BYTES))
+export const cache = new Cache(Math.min(CACHE_SHARE * totalmem(), MAX_CACHE_BYTES))
 const engine = createEngine()
 let library: LibraryReader | undefined
 

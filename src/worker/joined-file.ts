@@ -8,7 +8,7 @@ import { bytesSource, type Source } from '#files/read/bytes/source'
 
 const CELLS_AT_ONCE = 50_000
 /** The read options take at most this many markers for a column. */
-const MOST_MARKERS = 100
+const MAX_MARKERS = 100
 
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)/
 /** These replace a match of `ISO_DATE`. */
@@ -33,7 +33,7 @@ function choicesToReadBack(column: Column): ColumnChoices {
   if (hasLevels(column)) {
     choices.mergeLevels = false
     const markerLikeLevels = column.levels.filter((level) => isMissingAmongValues(level))
-    if (markerLikeLevels.length > 0) choices.notGaps = markerLikeLevels.slice(0, MOST_MARKERS)
+    if (markerLikeLevels.length > 0) choices.notGaps = markerLikeLevels.slice(0, MAX_MARKERS)
   } else if (column.type === 'date') {
     choices.dateOrder = column.dateOrder ?? 'ymd'
   } else {

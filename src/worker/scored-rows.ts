@@ -45,7 +45,7 @@ async function datasetRows(context: JobContext, versionId: number): Promise<RowS
   return { source, rows, options: { keepLongRows: false, ...options } }
 }
 
-/** Gives the model's own rows of one test set, with the predictions of fits that had not seen them. */
+/** Returns the model's own rows of one test set, with the predictions of fits that had not seen them. */
 async function testedRows(context: JobContext, modelId: number, testSet: TestSet): Promise<RowSource> {
   const { versionId } = context.library.models.get(modelId)
   const evaluator = await storedEvaluator(context, modelId, { foldsAsked: true })

@@ -1,7 +1,7 @@
 import { CHUNK_BYTES } from '#library/blobs'
 import { askMain } from './main-link'
 
-const MOST_IN_FLIGHT = 4
+const MAX_IN_FLIGHT = 4
 
 /**
  * Sends bytes to main, chunk by chunk, and gives the blob's id. The next chunks are made while main
@@ -15,7 +15,7 @@ export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uin
   const inFlight: Promise<void>[] = []
 
   const flush = async (): Promise<void> => {
-    if (inFlight.length >= MOST_IN_FLIGHT) await inFlight.shift()
+    if (inFlight.length >= MAX_IN_FLIGHT) await inFlight.shift()
     // A message carries all of a view's buffer, so a short chunk is cut to size.
     const bytes = filledBytes < CHUNK_BYTES ? chunk.slice(0, filledBytes) : chunk
     const writing = askMain('appendChunk', blob, chunkCount, bytes)

@@ -49,7 +49,7 @@ export function storedYardsticks(context: JobContext, modelId: number): Promise<
 }
 
 /**
- * Gives the assessment that goes with an exported model. It has the scores, the yardsticks if the user has asked for
+ * Returns the assessment that goes with an exported model. It has the scores, the yardsticks if the user has asked for
  * them before, and the worth if the model has stakes and its folds are not deferred.
  */
 export async function storedAssessment(context: JobContext, modelId: number): Promise<SavedAssessment> {

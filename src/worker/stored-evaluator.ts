@@ -44,7 +44,7 @@ export async function storedEvaluator(
   return new StoredEvaluator(context, modelId, await loadModelAndTable(context, modelId), foldsAsked)
 }
 
-/** Gives null in place of the failure FOLDS_DEFERRED, for a caller that can do without the folds. */
+/** Returns null in place of the failure FOLDS_DEFERRED, for a caller that can do without the folds. */
 export async function unlessDeferred<Value>(needingFolds: Promise<Value>): Promise<Value | null> {
   try {
     return await needingFolds

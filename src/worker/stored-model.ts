@@ -37,7 +37,7 @@ export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   return current.rowCount === rowCount && current.fileBlob === fileBlob
 }
 
-/** Gives a model's stored result of this kind, or else computes and stores it. What a stop has cut short is not stored. */
+/** Returns a model's stored result of this kind, or else computes and stores it. What a stop has cut short is not stored. */
 export async function storedResult<Kind extends keyof Results>(
   context: JobContext,
   modelId: number,

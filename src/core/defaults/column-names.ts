@@ -13,7 +13,7 @@ export const SUBJECT_NAME =
 export const CODE_NAME =
   /(^| )(zip|zipcode|postcode|postal|plz|cep|fips|naics|sic|mcc|sku|code|id)( code| \d)?$/
 
-/** Gives a name as words in lower case, so that "PatientID" and "patient_id" are both "patient id". */
+/** Returns a name as words in lower case, so that "PatientID" and "patient_id" are both "patient id". */
 export function wordsOf(name: string): string {
   return name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
@@ -22,7 +22,7 @@ export function wordsOf(name: string): string {
     .trim()
 }
 
-/** Gives a pattern that matches any of these whole words. They are separated by white space, and each may be a pattern itself. */
+/** Returns a pattern that matches any of these whole words. They are separated by white space, and each may be a pattern itself. */
 export function anyWord(words: string): RegExp {
   const alternatives = words.trim().split(/\s+/).join('|')
   return new RegExp(`(^| )(${alternatives})( |$)`)

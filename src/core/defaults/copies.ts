@@ -8,10 +8,10 @@ import { allRows, type Column } from '../table/table'
 const NOTABLE_SHARE = 0.02
 /** Equal rows must be this many times as frequent as chance would make them. */
 const TIMES_CHANCE = 3
-const LEAST_REPEATED_RECORDS = 3
-const MOST_DISTINCT_ROWS = 20_000
+const MIN_REPEATED_RECORDS = 3
+const MAX_DISTINCT_ROWS = 20_000
 /** Two rows that agree in more columns than this do not do so by chance. */
-const MOST_COLUMNS_TESTED = 200
+const MAX_COLUMNS_TESTED = 200
 
 function countEqualPairs(keys: Int32Array): number {
   const sorted = keys.toSorted()
@@ -29,7 +29,7 @@ function countEqualPairs(keys: Int32Array): number {
  * judged from near misses: the pairs that match in all columns but one, times the odds of a match in that one.
  */
 function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): number {
-  const rows = distinctRows.subarray(0, MOST_DISTINCT_ROWS)
+  const rows = distinctRows.subarray(0, MAX_DISTINCT_ROWS)
   const allPairs = (rows.length * (rows.length - 1)) / 2
   // A row's key is the sum of its cells' keys, so that one column can be taken out of it again.
   const keysByColumn = columns.map((column, index) =>
@@ -56,13 +56,13 @@ export function countCopies(columns: Column[], rowCount: number): number {
   const sorted = keys.toSorted()
   // A record counts once however often it recurs, so that a mass of all-zero rows is not taken for copies.
   const repeated = new Set(sorted.filter((key, at) => key === sorted[at - 1]))
-  if (repeated.size < Math.max(LEAST_REPEATED_RECORDS, (NOTABLE_SHARE * rowCount) / 2)) return 0
+  if (repeated.size < Math.max(MIN_REPEATED_RECORDS, (NOTABLE_SHARE * rowCount) / 2)) return 0
 
   const firstRows = new Map<number, number>()
   for (let row = 0; row < keys.length; row++) {
     if (!firstRows.has(keys[row])) firstRows.set(keys[row], row)
   }
   const distinctRows = Int32Array.from(firstRows.values())
-  const byChance = columns.length > MOST_COLUMNS_TESTED ? 0 : estimateChanceMatches(columns, distinctRows)
+  const byChance = columns.length > MAX_COLUMNS_TESTED ? 0 : estimateChanceMatches(columns, distinctRows)
   return repeated.size > TIMES_CHANCE * byChance ? rowCount - distinctRows.length : 0
 }

@@ -19,7 +19,7 @@ export const DAYS_IN_A_YEAR = 365.25
 /** A drift is sought by dividing the rows into this many periods. */
 const PERIODS = 16
 /** Over a shorter span, a yearly pattern cannot be told from a drift. */
-const LEAST_DAYS_FOR_MONTHS = 1.5 * DAYS_IN_A_YEAR
+const MIN_DAYS_FOR_MONTHS = 1.5 * DAYS_IN_A_YEAR
 
 /** The distance from the first time to the last. Missing ones are ignored. */
 export function spanOf(times: Float64Array): number {
@@ -58,7 +58,7 @@ export function transformsForDate(column: DateColumn, sample: TrainingSample): T
   const kinds: TransformKind[] = []
   if (targetDrifts(column, sample)) kinds.push('trend')
   if (explains('weekday', withinPeriods)) kinds.push('weekday')
-  if (spanOf(days) > LEAST_DAYS_FOR_MONTHS && explains('month', withinYears)) kinds.push('month')
+  if (spanOf(days) > MIN_DAYS_FOR_MONTHS && explains('month', withinYears)) kinds.push('month')
   if (column.hasTime && explains('hour', withinPeriods)) kinds.push('hour')
   return kinds
 }

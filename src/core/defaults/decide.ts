@@ -42,7 +42,7 @@ const UNEVEN_SHARE = 0.86
 /** It must also fall short of an even class by this many standard errors. */
 const UNEVEN_STANDARD_ERRORS = 3
 
-/** Gives every setting that the user left open a value. The steps are in order, and each may read what the earlier ones set. */
+/** Returns every setting that the user left open a value. The steps are in order, and each may read what the earlier ones set. */
 export function decideSettings(profile: TableProfile, choices: Choices): DecidedSettings {
   const settings = { ...defaultsFor(choices.task), ...choices }
   const state: DecisionState = { profile, choices, settings, reasons: [] }

@@ -40,7 +40,7 @@ const taskSettings: SettingName[] = [
   'classScores'
 ]
 
-/** Gives the choices with these settings left to their defaults again. */
+/** Returns the choices with these settings left to their defaults again. */
 export function reopenSettings(choices: Choices, names: SettingName[]): Choices {
   const kept = Object.entries(choices).filter(([name]) => !names.includes(name as SettingName))
   return { ...Object.fromEntries(kept), target: choices.target }

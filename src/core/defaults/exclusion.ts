@@ -14,11 +14,11 @@ const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
 const leastDistinctShare = { clearName: 0.2, doubtfulName: 0.95 }
 const ENOUGH_DISTINCT = 100_000
 /** With fewer rows, distinct values are no evidence that a column names them. */
-const LEAST_ROWS_TO_JUDGE = 10
+const MIN_ROWS_TO_JUDGE = 10
 /** A shorter run of consecutive numbers could be years or doses, unless it starts at 0 or 1. */
-const LEAST_COUNTED_ROWS = 200
+const MIN_COUNTED_ROWS = 200
 /** Row numbers may have holes, where rows were deleted. They span at most this many times the rows. */
-const MOST_SPAN_PER_ROW = 4
+const MAX_SPAN_PER_ROW = 4
 
 interface ValueCounts {
   /** How many cells are not missing. */
@@ -48,7 +48,7 @@ export function holdsWholeNumbers(column: Column): boolean {
 
 function isIdentifier(table: Table, column: Column): boolean {
   if (column.identifier) return true
-  if (table.rowCount < LEAST_ROWS_TO_JUDGE || column.type === 'date') return false
+  if (table.rowCount < MIN_ROWS_TO_JUDGE || column.type === 'date') return false
   return isNamedAsIdentifier(table, column) || holdsRowNumbers(table, column)
 }
 
@@ -58,7 +58,7 @@ function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
   if (!isClearName && !DOUBTFUL_NAME.test(words)) return false
   if (!hasLevels(column) && !holdsWholeNumbers(column)) return false
   const share = isClearName ? leastDistinctShare.clearName : leastDistinctShare.doubtfulName
-  const enough = Math.max(LEAST_ROWS_TO_JUDGE, Math.min(share * rowCount, ENOUGH_DISTINCT))
+  const enough = Math.max(MIN_ROWS_TO_JUDGE, Math.min(share * rowCount, ENOUGH_DISTINCT))
   return countValues(column, enough).distinct >= enough
 }
 
@@ -78,7 +78,7 @@ function holdsRowNumbers({ columns, rowCount }: Table, column: Column): boolean 
   }
   const span = max - min + 1
   const isFullCount = span === rowCount && (min === 0 || min === 1)
-  const isDense = rowCount >= LEAST_COUNTED_ROWS && span >= rowCount && span <= MOST_SPAN_PER_ROW * rowCount
+  const isDense = rowCount >= MIN_COUNTED_ROWS && span >= rowCount && span <= MAX_SPAN_PER_ROW * rowCount
   if (!isFullCount && !isDense) return false
   const seen = new Uint8Array(span)
   for (const value of values) {

@@ -1,7 +1,7 @@
 // One-way analysis of variance: how far the rows that share a value are alike in something else.
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
-import { groupByLevel, groupByQuantile, MOST_GROUPS } from '../relevance/grouping'
+import { groupByLevel, groupByQuantile, MAX_GROUPS } from '../relevance/grouping'
 import { type Column, hasLevels, isMissing } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { refuseWithoutTarget, type Target } from '../tasks/target'
@@ -27,8 +27,8 @@ export interface GroupEffects {
 }
 
 const NO_EFFECTS: GroupEffects = { likeness: 0, zScore: 0, jumpZScore: 0, roughness: 0 }
-const MOST_INDICATORS = 12
-const LEAST_RESIDUAL_FREEDOM = 5
+const MAX_INDICATORS = 12
+const MIN_RESIDUAL_FREEDOM = 5
 const NORMAL_KURTOSIS = 3
 
 /** A test must reach this many standard errors. Many columns are tested, and a rare class makes the tails heavy. */
@@ -58,17 +58,17 @@ export function groupsByBand(column: Column, rows: Int32Array, bands: number): G
   const fineGroups = new Uint16Array(rows.length)
   if (hasLevels(column)) groupByLevel(column, rows, fineGroups)
   else groupByQuantile(column, rows, fineGroups)
-  const groupsPerBand = hasLevels(column) ? 1 : MOST_GROUPS / bands
+  const groupsPerBand = hasLevels(column) ? 1 : MAX_GROUPS / bands
   return groupsByKey(tabulate(rows.length, (at) => Math.floor(fineGroups[at] / groupsPerBand)))
 }
 
-/** Gives an array of 0s and 1s for each of the commonest codes. With two codes, one array says it all. */
+/** Returns an array of 0s and 1s for each of the commonest codes. With two codes, one array says it all. */
 function indicatorsOf(codes: Float64Array): Series {
   const counts = new Map<number, number>()
   for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1)
   const commonest = [...counts].sort(([codeA, countA], [codeB, countB]) => countB - countA || codeA - codeB)
   return commonest
-    .slice(0, counts.size === 2 ? 1 : MOST_INDICATORS)
+    .slice(0, counts.size === 2 ? 1 : MAX_INDICATORS)
     .map(([wanted]) => codes.map((code) => (code === wanted ? 1 : 0)))
 }
 
@@ -108,7 +108,7 @@ export function groupMeans(values: Float64Array, grouping: Grouping): Float64Arr
   return means
 }
 
-/** Gives the residuals: each value less the mean of its group. */
+/** Returns the residuals: each value less the mean of its group. */
 export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
   return series.map((values) => {
     const means = groupMeans(values, grouping)
@@ -143,7 +143,7 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   const { groupOf, count } = grouping
   const sizes = groupSizes(grouping)
   const rows = sumOf(sizes)
-  if (count < 2 || rows - count < LEAST_RESIDUAL_FREEDOM) return NO_EFFECTS
+  if (count < 2 || rows - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS
 
   // These are the mean squares within the groups, between all groups, and between neighbouring groups. They are equal if the
   // groups make no difference.

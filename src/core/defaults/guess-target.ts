@@ -23,7 +23,7 @@ const DESCRIPTIVE_WORD = anyWord(`
   department branch currency month quarter weekday notes? comments? by latitude longitude lat lon lng`)
 const CLASS_NAME = /^(species|variety)$/
 const YEAR_NAME = /(^| )year$/
-const MOST_OUTCOMES = 8
+const MAX_OUTCOMES = 8
 /** A table with more plausible columns than this, of which only the first is a category, has its class first. */
 const MANY_COLUMNS = 8
 
@@ -58,12 +58,11 @@ function leadingClass(plausible: Column[]): Column[] {
 function namedAsOutcome(pattern: RegExp, plausible: Column[]): Column[] {
   return namedLike(pattern, plausible).filter(
     (column) =>
-      !TRAIT_WORD.test(wordsOf(column.name)) &&
-      countValues(column, MOST_OUTCOMES + 1).distinct <= MOST_OUTCOMES
+      !TRAIT_WORD.test(wordsOf(column.name)) && countValues(column, MAX_OUTCOMES + 1).distinct <= MAX_OUTCOMES
   )
 }
 
-/** Gives the name of the likeliest target. */
+/** Returns the name of the likeliest target. */
 export function defaultTarget(table: Table, datasetName: string): string {
   if (table.columns.length < 2) {
     throw new MarginError(

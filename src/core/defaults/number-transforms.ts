@@ -9,12 +9,12 @@ import { mistypedRows } from '../tasks/extreme-values'
 import type { TrainingSample } from './training-sample'
 import { CLEAR_Z_SCORE, groupEffects, groupsByKey, type Series } from './group-effects'
 
-const LEAST_ROWS = 60
-const LEAST_MISSING_ROWS = 10
+const MIN_ROWS = 60
+const MIN_MISSING_ROWS = 10
 /** In a very long tail, the middle four fifths of the values span less than this many standard deviations. */
 const SQUEEZED_SPAN = 1.5
 /** A logarithm must explain this many times as much of the target as the value does. */
-const LEAST_LOG_GAIN = 1.5
+const MIN_LOG_GAIN = 1.5
 
 /** The share of the target's variance that a straight line through these values explains. */
 function explainedByLine(values: Float64Array, series: Series): number {
@@ -39,14 +39,14 @@ function needsLogarithm(values: Float64Array, series: Series): boolean {
   const shareByLogarithm = explainedByLine(logarithms, series)
   // A squared correlation times the number of rows is about the square of its z-score.
   const isClear = shareByLogarithm * values.length > CLEAR_Z_SCORE ** 2
-  return isClear && shareByLogarithm > LEAST_LOG_GAIN * explainedByLine(filled, series)
+  return isClear && shareByLogarithm > MIN_LOG_GAIN * explainedByLine(filled, series)
 }
 
 /** True if the target clearly differs between the rows that have a value and those that do not. */
 function missingnessPredictsTarget(values: Float64Array, series: Series): boolean {
   const isMissing = values.map((value) => (Number.isNaN(value) ? 1 : 0))
   const missingRows = sumOf(isMissing)
-  if (Math.min(missingRows, values.length - missingRows) < LEAST_MISSING_ROWS) return false
+  if (Math.min(missingRows, values.length - missingRows) < MIN_MISSING_ROWS) return false
   return groupEffects(series, groupsByKey(isMissing)).zScore > CLEAR_Z_SCORE
 }
 
@@ -55,7 +55,7 @@ export function transformsForNumber(
   column: NumberColumn,
   { rows, targetSeries }: TrainingSample
 ): TransformKind[] {
-  if (rows.length < LEAST_ROWS) return []
+  if (rows.length < MIN_ROWS) return []
   const values = valuesAt(column.values, rows)
   const indicator: TransformKind[] = missingnessPredictsTarget(values, targetSeries) ? ['gaps'] : []
   if (mistypedRows({ name: column.name, values: column.values, rows }).length > 0)

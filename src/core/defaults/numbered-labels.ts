@@ -19,26 +19,26 @@ import {
 } from './group-effects'
 
 /** With fewer values, a kernel can give each its own effect anyway. */
-const LEAST_CODES = 10
+const MIN_CODES = 10
 /** At most this share of the rows may have a value of their own, since as many new rows will have an unknown code. */
-const MOST_UNIQUE_SHARE = 0.1
+const MAX_UNIQUE_SHARE = 0.1
 /** A column that is named like a code needs only this many values. */
-const LEAST_NAMED_CODES = 3
+const MIN_NAMED_CODES = 3
 /** From this z-score, the target differs enough between the values to tell whether it follows a curve. */
 const CURVE_Z_SCORE = 3
-const MOST_COLUMNS_TAKEN_OFF = 20
+const MAX_COLUMNS_TAKEN_OFF = 20
 const BANDS_TAKEN_OFF = 16
 
-const LEAST_SORTED_ROWS = 30
+const MIN_SORTED_ROWS = 30
 /** A sorted column says nothing about the target if this many bands of it differ by less than this z-score. */
 const SORTED_BANDS = 8
 const UNRELATED_Z_SCORE = 2
 
 /** The target, less what each of these columns explains in turn. A code's effect is then easier to see. */
 function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSample): Series {
-  const coarseColumns = columns.filter((column) => !hasLevels(column) || column.levels.length < LEAST_CODES)
+  const coarseColumns = columns.filter((column) => !hasLevels(column) || column.levels.length < MIN_CODES)
   let residuals = targetSeries
-  for (const column of coarseColumns.slice(0, MOST_COLUMNS_TAKEN_OFF)) {
+  for (const column of coarseColumns.slice(0, MAX_COLUMNS_TAKEN_OFF)) {
     residuals = withoutGroupMeans(residuals, groupsByBand(column, rows, BANDS_TAKEN_OFF))
   }
   return residuals
@@ -47,7 +47,7 @@ function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSampl
 /** True if nearly every value is met again, apart from the commonest, which in an amount or a count is often 0. */
 function valuesRecur(grouping: Grouping): boolean {
   const sizes = groupSizes(grouping).sort().subarray(0, -1)
-  return sizes.filter((size) => size === 1).length <= MOST_UNIQUE_SHARE * sumOf(sizes)
+  return sizes.filter((size) => size === 1).length <= MAX_UNIQUE_SHARE * sumOf(sizes)
 }
 
 /** True if one value has most of the rows. */
@@ -68,12 +68,12 @@ export function findCodes(sample: TrainingSample): Column[] {
     .filter(({ grouping }) => valuesRecur(grouping))
   const recurringColumns = recurring.map(({ column }) => column)
   // Each of many classes may have a narrow range of a coarse measurement to itself, which looks rough too.
-  const leastCodes = targetSeries.length > 1 ? 2 * LEAST_CODES : LEAST_CODES
+  const leastCodes = targetSeries.length > 1 ? 2 * MIN_CODES : MIN_CODES
   // The residuals are costly, and so are computed only if some column needs them.
   let residuals: Series | undefined
 
   function holdsCodes(column: Column, grouping: Grouping): boolean {
-    if (CODE_NAME.test(wordsOf(column.name))) return grouping.count >= LEAST_NAMED_CODES
+    if (CODE_NAME.test(wordsOf(column.name))) return grouping.count >= MIN_NAMED_CODES
     if (grouping.count < leastCodes || isMostlyOneValue(grouping)) return false
     const effects = groupEffects(targetSeries, grouping)
     const followsCurve = effects.zScore > CURVE_Z_SCORE && effects.roughness < ROUGHNESS_LIMIT
@@ -97,7 +97,7 @@ export function isSortedIdentifier(column: Column, sample: TrainingSample): bool
   if (column !== table.columns[0] || column.type !== 'number' || table.columns.length <= 2) return false
   const { values } = column
   const rises = values.every((value, row) => row === 0 || value > values[row - 1])
-  if (!rises || values.length < LEAST_SORTED_ROWS || !holdsWholeNumbers(column)) return false
+  if (!rises || values.length < MIN_SORTED_ROWS || !holdsWholeNumbers(column)) return false
   // A file may also be sorted by a real measurement, which says something about the target. But so do row numbers, if the
   // file is sorted by class.
   if (isSortedByClass(sample)) return true

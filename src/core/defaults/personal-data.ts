@@ -38,17 +38,17 @@ const leastShares = {
   commonNamesAmongFew: 0.6
 }
 /** A longer cell is a text that merely mentions an address. */
-const MOST_WORDS_WITH_EMAIL = 4
+const MAX_WORDS_WITH_EMAIL = 4
 /** Without a hint from the header, it takes this many cells to recognise names. Fewer than `FEW_CELLS` must be clearer. */
-const LEAST_CELLS = 3
+const MIN_CELLS = 3
 const FEW_CELLS = 10
 
-const LEAST_PHONE_DIGITS = 7
+const MIN_PHONE_DIGITS = 7
 /** Without a hint from the header or from punctuation, a shorter run of digits is more likely a product's code. */
-const LEAST_BARE_PHONE_DIGITS = 10
-const MOST_PHONE_DIGITS = 20
-const SMALLEST_PHONE_NUMBER = 10 ** (LEAST_PHONE_DIGITS - 1)
-const LEAST_DISTINCT_PHONES = 20
+const MIN_BARE_PHONE_DIGITS = 10
+const MAX_PHONE_DIGITS = 20
+const SMALLEST_PHONE_NUMBER = 10 ** (MIN_PHONE_DIGITS - 1)
+const MIN_DISTINCT_PHONES = 20
 /** If this share of some long numbers end in 0, they are rounded amounts. */
 const ROUNDED_SHARE = 0.3
 /** A Unix time has this many digits, in seconds or in milliseconds. */
@@ -76,15 +76,15 @@ function shareOf<Cell>(cells: Cell[], test: (cell: Cell) => boolean): number {
 }
 
 function isEmailAddress(cell: string): boolean {
-  return EMAIL.test(cell) && cell.split(' ').length <= MOST_WORDS_WITH_EMAIL
+  return EMAIL.test(cell) && cell.split(' ').length <= MAX_WORDS_WITH_EMAIL
 }
 
 function isPhoneNumber(cell: string, hasPhoneHeader: boolean): boolean {
   if (!PHONE_CHARACTERS.test(cell) || DATE_LAYOUT.test(cell)) return false
   const digits = cell.replace(/\D/g, '').length
   const hasPunctuation = /\D/.test(cell)
-  const leastDigits = hasPhoneHeader || hasPunctuation ? LEAST_PHONE_DIGITS : LEAST_BARE_PHONE_DIGITS
-  if (digits < leastDigits || digits > MOST_PHONE_DIGITS) return false
+  const leastDigits = hasPhoneHeader || hasPunctuation ? MIN_PHONE_DIGITS : MIN_BARE_PHONE_DIGITS
+  if (digits < leastDigits || digits > MAX_PHONE_DIGITS) return false
   return hasPhoneHeader || PHONE_LAYOUT.test(cell)
 }
 
@@ -99,9 +99,9 @@ function holdsPhoneDigits({ name, values }: NumberColumn): boolean {
   const areUnixTimes =
     UNIX_TIME_DIGITS.includes(digits) && cells.every((value) => String(value).startsWith('1'))
   return (
-    digits >= LEAST_BARE_PHONE_DIGITS &&
+    digits >= MIN_BARE_PHONE_DIGITS &&
     !areUnixTimes &&
-    new Set(cells).size >= LEAST_DISTINCT_PHONES &&
+    new Set(cells).size >= MIN_DISTINCT_PHONES &&
     cells.every((value) => String(value).length === digits) &&
     shareOf(cells, (value) => value % 10 === 0) < ROUNDED_SHARE
   )
@@ -112,7 +112,7 @@ function arePeoplesNames(cells: string[], header: string): boolean {
   if (PERSON_HEADER.test(header)) return true
   const commonShare = shareOf(cells, holdsCommonName)
   if (LIKELY_PERSON_HEADER.test(header)) return commonShare >= leastShares.commonNamesUnderHint
-  if (cells.length < LEAST_CELLS) return false
+  if (cells.length < MIN_CELLS) return false
   return commonShare >= (cells.length < FEW_CELLS ? leastShares.commonNamesAmongFew : leastShares.commonNames)
 }
 

@@ -4,9 +4,9 @@ import { meanAndDeviation } from '../numeric/statistics'
 import type { LevelColumn } from '../table/table'
 import type { TrainingSample } from './training-sample'
 
-const MOST_TEXTS = 3000
+const MAX_TEXTS = 3000
 const LONGEST_TEXT = 1000
-const LEAST_TEXTS_WITH_WORD = 5
+const MIN_TEXTS_WITH_WORD = 5
 /** Thousands of words are tested, so a single one must stand out by this many standard errors. */
 const STRONG_Z_SCORE = 4.5
 /** Many words that each reach this are evidence too. Chance lets about one word in 80 reach it. */
@@ -17,7 +17,7 @@ const CHANCE_WORDS = 3
 
 /** Gives, for each word that several texts have, the positions of those texts among the rows. */
 function positionsOfFrequentWords({ codes, levels }: LevelColumn, rows: Int32Array): number[][] {
-  const stride = Math.ceil(rows.length / MOST_TEXTS)
+  const stride = Math.ceil(rows.length / MAX_TEXTS)
   const positionsByWord = new Map<string, number[]>()
   for (let position = 0; position < rows.length; position += stride) {
     const text = levels[codes[rows[position]]] ?? ''
@@ -27,7 +27,7 @@ function positionsOfFrequentWords({ codes, levels }: LevelColumn, rows: Int32Arr
       positionsByWord.set(word, positions)
     }
   }
-  return [...positionsByWord.values()].filter(({ length }) => length >= LEAST_TEXTS_WITH_WORD)
+  return [...positionsByWord.values()].filter(({ length }) => length >= MIN_TEXTS_WITH_WORD)
 }
 
 /** True if the target clearly differs between texts with and without certain words. */

@@ -10,16 +10,16 @@ import { exclusionOf } from './exclusion'
 import { groupMeans, type Grouping, groupsByValue, groupSizes, seriesOfColumn } from './group-effects'
 
 const CLASS_WORD = anyWord('labels? class(es)? digit type code category cluster')
-const LEAST_GRADES = 4
+const MIN_GRADES = 4
 /** A count's last few values are rare and may be far apart, so the grades may span this many times their number. */
-const MOST_SPAN_PER_GRADE = 2
-const MOST_ROWS = 5000
-const MOST_COLUMNS = 50
-const LEAST_SUBJECTS_PER_GRADE = 5
+const MAX_SPAN_PER_GRADE = 2
+const MAX_ROWS = 5000
+const MAX_COLUMNS = 50
+const MIN_SUBJECTS_PER_GRADE = 5
 /** The features clearly differ between the grades if they do so by this many standard errors. */
 const CLEAR_DIFFERENCE = 5
 /** The grades are in order if a straight line through them explains more than this share of those differences. */
-const LEAST_LINEAR_SHARE = 0.55
+const MIN_LINEAR_SHARE = 0.55
 
 /** The shares of a feature's variance that lie between the grades, and along a straight line through them, less what chance gives. */
 function explainedShares(values: Float64Array, grades: Grouping): { between: number; linear: number } {
@@ -60,7 +60,7 @@ function independentRows(columns: Column[], target: Column, rows: Int32Array): I
   let fewest = rows
   for (const column of columns) {
     const firstRows = firstRowOfEachValue(column, rows, grades)
-    const areSubjects = firstRows && firstRows.length >= LEAST_SUBJECTS_PER_GRADE * grades.count
+    const areSubjects = firstRows && firstRows.length >= MIN_SUBJECTS_PER_GRADE * grades.count
     if (areSubjects && firstRows.length < fewest.length) fewest = firstRows
   }
   return fewest
@@ -69,9 +69,9 @@ function independentRows(columns: Column[], target: Column, rows: Int32Array): I
 /** False only if the features clearly differ between the grades, and yet do not mostly rise or fall with them. */
 function featuresFollowOrder(table: Table, target: Column): boolean {
   const knownRows = allRows(table.rowCount).filter((row) => !isMissing(target, row))
-  const stride = Math.ceil(table.columns.length / MOST_COLUMNS)
+  const stride = Math.ceil(table.columns.length / MAX_COLUMNS)
   const others = table.columns.filter((column, index) => index % stride === 0 && column !== target)
-  const rows = independentRows(others, target, sampleRows(knownRows, MOST_ROWS, seededRandom(0, 'rating')))
+  const rows = independentRows(others, target, sampleRows(knownRows, MAX_ROWS, seededRandom(0, 'rating')))
   const grades = groupsByValue(target, rows)
   const shares = others
     .filter((column) => !exclusionOf(table, column))
@@ -80,7 +80,7 @@ function featuresFollowOrder(table: Table, target: Column): boolean {
   const between = sumOf(shares.map((share) => share.between))
   const linear = sumOf(shares.map((share) => share.linear))
   const standardError = Math.sqrt(2 * (grades.count - 1) * shares.length) / rows.length
-  return between < CLEAR_DIFFERENCE * standardError || linear > LEAST_LINEAR_SHARE * between
+  return between < CLEAR_DIFFERENCE * standardError || linear > MIN_LINEAR_SHARE * between
 }
 
 /** True for a few whole numbers with hardly a hole between them, such as 0 to 8, whose order means something. */
@@ -88,6 +88,6 @@ export function isRating(table: Table, column: Column): boolean {
   if (column.type !== 'number' || !hasClasses({ task: naturalTask(column) })) return false
   const grades = [...new Set(column.values)].filter((grade) => !Number.isNaN(grade))
   const span = Math.max(...grades) - Math.min(...grades)
-  if (grades.length < LEAST_GRADES || span > MOST_SPAN_PER_GRADE * grades.length) return false
+  if (grades.length < MIN_GRADES || span > MAX_SPAN_PER_GRADE * grades.length) return false
   return !CLASS_WORD.test(wordsOf(column.name)) && featuresFollowOrder(table, column)
 }

@@ -36,18 +36,18 @@ const requirements = {
   unhinted: { groups: 20, targetZScore: CLEAR_Z_SCORE }
 }
 /** Fewer groups than required, down to this many, are subjects if each has one outcome and features that nearly repeat. */
-const FEWEST_GROUPS = 6
+const MIN_GROUPS = 6
 /** With fewer groups than this for each class, the groups are more likely the classes under other names. */
-const LEAST_GROUPS_PER_CLASS = 3
+const MIN_GROUPS_PER_CLASS = 3
 /** This many of the sample's rows must repeat an earlier row's value. */
-const LEAST_REPEATS = 20
+const MIN_REPEATS = 20
 /** This share of the table's rows must share their value with another row. */
 const leastRepeatedShare = { labels: 0.1, possibleMeasurements: 0.6 }
 /** Groups of this many rows, on average, are large. */
 const LARGE_GROUP = 10
-const MOST_FEATURES_COMPARED = 20
+const MAX_FEATURES_COMPARED = 20
 
-const LEAST_TARGET_LIKENESS = 0.1
+const MIN_TARGET_LIKENESS = 0.1
 /** From this likeness in the target, each group has one outcome. */
 const oneTargetLikeness = { classes: 0.9, numbers: 0.9999 }
 /** The likeness in the features that makes small groups subjects. */
@@ -60,9 +60,9 @@ const FIXED_TRAIT_LIKENESS = 0.999_999
 const LIKENESS_STEPS = 20
 
 /** A group's rows follow one another if this share of the repeats are adjacent. */
-const LEAST_ADJACENT_SHARE = 0.8
+const MIN_ADJACENT_SHARE = 0.8
 /** Groups have the same size if their sizes vary by less than this share of what rows drawn one by one would give. */
-const MOST_SIZE_VARIANCE = 0.3
+const MAX_SIZE_VARIANCE = 0.3
 
 /** How a column's groups lie in the whole table. */
 interface Layout {
@@ -80,10 +80,10 @@ function layoutOf(column: Column, rowCount: number): Layout {
   const sizes = groupSizes(grouping)
   const rows = sumOf(sizes)
   const adjacentRepeats = groupOf.filter((group, row) => group >= 0 && group === groupOf[row - 1]).length
-  const areAdjacent = adjacentRepeats > LEAST_ADJACENT_SHARE * (rows - count)
+  const areAdjacent = adjacentRepeats > MIN_ADJACENT_SHARE * (rows - count)
   const { mean, deviation } = meanAndDeviation(sizes)
   // Drawn one by one, the sizes would have a variance of about the number of repeats in a group, or more.
-  const haveSameSize = deviation ** 2 < MOST_SIZE_VARIANCE * (mean - 1)
+  const haveSameSize = deviation ** 2 < MAX_SIZE_VARIANCE * (mean - 1)
   return {
     count,
     meanSize: mean,
@@ -99,7 +99,7 @@ function featureEffects(
   { features, rows }: TrainingSample
 ): GroupEffects[] {
   const others = features.filter((other) => other !== column)
-  const stride = Math.ceil(others.length / MOST_FEATURES_COMPARED)
+  const stride = Math.ceil(others.length / MAX_FEATURES_COMPARED)
   return others
     .filter((_, index) => index % stride === 0)
     .map((other) => groupEffects(seriesOfColumn(other, rows), grouping))
@@ -107,7 +107,7 @@ function featureEffects(
 
 function canBeFewSubjects({ count }: Grouping, target: Target): boolean {
   const classCount = hasClasses(target) ? target.classes.length : 0
-  return count >= Math.max(FEWEST_GROUPS, LEAST_GROUPS_PER_CLASS * classCount)
+  return count >= Math.max(MIN_GROUPS, MIN_GROUPS_PER_CLASS * classCount)
 }
 
 function hasOneTargetEach({ likeness }: GroupEffects, target: Target): boolean {
@@ -141,13 +141,13 @@ function behavesLikeLabels(inTarget: GroupEffects, inFeatures: GroupEffects[]): 
   return isRough(inTarget) || inFeatures.filter(isRough).length > inFeatures.length / 2
 }
 
-/** Gives the subjects that a column names, with their likeness in the target, or null. The cheaper tests come first. */
+/** Returns the subjects that a column names, with their likeness in the target, or null. The cheaper tests come first. */
 function testForSubjects(
   column: Column,
   sample: TrainingSample
 ): { subjects: Subjects; likeness: number } | null {
   const { table, target, rows, targetSeries } = sample
-  if (hasLevels(column) && column.levels.length < FEWEST_GROUPS) return null
+  if (hasLevels(column) && column.levels.length < MIN_GROUPS) return null
   const isHinted = namesSubject(column.name)
   const required = isHinted ? requirements.hinted : requirements.unhinted
   const couldBeMeasurement = !hasLevels(column) && !isHinted
@@ -156,11 +156,11 @@ function testForSubjects(
   const grouping = groupsByValue(column, rows)
   const areFew = grouping.count < required.groups
   if (areFew && (couldBeMeasurement || !canBeFewSubjects(grouping, target))) return null
-  if (sumOf(groupSizes(grouping)) - grouping.count < LEAST_REPEATS) return null
+  if (sumOf(groupSizes(grouping)) - grouping.count < MIN_REPEATS) return null
 
   // A group's rows must be alike in the target, or a random split would do no harm.
   const inTarget = groupEffects(targetSeries, grouping)
-  if (inTarget.zScore < required.targetZScore || inTarget.likeness < LEAST_TARGET_LIKENESS) return null
+  if (inTarget.zScore < required.targetZScore || inTarget.likeness < MIN_TARGET_LIKENESS) return null
 
   // The column must not be a measurement.
   const inFeatures = featureEffects(column, grouping, sample)

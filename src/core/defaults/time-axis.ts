@@ -37,24 +37,24 @@ const TIME_NAME =
 /** This matches a year, or a month or a day that is written like 202403 or 20240328. */
 const WRITTEN_TIME = /^(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])?)?$/
 
-const LEAST_ROWS = 60
-const LEAST_DATED_SHARE = 0.9
-const LEAST_DISTINCT_DATES = 12
-const LEAST_WRITTEN_TIMES = 8
+const MIN_ROWS = 60
+const MIN_DATED_SHARE = 0.9
+const MIN_DISTINCT_DATES = 12
+const MIN_WRITTEN_TIMES = 8
 /** A counter of periods must have more values than a year has weeks, so that it cannot be a part of a date. */
-const LEAST_PERIODS = 54
+const MIN_PERIODS = 54
 /** Irregular dates over a longer span are a trait of each row, such as a date of birth. */
 const LONGEST_RECORD_DAYS = 25 * DAYS_IN_A_YEAR
 
 /** Times are in order if at most this share of the steps from row to row go the wrong way. */
-const MOST_REVERSALS = 0.1
+const MAX_REVERSALS = 0.1
 /** They are roughly in order if the mean step is under this many standard deviations. In random order it is more than 1. */
-const MOST_MEAN_STEP = 0.2
+const MAX_MEAN_STEP = 0.2
 /** In a regular calendar, steps and group sizes differ from their medians by at most this share. */
 const CALENDAR_TOLERANCE = 0.12
 /** Working days leave one step in five longer than the rest, so not all steps need be regular. */
-const LEAST_REGULAR_STEPS = 0.75
-const LEAST_REGULAR_SIZES = 0.8
+const MIN_REGULAR_STEPS = 0.75
+const MIN_REGULAR_SIZES = 0.8
 /** The classes are checked with this share of the rows held out, whatever the user's share is. */
 const TRIAL_HOLDOUT = 0.2
 
@@ -76,9 +76,9 @@ function isInOrder(times: Float64Array): boolean {
     if (times[at] > times[at - 1]) rises++
     else if (times[at] < times[at - 1]) falls++
   }
-  if (Math.min(rises, falls) <= MOST_REVERSALS * (rises + falls)) return true
+  if (Math.min(rises, falls) <= MAX_REVERSALS * (rises + falls)) return true
   const steps = times.subarray(1).map((time, at) => Math.abs(time - times[at]))
-  return meanOf(steps) < MOST_MEAN_STEP * meanAndDeviation(times).deviation
+  return meanOf(steps) < MAX_MEAN_STEP * meanAndDeviation(times).deviation
 }
 
 function shareNearMedian(values: Float64Array): number {
@@ -95,7 +95,7 @@ function fillsCalendar(column: ValueColumn, rowCount: number): boolean {
     .sort()
   const steps = distinct.subarray(1).map((time, at) => time - distinct[at])
   const sizes = groupSizes(groupsByValue(column, allRows(rowCount)))
-  return shareNearMedian(steps) >= LEAST_REGULAR_STEPS && shareNearMedian(sizes) >= LEAST_REGULAR_SIZES
+  return shareNearMedian(steps) >= MIN_REGULAR_STEPS && shareNearMedian(sizes) >= MIN_REGULAR_SIZES
 }
 
 /** True if the latest rows can be tested: they have more than one class, and mostly classes that the earlier rows have. */
@@ -147,10 +147,10 @@ function isPeriodCounter(column: NumberColumn): boolean {
 /** Whole numbers are a time axis only if they look like times, run in order down the file, and the target drifts with them. */
 function numbersAreTimes(column: NumberColumn, sample: TrainingSample): boolean {
   const { values, name } = column
-  if (values.length < LEAST_ROWS || BIRTH_NAME.test(wordsOf(name))) return false
+  if (values.length < MIN_ROWS || BIRTH_NAME.test(wordsOf(name))) return false
   const areWrittenTimes = values.every((value) => WRITTEN_TIME.test(String(value)))
   if (!areWrittenTimes && !isPeriodCounter(column)) return false
-  const leastDistinct = areWrittenTimes ? LEAST_WRITTEN_TIMES : LEAST_PERIODS
+  const leastDistinct = areWrittenTimes ? MIN_WRITTEN_TIMES : MIN_PERIODS
   if (groupsByValue(column, sample.rows).count < leastDistinct) return false
   return isInOrder(values) && targetDrifts(column, sample)
 }
@@ -159,9 +159,9 @@ function findSignInDates(column: DateColumn, sample: TrainingSample): TimeAxis['
   const { table, targetSeries, rows } = sample
   const name = wordsOf(column.name)
   const times = column.values.filter((time) => !Number.isNaN(time))
-  if (BIRTH_NAME.test(name) || times.length < Math.max(LEAST_ROWS, LEAST_DATED_SHARE * table.rowCount))
+  if (BIRTH_NAME.test(name) || times.length < Math.max(MIN_ROWS, MIN_DATED_SHARE * table.rowCount))
     return null
-  if (groupsByValue(column, rows).count < LEAST_DISTINCT_DATES) return null
+  if (groupsByValue(column, rows).count < MIN_DISTINCT_DATES) return null
 
   const hasShortSpan = spanOf(times) <= LONGEST_RECORD_DAYS
   if (hasShortSpan && isInOrder(times)) return 'order'

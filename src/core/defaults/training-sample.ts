@@ -6,9 +6,9 @@ import { CODE_NAME, namesSubject, wordsOf } from './column-names'
 import { holdsWholeNumbers } from './exclusion'
 import { type Series, seriesOfTarget } from './group-effects'
 
-const MOST_ROWS = 20_000
+const MAX_ROWS = 20_000
 /** Of a wide table's whole-number columns, only this many are tested, besides those whose name is a hint. */
-const MOST_NUMBER_COLUMNS = 60
+const MAX_NUMBER_COLUMNS = 60
 
 export interface TrainingSample extends TrainingRows {
   /** The target in the sample's rows. */
@@ -21,7 +21,7 @@ export function sampleTrainingRows(
   { table, target, rows }: TrainingRows,
   features: Column[]
 ): TrainingSample {
-  const sample = sampleRows(rows, MOST_ROWS, seededRandom(0, 'defaults'))
+  const sample = sampleRows(rows, MAX_ROWS, seededRandom(0, 'defaults'))
   return { table, target, rows: sample, targetSeries: seriesOfTarget(target, sample), features }
 }
 
@@ -31,7 +31,7 @@ export function possibleLabels(columns: Column[]): Column[] {
   const numbers = fromFile
     .filter(holdsWholeNumbers)
     .filter(
-      ({ name }, index) => index < MOST_NUMBER_COLUMNS || namesSubject(name) || CODE_NAME.test(wordsOf(name))
+      ({ name }, index) => index < MAX_NUMBER_COLUMNS || namesSubject(name) || CODE_NAME.test(wordsOf(name))
     )
   return [...fromFile.filter(hasLevels), ...numbers]
 }

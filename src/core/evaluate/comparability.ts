@@ -19,7 +19,7 @@ export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fing
 
 const splitSettings = settingsAffecting('holdout', 'folds')
 
-/** Gives the text of a computed column's formula, and of the formulas that it may use. Any other column has none. */
+/** Returns the text of a computed column's formula, and of the formulas that it may use. Any other column has none. */
 function formulaTexts(name: string, formulas: Formula[] = []): string[] {
   const formula = formulas.find((candidate) => candidate.name === name)
   if (!formula) return []
@@ -76,7 +76,7 @@ function settingsForOtherTarget(model: ComparedFacts, reference: ComparedFacts):
   }
 }
 
-/** Gives a model's settings with the target and split of another. If that split tests no rows, the usual one stands in. */
+/** Returns a model's settings with the target and split of another. If that split tests no rows, the usual one stands in. */
 export function settingsLike(model: ComparedFacts, reference: ComparedFacts): FitSettings {
   const shared = pickSettings(reference.settings, [
     ...settingsAffecting('target'),

@@ -34,7 +34,7 @@ export function findCopies(table: Table, features: string[], splits: Split[]): b
   })
 }
 
-/** Gives a warning if the copies among the tested rows flatter the model. */
+/** Returns a warning if the copies among the tested rows flatter the model. */
 export function copiesWarning(tested: TestPredictions, isCopy: boolean[], goal: Goal): ScoreWarning | null {
   const others = allRows(isCopy.length).filter((at) => !isCopy[at])
   const count = isCopy.length - others.length

@@ -121,7 +121,7 @@ export async function testSplits(
   return splits.map(({ train }, fold) => results[fold] ?? (canTrainOn(target, train) ? STOPPED : ONE_CLASS))
 }
 
-/** Gives the message of a refusal in place of throwing it, since a fold that cannot be fitted must not fail the model. */
+/** Returns the message of a refusal in place of throwing it, since a fold that cannot be fitted must not fail the model. */
 async function valueOrRefusal<Value>(attempt: () => Promise<Value>): Promise<Value | string> {
   try {
     return await attempt()

@@ -11,7 +11,7 @@ import {
 import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 
 /** A chart cannot show more points apart. The areas under the curves always use every row. */
-const MOST_POINTS = 400
+const MAX_POINTS = 400
 const CALIBRATION_BINS = 10
 
 export interface Point {
@@ -53,7 +53,7 @@ export interface NumberCurves {
 export type Curves = ClassCurves | NumberCurves
 
 /**
- * Gives the curves of the named class, or else of the last, which of two is the positive one. Gives null unless the
+ * Returns the curves of the named class, or else of the last, which of two is the positive one. Gives null unless the
  * rows hold both that class and another.
  */
 export function curvesOf(tested: TestPredictions, className: string | null): Curves | null {
@@ -69,7 +69,7 @@ function classCurves(tested: ClassTestPredictions, className: string | null): Cl
   const counts = thresholdCountsOf(tested, label)
   if (!counts) return null
   const { positives, negatives, hits, falseAlarms } = counts
-  const steps = visibleSteps(counts, MOST_POINTS)
+  const steps = visibleSteps(counts, MAX_POINTS)
   const precisionRecall = steps.map((step) => ({
     x: hits[step] / positives,
     y: hits[step] / (hits[step] + falseAlarms[step])
@@ -127,7 +127,7 @@ function calibrationBins(tested: ClassTestPredictions, label: number): Calibrati
 
 function errorCurve(tested: NumberTestPredictions): NumberCurves {
   const sorted = absoluteErrors(tested).sort()
-  const count = Math.min(MOST_POINTS, sorted.length)
+  const count = Math.min(MAX_POINTS, sorted.length)
   const points = Array.from({ length: count }, (_, point) => {
     const rowsWithin = Math.ceil(((point + 1) * sorted.length) / count)
     return { x: sorted[rowsWithin - 1], y: rowsWithin / sorted.length }

@@ -8,8 +8,8 @@ import { allRows, type Table } from '../table/table'
 import { lossesOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 
-const FEWEST_STRETCHES = 8
-const MOST_STRETCHES = 20
+const MIN_STRETCHES = 8
+const MAX_STRETCHES = 20
 /** A stretch should be this many times as long as the memory, which is how long errors stay alike. */
 const MEMORIES_IN_A_STRETCH = 10
 
@@ -37,7 +37,7 @@ export function dependenceOverTime(times: Float64Array, predictions: TestPredict
   const order = allRows(times.length).sort((a, b) => times[a] - times[b] || a - b)
   const memory = Math.max(...predictions.map((tested) => memoryOf(valuesAt(lossesOf(tested), order))))
   const wantedCount = Math.floor(times.length / (MEMORIES_IN_A_STRETCH * memory))
-  const count = Math.min(MOST_STRETCHES, Math.max(FEWEST_STRETCHES, wantedCount))
+  const count = Math.min(MAX_STRETCHES, Math.max(MIN_STRETCHES, wantedCount))
   const stretches = equalStretches(times.length, count)
   const groups = new Int32Array(times.length)
   for (let at = 0; at < order.length; at++) groups[order[at]] = stretches[at]
@@ -64,7 +64,7 @@ function memoryOf(series: Float64Array): number {
   const correlation = autocovariance(1) / autocovariance(0)
   const byNeighbours = (1 + correlation) / (1 - correlation)
 
-  const stretches = { groups: equalStretches(series.length, MOST_STRETCHES), inflation: 1 }
+  const stretches = { groups: equalStretches(series.length, MAX_STRETCHES), inflation: 1 }
   const stretchError = standardErrorOfMean(series, stretches)?.error ?? 0
   const plainError = standardErrorOfMean(series, independent)?.error ?? 0
   const byDrift = (stretchError / plainError) ** 2

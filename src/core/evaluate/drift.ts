@@ -10,7 +10,7 @@ import type { TestMetrics } from './evaluation'
 
 const STRETCHES = 8
 /** The squared error of a random walk varies from period to period as a variance of three values does. */
-const LEAST_FREEDOM = 3
+const MIN_FREEDOM = 3
 
 /** Estimates the part of the mean squared error that lasts for whole stretches of time, and its degrees of freedom. */
 function lastingError(
@@ -36,7 +36,7 @@ function lastingError(
   return {
     // The difference is NaN if a stretch has fewer than two rows.
     meanSquare: Math.max(0, squaredBias - chanceVariance) || 0,
-    freedom: Math.max(LEAST_FREEDOM, (STRETCHES * (1 - correlation)) / (1 + correlation))
+    freedom: Math.max(MIN_FREEDOM, (STRETCHES * (1 - correlation)) / (1 + correlation))
   }
 }
 

@@ -13,10 +13,10 @@ import { stage, type Work } from '../work'
 import { foldInflation, type FoldPredictions, testSplits } from './cross-validation'
 
 const SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
-const LEAST_ROWS = 8
+const MIN_ROWS = 8
 
 /** So many of its training rows are enough to show how well a fit knows them. */
-const MOST_RETESTED_ROWS = 2000
+const MAX_RETESTED_ROWS = 2000
 /** A gain in a metric is worth having from this size. */
 const WORTHWHILE_GAIN = 0.003
 /** In a metric that has the target's units, a gain is worth having from this share of the error. */
@@ -51,7 +51,7 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
     folds: settings.folds || defaultSettings.folds
   })
   const shares = SHARES.filter(
-    (share) => splits.length > 1 && splits.every(({ train }) => share * train.length >= LEAST_ROWS)
+    (share) => splits.length > 1 && splits.every(({ train }) => share * train.length >= MIN_ROWS)
   )
   const points = new Map<number, LearningPoint>()
   let unfinished = false
@@ -88,7 +88,7 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
 /** Keeps a share of the training rows. It appends some of those to the test rows, so that one pass predicts both. */
 function shrinkSplit({ target, settings }: FitPlan, split: Split, share: number): Split {
   const train = stratifiedSample(target, split.train, Math.round(share * split.train.length), settings.seed)
-  const retested = sampleRows(train, MOST_RETESTED_ROWS, seededRandom(settings.seed, 'own rows'))
+  const retested = sampleRows(train, MAX_RETESTED_ROWS, seededRandom(settings.seed, 'own rows'))
   return { train, test: Int32Array.from([...split.test, ...retested]) }
 }
 

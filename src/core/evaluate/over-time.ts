@@ -14,7 +14,7 @@ import type { NumberTarget } from '../tasks/target'
 import type { NumberTestPredictions } from '../tasks/test-predictions'
 import type { TestMetrics } from './evaluation'
 
-/** Gives the same rows, each predicted by the target's mean at the time before its own. */
+/** Returns the same rows, each predicted by the target's mean at the time before its own. */
 function predictLastValue(
   tested: NumberTestPredictions,
   target: NumberTarget,

@@ -28,13 +28,13 @@ export interface PairedTest {
 
 type TestResult = Pick<PairedTest, 'interval' | 'p'>
 
-const FEWEST_SAMPLES = 400
-const MOST_SAMPLES = 2000
+const MIN_SAMPLES = 400
+const MAX_SAMPLES = 2000
 /** Within those limits, the bootstrap draws as many samples as pass over this many rows in all. */
 const BOOTSTRAP_ROWS = 2e7
 const ROWS_BETWEEN_CHECKPOINTS = 5e5
 /** DeLong's test rests on a normal approximation, which needs this many rows or groups of every class. */
-const LEAST_FOR_DELONG = 10
+const MIN_FOR_DELONG = 10
 /** A standard error below this share of the mean is only rounding. */
 const ROUNDING = 1e-12
 
@@ -110,7 +110,7 @@ async function bootstrap(
   // Average precision passes over the rows for each class.
   const passes = metric === 'averagePrecision' && hasClasses(first) ? first.classes.length - 1 : 1
   const affordableSamples = Math.floor(BOOTSTRAP_ROWS / (rowCount * passes))
-  const samples = Math.min(MOST_SAMPLES, Math.max(FEWEST_SAMPLES, affordableSamples))
+  const samples = Math.min(MAX_SAMPLES, Math.max(MIN_SAMPLES, affordableSamples))
   const samplesBetweenCheckpoints = Math.ceil(ROWS_BETWEEN_CHECKPOINTS / (rowCount * passes))
 
   // A unit is drawn or left as a whole. It is a group, or else a row, and each added row is a unit of its own.
@@ -154,7 +154,7 @@ async function bootstrap(
 function hasEnoughForDeLong({ actual, classes }: ClassTestPredictions, { groups }: Dependence): boolean {
   const unitsByClass = classes.map(() => new Set<number>())
   actual.forEach((label, at) => unitsByClass[label]?.add(groups ? groups[at] : at))
-  return unitsByClass.every(({ size }) => size === 0 || size >= LEAST_FOR_DELONG)
+  return unitsByClass.every(({ size }) => size === 0 || size >= MIN_FOR_DELONG)
 }
 
 function independentUnit({ groups, memory }: Dependence): PairedTest['unit'] {
@@ -162,7 +162,7 @@ function independentUnit({ groups, memory }: Dependence): PairedTest['unit'] {
   return groups ? 'group' : 'row'
 }
 
-/** Gives the wanted metric or, if some of these predictions do not define it, the task's usual one. */
+/** Returns the wanted metric or, if some of these predictions do not define it, the task's usual one. */
 function commonMetric(wanted: MetricName, predictions: TestPredictions[]): MetricName {
   const isDefined = predictions.every((tested) => metrics[wanted].compute(tested) !== null)
   return isDefined ? wanted : usualGoal(predictions[0].task)

@@ -38,7 +38,7 @@ export class Ranking {
     this.effectiveRows = effectiveSampleSize(Float64Array.from(tested.actual), dependence, tested.weights)
   }
 
-  /** Gives null unless the rows hold both classes. */
+  /** Returns null unless the rows hold both classes. */
   static from(source: TestRanking): Ranking | null {
     const counts = thresholdCountsOf(source.tested, 1)
     return counts && new Ranking(source, counts)
@@ -53,7 +53,7 @@ export class Ranking {
     return { step, fraction: (share - shareAbove) / (shares[step] - shareAbove) || 0 }
   }
 
-  /** Gives the share of all rows that are positive and in the top `share`. */
+  /** Returns the share of all rows that are positive and in the top `share`. */
   hitsIn(share: number): number {
     const { hits } = this.counts
     const { step, fraction } = this.cutAt(share)
@@ -62,7 +62,7 @@ export class Ranking {
   }
 
   /**
-   * Gives the 95% interval of the positive class's share of the top `share`. The cut is itself an estimate: a row above
+   * Returns the 95% interval of the positive class's share of the top `share`. The cut is itself an estimate: a row above
    * it pushes out a row at the cut. So a row's influence is how its class differs from the positive rate at the cut.
    */
   precisionInterval(share: number): Interval {

@@ -13,7 +13,7 @@ const FALSE_ALARM_RATE = 0.05
 /** Among many rows any difference is beyond chance. One that matters adds this share to the other segments' error. */
 const NOTABLE_SHARE = 0.1
 /** With fewer rows, an interval is too rough to point a segment out by. */
-export const FEWEST_SEGMENT_ROWS = 20
+export const MIN_SEGMENT_ROWS = 20
 
 /** Takes the tested rows at these positions, along with their groups. */
 export function takeTestedRows(
@@ -28,7 +28,7 @@ export function takeTestedRows(
   }
 }
 
-/** Gives null if the segment does not define the goal. Every goal for classes but accuracy needs two classes. */
+/** Returns null if the segment does not define the goal. Every goal for classes but accuracy needs two classes. */
 export function measureSegment(
   tested: TestPredictions,
   goal: Goal,
@@ -50,9 +50,9 @@ interface SegmentEstimate {
   interval: Interval
 }
 
-/** Gives null for a segment that cannot be judged. */
+/** Returns null for a segment that cannot be judged. */
 function estimateOf(segment: TestMetrics | null, goal: Goal): SegmentEstimate | null {
-  if (!segment || segment.rows < FEWEST_SEGMENT_ROWS) return null
+  if (!segment || segment.rows < MIN_SEGMENT_ROWS) return null
   const value = segment[goal]
   const interval = segment.intervals[goal]
   return value !== undefined && interval ? { rows: segment.rows, value, interval } : null

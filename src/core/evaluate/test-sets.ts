@@ -29,7 +29,7 @@ import { averageOverFolds, lastValueMetrics } from './over-time'
 /** The held-out share is worth a warning if it differs by this factor from the share that was asked for. */
 const NOTABLE_SHARE_RATIO = 1.3
 
-/** Gives the split that a model is tested by. For one that was refitted on all rows, that is the split from before. */
+/** Returns the split that a model is tested by. For one that was refitted on all rows, that is the split from before. */
 export function planOfModel(sourceTable: Table, model: Model, engine: Engine): FitPlan {
   const { settings, data } = model
   const table = withCodesAsLevels(sourceTable, settings)
@@ -51,14 +51,14 @@ function settingsAsFitted({ settings, fittedTarget, calibration, threshold, warn
   return thresholdWasMoved ? { ...asFitted, threshold } : asFitted
 }
 
-/** Gives a fit that has not seen the held-out rows: the model itself or, if it was refitted on all rows, a new fit. */
+/** Returns a fit that has not seen the held-out rows: the model itself or, if it was refitted on all rows, a new fit. */
 export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work): Promise<Predictor> {
   if (!model.settings.refit) return model
   const fitting = stage(work, 0, 1, 'Fitting without the held-out rows')
   return (await learn(plan, plan.trainingRows, plan.settings, fitting)).predictor
 }
 
-/** Gives null without a holdout. It also does for a refitted model that was stopped, since no other fit can stand for it. */
+/** Returns null without a holdout. It also does for a refitted model that was stopped, since no other fit can stand for it. */
 export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<TestPredictions | null> {
   const { table, target, holdoutRows } = plan
   if (holdoutRows.length === 0 || (model.settings.refit && wasStopped(model))) return null
@@ -162,7 +162,7 @@ export function measureHoldout(plan: FitPlan, tested: TestPredictions): TestSetR
   return result
 }
 
-/** Gives null if no fold could be fitted. */
+/** Returns null if no fold could be fitted. */
 export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): TestSetResult | null {
   const { table, target, trainingRows, settings } = plan
   const { tested, folds } = outOfFold

@@ -7,7 +7,7 @@ import { relabelAtThreshold, type ClassTestPredictions } from '../tasks/test-pre
 import { MIN_FOUND_SHARE, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 import { visibleSteps } from './curves'
 
-const MOST_STEPS = 200
+const MAX_STEPS = 200
 const POSITIVE_LABEL = 1
 /** So many significant digits tell any two doubles apart. */
 const DOUBLE_DIGITS = 17
@@ -62,7 +62,7 @@ export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: numbe
   const allSteps = Array.from(cuts.subarray(0, -1), (cut, step) =>
     measureStep(cut, counts.hits[step], counts.falseAlarms[step])
   )
-  const listedSteps = new Set(visibleSteps(counts, MOST_STEPS))
+  const listedSteps = new Set(visibleSteps(counts, MAX_STEPS))
   for (const metric of ['f1', 'balancedAccuracy', 'accuracy'] as const)
     listedSteps.add(indexOfLargest(allSteps.map((step) => step[metric])))
   const steps = [...listedSteps]
@@ -78,7 +78,7 @@ export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: numbe
   return { positives, negatives, steps: [...others, current].sort((a, b) => a.threshold - b.threshold) }
 }
 
-/** Gives a number near the middle, with as few digits as keep it strictly between the two. */
+/** Returns a number near the middle, with as few digits as keep it strictly between the two. */
 export function shortestBetween(low: number, high: number): number {
   const middle = (low + high) / 2
   for (let digits = 2; digits < DOUBLE_DIGITS; digits++) {
@@ -92,7 +92,7 @@ export function shortestBetween(low: number, high: number): number {
 const SMOOTHING = 0.15
 
 /**
- * Gives a number that orders the steps as the goal does. A goal that only ranks rows, such as the ROC area, does not
+ * Returns a number that orders the steps as the goal does. A goal that only ranks rows, such as the ROC area, does not
  * depend on the threshold. It gets Youden's J, which treats the classes alike.
  */
 function goalAtStep(
@@ -108,7 +108,7 @@ function goalAtStep(
   return goal === 'mcc' ? youden / Math.sqrt(calledPositive * calledNegative || 1) : youden
 }
 
-/** Gives a centred moving average. Near either end its window narrows, so that it stays centred. */
+/** Returns a centred moving average. Near either end its window narrows, so that it stays centred. */
 function movingAverage(values: number[], radius: number): number[] {
   const runningSums = [0]
   for (let at = 0; at < values.length; at++) runningSums.push(runningSums[at] + values[at])

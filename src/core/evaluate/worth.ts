@@ -146,7 +146,7 @@ function makePlan(ranking: Ranking, population: number, request: WorthRequest): 
   return { ...plan, heldOut: { ...action, testedRows: tested.rows.length, rowsAtThreshold } }
 }
 
-/** Gives null unless the out-of-fold rows hold both classes. */
+/** Returns null unless the out-of-fold rows hold both classes. */
 export async function worthOf(request: WorthRequest, work: Work): Promise<Worth | null> {
   const { stakes, outOfFold, optimistic } = request
   const ranking = Ranking.from(outOfFold)

@@ -127,7 +127,7 @@ function localGamma(kernel: Kernel, squaredDistance: number): number {
 }
 
 /**
- * Gives each part a weight between two ways to find its term of a squared distance. At 1 the term is the expected one of a
+ * Returns each part a weight between two ways to find its term of a squared distance. At 1 the term is the expected one of a
  * mixture of levels, and at 0 it is that of a point on the straight line. A kernel is convex, so the expected distance
  * alone would understate the expected kernel value. The weight is chosen so that the RBF kernel comes out right at the
  * typical row, on average over levels that are equally far apart. A number always has 0, and a text 1.

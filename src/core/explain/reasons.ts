@@ -108,7 +108,7 @@ export interface ScoredRow {
   row: number
   /** The row's score in each machine. */
   scores: Float64Array
-  /** Gives the row's value of the feature with this index. */
+  /** Returns the row's value of the feature with this index. */
   featureValue: (feature: number) => FeatureValue
 }
 
@@ -219,7 +219,7 @@ export function strongestReasons(
 export interface ReasonOptions {
   /** How many reasons a row may get. */
   maxReasons: number
-  /** Gives the class that a row is to be explained as, from its index in `rows`. By default that is the predicted class. */
+  /** Returns the class that a row is to be explained as, from its index in `rows`. By default that is the predicted class. */
   labelOf?: (index: number) => number
 }
 

@@ -133,7 +133,7 @@ function groupByQuarter(
   }
 }
 
-/** Gives the commonest levels a group each, in the order of their names. One last group holds all the others. */
+/** Returns the commonest levels a group each, in the order of their names. One last group holds all the others. */
 function groupByLevel({ codes, levels }: LevelColumn, rows: Int32Array): Grouping {
   const counts = new Int32Array(levels.length)
   const presentCodes: number[] = []

@@ -18,7 +18,7 @@ export function featuresReadAsLevels({ features, transforms }: FeatureSettings):
   return new Set(levelTransforms.map(({ column }) => column))
 }
 
-/** Gives the table as a model with these settings reads it. Its fingerprint stays the same. */
+/** Returns the table as a model with these settings reads it. Its fingerprint stays the same. */
 export function withCodesAsLevels(table: Table, settings: FeatureSettings): Table {
   const names = featuresReadAsLevels(settings)
   const columns = table.columns.map((column) =>

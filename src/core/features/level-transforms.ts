@@ -11,7 +11,7 @@ import {
   UNSCALED
 } from './feature-kind'
 import { scaleFor } from './scaling'
-import { levelNamesInColumns, type LevelSource, offsetsOf, UNSEEN } from './source-column'
+import { levelNames, type LevelSource, offsetsOf, UNSEEN } from './source-column'
 import { fitTargetMeans, type TargetMeans } from './target-means'
 
 export type FittedLevelTransform =
@@ -114,9 +114,9 @@ export function levelEncodings(source: LevelSource, transform: FittedLevelTransf
     case 'departure':
       return levelDeparture(source)
     case 'levels':
-      return oneHot(levelNamesInColumns(source), offsetsOf(source))
+      return oneHot(levelNames(source), offsetsOf(source))
     case 'merge': {
-      const { names, offsets } = mergeLevels(source, transform.groups, levelNamesInColumns(source))
+      const { names, offsets } = mergeLevels(source, transform.groups, levelNames(source))
       return oneHot(names, offsets)
     }
     case 'order': {

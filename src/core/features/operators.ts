@@ -23,7 +23,7 @@ export const unaryOperators = {
   year: (days) => dateOf(days).getUTCFullYear()
 } satisfies Record<string, (x: number) => number>
 
-/** Gives a condition on two operands as 1 or 0, or as missing if either operand is. */
+/** Returns a condition on two operands as 1 or 0, or as missing if either operand is. */
 function truthOf(condition: boolean, a: number, b: number): number {
   if (Number.isNaN(a + b)) return NaN
   return condition ? 1 : 0

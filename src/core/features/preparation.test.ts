@@ -52,7 +52,7 @@ describe('categories', () => {
       'standard',
       Int32Array.of(0, 1, 2)
     )
-    expect(preparedColumnNames(preparation)).toEqual(['c = __proto__', 'c = b', 'c = (gap)'])
+    expect(preparedColumnNames(preparation)).toEqual(['c = __proto__', 'c = b', 'c = (missing)'])
     expect(values).toEqual([0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0])
     expect([...encodeRecords(preparation, [['b'], ['__proto__'], [null], ['new']]).values]).toEqual(values)
   })

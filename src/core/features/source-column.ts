@@ -49,20 +49,11 @@ export type SourceColumn = ValueSource | LevelSource | TextSource
 /** This is the offset of a level that training never saw. */
 export const UNSEEN = -1
 
-function nameLevels({ levels, pooled }: LevelSource, nameOfMissing: string): string[] {
-  const names = levels.map((level) => level ?? nameOfMissing)
+/** Names each level for a reader, with one more name for all the pooled levels. */
+export function levelNames({ levels, pooled }: LevelSource): string[] {
+  const names = levels.map((level) => level ?? '(missing)')
   if (pooled.length > 0) names.push('(other)')
   return names
-}
-
-/** Names each level for a reader, with one more name for all the pooled levels. */
-export function levelNames(source: LevelSource): string[] {
-  return nameLevels(source, '(missing)')
-}
-
-/** Names the levels within the names of prepared columns. Users' programs read those as JSON, so they never change. */
-export function levelNamesInColumns(source: LevelSource): string[] {
-  return nameLevels(source, '(gap)')
 }
 
 export function knownLevels({ levels, pooled }: Pick<LevelSource, 'levels' | 'pooled'>): string[] {

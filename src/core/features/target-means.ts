@@ -85,7 +85,7 @@ export function fitTargetMeans(sample: MeansSample, codes: number[], scaling: Sc
   return { name, prior, smoothing, means: codes.map(meanFor), shift, scale }
 }
 
-/** Gives each training row its level's mean over the other folds. A model would overrate a mean that held the row's target. */
+/** Returns each training row its level's mean over the other folds. A model would overrate a mean that held the row's target. */
 export function outOfFoldMeans(
   sample: MeansSample,
   { prior, smoothing }: TargetMeans,

@@ -137,7 +137,7 @@ function indexFinder(vocabulary: Vocabulary, terms: ColumnTerms): (id: number) =
   }
 }
 
-/** Gives the inverse document frequency of each term, through all of a text's vocabularies. */
+/** Returns the inverse document frequency of each term, through all of a text's vocabularies. */
 function idfsOf(source: TextSource): Float64Array {
   let idfs = idfsBySource.get(source)
   if (!idfs) {

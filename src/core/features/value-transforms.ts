@@ -38,7 +38,7 @@ const LOG_FLOOR_DIVISOR = 10
 const WINSORISED_SHARE = 0.01
 const MIN_ROWS_TO_WINSORISE = 20
 
-/** Gives the size of a small value other than 0, such as 1 for counts. Adding it to a 0 gives that a logarithm. */
+/** Returns the size of a small value other than 0, such as 1 for counts. Adding it to a 0 gives that a logarithm. */
 export function smallUnit(values: Float64Array): number {
   const sizes = values.filter((value) => value !== 0).map(Math.abs)
   return sizes.length > 0 ? quantilesOf(sizes, [0.1])[0] : 1
@@ -164,7 +164,7 @@ export function valueEncodings(
     case 'departure':
       return valueDeparture(feature, filled)
     case 'gaps':
-      return oneColumn(`${name} is a gap`, unary('isMissing', value))
+      return oneColumn(`${name} is missing`, unary('isMissing', value))
     case 'log':
       return oneColumn(`ln(${name})`, unary('ln', binary('max', filled, transform.floor)), transform)
     case 'signedLog': {

@@ -110,7 +110,7 @@ function haveSameCells(first: Column, second: Column, rowCount: number): boolean
 }
 
 /**
- * Gives the table's plain columns, and then one for each formula, in place of any computed columns that it had.
+ * Returns the table's plain columns, and then one for each formula, in place of any computed columns that it had.
  * A plain column may have a formula's name only if it has the same values too, as in a file that Margin exported.
  */
 export function withFormulas(table: Table, formulas: Formula[]): Table {

@@ -65,7 +65,7 @@ function combineAll(operator: BinaryOperator, operands: Expression[]): Expressio
   )
 }
 
-/** Gives an argument's value if it is a fixed number, and else null. */
+/** Returns an argument's value if it is a fixed number, and else null. */
 function constantValue(argument: Argument): number | null {
   const expression = asNumber(argument)
   return expression.op === 'constant' ? expression.value : null

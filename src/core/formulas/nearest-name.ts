@@ -22,7 +22,7 @@ function editDistance(a: string, b: string): number {
 /** Strips a name of its case and punctuation. */
 export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
-/** Gives from 0, for names with nothing in common, to 1, for names that differ only in case and punctuation. */
+/** Returns from 0, for names with nothing in common, to 1, for names that differ only in case and punctuation. */
 export function nameSimilarity(first: string, second: string): number {
   const a = lettersOf(first).slice(0, MAX_COMPARED_LETTERS)
   const b = lettersOf(second).slice(0, MAX_COMPARED_LETTERS)

@@ -59,7 +59,7 @@ export function columnTextTerm(source: LevelInput): TextTerm {
   }
 }
 
-/** Gives an expression with the shape and size of the term's, for a caller that does not care about its values. */
+/** Returns an expression with the shape and size of the term's, for a caller that does not care about its values. */
 export function shapeOfTerm(term: Term): Expression {
   return term.type === 'text' ? term.toExpression(() => 0, []) : term.expression
 }
@@ -86,7 +86,7 @@ export function asNumber(argument: Argument): Expression {
   return asNumberOrDate(argument)
 }
 
-/** Gives the days since 1970 of a text such as 2024-01-31, or null if it is no such date. */
+/** Returns the days since 1970 of a text such as 2024-01-31, or null if it is no such date. */
 function parseIsoDate(text: string): number | null {
   if (!/^\d{4}-\d\d-\d\d$/.test(text)) return null
   const days = Date.parse(text) / MILLISECONDS_PER_DAY

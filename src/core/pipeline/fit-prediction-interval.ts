@@ -65,7 +65,7 @@ function minErrorsFor(share: number): number {
   return Math.ceil(2 / (1 - share) - 1 - roundingSlack)
 }
 
-/** Gives each table row's out-of-fold score, or NaN. Each fold scales its target differently, so all are converted. */
+/** Returns each table row's out-of-fold score, or NaN. Each fold scales its target differently, so all are converted. */
 function outOfFoldScores(solved: SolvedFit<'regress'>, splits: Split[], folds: FoldFit[]): Float64Array {
   const finalUnits = withoutFactorAndFloor(solved.fittedTarget)
   const scoresByRow = new Float64Array(solved.table.rowCount).fill(NaN)

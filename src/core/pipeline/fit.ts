@@ -65,9 +65,9 @@ type TaskPlan<Name extends TaskName> = FitPlan & { target: ForTask<Target, Name>
 
 /** The steps that follow `learn` for the final model. The fits of its folds go without them. */
 interface FinalSteps<Name extends TaskName> {
-  /** Gives a better threshold than the model has, or null to keep that one. */
+  /** Returns a better threshold than the model has, or null to keep that one. */
   adjustThreshold(model: PredictorWithData, plan: TaskPlan<Name>, work: Work): Promise<number | null>
-  /** Gives the fitted target, with whatever the finished model says about its training rows. */
+  /** Returns the fitted target, with whatever the finished model says about its training rows. */
   summariseTarget(model: PredictorWithData, plan: TaskPlan<Name>, work: Work): Promise<FittedTarget>
 }
 

@@ -155,7 +155,7 @@ export function innerSplits(
   }
 }
 
-/** Gives folds for work that cannot do without them, even where the user has turned cross-validation off. */
+/** Returns folds for work that cannot do without them, even where the user has turned cross-validation off. */
 export function trainableFolds(
   { table, target }: FitContext,
   rows: Int32Array,

@@ -51,7 +51,7 @@ export function isFinished({ svm }: Pick<Predictor, 'svm'>): boolean {
   return svm.machines.every(({ certificate }) => certificate.verdict !== 'unfinished')
 }
 
-/** Gives a regression's ε, which either the user set or ν led to. */
+/** Returns a regression's ε, which either the user set or ν led to. */
 export function epsilonOf({ settings, svm }: Pick<Model, 'settings' | 'svm'>): number {
   return svm.machines[0].equivalent?.epsilon ?? settings.epsilon
 }

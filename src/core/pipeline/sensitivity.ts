@@ -75,7 +75,7 @@ function forEachRbfGradient(
   }
 }
 
-/** Gives the variance of each dense column. */
+/** Returns the variance of each dense column. */
 export function variances({ rows, columns, values }: Matrix): Float64Array {
   const sums = new Float64Array(columns)
   const squares = new Float64Array(columns)

@@ -70,7 +70,7 @@ export function durationsOf(training: Training, settings: FitSettings, solveSeco
   }
 }
 
-/** Gives null for a fit that is not slow. */
+/** Returns null for a fit that is not slow. */
 export function slowFitOf(training: Training, settings: FitSettings): SlowFit | null {
   const { seconds, foldSeconds } = durationsOf(training, settings)
   const totalSeconds = seconds + foldSeconds

@@ -1,11 +1,11 @@
 // Puts rows into groups by one column: a number by its quantile, and a category by its level.
 import type { LevelColumn, ValueColumn } from '../table/table'
 
-export const MOST_GROUPS = 256
+export const MAX_GROUPS = 256
 /** One more group holds the rest: a number's missing values, or a category's rarest levels. */
-export const REST_GROUP = MOST_GROUPS
+export const REST_GROUP = MAX_GROUPS
 /** So many values are enough to place the edges of the finest groups. */
-const VALUES_FOR_EDGES = 4 * MOST_GROUPS
+const VALUES_FOR_EDGES = 4 * MAX_GROUPS
 
 interface Edges {
   /** The distinct values in ascending order, and then infinity. */
@@ -55,9 +55,9 @@ function sortedSample(values: Float64Array, rows: Int32Array): Float64Array {
 }
 
 function findEdges(sorted: Float64Array): Edges {
-  const lastGroup = MOST_GROUPS - 1
+  const lastGroup = MAX_GROUPS - 1
   const groupOfRank = (rank: number): number =>
-    Math.min(lastGroup, Math.floor((MOST_GROUPS * rank) / sorted.length))
+    Math.min(lastGroup, Math.floor((MAX_GROUPS * rank) / sorted.length))
   const edges: number[] = []
   const groupBelow: number[] = []
   const groupAt: number[] = []
@@ -89,7 +89,7 @@ export function groupByLevel({ codes, levels }: LevelColumn, rows: Int32Array, g
     counts[level]++
     if (counts[level] === 2) repeatedLevels.push(level)
   }
-  const commonest = repeatedLevels.sort((a, b) => counts[b] - counts[a]).slice(0, MOST_GROUPS)
+  const commonest = repeatedLevels.sort((a, b) => counts[b] - counts[a]).slice(0, MAX_GROUPS)
   for (const [group, level] of commonest.entries()) groupOfLevel[level] = group
   for (let index = 0; index < rows.length; index++) groups[index] = groupOfLevel[codes[rows[index]] + 1]
 }

@@ -26,13 +26,13 @@ interface MarkTest {
   mostStray: number
 }
 
-const LEAST_COVER = 0.5
+const MIN_COVER = 0.5
 /** A cell that is filled only after the outcome is often left empty even then, so with two classes it may cover less. */
-const LEAST_COVER_BY_FILLING = 0.15
-const MOST_STRAY_FOR_MISSING = 0.05
-const MOST_STRAY_FOR_VALUES = 0.02
+const MIN_COVER_BY_FILLING = 0.15
+const MAX_STRAY_FOR_MISSING = 0.05
+const MAX_STRAY_FOR_VALUES = 0.02
 /** The chance that so many marked rows fall in one class by luck must be below this. */
-const MOST_CHANCE = 1e-6
+const MAX_CHANCE = 1e-6
 
 /** Finds a row with what the column holds where nothing has happened: the commonest level, or 0, or else the least number. */
 function findUsualRow(column: Column, sample: Int32Array): number {
@@ -52,23 +52,23 @@ function markTestsFor(column: Column, classCount: number, sample: Int32Array): M
   const tests: MarkTest[] = []
   const missingRow = sample.find((row) => isMissing(column, row))
   if (missingRow !== undefined) {
-    const byMissing = { exampleRow: missingRow, mostStray: MOST_STRAY_FOR_MISSING }
+    const byMissing = { exampleRow: missingRow, mostStray: MAX_STRAY_FOR_MISSING }
     tests.push({
       ...byMissing,
       equal: false,
-      leastCover: classCount === 2 ? LEAST_COVER_BY_FILLING : LEAST_COVER
+      leastCover: classCount === 2 ? MIN_COVER_BY_FILLING : MIN_COVER
     })
-    tests.push({ ...byMissing, equal: true, leastCover: LEAST_COVER })
+    tests.push({ ...byMissing, equal: true, leastCover: MIN_COVER })
   }
   // With many classes, it is no surprise that a measurement or a trait is found in only one.
   if (classCount === 2) {
     const exampleRow = findUsualRow(column, sample)
-    tests.push({ exampleRow, equal: false, leastCover: LEAST_COVER, mostStray: MOST_STRAY_FOR_VALUES })
+    tests.push({ exampleRow, equal: false, leastCover: MIN_COVER, mostStray: MAX_STRAY_FOR_VALUES })
   }
   return tests
 }
 
-/** Gives the label of the class that the mark picks out, or null if it picks out none. */
+/** Returns the label of the class that the mark picks out, or null if it picks out none. */
 function findMarkedClass(
   { leastCover, mostStray }: MarkTest,
   isMarked: (row: number) => boolean,
@@ -86,7 +86,7 @@ function findMarkedClass(
   const strayShare = 1 - marked[label] / sumOf(marked)
   const coversClass = marked[label] >= leastCover * classSizes[label]
   const sparesOthers = strayShare <= mostStray * (1 - classShare)
-  const isBeyondLuck = classShare ** marked[label] < MOST_CHANCE
+  const isBeyondLuck = classShare ** marked[label] < MAX_CHANCE
   return coversClass && sparesOthers && isBeyondLuck ? label : null
 }
 

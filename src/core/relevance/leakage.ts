@@ -14,8 +14,8 @@ import { rankByRelevance } from './relevance'
 import { evenSample, type TrainingRows } from './training-rows'
 
 const SAMPLE_ROWS = 1000
-const LEAST_ROWS = 20
-const LEAST_ROWS_FOR_MEASUREMENTS = 50
+const MIN_ROWS = 20
+const MIN_ROWS_FOR_MEASUREMENTS = 50
 /** With this many rows, a measurement does not separate the classes perfectly by luck. */
 const ROWS_BEYOND_LUCK = 200
 
@@ -28,9 +28,9 @@ const NEARLY_PERFECT_FOR_MEASUREMENTS = 0.95
 const STRONG_RELEVANCE = 0.45
 
 /** An amount with this share of zeros is also searched for marks, as the two classes "0" and "not 0". */
-const LEAST_ZERO_SHARE = 0.1
+const MIN_ZERO_SHARE = 0.1
 /** A class needs this many rows before it means anything that they all have one value. */
-const LEAST_ROWS_WITH_ONE_VALUE = 10
+const MIN_ROWS_WITH_ONE_VALUE = 10
 
 /** One column that leaks the target. */
 export interface Leak {
@@ -55,7 +55,7 @@ const relevanceCache = new WeakMap<Column, { sampleKey: number; relevance: numbe
 export async function findLeaks(columns: Column[], training: TrainingRows, work: Work): Promise<Leak[]> {
   const { target } = training
   const sample = { ...training, rows: evenSample(training, SAMPLE_ROWS) }
-  if (sample.rows.length < LEAST_ROWS) return []
+  if (sample.rows.length < MIN_ROWS) return []
   const relevances = await measureRelevances(columns, sample, work)
   const classes = byTask<Target, ClassTarget | null>(target, {
     classify: (classTarget) => classTarget,
@@ -76,7 +76,7 @@ export async function findLeaks(columns: Column[], training: TrainingRows, work:
   return leaks
 }
 
-/** Gives null if none of the columns leaks. */
+/** Returns null if none of the columns leaks. */
 export async function findLeakage(
   columns: Column[],
   training: TrainingRows,
@@ -90,7 +90,7 @@ export async function findLeakage(
 /** Turns an amount that is often 0 into two classes. It gives null for any other number. */
 function asZeroOrNot({ name, rows, values }: NumberTarget, sample: Int32Array): ClassTarget | null {
   const zeroCount = sample.filter((row) => values[row] === 0).length
-  if (zeroCount < LEAST_ZERO_SHARE * sample.length) return null
+  if (zeroCount < MIN_ZERO_SHARE * sample.length) return null
   const labels = Int32Array.from(values, (value) => (value === 0 ? 0 : 1))
   return { task: 'classify', name, rows, classes: ['0', 'not 0'], labels }
 }
@@ -130,7 +130,7 @@ async function determinesTarget(
   const { table, target, rows } = sample
   if (relevance < NEARLY_PERFECT_FOR_CODES) return false
   const others = table.columns.filter((other) => other !== column && other.name !== target.name)
-  const canJudgeMeasurements = others.length > 0 && rows.length >= LEAST_ROWS_FOR_MEASUREMENTS
+  const canJudgeMeasurements = others.length > 0 && rows.length >= MIN_ROWS_FOR_MEASUREMENTS
   return byTask(target, {
     // A number that follows a date closely has a trend, and not a leak.
     regress: async () => column.type !== 'date' && canJudgeMeasurements && relevance >= PERFECT_FOR_NUMBERS,
@@ -153,6 +153,6 @@ function holdsCodes(column: Column, { classes, labels }: ClassTarget, rows: Int3
   if (countValues(rows) <= classes.length + 1) return true
   const rowsByClass = [...Map.groupBy(rows, (row) => labels[row]).values()]
   return rowsByClass.some(
-    (classRows) => classRows.length >= LEAST_ROWS_WITH_ONE_VALUE && countValues(classRows) === 1
+    (classRows) => classRows.length >= MIN_ROWS_WITH_ONE_VALUE && countValues(classRows) === 1
   )
 }

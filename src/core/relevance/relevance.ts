@@ -13,7 +13,7 @@ import { type Column, hasLevels } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { refuseWithoutTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
-import { groupByLevel, groupByQuantile, MOST_GROUPS, REST_GROUP } from './grouping'
+import { groupByLevel, groupByQuantile, MAX_GROUPS, REST_GROUP } from './grouping'
 import type { TrainingRows } from './training-rows'
 
 export interface Relevance {
@@ -31,12 +31,12 @@ export interface RelevanceRanking {
 }
 
 const SAMPLED_CELLS = 4_000_000
-const LEAST_SAMPLE_ROWS = 2000
-const MOST_SAMPLE_ROWS = 50_000
+const MIN_SAMPLE_ROWS = 2000
+const MAX_SAMPLE_ROWS = 50_000
 const CELLS_PER_CHECKPOINT = 500_000
 const STANDARD_ERRORS = 3
 /** This cap on the allowance for chance matters only for a handful of rows, where it still lets the columns be told apart. */
-const MOST_CHANCE_SHARE = 0.9
+const MAX_CHANCE_SHARE = 0.9
 
 /**
  * The target as a vector of `width` numbers for each row, all zeros but for `amounts[row]` at `slots[row]`. For classes that
@@ -64,10 +64,10 @@ export async function rankByRelevance(
   work: Work
 ): Promise<RelevanceRanking> {
   // The sample's size goes by the whole table's width, so that a column's relevance does not depend on which others are ranked.
-  const size = Math.max(LEAST_SAMPLE_ROWS, Math.min(MOST_SAMPLE_ROWS, SAMPLED_CELLS / table.columns.length))
+  const size = Math.max(MIN_SAMPLE_ROWS, Math.min(MAX_SAMPLE_ROWS, SAMPLED_CELLS / table.columns.length))
   const sample = stratifiedSample(target, rows, size, 0)
   const measure = measurerFor(responseOf(target, sample), sample)
-  const stride = Math.ceil(CELLS_PER_CHECKPOINT / Math.max(LEAST_SAMPLE_ROWS, sample.length))
+  const stride = Math.ceil(CELLS_PER_CHECKPOINT / Math.max(MIN_SAMPLE_ROWS, sample.length))
   const shares: { name: string; share: number }[] = []
   for (const [index, column] of columns.entries()) {
     if (index % stride === 0) {
@@ -85,7 +85,7 @@ export async function rankByRelevance(
   }
 }
 
-/** Gives a function that measures a column's share of the response. Its buffers are reused from column to column. */
+/** Returns a function that measures a column's share of the response. Its buffers are reused from column to column. */
 function measurerFor(response: Response, rows: Int32Array): (column: Column) => number {
   const { width, slots, amounts } = response
   const groups = new Uint16Array(rows.length)
@@ -104,7 +104,7 @@ function measurerFor(response: Response, rows: Int32Array): (column: Column) => 
     }
     let best = explainedShare(groupSums, response)
     if (hasLevels(column)) return best
-    for (let span = 1; span < MOST_GROUPS / 2; span *= 2) {
+    for (let span = 1; span < MAX_GROUPS / 2; span *= 2) {
       joinNeighbours(groupSums, width, span)
       best = Math.max(best, explainedShare(groupSums, response))
     }
@@ -114,7 +114,7 @@ function measurerFor(response: Response, rows: Int32Array): (column: Column) => 
 
 /** Halves the number of groups, by adding to every second one its neighbour `span` places on. */
 function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number): void {
-  for (let kept = 0; kept < MOST_GROUPS; kept += 2 * span) {
+  for (let kept = 0; kept < MAX_GROUPS; kept += 2 * span) {
     const joined = kept + span
     counts[kept] += counts[joined]
     counts[joined] = 0
@@ -138,7 +138,7 @@ function explainedShare(
   if (groups < 2 || groups > rows / 2 || variation <= 0) return -Infinity
   const unexplained = within / (rows - groups) / (variation / (rows - 1))
   const chance = STANDARD_ERRORS * Math.sqrt((2 * (groups - 1)) / ((rows - 1) * (rows - groups)))
-  return 1 - unexplained / (1 - Math.min(chance, MOST_CHANCE_SHARE))
+  return 1 - unexplained / (1 - Math.min(chance, MAX_CHANCE_SHARE))
 }
 
 function responseOf(target: Target, rows: Int32Array): Response {

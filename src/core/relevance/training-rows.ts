@@ -10,7 +10,7 @@ export interface TrainingRows {
   rows: Int32Array
 }
 
-const LEAST_ROWS_PER_CLASS = 10
+const MIN_ROWS_PER_CLASS = 10
 
 /** Samples about `size` of the rows. No class gets more than an even share, so that the rare ones count. */
 export function evenSample({ target, rows }: TrainingRows, size: number): Int32Array {
@@ -19,7 +19,7 @@ export function evenSample({ target, rows }: TrainingRows, size: number): Int32A
     regress: () => sampleRows(rows, size, random),
     classify(classTarget) {
       const rowsLeft = countByClass(classTarget, rows)
-      const evenShare = Math.max(LEAST_ROWS_PER_CLASS, Math.floor(size / rowsLeft.length))
+      const evenShare = Math.max(MIN_ROWS_PER_CLASS, Math.floor(size / rowsLeft.length))
       const stillWanted = rowsLeft.map(() => evenShare)
       // This is selection sampling: a row is taken with the probability stillWanted / rowsLeft of its class.
       return rows.filter((row) => {

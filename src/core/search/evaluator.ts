@@ -50,7 +50,7 @@ export interface EvaluationRequest {
   grids: CandidateGrid[]
   splits: Split[]
   stepBudget: StepBudget
-  /** Gives the score above which a row is positive, for a fold's own classes. */
+  /** Returns the score above which a row is positive, for a fold's own classes. */
   thresholdFor: (fittedTarget: FittedTarget) => number
 }
 

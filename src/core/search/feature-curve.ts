@@ -126,7 +126,7 @@ export async function featureCurve(
   return curveSoFar()
 }
 
-/** Gives null unless every fold was fitted, since a point on fewer rows could not be compared with the rest. */
+/** Returns null unless every fold was fitted, since a point on fewer rows could not be compared with the rest. */
 function measurePoint(outOfFold: OutOfFold, count: number, metric: MetricName): CurvePoint | null {
   if (!outOfFold.tested || outOfFold.failures.length > 0) return null
   const score = metrics[metric].compute(outOfFold.tested)

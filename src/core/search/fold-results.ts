@@ -22,7 +22,7 @@ export interface CandidateFolds extends Pick<CandidateResult, 'candidate' | 'ori
 export class FoldResults {
   private readonly byCandidate = new Map<string, CandidateFolds>()
 
-  /** Gives the place for a candidate's results. A candidate that was added before keeps its origin and its results. */
+  /** Returns the place for a candidate's results. A candidate that was added before keeps its origin and its results. */
   add(candidate: Candidate, origin: CandidateResult['origin']): CandidateFolds {
     const key = JSON.stringify(candidate)
     const folds = this.byCandidate.get(key) ?? { candidate, origin, byFold: [] }

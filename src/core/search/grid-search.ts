@@ -27,7 +27,7 @@ import { type FoldResult, FoldResults } from './fold-results'
 import { type Block, buildInitialGrid, refiningBlocks, type SubgridState, wideningBlocks } from './grid'
 import type { SearchOptions } from './options'
 import type { FinishedGridSearch, GridSearch } from './record'
-import { MOST_WIDENINGS, widenGrid } from './widening'
+import { MAX_WIDENINGS, widenGrid } from './widening'
 
 const MILLISECONDS_BETWEEN_UPDATES = 120
 /** The shares of the progress bar that are full when the initial grid ends, and when the widening ends. */
@@ -88,7 +88,7 @@ class GridSearchStrategy {
       work,
       () => this.subgridStates().flatMap((state) => wideningBlocks(state, options)),
       (blocks, round) =>
-        this.evaluate(blocks, stage(widening, round / MOST_WIDENINGS, (round + 1) / MOST_WIDENINGS))
+        this.evaluate(blocks, stage(widening, round / MAX_WIDENINGS, (round + 1) / MAX_WIDENINGS))
     )
 
     const refinements = this.subgridStates().flatMap((state) => refiningBlocks(state, options))

@@ -62,7 +62,7 @@ function checkOptions({ vary, costs }: SearchOptions, settings: FitSettings, tar
     )
 }
 
-/** Gives the winner of a search on each fold's training rows, or null after a stop. */
+/** Returns the winner of a search on each fold's training rows, or null after a stop. */
 async function searchEachFold(context: SearchContext, plan: GridSearchPlan): Promise<Candidate[] | null> {
   const { table, target, work } = context
   const { trainingRows, settings } = plan

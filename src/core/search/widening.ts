@@ -1,7 +1,7 @@
 // The widening rule of both searches: while the best candidates lie on an edge of the grid, try more values past that edge.
 import type { Work } from '../work'
 
-export const MOST_WIDENINGS = 3
+export const MAX_WIDENINGS = 3
 
 export type Axis = 'cost' | 'gamma'
 /** −1 is towards smaller values, and 1 towards larger ones. */
@@ -35,7 +35,7 @@ export async function widenGrid<Extension>(
   propose: () => Extension[],
   evaluate: (extensions: Extension[], round: number) => Promise<void>
 ): Promise<void> {
-  for (let round = 0; round < MOST_WIDENINGS && !work.stopping; round++) {
+  for (let round = 0; round < MAX_WIDENINGS && !work.stopping; round++) {
     const extensions = propose()
     if (extensions.length === 0) return
     await evaluate(extensions, round)

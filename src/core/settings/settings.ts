@@ -151,7 +151,7 @@ function conflictWithBasis(settings: FitSettings): MarginError | null {
   return null
 }
 
-/** Gives the reason why these settings cannot go together, or null if they can. */
+/** Returns the reason why these settings cannot go together, or null if they can. */
 export function conflictIn(settings: FitSettings): MarginError | null {
   const { solver, kernel, probability, threshold, nu, cost, loss } = settings
   const automaticSolver = { label: 'Choose the solver for me', change: { solver: 'auto' as const } }
@@ -203,7 +203,7 @@ export function checkSettings(unchecked: unknown): FitSettings {
   return parsed.data
 }
 
-/** Gives the sentence that refuses a value for one setting, or null if the value is valid. */
+/** Returns the sentence that refuses a value for one setting, or null if the value is valid. */
 export function refusalOf(name: SettingName, value: unknown): string | null {
   return settingDefinitions[name].schema.safeParse(value).error?.issues[0].message ?? null
 }

@@ -16,7 +16,7 @@ const intervalError = 'The interval must be a share from 0.5 to 0.999, such as 0
 const holdoutError = 'The held-out share must be from 0 to 0.9.'
 const actionCostError = 'The cost of an action must be a number, 0 or more.'
 const successError = 'The success rate must be a share: greater than 0, and at most 1.'
-const MOST_MONEY = 1e15
+const MAX_MONEY = 1e15
 const tooMuchMoney = { error: 'That sum is too large. Count in thousands or millions.' }
 /** The settings for what an action costs and gains have these fields in common. */
 const stakeFields = {
@@ -259,7 +259,7 @@ export const settingDefinitions = {
     }
   }),
   actionCost: setting(
-    z.number({ error: actionCostError }).min(0, { error: actionCostError }).max(MOST_MONEY, tooMuchMoney),
+    z.number({ error: actionCostError }).min(0, { error: actionCostError }).max(MAX_MONEY, tooMuchMoney),
     0,
     {
       ...stakeFields,
@@ -267,7 +267,7 @@ export const settingDefinitions = {
       flag: { name: '--action-cost', help: 'two classes: what it costs to act on one row' }
     }
   ),
-  benefit: setting(positiveNumber('The worth of a success').max(MOST_MONEY, tooMuchMoney).nullable(), null, {
+  benefit: setting(positiveNumber('The worth of a success').max(MAX_MONEY, tooMuchMoney).nullable(), null, {
     ...stakeFields,
     label: 'Worth of a success',
     flag: { name: '--benefit', help: 'what an action gains when it succeeds' }

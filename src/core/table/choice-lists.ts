@@ -8,7 +8,7 @@ import { columnRemedy, type ReadWarning } from './read-options'
 import type { TextCollector } from './text-collector'
 
 /** Few questions have more choices than this. */
-const MOST_USUAL_CHOICES = 20
+const MAX_USUAL_CHOICES = 20
 const CHOICE_LIST = /^[1-9]?\d(?:, ?[1-9]\d?)*$/
 
 /** A column whose every cell could list choices. */
@@ -22,7 +22,7 @@ export interface ChoiceLists {
 /** With "unlikely" the cells are read as numbers, but the user is told of the other reading. */
 export type ChoiceVerdict = 'likely' | 'unlikely'
 
-/** Gives null unless the cell lists choices that all differ. */
+/** Returns null unless the cell lists choices that all differ. */
 function parseChoices(text: string): number[] | null {
   if (!CHOICE_LIST.test(text)) return null
   const choices = text.split(',').map(Number)
@@ -47,7 +47,7 @@ export function mayListChoices(collector: NumberCollector): boolean {
   return unreadable.examples.every(({ text }) => parseChoices(text)) && !values.some(cannotBeList)
 }
 
-/** Gives null if a cell is no list, or if none has several choices. */
+/** Returns null if a cell is no list, or if none has several choices. */
 export function findChoiceLists({ texts, firstLines, choices }: TextCollector): ChoiceLists | null {
   const lists: number[][] = []
   for (const text of texts) {
@@ -66,7 +66,7 @@ export function judgeChoiceLists(
 ): ChoiceVerdict | undefined {
   if (lists.some((list) => list.length > 2)) return 'likely'
   const pairs = lists.filter((list) => list.length === 2)
-  const areUsualChoices = pairs.flat().every((choice) => choice >= 1 && choice <= MOST_USUAL_CHOICES)
+  const areUsualChoices = pairs.flat().every((choice) => choice >= 1 && choice <= MAX_USUAL_CHOICES)
   const hasSingles = pairs.length < lists.length
   if (restOfFile.decimalMark === '.') {
     if (areUsualChoices) return 'likely'

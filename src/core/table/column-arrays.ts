@@ -16,8 +16,8 @@ export function resizeBuffer(array: ColumnArray, length: number): ArrayBuffer {
 }
 
 const GROWTH_WITHOUT_ESTIMATE = 2
-const LEAST_GROWTH = 1.25
-const MOST_GROWTH = 100
+const MIN_GROWTH = 1.25
+const MAX_GROWTH = 100
 const ROOM_BEYOND_ESTIMATE = 1.05
 
 /**
@@ -26,6 +26,6 @@ const ROOM_BEYOND_ESTIMATE = 1.05
  */
 export function capacityFor(neededRows: number, expectedRows: number): number {
   if (!(expectedRows > 0)) return GROWTH_WITHOUT_ESTIMATE * neededRows
-  const estimate = Math.min(ROOM_BEYOND_ESTIMATE * expectedRows, MOST_GROWTH * neededRows)
-  return Math.ceil(Math.max(LEAST_GROWTH * neededRows, estimate))
+  const estimate = Math.min(ROOM_BEYOND_ESTIMATE * expectedRows, MAX_GROWTH * neededRows)
+  return Math.ceil(Math.max(MIN_GROWTH * neededRows, estimate))
 }

@@ -13,9 +13,9 @@ const MEASUREMENT_NAME =
   /(?<![a-z])(?:age|altitude|area|depth|distance|duration|height|length|level|mass|pressure|score|speed|temp|temperature|weight|width|year|[kcm]m|[km]g|ms)s?(?![a-z])/i
 
 /** Ages, ratings, percentages and most of a laboratory's values stay below this. */
-const LEAST_LARGE_AMOUNT = 200
+const MIN_LARGE_AMOUNT = 200
 /** Amounts spread widely for their size. The sizes of bodies and parts have a smaller coefficient of variation. */
-const LEAST_VARIATION = 0.3
+const MIN_VARIATION = 0.3
 
 export function isDash(trimmed: string): boolean {
   return dashes.includes(trimmed)
@@ -53,9 +53,9 @@ function areAmounts(values: Float64Array, name: string): boolean {
   if (AMOUNT_NAME.test(name)) return true
   const hasCents = haveAtMostDecimals(values, 2) && !haveAtMostDecimals(values, 1)
   const isWholeOrCents = haveAtMostDecimals(values, 0) || hasCents
-  const isLarge = values.some((value) => Math.abs(value) >= LEAST_LARGE_AMOUNT)
+  const isLarge = values.some((value) => Math.abs(value) >= MIN_LARGE_AMOUNT)
   const { mean, deviation } = meanAndDeviation(values)
-  return isWholeOrCents && isLarge && deviation >= LEAST_VARIATION * Math.abs(mean)
+  return isWholeOrCents && isLarge && deviation >= MIN_VARIATION * Math.abs(mean)
 }
 
 const ROUNDING_TOLERANCE = 1e-4

@@ -44,7 +44,7 @@ function isMonthButNoSeason(text: string): boolean {
   return Number(month) !== (Number(year) + 1) % 100
 }
 
-/** Gives null as soon as it is plain that most of the column is not dates, unless the user chose that type. */
+/** Returns null as soon as it is plain that most of the column is not dates, unless the user chose that type. */
 export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
   const { texts, counts, firstLines, choices } = collector
   const isChosen = choices.type === 'date'

@@ -3,7 +3,7 @@ const FNV_PRIME = 0x01000193
 const INITIAL_SLOTS = 16
 
 /**
- * Gives each distinct text a code, counting from 0 in the order of arrival. For millions of short, fresh substrings
+ * Returns each distinct text a code, counting from 0 in the order of arrival. For millions of short, fresh substrings
  * this open-addressed hash table is several times faster than a Map, and far smaller.
  */
 export class Dictionary {
@@ -50,10 +50,10 @@ export class Dictionary {
 }
 
 /** From this length V8 makes a substring a view, which is slow to compare and keeps its whole chunk alive. */
-const LEAST_VIEW_LENGTH = 13
+const MIN_VIEW_LENGTH = 13
 
 function areEqual(known: string, text: string): boolean {
-  if (text.length < LEAST_VIEW_LENGTH) return known === text
+  if (text.length < MIN_VIEW_LENGTH) return known === text
   let at = 0
   while (at < text.length && known.charCodeAt(at) === text.charCodeAt(at)) at++
   return at === text.length && at === known.length
@@ -61,5 +61,5 @@ function areEqual(known: string, text: string): boolean {
 
 /** Copies a text, so that it is no view into a larger one. Joining two parts makes V8 allocate it anew. */
 export function detach(text: string): string {
-  return text.length < LEAST_VIEW_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('')
+  return text.length < MIN_VIEW_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('')
 }

@@ -17,7 +17,7 @@ export interface TableDifferences {
   changedColumns: ColumnDifference[]
 }
 
-/** Gives null if the tables are the same. Cells are compared only if both tables have the same number of rows. */
+/** Returns null if the tables are the same. Cells are compared only if both tables have the same number of rows. */
 export function tableDifferences(before: Table, after: Table): TableDifferences | null {
   const comparedRows = before.rowCount === after.rowCount ? before.rowCount : 0
   const changedColumns: ColumnDifference[] = []

@@ -9,7 +9,7 @@ type Hash = [low: number, high: number]
 
 const columnHashes = new WeakMap<Column, Hash>()
 
-/** Gives 64 bits that tell one table's names and cells from another's. They are no defence against forgery. */
+/** Returns 64 bits that tell one table's names and cells from another's. They are no defence against forgery. */
 export function fingerprint(table: Table): string {
   // A column that is computed from the others adds nothing, so models with and without it can be compared.
   const isImplied = ({ computed }: Column): boolean =>

@@ -52,7 +52,7 @@ interface Evidence {
   listVerdict?: ChoiceVerdict
 }
 
-/** Gives each column its type. None of the collectors may be one that `needsText`. */
+/** Returns each column its type. None of the collectors may be one that `needsText`. */
 export async function inferColumns(
   collectors: Collector[],
   hints: FormatHints,

@@ -24,11 +24,11 @@ export function cleanLevel(text: string): string {
 }
 
 /** More levels than anyone reads through stay in the file's order, which saves a long sort. */
-const MOST_SORTED_LEVELS = 20_000
+const MAX_SORTED_LEVELS = 20_000
 /** A column with up to this many levels is a category, even if none of them recurs. */
 const FEW_LEVELS = 20
 /** Beyond this many distinct cells, their spellings are not compared just to count the levels. */
-const MOST_CELLS_COMPARED = 5000
+const MAX_CELLS_COMPARED = 5000
 
 /** A column's distinct cells, as both ways of finding its levels need them. */
 interface DistinctCells {
@@ -86,7 +86,7 @@ function levelTypeOf({ collector, presentCodes }: DistinctCells): LevelColumn['t
   if (choices.type === 'text' || choices.type === 'category') return choices.type
   const filledRows = presentCodes.reduce((sum, code) => sum + counts[code], 0)
   const levelCount =
-    presentCodes.length > MOST_CELLS_COMPARED
+    presentCodes.length > MAX_CELLS_COMPARED
       ? presentCodes.length
       : new Set(presentCodes.map((code) => levelKey(texts[code]))).size
   return levelCount <= FEW_LEVELS || levelCount <= filledRows / 2 ? 'category' : 'text'
@@ -119,7 +119,7 @@ function categoryLevels(cells: DistinctCells): Levels {
       for (const code of codes) groups.push({ level: texts[code], codes: [code] })
     else groups.push({ level: commonestSpelling(cells, codes), codes })
   }
-  if (groups.length <= MOST_SORTED_LEVELS) groups.sort((one, other) => compareNames(one.level, other.level))
+  if (groups.length <= MAX_SORTED_LEVELS) groups.sort((one, other) => compareNames(one.level, other.level))
 
   const levelCodes = new Int32Array(texts.length).fill(MISSING)
   const merges: Merge[] = []
@@ -161,7 +161,7 @@ function mergeWarning(name: string, merges: Merge[]): ReadWarning | null {
 /** Points out levels such as “>50K.” beside “>50K”, or full-width letters. They may be meant to differ. */
 function lookalikeWarning(name: string, levels: string[]): ReadWarning | null {
   const simplify = (level: string): string => level.normalize('NFKC').replace(/(?<=[\p{L}\d])\.$/u, '')
-  if (levels.length > MOST_SORTED_LEVELS || levels.every((level) => simplify(level) === level)) return null
+  if (levels.length > MAX_SORTED_LEVELS || levels.every((level) => simplify(level) === level)) return null
   const groups = [...Map.groupBy(levels, (level) => levelKey(simplify(level))).values()]
   const lookalikes = groups.filter((group) => new Set(group.map(levelKey)).size > 1)
   if (lookalikes.length === 0) return null

@@ -91,7 +91,7 @@ const WORDINGS = {
 
 /** Up to this many columns, each gets a remedy of its own too. */
 const FEW_COLUMNS = 3
-const MOST_COLUMNS_NAMED = 8
+const MAX_COLUMNS_NAMED = 8
 
 export function markerWarnings(findings: MarkerFinding[]): ReadWarning[] {
   return [...Map.groupBy(findings, groupKey).values()].map(groupWarning)
@@ -119,6 +119,6 @@ function groupWarning(findings: MarkerFinding[]): ReadWarning {
       remedies.push({ label: `Only in ${quoted(column.name)}`, change: { columns: [column] } })
 
   const names = columns.map(({ name }) => name)
-  const message = `In ${quotedList(names, MOST_COLUMNS_NAMED)}, ${wording.message(phrases)}`
+  const message = `In ${quotedList(names, MAX_COLUMNS_NAMED)}, ${wording.message(phrases)}`
   return { code: wording.code, message, remedies }
 }

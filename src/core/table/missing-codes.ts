@@ -20,10 +20,10 @@ const CONVENTIONAL_CODE = /^-?(?:9{2,}(?:\.9+)?|9{2,}[6-8]|7{3,}|8{3,})$/
 const ROUND_NEGATIVE = /^-[1-9]0{2,}$/
 
 /** A survey may have a code each for "refused", "does not know" and "not asked". */
-const MOST_CODES = 3
+const MAX_CODES = 3
 /** Codes are judged against this many of the values next to them. */
 const NEIGHBOURS = 3
-const LEAST_RECURRENCES = 3
+const MIN_RECURRENCES = 3
 /** A far value lies this many times further from the other values than they lie from each other. */
 const FAR_RATIO = 3
 /** A jump is abrupt if it is this many times the step between the next two values. */
@@ -58,7 +58,7 @@ export function findMissingCodes(
 
 /** The few largest distinct values, from the largest down. With a `sign` of −1, the smallest, from the smallest up. */
 function extremeValues(values: Float64Array, sign: 1 | -1): ValueCount[] {
-  const wanted = MOST_CODES + NEIGHBOURS
+  const wanted = MAX_CODES + NEIGHBOURS
   const extremes: ValueCount[] = []
   let threshold = -Infinity
   for (let index = 0; index < values.length; index++) {
@@ -82,7 +82,7 @@ function isCodeLike({ value }: ValueCount): boolean {
 
 /** The 1 of a column of tiny fractions is no code. */
 function isRecurringWholeNumber({ value, count }: ValueCount): boolean {
-  return count >= LEAST_RECURRENCES && Number.isInteger(value) && value !== 1
+  return count >= MIN_RECURRENCES && Number.isInteger(value) && value !== 1
 }
 
 /**
@@ -91,7 +91,7 @@ function isRecurringWholeNumber({ value, count }: ValueCount): boolean {
  */
 function candidatesAtEnd(end: ValueCount[], oppositeEnd: ValueCount[]): ValueCount[] {
   const farthest = oppositeEnd.find((other) => !isCodeLike(other)) ?? oppositeEnd[0]
-  for (let size = Math.min(MOST_CODES, end.length - 2); size > 0; size--) {
+  for (let size = Math.min(MAX_CODES, end.length - 2); size > 0; size--) {
     const innermost = end[size - 1].value
     const neighbour = end[size].value
     const nextStep = end[size + 1].value - neighbour
@@ -138,7 +138,7 @@ function areCertain(candidates: ValueCount[], otherValues: Float64Array): boolea
   const distance = isBelow ? min - innermost : innermost - max
   const isFar = distance > FAR_RATIO * (max - min)
   const count = candidates.reduce((sum, candidate) => sum + candidate.count, 0)
-  const recurs = count >= LEAST_RECURRENCES
+  const recurs = count >= MIN_RECURRENCES
 
   // Surveys write −9 below a short scale.
   if (innermost === -9 && min >= 0 && distance > max - min && recurs) return true

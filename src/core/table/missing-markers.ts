@@ -49,7 +49,7 @@ export function isMissingMarker(text: string): boolean {
 
 const WORLD_REGIONS = new Set('EU AS AF OC SA AN EMEA APAC APJ LATAM LAC MEA MENA ANZ ROW'.split(' '))
 const LEVELS_CHECKED = 500
-const LEAST_SHARE_OF_PLACES = 0.7
+const MIN_SHARE_OF_PLACES = 0.7
 
 /** Whether the levels are codes of countries or regions. NA is then Namibia or North America. */
 export function arePlaceCodes(levels: string[]): boolean {
@@ -58,5 +58,5 @@ export function arePlaceCodes(levels: string[]): boolean {
   const places = sample.filter(
     (level) => WORLD_REGIONS.has(level) || (/^[A-Z]{2}$/.test(level) && countries.of(level) !== undefined)
   )
-  return places.length > LEAST_SHARE_OF_PLACES * sample.length
+  return places.length > MIN_SHARE_OF_PLACES * sample.length
 }

@@ -29,15 +29,15 @@ export const DASH = MARK_KINDS
 /** This many cells of a batch are checked for the format of money. */
 const CELLS_CHECKED_FOR_MONEY = 50
 /** No laboratory has more limits for one test. */
-const MOST_LIMITS = 100
+const MAX_LIMITS = 100
 /** A few words that recur among numbers, such as "pending" and "refused", say why a value is missing. */
-const MOST_MISSING_WORDS = 3
+const MAX_MISSING_WORDS = 3
 /** Among up to this many different numbers, a word is one more level. */
-const MOST_NUMBERED_LEVELS = 20
+const MAX_NUMBERED_LEVELS = 20
 /** A scale such as 0, 1, 2, 3+ has at most this many numbers. */
-const MOST_SCALE_POINTS = 12
+const MAX_SCALE_POINTS = 12
 /** A cell recurs if it is there this many times. */
-const LEAST_RECURRENCES = 3
+const MIN_RECURRENCES = 3
 /** A column of measurements may have this many cells like 007 for each fraction. */
 const TOLERATED_CODES_PER_FRACTION = 0.02
 
@@ -121,7 +121,7 @@ export class NumberCollector {
     const side = scanLimit(text, this.cell)
     if (!side || this.choices.gaps?.includes(text.trim())) return false
     this.limits.add(line, text.trim())
-    if (this.limitValues[side].size < MOST_LIMITS) this.limitValues[side].add(this.cell.value)
+    if (this.limitValues[side].size < MAX_LIMITS) this.limitValues[side].add(this.cell.value)
     return true
   }
 
@@ -156,7 +156,7 @@ export class NumberCollector {
       this.infinite.add(line, text)
     } else {
       this.unreadable.add(line, text)
-      if (this.words.size <= MOST_MISSING_WORDS) this.words.add(detach(text))
+      if (this.words.size <= MAX_MISSING_WORDS) this.words.add(detach(text))
     }
   }
 
@@ -211,17 +211,17 @@ export class NumberCollector {
     if (areFewEnoughForTypos(unreadable.count, numberCount) || unreadable.count >= numberCount) return []
     const words = [...this.words]
     const mayBeMissing = (text: string): boolean => WORD.test(text) && !choices.notGaps?.includes(text)
-    if (words.length > MOST_MISSING_WORDS || !words.every(mayBeMissing)) return []
-    return this.hasMoreValuesThan(MOST_NUMBERED_LEVELS) ? words : []
+    if (words.length > MAX_MISSING_WORDS || !words.every(mayBeMissing)) return []
+    return this.hasMoreValuesThan(MAX_NUMBERED_LEVELS) ? words : []
   }
 
   /** In 0, 1, 2, 3+, the cell that recurs among a handful of numbers is a level and not a typo. */
   private isScaleWithOpenEnd(): boolean {
     const { examples } = this.unreadable
-    if (examples.length < LEAST_RECURRENCES) return false
+    if (examples.length < MIN_RECURRENCES) return false
     const distinct = new Set(examples.map(({ text }) => text))
-    if (distinct.size > examples.length / LEAST_RECURRENCES) return false
-    return !this.hasMoreValuesThan(MOST_SCALE_POINTS)
+    if (distinct.size > examples.length / MIN_RECURRENCES) return false
+    return !this.hasMoreValuesThan(MAX_SCALE_POINTS)
   }
 
   private hasMoreValuesThan(count: number): boolean {
@@ -231,11 +231,11 @@ export class NumberCollector {
   }
 }
 
-const LEAST_READABLE_FOR_TYPOS = 4
-const MOST_TYPO_SHARE = 0.05
+const MIN_READABLE_FOR_TYPOS = 4
+const MAX_TYPO_SHARE = 0.05
 
 /** Whether the cells that cannot be read are few enough to be typos. */
 export function areFewEnoughForTypos(unreadable: number, readable: number): boolean {
-  if (readable < LEAST_READABLE_FOR_TYPOS) return unreadable <= 0
-  return unreadable <= Math.max(1, MOST_TYPO_SHARE * (readable + unreadable))
+  if (readable < MIN_READABLE_FOR_TYPOS) return unreadable <= 0
+  return unreadable <= Math.max(1, MAX_TYPO_SHARE * (readable + unreadable))
 }

@@ -111,7 +111,7 @@ function infiniteWarning({ infinite, choices }: NumberCollector): ReadWarning | 
   }
 }
 
-const MOST_UNITS_NAMED = 8
+const MAX_UNITS_NAMED = 8
 
 function unitsWarning({ units, numberCount, values, choices }: NumberCollector): ReadWarning | null {
   const { name } = choices
@@ -125,7 +125,7 @@ function unitsWarning({ units, numberCount, values, choices }: NumberCollector):
     if (percentages + zeros < numberCount) return { code, message, remedies }
   }
   if (units.size < 2) return null
-  const unitList = listed([...units.keys()].slice(0, MOST_UNITS_NAMED), units.size)
+  const unitList = listed([...units.keys()].slice(0, MAX_UNITS_NAMED), units.size)
   const message = `${quoted(name)} mixes amounts in ${unitList}. They were read as they stand, with no conversion.`
   return { code, message, remedies }
 }
@@ -135,7 +135,7 @@ const DATE_LIKE_NAME = /dat(?:e|um)|fecha|day|dob|birth|born|since|start|(?:\b|_
 const PLAUSIBLE_SERIALS = { min: 10_000, max: 60_000 }
 /** These are the first days of 1990 and 2036. Few other columns lie wholly between them, and those are often round. */
 const RECENT_SERIALS = { min: 32_874, max: 49_675 }
-const LEAST_UNNAMED_SERIALS = 3
+const MIN_UNNAMED_SERIALS = 3
 
 function allPresent(values: Float64Array, test: (value: number) => boolean): boolean {
   return values.every((value) => Number.isNaN(value) || test(value))
@@ -146,7 +146,7 @@ function lookLikeSerials({ values, numberCount, choices }: NumberCollector): boo
   if (DATE_LIKE_NAME.test(choices.name))
     return allPresent(values, (value) => value > PLAUSIBLE_SERIALS.min && value < PLAUSIBLE_SERIALS.max)
   return (
-    numberCount >= LEAST_UNNAMED_SERIALS &&
+    numberCount >= MIN_UNNAMED_SERIALS &&
     allPresent(values, (value) => value >= RECENT_SERIALS.min && value < RECENT_SERIALS.max) &&
     !allPresent(values, (value) => value % 10 === 0)
   )

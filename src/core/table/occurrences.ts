@@ -2,7 +2,7 @@ import { listed, quoted } from '../phrases'
 import type { WarningCode } from '../warning-codes'
 import type { ReadRemedy, ReadWarning } from './read-options'
 
-const MOST_EXAMPLES = 8
+const MAX_EXAMPLES = 8
 
 /** Counts the places in a file where something happened, and keeps the first few to show. */
 export class Occurrences {
@@ -11,10 +11,10 @@ export class Occurrences {
 
   add(line: number, text = '', count = 1): void {
     this.count += count
-    if (this.examples.length < MOST_EXAMPLES) this.examples.push({ line, text })
+    if (this.examples.length < MAX_EXAMPLES) this.examples.push({ line, text })
   }
 
-  /** Gives one warning if it happened at all, and otherwise none. */
+  /** Returns one warning if it happened at all, and otherwise none. */
   warnIfAny(code: WarningCode, message: string, remedy?: ReadRemedy): ReadWarning[] {
     if (this.count === 0) return []
     return [remedy ? { code, message, remedies: [remedy] } : { code, message }]

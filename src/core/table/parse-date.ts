@@ -46,7 +46,7 @@ const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334
 /** The number of 1970-01-01, where 0001-01-01 is day 1. */
 const ORDINAL_OF_1970 = 719_163
 
-/** Gives NaN if there is no such day. This arithmetic is many times faster than Date.UTC. */
+/** Returns NaN if there is no such day. This arithmetic is many times faster than Date.UTC. */
 export function daysSince1970(year: number, month: number, day: number): number {
   // Written so, the test refuses NaN too.
   if (!(year >= 100 && month >= 1 && month <= 12 && day >= 1)) return NaN
@@ -78,9 +78,9 @@ const TIME = new RegExp(
   'iu'
 )
 
-const MOST_OFFSET_MINUTES = 14 * 60
+const MAX_OFFSET_MINUTES = 14 * 60
 
-/** Gives the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds. */
+/** Returns the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds. */
 function readTime(parts: Record<string, string | undefined>): { clock: number; offset: number } {
   const hour = hourOfDay(Number(parts.hour), parts.half)
   const minute = Number(parts.minute ?? 0)
@@ -93,7 +93,7 @@ function readTime(parts: Record<string, string | undefined>): { clock: number; o
   const offsetMinutes = zoneMinutes + (sign === '-' ? -statedMinutes : statedMinutes)
   // A minute may end with a leap second.
   const isValid =
-    clock <= MILLISECONDS_PER_DAY && minute < 60 && second < 61 && statedMinutes <= MOST_OFFSET_MINUTES
+    clock <= MILLISECONDS_PER_DAY && minute < 60 && second < 61 && statedMinutes <= MAX_OFFSET_MINUTES
   return { clock: isValid ? clock : NaN, offset: offsetMinutes * 60_000 }
 }
 
@@ -243,7 +243,7 @@ function expandCompact(text: string): string {
   return `${year}-${month}-${day}T${hour}:${minute}:${second}${text.slice(whole.length)}`
 }
 
-/** Gives null if the text is no date in any order. */
+/** Returns null if the text is no date in any order. */
 export function scanDate(text: string): DateCell | null {
   return readDate(text, false)
 }

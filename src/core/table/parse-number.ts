@@ -156,13 +156,13 @@ function scanWithoutDigits(text: string, cell: NumberCell): boolean {
 
 /** A column has few patterns of affixes, so each is worked out once. */
 const affixesByPattern = new Map<string, Affixes | null>()
-const MOST_CACHED_PATTERNS = 1000
+const MAX_CACHED_PATTERNS = 1000
 
 /** A pattern is a cell with one 0 in place of its digits, such as "($0)". Null if no number is written so. */
 function affixesOf(pattern: string): Affixes | null {
   const cached = affixesByPattern.get(pattern)
   if (cached !== undefined) return cached
-  if (affixesByPattern.size > MOST_CACHED_PATTERNS) affixesByPattern.clear()
+  if (affixesByPattern.size > MAX_CACHED_PATTERNS) affixesByPattern.clear()
   const affixes = parseAffixes(toPlainCharacters(pattern).trim())
   affixesByPattern.set(pattern, affixes)
   return affixes
@@ -300,7 +300,7 @@ export function isNumber(text: string): boolean {
   return scanNumber(text, scratch)
 }
 
-/** Gives NaN if the content is no number. `decimalMark` only settles a cell that can be read both ways. */
+/** Returns NaN if the content is no number. `decimalMark` only settles a cell that can be read both ways. */
 export function parseNumber(content: FileCell, decimalMark: DecimalMark = '.'): number {
   return scanNumber(content, scratch) ? applyDecimalMark(decimalMark, scratch.value, scratch.mark) : NaN
 }

@@ -4,7 +4,7 @@ import { type Column, hasLevels } from './table'
 
 const SAMPLE_ROWS = 500
 /** Rows can be told apart if a new row has less than this chance to equal a known one without being a copy. */
-const MOST_CHANCE_MATCHES = 0.05
+const MAX_CHANCE_MATCHES = 0.05
 
 /** Numbers count to single precision, so that saving a file again with fewer digits changes nothing. */
 function cellHasher(column: Column): (row: number) => number {
@@ -18,7 +18,7 @@ function cellHasher(column: Column): (row: number) => number {
   }
 }
 
-/** Gives 32 bits for each row, equal where rows agree in these columns, in this table or another. Model files hold them. */
+/** Returns 32 bits for each row, equal where rows agree in these columns, in this table or another. Model files hold them. */
 export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   const keys = new Int32Array(rows.length)
   for (const hashCell of columns.map(cellHasher))
@@ -26,7 +26,7 @@ export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   return keys
 }
 
-/** Gives 32 bits for a whole set of rows, whatever their order. */
+/** Returns 32 bits for a whole set of rows, whatever their order. */
 export function sumOfKeys(keys: Iterable<number>): number {
   let sum = 0
   for (const key of keys) sum = (sum + key) | 0
@@ -45,7 +45,7 @@ export function canTellRowsApart(columns: Column[], rows: Int32Array): boolean {
     for (const group of Map.groupBy(sample, cellHasher(column)).values())
       chanceToAgree += (group.length / sampleSize) ** 2
     expectedMatches *= chanceToAgree
-    if (expectedMatches < MOST_CHANCE_MATCHES) return true
+    if (expectedMatches < MAX_CHANCE_MATCHES) return true
   }
   return false
 }

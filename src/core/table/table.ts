@@ -87,7 +87,7 @@ export function countMissing(column: Column): number {
 
 const MILLISECONDS_PER_DAY = 86_400_000
 
-/** Gives 2024-03-28, or 2024-03-28 09:30:00. Milliseconds are shown only if there are any. */
+/** Returns 2024-03-28, or 2024-03-28 09:30:00. Milliseconds are shown only if there are any. */
 export function formatDate(days: number, withTime: boolean): string {
   const iso = new Date(Math.round(days * MILLISECONDS_PER_DAY)).toISOString()
   const [date, time] = iso.slice(0, -1).split('T')
@@ -107,7 +107,7 @@ export function firstRows({ columns, rowCount }: Table, count: number): Cell[][]
 }
 
 /** A refusal lists up to this many of the names that there are. */
-export const MOST_NAMES_LISTED = 12
+export const MAX_NAMES_LISTED = 12
 
 export function columnNamed(table: Table, name: string): Column {
   const column = findNamed(table.columns, name)
@@ -115,7 +115,7 @@ export function columnNamed(table: Table, name: string): Column {
   const names = table.columns.map((candidate) => candidate.name)
   throw new MarginError(
     'unknown-column',
-    `There is no column named “${name}”. The columns are ${quotedList(names, MOST_NAMES_LISTED)}.`
+    `There is no column named “${name}”. The columns are ${quotedList(names, MAX_NAMES_LISTED)}.`
   )
 }
 

@@ -41,7 +41,7 @@ export function averagedClasses<Entry>(byClass: Entry[]): Entry[] {
   return byClass.length === 2 ? [byClass[1]] : byClass
 }
 
-/** Gives 1 for each row that is predicted wrongly, and 0 for the rest. */
+/** Returns 1 for each row that is predicted wrongly, and 0 for the rest. */
 export function mistakes({ labels, actual }: ClassTestPredictions): Float64Array {
   return tabulate(labels.length, (at) => (labels[at] === actual[at] ? 0 : 1))
 }

@@ -24,7 +24,7 @@ function probabilityExpression(sigmoid: Sigmoid): RuleExpression {
   return { op: 'logistic', operand: logOddsExpression(sigmoid, SCORE) }
 }
 
-/** Gives the probability of the positive class at one score. */
+/** Returns the probability of the positive class at one score. */
 export function probabilityAt(sigmoid: Sigmoid, score: number): number {
   return new RuleEvaluator(Float64Array.of(score)).evaluate(probabilityExpression(sigmoid))[0]
 }
@@ -64,7 +64,7 @@ export function likeliestLabels(
   )
 }
 
-/** Gives the user's threshold if there is one that applies, and else the default. It is 0 where none is used. */
+/** Returns the user's threshold if there is one that applies, and else the default. It is 0 where none is used. */
 export function thresholdFor(
   settings: ThresholdSettings,
   fittedTarget: FittedTarget,

@@ -82,7 +82,7 @@ function tooManyClasses(column: Column, count: number): MarginError {
   )
 }
 
-/** Gives a class's name in a form that ignores case, padding and the spelling of a number. */
+/** Returns a class's name in a form that ignores case, padding and the spelling of a number. */
 function normaliseClassName(name: string): string {
   const isNumber = name.trim() !== '' && Number.isFinite(Number(name))
   return isNumber ? String(Number(name)) : name.trim().toLowerCase()

@@ -71,7 +71,7 @@ function formulate(
   }
 }
 
-/** Gives each of the target's classes the weight that the user set for it, or else 1. */
+/** Returns each of the target's classes the weight that the user set for it, or else 1. */
 function chosenClassWeights(target: ClassTarget, { classWeights }: TaskSettings): number[] {
   const weights = target.classes.map(() => 1)
   if (Array.isArray(classWeights)) {
@@ -152,7 +152,7 @@ function commonestLabel(counts: ClassCounts[]): number {
   return sizes.indexOf(Math.max(...sizes))
 }
 
-/** Gives the best value of each metric that a model can reach by giving every row the same answer. */
+/** Returns the best value of each metric that a model can reach by giving every row the same answer. */
 function metricsOfOneAnswer(counts: ClassCounts[], hasProbabilities: boolean): MetricValues {
   const total = sumOf(counts.map(({ rows }) => rows))
   const present = counts.filter(({ rows }) => rows > 0)

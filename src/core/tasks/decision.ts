@@ -52,7 +52,7 @@ function applyTwoClasses(decision: TwoClassDecision, scores: Float64Array): Clas
   return { task: 'classify', classes, labels, scores, votes: null, probabilities }
 }
 
-/** Gives the label 1 to each value that passes the comparison, and 0 to the rest. */
+/** Returns the label 1 to each value that passes the comparison, and 0 to the rest. */
 export function labelsByThreshold(
   values: Float64Array,
   { operator, threshold }: Omit<Comparison, 'operand'>

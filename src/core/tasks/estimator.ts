@@ -3,14 +3,14 @@ import { meanOf } from '../numeric/statistics'
 
 /** How one metric is computed from tested rows. */
 export interface Estimator<Rows> {
-  /** Gives null where the metric is not defined, as without probabilities, or on rows of one class or value. */
+  /** Returns null where the metric is not defined, as without probabilities, or on rows of one class or value. */
   compute(tested: Rows): number | null
-  /** Gives a 95% confidence interval around the metric's `value`, or null if there are too few rows or groups. */
+  /** Returns a 95% confidence interval around the metric's `value`, or null if there are too few rows or groups. */
   interval(tested: Rows, value: number, dependence: Dependence): Interval | null
 }
 
 /**
- * Gives each row's influence on a metric. By the delta method, the influences' mean varies from sample to sample as
+ * Returns each row's influence on a metric. By the delta method, the influences' mean varies from sample to sample as
  * the metric does. `slopes` are the metric's derivatives by each row's weight, times the total weight.
  */
 export function influencesOf(slopes: Float64Array, weights?: Float64Array): Float64Array {
@@ -19,7 +19,7 @@ export function influencesOf(slopes: Float64Array, weights?: Float64Array): Floa
   return slopes.map((slope, at) => (slope * weights[at]) / meanWeight)
 }
 
-/** Gives each row's influence on the logarithm of a mean loss. */
+/** Returns each row's influence on the logarithm of a mean loss. */
 export function relativeInfluences(losses: Float64Array, weights?: Float64Array): Float64Array {
   const meanLoss = meanOf(losses, weights)
   const slopes = losses.map((loss) => loss / meanLoss - 1)

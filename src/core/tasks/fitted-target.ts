@@ -89,7 +89,7 @@ export interface DecisionRule {
   range?: PredictionInterval
 }
 
-/** Gives the fitted target whose predictions are `factor` times this one's. */
+/** Returns the fitted target whose predictions are `factor` times this one's. */
 function multiplyPredictions(fitted: FittedNumber, factor: number): FittedNumber {
   const { shift, scale, log } = fitted
   return log
@@ -101,7 +101,7 @@ export function withTotalFactor(fitted: FittedNumber, totalFactor: number): Fitt
   return { ...multiplyPredictions(fitted, totalFactor), totalFactor }
 }
 
-/** Gives the target as the solver fitted it, with no total factor and no floor. */
+/** Returns the target as the solver fitted it, with no total factor and no floor. */
 export function withoutFactorAndFloor({ totalFactor, floored, ...fitted }: FittedNumber): FittedNumber {
   return totalFactor === undefined ? fitted : multiplyPredictions(fitted, 1 / totalFactor)
 }
@@ -120,7 +120,7 @@ export function loggedName({ name, log }: Pick<FittedNumber, 'name' | 'log'>): s
   return log.offset > 0 ? `ln(${name} + ${Number(log.offset.toPrecision(6))})` : `ln(${name})`
 }
 
-/** Gives the score that stands for a value in the target's units. */
+/** Returns the score that stands for a value in the target's units. */
 export function scoreFromValue(fitted: FittedNumber, value: number): number {
   return (applyTargetLog(fitted, value) - fitted.shift) / fitted.scale
 }

@@ -124,7 +124,7 @@ export function metricsFor(task: TaskName): MetricName[] {
   return metricNames.filter((name) => metrics[name].task === task)
 }
 
-/** Gives the label as it is written inside a sentence, as in "balanced accuracy" or "RMSE". */
+/** Returns the label as it is written inside a sentence, as in "balanced accuracy" or "RMSE". */
 export function metricInWords(name: MetricName): string {
   return metrics[name].label.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase())
 }

@@ -21,7 +21,7 @@ export function predictingTheMean(tested: NumberTestPredictions): NumberTestPred
   return { ...tested, values: new Float64Array(actual.length).fill(mean) }
 }
 
-/** Gives the confidence interval of the ratio of two mean losses on the same rows, or null if the second is 0. */
+/** Returns the confidence interval of the ratio of two mean losses on the same rows, or null if the second is 0. */
 export function lossRatioInterval(
   losses: Float64Array,
   referenceLosses: Float64Array,

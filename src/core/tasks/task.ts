@@ -64,7 +64,7 @@ export interface Learner<Name extends TaskName> {
     rows: Int32Array,
     settings: TaskSettings
   ): { fittedTarget: ForTask<FittedTarget, Name>; formulation: Formulation }
-  /** Gives the target of these rows as numbers, which the "means" transform averages by level. */
+  /** Returns the target of these rows as numbers, which the "means" transform averages by level. */
   responses(
     target: ForTask<Target, Name>,
     rows: Int32Array,
@@ -87,7 +87,7 @@ export interface Task<Name extends SupervisedTask> extends Learner<Name> {
     rows: Int32Array,
     predictions: ForTask<Predictions, Name>
   ): ForTask<TestPredictions, Name>
-  /** Gives each row's loss. */
+  /** Returns each row's loss. */
   losses(tested: ForTask<TestPredictions, Name>): Float64Array
   baseline(
     tested: ForTask<TestPredictions, Name>,

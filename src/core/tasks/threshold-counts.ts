@@ -49,7 +49,7 @@ function sortIntoSteps(evidence: Float64Array): ThresholdSteps {
   return { cuts, steps }
 }
 
-/** Gives null unless the rows hold both the class and some other. */
+/** Returns null unless the rows hold both the class and some other. */
 export function thresholdCountsOf(tested: ClassTestPredictions, label: number): ThresholdCounts | null {
   const { actual, weights } = tested
   const { cuts, steps } = stepsOf(tested, label)

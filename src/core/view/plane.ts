@@ -59,7 +59,7 @@ export function planeCost({ kernel, vectors, machines }: ScoringModel, columns: 
   return cost
 }
 
-/** Gives each row its coordinates along the directions, and then one number more: r for a radial kernel, and otherwise o·z. */
+/** Returns each row its coordinates along the directions, and then one number more: r for a radial kernel, and otherwise o·z. */
 function reduceRows(matrix: Matrix, origin: Float64Array, directions: Direction[], radial: boolean): Matrix {
   const lastColumn = directions.length
   const columns = lastColumn + 1

@@ -5,11 +5,11 @@ import { valuesAt } from '../numeric/arrays'
 import { quantile } from '../numeric/statistics'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'
 
-export const MOST_BINS = 256
+export const MAX_BINS = 256
 const MISSING_BIN = 0
 /** A number gets a bin for about this many rows, since finer bins cost time on a small table and find nothing more. */
 const ROWS_PER_BIN = 12
-const FEWEST_BINS = 32
+const MIN_BINS = 32
 
 export interface BinnedColumn {
   /** A number's bins are in order, and a category's are not. */
@@ -27,7 +27,7 @@ export interface BinnedColumn {
 function chooseEdges(values: Float64Array): Float64Array {
   const sorted = values.filter((value) => !Number.isNaN(value)).sort()
   const distinct = sorted.filter((value, at) => value !== sorted[at - 1])
-  const bins = Math.min(MOST_BINS, Math.max(FEWEST_BINS, Math.round(values.length / ROWS_PER_BIN)))
+  const bins = Math.min(MAX_BINS, Math.max(MIN_BINS, Math.round(values.length / ROWS_PER_BIN)))
   if (distinct.length < bins) return distinct.subarray(1).map((value, at) => (value + distinct[at]) / 2)
   const valueBins = bins - 1
   const quantiles = Array.from({ length: valueBins - 1 }, (_, at) => quantile(sorted, (at + 1) / valueBins))
@@ -61,7 +61,7 @@ function binValues(train: Float64Array, test: Float64Array): BinnedColumn {
 function binLevels(codes: Int32Array, train: Int32Array, test: Int32Array): BinnedColumn {
   const commonest = [...Map.groupBy(train, (row) => codes[row])]
     .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, MOST_BINS - 1)
+    .slice(0, MAX_BINS - 1)
   const binsByCode = new Map(commonest.map(([code], rank) => [code, rank + 1]))
   const binOf = (row: number): number => binsByCode.get(codes[row]) ?? MISSING_BIN
   return {

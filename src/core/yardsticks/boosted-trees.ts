@@ -8,14 +8,14 @@ import { binBestTerms } from './term-columns'
 import { TreeGrower } from './tree'
 
 const LEARNING_RATE = 0.1
-const MOST_ROUNDS = 500
-/** Boosting ends when `PATIENCE` rounds together have lowered the test loss by less than the share `LEAST_GAIN`. */
+const MAX_ROUNDS = 500
+/** Boosting ends when `PATIENCE` rounds together have lowered the test loss by less than the share `MIN_GAIN`. */
 const PATIENCE = 20
-const LEAST_GAIN = 0.002
+const MIN_GAIN = 0.002
 /** A leaf needs the training rows divided by this, but within the two limits below. */
 const ROWS_PER_LEAF_ROW = 60
-const FEWEST_LEAF_ROWS = 3
-const MOST_LEAF_ROWS = 20
+const MIN_LEAF_ROWS = 3
+const MAX_LEAF_ROWS = 20
 /** Shallow trees suit noisy and nearly additive tables, and deep ones suit the rest. */
 const SHALLOW_LEAVES = 5
 const DEEP_LEAVES = 31
@@ -35,7 +35,7 @@ function boostingWith(leaves: number): PathFitter {
   return async (examples, work, onStep) => {
     const { train, test, answers } = examples
     const proportionalRows = Math.round(train.length / ROWS_PER_LEAF_ROW)
-    const leastLeafRows = Math.min(MOST_LEAF_ROWS, Math.max(FEWEST_LEAF_ROWS, proportionalRows))
+    const leastLeafRows = Math.min(MAX_LEAF_ROWS, Math.max(MIN_LEAF_ROWS, proportionalRows))
     const columns = binFeatures(examples, leastLeafRows)
     const grower = new TreeGrower(columns, { leaves, leastLeafRows })
 
@@ -49,9 +49,9 @@ function boostingWith(leaves: number): PathFitter {
     const columnOf = (matrix: Float64Array, output: number): Float64Array =>
       width > 1 ? tabulate(train.length, (row) => matrix[row * width + output]) : matrix
 
-    for (let round = 0; round <= MOST_ROUNDS; round++) {
+    for (let round = 0; round <= MAX_ROUNDS; round++) {
       const isWanted = onStep(testOutputs, round)
-      if (!isWanted || round === MOST_ROUNDS || columns.length === 0) return
+      if (!isWanted || round === MAX_ROUNDS || columns.length === 0) return
       totalLoss(answers, trainOutputs, gradients, hessians)
       for (let output = 0; output < width; output++) {
         await work.checkpoint()
@@ -68,7 +68,7 @@ function boostingWith(leaves: number): PathFitter {
 
 function mayImprove(losses: number[]): boolean {
   const round = losses.length - 1
-  return round < PATIENCE || losses[round] < (1 - LEAST_GAIN) * losses[round - PATIENCE]
+  return round < PATIENCE || losses[round] < (1 - MIN_GAIN) * losses[round - PATIENCE]
 }
 
 export const boostedTrees: Learner = {

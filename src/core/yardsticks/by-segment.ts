@@ -2,7 +2,7 @@
 import { joinFolds, type OutOfFold, predictionsByFold } from '../evaluate/cross-validation'
 import type { TestMetrics, TestSet } from '../evaluate/evaluation'
 import { type PairedTest, testOnFolds, testOnHoldout } from '../evaluate/paired-tests'
-import { FEWEST_SEGMENT_ROWS, measureSegment, takeTestedRows, findWeakSegments } from '../evaluate/segments'
+import { MIN_SEGMENT_ROWS, measureSegment, takeTestedRows, findWeakSegments } from '../evaluate/segments'
 import type { Dependence } from '../numeric/intervals'
 import { allRows } from '../table/table'
 import { type Goal, metrics } from '../tasks/metrics'
@@ -38,7 +38,7 @@ export interface SegmentRequest {
   goal: Goal
   /** The segments' names. */
   names: string[]
-  /** Gives the index in `names` of a table row's segment. */
+  /** Returns the index in `names` of a table row's segment. */
   segmentOf(row: number): number
   /** Each yardstick's predictions for each split. */
   yardsticks: Partial<Record<YardstickName, TestPredictions[]>>
@@ -103,7 +103,7 @@ async function measureOneSegment(
     inSegment: TestPredictions,
     byFold: TestPredictions[]
   ): Promise<PairedTest | null> {
-    if (positions.length < FEWEST_SEGMENT_ROWS) return null
+    if (positions.length < MIN_SEGMENT_ROWS) return null
     if (!outOfFold) return testOnHoldout([tested, inSegment], goal, dependence, work)
     const isMember = (row: number): boolean => segmentOf(row) === segment
     const modelFolds = foldsWithin(outOfFold, predictionsByFold(outOfFold), isMember)
@@ -128,7 +128,7 @@ export async function scoreSegments(request: SegmentRequest, work: Work): Promis
     const byFold = request.yardsticks[name]
     return byFold ? [{ name, byFold, pooled: joinPredictions(byFold) }] : []
   })
-  const testCount = groups.filter(({ positions }) => positions.length >= FEWEST_SEGMENT_ROWS).length
+  const testCount = groups.filter(({ positions }) => positions.length >= MIN_SEGMENT_ROWS).length
   const segments: Segment[] = []
   for (const [index, group] of groups.entries()) {
     const segmentWork = stage(work, index / groups.length, (index + 1) / groups.length)

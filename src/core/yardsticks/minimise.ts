@@ -6,12 +6,12 @@ import type { Work } from '../work'
 
 /** How many earlier steps the estimate of the curvature remembers. */
 const MEMORY = 6
-const MOST_STEPS = 150
-const MOST_HALVINGS = 30
+const MAX_STEPS = 150
+const MAX_HALVINGS = 30
 /** A step must gain this share of what the gradient promises for it (Armijo's condition). */
 const SUFFICIENT_DECREASE = 1e-4
 /** A step that gains less than this share of the value is the last. */
-const LEAST_GAIN = 1e-5
+const MIN_GAIN = 1e-5
 
 /** A smooth convex function. It returns its value at `point`, and writes its gradient there to `gradient`. */
 type Objective = (point: Float64Array, gradient: Float64Array) => number
@@ -30,7 +30,7 @@ export async function minimise(objective: Objective, point: Float64Array, work: 
   const curvature = new Lbfgs(MEMORY)
   const gradient = new Float64Array(point.length)
   let value = objective(point, gradient)
-  for (let iteration = 0; iteration < MOST_STEPS; iteration++) {
+  for (let iteration = 0; iteration < MAX_STEPS; iteration++) {
     const step = proposeStep(curvature, gradient)
     const previousValue = value
     const previousGradient = gradient.slice()
@@ -40,14 +40,14 @@ export async function minimise(objective: Objective, point: Float64Array, work: 
     addScaled(point, 1, step)
     value = objective(point, gradient)
     for (let halvings = 0; !hasFallenEnough(); halvings++) {
-      if (halvings === MOST_HALVINGS) return
+      if (halvings === MAX_HALVINGS) return
       await work.checkpoint()
       // These two lines halve the step, and take the point back by the other half.
       addScaled(step, -0.5, step)
       addScaled(point, -1, step)
       value = objective(point, gradient)
     }
-    if (previousValue - value <= LEAST_GAIN * value) return
+    if (previousValue - value <= MIN_GAIN * value) return
 
     // The previous gradient is no longer needed, so its array takes the change.
     const gradientChange = previousGradient

@@ -10,10 +10,10 @@ import type { Examples } from './learner'
 import type { Answers } from './loss'
 
 /** The trees get at most this many terms from each text feature. */
-export const MOST_TREE_TERMS = 500
+export const MAX_TREE_TERMS = 500
 
 /**
- * Gives a function that measures how much a set of rows differs from the others in the target, as the sum of squares between the two groups.
+ * Returns a function that measures how much a set of rows differs from the others in the target, as the sum of squares between the two groups.
  * For classes it is summed over their indicators, each divided by its class's share, which is Pearson's χ².
  */
 function associationWith({ classCount, values, weights }: Answers): (rows: Int32Array) => number {
@@ -54,7 +54,7 @@ function rowsWith(byTerm: SparseColumns, term: number): Int32Array {
   return byTerm.indexes.subarray(byTerm.starts[term], byTerm.starts[term + 1])
 }
 
-/** Gives 1 for each text that has the term, and 0 for the others. */
+/** Returns 1 for each text that has the term, and 0 for the others. */
 function presenceOf(byTerm: SparseColumns, term: number): Uint8Array {
   const presence = new Uint8Array(byTerm.columns)
   for (const row of rowsWith(byTerm, term)) presence[row] = 1
@@ -83,7 +83,7 @@ export function binBestTerms(
     association: associationOf(rowsWith(trainByTerm, term))
   }))
     .sort((a, b) => b.association - a.association)
-    .slice(0, MOST_TREE_TERMS)
+    .slice(0, MAX_TREE_TERMS)
     .map(({ term }) => ({
       isOrdered: true,
       isTerm: true,

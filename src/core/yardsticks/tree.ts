@@ -5,7 +5,7 @@
  * and it lowers the loss in proportion to G² / (H + ridge). A split's gain is how much that grows from one leaf to two.
  */
 import { allRows } from '../table/table'
-import { type BinnedColumn, MOST_BINS } from './binned'
+import { type BinnedColumn, MAX_BINS } from './binned'
 
 export interface TreeShape {
   leaves: number
@@ -23,7 +23,7 @@ const RIDGE = 0.1
 /** This larger ridge shrinks the steps of rare levels before the levels are put in order. */
 const LEVEL_RIDGE = 10
 /** A smaller gain is only rounding. */
-const LEAST_GAIN = 1e-9
+const MIN_GAIN = 1e-9
 
 // A histogram holds all the bins of all the columns in a row. Each bin is three sums, at these offsets.
 const GRADIENT = 0
@@ -62,8 +62,8 @@ export class TreeGrower {
   private readonly termStartsByRow: number[][] = []
 
   // These buffers are reused, since a fit grows thousands of trees.
-  private readonly levelOrder = new Int32Array(MOST_BINS)
-  private readonly levelSteps = new Float64Array(MOST_BINS)
+  private readonly levelOrder = new Int32Array(MAX_BINS)
+  private readonly levelSteps = new Float64Array(MAX_BINS)
   private readonly spareHistograms: Float64Array[] = []
 
   constructor(
@@ -214,7 +214,7 @@ export class TreeGrower {
     const leastRows = this.shape.leastLeafRows
     const mostRows = leaf.train.length - leastRows
     const unsplitValue = gradient ** 2 / (hessian + RIDGE)
-    let bestValue = unsplitValue + (leaf.split?.gain ?? LEAST_GAIN)
+    let bestValue = unsplitValue + (leaf.split?.gain ?? MIN_GAIN)
     let bestBinCount = 0
     let leftGradient = 0
     let leftHessian = 0

@@ -37,10 +37,10 @@ export interface Yardsticks extends Record<YardstickName, Yardstick | null> {
 
 const learners: Record<YardstickName, Learner> = { linear: linearModel, boostedTrees }
 
-export const MOST_YARDSTICK_ROWS = 200_000
+export const MAX_YARDSTICK_ROWS = 200_000
 const FOLDS = 5
 /** Tuning uses as many of the folds as it takes to test on `TUNING_ROWS` rows, up to this limit. */
-const MOST_TUNING_FOLDS = 3
+const MAX_TUNING_FOLDS = 3
 const TUNING_ROWS = 600
 const TUNING_PROGRESS_SHARE = 0.7
 
@@ -116,7 +116,7 @@ async function testSplit(
   if (!needsTarget(target)) throw badSettings('Yardsticks need a target, and finding unusual rows has none.')
   const goal = goalOf(settings, targetShapeOf(target))
   const terms = termsFor(plan)
-  const train = stratifiedSample(target, split.train, MOST_YARDSTICK_ROWS, settings.seed)
+  const train = stratifiedSample(target, split.train, MAX_YARDSTICK_ROWS, settings.seed)
   const coding = fitTargetCoding(target, train, goal)
   const examplesOf = (rows: Split): Examples => ({
     table,
@@ -127,7 +127,7 @@ async function testSplit(
     answers: coding.encode(rows.train)
   })
 
-  const foldCount = Math.min(MOST_TUNING_FOLDS, Math.ceil((FOLDS * TUNING_ROWS) / train.length))
+  const foldCount = Math.min(MAX_TUNING_FOLDS, Math.ceil((FOLDS * TUNING_ROWS) / train.length))
   const folds = foldSplits(table, target, train, { ...settings, folds: FOLDS }).slice(-foldCount)
   const choice = await tuneLearner(
     learner,
@@ -152,7 +152,7 @@ async function testSplit(
     : predictions
 }
 
-/** Gives a yardstick's predictions for each split's test rows. */
+/** Returns a yardstick's predictions for each split's test rows. */
 export function testYardstick(
   name: YardstickName,
   plan: FitPlan,

@@ -12,7 +12,7 @@ import type { Machine, SparseWeights, Svm } from '#core/svm/svm'
 import { sumOfKeys } from '#core/table/row-keys'
 import { allRows } from '#core/table/table'
 
-/** Gives a model that predicts the same, with as little of the training data as it can do with. */
+/** Returns a model that predicts the same, with as little of the training data as it can do with. */
 export function sharedModel(model: Model): Model {
   if (model.svm.withheld) return model
   const sorted = withSortedTerms(model)
@@ -105,7 +105,7 @@ function sparseWeightsOf(svm: Svm, machine: Machine, textProducts: Float64Array[
   }
 }
 
-/** Gives each support vector's λ by training row. Between classes the sign is dropped, since it would tell the class. */
+/** Returns each support vector's λ by training row. Between classes the sign is dropped, since it would tell the class. */
 function multipliersOf(
   { vectorRows }: Svm,
   { pair, vectors, coefficients }: Machine

@@ -48,7 +48,7 @@ export const settings = z.object({
   tuned: tuned.nullable()
 })
 
-/** Gives each setting that version 1 lacked the value that its models in effect had. */
+/** Returns each setting that version 1 lacked the value that its models in effect had. */
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
   return {
     ...older,

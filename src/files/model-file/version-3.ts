@@ -41,7 +41,7 @@ export function upgradeSettings(older: OlderSettings): z.output<typeof settings>
 }
 
 /**
- * Gives the goal that version 2 used where none was set. For classes, that was balanced accuracy if they were weighted,
+ * Returns the goal that version 2 used where none was set. For classes, that was balanced accuracy if they were weighted,
  * or if a class of five or more rows had under a fifth of an even share.
  */
 function impliedGoal({ classWeights }: OlderSettings, outcome: OlderOutcome): OlderSettings['goal'] {

@@ -10,7 +10,7 @@ import {
   type ReadOptions,
   separators
 } from '#core/table/read-options'
-import { MOST_NAMES_LISTED } from '#core/table/table'
+import { MAX_NAMES_LISTED } from '#core/table/table'
 import { firstBytes, type Source } from './bytes/source'
 import type { PackedSource } from './bytes/unpack'
 import { listZip, type ZipEntry } from './bytes/zip'
@@ -115,7 +115,7 @@ function withFileSpellings(options: ReadOptions, names: string[]): ReadOptions {
   const unknown = without(columns ?? [], names).at(0)
   if (unknown)
     throw usage(
-      `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(names, MOST_NAMES_LISTED)}.`,
+      `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(names, MAX_NAMES_LISTED)}.`,
       'unknown-column'
     )
   // Merging joins the choices for two spellings of one name.

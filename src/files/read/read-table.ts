@@ -126,7 +126,7 @@ function replaceDoubtfulCollectors(collectors: Collector[]): Map<number, Collect
 }
 
 /** A file far past the limits is refused once this share has been read, if it exceeds them by this factor. */
-const LEAST_FRACTION_TO_PROJECT = 0.02
+const MIN_FRACTION_TO_PROJECT = 0.02
 const PROJECTION_MARGIN = 1.25
 
 /** Feeds a pass to the collectors, which are listed by their column. Gives the number of rows. */
@@ -141,7 +141,7 @@ async function collect(
     const { fraction } = batch
     rowCount += batch.rows.length
     const expectedRows = headOnly || fraction === 0 ? 0 : rowCount / fraction
-    const projectedRows = fraction > LEAST_FRACTION_TO_PROJECT ? expectedRows / PROJECTION_MARGIN : 0
+    const projectedRows = fraction > MIN_FRACTION_TO_PROJECT ? expectedRows / PROJECTION_MARGIN : 0
     const excess = excessOf(Math.max(rowCount, projectedRows), collectors.size)
     if (excess) throw tooLarge(fileName, `has ${excess}`, 'Import a sample of its rows')
 
@@ -162,11 +162,11 @@ async function collect(
 }
 
 /** This keeps the estimate finite where a packed file has not yet shown any progress. */
-const LEAST_FRACTION = 1e-6
+const MIN_FRACTION = 1e-6
 
 /** The estimate is rounded to two digits. */
 function estimateRows(rowsRead: number, fractionRead: number): number {
-  return Number((rowsRead / Math.max(fractionRead, LEAST_FRACTION)).toPrecision(2))
+  return Number((rowsRead / Math.max(fractionRead, MIN_FRACTION)).toPrecision(2))
 }
 
 function sizeWarnings(estimatedRows: number, columnCount: number): ReadWarning[] {
@@ -176,14 +176,14 @@ function sizeWarnings(estimatedRows: number, columnCount: number): ReadWarning[]
   return [{ code: 'too-large', message }]
 }
 
-const MOST_WARNINGS_OF_A_KIND = 25
-const MOST_COLUMNS_NAMED = 8
+const MAX_WARNINGS_OF_A_KIND = 25
+const MAX_COLUMNS_NAMED = 8
 
 /** A thousand columns with the same trouble get a few warnings, and one that stands for the rest. */
 function limitWarnings(warnings: ReadWarning[]): ReadWarning[] {
   return [...Map.groupBy(warnings, ({ code }) => code).values()].flatMap((group) => {
-    if (group.length <= MOST_WARNINGS_OF_A_KIND) return group
-    const keptCount = MOST_WARNINGS_OF_A_KIND - 1
+    if (group.length <= MAX_WARNINGS_OF_A_KIND) return group
+    const keptCount = MAX_WARNINGS_OF_A_KIND - 1
     return [...group.slice(0, keptCount), summariseWarnings(group.slice(keptCount))]
   })
 }
@@ -196,7 +196,7 @@ function summariseWarnings(warnings: ReadWarning[]): ReadWarning {
   const names = columns.map(({ name }) => name)
   return {
     code,
-    message: `${summary}: ${quotedList(names, MOST_COLUMNS_NAMED)}.`,
+    message: `${summary}: ${quotedList(names, MAX_COLUMNS_NAMED)}.`,
     remedies: [{ label: 'Take the other reading for these', change: { columns } }]
   }
 }

@@ -7,7 +7,7 @@ import { xlsxBytes } from './xlsx'
 
 const CELLS_IN_A_BATCH = 50_000
 
-/** Gives a table's names and then its rows, with dates as ISO text and missing values empty. */
+/** Returns a table's names and then its rows, with dates as ISO text and missing values empty. */
 export async function* tableRows({ columns, rowCount }: Table, work: Work): AsyncGenerator<Cell[][]> {
   yield [columns.map(({ name }) => name)]
   const batchRows = Math.ceil(CELLS_IN_A_BATCH / columns.length)

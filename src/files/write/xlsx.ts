@@ -6,9 +6,9 @@ import { formatCount } from '#core/phrases'
 import type { RowBatches } from './csv'
 import { fixedParts, SHEET_END, SHEET_PATH, sheetStart, styles } from './xlsx-parts'
 
-const MOST_ROWS = 1_048_576
-const MOST_COLUMNS = 16_384
-const MOST_CHARACTERS = 32_767
+const MAX_ROWS = 1_048_576
+const MAX_COLUMNS = 16_384
+const MAX_CHARACTERS = 32_767
 
 /** Line feeds and tabs are control characters that XML can hold, so they stay as they are. */
 const ESCAPES: Record<string, string> = {
@@ -28,9 +28,9 @@ function tooLarge(cause: string): MarginError {
 
 /** Refuses too many rows, so that a caller that knows their number can fail early. The header is not counted. */
 export function checkXlsxRows(rowCount: number): void {
-  if (rowCount >= MOST_ROWS)
+  if (rowCount >= MAX_ROWS)
     throw tooLarge(
-      `A workbook’s sheet holds ${formatCount(MOST_ROWS - 1)} rows under its header, and there are more.`
+      `A workbook’s sheet holds ${formatCount(MAX_ROWS - 1)} rows under its header, and there are more.`
     )
 }
 
@@ -55,9 +55,9 @@ function columnLetters(index: number): string {
 function cellXml(cell: Cell, reference: string, style: number): string {
   if (typeof cell === 'number') return Number.isFinite(cell) ? `<c r="${reference}"><v>${cell}</v></c>` : ''
   if (!cell) return ''
-  if (cell.length > MOST_CHARACTERS)
+  if (cell.length > MAX_CHARACTERS)
     throw tooLarge(
-      `A workbook’s cell holds ${formatCount(MOST_CHARACTERS)} characters, and ${reference} has more.`
+      `A workbook’s cell holds ${formatCount(MAX_CHARACTERS)} characters, and ${reference} has more.`
     )
   const text = cell.replace(NEEDS_ESCAPE, escapeCharacter)
   return `<c r="${reference}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${text}</t></is></c>`
@@ -86,8 +86,8 @@ async function* sheetXml(batches: RowBatches): AsyncGenerator<string> {
     if (rows.length === 0) continue
     checkXlsxRows(written + rows.length - 1)
     if (written === 0) {
-      if (rows[0].length > MOST_COLUMNS)
-        throw tooLarge(`A workbook’s sheet holds ${formatCount(MOST_COLUMNS)} columns, and there are more.`)
+      if (rows[0].length > MAX_COLUMNS)
+        throw tooLarge(`A workbook’s sheet holds ${formatCount(MAX_COLUMNS)} columns, and there are more.`)
       letters = rows[0].map((_, column) => columnLetters(column))
       yield sheetStart(columnWidths(rows))
     }

@@ -50,7 +50,7 @@ export class ProcessPool {
     await Promise.all(this.processes.map((process) => process.exited))
   }
 
-  /** Gives waiting jobs to idle processes, starts and ends processes, and schedules its own next run. */
+  /** Returns waiting jobs to idle processes, starts and ends processes, and schedules its own next run. */
   private dispatch(): void {
     clearTimeout(this.timer)
     if (this.closed) return this.refuseQueued(cancelled(), () => true)

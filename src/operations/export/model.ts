@@ -14,7 +14,7 @@ export interface ExportSource {
   sql: SqlOptions
   onnx?: OnnxOptions
   document(): Promise<ModelDocument>
-  /** Gives null for a model without its training data. */
+  /** Returns null for a model without its training data. */
   data(): Promise<Evaluator | null>
   warmStarted: boolean
 }

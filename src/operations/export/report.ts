@@ -22,10 +22,10 @@ import type { Evaluator } from '../evaluate'
 import { measureSegments } from '../segments'
 import { trainCommand } from './command'
 
-const MOST_UNUSUAL_ROWS = 25
-const MOST_EFFECTS = 10
+const MAX_UNUSUAL_ROWS = 25
+const MAX_EFFECTS = 10
 /** So many of the main drivers are searched for a weak segment. Each adds its own small chance of a false alarm. */
-const MOST_SEGMENTED_FEATURES = 3
+const MAX_SEGMENTED_FEATURES = 3
 
 /** Draws the view that the window would open with and, for a regression, predicted against actual values. */
 async function drawPictures(
@@ -60,14 +60,14 @@ async function measureImportance(
   return permutationImportance({ table: plan.table, target: plan.target }, fits, options, stage(work, 0.4, 1))
 }
 
-/** Gives the segments of the first main driver that has a weak one. */
+/** Returns the segments of the first main driver that has a weak one. */
 async function findWeakSegments(
   evaluator: Evaluator,
   testSet: TestSet,
   effects: Effect[],
   work: Work
 ): Promise<Segments | null> {
-  const names = new Set(effects.slice(0, MOST_SEGMENTED_FEATURES).map(({ feature }) => feature.name))
+  const names = new Set(effects.slice(0, MAX_SEGMENTED_FEATURES).map(({ feature }) => feature.name))
   for (const name of names) {
     const column = columnNamed(evaluator.table, name)
     const result = await measureSegments(evaluator, { column, testSet }, work)
@@ -94,13 +94,13 @@ async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, wor
   const importance = await measureImportance(document, plan, candidates, importanceWork)
 
   const unusual = findsOutliers(model.fittedTarget)
-    ? await unusualRows(model, table, work, MOST_UNUSUAL_ROWS)
+    ? await unusualRows(model, table, work, MAX_UNUSUAL_ROWS)
     : undefined
 
   let effects: Effect[] = []
   if (needsTarget(model.fittedTarget)) {
     const byImportance = importance?.features.map(({ name }) => name) ?? rankedFeatures
-    const names = byImportance.slice(0, MOST_EFFECTS)
+    const names = byImportance.slice(0, MAX_EFFECTS)
     effects = await measureEffects(
       { model, table, target: plan.target },
       { names, tested },

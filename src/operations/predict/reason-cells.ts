@@ -10,7 +10,7 @@ export function reasonNames({ reasonCount }: Scoring): string[] {
   return Array.from({ length: reasonCount }, (_, index) => `reason_${index + 1}`)
 }
 
-/** Gives each row one cell for each of the `reasonNames`. A row with fewer reasons leaves the last cells empty. */
+/** Returns each row one cell for each of the `reasonNames`. A row with fewer reasons leaves the last cells empty. */
 export async function reasonCells(
   { model, reasonCount }: Scoring,
   { table, predictions, ranked }: Pick<ScoredBatch, 'table' | 'predictions'> & { ranked?: { label: number } },

@@ -29,7 +29,7 @@ export function axisRange({ sampledCount }: ScoredSample, values: Float64Array):
   )
 }
 
-/** Gives the nearest rows an opacity of 1, and those at the mean distance about half. Of thousands, only a few hundred stay clear. */
+/** Returns the nearest rows an opacity of 1, and those at the mean distance about half. Of thousands, only a few hundred stay clear. */
 export function fadeByDistance({ sampledCount }: ScoredSample, squaredDistances: Float64Array): Float32Array {
   const distances = squaredDistances.map((squared) => Math.sqrt(Math.max(0, squared)))
   const sorted = distances.subarray(0, sampledCount).toSorted()

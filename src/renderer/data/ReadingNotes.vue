@@ -13,10 +13,10 @@ const props = defineProps<{ description: DatasetDescription }>()
 defineEmits<{ remedy: [change: Partial<ReadOptions>]; reset: [] }>()
 
 /** More notes than this start folded away. */
-const MOST_NOTES_OPEN = 2
-const MOST_FILES_NAMED = 3
+const MAX_NOTES_OPEN = 2
+const MAX_FILES_NAMED = 3
 
-const open = ref(props.description.warnings.length <= MOST_NOTES_OPEN)
+const open = ref(props.description.warnings.length <= MAX_NOTES_OPEN)
 /** The sheet and the names say what the dataset is, and a joined dataset's options are Margin's own. */
 const hasUserChoices = computed(() => {
   const { joined, options } = props.description
@@ -25,7 +25,7 @@ const hasUserChoices = computed(() => {
 const origin = computed(() => {
   const { joined, fileName, subset } = props.description
   const fileNames = joined?.fileNames.toReversed() ?? [fileName]
-  const files = listed(fileNames.slice(0, MOST_FILES_NAMED), fileNames.length)
+  const files = listed(fileNames.slice(0, MAX_FILES_NAMED), fileNames.length)
   const sentence = subset ? `Some rows of ${files}` : `Read from ${files}`
   return hasUserChoices.value ? `${sentence}, with your choices` : sentence
 })

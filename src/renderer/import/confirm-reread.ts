@@ -12,7 +12,7 @@ interface RereadQuestion {
 /** The question that the dialog shows, if one is open. */
 export const rereadQuestion = shallowRef<RereadQuestion | null>(null)
 
-/** Gives "unneeded" if the reading changes nothing but what was asked for, and otherwise the user's answer. */
+/** Returns "unneeded" if the reading changes nothing but what was asked for, and otherwise the user's answer. */
 export async function confirmReread(
   action: ActionContext,
   input: Input<'data.unaskedChanges'>

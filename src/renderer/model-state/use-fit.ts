@@ -215,7 +215,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     if (winner.versionId === dataset.value.versionId) void run({ warm: true })
   }
 
-  /** Gives the model on show another decision rule. The request reuses its SVM, so the solver does not run. */
+  /** Returns the model on show another decision rule. The request reuses its SVM, so the solver does not run. */
   function setThreshold(threshold: number | null, goal?: Goal): Promise<ModelSummary | undefined> {
     if (model.value && settings.value) {
       const { settings: fitted, hasProbabilities: probability } = model.value

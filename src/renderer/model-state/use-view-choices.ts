@@ -71,7 +71,7 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
   return { chosen, restored, choose }
 })
 
-/** Gives the chosen pair if both of its names are among these classes, and there are more than two classes. */
+/** Returns the chosen pair if both of its names are among these classes, and there are more than two classes. */
 export function pairAmong(classes: string[], pair: [string, string] | null): [string, string] | null {
   return classes.length > 2 && pair?.every((name) => classes.includes(name)) ? pair : null
 }

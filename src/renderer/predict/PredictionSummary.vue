@@ -53,7 +53,7 @@ const listedContext = computed(() => {
 })
 
 /**
- * Gives the share that is predicted positive, where that is known for all rows, and else the count of rows with a
+ * Returns the share that is predicted positive, where that is known for all rows, and else the count of rows with a
  * note.
  */
 const scoredContext = computed(() => {

@@ -8,7 +8,7 @@ import { onAppEvent } from '../bridge/client'
 defineOptions({ inheritAttrs: false })
 const props = defineProps<{
   label?: string
-  /** Gives the sentence that refuses a value, or null to accept it. */
+  /** Returns the sentence that refuses a value, or null to accept it. */
   check?: (value: number) => string | null
   /** What an empty box means. Without it, a number is required. */
   placeholder?: string

@@ -9,9 +9,9 @@ import { type Choice, namedChoices, orNone } from '../ui/choice'
 import NoticeBox from '../ui/NoticeBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
-const MOST_LISTED = 30
-const MOST_RENAMES_NAMED = 5
-const MOST_ADDED_NAMED = 8
+const MAX_LISTED = 30
+const MAX_RENAMES_NAMED = 5
+const MAX_ADDED_NAMED = 8
 
 const props = defineProps<{ preview: UpdatePreview; mode: UpdateMode | null }>()
 const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
@@ -27,9 +27,9 @@ const suggestion = computed(() => {
   if (pairs.length === 1)
     return `${quoted(pairs[0].name)} seems to have been renamed to ${quoted(pairs[0].column)}.`
   const examples = pairs
-    .slice(0, MOST_RENAMES_NAMED)
+    .slice(0, MAX_RENAMES_NAMED)
     .map(({ name, column }) => `${quoted(name)} to ${quoted(column)}`)
-  const ending = pairs.length > MOST_RENAMES_NAMED ? ' …' : '.'
+  const ending = pairs.length > MAX_RENAMES_NAMED ? ' …' : '.'
   return `${formatCount(pairs.length)} columns seem to have been renamed: ${examples.join(', ')}${ending}`
 })
 const pairings = computed(() => {
@@ -60,7 +60,7 @@ function sourceChoices(column: string | null): Choice<string | null>[] {
     <NoticeBox v-if="likelyPairs.length > 0" :message="suggestion">
       <button class="button small" @click="emit('pair', likelyPairs)">Pair them</button>
     </NoticeBox>
-    <label v-for="{ name, column } in pairings.slice(0, MOST_LISTED)" :key="name" class="pairing gap-8">
+    <label v-for="{ name, column } in pairings.slice(0, MAX_LISTED)" :key="name" class="pairing gap-8">
       <span class="truncate" :title="name"
         ><b>{{ name }}</b> is read from</span
       >
@@ -70,17 +70,17 @@ function sourceChoices(column: string | null): Choice<string | null>[] {
         @update:model-value="emit('pair', [{ name, column: $event }])"
       />
     </label>
-    <p v-if="pairings.length > MOST_LISTED" class="muted">
-      and {{ formatCount(pairings.length - MOST_LISTED) }} more
+    <p v-if="pairings.length > MAX_LISTED" class="muted">
+      and {{ formatCount(pairings.length - MAX_LISTED) }} more
     </p>
     <p v-if="preview.renames.length > 0" class="small muted">
       The dataset keeps its own names. Pairings are remembered for later files, and in Predict.
     </p>
-    <p v-for="{ name, type } in preview.retyped.slice(0, MOST_LISTED)" :key="name">
+    <p v-for="{ name, type } in preview.retyped.slice(0, MAX_LISTED)" :key="name">
       <b>{{ name }}</b> becomes {{ type === 'text' ? type : `a ${type}` }} in the whole dataset.
     </p>
     <p v-if="preview.addedColumns.length > 0">
-      New: {{ quotedList(preview.addedColumns, MOST_ADDED_NAMED)
+      New: {{ quotedList(preview.addedColumns, MAX_ADDED_NAMED)
       }}<span v-if="mode === 'add'" class="muted">, missing in the earlier rows</span>.
     </p>
   </section>

@@ -26,7 +26,7 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import ColumnChanges from './ColumnChanges.vue'
 import { applyUpdate } from './update-dataset'
 
-const MOST_LISTED = 8
+const MAX_LISTED = 8
 
 const props = defineProps<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] }>()
 const emit = defineEmits<{ close: [] }>()
@@ -116,11 +116,11 @@ function update(): void {
         <ColumnChanges :preview="preview.value" :mode @pair="pair" />
         <section v-for="{ title, lines } in sections" :key="title" class="stack gap-4" :aria-label="title">
           <h3>{{ title }}<span v-if="lines.length === 0" class="muted"> · no change</span></h3>
-          <p v-for="[column, words] in lines.slice(0, MOST_LISTED)" :key="column">
+          <p v-for="[column, words] in lines.slice(0, MAX_LISTED)" :key="column">
             <b>{{ column }}</b> · {{ words }}
           </p>
-          <p v-if="lines.length > MOST_LISTED" class="muted">
-            and {{ counted(lines.length - MOST_LISTED, 'more column') }}
+          <p v-if="lines.length > MAX_LISTED" class="muted">
+            and {{ counted(lines.length - MAX_LISTED, 'more column') }}
           </p>
         </section>
         <ReadingWarnings :warnings="preview.value.warnings" @remedy="reading.change" />

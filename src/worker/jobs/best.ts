@@ -7,11 +7,11 @@ import { trainModel } from '#operations/train'
 import type { Jobs } from '../job-types'
 
 const MILLISECONDS_BETWEEN_PREVIEWS = 2500
-const MOST_PREVIEW_ROWS = 4000
+const MAX_PREVIEW_ROWS = 4000
 
 /** A preview shows the best so far. It is fitted on a sample and without extras, so that it hardly slows the search. */
 function previewSettings({ settings, trainingRows }: BestSearch): FitSettings {
-  const sampleRows = trainingRows > MOST_PREVIEW_ROWS ? MOST_PREVIEW_ROWS : settings.sampleRows
+  const sampleRows = trainingRows > MAX_PREVIEW_ROWS ? MAX_PREVIEW_ROWS : settings.sampleRows
   return { ...settings, probability: false, interval: null, total: 'free', basis: null, sampleRows }
 }
 

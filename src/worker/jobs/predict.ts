@@ -22,8 +22,8 @@ import type { Jobs } from '../job-types'
 import { cachedRows, evaluateListedRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
 import { storedEvaluation } from '../stored-evaluations'
 
-const MOST_COPIED_CELLS = 2_000_000
-const MOST_HINTED_LEVELS = 4
+const MAX_COPIED_CELLS = 2_000_000
+const MAX_HINTED_LEVELS = 4
 /** So many digits show a median in full, but not the rounding error of averaging two values. */
 const MEDIAN_DIGITS = 10
 const answerRoles = ['prediction', 'score', 'probability', 'range']
@@ -85,7 +85,7 @@ function formField(source: SourceColumn): FormField {
       name,
       levels,
       typical: commonest,
-      hint: listed(levels.slice(0, MOST_HINTED_LEVELS), levels.length)
+      hint: listed(levels.slice(0, MAX_HINTED_LEVELS), levels.length)
     }
   }
   const median =
@@ -138,10 +138,10 @@ export const predictJobs = {
   ) => {
     const listing = await listedRows(context, request)
     const { cached, columns, positions } = listing
-    if (positions.length * columns.length > MOST_COPIED_CELLS) {
+    if (positions.length * columns.length > MAX_COPIED_CELLS) {
       throw new MarginError(
         'too-large',
-        `These are more than the ${formatCount(MOST_COPIED_CELLS)} cells that Margin copies at once. Filter the rows, or export them.`
+        `These are more than the ${formatCount(MAX_COPIED_CELLS)} cells that Margin copies at once. Filter the rows, or export them.`
       )
     }
     const rows = outputRows(cached.scoring, cached.batches(listing, context.work), false, context.work)

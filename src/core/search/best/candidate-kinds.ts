@@ -45,10 +45,10 @@ interface CandidateKind {
 /** The share of the target's spread that ε starts at. */
 export const BASELINE_EPSILON = 0.1
 /** With fewer knots, ramps would add nothing. */
-const LEAST_KNOTS = 3
-const LEAST_ROWS_FOR_FINE_RAMPS = 4000
+const MIN_KNOTS = 3
+const MIN_ROWS_FOR_FINE_RAMPS = 4000
 /** Ranks double the number of columns, so a table with more numbers than this does without. */
-const MOST_RANKED_COLUMNS = 300
+const MAX_RANKED_COLUMNS = 300
 /** A target is skewed if its upper tail is this many times as long as its lower tail. */
 const SKEWED_TAIL_RATIO = 1.3
 
@@ -136,16 +136,16 @@ function hasNumbers({ numberCount }: Situation): boolean {
 }
 
 function canUseRanks({ numberCount }: Situation): boolean {
-  return numberCount > 0 && numberCount <= MOST_RANKED_COLUMNS
+  return numberCount > 0 && numberCount <= MAX_RANKED_COLUMNS
 }
 
 function canUseRamps({ space }: Situation): boolean {
-  return countKnots(space, 'ramps') >= LEAST_KNOTS
+  return countKnots(space, 'ramps') >= MIN_KNOTS
 }
 
 function canUseFineRamps({ space, trainingRows }: Situation): boolean {
   const areMuchFiner = countKnots(space, 'fineRamps') > 2 * countKnots(space, 'ramps')
-  return trainingRows.length >= LEAST_ROWS_FOR_FINE_RAMPS && areMuchFiner
+  return trainingRows.length >= MIN_ROWS_FOR_FINE_RAMPS && areMuchFiner
 }
 
 /** True for a target without a transform that is never negative, and whose upper tail is the longer. */

@@ -78,8 +78,8 @@ const MANY_LEVELS = 12
 const TOO_MANY_LEVELS = 60
 const mostKnots: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
 /** The knots grow fewer to keep all the ramps within so many columns, and so many cells. */
-const MOST_RAMPS = 500
-const MOST_RAMP_CELLS = 6e7
+const MAX_RAMPS = 500
+const MAX_RAMP_CELLS = 6e7
 
 /** The features whose transforms the search may choose. */
 export function openColumns({ table, settings }: SearchSpace): Column[] {
@@ -100,7 +100,7 @@ export function needsMeans(column: Column): boolean {
 export function countKnots(space: SearchSpace, form: NumberForm): number {
   const numberCount = openColumns(space).filter((column) => !hasLevels(column)).length
   if (numberCount === 0) return 0
-  const affordableRamps = Math.min(MOST_RAMPS, MOST_RAMP_CELLS / space.trainingRowCount)
+  const affordableRamps = Math.min(MAX_RAMPS, MAX_RAMP_CELLS / space.trainingRowCount)
   return Math.min(mostKnots[form] ?? 0, 1 + Math.floor(affordableRamps / numberCount))
 }
 

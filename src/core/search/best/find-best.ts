@@ -321,7 +321,7 @@ class HalvingStrategy {
   }
 }
 
-/** Gives the best trial once a new one has been added to the results. */
+/** Returns the best trial once a new one has been added to the results. */
 function bestAfter(trial: Trial, { parent, replacesParent }: TrialRequest, results: RungResults): Trial {
   if (!parent || !replacesParent) return results.winner()
   return replacesParent(trial, parent) ? trial : parent

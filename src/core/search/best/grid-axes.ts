@@ -38,11 +38,11 @@ const initialGrids: Record<KernelKind, IndexGrid> = {
   laplace: { costIndexes: gridIndexRange(0, 8), gammaIndexes: [-4] },
   sigmoid: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-6, -3] }
 }
-const LEAST_COST_INDEX = -14
-const MOST_COST_INDEX = 12
-const LEAST_GAMMA_INDEX = -7
-const LEAST_LAPLACE_GAMMA_INDEX = -4
-const MOST_GAMMA_INDEX = 7
+const MIN_COST_INDEX = -14
+const MAX_COST_INDEX = 12
+const MIN_GAMMA_INDEX = -7
+const MIN_LAPLACE_GAMMA_INDEX = -4
+const MAX_GAMMA_INDEX = 7
 /** The values of a text's terms are small, so a linear kernel on them needs a C that is larger by so many indexes. */
 const TEXT_COST_OFFSET = 6
 
@@ -93,7 +93,7 @@ export function initialGrid(kernel: KernelKind, axes: GridAxes, start?: GridInde
 /** The next point along C, or null if C has gone as far as it may. */
 export function stepInCost(from: GridIndex, direction: Direction): GridIndex | null {
   const costIndex = from.costIndex + direction * GRID_STEP
-  if (costIndex < LEAST_COST_INDEX || costIndex > MOST_COST_INDEX) return null
+  if (costIndex < MIN_COST_INDEX || costIndex > MAX_COST_INDEX) return null
   return { costIndex, gammaIndex: from.gammaIndex }
 }
 
@@ -106,8 +106,8 @@ export function stepInGamma(
   if (!isGammaFree(context, settings)) return null
   const isLaplace = settings.kernel === 'laplace'
   const gammaIndex = from.gammaIndex + direction * (isLaplace ? 2 * GRID_STEP : GRID_STEP)
-  const leastIndex = isLaplace ? LEAST_LAPLACE_GAMMA_INDEX : LEAST_GAMMA_INDEX
-  if (gammaIndex < leastIndex || gammaIndex > MOST_GAMMA_INDEX) return null
+  const leastIndex = isLaplace ? MIN_LAPLACE_GAMMA_INDEX : MIN_GAMMA_INDEX
+  if (gammaIndex < leastIndex || gammaIndex > MAX_GAMMA_INDEX) return null
   // In the Laplace kernel a larger γ stands in for a larger C, so C moves the other way.
   return { costIndex: isLaplace ? from.costIndex - direction * GRID_STEP : from.costIndex, gammaIndex }
 }

@@ -22,20 +22,20 @@ const FOLDS_FOR_FEW_ROWS = 5
 const FOLDS_FOR_MANY_ROWS = 3
 /** From this many rows, a fit on two thirds of them says as much as one on four fifths. */
 const MANY_ROWS = 1000
-const LEAST_SPLITS = 2
-const MOST_REPEATS = 5
+const MIN_SPLITS = 2
+const MAX_REPEATS = 5
 /** Another split of the same rows says less than new rows would, so it is charged this many times its rows. */
 const REPEAT_COST = 3
 /** However few rows it has, a fit takes as long as one with this many for each class. */
-const LEAST_ROWS_PER_CLASS = 160
+const MIN_ROWS_PER_CLASS = 160
 
 /** How many times to cross-validate, each with another seed. A split by time is the same with any seed. */
 function countRepeats({ target, settings }: FitPlan, rowCount: number, size: RungSize): number {
   if (settings.split.by === 'time') return 1
   const classCount = hasClasses(target) ? target.classes.length : 0
-  const chargedRows = Math.max(rowCount, LEAST_ROWS_PER_CLASS * Math.max(2, classCount))
+  const chargedRows = Math.max(rowCount, MIN_ROWS_PER_CLASS * Math.max(2, classCount))
   const affordable = Math.floor(size.testRows / (REPEAT_COST * chargedRows))
-  return Math.max(1, Math.min(MOST_REPEATS, affordable))
+  return Math.max(1, Math.min(MAX_REPEATS, affordable))
 }
 
 /** The last rung always keeps the classes' true shares, since the winner's threshold is chosen on it. */
@@ -61,6 +61,6 @@ export function buildRung(context: BestSearchContext, size: RungSize, { isLast }
   }
   // A rare class has no test rows to spare.
   if (isImbalanced) return { rows, splits }
-  const wantedSplits = Math.max(LEAST_SPLITS, Math.round((folds * size.testRows) / rows.length))
+  const wantedSplits = Math.max(MIN_SPLITS, Math.round((folds * size.testRows) / rows.length))
   return { rows, splits: splits.slice(-wantedSplits) }
 }

@@ -8,7 +8,7 @@ import { hasTwoClasses, measureFolds } from './search-loss'
 import type { TunedConfiguration } from './tune-configuration'
 
 /** The usual threshold stays unless another removes this share of the error. */
-const LEAST_GAIN = 0.03
+const MIN_GAIN = 0.03
 
 /** Chooses a threshold on the score from the out-of-fold predictions. Null leaves the model with its usual threshold. */
 export function chooseThreshold({ folds, configuration }: TunedConfiguration, goal: Goal): number | null {
@@ -19,7 +19,7 @@ export function chooseThreshold({ folds, configuration }: TunedConfiguration, go
   const threshold = bestThreshold(pooled, metric)
   const errorAt = (cut: number | null): number => errorOf(metric, measureFolds(folds, metric, cut))
   if (neglectsClass(pooled) && ranksBetterThanChance(folds)) return threshold
-  if (errorAt(threshold) < (1 - LEAST_GAIN) * errorAt(0)) return threshold
+  if (errorAt(threshold) < (1 - MIN_GAIN) * errorAt(0)) return threshold
 
   // With probabilities, the usual threshold is the one that the class weights imply. If they aim at another metric, the
   // score of 0 has to be stated.

@@ -29,7 +29,7 @@ const TIE_STANDARD_ERRORS = 0.5
 /** The best of a dozen trials is often ahead by one or two standard errors through luck, so a clear gain takes more. */
 const CLEAR_STANDARD_ERRORS = 2.5
 /** A clear gain needs so many test rows outside the largest class, since a handful can show nothing. */
-const LEAST_ROWS_FOR_CLEAR_GAIN = 20
+const MIN_ROWS_FOR_CLEAR_GAIN = 20
 
 /** The results of one rung. Trials on different rungs cannot be compared. */
 export class RungResults {
@@ -114,8 +114,7 @@ function isClearGain(parent: TunedConfiguration, child: TunedConfiguration, goal
   const isOnSameRows = joinPredictions(parent.folds).rows.length === pooled.rows.length
   // Repeated cross-validation tests each row several times, which adds no rows to the evidence.
   const repeats = timesTested(child.folds)
-  if (!isOnSameRows || countRowsOutsideLargestClass(pooled) / repeats < LEAST_ROWS_FOR_CLEAR_GAIN)
-    return false
+  if (!isOnSameRows || countRowsOutsideLargestClass(pooled) / repeats < MIN_ROWS_FOR_CLEAR_GAIN) return false
   const standardError = errorOfDifference(child.folds, parent.folds, goal) * Math.sqrt(repeats)
   return parent.loss - child.loss > CLEAR_STANDARD_ERRORS * standardError
 }

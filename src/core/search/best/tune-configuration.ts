@@ -44,7 +44,7 @@ const SMALL_CLASS_ROWS = 500
 /** This is added to the loss of a constant model, so that it wins only if all are constant. */
 const CONSTANT_PENALTY = 10
 /** In smoothing, a neighbour's loss counts as at most this much higher, so that a cliff weighs no more than a slope. */
-const MOST_NEIGHBOUR_RISE = 0.1
+const MAX_NEIGHBOUR_RISE = 0.1
 
 /** How many classes share the rows of a fit. A number counts as two classes, since it needs one machine on all the rows. */
 export function effectiveClassCount(target: Target): number {
@@ -58,7 +58,7 @@ function smoothAlongCost(results: PointResult[]): PointResult[] {
     const neighbour = results.find(
       ({ gridIndex }) => gridIndex.costIndex === costIndex && gridIndex.gammaIndex === from.gammaIndex
     )
-    return neighbour ? Math.min(MOST_NEIGHBOUR_RISE, neighbour.loss - loss) : 0
+    return neighbour ? Math.min(MAX_NEIGHBOUR_RISE, neighbour.loss - loss) : 0
   }
   return results.map((result) => ({
     ...result,
@@ -177,7 +177,7 @@ export class ConfigurationTuner {
     }
   }
 
-  /** Gives null unless the point converged in every fold, and the goal is defined on its predictions. */
+  /** Returns null unless the point converged in every fold, and the goal is defined on its predictions. */
   private measure(gridIndex: GridIndex, fits: CandidateFit[]): PointResult | null {
     const { settings } = this
     const { splits } = this.rung

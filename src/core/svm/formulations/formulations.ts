@@ -117,7 +117,7 @@ function planClassPairs({ labels, classWeights, rowWeights }: ClassFormulation):
   )
 }
 
-/** Gives a positive row the target 1 and 0 ≤ β ≤ Cᵢ, and a negative row the target −1 and −Cᵢ ≤ β ≤ 0. */
+/** Returns a positive row the target 1 and 0 ≤ β ≤ Cᵢ, and a negative row the target −1 and −Cᵢ ≤ β ≤ 0. */
 function fillClasses(
   { labels, classWeights, rowWeights }: ClassFormulation,
   { rows, pair, targets, lower, upper }: RowTerms,
@@ -133,7 +133,7 @@ function fillClasses(
   }
 }
 
-/** Gives each row its target, and −Cᵢ ≤ β ≤ Cᵢ. */
+/** Returns each row its target, and −Cᵢ ≤ β ≤ Cᵢ. */
 function fillRegression(
   formulation: Extract<Formulation, { targets: Float64Array }>,
   { rows, targets, lower, upper }: RowTerms,

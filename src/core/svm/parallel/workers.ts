@@ -51,7 +51,7 @@ export interface Workers {
   release(): void
 }
 
-/** Gives other threads, or null if there are none to be had. `cost` is the work ahead, in multiply-adds. */
+/** Returns other threads, or null if there are none to be had. `cost` is the work ahead, in multiply-adds. */
 export type AcquireWorkers = (heap: Heap, cost: number) => Workers | null
 
 /** What the thread that runs an item provides. */

@@ -16,7 +16,7 @@ export interface RuleInputs {
   scores: Value
 }
 
-/** Gives an expression's value, as a matrix of rows × 1. */
+/** Returns an expression's value, as a matrix of rows × 1. */
 type Print = (node: RuleExpression) => Value
 
 export function addOutputs(

@@ -4,7 +4,7 @@ import { type OneVsOneDecision, TIE_BREAK_DIVISOR } from '#core/tasks/one-vs-one
 import { machinesByClass } from '../layout'
 import type { Graph, Value } from './graph'
 
-/** Gives each row's index among the classes and, if the model is calibrated, its probabilities. */
+/** Returns each row's index among the classes and, if the model is calibrated, its probabilities. */
 export function oneVsOne(
   graph: Graph,
   { classes, calibration, labelWeights }: OneVsOneDecision,
@@ -20,7 +20,7 @@ export function oneVsOne(
   return { labels: argmax(weighted), probabilities }
 }
 
-/** Gives the votes that are output, rows × classes. ONNX Runtime has an arctangent only in single precision. */
+/** Returns the votes that are output, rows × classes. ONNX Runtime has an arctangent only in single precision. */
 export function classVotes(graph: Graph, scores: Value, classCount: number): Value {
   return countVotes(graph, scores, classCount, (sums) =>
     graph.cast(graph.apply('Atan', [graph.cast(sums, 'float')]), 'double')

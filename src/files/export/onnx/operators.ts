@@ -7,7 +7,7 @@ export function isPresent(graph: Graph, x: Value): Value {
   return graph.apply('Less', [graph.apply('Abs', [x]), Infinity])
 }
 
-/** Gives `result`, but NaN wherever one of the operands is missing. */
+/** Returns `result`, but NaN wherever one of the operands is missing. */
 export function missingWhereOperandsAre(graph: Graph, operands: Value[], result: Value | number): Value {
   const present = operands.map((x) => isPresent(graph, x)).reduce((a, b) => graph.apply('And', [a, b]))
   return graph.apply('Where', [present, result, NaN])
@@ -20,7 +20,7 @@ function floor(graph: Graph, x: Value): Value {
   return graph.apply('Sub', [nearest, graph.cast(graph.apply('Greater', [nearest, x]), 'double')])
 }
 
-/** Gives ⌊(times × x + plus) / over⌋. */
+/** Returns ⌊(times × x + plus) / over⌋. */
 function floorOfLine(
   graph: Graph,
   x: Value,

@@ -26,7 +26,7 @@ export function declareInputs(graph: Graph, preparation: Preparation, wantsDoubl
   }
 }
 
-/** Gives the matrix of rows × prepared columns. */
+/** Returns the matrix of rows × prepared columns. */
 export function preparedRows(graph: Graph, preparation: Preparation): Value {
   const inlineFormulas = formulaInliner(preparation)
   const blocks = preparation.features

@@ -6,7 +6,7 @@ import type { Svm } from '#core/svm/svm'
 import { vectorGroups, type WeightedVector } from '../layout'
 import type { Graph, Value } from './graph'
 
-/** Gives the dot product of every row with every point, as rows × points. */
+/** Returns the dot product of every row with every point, as rows × points. */
 function dotProducts(graph: Graph, rows: Value, points: Float64Array[]): Value {
   const values = new Float64Array(points[0].length * points.length)
   for (const [index, point] of points.entries()) {
@@ -16,7 +16,7 @@ function dotProducts(graph: Graph, rows: Value, points: Float64Array[]): Value {
   return graph.apply('MatMul', [rows, graph.doubles(values, [points[0].length, points.length])])
 }
 
-/** Gives ‖x‖² − 2 x·z + ‖z‖². Both are centred on the points' mean, so that an offset in unscaled data costs no digits. */
+/** Returns ‖x‖² − 2 x·z + ‖z‖². Both are centred on the points' mean, so that an offset in unscaled data costs no digits. */
 function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Value {
   const mean = points[0].map(
     (_, column) => points.reduce((sum, point) => sum + point[column], 0) / points.length
@@ -44,7 +44,7 @@ function kernelValues(graph: Graph, rows: Value, { kernel }: Svm, points: Float6
     : graph.apply('Tanh', [inner])
 }
 
-/** Gives each machine's Σ aᵢ k(vᵢ, x), as rows × machines. */
+/** Returns each machine's Σ aᵢ k(vᵢ, x), as rows × machines. */
 function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
   const { svm } = predictor
   const groups = vectorGroups(predictor)
@@ -69,7 +69,7 @@ function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
   return graph.apply('Add', [graph.columns(sums, negativeSides), graph.columns(sums, positiveSides)])
 }
 
-/** Gives the scores, as rows × machines. */
+/** Returns the scores, as rows × machines. */
 export function machineScores(graph: Graph, rows: Value, predictor: Predictor): Value {
   const { machines } = predictor.svm
   const weights = machines.map((machine) => machine.weights)

@@ -10,8 +10,8 @@ import { losesToYardstick } from '#presentation/yardsticks'
 import { leadingEvaluation, type ReportContent } from './content'
 import { findDrivers } from './drivers'
 
-const MOST_GRAVE_CAUTIONS = 2
-const MOST_SPECIFIC_CAUTIONS = 3
+const MAX_GRAVE_CAUTIONS = 2
+const MAX_SPECIFIC_CAUTIONS = 3
 
 export interface Cautions {
   /** These put all the page's figures in doubt, so they come before them. */
@@ -24,7 +24,7 @@ export interface Cautions {
 
 const wordsByCode = Object.entries({ ...fitWarningWords, ...scoreWarningWords })
 
-/** Gives a sentence for each kind of warning of this gravity. A code that is no longer given has no gravity. */
+/** Returns a sentence for each kind of warning of this gravity. A code that is no longer given has no gravity. */
 function cautionsWith(gravity: Gravity, warnings: Warning[]): string[] {
   const sentences: string[] = []
   for (const [code, { caution }] of wordsByCode) {
@@ -49,8 +49,8 @@ function specificCautions(
   if (weakSegment) sentences.push(weakSegment)
 
   const distinct = [...new Set(sentences)]
-  if (distinct.length <= MOST_SPECIFIC_CAUTIONS) return distinct
-  return [...distinct.slice(0, MOST_SPECIFIC_CAUTIONS), 'The appendix has more.']
+  if (distinct.length <= MAX_SPECIFIC_CAUTIONS) return distinct
+  return [...distinct.slice(0, MAX_SPECIFIC_CAUTIONS), 'The appendix has more.']
 }
 
 function generalCautions(content: ReportContent): string[] {
@@ -73,7 +73,7 @@ export function chooseCautions(content: ReportContent): Cautions {
   const scoreNotes = leadingEvaluation(content)?.scores.notes ?? []
   const warnings = [...content.model.warnings, ...scoreNotes]
   return {
-    grave: cautionsWith('misleading', warnings).slice(0, MOST_GRAVE_CAUTIONS),
+    grave: cautionsWith('misleading', warnings).slice(0, MAX_GRAVE_CAUTIONS),
     specific: specificCautions(content, warnings),
     general: generalCautions(content)
   }

@@ -11,7 +11,7 @@ export interface DateParts {
 /** Every argument and every result is a piece of SQL. */
 export interface CellFunctions {
   asText(column: string): string
-  /** Gives the days since 1970 of a stored date, whose text might not be as in ISO 8601. Other cells get `daysOfText`. */
+  /** Returns the days since 1970 of a stored date, whose text might not be as in ISO 8601. Other cells get `daysOfText`. */
   storedDaysOr(column: string, daysOfText: string): string
   isText(column: string): string
   trim(text: string, characters: string): string
@@ -25,7 +25,7 @@ export interface CellFunctions {
   plainNumber(column: string): string
   /** Tests whether a text is written like 1,234.5 or 1234.5. */
   isGrouped(text: string): string
-  /** Gives the body's value for a text such as 2024-03-28T14:05:00+01:00 or 3/28/24 2:05 PM, and else NULL. */
+  /** Returns the body's value for a text such as 2024-03-28T14:05:00+01:00 or 3/28/24 2:05 PM, and else NULL. */
   withDateParts(text: string, body: (parts: DateParts) => string): string
   /** Counts the days from 1970 to the start of a month. */
   monthStart(year: string, month: string): string
@@ -52,7 +52,7 @@ function bindInSubquery(fence: string): CellFunctions['bind'] {
   }
 }
 
-/** Gives the milliseconds that AM or PM adds to an hour, such as −12 hours for 12 AM and 12 hours for 2 PM. */
+/** Returns the milliseconds that AM or PM adds to an hour, such as −12 hours for 12 AM and 12 hours for 2 PM. */
 function amPmShift(suffix: string, hour: string): string {
   return `CASE ${suffix} WHEN 'AM' THEN ${hour} % 12 - ${hour} WHEN 'PM' THEN ${hour} % 12 + 12 - ${hour} ELSE 0 END * ${HOUR}`
 }
@@ -61,7 +61,7 @@ function amPmShift(suffix: string, hour: string): string {
 
 const sqliteBind = bindInSubquery(SQLITE_FENCE)
 
-/** Gives the milliseconds from midnight in UTC. `time` is such as 2:05 or 14:05+01, and `ending` may end in AM or PM. */
+/** Returns the milliseconds from midnight in UTC. `time` is such as 2:05 or 14:05+01, and `ending` may end in AM or PM. */
 function sqliteClock(time: string, ending: string): string {
   const leadingZero = `iif(${time} GLOB '?:*', '0', '')`
   const offsetMinutes = `iif(${time} GLOB '*[-+]??', ':00', '')`

@@ -13,7 +13,7 @@ export function trimmed(sql: Dialect, text: string): string {
   return sql.trim(text, sql.padding)
 }
 
-/** Gives a column's cell as text, without its padding. */
+/** Returns a column's cell as text, without its padding. */
 export function trimmedText(sql: Dialect, column: string): string {
   return trimmed(sql, sql.asText(column))
 }
@@ -38,7 +38,7 @@ export function greatest(sql: Dialect, terms: string[]): string {
   return terms.length === 1 ? terms[0] : `${sql.greatest}(${terms.join(', ')})`
 }
 
-/** Gives the result of the first arm whose key equals the subject. */
+/** Returns the result of the first arm whose key equals the subject. */
 export function lookUp(
   subject: string,
   arms: [key: string | number, result: string | number][],

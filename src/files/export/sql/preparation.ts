@@ -22,7 +22,7 @@ export function preparedColumn(blockIndex: number): string {
 }
 
 /**
- * Gives up to three layers. `cells` reads each cell that formulas use, once. `inputs` works out each value that
+ * Returns up to three layers. `cells` reads each cell that formulas use, once. `inputs` works out each value that
  * transforms use, once. `prepared` has one column for each block.
  */
 export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
@@ -61,13 +61,13 @@ class SharedValues {
 
   constructor(private readonly alias: string) {}
 
-  /** Gives the name by which the next layer can read the expression's value. */
+  /** Returns the name by which the next layer can read the expression's value. */
   share(expression: string): string {
     if (!this.columnNames.has(expression)) this.columnNames.set(expression, `v${this.columnNames.size}`)
     return `${this.alias}.${this.columnNames.get(expression)}`
   }
 
-  /** Gives the one layer, or none if nothing was shared. */
+  /** Returns the one layer, or none if nothing was shared. */
   layers(): Layer[] {
     const columns = Array.from(this.columnNames, ([expression, name]): NamedColumn => [name, expression])
     return columns.length > 0 ? [{ alias: this.alias, columns }] : []

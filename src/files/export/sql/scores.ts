@@ -121,7 +121,7 @@ function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKerne
   }
 }
 
-/** Gives a vector one cell for each block. That of a one-hot block is the offset of its 1. */
+/** Returns a vector one cell for each block. That of a one-hot block is the offset of its 1. */
 function cellsByBlock(blocks: Block[], vector: Float64Array): number[] {
   return blocks.map(({ start, oneHot }) => (oneHot ? vector.indexOf(1, start) - start : vector[start]))
 }

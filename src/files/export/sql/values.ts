@@ -68,7 +68,7 @@ function withDecimalPoint(sql: Dialect, digits: string): string {
   return replace(text, '_', '.')
 }
 
-/** Gives the text of a cell, less the sign of a limit at its start. */
+/** Returns the text of a cell, less the sign of a limit at its start. */
 function withoutLimitSign(sql: Dialect, column: string): string {
   const signs = LIMIT_SIGNS.map((sign) => sql.text(sign)).join(', ')
   return sql.bind('signed', [trimmedText(sql, column)], (text) => {

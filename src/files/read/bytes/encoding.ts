@@ -44,7 +44,7 @@ const REGIONAL_ENCODINGS = {
 }
 
 /** jschardet's confidence runs from 0 to 1, and is low even for a right answer. Below this, it is only guessing. */
-const LEAST_CONFIDENCE = 0.01
+const MIN_CONFIDENCE = 0.01
 /** One accent or sign fits many encodings, so another script must be this many times as likely as the Latin one. */
 const LEAD_OVER_LATIN = 2
 /** jschardet is given at most this many bytes. */
@@ -89,7 +89,7 @@ async function likeliestEncoding(sample: Buffer): Promise<string> {
   )
   const best = ranked[0]
   const latin = ranked.find(({ name }) => latinEncodings.includes(name)) ?? { name: WESTERN, confidence: 0 }
-  const hasClearLead = best.confidence >= Math.max(LEAST_CONFIDENCE, LEAD_OVER_LATIN * latin.confidence)
+  const hasClearLead = best.confidence >= Math.max(MIN_CONFIDENCE, LEAD_OVER_LATIN * latin.confidence)
   return hasClearLead && best.name in OTHER_ENCODINGS ? OTHER_ENCODINGS[best.name] : latin.name
 }
 

@@ -3,7 +3,7 @@ import { byteRange, type Source } from './source'
 import { damagedError } from './unpack'
 
 /** Skipping more bytes than this is worth a seek, where the source can seek. */
-const LEAST_SEEK_BYTES = 1 << 22
+const MIN_SEEK_BYTES = 1 << 22
 
 /** Reads ranges of a source. While they ascend, one pass serves them all, since a stored file cannot seek. */
 export class RangeReader {
@@ -17,7 +17,7 @@ export class RangeReader {
     private readonly work: Work
   ) {}
 
-  /** Gives the bytes from `start` up to `end`. */
+  /** Returns the bytes from `start` up to `end`. */
   async read(start: number, end: number): Promise<Buffer> {
     const chunks = await this.passFor(start)
     const bytes = Buffer.allocUnsafeSlow(end - start)
@@ -41,7 +41,7 @@ export class RangeReader {
   private async passFor(start: number): Promise<AsyncGenerator<Uint8Array>> {
     const { source } = this
     const canSeek = source.streamFrom !== undefined
-    const isWorthSeek = canSeek && start > this.chunkStart + LEAST_SEEK_BYTES
+    const isWorthSeek = canSeek && start > this.chunkStart + MIN_SEEK_BYTES
     if (this.chunks && start >= this.chunkStart && !isWorthSeek) return this.chunks
     await this.close()
     this.chunk = new Uint8Array(0)

@@ -65,7 +65,7 @@ async function* inflate({ name, size, packing, stream }: PackedSource): AsyncGen
   }
 }
 
-const LEAST_BYTES_TO_JUDGE = 1 << 20
+const MIN_BYTES_TO_JUDGE = 1 << 20
 
 /**
  * Unpacks a stream for as long as it looks like a decompression bomb, so that `unpack` refuses one early.
@@ -76,7 +76,7 @@ export async function refuseBomb(packed: PackedSource): Promise<void> {
   for await (const { bytes, fraction } of unpack(packed)) {
     unpacked += bytes.length
     const isLooselyPacked = unpacked < (limits.packingRatio / 2) * fraction * packed.size
-    if (unpacked > LEAST_BYTES_TO_JUDGE && isLooselyPacked) return
+    if (unpacked > MIN_BYTES_TO_JUDGE && isLooselyPacked) return
     if (unpacked > 2 * limits.smallArchive) return
   }
 }

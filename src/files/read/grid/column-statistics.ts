@@ -7,7 +7,7 @@ import { type DecimalMark, decimalMarks } from '#core/table/read-options'
 export type RowStream = AsyncIterable<FileCell[][]>
 
 /** A row is checked in at most this many columns. */
-export const MOST_COLUMNS_CHECKED = 20
+export const MAX_COLUMNS_CHECKED = 20
 
 /** One column's numbers so far. The mean and the squared deviations follow Welford's recurrence. */
 export class RunningStatistics {
@@ -63,7 +63,7 @@ export async function columnStatistics(
 /** The first columns in which a row has a number. */
 export function numberColumnsOf(row: string[]): number[] {
   const columns = [...row.keys()].filter((column) => !Number.isNaN(parseNumber(row[column])))
-  return columns.slice(0, MOST_COLUMNS_CHECKED)
+  return columns.slice(0, MAX_COLUMNS_CHECKED)
 }
 
 const FLOATING_POINT_TOLERANCE = 1e-9

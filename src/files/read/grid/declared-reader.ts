@@ -2,7 +2,7 @@
 import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import { LEAST_HEAD_ROWS, type TablePass, type TableReader } from './table-reader'
+import { MIN_HEAD_ROWS, type TablePass, type TableReader } from './table-reader'
 
 export interface DeclaredTable extends Pick<TableReader, 'names' | 'declaredText'> {
   warnings: ReadWarning[]
@@ -14,16 +14,16 @@ export interface DeclaredTable extends Pick<TableReader, 'names' | 'declaredText
 const HEAD_CELLS = 300_000
 const CELLS_PER_BATCH = 20_000
 /** Each batch visits every column, so even a very wide table's has several rows. */
-const LEAST_BATCH_ROWS = 10
-const MOST_SAMPLE_ROWS = 200
+const MIN_BATCH_ROWS = 10
+const MAX_SAMPLE_ROWS = 200
 
 export function rowsPerBatch(width: number): number {
-  return Math.max(LEAST_BATCH_ROWS, Math.ceil(CELLS_PER_BATCH / width))
+  return Math.max(MIN_BATCH_ROWS, Math.ceil(CELLS_PER_BATCH / width))
 }
 
 /** How many rows a pass reads if it reads only the head. */
 export function rowsInHead(width: number): number {
-  return Math.max(LEAST_HEAD_ROWS, HEAD_CELLS / width)
+  return Math.max(MIN_HEAD_ROWS, HEAD_CELLS / width)
 }
 
 export async function declaredReader(table: DeclaredTable, work: Work): Promise<TableReader> {
@@ -41,7 +41,7 @@ export async function declaredReader(table: DeclaredTable, work: Work): Promise<
 
 async function firstRowsAsText(table: DeclaredTable, work: Work): Promise<Batch> {
   for await (const { rows, lines } of table.batches(work))
-    return { rows: rows.slice(0, MOST_SAMPLE_ROWS).map((row) => row.map(cellText)), lines }
+    return { rows: rows.slice(0, MAX_SAMPLE_ROWS).map((row) => row.map(cellText)), lines }
   return { rows: [], lines: [] }
 }
 

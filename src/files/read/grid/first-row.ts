@@ -3,8 +3,8 @@ import { filledCells } from './grid'
 import { isSecondHeader, judgeHeader } from './header'
 import { isRule, isValue, kindOf, type TableSample } from './table-sample'
 
-const MOST_ROWS_ABOVE_DATA = 300
-const MOST_SPLIT_TITLES = 4
+const MAX_ROWS_ABOVE_DATA = 300
+const MAX_SPLIT_TITLES = 4
 
 /** The index of the table's first row, be it a header or data. `afterBlank` marks the rows that follow a blank line. */
 export function findFirstRow(sample: TableSample, afterBlank: boolean[]): number {
@@ -25,7 +25,7 @@ function firstRowBelowTitles(sample: TableSample, afterBlank: boolean[]): number
     index > start &&
     sample.isData(row) &&
     rows.slice(index + 1, index + 3).every((next) => !sample.isAllNames(next))
-  const firstData = rows.slice(0, MOST_ROWS_ABOVE_DATA).findIndex(startsData)
+  const firstData = rows.slice(0, MAX_ROWS_ABOVE_DATA).findIndex(startsData)
   let best = start
   for (let index = start + 1; index < firstData; index++) {
     if (!sample.isAllNames(rows[index]) || !isPartOfTable(rows[index])) continue
@@ -79,7 +79,7 @@ function continuesHeaderAbove(sample: TableSample, first: number): boolean {
 /** A title that holds the separator falls into cells, and so can pass for the header. */
 function firstRowBelowSplitTitles(sample: TableSample, first: number): number {
   const { rows, width } = sample
-  const last = Math.min(first + MOST_SPLIT_TITLES, rows.length - 2)
+  const last = Math.min(first + MAX_SPLIT_TITLES, rows.length - 2)
   for (let index = first + 1; index <= last; index++) {
     const row = rows[index]
     if (filledCells(row).length !== width) continue

@@ -9,13 +9,13 @@ import {
   type GridPass,
   isBlank,
   isDelimited,
-  MOST_FOOTER_ROWS,
+  MAX_FOOTER_ROWS,
   type PendingRow
 } from './grid'
 import { isNoteAmongRows } from './notes'
 import { type LongRowTreatment, OddRows } from './odd-rows'
 import { findShape, type Shape } from './shape'
-import { LEAST_HEAD_ROWS, type Purpose, type TablePass, type TableReader } from './table-reader'
+import { MIN_HEAD_ROWS, type Purpose, type TablePass, type TableReader } from './table-reader'
 import { isSubtotal } from './totals'
 
 export async function openGridReader(
@@ -43,9 +43,9 @@ export async function openGridReader(
 }
 
 /** Each batch visits every column, so a very wide table's rows are gathered first. */
-const LEAST_BATCH_ROWS = 50
+const MIN_BATCH_ROWS = 50
 /** A long run of kept blank lines is handed on in batches of about this many cells. */
-const MOST_BLANK_CELLS = 100_000
+const MAX_BLANK_CELLS = 100_000
 /** A grid's batch comes from at most 64 KB, so this is about 2 MB of text. */
 const HEAD_BATCHES = 32
 
@@ -85,7 +85,7 @@ class RowPass implements TablePass {
     let fraction = 0
     for await (const batch of this.gridPass.batches) {
       const hasRows = batch.rows.length > 0
-      const hasReadHead = batchCount >= HEAD_BATCHES && this.pending.length >= LEAST_HEAD_ROWS
+      const hasReadHead = batchCount >= HEAD_BATCHES && this.pending.length >= MIN_HEAD_ROWS
       if (headOnly && hasReadHead && hasRows) {
         this.endedAt = fraction
         break
@@ -95,8 +95,8 @@ class RowPass implements TablePass {
       fraction = batch.fraction
       batch.rows.forEach((row, index) => this.takeRow(row, batch.lines[index]))
       await work.checkpoint()
-      const releasable = this.pending.length - MOST_FOOTER_ROWS
-      if (releasable >= LEAST_BATCH_ROWS) yield* this.release(releasable, fraction)
+      const releasable = this.pending.length - MAX_FOOTER_ROWS
+      if (releasable >= MIN_BATCH_ROWS) yield* this.release(releasable, fraction)
     }
     if (this.endedAt === null) await this.dropFooter()
     yield* this.release(this.pending.length, 1)
@@ -155,7 +155,7 @@ class RowPass implements TablePass {
           continue
         }
         appendRow(batch, Array<string>(width).fill(''), blankLine)
-        if (batch.rows.length * width > MOST_BLANK_CELLS) {
+        if (batch.rows.length * width > MAX_BLANK_CELLS) {
           yield batch
           batch = { rows: [], lines: [], ragged: [], fraction }
         }

@@ -20,7 +20,7 @@ export interface Grid extends Pick<Detected, 'separator' | 'quote'> {
 }
 
 /** A footer has at most this many rows, so that many are held back until the file's end. */
-export const MOST_FOOTER_ROWS = 12
+export const MAX_FOOTER_ROWS = 12
 
 /** A row that has been read, but not yet handed on as data. */
 export interface PendingRow {
@@ -56,7 +56,7 @@ export function commonest(values: number[]): number {
   return best
 }
 
-/** Gives a cell the line ends that it would have in a text file, so that it is the same level in every format. */
+/** Returns a cell the line ends that it would have in a text file, so that it is the same level in every format. */
 export function withPlainLineEnds(text: string): string {
   return text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
 }

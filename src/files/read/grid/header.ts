@@ -63,7 +63,7 @@ function judgeAmongWords(sample: TableSample, row: string[], below: string[][]):
 }
 
 /** It takes this many numbers in steady order to pass for names, unless they are years or count from 0. */
-const LEAST_SERIES_LENGTH = 8
+const MIN_SERIES_LENGTH = 8
 
 /** Whether a row's numbers are names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
 function isSeries(sample: TableSample, row: string[]): boolean {
@@ -77,7 +77,7 @@ function isSeries(sample: TableSample, row: string[]): boolean {
   const countsFromZero = numbers[0] === 0 && steps.every((step) => step === 1)
   const hasUnnamedIndex = row[0] === ''
   if (countsFromZero) return numbers.length >= (hasUnnamedIndex ? 2 : 3)
-  return numbers.length >= LEAST_SERIES_LENGTH
+  return numbers.length >= MIN_SERIES_LENGTH
 }
 
 const ROWS_COMPARED = 5
@@ -105,13 +105,13 @@ function standsOverLevels(sample: TableSample, row: string[], below: string[][])
 }
 
 /** A header has at most this many rules and lines of units under it. */
-const MOST_SUBHEADERS = 3
+const MAX_SUBHEADERS = 3
 
 /** How many of the `rows` under the names are rules, units or questions, as loggers and survey tools write them. */
 export function countSubheaders(sample: TableSample, names: string[], rows: string[][]): number {
   const count = rows.findIndex((row) => !isRule(row) && !isUnitsRow(sample, row))
   if (count === 0 && isSecondHeader(sample, names, rows)) return 1
-  return count >= 0 && count <= MOST_SUBHEADERS ? count : 0
+  return count >= 0 && count <= MAX_SUBHEADERS ? count : 0
 }
 
 /** A single word over a column of values may be a typo, so it takes more to make a row of units. */

@@ -13,7 +13,7 @@ const TREATMENT_WORDS: Record<LongRowTreatment, string> = {
 }
 
 /** This many long rows, with no other row after them, suggest that a column was added. */
-const LEAST_ROWS_FOR_ADDED_COLUMN = 3
+const MIN_ROWS_FOR_ADDED_COLUMN = 3
 
 /** The rows that one pass skipped, padded or cut, and the warnings that say so. */
 export class OddRows {
@@ -71,7 +71,7 @@ export class OddRows {
     const { long, mostCells } = this
     const columns = counted(this.width, 'column')
     const whatHappened = `${rowsWere(long)} ${TREATMENT_WORDS[this.longRowTreatment]}`
-    const seemsAdded = long.count >= LEAST_ROWS_FOR_ADDED_COLUMN && this.longRowsInARow === long.count
+    const seemsAdded = long.count >= MIN_ROWS_FOR_ADDED_COLUMN && this.longRowsInARow === long.count
     if (seemsAdded && mostCells <= limits.columns)
       return long.warnIfAny(
         'long-rows',
@@ -91,7 +91,7 @@ export class OddRows {
   }
 }
 
-/** Gives "1 row was" or "3 rows were". */
+/** Returns "1 row was" or "3 rows were". */
 function rowsWere({ count }: Occurrences, noun = 'row'): string {
   return `${counted(count, noun)} ${count === 1 ? 'was' : 'were'}`
 }

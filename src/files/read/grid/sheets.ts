@@ -1,7 +1,7 @@
 import { usage } from '#core/errors'
 import { quoted, quotedList } from '#core/phrases'
 import type { ReadWarning } from '#core/table/read-options'
-import { MOST_NAMES_LISTED } from '#core/table/table'
+import { MAX_NAMES_LISTED } from '#core/table/table'
 import { UNPACK, unsupported } from '../bytes/unsupported'
 import { type Grid, type GridPass, isBlank } from './grid'
 
@@ -17,8 +17,8 @@ interface OpenSheet {
   grid: Grid
 }
 
-const MOST_SHEETS_TRIED = 8
-const MOST_SHEETS_OFFERED = 3
+const MAX_SHEETS_TRIED = 8
+const MAX_SHEETS_OFFERED = 3
 
 /** Opens the sheet that the user has chosen, or else the first that holds a table. */
 export async function chooseSheet(file: string, sheets: Sheet[], chosen: string | undefined): Promise<Grid> {
@@ -31,7 +31,7 @@ export async function chooseSheet(file: string, sheets: Sheet[], chosen: string 
 
   const visible = sheets.filter(({ hidden }) => !hidden)
   const candidates = visible.length > 0 ? visible : sheets
-  const { sheet, grid } = await firstWithTable(candidates.slice(0, MOST_SHEETS_TRIED))
+  const { sheet, grid } = await firstWithTable(candidates.slice(0, MAX_SHEETS_TRIED))
   const otherNames = visible.filter((other) => other !== sheet).map(({ name }) => name)
 
   function read(): GridPass {
@@ -57,8 +57,8 @@ async function firstWithTable(candidates: Sheet[]): Promise<OpenSheet> {
 }
 
 /** A table has this many rows of several cells, or is a single column that is longer than any notes. */
-const LEAST_WIDE_ROWS = 3
-const MOST_ROWS_OF_NOTES = 200
+const MIN_WIDE_ROWS = 3
+const MAX_ROWS_OF_NOTES = 200
 
 async function contentOf(grid: Grid): Promise<'table' | 'a few cells' | 'nothing'> {
   let filledRows = 0
@@ -66,16 +66,16 @@ async function contentOf(grid: Grid): Promise<'table' | 'a few cells' | 'nothing
   for await (const { rows } of grid.read().batches) {
     filledRows += rows.filter((row) => !isBlank(row)).length
     wideRows += rows.filter((row) => row.filter((cell) => cell !== '').length > 1).length
-    if (wideRows >= LEAST_WIDE_ROWS || filledRows > MOST_ROWS_OF_NOTES) return 'table'
+    if (wideRows >= MIN_WIDE_ROWS || filledRows > MAX_ROWS_OF_NOTES) return 'table'
   }
   return filledRows > 0 ? 'a few cells' : 'nothing'
 }
 
 function otherSheetsWarning(name: string, otherNames: string[]): ReadWarning {
-  const offered = otherNames.slice(0, MOST_SHEETS_OFFERED)
+  const offered = otherNames.slice(0, MAX_SHEETS_OFFERED)
   return {
     code: 'other-sheets',
-    message: `Only ${quoted(name)} was read. The file also holds ${quotedList(otherNames, MOST_SHEETS_OFFERED)}.`,
+    message: `Only ${quoted(name)} was read. The file also holds ${quotedList(otherNames, MAX_SHEETS_OFFERED)}.`,
     remedies: offered.map((sheet) => ({ label: `Read ${quoted(sheet)}`, change: { sheet } }))
   }
 }
@@ -89,7 +89,7 @@ function sheetNamed(file: string, sheets: Sheet[], name: string): Sheet {
   if (sheet) return sheet
   const names = sheets.map((candidate) => candidate.name)
   throw usage(
-    `${quoted(file)} has no sheet named ${quoted(name)}. It has ${quotedList(names, MOST_NAMES_LISTED)}.`,
+    `${quoted(file)} has no sheet named ${quoted(name)}. It has ${quotedList(names, MAX_NAMES_LISTED)}.`,
     'unknown-sheet'
   )
 }

@@ -1,7 +1,7 @@
 // A block of sums, means or extremes that someone put under a table.
 import { cellText } from '#core/table/batch'
 import { columnStatistics, numberColumnsOf, type RowStream, showsFigure } from './column-statistics'
-import { filledCells, MOST_FOOTER_ROWS, type PendingRow } from './grid'
+import { filledCells, MAX_FOOTER_ROWS, type PendingRow } from './grid'
 import { headRowsAbove, type Shape } from './shape'
 import { isValue, isWord } from './table-sample'
 
@@ -43,7 +43,7 @@ export async function firstSummaryRow(
 /** Where the last rows that pass a test start, if they are few enough for a footer. Otherwise the number of rows. */
 function startOfLastRun(rows: PendingRow[], test: (row: PendingRow) => boolean): number {
   const first = rows.findLastIndex((row) => !test(row)) + 1
-  return first > 0 && rows.length - first < MOST_FOOTER_ROWS ? first : rows.length
+  return first > 0 && rows.length - first < MAX_FOOTER_ROWS ? first : rows.length
 }
 
 /** Where the last rows start that have only figures, and lack the labels of the rows above. */

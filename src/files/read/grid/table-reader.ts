@@ -22,7 +22,7 @@ export interface TableReader {
 }
 
 /** Even a very wide table's head has this many rows. */
-export const LEAST_HEAD_ROWS = 10
+export const MIN_HEAD_ROWS = 10
 
 /** What a reader is opened for. */
 export interface Purpose {

@@ -5,7 +5,7 @@ import { parseNumber } from '#core/table/parse-number'
 import type { DecimalMark } from '#core/table/read-options'
 import {
   columnStatistics,
-  MOST_COLUMNS_CHECKED,
+  MAX_COLUMNS_CHECKED,
   numberColumnsOf,
   type RowStream,
   type RunningStatistics,
@@ -95,7 +95,7 @@ export async function isDataNamedTotal(
 
   // A 0 is the sum of a column of zeros, whatever its row is.
   const nonZeroColumns = [...row.keys()].filter((column) => Math.abs(parseNumber(row[column])) > 0)
-  const columns = nonZeroColumns.slice(0, MOST_COLUMNS_CHECKED)
+  const columns = nonZeroColumns.slice(0, MAX_COLUMNS_CHECKED)
   if (columns.length === 0) return true
   if (outweighsRows(row, columns, headAbove)) return false
 
@@ -123,12 +123,12 @@ function statisticShown(
 }
 
 /** Among fewer rows, one may well be as large as all the others together. */
-const LEAST_ROWS_TO_OUTWEIGH = 10
+const MIN_ROWS_TO_OUTWEIGH = 10
 const NEARLY_AS_LARGE = 0.9
 
 /** Whether at least half of a row's figures are about as large as the other rows' together, as no row of data is. */
 function outweighsRows(row: string[], columns: number[], otherRows: string[][]): boolean {
-  if (otherRows.length < LEAST_ROWS_TO_OUTWEIGH) return false
+  if (otherRows.length < MIN_ROWS_TO_OUTWEIGH) return false
   const sizeOf = (cell = ''): number => Math.abs(parseNumber(cell)) || 0
   const isLarge = (column: number): boolean =>
     sizeOf(row[column]) >= NEARLY_AS_LARGE * sumOf(otherRows.map((other) => sizeOf(other[column])))

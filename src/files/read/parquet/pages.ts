@@ -45,7 +45,7 @@ function dataReader(bytes: Uint8Array, offset = 0): DataReader {
 }
 
 /** Some writers pad their last run to a whole block, of up to this many values. */
-const MOST_PADDING = 4096
+const MAX_PADDING = 4096
 /** Where run-length encoded data has its length before it, that takes this many bytes. */
 const LENGTH_BYTES = 4
 
@@ -59,7 +59,7 @@ function checkRuns(bytes: Uint8Array, start: number, bitWidth: number, valueCoun
     const header = readVarInt(reader)
     const isBitPacked = (header & 1) === 1
     const length = isBitPacked ? 8 * (header >>> 1) : header >>> 1
-    assertSound(length <= valueCount - seen + MOST_PADDING)
+    assertSound(length <= valueCount - seen + MAX_PADDING)
     reader.offset += isBitPacked ? (length * bitWidth) / 8 : Math.ceil(bitWidth / 8)
     seen += length
   }

@@ -78,11 +78,11 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
   }
 }
 
-const MOST_COLUMNS_NAMED = 8
+const MAX_COLUMNS_NAMED = 8
 
 function describeNested(names: string[]): string {
   const verb = names.length === 1 ? 'holds' : 'hold'
-  return `${quotedList(names, MOST_COLUMNS_NAMED)} ${verb} lists, maps, shapes or intervals`
+  return `${quotedList(names, MAX_COLUMNS_NAMED)} ${verb} lists, maps, shapes or intervals`
 }
 
 function nestedWarning(names: string[]): ReadWarning {
@@ -129,7 +129,7 @@ function byteRangeOf(chunk: ColumnMetaData): { start: number; end: number } {
   return { start, end: start + Number(chunk.total_compressed_size) }
 }
 
-/** Gives a row group's chunks for these columns, once they are known to be sound and within the limits. */
+/** Returns a row group's chunks for these columns, once they are known to be sound and within the limits. */
 function checkRowGroup(
   source: Source,
   group: RowGroup,

@@ -30,33 +30,33 @@ export function detectDialect(head: string, options: ReadOptions, recorded?: Rec
 }
 
 const COMMENT_LINE = /^(?:#[ #]|\/\/|% )/
-const LEAST_SAMPLE_LINES = 3
-const MOST_SAMPLE_LINES = 1000
-const MOST_SAMPLE_CHARACTERS = 60_000
+const MIN_SAMPLE_LINES = 3
+const MAX_SAMPLE_LINES = 1000
+const MAX_SAMPLE_CHARACTERS = 60_000
 
 /** Takes enough lines to outweigh any titles, but few of a very wide table. Comments are left out. */
 function sampleOf(lines: string[]): string {
   const uncommented = lines.filter((line) => !COMMENT_LINE.test(line))
   // If nearly every line starts like a comment, those lines are the data.
   const candidates = uncommented.length > lines.length / 10 + 1 ? uncommented : lines
-  const sample = candidates.slice(0, LEAST_SAMPLE_LINES)
+  const sample = candidates.slice(0, MIN_SAMPLE_LINES)
   let characters = 0
-  for (const line of candidates.slice(LEAST_SAMPLE_LINES, MOST_SAMPLE_LINES)) {
+  for (const line of candidates.slice(MIN_SAMPLE_LINES, MAX_SAMPLE_LINES)) {
     characters += line.length
-    if (characters >= MOST_SAMPLE_CHARACTERS) break
+    if (characters >= MAX_SAMPLE_CHARACTERS) break
     sample.push(line)
   }
   return sample.join('\n')
 }
 
-const LEAST_SHARE_OF_CLOSED_QUOTES = 0.9
+const MIN_SHARE_OF_CLOSED_QUOTES = 0.9
 
 /** Apostrophes quote only where they enclose several whole cells, and double quotes enclose none. */
 function detectQuote(sample: string): Quote {
   if (/(?:^|[,;\t|]) ?"/m.test(sample)) return '"'
   const opened = sample.match(/(?:^|[,;\t|]) ?'/gm)?.length ?? 0
   const closed = sample.match(/(?:^|[,;\t|]) ?'(?:[^'\n]|''|\\'){0,500}'(?=[,;\t|]|$)/gm)?.length ?? 0
-  return closed >= 2 && closed >= LEAST_SHARE_OF_CLOSED_QUOTES * opened ? "'" : '"'
+  return closed >= 2 && closed >= MIN_SHARE_OF_CLOSED_QUOTES * opened ? "'" : '"'
 }
 
 /** What a separator's quality must reach, for each way in which it can be taken. */
@@ -108,7 +108,7 @@ const PENALTY = { otherSeparator: 0.6, strayQuote: 0.5, title: 0.4 }
 /** A row that is split, but not into the usual number of cells, counts for this much. */
 const UNEVEN_ROW_CREDIT = 0.6
 /** The cells of this many rows and columns are checked for other separators. */
-const MOST_CHECKED = 200
+const MAX_CHECKED = 200
 
 const isSplit = (row: string[]): boolean => row.length > 1
 
@@ -128,7 +128,7 @@ function qualityOf(sample: string, separator: string, quote: Quote): number {
     else if (isSplit(row)) evenRows += UNEVEN_ROW_CREDIT
   }
 
-  const cells = table.slice(0, MOST_CHECKED).flatMap((row) => row.slice(0, MOST_CHECKED))
+  const cells = table.slice(0, MAX_CHECKED).flatMap((row) => row.slice(0, MAX_CHECKED))
   const otherSeparatorShare = cells.map(withoutLimitSign).filter(holdsSeparator).length / cells.length
   const strayQuoteShare = Math.min(1, strayQuotes / rows.length)
   const titleShare = (rows.length - table.length) / rows.length
@@ -145,7 +145,7 @@ function qualityOf(sample: string, separator: string, quote: Quote): number {
 /** An open quote that runs on for more characters than this is a cell that the sample cut short, and no stray quote. */
 const LONGEST_STRAY_QUOTE = 1000
 
-/** Gives the rows that are not blank, and the number of lines with a stray quote. */
+/** Returns the rows that are not blank, and the number of lines with a stray quote. */
 function splitSample(
   sample: string,
   separator: string,
@@ -159,13 +159,13 @@ function splitSample(
 }
 
 const LAST_ROWS = 4
-const MOST_LATER_ROWS = 40
+const MAX_LATER_ROWS = 40
 const UNEVEN_END_CREDIT = 0.8
 const NO_TABLE_CREDIT = 0.2
 
 /** Whether half of the later rows are split, or all of the very last. */
 function areLaterRowsSplit(rows: string[][]): boolean {
-  const count = Math.min(MOST_LATER_ROWS, Math.max(LAST_ROWS, Math.floor(rows.length / 2)))
+  const count = Math.min(MAX_LATER_ROWS, Math.max(LAST_ROWS, Math.floor(rows.length / 2)))
   const later = rows.slice(-count)
   if (later.filter(isSplit).length >= later.length / 2) return true
   return rows.length > LAST_ROWS && rows.slice(-LAST_ROWS).every(isSplit)
@@ -188,14 +188,14 @@ function isOneColumn(rows: string[][], separator: string, width: number): boolea
   return !provesUnusualSeparator(rows, separator, width)
 }
 
-const MOST_ROWS_ABOVE_NAMES = 30
-const LEAST_SHARE_OF_NUMBERS = 0.95
+const MAX_ROWS_ABOVE_NAMES = 30
+const MIN_SHARE_OF_NUMBERS = 0.95
 
 /** Such a column has a name without a comma, over numbers with a decimal comma or over prose. */
 function isOneColumnWithCommas([first, ...body]: string[][], width: number): boolean {
   const isNames = (row: string[]): boolean =>
     row.length === width && row.every((cell) => /^\p{L}/u.test(cell))
-  if (isSplit(first) || body.slice(0, MOST_ROWS_ABOVE_NAMES).some(isNames)) return false
+  if (isSplit(first) || body.slice(0, MAX_ROWS_ABOVE_NAMES).some(isNames)) return false
 
   // Below a title, a space after each comma is no sign of prose where a name stands over numbers.
   const [topCell, ...cellsBelow] = body.filter((row) => row.length === width).map((row) => row[0])
@@ -203,7 +203,7 @@ function isOneColumnWithCommas([first, ...body]: string[][], width: number): boo
 
   const numbers = body.filter((row) => !isSplit(row) || isNumber(row.join(',')))
   const isProse = body.every((row) => row.slice(1).every((cell) => /^ \D/.test(cell)))
-  return numbers.length > LEAST_SHARE_OF_NUMBERS * body.length || isProse
+  return numbers.length > MIN_SHARE_OF_NUMBERS * body.length || isProse
 }
 
 /** An unusual separator must prove itself: by names above numbers, or by a perfectly even table. */

@@ -148,7 +148,7 @@ function withoutComment(words: string[]): string[] {
   return first < 0 ? words : [...words.slice(0, first), words[first].split('#')[0]]
 }
 
-/** Gives null for a line that is blank, or only a comment. */
+/** Returns null for a line that is blank, or only a comment. */
 function parseLine(fileName: string, allWords: string[], line: number): SparseRow | null {
   const words = withoutComment(allWords).filter((word) => word !== '')
   if (words.length === 0) return null

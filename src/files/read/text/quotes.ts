@@ -85,7 +85,7 @@ export function repairQuotes(text: string, dialect: Dialect, isLast: boolean): R
   }
 }
 
-/** Gives the first `length` characters of the text, with the edits that lie among them. */
+/** Returns the first `length` characters of the text, with the edits that lie among them. */
 function applyEdits(text: string, edits: Edit[], length: number): string {
   let edited = ''
   let copiedUpTo = 0

@@ -94,7 +94,7 @@ export class Splitter {
     }
   }
 
-  /** Gives the line on which each row starts, and moves on past them all. */
+  /** Returns the line on which each row starts, and moves on past them all. */
   private numberRows(rows: string[][], hasMultilineCell: boolean): number[] {
     return rows.map((row) => {
       const line = this.nextLine
@@ -104,7 +104,7 @@ export class Splitter {
     })
   }
 
-  /** Gives the number of lines that the row takes, and notes it if each of them could be a row. */
+  /** Returns the number of lines that the row takes, and notes it if each of them could be a row. */
   private inspectMultilineRow(row: string[], line: number): number {
     const { separator } = this.dialect
     const lines = row.join(separator).split('\n')

@@ -7,7 +7,7 @@ import { readElements, unescapeXml } from './xml'
 /** What a number means under a cell's format: itself in full, or the text of a date, a time or a padded code. */
 export type NumberFormat = (value: number) => FileCell
 
-/** Gives one format for each style of cell. Only its style tells a date from a number. */
+/** Returns one format for each style of cell. Only its style tells a date from a number. */
 export async function readNumberFormats(
   file: string,
   styles: ZipEntry | undefined,
@@ -28,7 +28,7 @@ export async function readNumberFormats(
     .map((id) => formatOf(customCodes.get(id) ?? builtInCode(id), countsFrom1904))
 }
 
-/** Gives enough of a built-in format's code to tell its kind (ECMA-376, part 1, 18.8.30). */
+/** Returns enough of a built-in format's code to tell its kind (ECMA-376, part 1, 18.8.30). */
 function builtInCode(id: number): string {
   const isWithin = (low: number, high: number): boolean => id >= low && id <= high
   if (id === 46) return '[h]:mm:ss'
@@ -40,7 +40,7 @@ const LONGEST_CODE = 300
 /** This matches the parts of a code that say nothing of its kind: literal text, padding, colours and conditions. */
 const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi
 /** A longer time than this is a date, even if it is formatted to show only its time of day. */
-const MOST_DAYS_OF_A_TIME = 366
+const MAX_DAYS_OF_A_TIME = 366
 
 function formatOf(code: string, countsFrom1904: boolean): NumberFormat {
   // The sections after the first are for negative numbers, zeros and text.
@@ -55,7 +55,7 @@ function formatOf(code: string, countsFrom1904: boolean): NumberFormat {
   if (!showsTime) return (value) => value
   const showsDuration = pattern.includes('[')
   if (showsDuration) return clockText
-  return (value) => (value > MOST_DAYS_OF_A_TIME ? dateText(value, countsFrom1904) : clockText(value))
+  return (value) => (value > MAX_DAYS_OF_A_TIME ? dateText(value, countsFrom1904) : clockText(value))
 }
 
 /** This is the serial number of 9999-12-31. */

@@ -51,12 +51,12 @@ interface SheetBatch extends Batch<FileCell> {
 const CHAR_A = 65
 /** The low five bits of a letter's code are its place in the alphabet, in either case. */
 const LETTER_BITS = 31
-const MOST_LETTERS = 4
+const MAX_LETTERS = 4
 
 /** "AB12" is in column 27, counted from 0. */
 function columnOfReference(reference: string): number {
   let column = 0
-  for (let at = 0; at < MOST_LETTERS && reference.charCodeAt(at) >= CHAR_A; at++)
+  for (let at = 0; at < MAX_LETTERS && reference.charCodeAt(at) >= CHAR_A; at++)
     column = column * 26 + (reference.charCodeAt(at) & LETTER_BITS)
   return column - 1
 }
@@ -98,7 +98,7 @@ class SheetListener implements XmlListener {
     private readonly formats: NumberFormat[]
   ) {}
 
-  /** Gives the rows that have ended since the last call. */
+  /** Returns the rows that have ended since the last call. */
   take(): SheetBatch {
     const { batch } = this
     this.batch = { rows: [], lines: [], shared: [] }

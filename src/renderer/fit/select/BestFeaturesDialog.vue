@@ -18,7 +18,7 @@ import GoalSelect from '../../model-parts/GoalSelect.vue'
 import { useFit } from '../../model-state/use-fit'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
-const MOST_LISTED = 200
+const MAX_LISTED = 200
 /** So many features are kept until the curve suggests a number. */
 const FALLBACK_COUNT = 10
 
@@ -90,15 +90,15 @@ function keep(): void {
             <h3>Kept, the best first</h3>
             <ol class="small" tabindex="0" aria-label="Kept features">
               <li
-                v-for="name in curve.ranking.slice(0, Math.min(count, MOST_LISTED))"
+                v-for="name in curve.ranking.slice(0, Math.min(count, MAX_LISTED))"
                 :key="name"
                 :title="name"
               >
                 <NameText :name />
               </li>
             </ol>
-            <p v-if="count > MOST_LISTED" class="small muted">
-              and {{ formatCount(count - MOST_LISTED) }} more
+            <p v-if="count > MAX_LISTED" class="small muted">
+              and {{ formatCount(count - MAX_LISTED) }} more
             </p>
           </div>
         </div>

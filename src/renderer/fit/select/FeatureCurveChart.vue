@@ -10,18 +10,18 @@ import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
-const MOST_ON_A_LINEAR_AXIS = 20
+const MAX_ON_A_LINEAR_AXIS = 20
 /** With more features than this, a logarithmic axis has ticks only at the powers of ten. */
-const MOST_FOR_FINE_TICKS = 300
+const MAX_FOR_FINE_TICKS = 300
 /** The last tick is the total, and the one before it must be smaller by this factor, or their labels would collide. */
-const LEAST_TICK_RATIO = 1.4
+const MIN_TICK_RATIO = 1.4
 
 const props = defineProps<{ curve: FeatureCurve; total: number }>()
 const count = defineModel<number>({ required: true })
 
 function logarithmicTicks(total: number): number[] {
-  const ticks = total > MOST_FOR_FINE_TICKS ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100, 200]
-  return [...ticks.filter((tick) => tick < total / LEAST_TICK_RATIO), total]
+  const ticks = total > MAX_FOR_FINE_TICKS ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100, 200]
+  return [...ticks.filter((tick) => tick < total / MIN_TICK_RATIO), total]
 }
 
 /** The curve, moved up by this many standard errors. */
@@ -42,7 +42,7 @@ const config = computed((): ChartConfiguration<'line'> => {
     pointStyle: 'rect',
     backgroundColor: withAlpha(accent, 0.16)
   }
-  const isLogarithmic = props.total > MOST_ON_A_LINEAR_AXIS
+  const isLogarithmic = props.total > MAX_ON_A_LINEAR_AXIS
   return {
     type: 'line',
     data: {

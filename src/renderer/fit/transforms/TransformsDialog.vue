@@ -58,7 +58,7 @@ function transformsOf({ name, type }: FitColumn): Transform[] {
   return impliesDefault ? [{ column: name, kind: usualTransforms[type] }, ...listed] : listed
 }
 
-/** Gives each of these columns these transforms, in place of those that it had. */
+/** Returns each of these columns these transforms, in place of those that it had. */
 function setTransforms(changedColumns: FitColumn[], transforms: Transform[]): void {
   refusal.value = ''
   const names = new Set(changedColumns.map(({ name }) => name))

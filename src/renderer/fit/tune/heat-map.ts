@@ -33,7 +33,7 @@ export const REFINED_SIZE = 1
 const STRONG_SHADE = 0.7
 /** In moving to another tile, a step aside counts this many times as much as a step ahead. */
 const SIDESTEP_WEIGHT = 3
-const LEAST_LABEL_HEIGHT = 11
+const MIN_LABEL_HEIGHT = 11
 
 /** Maps each score to a strength of colour from 0 to 1. It goes by rank, since good scores differ by a point and bad ones by fifty. */
 function strengthsByScore({ results, metric }: GridSearch): Map<number, number> {
@@ -122,7 +122,7 @@ function drawLabels(chart: Chart, tiles: Tile[]): void {
   for (const tile of tiles) {
     const { left, top, width, height } = pixelBoxOf(chart, tile)
     const text = hasRoomForSign ? tile.text : tile.text.replace('%', '')
-    const fits = ctx.measureText(text).width < width - 2 && height > LEAST_LABEL_HEIGHT
+    const fits = ctx.measureText(text).width < width - 2 && height > MIN_LABEL_HEIGHT
     if (!fits || findTile(tiles, tile.cell) !== tile) continue
     ctx.fillStyle = tile.textColour
     ctx.fillText(text, left + width / 2, top + height / 2)

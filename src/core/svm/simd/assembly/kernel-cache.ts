@@ -20,7 +20,7 @@ const PICKING_COST: usize = 16
 /** Above this, computing a value costs far more than the fresh memory to keep it in. */
 const EXPENSIVE_COST: usize = 200
 
-/** Gives a kernel row an odd number of 64-byte cache lines, so that rows read side by side do not evict one another. */
+/** Returns a kernel row an odd number of 64-byte cache lines, so that rows read side by side do not evict one another. */
 export function kernelRowBytes(space: Space, count: usize): usize {
   const paddedCount = ((count + PANEL - 1) / PANEL) * PANEL
   const cacheLines = (paddedCount * space.valueBytes) / 64
@@ -130,7 +130,7 @@ export class KernelCache {
     return oldest
   }
 
-  /** Gives a record a slot, and returns its address. Returns 0 if the chosen slot is in use by the current batch. */
+  /** Returns a record a slot, and returns its address. Returns 0 if the chosen slot is in use by the current batch. */
   private admit(record: usize): usize {
     const slot = this.chooseSlot()
     if (slot == this.used) this.used++
