@@ -4,7 +4,12 @@ export default defineConfig({
   // A scratch folder of tests, as for screenshots, can stand in for e2e.
   testDir: process.env.E2E_FOLDER ?? 'e2e',
   fullyParallel: true,
-  workers: 2,
+  projects: [
+    { name: 'app', testIgnore: 'soak/**' },
+    { name: 'soak', testMatch: 'soak/**/*.spec.ts' }
+  ],
+  // A test spends about a third of its time waiting, so three keep two cores busy.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   // Generous, so that a loaded machine fails no test. Speed is measured in bench/.
   timeout: 120_000,

@@ -9,11 +9,12 @@ import { ensurePackages, setUp } from './set-up.js'
 import { checkSandbox, ensureXvfb } from './system.js'
 
 const electronVite = 'node_modules/electron-vite/bin/electron-vite.js'
+const playwright = 'node_modules/@playwright/test/cli.js'
 
 /** Runs npm scripts side by side, each to its end, and names those that failed. */
 async function npmRun(...scripts) {
   const options = { cwd: root, stdio: 'inherit', shell: process.platform === 'win32' }
-  const exitCodes = await Promise.viteArgs(
+  const exitCodes = await Promise.all(
     scripts.map(async (name) => {
       const [code] = await once(spawn('npm', ['run', name], options), 'exit')
       return code
@@ -28,6 +29,12 @@ function build() {
   runNode('scripts/build-wasm.js')
   runNode(electronVite, 'build', '--logLevel', 'warn')
   writeLicences()
+}
+
+function prepareTests() {
+  checkSandbox(setUp())
+  ensureXvfb()
+  build()
 }
 
 const tasks = {
@@ -59,12 +66,15 @@ const tasks = {
   },
 
   async test() {
-    checkSandbox(setUp())
-    ensureXvfb()
-    build()
+    prepareTests()
     await npmRun('lint', 'lint:imports', 'lint:unused', 'format:check', 'typecheck')
     await npmRun('test:unit')
-    await npmRun('test:e2e')
+    runNode(playwright, 'test', '--project=app')
+  },
+
+  soak() {
+    prepareTests()
+    runNode(playwright, 'test', '--project=soak')
   }
 }
 

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { seededRandom } from '#core/numeric/random'
-import { FaultRun, type Victim } from './faults/fault-run'
-import { killDuringMigration } from './faults/migration'
-import type { OperationName } from './faults/operations'
-import { buildTool } from './faults/tool'
+import { FaultRun, type Victim } from '../faults/fault-run'
+import { killDuringMigration } from '../faults/migration'
+import type { OperationName } from '../faults/operations'
+import { buildTool } from '../faults/tool'
 import { test } from './harness'
-import { fixture } from './releases/fixtures'
+import { fixture } from '../releases/fixtures'
 
 const KILLS = Number(process.env.FAULT_KILLS ?? 6)
 const SEED = Number(process.env.FAULT_SEED ?? 1)

@@ -1,4 +1,4 @@
-import { RandomActions } from './actions/random-actions'
+import { RandomActions } from '../actions/random-actions'
 import { test } from './harness'
 
 const ACTIONS = Number(process.env.ACTIONS ?? 60)
