@@ -5,7 +5,7 @@ import { FaultRun, type Victim } from '../faults/fault-run'
 import { killDuringMigration } from '../faults/migration'
 import type { OperationName } from '../faults/operations'
 import { buildTool } from '../faults/tool'
-import { test } from './harness'
+import { test } from '../harness'
 import { fixture } from '../releases/fixtures'
 
 const KILLS = Number(process.env.FAULT_KILLS ?? 6)

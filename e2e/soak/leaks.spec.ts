@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, sample, test, type Margin } from './harness'
+import { expect, sample, test, type Margin } from '../harness'
 
 const FITS = 200
 const MiB = 1 << 20

@@ -1,5 +1,5 @@
 import { RandomActions } from '../actions/random-actions'
-import { test } from './harness'
+import { test } from '../harness'
 
 const ACTIONS = Number(process.env.ACTIONS ?? 60)
 const SEED = Number(process.env.ACTIONS_SEED ?? 1)
