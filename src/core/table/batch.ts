@@ -1,4 +1,4 @@
-/** A cell as its file holds it: text as typed, or a number where the format stores numbers. */
+/** A cell as stored in its file: text, or a number if the format can store numbers. */
 export type FileCell = string | number
 
 /** Rows of cells, each with the line of the file where it starts. */
@@ -9,15 +9,15 @@ export interface Batch<Content = string> {
 
 /** Rows of a table, each with one cell for each column. */
 export interface RowBatch<Content = string> extends Batch<Content> {
-  /** The rows, by their index here, that had too few or too many cells. */
+  /** The indexes in this batch of the rows that had too few or too many cells. */
   ragged: number[]
-  /** The ragged rows whose values cannot be placed, because one separator too many has shifted them. */
+  /** The ragged rows in which an extra separator may have moved values into the wrong columns. */
   shifted?: number[]
   /** How much of the file has been read, from 0 to 1. */
   fraction: number
 }
 
-/** The text that means the same in a CSV. An exponent tells a huge number from a long code. */
+/** Converts a cell to CSV text. Huge numbers get an exponent, so that they are not mistaken for long identifiers. */
 export function cellText(cell: FileCell): string {
   if (typeof cell === 'string') return cell
   return Math.abs(cell) > Number.MAX_SAFE_INTEGER ? cell.toExponential() : String(cell)

@@ -1,12 +1,12 @@
-// The century of a year that is written with two digits.
+// Chooses the century for two-digit years.
 import { MILLISECONDS_PER_DAY, daysSince1970 } from './parse-date'
 
-/** This is fixed, so that a file reads the same in any year. It needs to be right only to within a decade. */
+/** Fixed, so that a file is always read in the same way. It only needs to be accurate to within a decade. */
 const PRESENT_YEAR = 2030
 const BIRTH_DATE_NAME =
   /birth|born|(?:^|[^a-z])dob(?![a-z])|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento/i
 
-/** What a year's distance from the present costs, where a year of spread among the dates costs 1. */
+/** Penalties for each year between the dates and the present. Each year of spread among the dates costs 1. */
 const COST_OF_PAST_YEAR = 0.5
 const COST_OF_FUTURE_YEAR = 1
 const COST_OF_FUTURE_BIRTH_YEAR = 1000
@@ -16,8 +16,9 @@ export function yearOfDate(days: number): number {
 }
 
 /**
- * The first of the hundred years in which a column's two-digit years lie. It keeps them close to each other and to the
- * column's four-digit years, and then near the present, where the past is likelier than the future.
+ * Chooses the 100-year window for a column's two-digit years, and returns its first year. The best window keeps these
+ * years close to each other, to the column's four-digit years and to the present. Past dates are preferred to future
+ * dates.
  */
 export function likeliestFirstYear(name: string, shortYears: number[], fullYears: number[]): number {
   const futureCost = BIRTH_DATE_NAME.test(name) ? COST_OF_FUTURE_BIRTH_YEAR : COST_OF_FUTURE_YEAR
@@ -36,10 +37,10 @@ export function likeliestFirstYear(name: string, shortYears: number[], fullYears
   return candidates.reduce((best, year) => (costOf(year) < costOf(best) ? year : best))
 }
 
-/** New rows tend to be later than the training rows, so this share of the spare years comes after those. */
+/** The share of the window's unused years that is placed after the training dates, since new rows tend to be later. */
 const SHARE_OF_ROOM_AFTER = 0.75
 
-/** For rows to score: the first of the hundred years around the training dates, which are given in days. */
+/** Returns the first year of a 100-year window around the training dates, which are given in days since 1970. */
 export function firstYearAround(earliest: number, latest: number): number {
   const spareYears = Math.max(0, 99 - (yearOfDate(latest) - yearOfDate(earliest)))
   const lastYear = yearOfDate(latest) + Math.ceil(SHARE_OF_ROOM_AFTER * spareYears)
@@ -52,14 +53,14 @@ const DAYS_IN_CENTURY = 36_524
 function moveToCentury(days: number, century: 1900 | 2000): number {
   const currentCentury = days >= daysSince1970(2000, 1, 1) ? 2000 : 1900
   if (currentCentury === century) return days
-  // 2000 was a leap year and 1900 was not, so a move crosses one more day from March on.
+  // 2000 was a leap year and 1900 was not, so dates from March of those years onward move by one extra day.
   const crossesLeapDay = days >= daysSince1970(currentCentury, 3, 1)
   const distance = crossesLeapDay ? DAYS_IN_CENTURY + 1 : DAYS_IN_CENTURY
   const shift = century > currentCentury ? distance : -distance
   return (Math.round(days * MILLISECONDS_PER_DAY) + shift * MILLISECONDS_PER_DAY) / MILLISECONDS_PER_DAY
 }
 
-/** The same day and time, within the hundred years from `firstYear`. */
+/** Moves a date to the century that puts it in the 100-year window starting at `firstYear`. */
 export function moveToHundredYears(days: number, firstYear: number): number {
   const inThe1900s = moveToCentury(days, 1900)
   return inThe1900s >= daysSince1970(firstYear, 1, 1) ? inThe1900s : moveToCentury(days, 2000)

@@ -1,4 +1,5 @@
-// A survey writes the ticked choices 1 and 3 as "1,3", which also reads as a number with a decimal comma.
+// Detects answers to multiple-choice questions. Surveys write the choices 1 and 3 as "1,3", which can also be read as a
+// number with a decimal comma.
 import { quoted } from '../phrases'
 import type { FileConventions } from './conventions'
 import { isMissingAmongValues } from './missing-markers'
@@ -11,7 +12,7 @@ import type { TextCollector } from './text-collector'
 const MAX_USUAL_CHOICES = 20
 const CHOICE_LIST = /^[1-9]?\d(?:, ?[1-9]\d?)*$/
 
-/** A column whose every cell could list choices. */
+/** A column in which every cell could be a list of choices. */
 export interface ChoiceLists {
   /** The choices in each distinct cell. */
   lists: number[][]
@@ -19,17 +20,19 @@ export interface ChoiceLists {
   example: { text: string; line: number }
 }
 
-/** With "unlikely" the cells are read as numbers, but the user is told of the other reading. */
+/**
+ * "likely": the cells are read as lists. "unlikely": they are read as numbers. The user gets a warning in both cases.
+ */
 export type ChoiceVerdict = 'likely' | 'unlikely'
 
-/** Returns null unless the cell lists choices that all differ. */
+/** Parses a list of distinct choices. Returns null for any other text. */
 function parseChoices(text: string): number[] | null {
   if (!CHOICE_LIST.test(text)) return null
   const choices = text.split(',').map(Number)
   return new Set(choices).size === choices.length ? choices : null
 }
 
-/** Measurements soon show such a value, as in 12,05 or 7,7. */
+/** Whether a number cannot have been written as a list of choices, such as 12,05 or 7,7. */
 function cannotBeList(value: number): boolean {
   if (value < 0 || value >= 100) return true
   // These may have been typed as 1,10 and 2,20.
@@ -37,7 +40,7 @@ function cannotBeList(value: number): boolean {
   return value % 1 > 0 && !parseChoices(String(value).replace('.', ','))
 }
 
-/** Whether a column's numbers could all be lists of choices, so that its text is worth a look. */
+/** Whether a column's numbers could all be lists of choices. If so, the original text must be checked. */
 export function mayListChoices(collector: NumberCollector): boolean {
   const { choices, markCounts, numberCount, values, units, unreadable } = collector
   if (choices.type || choices.decimalMark || units.size > 0) return false
@@ -47,7 +50,7 @@ export function mayListChoices(collector: NumberCollector): boolean {
   return unreadable.examples.every(({ text }) => parseChoices(text)) && !values.some(cannotBeList)
 }
 
-/** Returns null if a cell is no list, or if none has several choices. */
+/** Returns null if any cell is not a list, or if no cell has several choices. */
 export function findChoiceLists({ texts, firstLines, choices }: TextCollector): ChoiceLists | null {
   const lists: number[][] = []
   for (const text of texts) {
@@ -59,7 +62,7 @@ export function findChoiceLists({ texts, firstLines, choices }: TextCollector): 
   return code < 0 ? null : { lists, example: { text: texts[code].trim(), line: firstLines[code] } }
 }
 
-/** Whether the cells are lists, given what the rest of the file shows. Undefined if they are plainly numbers. */
+/** Judges whether the cells are lists, using the rest of the file. Returns undefined if they are clearly numbers. */
 export function judgeChoiceLists(
   { lists }: ChoiceLists,
   restOfFile: Pick<FileConventions, 'decimalMark' | 'impliesDecimalPoint'>
@@ -73,7 +76,7 @@ export function judgeChoiceLists(
     return hasSingles ? 'unlikely' : undefined
   }
   if (restOfFile.decimalMark === ',' || !restOfFile.impliesDecimalPoint) return undefined
-  // A form lists ticks in ascending order. Halves such as 1,5 and 2,5 ascend too, but all end alike.
+  // Forms list the choices in ascending order. Numbers such as 1,5 and 2,5 also ascend, but all end in the same digit.
   const pairsAscend = pairs.every(([first, second]) => first < second)
   const endingsDiffer = new Set(pairs.map(([, second]) => second)).size > 1
   return areUsualChoices && hasSingles && pairsAscend && endingsDiffer ? 'likely' : undefined

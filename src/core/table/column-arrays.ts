@@ -1,12 +1,12 @@
-// The typed arrays that hold a column while its file is read, and whose final length is not yet known.
+// Resizes the typed arrays that hold a column while its file is being read.
 
 type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
 
-/** A buffer is kept if it has less spare room than this many bytes, or than this share of its size. */
+/** A buffer is reused if its unused space is below either of these limits. */
 const TOLERATED_SPARE_BYTES = 1024
 const TOLERATED_SPARE_SHARE = 0.15
 
-/** A buffer for `length` items. A transfer frees the old memory at once, which keeps the peak low. */
+/** Returns a buffer for `length` items. Transferring frees the old memory at once, which lowers peak memory use. */
 export function resizeBuffer(array: ColumnArray, length: number): ArrayBuffer {
   const { buffer } = array
   const bytes = length * array.BYTES_PER_ELEMENT
@@ -21,8 +21,8 @@ const MAX_GROWTH = 100
 const ROOM_BEYOND_ESTIMATE = 1.05
 
 /**
- * How many rows to make room for. Fresh memory is slow, so a column grows straight to the length that the file seems
- * to have. `expectedRows` is 0 if there is no estimate.
+ * Returns the number of rows to allocate. Allocation is slow, so a column grows directly to the file's estimated row
+ * count. `expectedRows` is 0 if there is no estimate.
  */
 export function capacityFor(neededRows: number, expectedRows: number): number {
   if (!(expectedRows > 0)) return GROWTH_WITHOUT_ESTIMATE * neededRows

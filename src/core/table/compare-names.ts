@@ -1,11 +1,11 @@
 const collator = new Intl.Collator('en', { numeric: true })
 
-/** The order of levels and classes everywhere: numbers first and by their value, then the rest alphabetically. */
+/** The sort order of levels and classes: numbers first, by value, and then other names alphabetically. */
 export function compareNames(first: string, second: string): number {
   const firstNumber = plainNumber(first)
   const secondNumber = plainNumber(second)
   if (Number.isNaN(firstNumber) !== Number.isNaN(secondNumber)) return Number.isNaN(firstNumber) ? 1 : -1
-  // Each comparison decides only where those before it found no difference.
+  // Each later comparison breaks the ties of the previous one.
   return firstNumber - secondNumber || collator.compare(first, second) || compareCodeUnits(first, second)
 }
 

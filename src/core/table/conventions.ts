@@ -1,4 +1,4 @@
-// What a file as a whole says about how its cells are written. This settles a column that is ambiguous by itself.
+// The notation of a whole file, such as its decimal mark. It is used for columns whose own cells are ambiguous.
 import type { DateOrder, DecimalMark } from './read-options'
 
 /** What a file's format suggests, before any cell is looked at. */
@@ -11,7 +11,7 @@ export interface FormatHints {
   impliesDecimalPoint: boolean
 }
 
-/** What a file's format and its unambiguous columns show. */
+/** The notation implied by a file's format and by its unambiguous columns. */
 export interface FileConventions extends FormatHints {
   decimalMark?: DecimalMark
   dateOrder?: DateOrder

@@ -1,10 +1,10 @@
-// Accounts write a dash for a nil amount. Tables of measurements write one for a value that was not taken.
+// Decides what a dash among numbers means. In accounting it means zero, and among measurements it means missing.
 import { meanAndDeviation } from '../numeric/statistics'
 import type { DashMeaning } from './read-options'
 
 export const dashes = ['-', '–', '—', '−']
 
-/** This matches a dash with the padding of a spreadsheet's accounting format, a negative in brackets, or thousands with cents. */
+/** Matches accounting notation: a padded dash, a negative number in brackets, or thousands with cents. */
 const MONEY_FORMAT = /^ [-–] {2,}$|^\s*\([\d.,' ]+\)\s*$|\d[.,' \u00a0\u202f]\d{3}[.,]\d\d\s*$/
 
 const AMOUNT_NAME =
@@ -12,9 +12,9 @@ const AMOUNT_NAME =
 const MEASUREMENT_NAME =
   /(?<![a-z])(?:age|altitude|area|depth|distance|duration|height|length|level|mass|pressure|score|speed|temp|temperature|weight|width|year|[kcm]m|[km]g|ms)s?(?![a-z])/i
 
-/** Ages, ratings, percentages and most of a laboratory's values stay below this. */
+/** Ages, ratings, percentages and most laboratory values are below this size. */
 const MIN_LARGE_AMOUNT = 200
-/** Amounts spread widely for their size. The sizes of bodies and parts have a smaller coefficient of variation. */
+/** The minimum coefficient of variation for amounts of money. Physical measurements usually vary less. */
 const MIN_VARIATION = 0.3
 
 export function isDash(trimmed: string): boolean {
@@ -29,25 +29,28 @@ export interface DashEvidence {
   name: string
   /** The column's numbers, with NaN for its dashes and its missing values. */
   values: Float64Array
-  /** How many of its zeros were written as a dash beside a currency sign. */
+  /** The number of zeros that were written as a dash next to a currency sign. */
   currencyDashes: number
   /** The column has a currency sign, or a cell with `hasMoneyFormat`. */
   writtenAsMoney: boolean
-  /** The column has percentages, or limits of measurement. */
+  /** The column has percentages, or detection limits such as <0.5. */
   writtenAsMeasurements: boolean
 }
 
-/** A dash is 0 among amounts, unless the column writes its zeros as digits. */
+/** A dash means 0 in a column of money amounts, unless the column also has zeros written as digits. */
 export function meaningOfDash(evidence: DashEvidence): DashMeaning {
   const present = evidence.values.filter((value) => !Number.isNaN(value))
-  const zeros = present.filter((value) => value === 0).length
-  if (zeros > evidence.currencyDashes) return 'missing'
+  const zeroCount = present.filter((value) => value === 0).length
+  if (zeroCount > evidence.currencyDashes) return 'missing'
   if (evidence.writtenAsMoney) return 'zero'
   if (evidence.writtenAsMeasurements) return 'missing'
   return areAmounts(present, evidence.name) ? 'zero' : 'missing'
 }
 
-/** Amounts are whole or have cents, and are large and widely spread. The column's name decides where it is plain. */
+/**
+ * Whether the values look like amounts of money. A recognised column name decides. Otherwise the values must be whole
+ * or have cents, and be large and widely spread.
+ */
 function areAmounts(values: Float64Array, name: string): boolean {
   if (MEASUREMENT_NAME.test(name)) return false
   if (AMOUNT_NAME.test(name)) return true

@@ -1,4 +1,4 @@
-// Makes a column of dates from its survey: one order for all its cells, and a century for years of two digits.
+// Builds a date column from a `DateSurvey`. Chooses the order of day and month, and the century of two-digit years.
 import { counted, quoted } from '../phrases'
 import { likeliestFirstYear, moveToHundredYears, yearOfDate } from './century'
 import type { FileConventions } from './conventions'
@@ -40,7 +40,9 @@ export function buildDateColumn(
   }
 }
 
-/** The order for cells that prove none. Slashes suggest the American order, unless the file looks European. */
+/**
+ * The default order when the cells do not determine one. Slashes suggest month first, unless the file looks European.
+ */
 export function assumedOrder(
   texts: string[],
   conventions: Omit<FileConventions, 'usesNA'>,
@@ -53,12 +55,12 @@ export function assumedOrder(
   return hasSlashes && !looksEuropean ? 'mdy' : 'dmy'
 }
 
-/** The code of the first date whose year has two digits, or −1. */
+/** Returns the index of the first distinct cell that is a date with a two-digit year, or −1. */
 function firstShortYear({ days, shortYears }: DateSurvey, order: DateOrder): number {
   return shortYears.findIndex((isShort, code) => isShort === 1 && !Number.isNaN(days[order][code]))
 }
 
-/** The distinct years of the dates whose year has this many digits. */
+/** The distinct years of the dates whose year was written with `digits` digits. */
 function yearsWithDigits({ days, shortYears }: DateSurvey, order: DateOrder, digits: 2 | 4): number[] {
   const wanted = digits === 2 ? 1 : 0
   const dates = days[order].filter((day, code) => shortYears[code] === wanted && !Number.isNaN(day))
@@ -66,7 +68,7 @@ function yearsWithDigits({ days, shortYears }: DateSurvey, order: DateOrder, dig
   return [...new Set(Array.from(distinctDays, yearOfDate))]
 }
 
-/** Moves the survey's years of two digits to their century, in every order. */
+/** Moves the dates with two-digit years to the chosen century. Modifies `survey.days` for every order. */
 function settleCentury({ choices }: TextCollector, survey: DateSurvey, order: DateOrder): void {
   if (firstShortYear(survey, order) < 0) return
   const firstYear =
@@ -100,7 +102,7 @@ function orderWarning(collector: TextCollector, survey: DateSurvey, order: DateO
   const { name } = choices
   const { tally, days } = survey
   if (choices.dateOrder || tally.orderDependentCount === 0) return null
-  // A cell that either order cannot read gives NaN here, and so does not count.
+  // If a cell is invalid in either order, the difference is NaN and the cell is ignored.
   const firstDifference = (other: DateOrder): number =>
     days[other].findIndex((day, code) => Math.abs(day - days[order][code]) > 0)
   const otherOrders = tally.bestOrders.filter((other) => other !== order && firstDifference(other) >= 0)
@@ -159,7 +161,7 @@ function timeZoneWarning(name: string, { exampleWithOffset }: DateSurvey): ReadW
   }
 }
 
-/** The warning for a column that is mostly dates, but has too many exceptions to call them typos. */
+/** The warning for a column that is mostly dates, but has too many other cells for them to be typos. */
 export function partlyDatesWarning(name: string, { tally, nonDates, filledCount }: DateSurvey): ReadWarning {
   const inOtherOrders = filledCount - tally.mostReadable - nonDates.count
   if (nonDates.count >= inOtherOrders)

@@ -1,4 +1,4 @@
-// Tries a column's cells as dates, in every order of day, month and year.
+// Tries to parse a column's cells as dates, in every order of day, month and year.
 import type { Work } from '../work'
 import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import { areFewEnoughForTypos } from './number-collector'
@@ -11,22 +11,22 @@ import { CELLS_BETWEEN_CHECKPOINTS, MisfitCounter, type TextCollector } from './
 /** Each distinct cell of a column, read in every order. The arrays are indexed by the cell's code. */
 export interface DateSurvey {
   tally: OrderTally
-  /** Days since 1970, or NaN where the cell is no date in that order. */
+  /** Days since 1970, or NaN where the cell is not a valid date in that order. */
   days: Record<DateOrder, Float64Array>
   /** How many cells are not missing. */
   filledCount: number
-  /** It is 1 where the year has two digits. */
+  /** 1 where the year has two digits, and otherwise 0. */
   shortYears: Uint8Array
-  /** The cells that are a date in no order. */
+  /** The cells that are not a valid date in any order. */
   nonDates: Occurrences
-  /** A spreadsheet's serial numbers among the dates. They count as dates. */
+  /** Spreadsheet serial numbers, such as 45379, found among the dates. They count as dates. */
   serials: Occurrences
   /** The first cell that had an offset from UTC. */
   exampleWithOffset?: string
 }
 
-/** A number is a date that lost its format only if it lies within this many days of the column's dates. */
-const SERIAL_REACH = 20 * 365
+/** A number is treated as a spreadsheet serial date only if it is within this distance of the column's other dates. */
+const MAX_SERIAL_DISTANCE_DAYS = 20 * 365
 
 const MONTH = /^((?:19|20)\d\d)-(0[1-9]|1[0-2])$/
 
@@ -44,7 +44,7 @@ function isMonthButNoSeason(text: string): boolean {
   return Number(month) !== (Number(year) + 1) % 100
 }
 
-/** Returns null as soon as it is plain that most of the column is not dates, unless the user chose that type. */
+/** Returns null as soon as most of the column is clearly not dates, unless the user chose the date type. */
 export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
   const { texts, counts, firstLines, choices } = collector
   const isChosen = choices.type === 'date'
@@ -89,9 +89,9 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
     record(code, cell)
   }
 
-  // Serial numbers are judged last, against the dates that were written as such.
-  const from = earliest - SERIAL_REACH
-  const to = latest + SERIAL_REACH
+  // Serial numbers are checked last, because they are compared with the range of the other dates.
+  const from = earliest - MAX_SERIAL_DISTANCE_DAYS
+  const to = latest + MAX_SERIAL_DISTANCE_DAYS
   for (const [index, code] of serialCodes.entries()) {
     if ((index + 1) % CELLS_BETWEEN_CHECKPOINTS === 0) await work.checkpoint()
     const cell = scanDateLoosely(texts[code])
@@ -102,19 +102,19 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
   return isChosen || survey.nonDates.count < survey.filledCount / 2 ? survey : null
 }
 
-function emptySurvey(distinctCells: number): DateSurvey {
-  const noDates = (): Float64Array => new Float64Array(distinctCells).fill(NaN)
+function emptySurvey(distinctCount: number): DateSurvey {
+  const noDates = (): Float64Array => new Float64Array(distinctCount).fill(NaN)
   return {
     tally: new OrderTally(),
     days: { dmy: noDates(), mdy: noDates(), ymd: noDates() },
     filledCount: 0,
-    shortYears: new Uint8Array(distinctCells),
+    shortYears: new Uint8Array(distinctCount),
     nonDates: new Occurrences(),
     serials: new Occurrences()
   }
 }
 
-/** Whether the column is to have the type "date": the user said so, or one order reads all but a few typos. */
+/** Whether the column gets the type "date": the user chose it, or one order parses all cells except a few typos. */
 export function holdsDates({ choices }: TextCollector, { tally, filledCount }: DateSurvey): boolean {
   if (choices.type === 'date' || choices.dateOrder !== undefined) return true
   return areFewEnoughForTypos(filledCount - tally.mostReadable, tally.mostReadable)

@@ -3,15 +3,15 @@ const FNV_PRIME = 0x01000193
 const INITIAL_SLOTS = 16
 
 /**
- * Returns each distinct text a code, counting from 0 in the order of arrival. For millions of short, fresh substrings
- * this open-addressed hash table is several times faster than a Map, and far smaller.
+ * Assigns a code to each distinct text, counting from 0 in order of first appearance. For millions of short, newly
+ * created substrings, this open-addressing hash table is several times faster than a Map, and far smaller.
  */
 export class Dictionary {
   readonly texts: string[] = []
   /** Each slot is two items: a text's hash, and its code plus one. An empty slot therefore holds zeros. */
   private slots = new Int32Array(2 * INITIAL_SLOTS)
 
-  /** Adds the text if it is new. */
+  /** Returns the text's code, and adds the text first if it is new. */
   codeOf(text: string): number {
     // The hash is FNV-1a, with its high bits folded into the low ones that choose the slot.
     let hash = FNV_OFFSET_BASIS
@@ -49,7 +49,7 @@ export class Dictionary {
   }
 }
 
-/** From this length V8 makes a substring a view, which is slow to compare and keeps its whole chunk alive. */
+/** V8 stores substrings of at least this length as views, which compare slowly and keep the parent string in memory. */
 const MIN_VIEW_LENGTH = 13
 
 function areEqual(known: string, text: string): boolean {
@@ -59,7 +59,9 @@ function areEqual(known: string, text: string): boolean {
   return at === text.length && at === known.length
 }
 
-/** Copies a text, so that it is no view into a larger one. Joining two parts makes V8 allocate it anew. */
+/**
+ * Copies a text, so that it is not a view into a larger string. Joining two parts forces V8 to allocate a new string.
+ */
 export function detach(text: string): string {
   return text.length < MIN_VIEW_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('')
 }

@@ -1,4 +1,4 @@
-// How two readings of one file differ.
+// Compares two tables that were read from the same file.
 import { findNamed, without } from '../named'
 import { type Cell, cellAt, type Column, type ColumnType, hasLevels, type Table } from './table'
 
@@ -34,7 +34,7 @@ export function tableDifferences(before: Table, after: Table): TableDifferences 
   })
 }
 
-/** The differences outside the columns of these names, or null if there are none. */
+/** Returns the differences without the changes to the named columns, or null if none remain. */
 export function differencesOutside(differences: TableDifferences, names: string[]): TableDifferences | null {
   return unlessEmpty({ ...differences, changedColumns: without(differences.changedColumns, names) })
 }

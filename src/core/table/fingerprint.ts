@@ -9,9 +9,9 @@ type Hash = [low: number, high: number]
 
 const columnHashes = new WeakMap<Column, Hash>()
 
-/** Returns 64 bits that tell one table's names and cells from another's. They are no defence against forgery. */
+/** Returns a 64-bit hash of a table's column names and cells. It is not a cryptographic hash. */
 export function fingerprint(table: Table): string {
-  // A column that is computed from the others adds nothing, so models with and without it can be compared.
+  // Columns computed from other columns are skipped, so that models with and without them can be compared.
   const isImplied = ({ computed }: Column): boolean =>
     computed?.inputs.every((input) => findNamed(table.columns, input)) ?? false
   const columns = table.columns.filter((column) => !isImplied(column))
@@ -43,7 +43,9 @@ function columnHash(column: Column): Hash {
   return hash
 }
 
-/** Equal cells give equal words, whatever the order of a dictionary, the bits of a NaN or the sign of a zero. */
+/**
+ * Converts the cells to 32-bit words that do not depend on the order of levels, NaN bit patterns or the sign of zero.
+ */
 function cellWords(column: Column): Uint32Array {
   if (!hasLevels(column)) {
     const cells = new Float64Array(column.values)

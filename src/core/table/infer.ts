@@ -1,4 +1,4 @@
-// Decides each column's type, from all that was collected of it and from what the other columns show.
+// Decides each column's type from its own cells and from the notation of the other columns.
 import { quoted } from '../phrases'
 import type { Work } from '../work'
 import type { Batch } from './batch'
@@ -26,7 +26,7 @@ import { CELLS_BETWEEN_CHECKPOINTS, MisfitCounter, TextCollector } from './text-
 
 export type Collector = NumberCollector | TextCollector
 
-/** Guesses from the head of the file how to collect a column. A wrong guess only costs time. */
+/** Guesses from the first rows whether to collect a column as numbers or as text. A wrong guess only costs time. */
 export function chooseCollector(choices: AppliedChoices, head: Batch, column: number): Collector {
   if (choices.type)
     return choices.type === 'number' ? new NumberCollector(choices) : new TextCollector(choices)
@@ -37,22 +37,22 @@ export function chooseCollector(choices: AppliedChoices, head: Batch, column: nu
   return looksNumeric ? new NumberCollector(choices) : new TextCollector(choices)
 }
 
-/** Whether a column that was collected as numbers may be something else, so that its text must be read. */
+/** Whether a column that was collected as numbers may have another type, and must be read again as text. */
 export function needsText(numbers: NumberCollector): boolean {
   return !numbers.holdsNumbers || numbers.hasDatesToo || mayListChoices(numbers)
 }
 
-/** All that is known of a column once the whole file has been read. It has `text` or `numbers`, or both. */
+/** What is known about a column after the whole file has been read. At least one of `text` and `numbers` is set. */
 interface Evidence {
   text?: TextCollector
   numbers?: NumberCollector
   dates?: DateSurvey | null
-  /** This is set where the numbers could all be lists of ticked choices. */
+  /** Set if the numbers could all be lists of survey choices, such as "1,3". */
   lists?: ChoiceLists | null
   listVerdict?: ChoiceVerdict
 }
 
-/** Returns each column its type. None of the collectors may be one that `needsText`. */
+/** Builds a typed column from each collector. Collectors for which `needsText` is true must be replaced first. */
 export async function inferColumns(
   collectors: Collector[],
   hints: FormatHints,
@@ -83,7 +83,7 @@ function sharedDecimalMark(columns: NumberCollector[]): DecimalMark | undefined 
   return unanimous(columns.map(({ markCounts }) => majorityMark(markCounts)))
 }
 
-/** Judges the columns that could list choices by the decimal mark of those that could not. */
+/** Sets `listVerdict` on the columns that may hold lists of choices, using the decimal mark of the other columns. */
 function addListVerdicts(evidence: Evidence[], hints: FormatHints): void {
   const plainNumbers = numberColumnsAmong(evidence.filter(({ lists }) => !lists))
   const restOfFile = { ...hints, decimalMark: sharedDecimalMark(plainNumbers) }
@@ -101,14 +101,14 @@ function findConventions(evidence: Evidence[], hints: FormatHints): FileConventi
   }
 }
 
-/** A column remembers the user's markers of missing values, before those that were found in it. */
+/** Stores the user's missing-value markers on the column, followed by the detected markers. */
 function withChosenMarkers(inferred: InferredColumn, choices: AppliedChoices): InferredColumn {
   const { column } = inferred
   const markers = new Set([...(choices.gaps ?? []), ...(column.gaps ?? [])])
   return markers.size > 0 ? { ...inferred, column: { ...column, gaps: [...markers] } } : inferred
 }
 
-/** Tries a column of text as numbers and as dates, as far as either is plausible. */
+/** Tries to parse a text column as numbers and as dates. Each attempt stops once it has clearly failed. */
 async function examineText(text: TextCollector, work: Work): Promise<Evidence> {
   const { type } = text.choices
   if (type === 'category' || type === 'text') return { text }
@@ -123,19 +123,19 @@ async function examineText(text: TextCollector, work: Work): Promise<Evidence> {
 async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean> {
   const { texts, counts, choices } = text
   const misfits = new MisfitCounter(text)
-  let numbers = 0
-  let limits = 0
+  let numberCount = 0
+  let limitCount = 0
   for (let code = 0; code < texts.length; code++) {
     if ((code + 1) % CELLS_BETWEEN_CHECKPOINTS === 0) await work.checkpoint()
-    if (isNumber(texts[code])) numbers += counts[code]
+    if (isNumber(texts[code])) numberCount += counts[code]
     else if (isMissingAmongValues(texts[code].trim(), choices)) continue
-    else if (looksLikeLimit(texts[code])) limits += counts[code]
+    else if (looksLikeLimit(texts[code])) limitCount += counts[code]
     else {
       misfits.add(code)
-      if (misfits.isMostOfColumn && misfits.count > numbers + limits) return false
+      if (misfits.isMostOfColumn && misfits.count > numberCount + limitCount) return false
     }
   }
-  return numbers > 0 && numbers + limits > misfits.count
+  return numberCount > 0 && numberCount + limitCount > misfits.count
 }
 
 async function collectAsNumbers(text: TextCollector, work: Work): Promise<NumberCollector> {
@@ -181,7 +181,7 @@ function emptyColumn({ choices, length }: NumberCollector): InferredColumn {
   return { column: { name: choices.name, type: 'category', codes, levels: [] }, warnings: [] }
 }
 
-/** Points out a column that the file declares to be text, if its cells look like numbers or dates. */
+/** Warns about a column that the file declares to be text, if its cells look like numbers or dates. */
 function declaredTextWarning(
   text: TextCollector,
   { numbers, dates, listVerdict }: Evidence
@@ -205,7 +205,7 @@ function notNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarn
 
 function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarning | null {
   const { name } = numbers.choices
-  // Bands such as "0%", "1 - 10%" and "11 - 23%" are plainly a category.
+  // Ranges such as "0%", "1 - 10%" and "11 - 23%" are clearly categories, so they need no warning.
   const bands = levels.filter((level) => /\d ?(-|–|to) ?\d/.test(level) || looksLikeLimit(level))
   if (numbers.holdsBands || bands.length > levels.length / 2) return null
   return {
@@ -215,12 +215,12 @@ function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadW
   }
 }
 
-function codesWarning({ choices, codes, exponents }: NumberCollector, levels: string[]): ReadWarning | null {
+function codesWarning({ choices, codeLikeCells, exponents }: NumberCollector, levels: string[]): ReadWarning | null {
   const { name } = choices
-  // Whole numbers of one length, and longer than a month or an hour, are plainly codes.
+  // Numbers that all have the same length of three or more digits are clearly identifiers, so they need no warning.
   if (levels.every((level) => level.length === levels[0].length && /^\d{3,}$/.test(level))) return null
-  const { text, line } = codes.examples[0] ?? exponents.examples[0]
-  const cause = codes.count > 0 ? 'would lose digits' : 'looks more like a code than a power of ten'
+  const { text, line } = codeLikeCells.examples[0] ?? exponents.examples[0]
+  const cause = codeLikeCells.count > 0 ? 'would lose digits' : 'looks more like a code than a power of ten'
   return {
     code: 'codes-kept',
     message: `${quoted(name)} was not read as numbers, because ${quoted(text)} (line ${line}) ${cause}.`,

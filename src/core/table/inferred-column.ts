@@ -6,6 +6,6 @@ import type { Column } from './table'
 export interface InferredColumn<Kind extends Column = Column> {
   column: Kind
   warnings: ReadWarning[]
-  /** These become warnings later, when the findings of all the columns are worded together. */
+  /** Converted to warnings later, so that one warning can cover several columns. */
   markers?: MarkerFinding[]
 }

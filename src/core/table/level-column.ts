@@ -1,4 +1,4 @@
-// Makes a category or a column of text from the distinct cells that were collected.
+// Builds a category or text column from the distinct cells that were collected.
 import { counted, listed, quoted } from '../phrases'
 import { compareNames } from './compare-names'
 import type { FileConventions } from './conventions'
@@ -14,26 +14,26 @@ export function levelKey(text: string): string {
   return cleanLevel(text).replace(/\s+/g, ' ').toLowerCase()
 }
 
-/** A cell as a level: without padding, and without the ="007" that protects a code from Excel. */
+/** Converts a cell to a level. Removes padding, and the ="007" wrapper that stops Excel from dropping leading zeros. */
 export function cleanLevel(text: string): string {
   const trimmed = text.trim()
   if (trimmed.startsWith('="') && /^="[^"]*"$/.test(trimmed)) return trimmed.slice(2, -1)
-  // Only text beyond Latin-1 can have zero-width spaces, or accents that are characters of their own.
+  // Only text outside Latin-1 can have zero-width spaces or combining accents.
   if (!/[^\0-\xff]/.test(trimmed)) return trimmed
   return trimmed.replace(/^[\u200b\ufeff]+|\u200b$/g, '').normalize()
 }
 
-/** More levels than anyone reads through stay in the file's order, which saves a long sort. */
+/** Columns with more levels keep the file's order, because sorting would be slow and of little use. */
 const MAX_SORTED_LEVELS = 20_000
 /** A column with up to this many levels is a category, even if none of them recurs. */
 const FEW_LEVELS = 20
-/** Beyond this many distinct cells, their spellings are not compared just to count the levels. */
+/** With more distinct cells than this, each one counts as a level without comparing spellings. */
 const MAX_CELLS_COMPARED = 5000
 
-/** A column's distinct cells, as both ways of finding its levels need them. */
+/** The input of `textLevels` and `categoryLevels`. */
 interface DistinctCells {
   collector: TextCollector
-  /** For each code, the cell as `cleanLevel` gives it. */
+  /** The result of `cleanLevel` for each distinct cell, indexed by code. */
   cleaned: string[]
   /** The codes of the cells that are not missing. */
   presentCodes: number[]
@@ -51,7 +51,7 @@ interface Merge {
   otherSpellings: string[]
 }
 
-/** This takes over the collector's codes, so the collector cannot be used again. */
+/** Reuses the collector's `codes` array, so the collector cannot be used afterwards. */
 export function buildLevelColumn(
   collector: TextCollector,
   conventions: FileConventions
@@ -80,7 +80,9 @@ export function buildLevelColumn(
   }
 }
 
-/** Unless the user has chosen, a column is a category if it has few levels, or two rows for each on average. */
+/**
+ * Unless the user chose a type, a column is a category if it has few levels, or at least two rows per level on average.
+ */
 function levelTypeOf({ collector, presentCodes }: DistinctCells): LevelColumn['type'] {
   const { texts, counts, choices } = collector
   if (choices.type === 'text' || choices.type === 'category') return choices.type
@@ -92,10 +94,10 @@ function levelTypeOf({ collector, presentCodes }: DistinctCells): LevelColumn['t
   return levelCount <= FEW_LEVELS || levelCount <= filledRows / 2 ? 'category' : 'text'
 }
 
-/** Free text and identifiers keep their case: aB3 and Ab3 may well be two things. */
+/** The levels of a text column. Case is preserved, because identifiers such as aB3 and Ab3 may be different. */
 function textLevels({ collector, cleaned, presentCodes }: DistinctCells): Levels {
   const { texts } = collector
-  // If cleaning changed no cell, they are all still distinct, and a large map is spared.
+  // If cleaning changed no cell, the cells are still distinct, and the map does not need to be filled.
   const mayCoincide = presentCodes.some((code) => cleaned[code] !== texts[code])
   const indexOfLevel = new Map<string, number>()
   const levels: string[] = []
@@ -158,7 +160,9 @@ function mergeWarning(name: string, merges: Merge[]): ReadWarning | null {
   }
 }
 
-/** Points out levels such as “>50K.” beside “>50K”, or full-width letters. They may be meant to differ. */
+/**
+ * Warns about similar levels, such as “>50K.” and “>50K”. They are not merged, since the difference may be intended.
+ */
 function lookalikeWarning(name: string, levels: string[]): ReadWarning | null {
   const simplify = (level: string): string => level.normalize('NFKC').replace(/(?<=[\p{L}\d])\.$/u, '')
   if (levels.length > MAX_SORTED_LEVELS || levels.every((level) => simplify(level) === level)) return null

@@ -1,4 +1,5 @@
-// A laboratory writes <0.5 or >120 for a value past what it can measure. Such a cell is read as the limit itself.
+// Parses detection limits. Laboratories write <0.5 or >120 for a value outside the measurable range. Such a cell is
+// read as the limit itself.
 import { type NumberCell, scanNumber } from './parse-number'
 
 export const lowerLimitSigns = ['<', '≤', '≦', '＜']
@@ -9,7 +10,7 @@ const SIGN = new RegExp(String.raw`^\s*([${ALL_SIGNS}])=?\s*`)
 
 export type LimitSide = 'lower' | 'upper'
 
-/** Reads the number of a cell such as <0.5 or ≥ 70 into `cell`, and says which limit it is. Null for any other text. */
+/** Parses a cell such as <0.5 or ≥ 70 into `cell`, and returns the side of the limit. Returns null for other text. */
 export function scanLimit(text: string, cell: NumberCell): LimitSide | null {
   const sign = SIGN.exec(text)
   if (!sign || !scanNumber(text.slice(sign[0].length), cell)) return null

@@ -1,23 +1,24 @@
-// A file marks its missing values alike in all its columns, so one note speaks for them all.
+// Builds the warnings about markers, which are cells such as NA, −999, a dash or <0.5. A file usually has the same
+// markers in many columns, so one warning covers all of those columns.
 import { counted, quoted, quotedList } from '../phrases'
 import type { WarningCode } from '../warning-codes'
 import type { ColumnChoices, ReadRemedy, ReadWarning } from './read-options'
 
-/** What one column holds of one kind of marker. */
+/** The markers of one kind that were found in one column. */
 export interface MarkerFinding {
   kind: keyof typeof WORDINGS
   /** The distinct markers, and the number of cells that hold any of them. */
   cells: string[]
   count: number
-  /** The column, with the choices that give the other reading. */
+  /** The column's name, and the choices that would read these markers in the other way. */
   alternative: ColumnChoices
 }
 
-/** The parts from which a note is put together. */
+/** The parts from which a warning's text is built. */
 interface Phrases {
-  /** Such as “NA” and “?”. */
+  /** The quoted markers, such as “NA” and “?”. */
   markers: string
-  /** Such as "12 cells". */
+  /** The count in words, such as "12 cells". */
   cellCount: string
   /** Whether there are several different markers. */
   isPlural: boolean
@@ -25,7 +26,7 @@ interface Phrases {
 
 interface Wording {
   code: WarningCode<'cells'>
-  /** The sentence goes on from "In “column”, ". */
+  /** Returns the part of the message that follows "In “column”, ". */
   message(phrases: Phrases): string
   remedy(phrases: Phrases): string
 }
@@ -45,7 +46,7 @@ const WORDINGS = {
     message: (phrases) => `${wereRead(phrases)} as missing, not as zero (${phrases.cellCount}).`,
     remedy: () => 'Read as categories'
   },
-  /** A number such as −999 that was read as missing. */
+  /** A sentinel such as −999 that was read as missing. */
   code: {
     code: 'missing-codes',
     message(phrases) {
@@ -54,7 +55,7 @@ const WORDINGS = {
     },
     remedy: ({ isPlural }) => (isPlural ? 'Keep them as numbers' : 'Keep it as a number')
   },
-  /** A number that may be such a code, but was kept. */
+  /** A possible sentinel that was kept as a number. */
   possibleCode: {
     code: 'possible-gap-marker',
     message: ({ markers, cellCount, isPlural }) =>
@@ -89,7 +90,7 @@ const WORDINGS = {
   }
 } satisfies Record<string, Wording>
 
-/** Up to this many columns, each gets a remedy of its own too. */
+/** If a warning covers at most this number of columns, it also offers a separate remedy for each. */
 const FEW_COLUMNS = 3
 const MAX_COLUMNS_NAMED = 8
 
@@ -97,7 +98,7 @@ export function markerWarnings(findings: MarkerFinding[]): ReadWarning[] {
   return [...Map.groupBy(findings, groupKey).values()].map(groupWarning)
 }
 
-/** One number may be a code and another a true value, so different numbers get separate notes. */
+/** Different numbers get separate warnings, because one may be a sentinel and another a real value. */
 function groupKey({ kind, cells }: MarkerFinding): string {
   return kind === 'possibleCode' || kind === 'code' ? `${kind} ${cells.join(' ')}` : kind
 }

@@ -1,16 +1,16 @@
-// How the cells of new rows are matched with the levels that a model knows.
+// Matches the cells of new rows to the levels that a model knows.
 import { cleanLevel, levelKey } from './level-column'
 import { chosenAsMissing, isMissingMarker, MISSING_MARKERS, type MissingChoices } from './missing-markers'
 
-/** The ways in which files and databases write false, and then true, as `levelKey` gives them. */
+/** The common spellings of false (first list) and true (second list), normalised by `levelKey`. */
 export const BOOLEAN_SPELLINGS = [
   ['0', 'false', 'f'],
   ['1', 'true', 't']
 ]
 
 /**
- * Like `levelKey`, but the same for 2 and 2.0. That is how pandas writes whole numbers once their column has a missing
- * value. 2.000 is left alone, since it may be two thousand.
+ * Like `levelKey`, but gives 2 and 2.0 the same key. pandas writes integers as 2.0 if their column has a missing value.
+ * 2.000 is not changed, since it may mean two thousand.
  */
 function lenientKey(text: string): string {
   return levelKey(text).replace(/^(-?\d+)[.,](?:0|00|0{4,})$/, '$1')
@@ -20,7 +20,7 @@ function booleanSpellingsOf(level: string): string[] | undefined {
   return BOOLEAN_SPELLINGS.find((spellings) => spellings.includes(lenientKey(level)))
 }
 
-/** Whether the levels stand for false and true. Beside any other level, or alone, F does not. */
+/** Whether all the levels are spellings of false or true. A single level "F" or "T" does not count as a boolean. */
 function areBooleans(levels: string[]): boolean {
   if (levels.length === 1 && /^[tf]$/i.test(levels[0])) return false
   return levels.every(booleanSpellingsOf)
@@ -42,8 +42,9 @@ function onlyItem(items: string[] | undefined): string | undefined {
 }
 
 /**
- * Reads a cell as one of a model's levels. Where only one level fits, it forgives case, padding, 2.0 for 2 and 1 for True.
- * A missing value gives null. Any other cell comes back cleaned, as a level that training never saw.
+ * Returns a function that maps a cell to one of a model's levels. If exactly one level fits, it accepts differences in
+ * case and padding, 2.0 for 2, and 1 for True. It returns null for a missing value, and the cleaned text for a level
+ * that did not occur in training.
  */
 export function levelReader(levels: string[], choices: MissingChoices = {}): (text: string) => string | null {
   const exact = new Set(levels)
@@ -61,8 +62,8 @@ export function levelReader(levels: string[], choices: MissingChoices = {}): (te
 }
 
 /**
- * An export can only look cells up. This lists the usual ways to write these levels and a missing value, each with what
- * `levelReader` makes of it. `variantsOf` gives the further spellings of a level that the export needs.
+ * Builds a lookup table for exported models, which cannot run `levelReader`. It maps the usual spellings of the levels
+ * and of missing values to the result of `levelReader`. `variantsOf` returns any extra spellings that the export needs.
  */
 export function usualSpellings(
   levels: string[],

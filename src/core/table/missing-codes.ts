@@ -1,5 +1,5 @@
-// Surveys and instruments write −999, −200 or 888888 for "no value". The plain cases are read as missing,
-// and the doubtful ones are only pointed out.
+// Finds sentinels, also called missing-value codes: numbers such as −999, −200 or 888888 that surveys and instruments
+// write for "no value". Certain sentinels are read as missing. Doubtful ones only cause a warning.
 import { meanOf } from '../numeric/statistics'
 
 export interface ValueCount {
@@ -12,29 +12,31 @@ export interface MissingCodes {
   doubtful: ValueCount[]
 }
 
-/** This matches 99, −9, 888888, 999.9, 9997 and −200. */
-const CODE_LIKE = /^(?:-?([1-9])\1+(?:\.\1+)?|-?9+[6-8]|-9|-[1-9]0{2,})$/
-/** This matches 99, −999, 999.9, 9997 and 8888, which hardly ever occur by chance. */
-const CONVENTIONAL_CODE = /^-?(?:9{2,}(?:\.9+)?|9{2,}[6-8]|7{3,}|8{3,})$/
-/** Numbers such as −200 are codes too, but only if they recur. */
+/** Matches possible sentinels, such as 99, −9, 888888, 999.9, 9997 and −200. */
+const POSSIBLE_SENTINEL = /^(?:-?([1-9])\1+(?:\.\1+)?|-?9+[6-8]|-9|-[1-9]0{2,})$/
+/** Matches conventional sentinels, which rarely occur by chance, such as 99, −999, 999.9, 9997 and 8888. */
+const CONVENTIONAL_SENTINEL = /^-?(?:9{2,}(?:\.9+)?|9{2,}[6-8]|7{3,}|8{3,})$/
+/** Matches numbers such as −200, which count as sentinels only if they repeat. */
 const ROUND_NEGATIVE = /^-[1-9]0{2,}$/
 
-/** A survey may have a code each for "refused", "does not know" and "not asked". */
-const MAX_CODES = 3
-/** Codes are judged against this many of the values next to them. */
-const NEIGHBOURS = 3
+/** The limit at each end of a column. A survey may have one each for "refused", "does not know" and "not asked". */
+const MAX_SENTINELS = 3
+/** The number of next most extreme values that the candidates are compared with. */
+const NEIGHBOUR_COUNT = 3
 const MIN_RECURRENCES = 3
-/** A far value lies this many times further from the other values than they lie from each other. */
+/** A value is far if its distance from the other values is more than this multiple of their range. */
 const FAR_RATIO = 3
-/** A jump is abrupt if it is this many times the step between the next two values. */
+/** A column has a long tail if its maximum is more than this multiple as far from the mean as its minimum. */
+const LONG_TAIL_RATIO = 3
+/** A jump is abrupt if it is more than this multiple of the step between the next two values. */
 const ABRUPT_RATIO = 10
-/** A negative code needs only this smaller ratio. */
+/** The smaller multiple that is enough to set a negative sentinel apart. */
 const NEGATIVE_RATIO = 1.5
-/** A code beyond this size has at least three digits, and is less likely to be a true value. */
-const SHORT_CODE_SIZE = 100
+/** A sentinel with a larger absolute value is "long". It has at least three digits, and is less likely to be real. */
+const MAX_SHORT_SENTINEL = 100
 const VALUES_CHECKED_FOR_PRICES = 1000
 
-/** The values at either end of a column that may stand for "no value". Those that pass `isKnownValue` never do. */
+/** Finds the sentinels among a column's lowest and highest values. Values that pass `isKnownValue` are excluded. */
 export function findMissingCodes(
   values: Float64Array,
   isKnownValue: (value: number) => boolean = () => false
@@ -44,27 +46,27 @@ export function findMissingCodes(
   const candidatesByEnd = [lowCandidates(lowest, highest), candidatesAtEnd(highest, lowest)]
     .map((candidates) => candidates.filter(({ value }) => !isKnownValue(value)))
     .filter((candidates) => candidates.length > 0)
-  const codes: MissingCodes = { certain: [], doubtful: [] }
-  if (candidatesByEnd.length === 0) return codes
+  const sentinels: MissingCodes = { certain: [], doubtful: [] }
+  if (candidatesByEnd.length === 0) return sentinels
 
   const candidateValues = candidatesByEnd.flat().map(({ value }) => value)
   const otherValues = values.filter((value) => !Number.isNaN(value) && !candidateValues.includes(value))
   for (const candidates of candidatesByEnd) {
-    const list = areCertain(candidates, otherValues) ? codes.certain : codes.doubtful
+    const list = areCertain(candidates, otherValues) ? sentinels.certain : sentinels.doubtful
     list.push(...candidates.toSorted((a, b) => a.value - b.value))
   }
-  return codes
+  return sentinels
 }
 
-/** The few largest distinct values, from the largest down. With a `sign` of −1, the smallest, from the smallest up. */
+/** Returns the few most extreme distinct values, most extreme first: the largest if `sign` is 1, the smallest if −1. */
 function extremeValues(values: Float64Array, sign: 1 | -1): ValueCount[] {
-  const wanted = MAX_CODES + NEIGHBOURS
+  const wanted = MAX_SENTINELS + NEIGHBOUR_COUNT
   const extremes: ValueCount[] = []
   let threshold = -Infinity
   for (let index = 0; index < values.length; index++) {
-    // Most sorted columns ascend, and from this end few of their values displace another.
+    // Sorted columns usually ascend. Starting at the extreme end then avoids most insertions.
     const value = values[sign > 0 ? values.length - 1 - index : index]
-    // Written so, the test passes over NaN too.
+    // The negated comparison also skips NaN.
     if (!(sign * value >= threshold)) continue
     let rank = 0
     while (rank < extremes.length && sign * extremes[rank].value > sign * value) rank++
@@ -76,22 +78,23 @@ function extremeValues(values: Float64Array, sign: 1 | -1): ValueCount[] {
   return extremes
 }
 
-function isCodeLike({ value }: ValueCount): boolean {
-  return CODE_LIKE.test(String(value))
+function looksLikeSentinel({ value }: ValueCount): boolean {
+  return POSSIBLE_SENTINEL.test(String(value))
 }
 
-/** The 1 of a column of tiny fractions is no code. */
+/** The value 1 is excluded, because it is a natural maximum for a column of small fractions. */
 function isRecurringWholeNumber({ value, count }: ValueCount): boolean {
   return count >= MIN_RECURRENCES && Number.isInteger(value) && value !== 1
 }
 
 /**
- * The values at one end that stand apart: further from the rest than the rest is wide, or alone below zero.
- * A long tail stands apart too, so each must look like a code or recur as no true extreme does.
+ * Returns the possible sentinels at one end of a column. They must be separated from the other values: further away
+ * than the range of those values, or the only negative values. Real values in a long tail are separated too, so each
+ * candidate must also look like a sentinel or be a repeated whole number.
  */
 function candidatesAtEnd(end: ValueCount[], oppositeEnd: ValueCount[]): ValueCount[] {
-  const farthest = oppositeEnd.find((other) => !isCodeLike(other)) ?? oppositeEnd[0]
-  for (let size = Math.min(MAX_CODES, end.length - 2); size > 0; size--) {
+  const farthest = oppositeEnd.find((other) => !looksLikeSentinel(other)) ?? oppositeEnd[0]
+  for (let size = Math.min(MAX_SENTINELS, end.length - 2); size > 0; size--) {
     const innermost = end[size - 1].value
     const neighbour = end[size].value
     const nextStep = end[size + 1].value - neighbour
@@ -100,35 +103,35 @@ function candidatesAtEnd(end: ValueCount[], oppositeEnd: ValueCount[]): ValueCou
     const isApart = distance > Math.abs(neighbour - farthest.value)
     if (!isApart && !isAloneBelowZero) continue
 
-    // Doses such as 1, 10, 100 and 1000 recur too, so recurrence counts only after an abrupt jump.
+    // Doses such as 1, 10, 100 and 1000 also repeat, so repetition is evidence only after an abrupt jump.
     const isAbrupt = isAloneBelowZero || (size === 1 && distance > ABRUPT_RATIO * Math.abs(nextStep))
-    const recurrenceCounts = isAbrupt && end.length >= size + NEIGHBOURS
+    const acceptsRepeatedValues = isAbrupt && end.length >= size + NEIGHBOUR_COUNT
     const candidates = end.slice(0, size)
-    if (candidates.every((one) => isCodeLike(one) || (recurrenceCounts && isRecurringWholeNumber(one))))
+    if (candidates.every((one) => looksLikeSentinel(one) || (acceptsRepeatedValues && isRecurringWholeNumber(one))))
       return candidates
   }
   return []
 }
 
-/** −999 needs to stand apart less than other values do, so it is a candidate even inside a wide column's reach. */
+/** Like `candidatesAtEnd` for the low end, but also accepts a minimum such as −999 that is less clearly separated. */
 function lowCandidates(lowest: ValueCount[], highest: ValueCount[]): ValueCount[] {
   const apart = candidatesAtEnd(lowest, highest)
   if (apart.length > 0 || lowest.length < 3) return apart
   const [minimum, next] = lowest
-  const isLongCode = CONVENTIONAL_CODE.test(String(minimum.value)) && minimum.value < -SHORT_CODE_SIZE
+  const isLongSentinel = CONVENTIONAL_SENTINEL.test(String(minimum.value)) && minimum.value < -MAX_SHORT_SENTINEL
   const isWellBelow = next.value >= 0 || minimum.value < NEGATIVE_RATIO * next.value
-  return isLongCode && isWellBelow ? [minimum] : []
+  return isLongSentinel && isWellBelow ? [minimum] : []
 }
 
-/** Whether most values end as prices such as 49, 199 and 24.99 do. Among those, 999 is one more. */
+/** Whether most values look like prices, such as 49, 199 and 24.99. In such a column, 999 is probably a real price. */
 function lookLikePrices(values: Float64Array): boolean {
   const prices = values.filter((value) => /(?:9|\.95)$/.test(String(value)))
   return prices.length > values.length / 2
 }
 
-/** Whether the candidates at one end of a column, outermost first, are codes beyond reasonable doubt. */
+/** Whether the candidates at one end of a column are almost certainly sentinels. The most extreme comes first. */
 function areCertain(candidates: ValueCount[], otherValues: Float64Array): boolean {
-  if (otherValues.length === 0 || !candidates.every(isCodeLike)) return false
+  if (otherValues.length === 0 || !candidates.every(looksLikeSentinel)) return false
   if (lookLikePrices(otherValues.subarray(0, VALUES_CHECKED_FOR_PRICES))) return false
 
   const min = otherValues.reduce((lowest, value) => Math.min(lowest, value))
@@ -140,23 +143,39 @@ function areCertain(candidates: ValueCount[], otherValues: Float64Array): boolea
   const count = candidates.reduce((sum, candidate) => sum + candidate.count, 0)
   const recurs = count >= MIN_RECURRENCES
 
-  // Surveys write −9 below a short scale.
+  // Surveys with a short rating scale use −9 as a sentinel.
   if (innermost === -9 && min >= 0 && distance > max - min && recurs) return true
   const texts = candidates.map(({ value }) => String(value))
-  if (!texts.some((text) => CONVENTIONAL_CODE.test(text)))
+  if (!texts.some((text) => CONVENTIONAL_SENTINEL.test(text)))
     return isFar && recurs && texts.every((text) => ROUND_NEGATIVE.test(text))
 
-  const isLong = Math.abs(innermost) > SHORT_CODE_SIZE
-  if (isBelow) {
-    if (innermost >= 0) return false
-    if (isFar) return true
-    const isOnlyNegative = min >= 0
-    return isOnlyNegative ? isLong || recurs : isLong && recurs
-  }
-  // A value that most rows have is the column's usual value.
+  const evidence = { isFar, recurs, isLong: Math.abs(innermost) > MAX_SHORT_SENTINEL }
+  if (isBelow) return innermost < 0 && isCertainBelow(evidence, min)
+
+  // A value that occurs in most rows is a real value.
   if (count > otherValues.length) return false
-  // At the end of a long tail, 99999 may be a cap on true values.
-  const mean = meanOf(otherValues)
-  const hasLongTail = max - mean > FAR_RATIO * (mean - min)
+  return isCertainAbove(evidence, { min, max, mean: meanOf(otherValues) })
+}
+
+interface SentinelEvidence {
+  isFar: boolean
+  recurs: boolean
+  isLong: boolean
+}
+
+/** The rule for conventional negative sentinels below the other values. */
+function isCertainBelow({ isFar, recurs, isLong }: SentinelEvidence, otherMin: number): boolean {
+  if (isFar) return true
+  const othersAreNonNegative = otherMin >= 0
+  return othersAreNonNegative ? isLong || recurs : isLong && recurs
+}
+
+/** The rule for conventional sentinels above the other values. */
+function isCertainAbove(
+  { isFar, recurs, isLong }: SentinelEvidence,
+  others: { min: number; max: number; mean: number }
+): boolean {
+  // At the end of a long tail, 99999 may be a cap on real values.
+  const hasLongTail = others.max - others.mean > LONG_TAIL_RATIO * (others.mean - others.min)
   return isFar || (isLong && recurs && !hasLongTail)
 }

@@ -1,4 +1,4 @@
-// The texts by which files say that a value is missing.
+// Recognises the texts that files use for missing values, such as NA.
 import type { AppliedChoices } from './read-options'
 
 const SPREADSHEET_ERRORS = [
@@ -7,13 +7,13 @@ const SPREADSHEET_ERRORS = [
   ...'DIV/0 VALUE REF NUM NULL WERT BEZUG ZAHL VALEUR SPILL CALC'.split(' ').map((name) => `#${name}!`)
 ]
 
-/** These are missing in a column of any type. Case matters: Na is sodium and Nan a name. */
+/** Markers that mean missing in a column of any type. Case matters, because Na is sodium and Nan is a name. */
 export const MISSING_MARKERS = new Set([
   ...'NA N/A n/a N.A. n.a. NaN nan NaT NULL null (null) [NULL] <null> <NA> \\N ? .'.split(' '),
   ...SPREADSHEET_ERRORS
 ])
 
-/** These are missing among numbers and dates, where they cannot be values. */
+/** Markers that mean missing only in number and date columns. In a category they could be levels. */
 const MARKER_AMONG_VALUES =
   /^(?:[-–—_.?*/]+|\.[a-z]|n[./]? ?[advr]\.?|k\. ?a\.|[-+]?nan|nat|[(<[]?(?:null|na|blank|empty|none)[)>\]]?|\\n|nil|missing|unknown|undefined|not (?:available|applicable)|no data|-?1\.#(?:ind|qnan)|0000-00-00(?: 00:00:00)?)$/iu
 
@@ -21,13 +21,13 @@ const MARKER_AMONG_VALUES =
 const EUROSTAT_COLON = /^: ?(?:[a-z]{1,3}|@[A-Z])?$/
 const LIBREOFFICE_ERROR = /^Err:5\d\d$/
 
-/** Longer cells are spared the tests. */
+/** Length limits that let longer cells skip the checks. */
 const LONGEST_MARKER = 8
 const LONGEST_MARKER_AMONG_VALUES = 24
 
 export type MissingChoices = Pick<AppliedChoices, 'gaps' | 'notGaps'>
 
-/** Whether the user chose a trimmed cell to be missing, or undefined if the choices are silent. A blank always is. */
+/** Whether the user's choices make a trimmed cell missing, or undefined if they do not list it. Blanks are missing. */
 export function chosenAsMissing(text: string, choices: MissingChoices): boolean | undefined {
   if (text === '' || choices.gaps?.includes(text)) return true
   return choices.notGaps?.includes(text) ? false : undefined
@@ -41,7 +41,7 @@ export function isMissingAmongValues(text: string, choices: MissingChoices = {})
   return MARKER_AMONG_VALUES.test(text) || isMissingMarker(text) || EUROSTAT_COLON.test(text)
 }
 
-/** Whether a trimmed cell marks a missing value among levels, before the other levels are considered. */
+/** Whether a trimmed cell is a missing-value marker in a category or text column, regardless of the other levels. */
 export function isMissingMarker(text: string): boolean {
   if (text.length > LONGEST_MARKER) return false
   return MISSING_MARKERS.has(text) || (text[0] === 'E' && LIBREOFFICE_ERROR.test(text))

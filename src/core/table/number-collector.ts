@@ -23,43 +23,45 @@ const INFINITE = /^[-+−]?(?:inf(?:inity)?|∞|1\.#inf)$/i
 /** A word starts with a letter, and has no digit. It has no “=” either, so that a flag can name it as a marker. */
 const WORD = /^\p{L}[^\d=]{0,40}$/u
 
-/** In `NumberCollector.marks`, this stands for a dash. The lower values are the kinds of decimal mark. */
+/** The value in `NumberCollector.marks` for a dash. Lower values are the mark kinds of parse-number.ts. */
 export const DASH = MARK_KINDS
 
-/** This many cells of a batch are checked for the format of money. */
+/** The number of cells per batch that are checked for accounting notation. */
 const CELLS_CHECKED_FOR_MONEY = 50
-/** No laboratory has more limits for one test. */
+/** The maximum number of distinct detection limits that are recorded on each side. */
 const MAX_LIMITS = 100
-/** A few words that recur among numbers, such as "pending" and "refused", say why a value is missing. */
+/** The maximum number of distinct words, such as "pending" and "refused", that can be read as missing among numbers. */
 const MAX_MISSING_WORDS = 3
-/** Among up to this many different numbers, a word is one more level. */
+/** In a column with at most this number of distinct values, a word is treated as another level and not as missing. */
 const MAX_NUMBERED_LEVELS = 20
-/** A scale such as 0, 1, 2, 3+ has at most this many numbers. */
+/** The maximum number of distinct values in a scale such as 0, 1, 2, 3+. */
 const MAX_SCALE_POINTS = 12
-/** A cell recurs if it is there this many times. */
+/** The number of occurrences from which a cell counts as repeated. */
 const MIN_RECURRENCES = 3
-/** A column of measurements may have this many cells like 007 for each fraction. */
+/** The number of cells such as 007 that a number column may have for each cell with decimals. */
 const TOLERATED_CODES_PER_FRACTION = 0.02
 
-/** Reads a column straight into numbers, and keeps the evidence on whether that was right. */
+/** Parses a column directly into numbers, and collects the evidence for deciding whether it really is numeric. */
 export class NumberCollector {
   length = 0
-  /** A cell that is no number is NaN. */
+  /** NaN where the cell is not a number. */
   values = new Float64Array(0)
-  /** Each cell's kind of decimal mark, by which the ambiguous ones are settled once the whole file is known. */
+  /**
+   * Each cell's mark kind (see parse-number.ts). Used to resolve ambiguous cells after the whole file has been read.
+   */
   marks = new Uint8Array(0)
   readonly markCounts = new Int32Array(MARK_KINDS)
   /** The first cell with each kind of mark. */
   readonly markExamples: { line: number; text: string }[] = []
   /** Cells such as 007, which would lose digits as a number. */
-  readonly codes = new Occurrences()
-  /** Cells such as 4410E12, which are codes unless the column has fractions. */
+  readonly codeLikeCells = new Occurrences()
+  /** Cells such as 4410E12. They are treated as identifiers, unless the column has fractions or negative values. */
   readonly exponents = new Occurrences()
   readonly unreadable = new Occurrences()
   readonly infinite = new Occurrences()
-  /** The currency and percent signs that were met, each with its number of cells. */
+  /** The number of cells with each currency or percent sign. */
   readonly units = new Map<string, number>()
-  /** The markers of missing values that were met, each with its number of cells. */
+  /** The number of cells with each missing-value marker. */
   readonly markers = new Map<string, number>()
   /** Cells such as <0.5 and >120. They count among the numbers. */
   readonly limits = new Occurrences()
@@ -67,12 +69,12 @@ export class NumberCollector {
   readonly dashes = new Occurrences()
   /** The number of cells such as "$ -", which are always 0. */
   currencyDashes = 0
-  /** This is checked only in a column that has dashes. */
+  /** Whether a cell uses accounting notation. Checked only in columns that have dashes. */
   hasMoneyFormat = false
-  /** The different unreadable cells, until there are too many for `missingWords`. */
+  /** The distinct unreadable cells. Collection stops once there are more than `MAX_MISSING_WORDS`. */
   private readonly words = new Set<string>()
   private readonly cell = new NumberCell()
-  /** The user's markers of missing values as numbers, so that −999 also stands for −999.0. */
+  /** The user's missing-value markers, parsed as numbers so that −999 also matches −999.0. */
   private readonly missingValues: Set<number> | null
 
   constructor(readonly choices: AppliedChoices) {
@@ -116,7 +118,9 @@ export class NumberCollector {
     this.length = neededRows
   }
 
-  /** Reads a cell such as >120 into `this.cell`. False if it is no limit, or if the user chose it as missing. */
+  /**
+   * Parses a cell such as >120 into `this.cell`. Returns false if it is not a limit, or the user marked it as missing.
+   */
   private readLimit(text: string, line: number): boolean {
     const side = scanLimit(text, this.cell)
     if (!side || this.choices.gaps?.includes(text.trim())) return false
@@ -135,10 +139,12 @@ export class NumberCollector {
     if (value === 0 && !text.includes('0')) this.currencyDashes++
   }
 
-  /** An exponent with a sign or a unit around it, as in -12E3, is a number and so is not noted. */
+  /**
+   * Records a cell that looks like an identifier. An exponent with a sign or a unit, as in -12E3, is a plain number.
+   */
   private noteCode(text: string, line: number): void {
     const withoutAffixes = text.replace(/^\D+|\D+$/g, '')
-    if (!CODE_EXPONENT.test(withoutAffixes)) this.codes.add(line, text)
+    if (!CODE_EXPONENT.test(withoutAffixes)) this.codeLikeCells.add(line, text)
     else if (CODE_EXPONENT.test(text)) this.exponents.add(line, text)
   }
 
@@ -160,7 +166,7 @@ export class NumberCollector {
     }
   }
 
-  /** Whether a cell is a dash that the user's lists of markers say nothing about. */
+  /** Whether a cell is a dash that the user has listed neither as missing nor as a value. */
   private isUndecidedDash(text: string): boolean {
     return isDash(text) && chosenAsMissing(text, this.choices) === undefined
   }
@@ -175,20 +181,20 @@ export class NumberCollector {
     return this.markCounts.reduce((sum, count) => sum + count)
   }
 
-  /** Whether the cells are codes, such as 007. A few padded values among measurements are still measurements. */
+  /** Whether the cells are identifiers such as 007. A few zero-padded values among decimals are not enough. */
   get holdsCodes(): boolean {
-    const fractions = this.markCounts[POINT] + this.markCounts[COMMA] + this.markCounts[AMBIGUOUS_POINT]
-    if (this.codes.count > TOLERATED_CODES_PER_FRACTION * fractions) return true
-    if (this.exponents.count === 0 || fractions > 0) return false
+    const fractionCount = this.markCounts[POINT] + this.markCounts[COMMA] + this.markCounts[AMBIGUOUS_POINT]
+    if (this.codeLikeCells.count > TOLERATED_CODES_PER_FRACTION * fractionCount) return true
+    if (this.exponents.count === 0 || fractionCount > 0) return false
     return !this.values.some((value) => value < 0 || value % 1 > 0)
   }
 
-  /** Whether some cells are dates, so that the numbers may be dates that lost their format in a spreadsheet. */
+  /** Whether some cells are dates. The numbers may then be dates that a spreadsheet saved as serial numbers. */
   get hasDatesToo(): boolean {
     return !this.choices.type && this.unreadable.examples.some(({ text }) => scanDate(text))
   }
 
-  /** Whether the column is to have the type "number". A column of nothing but blanks passes too. */
+  /** Whether the column gets the type "number". Also true for a column that is entirely blank. */
   get holdsNumbers(): boolean {
     if (this.choices.type) return this.choices.type === 'number'
     if (this.holdsCodes || this.holdsBands) return false
@@ -197,7 +203,10 @@ export class NumberCollector {
     return this.infinite.count + this.dashes.count + this.markers.size === 0
   }
 
-  /** Whether the limits are bands, as in <50 and ≥50: they leave no room for measurements, or there are none. */
+  /**
+   * Whether cells such as <50 and ≥50 are categories and not detection limits. That is so if the column has no plain
+   * numbers, or if the lower and the upper limit are equal.
+   */
   get holdsBands(): boolean {
     if (this.limits.count === 0) return false
     if (this.limits.count === this.numberCount) return true
@@ -205,7 +214,7 @@ export class NumberCollector {
     return Math.min(...lower, Infinity) === Math.max(...upper, -Infinity)
   }
 
-  /** The words that stand for missing values. There are none unless they are too frequent to be typos. */
+  /** The words that are read as missing values. Empty if the unreadable cells are rare enough to be typos. */
   get missingWords(): string[] {
     const { unreadable, numberCount, choices } = this
     if (areFewEnoughForTypos(unreadable.count, numberCount) || unreadable.count >= numberCount) return []
@@ -215,7 +224,9 @@ export class NumberCollector {
     return this.hasMoreValuesThan(MAX_NUMBERED_LEVELS) ? words : []
   }
 
-  /** In 0, 1, 2, 3+, the cell that recurs among a handful of numbers is a level and not a typo. */
+  /**
+   * Whether the column is a scale such as 0, 1, 2, 3+. Its repeated non-numeric cell is then a level and not a typo.
+   */
   private isScaleWithOpenEnd(): boolean {
     const { examples } = this.unreadable
     if (examples.length < MIN_RECURRENCES) return false
@@ -235,7 +246,7 @@ const MIN_READABLE_FOR_TYPOS = 4
 const MAX_TYPO_SHARE = 0.05
 
 /** Whether the cells that cannot be read are few enough to be typos. */
-export function areFewEnoughForTypos(unreadable: number, readable: number): boolean {
-  if (readable < MIN_READABLE_FOR_TYPOS) return unreadable <= 0
-  return unreadable <= Math.max(1, MAX_TYPO_SHARE * (readable + unreadable))
+export function areFewEnoughForTypos(unreadableCount: number, readableCount: number): boolean {
+  if (readableCount < MIN_READABLE_FOR_TYPOS) return unreadableCount <= 0
+  return unreadableCount <= Math.max(1, MAX_TYPO_SHARE * (readableCount + unreadableCount))
 }

@@ -1,4 +1,4 @@
-// Makes a column of numbers from what was collected: one decimal mark for all its cells, and notes on what was odd.
+// Builds a number column from a `NumberCollector`. Chooses one decimal mark, and warns about unusual cells.
 import { counted, listed, quoted } from '../phrases'
 import type { FileConventions } from './conventions'
 import type { InferredColumn } from './inferred-column'
@@ -18,7 +18,7 @@ import { settlePlaceholders } from './placeholders'
 import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { formatDate, type NumberColumn } from './table'
 
-/** This takes over the collector's values, so the collector cannot be used again. */
+/** Reuses the collector's `values` array, so the collector cannot be used afterwards. */
 export function buildNumberColumn(
   collector: NumberCollector,
   conventions: FileConventions
@@ -48,7 +48,7 @@ export function buildNumberColumn(
 
 function detectDecimalMark(markCounts: Int32Array, conventions: FileConventions): DecimalMark {
   const hasAmbiguousPoints = markCounts[AMBIGUOUS_POINT] > 0
-  // Stored numbers have a point, whatever the cells of text have.
+  // Cells that the format stores as numbers always use a point, even if the text cells use a comma.
   if (hasAmbiguousPoints && conventions.storesNumbers) return '.'
   const shownByCells = majorityMark(markCounts) ?? conventions.decimalMark
   if (shownByCells) return shownByCells
@@ -117,12 +117,12 @@ function unitsWarning({ units, numberCount, values, choices }: NumberCollector):
   const { name } = choices
   const code = 'mixed-units'
   const remedies = [columnRemedy('Read the column as text', { name, type: 'text' })]
-  const percentages = units.get('%') ?? 0
-  if (percentages > 0) {
+  const percentageCount = units.get('%') ?? 0
+  if (percentageCount > 0) {
     // A zero is the same with a percent sign or without.
-    const zeros = values.filter((value) => value === 0).length
-    const message = `In ${quoted(name)}, only ${percentages} of ${counted(numberCount, 'value')} have a percent sign. Those were divided by 100 and the others were not.`
-    if (percentages + zeros < numberCount) return { code, message, remedies }
+    const zeroCount = values.filter((value) => value === 0).length
+    const message = `In ${quoted(name)}, only ${percentageCount} of ${counted(numberCount, 'value')} have a percent sign. Those were divided by 100 and the others were not.`
+    if (percentageCount + zeroCount < numberCount) return { code, message, remedies }
   }
   if (units.size < 2) return null
   const unitList = listed([...units.keys()].slice(0, MAX_UNITS_NAMED), units.size)
@@ -131,9 +131,9 @@ function unitsWarning({ units, numberCount, values, choices }: NumberCollector):
 }
 
 const DATE_LIKE_NAME = /dat(?:e|um)|fecha|day|dob|birth|born|since|start|(?:\b|_)(?:end|dt|at|on)$|ed$/i
-/** These are a spreadsheet's serial numbers for days in 1927 and 2064. */
+/** The spreadsheet serial numbers of days in 1927 and 2064. */
 const PLAUSIBLE_SERIALS = { min: 10_000, max: 60_000 }
-/** These are the first days of 1990 and 2036. Few other columns lie wholly between them, and those are often round. */
+/** The serial numbers of 1990-01-01 and 2036-01-01. Other data rarely stays in this range, except for round numbers. */
 const RECENT_SERIALS = { min: 32_874, max: 49_675 }
 const MIN_UNNAMED_SERIALS = 3
 
@@ -141,7 +141,7 @@ function allPresent(values: Float64Array, test: (value: number) => boolean): boo
   return values.every((value) => Number.isNaN(value) || test(value))
 }
 
-/** Whether the numbers look like dates that lost their format in a spreadsheet, such as 45379. */
+/** Whether the numbers look like dates that a spreadsheet saved as serial numbers, such as 45379. */
 function lookLikeSerials({ values, numberCount, choices }: NumberCollector): boolean {
   if (DATE_LIKE_NAME.test(choices.name))
     return allPresent(values, (value) => value > PLAUSIBLE_SERIALS.min && value < PLAUSIBLE_SERIALS.max)

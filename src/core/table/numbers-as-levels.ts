@@ -21,7 +21,7 @@ export function numbersAsLevels(column: NumberColumn): LevelColumn {
   return category
 }
 
-/** The column of numbers from which `numbersAsLevels` made this one. Any other column is its own original. */
+/** Returns the number column from which `numbersAsLevels` made `column`, or else `column` itself. */
 export function originalColumn(column: Column): Column {
   return originalByCategory.get(column) ?? column
 }

@@ -4,7 +4,7 @@ import type { ReadRemedy, ReadWarning } from './read-options'
 
 const MAX_EXAMPLES = 8
 
-/** Counts the places in a file where something happened, and keeps the first few to show. */
+/** Counts the occurrences of something in a file, and keeps the first few as examples for a warning. */
 export class Occurrences {
   count = 0
   readonly examples: { line: number; text: string }[] = []
@@ -14,7 +14,7 @@ export class Occurrences {
     if (this.examples.length < MAX_EXAMPLES) this.examples.push({ line, text })
   }
 
-  /** Returns one warning if it happened at all, and otherwise none. */
+  /** Returns a list with one warning, or an empty list if the count is 0. */
   warnIfAny(code: WarningCode, message: string, remedy?: ReadRemedy): ReadWarning[] {
     if (this.count === 0) return []
     return [remedy ? { code, message, remedies: [remedy] } : { code, message }]
@@ -28,7 +28,7 @@ export class Occurrences {
 
   /** The cells in words, such as "“6o” (line 4) and “n0” (line 9)". */
   get cellList(): string {
-    // A column that is held as a dictionary knows only the first line of each distinct cell, so examples may repeat.
+    // A dictionary-encoded column records only the first line of each distinct cell, so examples may repeat.
     const cells = new Set(this.examples.map(({ line, text }) => `${quoted(text)} (line ${line})`))
     return listed([...cells], this.count)
   }

@@ -1,12 +1,12 @@
 import { type DateCell, MILLISECONDS_PER_DAY } from './parse-date'
 import { type DateOrder, dateOrders } from './read-options'
 
-/** Counts, for each order of day, month and year, the cells of a column that it can read. */
+/** Counts how many of a column's cells are valid dates in each order of day, month and year. */
 export class OrderTally {
   readonly readable = { dmy: 0, mdy: 0, ymd: 0 }
   /** How many cells depend on the order. */
   orderDependentCount = 0
-  /** The dates whose day and month could be swapped, as they read with the day first. */
+  /** The dates that are valid both day first and month first, stored as parsed day first. */
   private readonly swappable = new Set<number>()
 
   add(cell: DateCell, count = 1): void {
@@ -19,38 +19,38 @@ export class OrderTally {
     if (!Number.isNaN(cell.ymd)) this.readable.ymd += count
   }
 
-  /** How many cells the best order reads. */
+  /** The number of cells that are valid in the best order. */
   get mostReadable(): number {
     return Math.max(...Object.values(this.readable))
   }
 
-  /** The orders that read the most cells. */
+  /** The orders in which the most cells are valid. */
   get bestOrders(): DateOrder[] {
     const { mostReadable } = this
     return dateOrders.filter((order) => this.readable[order] === mostReadable)
   }
 
-  /** The order that the cells prove, if they do. A two-digit year comes first only where nothing else fits. */
+  /** The order that the cells determine, or undefined if day first and month first tie. Year first never wins a tie. */
   get provenOrder(): DateOrder | undefined {
     const { bestOrders } = this
     return bestOrders.includes('dmy') && bestOrders.includes('mdy') ? undefined : bestOrders[0]
   }
 
   /**
-   * The order that makes a monthly series of dates that read both ways. The other would give the first
-   * days of one month, year after year, or a run of days that happens to end on the twelfth.
+   * The order in which the ambiguous dates form a monthly series, if any. The other order would be less plausible: it
+   * would give the first days of the same month in every year, or a run of days that ends exactly on the 12th.
    */
   get monthlyOrder(): DateOrder | undefined {
     const dates = Array.from(this.swappable, (days) => new Date(days * MILLISECONDS_PER_DAY))
     const countDistinct = (part: (date: Date) => number): number => new Set(dates.map(part)).size
-    const firstParts = countDistinct((date) => date.getUTCDate())
-    const secondParts = countDistinct((date) => date.getUTCMonth())
-    const years = countDistinct((date) => date.getUTCFullYear())
+    const firstPartCount = countDistinct((date) => date.getUTCDate())
+    const secondPartCount = countDistinct((date) => date.getUTCMonth())
+    const yearCount = countDistinct((date) => date.getUTCFullYear())
     // In a monthly series the day is constant, and the part that varies is the month.
-    const days = Math.min(firstParts, secondParts)
-    const months = Math.max(firstParts, secondParts)
-    const leastMonths = years > 1 ? 2 : 12
-    if (days !== 1 || months < leastMonths) return undefined
-    return firstParts === 1 ? 'dmy' : 'mdy'
+    const dayCount = Math.min(firstPartCount, secondPartCount)
+    const monthCount = Math.max(firstPartCount, secondPartCount)
+    const minMonthCount = yearCount > 1 ? 2 : 12
+    if (dayCount !== 1 || monthCount < minMonthCount) return undefined
+    return firstPartCount === 1 ? 'dmy' : 'mdy'
   }
 }

@@ -2,7 +2,7 @@ export interface CsvDialect {
   separator: ',' | ';' | '\t'
   decimalMark: '.' | ','
   lineEnd: '\n' | '\r\n'
-  /** Without it Excel reads UTF-8 as the system's code page. */
+  /** Without a byte-order mark, Excel reads UTF-8 in the system's code page. */
   byteOrderMark: boolean
 }
 
@@ -11,7 +11,7 @@ type Output = { label: string } & ({ extension: 'csv'; dialect: CsvDialect } | {
 const plain: CsvDialect = { separator: ',', decimalMark: '.', lineEnd: '\n', byteOrderMark: false }
 const excel: CsvDialect = { ...plain, lineEnd: '\r\n', byteOrderMark: true }
 
-/** The ways in which rows leave Margin. */
+/** The file formats in which rows can be exported. */
 export const outputFormatDetails = {
   csv: { label: 'CSV', extension: 'csv', dialect: plain },
   'excel-csv': { label: 'CSV for Excel, decimal point (1.5)', extension: 'csv', dialect: excel },

@@ -1,7 +1,7 @@
-// Reads one cell as a date, in every order of day, month and year that it allows.
+// Parses one cell as a date, in every possible order of day, month and year.
 import { type DateOrder, dateOrders } from './read-options'
 
-/** A cell's days since 1970 under each order of its parts, and NaN where that order gives no date. */
+/** A cell's days since 1970 for each order of day, month and year. NaN where the date is invalid in that order. */
 export interface DateCell extends Record<DateOrder, number> {
   /** The order matters, because the cell neither starts with a full year nor names its month. */
   dependsOnOrder: boolean
@@ -11,9 +11,8 @@ export interface DateCell extends Record<DateOrder, number> {
   hasOffset: boolean
 }
 
-/** The milliseconds in a day. */
 export const MILLISECONDS_PER_DAY = 86_400_000
-/** A cell's year of two digits is scanned into the hundred years from this one. Its column may then move it. */
+/** Two-digit years are first placed in the 100 years from this year. The column may choose another century later. */
 export const SCANNED_FIRST_YEAR = 1950
 
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'da', 'nb', 'pl', 'tr', 'ru']
@@ -24,10 +23,10 @@ function monthNamed(name: string): number {
   return monthsByName.get(name.toLowerCase()) ?? NaN
 }
 
-/** These spellings are in use, but `Intl` does not give them. */
+/** Common spellings that `Intl` does not provide. */
 const OTHER_MONTH_NAMES = { sept: 9, mrz: 3, mär: 3, jän: 1, jänner: 1 }
 
-/** Where two languages share a name, the first of them decides. */
+/** Maps month names to month numbers. If two languages share a name, the first in `LANGUAGES` wins. */
 function listMonths(): Map<string, number> {
   const months = new Map(Object.entries(OTHER_MONTH_NAMES))
   for (const language of LANGUAGES)
@@ -48,7 +47,7 @@ const ORDINAL_OF_1970 = 719_163
 
 /** Returns NaN if there is no such day. This arithmetic is many times faster than Date.UTC. */
 export function daysSince1970(year: number, month: number, day: number): number {
-  // Written so, the test refuses NaN too.
+  // The negated condition also rejects NaN.
   if (!(year >= 100 && month >= 1 && month <= 12 && day >= 1)) return NaN
   const isLeapYear = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0)
   const daysBeforeMonth = DAYS_BEFORE_MONTH[month - 1] + (isLeapYear && month > 2 ? 1 : 0)
@@ -59,7 +58,7 @@ export function daysSince1970(year: number, month: number, day: number): number 
   return 365 * pastYears + pastLeapDays + daysBeforeMonth + day - ORDINAL_OF_1970
 }
 
-/** A year has two digits or four. Any other gives NaN. */
+/** Parses a year of two or four digits. Returns NaN for other lengths. */
 function parseYear(digits: string): number {
   const year = Number(digits)
   if (digits.length === 2) return year + (year < SCANNED_FIRST_YEAR % 100 ? 2000 : 1900)
@@ -72,20 +71,20 @@ const ZONE_HOURS = new Map(
 const ZONE_NAMES = [...ZONE_HOURS.keys()].join('|')
 const ZONE = String.raw`(?: ?(?<zone>${ZONE_NAMES}))?(?: ?(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?)?`
 const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]))`
-/** The year may follow the time, as `date` and Java print it. A colon may precede it, as in SAS. */
+/** Matches a time of day. The year may follow it (Unix `date`, Java), and a colon may precede it (SAS). */
 const TIME = new RegExp(
-  String.raw`(?:T|,? (?:at )?|(?<=\p{L}\d\d|\d{4}):)${CLOCK}(?: ?(?<half>[ap])\.?m\.?)?${ZONE}(?<year> \d{4})?$`,
+  String.raw`(?:T|,? (?:at )?|(?<=\p{L}\d\d|\d{4}):)${CLOCK}(?: ?(?<meridiem>[ap])\.?m\.?)?${ZONE}(?<year> \d{4})?$`,
   'iu'
 )
 
 const MAX_OFFSET_MINUTES = 14 * 60
 
 /** Returns the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds. */
-function readTime(parts: Record<string, string | undefined>): { clock: number; offset: number } {
-  const hour = hourOfDay(Number(parts.hour), parts.half)
+function readTime(parts: Record<string, string | undefined>): { timeOfDay: number; offset: number } {
+  const hour = hourOfDay(Number(parts.hour), parts.meridiem)
   const minute = Number(parts.minute ?? 0)
   const second = Number(parts.second?.replace(',', '.') ?? 0)
-  const clock = Math.round(((hour * 60 + minute) * 60 + second) * 1000)
+  const timeOfDay = Math.round(((hour * 60 + minute) * 60 + second) * 1000)
 
   const { zone = 'Z', sign, hours = '0', minutes = '0' } = parts
   const statedMinutes = Number(hours) * 60 + Number(minutes)
@@ -93,23 +92,23 @@ function readTime(parts: Record<string, string | undefined>): { clock: number; o
   const offsetMinutes = zoneMinutes + (sign === '-' ? -statedMinutes : statedMinutes)
   // A minute may end with a leap second.
   const isValid =
-    clock <= MILLISECONDS_PER_DAY && minute < 60 && second < 61 && statedMinutes <= MAX_OFFSET_MINUTES
-  return { clock: isValid ? clock : NaN, offset: offsetMinutes * 60_000 }
+    timeOfDay <= MILLISECONDS_PER_DAY && minute < 60 && second < 61 && statedMinutes <= MAX_OFFSET_MINUTES
+  return { timeOfDay: isValid ? timeOfDay : NaN, offset: offsetMinutes * 60_000 }
 }
 
-/** `half` is the "a" of a.m. or the "p" of p.m., if the time has either. */
-function hourOfDay(hour: number, half: string | undefined): number {
-  if (!half) return hour
+/** `meridiem` is the "a" of a.m. or the "p" of p.m., if the time has either. */
+function hourOfDay(hour: number, meridiem: string | undefined): number {
+  if (!meridiem) return hour
   if (hour > 12) return NaN
-  return (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0)
+  return (hour % 12) + (meridiem.toLowerCase() === 'p' ? 12 : 0)
 }
 
-/** This matches 2024-03-28 and 2024年3月28日. */
+/** Matches 2024-03-28 and 2024年3月28日. */
 const YEAR_FIRST = /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])$/
-/** This matches 28.03.2024 and 3/28/24. */
+/** Matches 28.03.2024 and 3/28/24. */
 const NUMERIC = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|\d{4})$/
 const WEEKDAY = /^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |\p{L}{2,}\.?, (?=\d\d?\D))/iu
-/** The next three match 28th of March 2024, March 28, 2024 and 2024-Mar-28. */
+/** These three patterns match "28th of March 2024", "March 28, 2024" and "2024-Mar-28" respectively. */
 const DAY_FIRST =
   /^(\d\d?)(?:st|nd|rd|th|er)?\.?[-/ ]?(?:of |de )?(\p{L}{3,})\.?,?[-/ ]?(?:de )?(\d\d|\d{4})$/iu
 const MONTH_FIRST = /^(\p{L}{3,})\.?[-/ ]?(\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d\d|\d{4})$/iu
@@ -152,7 +151,7 @@ function readDay(text: string): DateCell | null {
 function readNumericDay(match: RegExpExecArray): DateCell | null {
   const [, first, separator, second, third] = match
   const hasShortYear = third.length === 2
-  // 1.2.10 is a version or a section's number.
+  // Text such as 1.2.10 is probably a version or section number.
   if (separator === '.' && hasShortYear && first.length + second.length < 4) return null
   return {
     dmy: daysSince1970(parseYear(third), Number(second), Number(first)),
@@ -168,7 +167,7 @@ function readNumericDay(match: RegExpExecArray): DateCell | null {
 export const SERIAL_OF_1970 = 25_569
 export const SECONDS_PER_DAY = 86_400
 
-/** This matches a spreadsheet's serial number for a day from 1927 to 2173. */
+/** Matches a spreadsheet serial number for a day from 1927 to 2173. */
 export const SERIAL = /^\d{5}(?:[.,]\d+)?$/
 const EIGHT_DIGITS = /^(\d{4})(\d\d)(\d\d)$/
 const YEAR_AND_MONTH = /^(\d{4})(?:[-/](\d\d?))?$/
@@ -192,7 +191,7 @@ function readLooseDay(text: string): DateCell | null {
   return unambiguousDate(Math.round(days * SECONDS_PER_DAY) / SECONDS_PER_DAY)
 }
 
-/** The forms that databases and spreadsheets write, where every part has a fixed place. */
+/** Matches the fixed-width forms that databases and spreadsheets write. */
 const FIXED =
   /^(?:\d{4}-\d\d-\d\d|\d\d([-/.])\d\d\1\d{4})(?:[T ][012]\d:[0-5]\d(?::[0-5]\d(?:\.\d{3})?Z?)?)?$/
 const CODE_OF_ZERO = 48
@@ -204,7 +203,7 @@ function twoDigits(text: string, start: number): number {
 }
 
 /**
- * The fast path, for a text that matches `FIXED`. Its parts lie at these places:
+ * The fast path, for a text that matches `FIXED`. The parts start at these offsets:
  *
  *     2024-03-28 09:30:00.500      28.03.2024 09:30:00.500
  *     0    5  8  11 14 17 20       0  3  6
@@ -212,30 +211,30 @@ function twoDigits(text: string, start: number): number {
 function readFixed(text: string): DateCell | null {
   const seconds = (twoDigits(text, 11) * 60 + twoDigits(text, 14)) * 60 + twoDigits(text, 17)
   const milliseconds = text.length > 22 ? Number(text.slice(20, 23)) : 0
-  const clock = seconds * 1000 + milliseconds
-  if (clock > MILLISECONDS_PER_DAY) return null
+  const timeOfDay = seconds * 1000 + milliseconds
+  if (timeOfDay > MILLISECONDS_PER_DAY) return null
 
   if (text[4] === '-') {
     const year = twoDigits(text, 0) * 100 + twoDigits(text, 2)
     const days = daysSince1970(year, twoDigits(text, 5), twoDigits(text, 8))
     return Number.isNaN(days)
       ? null
-      : unambiguousDate((days * MILLISECONDS_PER_DAY + clock) / MILLISECONDS_PER_DAY)
+      : unambiguousDate((days * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY)
   }
   const first = twoDigits(text, 0)
   const second = twoDigits(text, 3)
   const year = twoDigits(text, 6) * 100 + twoDigits(text, 8)
-  const dmy = (daysSince1970(year, second, first) * MILLISECONDS_PER_DAY + clock) / MILLISECONDS_PER_DAY
-  const mdy = (daysSince1970(year, first, second) * MILLISECONDS_PER_DAY + clock) / MILLISECONDS_PER_DAY
+  const dmy = (daysSince1970(year, second, first) * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY
+  const mdy = (daysSince1970(year, first, second) * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY
   if (Number.isNaN(dmy) && Number.isNaN(mdy)) return null
   return { dmy, mdy, ymd: NaN, dependsOnOrder: true, hasShortYear: false, hasOffset: false }
 }
 
-/** This matches ISO 8601's basic form, 20141013T093000. */
+/** Matches the ISO 8601 basic form, such as 20141013T093000. */
 const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d)(?::?(\d\d))?/
 const LONGEST_DATE = 80
 
-/** Rewrites the basic form as 2014-10-13T09:30:00, and leaves any other text alone. */
+/** Rewrites the basic form as 2014-10-13T09:30:00. Returns other text unchanged. */
 function expandCompact(text: string): string {
   const match = COMPACT.exec(text)
   if (!match) return text
@@ -243,12 +242,12 @@ function expandCompact(text: string): string {
   return `${year}-${month}-${day}T${hour}:${minute}:${second}${text.slice(whole.length)}`
 }
 
-/** Returns null if the text is no date in any order. */
+/** Returns null if the text is not a valid date in any order. */
 export function scanDate(text: string): DateCell | null {
   return readDate(text, false)
 }
 
-/** For a column that is known to hold dates. This also takes forms such as 2024-03 and 45379. */
+/** Like `scanDate`, for a column that is known to hold dates. Also accepts forms such as 2024-03 and 45379. */
 export function scanDateLoosely(text: string): DateCell | null {
   return readDate(text, true)
 }
@@ -263,9 +262,9 @@ function readDate(typed: string, isLoose: boolean): DateCell | null {
   if (!cell && isLoose) cell = readLooseDay(day)
   if (!cell) return null
   if (time?.groups) {
-    const { clock, offset } = readTime(time.groups)
+    const { timeOfDay, offset } = readTime(time.groups)
     for (const order of dateOrders)
-      cell[order] = (cell[order] * MILLISECONDS_PER_DAY + clock - offset) / MILLISECONDS_PER_DAY
+      cell[order] = (cell[order] * MILLISECONDS_PER_DAY + timeOfDay - offset) / MILLISECONDS_PER_DAY
     cell.hasOffset = offset !== 0
   }
   return dateOrders.some((order) => !Number.isNaN(cell[order])) ? cell : null

@@ -1,28 +1,30 @@
-// Reads one cell as a number, in any common notation. This is the innermost loop of every import.
+// Parses one cell as a number, in any common notation. This code runs in the innermost loop of every import.
 import type { FileCell } from './batch'
 import type { DecimalMark } from './read-options'
 
-// A cell's kind of mark is what it says about the decimal mark of its column.
+// The mark kinds. A cell's mark kind says which decimal mark the cell implies: none, a point or a comma.
 export const NO_MARK = 0
 export const POINT = 1
 export const COMMA = 2
-/** In 1.234 and 1,234, the mark may as well group thousands. */
+/** In 1.234 and 1,234, the point or comma could also be a thousands separator. */
 export const AMBIGUOUS_POINT = 3
 export const AMBIGUOUS_COMMA = 4
 export const MARK_KINDS = 5
 
-/** A scan fills this in place, so that reading millions of cells allocates nothing. */
+/** The result of a scan. It is reused, so that parsing millions of cells allocates nothing. */
 export class NumberCell {
-  /** An ambiguous mark is taken as the decimal mark here. The field starts as a fraction, so that V8 holds it as a double. */
+  /**
+   * Assumes that an ambiguous mark is the decimal mark. Initialised to a fraction, so that V8 stores it as a double.
+   */
   value = 0.5
   mark = NO_MARK
-  /** The text has a leading zero, more digits than a double holds, or a `CODE_EXPONENT`. A number would lose something. */
+  /** The text may be an identifier: it has a leading zero, too many digits for a double, or a `CODE_EXPONENT`. */
   looksLikeCode = false
   /** The currency or percent sign, if there is one. */
   unit = ''
 }
 
-/** A double holds any whole number of this many digits exactly. */
+/** A double represents every integer of up to 15 digits exactly. */
 const EXACT_DIGITS = 15
 const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`))
 const LONGEST_PLAIN_NUMBER = 40
@@ -34,7 +36,7 @@ const CHAR_POINT = 46
 const CHAR_ZERO = 48
 const CHAR_NINE = 57
 
-/** Reads a number into `cell`. False if the content is no number. */
+/** Parses a number into `cell`. Returns false if the content is not a number. */
 export function scanNumber(content: FileCell, cell: NumberCell): boolean {
   if (typeof content === 'string') return scanPlain(content, cell) || scanDecorated(content, cell)
   // Adding 0 turns −0 into 0.
@@ -45,7 +47,7 @@ export function scanNumber(content: FileCell, cell: NumberCell): boolean {
   return true
 }
 
-/** A stored number has the mark that its text would have, so that it says the same about the cells of text around it. */
+/** Returns the mark kind that a stored number would have as text, so that it is the same evidence as in a CSV file. */
 function markOfStoredNumber(value: number): number {
   if (Number.isInteger(value)) return NO_MARK
   const size = Math.abs(value)
@@ -104,21 +106,23 @@ const UNIT_AFTER = new RegExp(
   String.raw`(?:${CURRENCY_SIGN}|[%‰円元]|(?:${CURRENCY_CODES}|kr\.?|zł|Kč|Ft|lei|руб\.?))$`,
   'u'
 )
-/** Excel's accounting format writes zero as a dash beside the currency. */
+/** The Excel accounting format writes zero as a dash next to the currency sign. */
 const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u
 /** Fortran writes the exponent with a D. */
 const SCIENTIFIC = /^(\d+[.,]?\d*|[.,]\d+)(?:[eE]([-+]?\d{1,3})|[dD]([-+]\d{2,3}))?$/
 
-/** This matches the code 4410E12 and the hash 930e21. A program that writes an exponent gives it a sign, or writes a point. */
+/**
+ * Matches identifiers such as 4410E12 and 930e21. Real scientific notation usually has a point or a signed exponent.
+ */
 export const CODE_EXPONENT = /^[1-9](?:\d*E|\d{2,}e)\d+$/
 
-/** What stands around a number's digits. */
+/** The sign and the unit around a number's digits. */
 interface Affixes {
   isNegative: boolean
   unit: string
 }
 
-/** The slow path, for a number with padding, a unit, brackets, thousands marks or an exponent. */
+/** The slow path, for a number with padding, a unit, brackets, thousands separators or an exponent. */
 function scanDecorated(text: string, cell: NumberCell): boolean {
   if (text.length > LONGEST_NUMBER) return false
   let start = 0
@@ -145,7 +149,7 @@ function exponentOfUnit(unit: string): number {
   return unit === '‰' ? -3 : 0
 }
 
-/** A text with no ASCII digit may still have full-width digits, or be the accountant's dash. */
+/** Handles text without ASCII digits, which may still have full-width digits or be an `ACCOUNTING_ZERO`. */
 function scanWithoutDigits(text: string, cell: NumberCell): boolean {
   const isOrdinaryWords = !/[^\w ./]/.test(text)
   if (isOrdinaryWords) return false
@@ -154,11 +158,11 @@ function scanWithoutDigits(text: string, cell: NumberCell): boolean {
   return /\d/.test(plain) && scanNumber(plain, cell)
 }
 
-/** A column has few patterns of affixes, so each is worked out once. */
+/** A cache for `affixesOf`. A column has only a few distinct patterns. */
 const affixesByPattern = new Map<string, Affixes | null>()
 const MAX_CACHED_PATTERNS = 1000
 
-/** A pattern is a cell with one 0 in place of its digits, such as "($0)". Null if no number is written so. */
+/** Parses a cell whose digits were replaced by a single 0, such as "($0)". Returns null if it is not a valid number. */
 function affixesOf(pattern: string): Affixes | null {
   const cached = affixesByPattern.get(pattern)
   if (cached !== undefined) return cached
@@ -168,10 +172,10 @@ function affixesOf(pattern: string): Affixes | null {
   return affixes
 }
 
-/** A full-width character lies this far above its ASCII twin. */
+/** The distance between the code points of a full-width character and its ASCII equivalent. */
 const FULL_WIDTH_OFFSET = 0xfee0
 
-/** Drops invisible marks, and turns typographic dashes, spaces and full-width characters into ASCII. */
+/** Removes invisible characters, and converts typographic dashes, spaces and full-width characters to ASCII. */
 function toPlainCharacters(text: string): string {
   if (!/[^ -~]/.test(text)) return text
   return text
@@ -184,7 +188,7 @@ function toPlainCharacters(text: string): string {
 /** Swiss and German prices write whole amounts as 12.- and 12,-. */
 const BARE_PATTERN = /^0(?:\.|[.,]--?)?$/
 
-/** Takes off one sign (or accounting brackets) and one unit, in whichever order they are nested. */
+/** Strips at most one sign (or pair of accounting brackets) and one unit, in any order. */
 function parseAffixes(pattern: string): Affixes | null {
   let rest = pattern
   let sign = ''
@@ -215,7 +219,7 @@ function parseAffixes(pattern: string): Affixes | null {
   return { isNegative: sign === '-', unit }
 }
 
-/** Reads the part of a cell from its first digit to its last, times ten to the `unitExponent`. */
+/** Parses a cell from its first digit to its last, and multiplies the value by 10 ** `unitExponent`. */
 function scanDigits(digits: string, unitExponent: number, cell: NumberCell): boolean {
   if (scanPlain(digits, cell)) {
     // Parsing again rounds once, where dividing by 100 would round twice.
@@ -238,30 +242,30 @@ function scanScientific(digits: string, unitExponent: number, cell: NumberCell):
   return true
 }
 
-/** This matches groups of three digits, or the Indian 12,34,567. Decimals may follow, after another mark. */
+/** Matches groups of three digits, or Indian grouping (12,34,567), optionally followed by decimals. */
 const GROUPED =
   /^(?:[1-9]\d{0,2}([., '’\u00a0\u2007\u2009\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?)$/
 
 function scanGrouped(digits: string, unitExponent: number, cell: NumberCell): boolean {
   if (!GROUPED.test(digits)) return false
   let mantissa = 0
-  let groupMark = ''
+  let groupSeparator = ''
   let lastMarkIndex = 0
   for (let at = 0; at < digits.length; at++) {
     const code = digits.charCodeAt(at)
     if (isDigit(code)) mantissa = mantissa * 10 + (code - CHAR_ZERO)
     else {
-      groupMark ||= digits[at]
+      groupSeparator ||= digits[at]
       lastMarkIndex = at
     }
   }
-  const decimalMark = digits[lastMarkIndex] === groupMark ? '' : digits[lastMarkIndex]
+  const decimalMark = digits[lastMarkIndex] === groupSeparator ? '' : digits[lastMarkIndex]
   const decimals = decimalMark ? digits.length - lastMarkIndex - 1 : 0
   const power = decimals - unitExponent
   const isExact = mantissa < POWERS_OF_TEN[EXACT_DIGITS] && power <= EXACT_DIGITS
   cell.value = isExact ? mantissa / POWERS_OF_TEN[power] : Number(`${digits.replace(/\D/g, '')}e${-power}`)
-  if (decimalMark === '.' || groupMark === ',') cell.mark = POINT
-  else if (decimalMark === ',' || groupMark === '.') cell.mark = COMMA
+  if (decimalMark === '.' || groupSeparator === ',') cell.mark = POINT
+  else if (decimalMark === ',' || groupSeparator === '.') cell.mark = COMMA
   else cell.mark = NO_MARK
   cell.looksLikeCode = !decimalMark && cell.value > Number.MAX_SAFE_INTEGER
   return true
@@ -271,15 +275,15 @@ export function otherMark(decimalMark: DecimalMark): DecimalMark {
   return decimalMark === '.' ? ',' : '.'
 }
 
-/** The kind of a cell such as 1.234 that has this mark. */
+/** Returns the mark kind of a cell such as 1.234 or 1,234 that is written with `mark`. */
 export function ambiguousKind(mark: DecimalMark): number {
   return mark === '.' ? AMBIGUOUS_POINT : AMBIGUOUS_COMMA
 }
 
-/** The value of a scanned cell, with its kind of mark, in a column that has this decimal mark. */
+/** Returns the final value of a scanned cell, once the column's decimal mark is known. */
 export function applyDecimalMark(decimalMark: DecimalMark, value: number, markKind: number): number {
   const groupsThousands = markKind === ambiguousKind(otherMark(decimalMark))
-  // The product has at most three decimals, which a per-mille sign gives it.
+  // Multiplies by 1000 and rounds to three decimals, the most that a cell can have (with a per-mille sign).
   return groupsThousands ? Math.round(value * 1e6) / 1e3 : value
 }
 
@@ -288,7 +292,7 @@ export function contradicts(decimalMark: DecimalMark, markKind: number): boolean
   return markKind === (decimalMark === '.' ? COMMA : POINT)
 }
 
-/** The mark that most of the unambiguous cells show, given the count of cells of each kind. */
+/** The decimal mark of most of the unambiguous cells. `markCounts` is indexed by mark kind. */
 export function majorityMark(markCounts: ArrayLike<number>): DecimalMark | undefined {
   if (markCounts[POINT] + markCounts[COMMA] === 0) return undefined
   return markCounts[POINT] >= markCounts[COMMA] ? '.' : ','
@@ -300,7 +304,7 @@ export function isNumber(text: string): boolean {
   return scanNumber(text, scratch)
 }
 
-/** Returns NaN if the content is no number. `decimalMark` only settles a cell that can be read both ways. */
+/** Returns NaN if the content is not a number. `decimalMark` is used only for ambiguous cells such as 1,234. */
 export function parseNumber(content: FileCell, decimalMark: DecimalMark = '.'): number {
   return scanNumber(content, scratch) ? applyDecimalMark(decimalMark, scratch.value, scratch.mark) : NaN
 }

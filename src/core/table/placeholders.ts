@@ -1,4 +1,4 @@
-// Cells of a number column that stand for something else: a code or a word for a missing value, a dash, or a limit.
+// Interprets the placeholders in a number column: sentinels such as −999, words for missing values, dashes and limits.
 import { meaningOfDash } from './dashes'
 import type { MarkerFinding } from './marker-warnings'
 import { findMissingCodes, type MissingCodes, type ValueCount } from './missing-codes'
@@ -9,27 +9,27 @@ import type { DashMeaning } from './read-options'
 import type { NumberColumn } from './table'
 
 interface Placeholders {
-  /** What the column keeps, so that a model reads new rows alike. */
+  /** Stored on the column, so that a model reads new rows in the same way. */
   remembered: Pick<NumberColumn, 'gaps' | 'dash'>
   markers: MarkerFinding[]
 }
 
-/** Decides what they stand for, and changes the collector's values to match. Its decimal mark must be settled. */
+/** Decides what the placeholders mean, and updates `collector.values`. The decimal mark must already be applied. */
 export function settlePlaceholders(collector: NumberCollector): Placeholders {
   const { name, gaps = [], notGaps = [] } = collector.choices
-  const { certain, doubtful } = settleCodes(collector)
+  const { certain, doubtful } = settleSentinels(collector)
   const dash = settleDashes(collector)
 
-  const codes = cellsOfCodes(certain)
-  const possibleCodes = cellsOfCodes(doubtful)
+  const sentinels = cellsOfSentinels(certain)
+  const possibleSentinels = cellsOfSentinels(doubtful)
   const words = { cells: collector.missingWords, count: collector.unreadable.count }
   const asCategory = { name, type: 'category' as const }
   const findings: MarkerFinding[] = [
-    { kind: 'code', ...codes, alternative: { name, notGaps: [...notGaps, ...codes.cells] } },
+    { kind: 'code', ...sentinels, alternative: { name, notGaps: [...notGaps, ...sentinels.cells] } },
     {
       kind: 'possibleCode',
-      ...possibleCodes,
-      alternative: { name, gaps: [...gaps, ...possibleCodes.cells] }
+      ...possibleSentinels,
+      alternative: { name, gaps: [...gaps, ...possibleSentinels.cells] }
     },
     { kind: 'word', ...words, alternative: asCategory },
     { kind: 'limit', ...exampleCells(collector.limits), alternative: asCategory },
@@ -44,7 +44,7 @@ export function settlePlaceholders(collector: NumberCollector): Placeholders {
   }
 
   const remembered: Placeholders['remembered'] = {}
-  const missingMarkers = [...codes.cells, ...words.cells]
+  const missingMarkers = [...sentinels.cells, ...words.cells]
   if (missingMarkers.length > 0) remembered.gaps = missingMarkers
   if (dash) remembered.dash = dash
   return { remembered, markers: findings.filter(({ cells }) => cells.length > 0) }
@@ -52,10 +52,10 @@ export function settlePlaceholders(collector: NumberCollector): Placeholders {
 
 type MarkerCells = Pick<MarkerFinding, 'cells' | 'count'>
 
-function cellsOfCodes(codes: ValueCount[]): MarkerCells {
+function cellsOfSentinels(sentinels: ValueCount[]): MarkerCells {
   return {
-    cells: codes.map(({ value }) => String(value)),
-    count: codes.reduce((sum, { count }) => sum + count, 0)
+    cells: sentinels.map(({ value }) => String(value)),
+    count: sentinels.reduce((sum, { count }) => sum + count, 0)
   }
 }
 
@@ -77,7 +77,7 @@ function hasCurrency({ units }: NumberCollector): boolean {
 const PRICE_NAME = /price|preis|prix|precio/i
 const AGE_NAME = /(?<![a-z])(?:age|alter|edad)(?![a-z])/i
 
-/** Whether a value may be true however far it lies from the others: $9,999, a price of 999, or an age of 99. */
+/** Whether a value may be real even if it is far from the others: $9,999, a price of 999, or an age of 99. */
 function isCredible(value: number, collector: NumberCollector): boolean {
   const { name } = collector.choices
   if (value < 0) return false
@@ -86,20 +86,20 @@ function isCredible(value: number, collector: NumberCollector): boolean {
   return hasCurrency(collector)
 }
 
-/** Makes the certain codes missing. A credible value is never certain. */
-function settleCodes(collector: NumberCollector): MissingCodes {
+/** Replaces the certain sentinels with NaN. A sentinel that passes `isCredible` is treated as doubtful. */
+function settleSentinels(collector: NumberCollector): MissingCodes {
   const { values, choices, limitValues } = collector
   const keptByUser = (choices.notGaps ?? []).map((text) => parseNumber(text))
   const knownValues = new Set([...keptByUser, ...limitValues.lower, ...limitValues.upper])
   const found = findMissingCodes(values, (value) => knownValues.has(value))
   const credible = found.certain.filter(({ value }) => isCredible(value, collector))
-  const certain = found.certain.filter((code) => !credible.includes(code))
-  for (const code of certain)
-    for (let row = 0; row < values.length; row++) if (values[row] === code.value) values[row] = NaN
+  const certain = found.certain.filter((sentinel) => !credible.includes(sentinel))
+  for (const sentinel of certain)
+    for (let row = 0; row < values.length; row++) if (values[row] === sentinel.value) values[row] = NaN
   return { certain, doubtful: [...credible, ...found.doubtful] }
 }
 
-/** The dashes are NaN so far. This makes them 0 if that is what they mean. */
+/** Decides what the dashes mean. They were collected as NaN, and are set to 0 if they mean zero. */
 function settleDashes(collector: NumberCollector): DashMeaning | undefined {
   const { values, marks, choices, currencyDashes } = collector
   if (collector.dashes.count === 0) return choices.dash

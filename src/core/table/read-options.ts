@@ -1,4 +1,4 @@
-// The user's choices about how to read a file, and the record of what was detected in their absence.
+// The user's options for reading a file, and the record of how the file was actually read.
 import { z } from 'zod'
 import type { Remedy, Warning } from '../errors'
 import { findNamed, indexOfName } from '../named'
@@ -24,7 +24,7 @@ export const separators = {
   comma: ',',
   /** Any run of spaces or tabs separates two cells. */
   spaces: ' ',
-  /** It takes two or more spaces, so that a cell may hold single ones. */
+  /** Two or more spaces separate two cells, so a cell may contain single spaces. */
   aligned: '  ',
   /** Each line is one cell. */
   none: ''
@@ -38,15 +38,15 @@ const markers = z
 const cellChoices = z.strictObject({
   decimalMark: z.enum(decimalMarks).optional(),
   dateOrder: z.enum(dateOrders).optional(),
-  /** Years of two digits lie in the hundred years from this one. */
+  /** The first year of the 100-year window for two-digit years. */
   firstYear: z
     .number()
     .int()
     .refine((year) => year >= 1900 && year <= 2000, 'The first year must be from 1900 to 2000.')
     .optional(),
-  /** The cells that are missing values, besides the usual markers. */
+  /** Extra markers for missing values, in addition to the usual ones. */
   gaps: markers.optional(),
-  /** The usual markers, and codes such as −999, that are values here. */
+  /** Usual markers, and sentinels such as −999, that must be read as real values. */
   notGaps: markers.optional(),
   /** What a dash among numbers stands for. */
   dash: z.enum(dashMeanings).optional(),
@@ -56,7 +56,7 @@ const cellChoices = z.strictObject({
 
 const columnChoices = cellChoices.extend({ name: z.string(), type: z.enum(columnTypes).optional() })
 
-/** A file's column `from` is read as `to`. A rename is passed over if the file lacks `from`, or has `to` already. */
+/** The file's column `from` is renamed to `to`. A rename is skipped if the file lacks `from`, or already has `to`. */
 export const renamesSchema = z.array(z.strictObject({ from: z.string(), to: z.string().min(1) })).max(20_000)
 export type Rename = z.infer<typeof renamesSchema>[number]
 
@@ -73,7 +73,7 @@ export function applyRenames(names: string[], renames: Rename[] = []): string[] 
   return result
 }
 
-/** How to read a file. Whatever is left out is detected, so `{}` detects everything. */
+/** How to read a file. Omitted options are detected, so `{}` detects everything. */
 export const readOptionsSchema = cellChoices.extend({
   /** A workbook's sheet, or a file within a zip archive. */
   sheet: z.string().optional(),
@@ -85,10 +85,10 @@ export const readOptionsSchema = cellChoices.extend({
   quote: z.enum(quotes).optional(),
   /** False ends every row at its line's end, even within quotes. */
   multiline: z.boolean().optional(),
-  /** How many lines stand above the table. */
+  /** The number of lines above the table. */
   skipLines: z.number().int().min(0).optional(),
   header: z.boolean().optional(),
-  /** The least number of columns, for a file whose later rows have more cells than its first. */
+  /** The minimum number of columns, for a file whose later rows have more cells than its first rows. */
   width: z.number().int().min(1).max(20_000).optional(),
   keepTotals: z.boolean().optional(),
   /** True reads comments, units, repeated headers and footnotes as data. */
@@ -98,7 +98,7 @@ export const readOptionsSchema = cellChoices.extend({
   /** True keeps the rows that have more cells than the table has columns. They lose the extra cells. */
   keepLongRows: z.boolean().optional(),
   renames: renamesSchema.optional(),
-  /** The choices for single columns, which go by their names after `renames`. */
+  /** The choices for individual columns, identified by their names after `renames`. */
   columns: z.array(columnChoices).optional()
 })
 
@@ -114,15 +114,15 @@ export type ReadWarning = Warning<Partial<ReadOptions>>
 
 const DECISIONS = new Set(['missing-codes', 'limits', 'dash-as-zero', 'dash-as-missing', 'words-as-missing'])
 
-/** Whether a note tells what Margin decided, as opposed to warning of what it could not. */
+/** Whether a warning only reports a decision that Margin made, and not a problem. */
 export function isDecision({ code }: Pick<Warning, 'code'>): boolean {
   return DECISIONS.has(code)
 }
 
-/** A change in these can rename the columns, which voids the choices that were made for them. */
+/** Changing one of these options can change the column names, which invalidates the choices for individual columns. */
 const RENAMING_OPTIONS = ['encoding', 'separator', 'quote', 'skipLines', 'header']
 
-/** The options after a remedy or a user's choice. Those that the change makes meaningless are dropped. */
+/** Applies a remedy or a user's choice, and drops the options that the change invalidates. */
 export function changeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
   const { columns, ...withoutColumns } = options
   if ('sheet' in change) {
@@ -133,7 +133,7 @@ export function changeReadOptions(options: ReadOptions, change: Partial<ReadOpti
   return mergeReadOptions(mayRenameColumns ? withoutColumns : options, change)
 }
 
-/** A column's new choices join its earlier ones. A choice that the change sets to undefined is taken back. */
+/** Merges `change` into `options`, column by column. An option that `change` sets to undefined is removed. */
 export function mergeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
   const columnsByName = new Map(options.columns?.map((column) => [column.name, column]))
   for (const column of change.columns ?? [])
@@ -151,7 +151,7 @@ export function columnRemedy(label: string, choices: ColumnChoices): ReadRemedy 
   return { label, change: { columns: [choices] } }
 }
 
-/** The choices for one column. Its own override those for the whole file. */
+/** Returns the choices that apply to one column. Column choices override file-wide choices. */
 export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
   const column = findNamed(options.columns, name)
   const { gaps = [], notGaps = [] } = column ?? {}
@@ -172,7 +172,7 @@ export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
 
 export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx' | 'parquet' | 'libsvm'
 
-/** Whether the format says where the rows are and what the columns are called, which leaves no header or title to find. */
+/** Whether the format defines its rows and column names, so that no header or title lines need to be detected. */
 export function declaresShape(format: InputFormat): boolean {
   return format === 'parquet' || format === 'libsvm'
 }
@@ -180,16 +180,16 @@ export function declaresShape(format: InputFormat): boolean {
 /** How a file was read, whether by detection or by choice. */
 export interface Detected {
   format: InputFormat
-  /** A workbook's sheets or an archive's files. The other formats have none. */
+  /** The sheets of a workbook, or the files in an archive. Empty for other formats. */
   sheets: string[]
   sheet: string | null
-  /** These three are null unless the file is delimited text. */
+  /** `encoding`, `separator` and `quote` are null unless the file is delimited text. */
   encoding: string | null
   separator: string | null
   quote: Quote | null
   skipLines: number
   header: boolean
-  /** These two are null where no column shows one. */
+  /** `decimalMark` and `dateOrder` are null if the columns do not determine them. */
   decimalMark: DecimalMark | null
   dateOrder: DateOrder | null
   /** The version of Margin that read the file. Versions before 2.0.0 did not record it. */

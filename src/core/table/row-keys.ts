@@ -1,12 +1,14 @@
+// Hashes rows, so that copies of training rows can be recognised in other tables.
+
 import { hashOf, textHash } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Column, hasLevels } from './table'
 
 const SAMPLE_ROWS = 500
-/** Rows can be told apart if a new row has less than this chance to equal a known one without being a copy. */
+/** The highest acceptable probability that a new row equals a known row by chance. */
 const MAX_CHANCE_MATCHES = 0.05
 
-/** Numbers count to single precision, so that saving a file again with fewer digits changes nothing. */
+/** Numbers are hashed in single precision, so that saving a file again with fewer digits does not change the hash. */
 function cellHasher(column: Column): (row: number) => number {
   if (!hasLevels(column)) return (row) => hashOf(Math.fround(column.values[row]))
   // The code of a missing value is −1, so each level's hash is kept at its code plus one.
@@ -18,7 +20,10 @@ function cellHasher(column: Column): (row: number) => number {
   }
 }
 
-/** Returns 32 bits for each row, equal where rows agree in these columns, in this table or another. Model files hold them. */
+/**
+ * Returns a 32-bit hash of each row's cells in `columns`. Equal rows have equal keys in any table. Model files store
+ * these keys.
+ */
 export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   const keys = new Int32Array(rows.length)
   for (const hashCell of columns.map(cellHasher))
@@ -26,14 +31,14 @@ export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   return keys
 }
 
-/** Returns 32 bits for a whole set of rows, whatever their order. */
+/** Returns a 32-bit hash of a set of rows that does not depend on their order. */
 export function sumOfKeys(keys: Iterable<number>): number {
   let sum = 0
   for (const key of keys) sum = (sum + key) | 0
   return sum
 }
 
-/** Whether a row that equals one of these is a copy. In a few columns of few values, rows agree by chance. */
+/** Whether an equal row is probably a real copy. With few columns and few distinct values, rows are equal by chance. */
 export function canTellRowsApart(columns: Column[], rows: Int32Array): boolean {
   const sampleSize = Math.min(SAMPLE_ROWS, rows.length)
   const sample = new Int32Array(sampleSize).map(

@@ -5,7 +5,7 @@ import { quotedList } from '../phrases'
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
 export type ColumnType = (typeof columnTypes)[number]
 
-/** The code of a missing value in a column of levels. In a column of values, a missing one is NaN. */
+/** The code for a missing value in a category or text column. Number and date columns use NaN. */
 export const MISSING = -1
 
 /** A column that is computed from others. */
@@ -15,20 +15,20 @@ export interface Formula {
   text: string
 }
 
-/** How a computed column came about. */
+/** The formula of a computed column, and facts about its result. */
 export interface ComputedInfo {
   text: string
-  /** Every column that it rests on, through other formulas too. */
+  /** Every column that the formula depends on, directly or through other formulas. */
   inputs: string[]
-  /** The number of rows in which it has no value although all its inputs have one, as after dividing by zero. */
+  /** The number of rows in which the result is missing although no input is, as after a division by zero. */
   undefinedRows: number
 }
 
 interface NamedColumn {
   name: string
-  /** The file marks it as naming rows, as with the index column that pandas and R write. */
+  /** True if the column identifies rows, like the index column that pandas and R write. */
   identifier?: boolean
-  /** The cells that were chosen or found to be missing, such as −999. They are missing when a model reads new rows too. */
+  /** The chosen or detected missing-value markers, such as −999. A model also applies them to new rows. */
   gaps?: string[]
   computed?: ComputedInfo
 }
@@ -36,9 +36,9 @@ interface NamedColumn {
 export interface NumberColumn extends NamedColumn {
   type: 'number'
   values: Float64Array
-  /** How the file wrote it. This settles ambiguous cells when a model reads new rows. */
+  /** The decimal mark in the file. A model uses it to resolve ambiguous cells in new rows. */
   decimalMark?: '.' | ','
-  /** What its dashes stood for, if it had any. They stand for the same when a model reads new rows. */
+  /** What the column's dashes meant, if it had any. A model reads dashes in new rows in the same way. */
   dash?: 'zero' | 'missing'
 }
 
@@ -47,11 +47,11 @@ export interface DateColumn extends NamedColumn {
   /** Days since 1970-01-01, with the time of day as the fraction. */
   values: Float64Array
   hasTime: boolean
-  /** How the file wrote it. This settles ambiguous cells when a model reads new rows. */
+  /** The date order in the file. A model uses it to resolve ambiguous cells in new rows. */
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
 }
 
-/** A category repeats a set of levels; text is mostly distinct. Both are held as a dictionary. */
+/** A dictionary-encoded column: each code is an index into `levels`. Categories repeat, and text is mostly distinct. */
 export interface LevelColumn extends NamedColumn {
   type: 'category' | 'text'
   codes: Int32Array
@@ -106,7 +106,7 @@ export function firstRows({ columns, rowCount }: Table, count: number): Cell[][]
   )
 }
 
-/** A refusal lists up to this many of the names that there are. */
+/** The maximum number of available names that an error message lists. */
 export const MAX_NAMES_LISTED = 12
 
 export function columnNamed(table: Table, name: string): Column {
@@ -133,7 +133,7 @@ export function tableFormulas(columns: Pick<Column, 'name' | 'computed'>[]): For
   return columns.flatMap(({ name, computed }) => (computed ? [{ name, text: computed.text }] : []))
 }
 
-/** The formulas that it takes to compute the columns of these names. */
+/** The formulas that are needed to compute the named columns. */
 export function formulasFor({ columns }: Table, names: string[]): Formula[] {
   const inputs = among(columns, names).flatMap(({ name, computed }) =>
     computed ? [name, ...computed.inputs] : []
@@ -141,12 +141,15 @@ export function formulasFor({ columns }: Table, names: string[]): Formula[] {
   return among(tableFormulas(columns), inputs)
 }
 
-/** The computed columns that rest on this one. */
+/** The names of the computed columns that depend on `input`. */
 export function computedFrom(columns: Pick<Column, 'name' | 'computed'>[], input: string): string[] {
   return columns.filter(({ computed }) => computed?.inputs.includes(input)).map(({ name }) => name)
 }
 
-/** The columns that a formula ties to the target: those that it is computed from, and those computed from it or them. */
+/**
+ * The columns linked to the target by formulas: the target's inputs, and columns computed from the target or its
+ * inputs.
+ */
 export function columnsTiedToTarget(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
   const inputs = findNamed(columns, target)?.computed?.inputs ?? []
   const computedColumns = columns.filter((column) => column.computed)

@@ -1,6 +1,6 @@
 import { MISSING, hasLevels, type Column, type LevelColumn, type Table } from './table'
 
-/** A table of these rows, in this order. Levels that none of them has are dropped. */
+/** Returns a table of the given rows, in the given order. Unused levels are dropped. */
 export function takeRows(table: Table, rows: Int32Array): Table {
   const take = (column: Column): Column => {
     if (hasLevels(column)) return takeLevels(column, rows)
@@ -25,9 +25,9 @@ function takeLevels(column: LevelColumn, rows: Int32Array): LevelColumn {
   return { ...column, codes: codes.map((code) => (code === MISSING ? MISSING : newCodes[code])), levels }
 }
 
-/** The first rows, without a copy. Levels that none of them has stay listed. */
-export function headOf(table: Table, mostRows: number): Table {
-  const rowCount = Math.min(mostRows, table.rowCount)
+/** Returns the first rows without copying them. Unused levels are kept. */
+export function headOf(table: Table, maxRowCount: number): Table {
+  const rowCount = Math.min(maxRowCount, table.rowCount)
   const head = (column: Column): Column =>
     hasLevels(column)
       ? { ...column, codes: column.codes.subarray(0, rowCount) }

@@ -3,18 +3,18 @@ import { capacityFor, resizeBuffer } from './column-arrays'
 import { Dictionary } from './dictionary'
 import type { AppliedChoices } from './read-options'
 
-/** A distinct text takes about this many bytes besides its characters. */
+/** The estimated memory overhead of each distinct text, in addition to its characters. */
 const BYTES_PER_TEXT = 80
 
-/** A long loop over a column's cells lets a cancel in after this many. */
+/** Long loops over a column's cells check for cancellation at this interval. */
 export const CELLS_BETWEEN_CHECKPOINTS = 20_000
 
-/** Holds a column as a dictionary of its cells exactly as typed, so that any type can be made of it. */
+/** Collects a column's cells unchanged in a dictionary, so that the column can later be converted to any type. */
 export class TextCollector {
   length = 0
   /** For each row, the index of its cell in `texts`. */
   codes = new Int32Array(0)
-  /** Roughly the memory that the dictionary takes. */
+  /** The estimated memory use of the dictionary. */
   bytes = 0
   private readonly dictionary = new Dictionary()
   /** The distinct cells. `counts` and `firstLines` have an item for each. */
@@ -47,12 +47,12 @@ export class TextCollector {
   }
 }
 
-/** Up to this many cells, or this share of a column, may fail to fit a type without ruling it out early. */
+/** A type is never ruled out early while the number of misfits is within either of these limits. */
 const TOLERATED_MISFITS = 1000
 const TOLERATED_MISFIT_SHARE = 0.06
 const MANY_DISTINCT_MISFITS = 100
 
-/** Counts a column's cells that do not fit the type that is being tried, so that the trial can end early. */
+/** Counts misfits, the cells that do not fit the type being tried, so that a failing attempt can stop early. */
 export class MisfitCounter {
   count = 0
   private distinct = 0
@@ -71,7 +71,7 @@ export class MisfitCounter {
   get isMostOfColumn(): boolean {
     const { length } = this.column
     if (this.count <= Math.max(TOLERATED_MISFITS, TOLERATED_MISFIT_SHARE * length)) return false
-    // One word, such as “open”, may fill many rows and come first.
+    // A high count alone is not enough, because a single word such as “open” may come first and fill many rows.
     return this.count > length / 2 || this.distinct > Math.max(MANY_DISTINCT_MISFITS, this.lastCode / 2)
   }
 }

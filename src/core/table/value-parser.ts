@@ -1,4 +1,4 @@
-// Reads a column of new rows as the numbers or dates that a model expects, whatever its cells look like.
+// Parses a column of new rows as the type that a model expects (number or date), without type detection.
 import { quoted } from '../phrases'
 import type { Batch } from './batch'
 import { firstYearAround, moveToHundredYears } from './century'
@@ -36,7 +36,7 @@ import {
 } from './read-options'
 import { formatDate } from './table'
 
-/** A column's type as a model knows it, and how the training file wrote it. */
+/** A column's type in the model, and its notation in the training file. */
 export interface ExpectedType {
   type: 'number' | 'date'
   decimalMark?: DecimalMark
@@ -53,7 +53,7 @@ export interface ExpectedType {
 export interface ParsedValues {
   /** A missing or unreadable cell is NaN. */
   values: Float64Array
-  /** The rows, by their index in the batch, whose cell is neither a value nor missing. */
+  /** The batch indexes of the rows whose cell is neither a valid value nor missing. */
   unreadable: number[]
 }
 
@@ -64,7 +64,7 @@ export interface ValueParser {
 
 const STARTS_AS_NUMERIC_DATE = /^\s*\d\d?([-/.]) ?\d\d?\1/
 
-/** What every column of a whole file shows about its decimal mark and its order of dates. */
+/** The evidence about the decimal mark and the date order in each column of a whole file. */
 export class NotationSurvey {
   /** For each column, the number of cells with each kind of decimal mark. */
   readonly markCounts: Int32Array[]
@@ -93,16 +93,16 @@ interface ParserRequest {
   column: number
   expected: ExpectedType
   choices: AppliedChoices
-  /** It takes a pass over the whole file, so it is called only if the column's own cells leave a doubt. */
+  /** Reads the whole file, so it is called only if the column's cells so far are ambiguous. */
   surveyFile(): Promise<NotationSurvey>
 }
 
-/** This many cells that agree, with none against, settle a column without a look at the rest of the file. */
+/** The number of agreeing cells that determines a column's notation without reading the rest of the file. */
 const CONVINCING_CELLS = 20
 
 /**
- * A cell that can be read in two ways is settled by the user's choice, else by its own column, else
- * by the rest of its file, and only then by the notation of the training file.
+ * Creates the parser for one column. An ambiguous cell is resolved by the first of these that applies: the user's
+ * choice, the other cells of the column, the rest of the file, the notation of the training file.
  */
 export function createValueParser(request: ParserRequest): ValueParser {
   const { expected, choices } = request
@@ -111,7 +111,7 @@ export function createValueParser(request: ParserRequest): ValueParser {
   return expected.type === 'number' ? numberParser(withTrainingMarkers) : dateParser(withTrainingMarkers)
 }
 
-/** The decimal mark under which a cell lies among the training values, if only one does that. */
+/** Returns the decimal mark that puts the cell within the range of the training values, if exactly one does. */
 function markWithinTrainingValues(text: string, { deciles = [] }: ExpectedType): DecimalMark | undefined {
   function fits(mark: DecimalMark): boolean {
     const value = parseNumber(text, mark)
@@ -122,15 +122,15 @@ function markWithinTrainingValues(text: string, { deciles = [] }: ExpectedType):
 }
 
 /** The decimal mark that the file's format and its other columns suggest for a cell with this ambiguous mark. */
-function markOfFile({ markCounts, hints }: NotationSurvey, cellMark: number): DecimalMark | undefined {
-  const hasPoint = cellMark === AMBIGUOUS_POINT
+function markOfFile({ markCounts, hints }: NotationSurvey, markKind: number): DecimalMark | undefined {
+  const hasPoint = markKind === AMBIGUOUS_POINT
   if (hasPoint && hints.storesNumbers) return '.'
   const markOfColumns = unanimous(markCounts.map(majorityMark))
   if (markOfColumns) return markOfColumns
   return hasPoint && hints.impliesDecimalPoint ? '.' : undefined
 }
 
-/** A column that ran from 0 to 1 in training may come as False and True. */
+/** A column that ranged from 0 to 1 in training may be written as False and True in new rows. */
 export function acceptsBooleans({ deciles }: Pick<ExpectedType, 'deciles'>): boolean {
   return deciles?.[0] === 0 && deciles.at(-1) === 1
 }
@@ -145,7 +145,7 @@ function numberParser({ column, expected, choices, surveyFile }: ParserRequest):
   const warnings: ReadWarning[] = []
   let decimalMark = chosenMark
 
-  /** Reads a number, a dash that means 0, or a limit into `cell`. False for any other text. */
+  /** Parses a number, a dash that means 0, or a limit into `cell`. Returns false for other text. */
   function scan(text: string): boolean {
     if (scanNumber(text, cell)) return true
     if (chosenAsMissing(text.trim(), choices)) return false
@@ -153,14 +153,14 @@ function numberParser({ column, expected, choices, surveyFile }: ParserRequest):
     return expected.readsLimits === true && scanLimit(text, cell) !== null
   }
 
-  async function settleMark(example: string, cellMark: number): Promise<DecimalMark> {
+  async function settleMark(example: string, markKind: number): Promise<DecimalMark> {
     if (markCounts[COMMA] === 0 && markCounts[POINT] >= CONVINCING_CELLS) return '.'
     if (markCounts[POINT] === 0 && markCounts[COMMA] >= CONVINCING_CELLS) return ','
     const survey = await surveyFile()
     const columnMark = majorityMark(survey.markCounts[column])
     if (columnMark) return columnMark
 
-    const fileMark = markOfFile(survey, cellMark)
+    const fileMark = markOfFile(survey, markKind)
     if (fileMark && fileMark === expected.decimalMark) return fileMark
     const lastResort = survey.hints.usesSemicolons ? ',' : '.'
     const mark = fileMark ?? markWithinTrainingValues(example, expected) ?? expected.decimalMark ?? lastResort
@@ -204,7 +204,7 @@ function numberParser({ column, expected, choices, surveyFile }: ParserRequest):
   return { parse, warnings: () => warnings }
 }
 
-/** The first of the hundred years in which a year of two digits lies, unless the user chooses. */
+/** The default first year of the 100-year window for two-digit years. */
 export function firstYearOf({ deciles }: Pick<ExpectedType, 'deciles'>): number {
   return deciles ? firstYearAround(deciles[0], deciles[deciles.length - 1]) : SCANNED_FIRST_YEAR
 }
@@ -249,7 +249,7 @@ function dateParser({ column, expected, choices, surveyFile }: ParserRequest): V
     for (const [index, cell] of cells.entries()) {
       if (cell) {
         if (cell.dependsOnOrder) dateOrder ??= await settleOrder(texts[index], cell)
-        // Until an order is settled, the cells read the same in any.
+        // If no order has been chosen yet, this cell has the same value in every order.
         const days = cell[dateOrder ?? dateOrders[0]]
         values[index] = cell.hasShortYear ? moveToHundredYears(days, firstYear) : days
       }
