@@ -1,3 +1,5 @@
+// The `margin export` command.
+
 import { basename, extname } from 'node:path'
 import { type Command, Option } from 'commander'
 import { MarginError, usage } from '#core/errors'
@@ -47,10 +49,10 @@ export function addExport(program: Command): void {
     .action(exportModel)
 }
 
-/** Each of these flags goes with one format only. */
+/** The format that each of these flags requires. */
 const FORMAT_OF_FLAG = { dialect: 'sql', table: 'sql', note: 'sql', doubles: 'onnx', data: 'html' }
 
-/** Refuses flags that do not suit the format. */
+/** Returns the format from --format, or from the extension of --out. Throws if another flag does not apply to it. */
 function chooseFormat(flags: ExportFlags): Format {
   const ending = extname(flags.out ?? '')
     .slice(1)

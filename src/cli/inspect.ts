@@ -1,3 +1,5 @@
+// The `margin inspect` command, which shows how a file is read.
+
 import type { Command } from 'commander'
 import { usage } from '#core/errors'
 import { counted, formatCount } from '#core/phrases'

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander'
 import type { ReadOptions } from '#core/table/read-options'
 import { readFlags, withReadFlag } from '#operations/read-flags'
 
-/** Adds a flag for every import choice. Each use adds to the command's one set of options. */
+/** Adds a flag for every read option. All the flags accumulate in the command's `readOptions` value. */
 export function addReadFlags(command: Command): Command {
   for (const flag of readFlags) {
     const option = new Option(flag.value ? `${flag.name} <${flag.value}>` : flag.name, flag.help)

@@ -1,3 +1,5 @@
+// The requests of the Data tab.
+
 import { z } from 'zod'
 import { filterSchema } from '#core/explore/filter'
 import type { PageRow } from '#core/explore/list-rows'
@@ -11,7 +13,9 @@ import { type DatasetSummary, displayName } from './library'
 const index = z.number().int().min(0)
 
 export const dataContract = {
-  /** The matching rows in their order. The window keeps them, and asks for the cells of those in view. */
+  /**
+   * Returns the indexes of the matching rows, in sorted order. The window then requests the cells of the visible rows.
+   */
   'data.rows': takes(
     z.object({
       versionId: id,
@@ -31,12 +35,14 @@ export const dataContract = {
   'data.profiles': takes(z.object({ versionId: id, columns: z.array(z.string()).max(100) })).returns<
     Profile[]
   >(),
-  /** The commonest levels that contain `text`, and how many contain it in all. */
+  /** Returns the most frequent levels that contain `text`, and the total number of such levels. */
   'data.levels': takes(z.object({ versionId: id, column: z.string(), text: z.string().max(1000) })).returns<{
     levels: Profile['bars']
     total: number
   }>(),
-  /** What "dataset.reread" with these options would change besides, because an earlier Margin read the file. */
+  /**
+   * Returns the extra changes that "dataset.reread" would cause because an older version of Margin imported the file.
+   */
   'data.unaskedChanges': takes(
     z.object({ versionId: id, options: readOptionsSchema })
   ).returns<TableDifferences | null>(),

@@ -1,4 +1,4 @@
-// Finds a table's first line by what is known of the table, where detection alone may go wrong.
+// Finds a table's header by searching for known column names, which is more reliable than detection alone.
 import { matchColumns } from '#core/predict/match-columns'
 import type { Batch } from '#core/table/batch'
 import type { ReadOptions, Rename } from '#core/table/read-options'
@@ -8,13 +8,13 @@ import { openTable } from '#files/read/formats'
 
 const MAX_LINES_SEARCHED = 200
 
-/** The columns that are looked for, and the other names that they have had. */
+/** The column names to search for, and their known alternative names. */
 export interface WantedColumns {
   names: string[]
   renames: Rename[]
 }
 
-/** How many of the wanted columns these cells name. */
+/** Counts the wanted columns whose names occur in `cells`. */
 export function countFound({ names, renames }: WantedColumns, cells: string[]): number {
   return matchColumns(names, cells, [], renames).filter((match) => match !== null).length
 }
@@ -27,7 +27,9 @@ export async function readFirstLines(source: Source, options: ReadOptions, work:
   return { rows: rows.slice(0, MAX_LINES_SEARCHED), lines: lines.slice(0, MAX_LINES_SEARCHED) }
 }
 
-/** How many lines stand above the one that names most of the wanted columns. Null if none names over half of them. */
+/**
+ * Returns the number of lines above the row with the most wanted names, or null if no row has more than half of them.
+ */
 export function linesAboveHeader({ rows, lines }: Batch, wanted: WantedColumns): number | null {
   const trimmedRows = rows.map((row) => row.map((cell) => cell.trim()))
   const counts = trimmedRows.map((row) => countFound(wanted, row))

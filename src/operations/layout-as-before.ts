@@ -1,4 +1,4 @@
-// Which of the choices about one file's layout still hold for the next. Each is tried against that file first.
+// Decides which layout options of an earlier file also apply to a new file, by trying them on the new file.
 import { canonicalJson } from '#core/canonical-json'
 import { MarginError } from '#core/errors'
 import type { Batch } from '#core/table/batch'
@@ -16,7 +16,7 @@ import { type OpenTable, openTable } from '#files/read/formats'
 import { filledCells } from '#files/read/grid/grid'
 import { countFound, linesAboveHeader, readFirstLines, type WantedColumns } from './find-header'
 
-/** How the earlier file was read, and what its columns turned out to be. */
+/** The read options of the earlier file, and its resulting columns. */
 export interface EarlierReading {
   options: ReadOptions
   columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder' | 'gaps' | 'dash'>[]
@@ -26,13 +26,15 @@ export interface EarlierReading {
 interface Layout {
   options: ReadOptions
   reader: OpenTable
-  /** How many of the earlier columns it finds. */
-  foundColumns: number
+  /** The number of the earlier file's columns that this layout finds. */
+  foundCount: number
 }
 
 const NUMBERED_COLUMN = /^column (\d+)$/
 
-/** Returns null where a reading is refused, since another may suit the file. */
+/**
+ * Returns null if the attempt fails with a `MarginError` other than a cancellation, so that the search can continue.
+ */
 function unlessRefused<Value>(attempt: Promise<Value>): Promise<Value | null> {
   return attempt.catch((error: unknown) => {
     if (error instanceof MarginError && error.code !== 'cancelled') return null
@@ -40,7 +42,7 @@ function unlessRefused<Value>(attempt: Promise<Value>): Promise<Value | null> {
   })
 }
 
-/** Counts the head's rows that have a cell for each column, and none that is still in its quotes. */
+/** Counts the sampled rows that have one cell per column, and no cell that is still enclosed in quotes. */
 function countCleanRows({ reader: { head, names } }: Layout): number {
   const isQuoted = (cell: string): boolean => /^(["']).*\1$/.test(cell)
   return head.rows.filter((row) => row.length === names.length && !row.some(isQuoted)).length
@@ -50,7 +52,7 @@ function hasPlainHeader({ reader: { header } }: Layout): boolean {
   return header !== null && !header.some(isNumber)
 }
 
-/** Ways to read the new file, without repeats. Each keeps fewer of the earlier choices, and leaves more to detection. */
+/** Returns the distinct option sets to try. Each keeps fewer of the earlier options, and leaves more to detection. */
 function candidateOptions(earlier: ReadOptions): ReadOptions[] {
   const { columns, renames, ...all } = earlier
   const { skipLines, header, width, ...withoutPosition } = all
@@ -86,27 +88,27 @@ class LayoutSearch {
       layouts.push(layout)
       if (this.findsAllColumns(layout)) break
     }
-    // This repeats the refusal that detection alone meets.
+    // Every attempt failed. Repeat the attempt with the fewest options, so that its error is thrown.
     if (layouts.length === 0) return this.open(candidates[candidates.length - 1])
 
-    const best = layouts.reduce((one, other) => (other.foundColumns > one.foundColumns ? other : one))
-    if (best.foundColumns > 0) return this.withEncodingChecked(await this.withQuoteChecked(best))
-    // With no known name in the file, nothing shows that the earlier choices are for it.
+    const best = layouts.reduce((one, other) => (other.foundCount > one.foundCount ? other : one))
+    if (best.foundCount > 0) return this.withEncodingChecked(await this.withQuoteChecked(best))
+    // No known column name was found, so there is no evidence that the earlier options apply. Prefer detection.
     const inSameSheet = layouts.filter(({ options }) => options.sheet === best.options.sheet)
     return inSameSheet.findLast(hasPlainHeader) ?? inSameSheet[inSameSheet.length - 1]
   }
 
-  private findsAllColumns({ foundColumns }: Layout): boolean {
-    return foundColumns === this.wanted.names.length
+  private findsAllColumns({ foundCount }: Layout): boolean {
+    return foundCount === this.wanted.names.length
   }
 
   private async open(earlier: ReadOptions): Promise<Layout> {
     const options = mergeReadOptions(earlier, { ...this.chosen, columns: undefined, renames: undefined })
     const reader = await openTable(this.source, options, { work: this.work, headOnly: true })
-    return { options, reader, foundColumns: countFound(this.wanted, reader.names) }
+    return { options, reader, foundCount: countFound(this.wanted, reader.names) }
   }
 
-  /** The titles above a table can be longer or shorter than they were, so this looks for its first line. */
+  /** Searches for the table's first line, because the number of title lines may have changed. */
   private async withStartFound(layout: Layout): Promise<Layout> {
     const { options, reader } = layout
     if (this.chosen.skipLines !== undefined || declaresShape(reader.format)) return layout
@@ -121,10 +123,10 @@ class LayoutSearch {
       : this.linesAboveData(top, reader.names.length)
     if (skipLines === null || skipLines === reader.layout.skipLines) return layout
     const moved = await unlessRefused(this.open({ ...options, skipLines, header: this.hadHeader }))
-    return moved && moved.foundColumns >= layout.foundColumns ? moved : layout
+    return moved && moved.foundCount >= layout.foundCount ? moved : layout
   }
 
-  /** For a table with no header, how many lines stand above the first row that has its width and its numbers. */
+  /** For a table without a header, counts the lines above the first row with the expected width and numeric columns. */
   private linesAboveData({ rows, lines }: Batch, width: number): number | null {
     const numberColumns = this.before.columns
       .filter(({ type }) => type === 'number')
@@ -141,26 +143,26 @@ class LayoutSearch {
     return first < 0 ? null : lines[first] - 1
   }
 
-  /** Returns up an earlier choice of quote if detection leaves more rows clean. */
+  /** Drops the earlier quote option if detection gives more clean rows. */
   private async withQuoteChecked(layout: Layout): Promise<Layout> {
     const { quote, ...otherOptions } = layout.options
     if (quote === undefined) return layout
     const detected = await unlessRefused(this.open(otherOptions))
     const isBetter =
       detected &&
-      detected.foundColumns >= layout.foundColumns &&
+      detected.foundCount >= layout.foundCount &&
       countCleanRows(detected) > countCleanRows(layout)
     return isBetter ? detected : layout
   }
 
-  /** Text that is valid Unicode is so by design, so a chosen encoding only settles which legacy one a file is in. */
+  /** Drops the earlier encoding option if the new file is valid Unicode, which is very unlikely to happen by chance. */
   private async withEncodingChecked(layout: Layout): Promise<Layout> {
     const { encoding, ...otherOptions } = layout.options
     if (encoding === undefined) return layout
     const detected = await unlessRefused(this.open(otherOptions))
-    if (!detected || detected.foundColumns < layout.foundColumns) return layout
+    if (!detected || detected.foundCount < layout.foundCount) return layout
     if (encoding.startsWith('utf')) return detected
-    // A legacy encoding stays if anything in the file is not Unicode.
+    // Keep a legacy encoding if any part of the file is not Unicode.
     const pass = detected.reader.read(this.work)
     for await (const { fraction } of pass.batches()) {
       this.work.report({ message: 'Checking the encoding', fraction })
@@ -170,7 +172,7 @@ class LayoutSearch {
   }
 }
 
-/** The options that find the table in a new file, and its columns' names. `chosen` overrides the earlier choices. */
+/** Returns the layout options for a new file, and the file's column names. `chosen` overrides the earlier options. */
 export async function layoutAsBefore(
   source: Source,
   before: EarlierReading,

@@ -1,4 +1,4 @@
-// Reads next month's file with the choices, names and types of this month's.
+// Reads a new file with the options, column names and types of an earlier file, such as last month's export.
 import { findNamed, without } from '#core/named'
 import { matchColumns } from '#core/predict/match-columns'
 import { parseNumber } from '#core/table/parse-number'
@@ -22,11 +22,11 @@ interface ReadResultWithOptions extends ReadResult {
 }
 
 export interface NextFileResult extends ReadResultWithOptions {
-  /** The file's own names, before any is renamed. */
+  /** The column names in the file, before renaming. */
   names: string[]
 }
 
-/** The renames that apply to this file: the `known` ones first, and then those that only correct case and padding. */
+/** Returns the renames for this file. The `known` renames have priority over corrections of case and padding. */
 function renamesFor(fileNames: string[], wantedNames: string[], known: Rename[]): Rename[] {
   const candidates = [...known]
   for (const [index, match] of matchColumns(wantedNames, fileNames, []).entries())
@@ -44,14 +44,16 @@ function renamesFor(fileNames: string[], wantedNames: string[], known: Rename[])
   return renames
 }
 
-/** The choice that gives a column its earlier type, unless it has that or the user chose one. */
+/** Returns the choice that restores a column's earlier type, or nothing if the type matches or the user chose one. */
 function typeAsBefore(column: Column, earlier: ColumnChoices, chosen: ReadOptions): ColumnChoices[] {
   const { name, type } = earlier
   const isAlike = type === column.type || (hasLevels(column) && type === 'text')
   return isAlike || findNamed(chosen.columns, name)?.type ? [] : [{ name, type }]
 }
 
-/** The choices that make a column's dashes and codes stand for what they did, unless the user chose otherwise. */
+/**
+ * Returns the choices that give a column's dashes and sentinels their earlier meaning, unless the user chose otherwise.
+ */
 function placeholdersAsBefore(column: Column, earlier: ColumnChoices, chosen: ReadOptions): ColumnChoices[] {
   if (column.type !== 'number') return []
   const { name, values } = column
@@ -59,14 +61,14 @@ function placeholdersAsBefore(column: Column, earlier: ColumnChoices, chosen: Re
   const changes: ColumnChoices[] = []
   if (!chosenDash && column.dash && earlier.dash && column.dash !== earlier.dash)
     changes.push({ name, dash: earlier.dash })
-  // Unlike `includes`, `indexOf` never finds the NaN that a marker of words gives.
-  const isStillNumber = (code: string): boolean => values.indexOf(parseNumber(code)) >= 0
-  const codes = without(earlier.gaps ?? [], notGaps).filter(isStillNumber)
-  if (codes.length > 0) changes.push({ name, gaps: [...(column.gaps ?? []), ...codes] })
+  // A marker that is a word parses as NaN. `includes` would match that to missing values, but `indexOf` does not.
+  const isStillNumber = (marker: string): boolean => values.indexOf(parseNumber(marker)) >= 0
+  const sentinels = without(earlier.gaps ?? [], notGaps).filter(isStillNumber)
+  if (sentinels.length > 0) changes.push({ name, gaps: [...(column.gaps ?? []), ...sentinels] })
   return changes
 }
 
-/** Where cells read in two ways, the choices that take the way of the earlier file. */
+/** Returns the choices that resolve ambiguous numbers and dates in the same way as in the earlier file. */
 function ambiguitiesAsBefore(warnings: ReadWarning[], before: EarlierReading): ColumnChoices[] {
   const alternatives = warnings
     .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
@@ -78,7 +80,7 @@ function ambiguitiesAsBefore(warnings: ReadWarning[], before: EarlierReading): C
   })
 }
 
-/** The choices that it takes for the file's columns to be read as the earlier file's were. */
+/** Returns the choices that are needed to read the columns in the same way as in the earlier file. */
 function corrections(
   { table, warnings }: ReadResult,
   before: EarlierReading,
@@ -105,7 +107,10 @@ async function rereadWith(
   return { ...(await readTable(source, options, work)), options }
 }
 
-/** An earlier decimal mark or order of dates gives way in each column that has fewer missing values without it. */
+/**
+ * Returns the detected decimal mark or date order for each column where it gives fewer missing values than the earlier
+ * one.
+ */
 async function betterNotations(
   source: Source,
   { table, warnings, options }: ReadResultWithOptions,
@@ -137,7 +142,12 @@ async function betterNotations(
   })
 }
 
-/** `chosen` overrides the earlier choices. Its columns go by their earlier names. */
+/** The progress fractions at which the steps of `readAsBefore` end. */
+const FIRST_READ_END = 0.56
+const CORRECTION_END = 0.8
+const NOTATION_CHECK_END = 0.9
+
+/** Reads a new file like the earlier one. `chosen` overrides the earlier options, and uses the earlier column names. */
 export async function readAsBefore(
   source: Source,
   before: EarlierReading,
@@ -155,15 +165,20 @@ export async function readAsBefore(
   })
   const options = mergeReadOptions(earlierOptions, { columns: chosen.columns })
 
-  // Most files need only the first reading.
-  const first = { ...(await readTable(source, options, stage(work, 0, 0.56))), options }
+  // Most files need only this first reading. The later steps usually return without reading.
+  const first = { ...(await readTable(source, options, stage(work, 0, FIRST_READ_END))), options }
   const corrected = await rereadWith(
     source,
     first,
     corrections(first, before, chosen),
-    stage(work, 0.56, 0.8)
+    stage(work, FIRST_READ_END, CORRECTION_END)
   )
-  const notations = await betterNotations(source, corrected, chosen, stage(work, 0.8, 0.9))
-  const final = await rereadWith(source, corrected, notations, stage(work, 0.9, 1))
+  const notations = await betterNotations(
+    source,
+    corrected,
+    chosen,
+    stage(work, CORRECTION_END, NOTATION_CHECK_END)
+  )
+  const final = await rereadWith(source, corrected, notations, stage(work, NOTATION_CHECK_END, 1))
   return { ...final, names }
 }

@@ -1,4 +1,4 @@
-// The command's spelling of the import choices, in both directions.
+// Converts between read options and command-line flags, in both directions.
 import { usage } from '#core/errors'
 import { findNamed } from '#core/named'
 import {
@@ -11,18 +11,18 @@ import {
 
 export interface ReadFlag {
   name: string
-  /** What the help calls the flag's value. A switch has none. */
+  /** The placeholder for the flag's value in the help. Undefined for a switch. */
   value?: string
   help: string
   /** Returns the change that one use of the flag makes to the options so far. */
   read(text: string, options: ReadOptions): ReadOptions
-  /** Returns the flag's value for each use that the options call for. */
+  /** Returns one value for each time that the flag must be given to express `options`. */
   write(options: ReadOptions): string[]
 }
 
 type FlagHelp = Pick<ReadFlag, 'name' | 'value' | 'help'>
 
-/** The words that a flag takes, each with what it means. */
+/** Maps the words that a flag accepts to their option values. */
 type Words<Value> = Record<string, Value>
 
 function meaningOf<Value>(flag: string, words: Words<Value>, text: string): Value {
@@ -30,13 +30,13 @@ function meaningOf<Value>(flag: string, words: Words<Value>, text: string): Valu
   throw usage(`${flag} takes ${Object.keys(words).join(', ')}, not “${text}”.`)
 }
 
-/** The first word with this meaning, as a list of one. The list is empty if there is none. */
+/** Returns a list with the first word for `value`, or an empty list if there is no such word. */
 function wordFor<Value>(words: Words<Value>, value: Value | undefined): string[] {
   const word = Object.keys(words).find((candidate) => words[candidate] === value)
   return word === undefined ? [] : [word]
 }
 
-/** An option that is set takes one use of its flag, and one that is not takes none. */
+/** Returns a list with the option's value as text, or an empty list if the option is not set. */
 function usesFor(value: string | number | undefined): string[] {
   return value === undefined ? [] : [String(value)]
 }
@@ -242,13 +242,13 @@ export function withReadFlag(options: ReadOptions, flag: ReadFlag, text: string)
   throw usage(`${flag.name} cannot be “${text}”. ${result.error.issues[0].message}`)
 }
 
-/** The arguments that give these options, not yet quoted for a shell. */
+/** Returns the command-line arguments for these options, without shell quoting. */
 export function readFlagsFor(options: ReadOptions): string[] {
   const words: string[] = []
   for (const { name, value, write } of readFlags)
     for (const text of write(options)) {
       if (value === undefined) words.push(name)
-      // By itself, a value such as -999 would pass for a flag.
+      // As a separate argument, a value such as -999 would be parsed as a flag.
       else if (text.startsWith('-')) words.push(`${name}=${text}`)
       else words.push(name, text)
     }

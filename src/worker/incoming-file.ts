@@ -1,4 +1,4 @@
-// A file that is to update a dataset, and the dataset's table, read so that their columns have the same types.
+// Reads the file for a dataset update, and converts the dataset's table so that their column types match.
 import type { CheckedInput } from '#contract/index'
 import type { UpdatePreview } from '#contract/update'
 import { mergeReadOptions } from '#core/table/read-options'
@@ -12,6 +12,10 @@ import { readAsBefore, type NextFileResult } from '#operations/read-as-before'
 import type { JobContext } from './context'
 import { fileOfVersion } from './rule-changes'
 
+/** The progress fractions after reading the new file, and after reading the stored file again. */
+const FILE_READ_END = 0.6
+export const READING_END = 0.7
+
 export interface IncomingFile extends NextFileResult {
   source: Source
   /** The dataset's table, with the `retyped` columns in their new types. */
@@ -22,7 +26,7 @@ export interface IncomingFile extends NextFileResult {
   fileNames: string[]
 }
 
-/** Reads the stored file again, which also brings back the cells that did not fit a column's old type. */
+/** Reads the stored file again with new column types. This recovers cells that were unreadable under the old types. */
 async function rereadWithTypes(
   context: JobContext,
   versionId: number,
@@ -32,7 +36,7 @@ async function rereadWithTypes(
   const { table } = await readTable(
     source,
     mergeReadOptions(options, { columns }),
-    stage(context.work, 0.6, 0.7)
+    stage(context.work, FILE_READ_END, READING_END)
   )
   return rows ? takeRows(table, rows) : table
 }
@@ -51,7 +55,7 @@ export async function readIncomingFile(
     options: reading.joined?.options ?? reading.options,
     columns: stored.columns.filter(({ computed }) => !computed)
   }
-  const result = await readAsBefore(source, earlier, options, stage(context.work, 0, 0.6))
+  const result = await readAsBefore(source, earlier, options, stage(context.work, 0, FILE_READ_END))
   const retyped = retypedColumns(stored, result.table)
   let before = stored
   if (retyped.length > 0) {

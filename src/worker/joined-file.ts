@@ -1,4 +1,4 @@
-// Writes the rows of several files as one, so that the library can read a dataset again, and score it, as it does any other.
+// Writes rows from several files into one file, so that a joined dataset can be read again and scored like any other.
 import { isMissingAmongValues } from '#core/table/missing-markers'
 import { findMissingCodes } from '#core/table/missing-codes'
 import type { ColumnChoices, ReadOptions } from '#core/table/read-options'
@@ -7,16 +7,16 @@ import type { Work } from '#core/work'
 import { bytesSource, type Source } from '#files/read/bytes/source'
 
 const CELLS_AT_ONCE = 50_000
-/** The read options take at most this many markers for a column. */
+/** The maximum number of markers per column that the read options allow. */
 const MAX_MARKERS = 100
 
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)/
-/** These replace a match of `ISO_DATE`. */
+/** Replacement patterns for `ISO_DATE`, for each date order. */
 const DATE_PATTERNS = { dmy: '$3/$2/$1', mdy: '$2/$3/$1', ymd: '$1-$2-$3' }
 
 const quote = (text: string): string => `"${text.replaceAll('"', '""')}"`
 
-/** Writes a cell in its column's own notation, which a model goes by where a new file's cells can be read in two ways. */
+/** Writes a cell in its column's original notation, because models use that notation to resolve ambiguous cells. */
 function cellText(column: Column, row: number): string {
   const cell = cellAt(column, row)
   if (cell === null) return ''
@@ -26,7 +26,7 @@ function cellText(column: Column, row: number): string {
   return String(cell).replace(ISO_DATE, DATE_PATTERNS[column.dateOrder ?? 'ymd'])
 }
 
-/** The choices that leave nothing about a column to detection. */
+/** Returns the choices that read a column back exactly, without any detection. */
 function choicesToReadBack(column: Column): ColumnChoices {
   const choices: ColumnChoices = { name: column.name, type: column.type }
   if (column.gaps) choices.gaps = column.gaps
@@ -39,7 +39,7 @@ function choicesToReadBack(column: Column): ColumnChoices {
   } else {
     choices.decimalMark = column.decimalMark ?? '.'
     if (column.dash) choices.dash = column.dash
-    // Whatever is still a number here must not be taken for a code when the file is read again.
+    // Prevent the remaining numbers from being detected as sentinels when the file is read again.
     const { certain } = findMissingCodes(column.values)
     if (certain.length > 0) choices.notGaps = certain.map(({ value }) => String(value))
   }
@@ -47,7 +47,7 @@ function choicesToReadBack(column: Column): ColumnChoices {
 }
 
 function lineText(cells: string[]): string {
-  // A reader would drop an empty last line, which a single column's missing value gives.
+  // A missing value in a single column is written as "", because a reader would drop an empty last line.
   return `${cells.join(';') || '""'}\n`
 }
 

@@ -7,17 +7,17 @@ import type { Source } from '#files/read/bytes/source'
 import type { LibraryReader } from '#library/library'
 import { storeBlob } from './store-blob'
 
-/** The file that a version was read from, as the library keeps it. */
+/** The library's copy of the file that a dataset version was read from. */
 export interface StoredFile {
   source: Source
   options: ReadOptions
-  /** For a subset, the row of the file's table that each of its rows is. Otherwise it is null. */
+  /** For a subset, the indexes of its rows in the file's table. Otherwise null. */
   rows: Int32Array | null
 }
 
 const CHUNK_BYTES = 1 << 20
 
-/** A change in any of these can move the table within its file. */
+/** Changing any of these options can change where the table is found in the file. */
 const LAYOUT_OPTIONS = [
   'sheet',
   'encoding',
@@ -42,20 +42,20 @@ export function storedFile(library: LibraryReader, versionId: number, newOptions
 }
 
 function readRowNumbers(library: LibraryReader, blob: number): Int32Array {
-  // The copy has a buffer of its own, which is aligned as an Int32Array needs.
+  // Copy the bytes into a new buffer, which has the alignment that an Int32Array needs.
   const bytes = new Uint8Array(library.blobs.read(blob))
   return new Int32Array(bytes.buffer)
 }
 
-/** What was detected when the file was first read, as far as it still holds under these options. */
+/** Returns the encoding and the layout from the first reading, if they are still valid under `options`. */
 function keptDetections(
   reading: Reading,
   options: ReadOptions
 ): Pick<Source, 'recordedEncoding' | 'recordedLayout'> {
   const { detected } = reading
-  // A choice that is taken back was never detected, and an archive's other files have their own encodings.
+  // The recorded encoding is reused only if it was detected and not chosen, and for the same file in an archive.
   const keepsEncoding = reading.options.encoding === undefined && options.sheet === reading.options.sheet
-  // What was detected for a joined dataset describes the user's last file, and not the stored one.
+  // For a joined dataset, `detected` describes the user's last file, and not the stored file.
   const keepsLayout = !reading.joined && LAYOUT_OPTIONS.every((key) => options[key] === reading.options[key])
   return {
     recordedEncoding: keepsEncoding ? (detected.encoding ?? undefined) : undefined,
@@ -70,7 +70,10 @@ export function describeSource(reading: Reading, isSubset: boolean): ModelDocume
   return { fileName, options, subset: isSubset }
 }
 
-/** Stores a file's bytes, compressed, and gives their blob's id. Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */
+/**
+ * Compresses and stores a file, and returns the blob ID. Brotli's fastest level is faster than the parser, and runs on
+ * another thread.
+ */
 export function storeFile(source: Source, signal?: AbortSignal): Promise<number> {
   const compress = createBrotliCompress({
     chunkSize: CHUNK_BYTES,

@@ -19,7 +19,7 @@ export interface FileConventions extends FormatHints {
   usesNA: boolean
 }
 
-/** The value on which all the defined items agree. It is undefined if they differ, or if there are none. */
+/** Returns the value that all defined items share, or undefined if they differ, or if there are none. */
 export function unanimous<Value>(values: (Value | undefined)[]): Value | undefined {
   const distinct = new Set(values.filter((value) => value !== undefined))
   return distinct.size === 1 ? [...distinct][0] : undefined

@@ -25,7 +25,7 @@ export function cleanLevel(text: string): string {
 
 /** Columns with more levels keep the file's order, because sorting would be slow and of little use. */
 const MAX_SORTED_LEVELS = 20_000
-/** A column with up to this many levels is a category, even if none of them recurs. */
+/** The level count up to which a column is always a category, even if no level repeats. */
 const FEW_LEVELS = 20
 /** With more distinct cells than this, each one counts as a level without comparing spellings. */
 const MAX_CELLS_COMPARED = 5000

@@ -104,7 +104,7 @@ export const readOptionsSchema = cellChoices.extend({
 
 export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
-/** All the choices that apply to one column: its own, and those for the whole file. */
+/** The choices for one column, combined with the file-wide choices. */
 export type AppliedChoices = ColumnChoices & {
   /** The file declares the column to be text, whatever its cells look like. */
   declaredText?: boolean

@@ -17,7 +17,7 @@ import { listZip, type ZipEntry } from './bytes/zip'
 import { declaredReader } from './grid/declared-reader'
 import { openGridReader } from './grid/grid-reader'
 import { chooseSheet } from './grid/sheets'
-import type { Purpose, TableReader } from './grid/table-reader'
+import type { ReadContext, TableReader } from './grid/table-reader'
 import { parquetTable } from './parquet/parquet'
 import { isLibsvm, libsvmTable } from './text/libsvm'
 import { openText, textSheets } from './text/text-grid'
@@ -25,46 +25,53 @@ import { findWorkbook, worksheets } from './workbook/workbook'
 
 interface InputFile {
   source: Source
-  /** The first bytes, taken as Latin-1. */
+  /** The first bytes, decoded as Latin-1. */
   signature: string
-  /** The files within it, if it is a zip archive. */
+  /** The files in the archive. Empty unless the file is a zip archive. */
   entries: ZipEntry[]
 }
 
 interface FormatReader {
   recognises(file: InputFile, options: ReadOptions): boolean | Promise<boolean>
-  open(file: InputFile, options: ReadOptions, purpose: Purpose): Promise<TableReader>
+  open(file: InputFile, options: ReadOptions, context: ReadContext): Promise<TableReader>
 }
 
 const SIGNATURE_BYTES = 512
 const ZIP_SIGNATURE = 'PK\x03\x04'
 const GZIP_SIGNATURE = '\x1f\x8b'
-/** A CSV's header may start with these letters too, but would go on with text. */
+/** A CSV header could also start with "PAR1", so the next byte must not be text. */
 const PARQUET_SIGNATURE = /^PAR1[^\t\n\r -\xff]/
 
 function packedSourceOf({ source, signature }: InputFile): PackedSource {
   return { ...source, packing: signature.startsWith(GZIP_SIGNATURE) ? 'gzip' : 'none' }
 }
 
-async function openDelimited(file: InputFile, options: ReadOptions, purpose: Purpose): Promise<TableReader> {
+async function openDelimited(
+  file: InputFile,
+  options: ReadOptions,
+  context: ReadContext
+): Promise<TableReader> {
   const grid = await openText(packedSourceOf(file), options)
-  return openGridReader(grid, options, purpose, file.source.recordedLayout)
+  return openGridReader(grid, options, context, file.source.recordedLayout)
 }
 
-/** The first that recognises a file reads it, whatever the file is called. */
+/**
+ * The order of the keys matters: the first format that recognises the content is used. For example, a workbook is also
+ * a zip archive, and `text` accepts any file. The file name is ignored.
+ */
 const inputFormats: Record<InputFormat, FormatReader> = {
   xlsx: {
     recognises: async ({ source, entries }) => (await findWorkbook(source.name, entries)) !== undefined,
-    async open({ source, entries }, options, purpose) {
+    async open({ source, entries }, options, context) {
       const grid = await chooseSheet(source.name, await worksheets(source.name, entries), options.sheet)
-      return openGridReader(grid, options, purpose, source.recordedLayout)
+      return openGridReader(grid, options, context, source.recordedLayout)
     }
   },
   zip: {
     recognises: ({ signature }) => signature.startsWith(ZIP_SIGNATURE),
-    async open({ source, entries }, options, purpose) {
+    async open({ source, entries }, options, context) {
       const grid = await chooseSheet(source.name, textSheets(entries, options), options.sheet)
-      return openGridReader(grid, options, purpose, source.recordedLayout)
+      return openGridReader(grid, options, context, source.recordedLayout)
     }
   },
   parquet: {
@@ -73,13 +80,13 @@ const inputFormats: Record<InputFormat, FormatReader> = {
   },
   libsvm: {
     recognises: (file, options) => isLibsvm(packedSourceOf(file), options),
-    async open(file, { encoding }, purpose) {
+    async open(file, { encoding }, context) {
       const words = await openText(packedSourceOf(file), {
         encoding,
         separator: separators.spaces,
         quote: 'none'
       })
-      return declaredReader(await libsvmTable(words, purpose), purpose.work)
+      return declaredReader(await libsvmTable(words, context), context.work)
     }
   },
   gzip: { recognises: ({ signature }) => signature.startsWith(GZIP_SIGNATURE), open: openDelimited },
@@ -94,21 +101,25 @@ async function recogniseFormat(file: InputFile, options: ReadOptions): Promise<I
 
 export interface OpenTable extends TableReader {
   format: InputFormat
-  /** The options that it was opened with, but with their columns' names as the file spells them. */
+  /** The options that the table was opened with. Their column names are changed to the file's spelling. */
   options: ReadOptions
 }
 
-export async function openTable(source: Source, options: ReadOptions, purpose: Purpose): Promise<OpenTable> {
+export async function openTable(
+  source: Source,
+  options: ReadOptions,
+  context: ReadContext
+): Promise<OpenTable> {
   const signature = (await firstBytes(source.stream(), SIGNATURE_BYTES)).toString('latin1')
   const entries = signature.startsWith(ZIP_SIGNATURE) ? await listZip(source) : []
   const file = { source, signature, entries }
   const format = await recogniseFormat(file, options)
-  const reader = await inputFormats[format].open(file, options, purpose)
+  const reader = await inputFormats[format].open(file, options, context)
   const names = applyRenames(reader.names, options.renames)
   return { ...reader, names, format, options: withFileSpellings(options, names) }
 }
 
-/** Refuses a choice for a column that the file does not have. */
+/** Returns the options with each column name changed to the file's spelling. Throws if the file lacks a column. */
 function withFileSpellings(options: ReadOptions, names: string[]): ReadOptions {
   const spell = columnNameResolver(names)
   const columns = options.columns?.map((column) => ({ ...column, name: spell(column.name) }))
@@ -118,6 +129,6 @@ function withFileSpellings(options: ReadOptions, names: string[]): ReadOptions {
       `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(names, MAX_NAMES_LISTED)}.`,
       'unknown-column'
     )
-  // Merging joins the choices for two spellings of one name.
+  // Merging combines the choices that were given under two spellings of the same name.
   return mergeReadOptions({ ...options, columns: undefined }, { columns })
 }

@@ -15,7 +15,7 @@ import { type OpenTable, openTable } from './formats'
 import { noRowsError, type TablePass } from './grid/table-reader'
 import { settleUnnamedColumns } from './unnamed'
 
-/** A stored table that another version read may differ from what its file gives now. */
+/** Recorded with each reading, because another version of Margin may read the same file differently. */
 export const MARGIN_VERSION = manifest.version
 
 export interface ReadResult {
@@ -25,7 +25,9 @@ export interface ReadResult {
 }
 
 export interface Preview extends ReadResult {
-  /** It is null if the whole file was read. Otherwise later rows may still change a type or add a warning. */
+  /**
+   * The estimated row count, or null if the whole file was read. Unread rows may still change a type or add a warning.
+   */
   estimatedRows: number | null
 }
 
@@ -34,7 +36,7 @@ export function readTable(source: Source, options: ReadOptions, work: Work): Pro
   return read(source, options, { work, headOnly: false })
 }
 
-/** Reads a small file whole, and a large one's head, by the same rules as the import. */
+/** Reads a small file completely, or the first rows of a large file, by the same rules as the import. */
 export function previewTable(source: Source, options: ReadOptions, work: Work): Promise<Preview> {
   return read(source, options, { work, headOnly: true })
 }
@@ -44,28 +46,28 @@ export function checkSize({ name, size }: Source): void {
     throw tooLarge(name, `is over ${limits.bytes / 1e9} GB`, 'Import a sample of its rows')
 }
 
-interface Extent {
+interface PassOptions {
   work: Work
   headOnly: boolean
 }
 
-/** The shares of the progress at which the first pass and the second end. Deciding the types takes the rest. */
+/** The progress fractions at the end of the first and the second pass. Type detection takes the rest. */
 const FIRST_PASS_END = 0.9
 const SECOND_PASS_END = 0.97
 
-async function read(source: Source, options: ReadOptions, { work, headOnly }: Extent): Promise<Preview> {
+async function read(source: Source, options: ReadOptions, { work, headOnly }: PassOptions): Promise<Preview> {
   checkSize(source)
   const reader = await openTable(source, options, { work, headOnly })
   const collectors = startCollectors(reader)
   const pass = reader.read(work, headOnly)
-  const firstExtent = { work: stage(work, 0, FIRST_PASS_END), headOnly }
-  const rowCount = await collect(source.name, pass, new Map(collectors.entries()), firstExtent)
+  const firstPassOptions = { work: stage(work, 0, FIRST_PASS_END), headOnly }
+  const rowCount = await collect(source.name, pass, new Map(collectors.entries()), firstPassOptions)
   if (rowCount === 0) throw noRowsError(source.name, reader, pass)
 
   const replacements = replaceDoubtfulCollectors(collectors)
   if (replacements.size > 0) {
-    const secondExtent = { work: stage(work, FIRST_PASS_END, SECOND_PASS_END), headOnly }
-    await collect(source.name, reader.read(work, headOnly), replacements, secondExtent)
+    const secondPassOptions = { work: stage(work, FIRST_PASS_END, SECOND_PASS_END), headOnly }
+    await collect(source.name, reader.read(work, headOnly), replacements, secondPassOptions)
   }
 
   const { inferred, conventions } = await inferColumns(
@@ -114,7 +116,10 @@ function startCollectors({ names, head, options, declaredText }: OpenTable): Col
   })
 }
 
-/** Later rows may show that a column is not numbers after all. This gives it an empty collector of text, to be filled again. */
+/**
+ * Replaces each number collector whose column may not be numeric with an empty text collector. Modifies `collectors`,
+ * and returns the replacements, which a second pass must fill.
+ */
 function replaceDoubtfulCollectors(collectors: Collector[]): Map<number, Collector> {
   const replacements = new Map<number, Collector>()
   for (const [column, collector] of collectors.entries()) {
@@ -125,16 +130,19 @@ function replaceDoubtfulCollectors(collectors: Collector[]): Map<number, Collect
   return replacements
 }
 
-/** A file far past the limits is refused once this share has been read, if it exceeds them by this factor. */
+/**
+ * A file is refused early if its projected size exceeds the limits by the factor `PROJECTION_MARGIN`. The projection is
+ * used only after `MIN_FRACTION_TO_PROJECT` of the file has been read.
+ */
 const MIN_FRACTION_TO_PROJECT = 0.02
 const PROJECTION_MARGIN = 1.25
 
-/** Feeds a pass to the collectors, which are listed by their column. Gives the number of rows. */
+/** Feeds a pass to the collectors, which are keyed by column index. Returns the number of rows. */
 async function collect(
   fileName: string,
   pass: TablePass,
   collectors: Map<number, Collector>,
-  { work, headOnly }: Extent
+  { work, headOnly }: PassOptions
 ): Promise<number> {
   let rowCount = 0
   for await (const batch of pass.batches()) {
@@ -161,10 +169,10 @@ async function collect(
   return rowCount
 }
 
-/** This keeps the estimate finite where a packed file has not yet shown any progress. */
+/** Keeps the estimate finite if a compressed file has not reported any progress yet. */
 const MIN_FRACTION = 1e-6
 
-/** The estimate is rounded to two digits. */
+/** Estimates the file's row count, rounded to two significant digits. */
 function estimateRows(rowsRead: number, fractionRead: number): number {
   return Number((rowsRead / Math.max(fractionRead, MIN_FRACTION)).toPrecision(2))
 }
@@ -179,7 +187,7 @@ function sizeWarnings(estimatedRows: number, columnCount: number): ReadWarning[]
 const MAX_WARNINGS_OF_A_KIND = 25
 const MAX_COLUMNS_NAMED = 8
 
-/** A thousand columns with the same trouble get a few warnings, and one that stands for the rest. */
+/** Limits the number of warnings with the same code. The excess is replaced by one summary. */
 function limitWarnings(warnings: ReadWarning[]): ReadWarning[] {
   return [...Map.groupBy(warnings, ({ code }) => code).values()].flatMap((group) => {
     if (group.length <= MAX_WARNINGS_OF_A_KIND) return group

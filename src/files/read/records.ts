@@ -11,26 +11,26 @@ import type { Source } from './bytes/source'
 import { openTable } from './formats'
 import { noRowsError, type TablePass, type TableReader } from './grid/table-reader'
 
-/** A file's rows exactly as typed, in constant memory, with the dialect and shape that an import finds. */
+/** Streams a file's rows as unparsed text, in constant memory. The dialect and layout are detected as in an import. */
 export interface Records extends Pick<TableReader, 'names' | 'header'> {
   /** The user's choices for one column. */
   choices(column: number): AppliedChoices
-  /** A pass over all the rows. It calls the work's `checkpoint` as it goes, but reports no progress. */
+  /** Streams all the rows. Calls `work.checkpoint` regularly, but does not report progress. */
   batches(): AsyncIterable<RowBatch>
-  /** Reads a column as numbers or dates, whatever it looks like. */
+  /** Creates a parser that reads a column as numbers or dates, without type detection. */
   parser(column: number, expected: ExpectedType): ValueParser
-  /** These are complete once a pass has ended. */
+  /** The warnings, which are complete only after a pass has ended. */
   warnings(): ReadWarning[]
 }
 
-/** `wanted` are the columns that a model needs. */
+/** Opens a file for scoring. `wanted` names the columns that the model needs. */
 export async function openRecords(
   source: Source,
   options: ReadOptions,
   work: Work,
   wanted?: string[]
 ): Promise<Records> {
-  // The output has a line for every row, so one with too many cells is kept and marked.
+  // The output needs a line for every input row, so rows with too many cells are kept and marked.
   const reader = await openTable(source, options, { work, wanted, marksShiftedRows: true })
   const kept = await keptColumns(reader, options, work)
   const names = kept.map((column) => reader.names[column])
@@ -53,7 +53,7 @@ export async function openRecords(
   }
 
   let sharedSurvey: Promise<NotationSurvey> | undefined
-  /** This extra pass is made at most once, and only if a cell can be read in two ways and its batch does not settle which. */
+  /** Makes an extra pass, at most once. It is needed only if a cell is ambiguous and its batch does not resolve it. */
   function surveyFile(): Promise<NotationSurvey> {
     sharedSurvey ??= runSurvey()
     return sharedSurvey
@@ -80,7 +80,7 @@ export async function openRecords(
   }
 }
 
-/** All the columns but those with no name and no values, such as a trailing separator makes. */
+/** Returns the column indexes, except for columns without a name and values, which a trailing separator creates. */
 async function keptColumns(reader: TableReader, options: ReadOptions, work: Work): Promise<number[]> {
   const all = [...reader.names.keys()]
   if (options.keepEmptyColumns) return all

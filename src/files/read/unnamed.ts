@@ -1,12 +1,12 @@
-// Columns that the header gives no name: an index, the trace of a trailing separator, or plain data.
+// Handles columns without a name in the header: a row index, an empty column from a trailing separator, or plain data.
 import { counted, quoted, quotedList } from '#core/phrases'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { type Column, hasLevels, MISSING } from '#core/table/table'
 
-/** The index column gets such a name once a file has been through pandas or R a second time. */
+/** The names that pandas and R give to an unnamed index column when they read a file and write it again. */
 const REREAD_INDEX_NAME = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/
 
-/** pandas gives its index such a name in a Parquet file. */
+/** The name that pandas gives to its index in a Parquet file. */
 const PARQUET_INDEX_NAME = /^__index_level_\d+__$/
 
 /** Drops the columns that have neither name nor values, and marks an unnamed index as an identifier. */
@@ -56,7 +56,7 @@ function isEmpty(column: Column): boolean {
   return hasLevels(column) ? column.levels.length === 0 : column.values.every(Number.isNaN)
 }
 
-/** An index holds whole numbers, which repeat where frames were joined, or labels that are all different. */
+/** An index holds distinct labels, or whole numbers. The numbers may repeat if data frames were concatenated. */
 function couldBeIndex(column: Column): boolean {
   if (hasLevels(column))
     return column.levels.length === column.codes.length && !column.codes.includes(MISSING)

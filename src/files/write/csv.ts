@@ -4,13 +4,13 @@ import type { Cell } from '#core/table/table'
 /** The rows to write, a batch at a time. The first row of all is the header. */
 export type RowBatches = Iterable<Cell[][]> | AsyncIterable<Cell[][]>
 
-/** Spreadsheets may trim a cell first, and Japanese ones accept the full-width signs. */
+/** Matches text that a spreadsheet could run as a formula, including after trimming or with full-width signs. */
 const FORMULA_START = /^\s*[=+\-@＝＋－＠]/
-/** A signed amount, or a lone dash, has no name, bracket or operator for a spreadsheet to evaluate. */
+/** Matches signed amounts and lone dashes, which are safe because they contain nothing to evaluate. */
 const HARMLESS = /^(?:[-+]\p{Sc}?[\d.,'’ \u00a0\u202f]+(?:[eE][-+]?\d+)?[%\p{Sc}]?|-+|\+)$/u
-/** Any common separator calls for quotes, since a spreadsheet may split on several at once. */
+/** Every common separator requires quotes, since a spreadsheet may split on several at once. */
 const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/
-/** A text that fails this one test needs neither quotes nor an apostrophe. */
+/** A quick first check. Text that does not match needs neither quotes nor an apostrophe. */
 const NEEDS_CARE = /[",;\t\r\n]|^[\s=+\-@＝＋－＠]| $/
 
 function textField(text: string): string {
@@ -33,7 +33,7 @@ export function csvLines(rows: Cell[][], dialect: CsvDialect): string {
     let line = field(row[0], dialect)
     for (let column = 1; column < row.length; column++)
       line += dialect.separator + field(row[column], dialect)
-    // Readers skip an empty line, which would lose a one-column table's missing value.
+    // Readers skip empty lines, so a missing value in a one-column table is written as "".
     text += (line || '""') + dialect.lineEnd
   }
   return text

@@ -25,7 +25,7 @@ export function encodeRowsAs(format: OutputFormat, batches: RowBatches): AsyncIt
   return output.extension === 'xlsx' ? xlsxBytes(batches) : csvText(batches, output.dialect)
 }
 
-/** Streams rows into a file: all of them or, after any failure, nothing. */
+/** Streams rows into a file atomically. After a failure, no partial file is left. */
 export function writeRows(
   path: string,
   format: OutputFormat,

@@ -5,7 +5,7 @@ const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`
 const RELATIONSHIP = `${SCHEMAS}/officeDocument/2006/relationships`
 
 export const SHEET_PATH = 'xl/worksheets/sheet1.xml'
-/** These are places in `cellXfs`. The text format keeps a cell from turning into a formula when it is edited. */
+/** Indexes into `cellXfs`. The text format prevents a cell from becoming a formula when it is edited. */
 export const styles = { header: 1, text: 2 }
 
 function relationships(targets: [type: string, target: string][]): string {

@@ -26,7 +26,7 @@ function tooLarge(cause: string): MarginError {
   })
 }
 
-/** Refuses too many rows, so that a caller that knows their number can fail early. The header is not counted. */
+/** Throws if the rows do not fit in a sheet. Callers can use it to fail early. `rowCount` excludes the header. */
 export function checkXlsxRows(rowCount: number): void {
   if (rowCount >= MAX_ROWS)
     throw tooLarge(
@@ -34,7 +34,9 @@ export function checkXlsxRows(rowCount: number): void {
     )
 }
 
-/** What XML cannot hold is written as _xHHHH_, so text that looks like that has its underscore escaped. */
+/**
+ * Characters that XML cannot hold are written as _xHHHH_. Text that already has this form gets its underscore escaped.
+ */
 const NEEDS_ESCAPE = /[&<>\p{Cc}\p{Cs}\ufffe\uffff]|_(?=x[\da-fA-F]{4}_)/gu
 
 function escapeCharacter(character: string): string {
@@ -63,8 +65,8 @@ function cellXml(cell: Cell, reference: string, style: number): string {
   return `<c r="${reference}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${text}</t></is></c>`
 }
 
-/** These are in characters. A spreadsheet rounds a longer number to fit. */
-const WIDTH = { least: 8, most: 50, padding: 3, longestNumber: 11 }
+/** Column widths, in characters. A spreadsheet rounds longer numbers to fit. */
+const WIDTH = { min: 8, max: 50, padding: 3, longestNumber: 11 }
 const ROWS_MEASURED = 200
 
 function displayLength(cell: Cell): number {
@@ -74,8 +76,8 @@ function displayLength(cell: Cell): number {
 function columnWidths(rows: Cell[][]): number[] {
   const measured = rows.slice(0, ROWS_MEASURED)
   return rows[0].map((_, column) => {
-    const longest = Math.max(WIDTH.least, ...measured.map((row) => displayLength(row[column])))
-    return Math.min(WIDTH.most, longest + WIDTH.padding)
+    const longest = Math.max(WIDTH.min, ...measured.map((row) => displayLength(row[column])))
+    return Math.min(WIDTH.max, longest + WIDTH.padding)
   })
 }
 

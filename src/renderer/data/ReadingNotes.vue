@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What the import assumed, skipped or merged, each with the other reading.
+// Lists what the import assumed, skipped or merged, with buttons to read the file differently.
 import { computed, ref } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import { counted, listed } from '#core/phrases'
@@ -12,12 +12,15 @@ import { beforeUpdates, browseForUpdate } from '../update/update-dataset'
 const props = defineProps<{ description: DatasetDescription }>()
 defineEmits<{ remedy: [change: Partial<ReadOptions>]; reset: [] }>()
 
-/** More notes than this start folded away. */
+/** With more notes than this, the list is initially collapsed. */
 const MAX_NOTES_OPEN = 2
 const MAX_FILES_NAMED = 3
 
 const open = ref(props.description.warnings.length <= MAX_NOTES_OPEN)
-/** The sheet and the names say what the dataset is, and a joined dataset's options are Margin's own. */
+/**
+ * Whether there are options to reset. The sheet and renames define the dataset, and a joined dataset's options are
+ * generated.
+ */
 const hasUserChoices = computed(() => {
   const { joined, options } = props.description
   return !joined && Object.keys(options).some((key) => key !== 'sheet' && key !== 'renames')

@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Value">
-// One choice about reading a file. Until the user makes it, it shows what was detected.
+// A drop-down for one read option. It shows the detected value until the user chooses one.
 import { computed } from 'vue'
 import type { Choice } from '../ui/choice'
 import SelectField from '../ui/SelectField.vue'

@@ -32,7 +32,7 @@ const importing = useRequest('dataset.import', {
 })
 watch(options, () => importing.clear())
 
-/** This leaves room for a number, such as " (2)", within the longest name. */
+/** Leaves room for a suffix such as " (2)" within the maximum length of a name. */
 const LONGEST_SUGGESTED_NAME = 240
 const FILE_ENDING = /(\.[a-z]\w{0,3}|\.parquet|\.libsvm)?(\.gz|\.zip)?$/i
 
@@ -50,7 +50,7 @@ const name = useChoice<string>((typed) => typed ?? suggestedName.value)
 const targets = computed(
   () => preview.value?.columns.filter(({ type }) => type !== 'date').map(({ name }) => name) ?? []
 )
-/** It is false for a table with nothing to predict, and empty until there is a guess. */
+/** The target column's name. False if there is nothing to predict, and '' until the preview suggests a target. */
 const target = useChoice<string | false>((chosen) => {
   const isValid = chosen === false || (chosen !== null && targets.value.includes(chosen))
   return isValid ? chosen : (preview.value?.target ?? '')
@@ -60,10 +60,10 @@ const targetChoices = computed((): Choice<string | false>[] => [
   { value: false, label: NO_TARGET }
 ])
 
-/** No choice can overcome a failure with one of these codes. */
-const LASTING_FAILURE = /^(unsupported-format|damaged-file|empty-file|not-a-file|file-)/
+/** The error codes that no read option can fix. */
+const PERMANENT_FAILURE = /^(unsupported-format|damaged-file|empty-file|not-a-file|file-)/
 const unreadable = computed(
-  () => !preview.value && !canUndo.value && LASTING_FAILURE.test(preview.failure?.code ?? '')
+  () => !preview.value && !canUndo.value && PERMANENT_FAILURE.test(preview.failure?.code ?? '')
 )
 const working = computed(() => importing.busy || importing.value !== null)
 

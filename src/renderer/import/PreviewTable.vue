@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The first rows as they will be imported, with each column's type open to change.
+// Shows the first rows as they will be imported, and lets the user change each column's type.
 import { computed } from 'vue'
 import type { ColumnDescription, ImportPreview } from '#contract/library'
 import { findNamed } from '#core/named'
@@ -14,17 +14,17 @@ import VirtualTable from '../ui/VirtualTable.vue'
 const props = defineProps<{ preview: ImportPreview; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
-/** The cells of these first rows and columns set the widths. Later columns go by their names alone. */
+/** Only this number of rows and columns is measured. The width of later columns depends only on their names. */
 const MEASURED_ROWS = 20
 const MEASURED_COLUMNS = 1000
-/** These are in pixels. A column with missing values needs room for their count. */
-const WIDTH = { least: 100, leastWithMissing: 180, most: 260, padding: 26, perCharacter: 8.2 }
+/** Column widths, in pixels. A column with missing values needs room for their count. */
+const WIDTH = { min: 100, minWithMissing: 180, max: 260, padding: 26, perCharacter: 8.2 }
 
 function widthOf({ name, missing }: ColumnDescription, column: number): number {
   const measuredRows = column < MEASURED_COLUMNS ? props.preview.rows.slice(0, MEASURED_ROWS) : []
   const characters = Math.max(name.length, ...measuredRows.map((row) => String(row[column] ?? '').length))
-  const least = missing > 0 ? WIDTH.leastWithMissing : WIDTH.least
-  return Math.min(WIDTH.most, Math.max(least, WIDTH.padding + WIDTH.perCharacter * characters))
+  const min = missing > 0 ? WIDTH.minWithMissing : WIDTH.min
+  return Math.min(WIDTH.max, Math.max(min, WIDTH.padding + WIDTH.perCharacter * characters))
 }
 
 const columns = computed<TableColumn[]>(() =>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Every choice for the whole file. A column's own choices are made in the table and by the remedies.
+// The controls for the file-wide read options. Column options are set in the preview table and by remedies.
 import { computed } from 'vue'
 import type { ImportPreview } from '#contract/library'
 import { declaresShape, type ReadOptions, readOptionsSchema } from '#core/table/read-options'
@@ -15,7 +15,7 @@ import { detectable, separatorChoices, type Switch, switches } from './read-choi
 const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null }>()
 const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
-/** This stands for the options in `v-model`. Setting one of them emits that change. */
+/** A writable view of `props.options` for `v-model`. Setting a property emits a `change` event. */
 const option = new Proxy({} as ReadOptions, {
   get: (_, key: keyof ReadOptions) => props.options[key],
   set: (_, key, value) => {
@@ -33,11 +33,11 @@ function appliesToFile({ key }: Switch): boolean {
   return key === 'mergeLevels' || hasShapeToFind.value
 }
 
-/** Whether a switch is on for this file, unless the user says otherwise. */
+/** The default state of a switch for this file. */
 function defaultOf({ key, usual }: Switch): boolean {
   // A blank line in a single column is a missing value.
   if (key === 'keepEmptyRows') return props.preview?.columns.length === 1
-  // A cell beside a sheet's table shifts nothing.
+  // In a sheet, an extra cell to the right of the table does not shift the other cells.
   if (key === 'keepLongRows') return !isText.value
   return usual
 }
@@ -46,7 +46,7 @@ function isOn(item: Switch): boolean {
   return props.options[item.key] ?? defaultOf(item)
 }
 
-/** Going back to the default takes the choice back. */
+/** Switching back to the default removes the option. */
 function toggle(item: Switch): void {
   const wanted = !isOn(item)
   emit('change', { [item.key]: wanted === defaultOf(item) ? undefined : wanted })

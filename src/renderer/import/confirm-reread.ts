@@ -1,4 +1,4 @@
-// Reading a stored file again may change more than the user asked for. The user then confirms that first.
+// Asks for confirmation if reading a stored file again would change more than the user requested.
 import { shallowRef } from 'vue'
 import type { Input } from '#contract/index'
 import type { TableDifferences } from '#core/table/differences'

@@ -41,7 +41,7 @@ const headerChoices: Choice<boolean>[] = [
   { value: false, label: 'Data' }
 ]
 
-/** The options that are detected unless the user picks one of a fixed list. */
+/** The options that are detected unless the user chooses from a fixed list. */
 export const detectable = {
   encoding: { label: 'Encoding', choices: encodingChoices },
   header: { label: 'The first row holds', choices: headerChoices },
@@ -57,7 +57,7 @@ export const detectable = {
   quote: { label: 'Quotes', choices: choicesOf({ '"': 'Double', "'": 'Single', none: 'None' }) }
 }
 
-/** The options that are on or off. `usual` is how each stands unless the user says otherwise. */
+/** The on/off options. `usual` is the default state. */
 export const switches = [
   { key: 'mergeLevels', usual: true, label: 'Merge levels that differ by case' },
   { key: 'multiline', usual: true, label: 'Quoted cells may span lines' },

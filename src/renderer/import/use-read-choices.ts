@@ -9,7 +9,7 @@ export interface ReadChoices {
   reset(): void
 }
 
-/** The user's choices for one file, with every step that led to them. */
+/** The user's read options for one file, with an undo history. */
 export function useReadChoices(): ReadChoices {
   const steps = shallowRef<ReadOptions[]>([])
   const options = computed(() => steps.value.at(-1) ?? {})

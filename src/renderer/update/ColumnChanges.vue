@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The columns that a new file has gained and lost, and which of them are only renamed.
+// Shows the columns that a new file adds or lacks, and lets the user pair renamed columns.
 import { computed } from 'vue'
 import type { UpdatePreview } from '#contract/update'
 import { formatCount, quoted, quotedList } from '#core/phrases'
@@ -16,7 +16,7 @@ const MAX_ADDED_NAMED = 8
 const props = defineProps<{ preview: UpdatePreview; mode: UpdateMode | null }>()
 const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
-/** Each pairs a column that the file lacks with the file's column that seems to have taken its place. */
+/** Probable renames. Each pairs a dataset column that the file lacks with a new column of the file. */
 const likelyPairs = computed(() =>
   props.preview.missingColumns.flatMap(({ name, likely }) =>
     likely === null ? [] : [{ name, column: likely }]
@@ -39,7 +39,7 @@ const pairings = computed(() => {
 })
 const addedChoices = computed(() => namedChoices(props.preview.addedColumns))
 
-/** A dataset's column can be read from its present pair, from any new column, or from none. */
+/** The possible sources of a dataset column: the file column that it is paired with, any new column, or none. */
 function sourceChoices(column: string | null): Choice<string | null>[] {
   const noneLabel = props.mode === 'replace' ? '(none: the column goes)' : '(none: missing in the added rows)'
   const present = column === null ? [] : namedChoices([column])

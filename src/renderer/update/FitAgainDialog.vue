@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Chooses the dataset on which to repeat a model's recipe.
+// Lets the user choose a dataset on which to fit a model again, with the same settings and formulas.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { useQuery } from '../bridge/use-request'

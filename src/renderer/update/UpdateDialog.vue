@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What a new file would change in a dataset, and whether its rows join, correct or replace the old ones.
+// Previews an update of a dataset from a file, and lets the user choose to add, merge or replace rows.
 import { computed, shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
@@ -45,7 +45,7 @@ const warning = computed(() =>
   preview.value && advice.value?.warning ? describeUpdateWarning(advice.value.warning, preview.value) : null
 )
 const modes = computed(() => (preview.value ? describeUpdateModes(preview.value.rows) : []))
-/** Where no mode is plainly safe, this is null until the user chooses. */
+/** If no mode is clearly safe, this is null until the user chooses one. */
 const mode = useChoice<UpdateMode | null>((chosen) =>
   modes.value.some((offered) => offered.mode === chosen) ? chosen : (advice.value?.mode ?? null)
 )
@@ -62,7 +62,7 @@ const sections = computed(() => [
   }
 ])
 
-/** The new pairs take the place of any earlier ones for the same names or the same columns of the file. */
+/** Adds column pairs, replacing any earlier pair for the same dataset column or the same file column. */
 function pair(pairs: ColumnMapping): void {
   const pairedColumns = new Set(pairs.map(({ column }) => column))
   const added = pairs.flatMap(({ name, column }) => (column === null ? [] : [{ from: column, to: name }]))

@@ -10,7 +10,7 @@ import { versionKey } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast, type ToastButton } from '../state/toasts'
 
-/** The dataset as it is now. An action that was waiting its turn may hold the summary of an older version. */
+/** Fetches the dataset's current summary. A queued action may still hold the summary of an older version. */
 export async function newestSummary(dataset: DatasetSummary): Promise<DatasetSummary> {
   const datasets = await call('library.datasets', null)
   return datasets.find(({ id }) => id === dataset.id) ?? dataset
@@ -40,7 +40,7 @@ async function saveAndCompare(
   })
 }
 
-/** Repeats a model's whole recipe on a dataset as it is now, which gains the model's formulas. */
+/** Fits a model again on the dataset's current version, and first adds the model's formulas to the dataset. */
 export async function fitAgain(model: ModelSummary, chosen: DatasetSummary): Promise<void> {
   const library = useLibrary()
   const fit = useFit(chosen)
@@ -53,7 +53,10 @@ export async function fitAgain(model: ModelSummary, chosen: DatasetSummary): Pro
         modelId: model.id,
         versionId: dataset.versionId
       })
-      const edits = formulas.map(({ formula, before }) => ({ formula, replaces: before?.name ?? null }))
+      const edits = formulas.map(({ formula, datasetFormula }) => ({
+        formula,
+        replaces: datasetFormula?.name ?? null
+      }))
       if (edits.length > 0) await action.call('formula.edit', { datasetId: dataset.id, edits })
       await library.open(dataset.id, 'fit')
       await waitForSettingsForm(dataset)

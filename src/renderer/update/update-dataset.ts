@@ -13,7 +13,7 @@ import { useSelection } from '../state/selection'
 import type { ToastButton } from '../state/toasts'
 import { fitAgain, newestSummary, revertTo } from './fit-again'
 
-/** The update whose changes are on show. */
+/** The update that the dialog is previewing, or null if the dialog is closed. */
 export const updating = shallowRef<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] } | null>(
   null
 )
@@ -36,7 +36,7 @@ export function applyUpdate(
   return act({ key: versionKey(dataset.id), title: `Updating ${quoted(dataset.name)}` }, async (action) => {
     const before = await newestSummary(dataset)
     const saved = await call('model.list', { datasetId: dataset.id })
-    // The model to fit again is the one on show if that is saved, and otherwise preferably the last saved.
+    // Offer to refit the displayed model if it is saved, else the last saved model, else the displayed unsaved model.
     const model = fit.model?.saved ? fit.model : (saved.at(-1) ?? fit.model)
     const { rowCount, versionId } = await action.call('update.apply', input)
     beforeUpdates.set(versionId, before)

@@ -1,3 +1,5 @@
+// The worker's handlers for the requests in contract/data.ts.
+
 import { listRows, pageOf } from '#core/explore/list-rows'
 import { commonestLevels, profileOf } from '#core/explore/profile'
 import { sortRows } from '#core/explore/sort-rows'
@@ -50,7 +52,7 @@ export const dataJobs = {
   'data.subset': async ({ versionId, name, rows, choices }, context) => {
     const { rowCount } = await context.table(versionId)
     const subsetRows = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
-    // A threshold on the score belongs to a fit of all the rows. One on a probability holds for any.
+    // A threshold on the score is specific to a fit on all the rows, so it is reset. A probability threshold is kept.
     const subsetChoices = choices
       ? reopenSettings(choices, choices.probability ? [] : ['threshold'])
       : undefined

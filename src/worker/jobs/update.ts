@@ -1,3 +1,5 @@
+// The worker's handlers for the requests in contract/update.ts.
+
 import type { Reading } from '#contract/library'
 import type { UpdatePreview } from '#contract/update'
 import { MarginError } from '#core/errors'
@@ -16,15 +18,17 @@ import { stage, type Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { excessOf, tooLarge } from '#files/read/bytes/limits'
 import { recipeFor } from '#operations/recipe'
-import { type IncomingFile, readIncomingFile } from '../incoming-file'
+import { type IncomingFile, READING_END, readIncomingFile } from '../incoming-file'
 import type { Jobs } from '../job-types'
 import { joinedFile } from '../joined-file'
 import { askMain } from '../main-link'
 import { storeVersion } from '../store-dataset'
 import { storeFile } from '../stored-file'
 
-/** The preview tries the dataset's formulas on this many rows. */
+/** The number of rows on which the preview tests the dataset's formulas. */
 const CHECKED_ROWS = 1000
+/** The progress fraction after writing the joined file. */
+const JOINING_END = 0.9
 
 function checkRowsCanBeAdded({ before, table, source }: IncomingFile, addedRows: number): void {
   if (sharedColumns(before, table).length === 0)
@@ -49,12 +53,12 @@ function updatedTable(incoming: IncomingFile, mode: UpdateMode): Table {
   return updated
 }
 
-/** Tries each mode on the first rows, and gives the message with which it would be refused. */
+/** Tries each update mode on the first rows. Returns each mode's error message, or null if it works. */
 function findObstacles(incoming: IncomingFile, changes: RowChanges): UpdatePreview['obstacles'] {
   const { before, table, formulas } = incoming
   const head = headOf(table, CHECKED_ROWS)
   const newRowCount = changes.after - (changes.alreadyPresent ?? 0)
-  // A merge puts these in place of known rows, and so does not add them.
+  // In a merge, corrected rows replace existing rows, so they do not count as added.
   const correctionCount = changes.altered?.count ?? 0
 
   function tryAdding(addedRows: number): void {
@@ -69,7 +73,7 @@ function findObstacles(incoming: IncomingFile, changes: RowChanges): UpdatePrevi
   }
 }
 
-/** What the library keeps as the version's file: the user's own, or one that holds the rows of several. */
+/** Returns the file to store with the new version: the user's file, or a generated file with the joined rows. */
 async function fileToStore(
   incoming: IncomingFile,
   joinedRows: Table | null,
@@ -89,7 +93,7 @@ async function fileToStore(
   return { source: joined.source, reading }
 }
 
-/** The message with which an attempt is refused, or null if it succeeds. */
+/** Returns the message of the `MarginError` that `attempt` throws, or null if it succeeds. */
 function refusalOf(attempt: () => unknown): string | null {
   try {
     attempt()
@@ -116,7 +120,11 @@ export const updateJobs = {
     const updated = updatedTable(incoming, mode)
     const table = withFormulas(updated, incoming.formulas)
     const joinedRows = mode === 'replace' ? null : updated
-    const { source, reading } = await fileToStore(incoming, joinedRows, stage(context.work, 0.7, 0.9))
+    const { source, reading } = await fileToStore(
+      incoming,
+      joinedRows,
+      stage(context.work, READING_END, JOINING_END)
+    )
     const origin = {
       fileBlob: await storeFile(source),
       fileBytes: source.size,
@@ -137,8 +145,8 @@ export const updateJobs = {
     const table = await context.table(versionId)
     const datasetFormulas = tableFormulas(table.columns)
     const formulas = (model.data.formulas ?? [])
-      .map((formula) => ({ formula, before: findNamed(datasetFormulas, formula.name) ?? null }))
-      .filter(({ formula, before }) => before?.text !== formula.text)
+      .map((formula) => ({ formula, datasetFormula: findNamed(datasetFormulas, formula.name) ?? null }))
+      .filter(({ formula, datasetFormula }) => datasetFormula?.text !== formula.text)
     const dataset = datasets.get(datasets.version(versionId).datasetId)
     return { settings: recipeFor(model, table, dataset.name), formulas }
   }

@@ -1,8 +1,8 @@
-// Naming the encoding of a file's bytes. jschardet does the detecting.
+// Detects a file's text encoding, using jschardet for files that are not UTF-8.
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 
-/** The UTF-32 marks come first, because one of them starts like the mark of UTF-16. */
+/** UTF-32 is listed first, because its little-endian mark starts with the UTF-16 little-endian mark. */
 const BYTE_ORDER_MARKS = {
   'utf-32le': [0xff, 0xfe, 0, 0],
   'utf-32be': [0, 0, 0xfe, 0xff],
@@ -10,7 +10,7 @@ const BYTE_ORDER_MARKS = {
   'utf-16be': [0xfe, 0xff]
 }
 
-/** The encoding of text that is known to be Unicode: the one that its byte-order mark states, or else UTF-8. */
+/** Returns the encoding that the byte-order mark states, or UTF-8 if there is no mark. */
 export function encodingByMark(head: Uint8Array): string {
   for (const [encoding, mark] of Object.entries(BYTE_ORDER_MARKS))
     if (mark.every((byte, index) => head[index] === byte)) return encoding
@@ -19,7 +19,7 @@ export function encodingByMark(head: Uint8Array): string {
 
 export const WESTERN = 'windows-1252'
 
-/** The other candidates. Each key is jschardet's name, and its value is TextDecoder's. */
+/** The other candidate encodings. Maps jschardet names to TextDecoder names. */
 const OTHER_ENCODINGS: Record<string, string> = {
   'utf-16-le': 'utf-16le',
   'utf-16-be': 'utf-16be',
@@ -36,21 +36,21 @@ const OTHER_ENCODINGS: Record<string, string> = {
   cp949: 'euc-kr'
 }
 
-/** These are easily mistaken for Windows-1252, so each is a candidate only in the regions that use it. */
+/** Encodings that are easily mistaken for Windows-1252. Each is a candidate only in the regions that use it. */
 const REGIONAL_ENCODINGS = {
   'windows-1250': ['AL', 'BA', 'CZ', 'HR', 'HU', 'PL', 'RO', 'RS', 'SI', 'SK'],
   'windows-1254': ['AZ', 'TR'],
   'windows-1257': ['EE', 'LT', 'LV']
 }
 
-/** jschardet's confidence runs from 0 to 1, and is low even for a right answer. Below this, it is only guessing. */
+/** The confidence (0 to 1) below which jschardet is only guessing. Even correct answers have a low confidence. */
 const MIN_CONFIDENCE = 0.01
-/** One accent or sign fits many encodings, so another script must be this many times as likely as the Latin one. */
+/** A non-Latin encoding needs this multiple of the best Latin confidence, because one accent fits many encodings. */
 const LEAD_OVER_LATIN = 2
-/** jschardet is given at most this many bytes. */
+/** The maximum size of the sample that is passed to jschardet. */
 export const SAMPLE_BYTES = 1 << 16
 
-/** `isWhole` is false if the file goes on after these bytes, so that their last character may be cut short. */
+/** `isWhole` is false if `bytes` is only the start of the file, so that the last character may be incomplete. */
 export async function detectEncoding(bytes: Buffer, isWhole: boolean): Promise<string> {
   const marked = encodingByMark(bytes)
   if (marked !== 'utf-8') return marked
@@ -70,17 +70,17 @@ function isValidUtf8(bytes: Buffer, isWhole: boolean): boolean {
   }
 }
 
-/** The distinct cells that are not plain ASCII. Numbers and repeats would drown them, since jschardet expects prose. */
+/** Returns the distinct non-ASCII cells. jschardet expects prose, and numbers and repeats would mislead it. */
 function sampleOf(bytes: Buffer): Buffer {
-  // UTF-16 is told by where its zero bytes lie, so it must stay as it is.
+  // UTF-16 is recognised by the positions of its zero bytes, so those samples are not filtered.
   if (bytes.includes(0)) return bytes.subarray(0, SAMPLE_BYTES)
   const cells = bytes.toString('latin1').split(/[\t\r\n,;"]/)
-  const telling = new Set(cells.filter((cell) => /[\x80-\xff]/.test(cell)))
-  return Buffer.from(`${[...telling].join(',')},`, 'latin1').subarray(0, SAMPLE_BYTES)
+  const nonAsciiCells = new Set(cells.filter((cell) => /[\x80-\xff]/.test(cell)))
+  return Buffer.from(`${[...nonAsciiCells].join(',')},`, 'latin1').subarray(0, SAMPLE_BYTES)
 }
 
 async function likeliestEncoding(sample: Buffer): Promise<string> {
-  // Loading it takes a tenth of a second, which a file in UTF-8 is spared.
+  // Imported lazily, because loading takes 0.1 s and UTF-8 files do not need it.
   const { detectAll } = await import('jschardet')
   const latinEncodings = [WESTERN, ...regionalEncodings()]
   const detectEncodings = [...latinEncodings, ...Object.keys(OTHER_ENCODINGS)]

@@ -2,10 +2,10 @@ import type { Work } from '#core/work'
 import { byteRange, type Source } from './source'
 import { damagedError } from './unpack'
 
-/** Skipping more bytes than this is worth a seek, where the source can seek. */
+/** If the source can seek, a jump of more bytes than this uses a seek. */
 const MIN_SEEK_BYTES = 1 << 22
 
-/** Reads ranges of a source. While they ascend, one pass serves them all, since a stored file cannot seek. */
+/** Reads byte ranges of a source. Ascending ranges share one pass, because files stored in the library cannot seek. */
 export class RangeReader {
   private chunks: AsyncGenerator<Uint8Array> | undefined
   /** The latest chunk of the pass, and its offset in the source. */
@@ -37,7 +37,9 @@ export class RangeReader {
     }
   }
 
-  /** The current pass, or a new one if `start` lies behind it or is worth a seek. */
+  /**
+   * Returns the current pass, or starts a new one if `start` has already been passed or is far enough ahead for a seek.
+   */
   private async passFor(start: number): Promise<AsyncGenerator<Uint8Array>> {
     const { source } = this
     const canSeek = source.streamFrom !== undefined

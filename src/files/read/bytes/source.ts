@@ -5,19 +5,19 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import type { Detected } from '#core/table/read-options'
 
-/** A file's bytes, wherever they are kept. */
+/** The bytes of a file, which may be on disk, in memory or in the library. */
 export interface Source {
   name: string
   size: number
-  /** A file on a disk has a stamp, which differs once the file has changed. */
+  /** The size and modification time of a file on disk, for detecting changes. */
   stamp?: string
-  /** Streams all the bytes, from the first. It may be called more than once, and left unfinished. */
+  /** Streams all the bytes from the start. The caller may call it repeatedly, and may stop early. */
   stream(): AsyncIterable<Uint8Array>
-  /** Streams the bytes from an offset, where that is cheaper than skipping. Workbooks are read out of order. */
+  /** Streams the bytes from an offset. Defined only if the source can seek, which helps to read workbooks. */
   streamFrom?(offset: number): AsyncIterable<Uint8Array>
   /** The encoding that an earlier reading detected. It is used again, unless the user chooses another. */
   recordedEncoding?: string
-  /** Where an earlier reading found the table. That is used again too, in place of detection. */
+  /** The layout that an earlier reading found. It is used instead of detection. */
   recordedLayout?: RecordedLayout
 }
 
@@ -32,7 +32,7 @@ export function bytesSource(name: string, bytes: Uint8Array): Source {
   return { name, size: bytes.length, stream: () => streamFrom(0), streamFrom }
 }
 
-/** Every pass sees the file as it was when this was called, or fails. */
+/** A source for a file on disk. Reading fails if the file changes after this call. */
 export function fileSource(path: string, name = basename(path)): Source {
   const original = statFile(path, name)
   const fail = (error: unknown): never => {
@@ -56,7 +56,7 @@ export function fileSource(path: string, name = basename(path)): Source {
         const chunk = await nextChunk
         if (chunk.length === 0) return
         position += chunk.length
-        // The next chunk is read while this one is parsed. If that fails meanwhile, it must not count as unhandled.
+        // Prefetch the next chunk. The empty `catch` prevents an unhandled rejection before the chunk is awaited.
         nextChunk = readChunk(file, position)
         nextChunk.catch(() => undefined)
         yield chunk
@@ -76,7 +76,7 @@ export function fileSource(path: string, name = basename(path)): Source {
   }
 }
 
-/** Refuses anything but an ordinary file. */
+/** Throws unless the path is a regular file. */
 function statFile(path: string, name: string): Stats {
   let stats: Stats
   try {

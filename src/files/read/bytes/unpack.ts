@@ -11,16 +11,16 @@ export interface Chunk {
   fraction: number
 }
 
-/** Bytes as they are stored, and how they are packed. */
+/** A source whose bytes may be compressed. */
 export interface PackedSource extends Source {
   packing: 'none' | 'gzip' | 'deflate'
-  /** What a zip archive's directory says of the unpacked bytes. */
+  /** The uncompressed size and CRC-32 from the zip archive's directory. */
   expected?: { size: number; checksum: number }
 }
 
 const CHUNK_BYTES = 1 << 16
 
-/** Streams the unpacked bytes, in chunks so small that their rows are cheap to collect as garbage. */
+/** Streams the decompressed bytes. The chunks are small, so that garbage collection of their rows is cheap. */
 export async function* unpack(packed: PackedSource): AsyncGenerator<Chunk> {
   const { expected } = packed
   const chunks = packed.packing === 'none' ? sliceIntoChunks(packed) : inflate(packed)
@@ -68,8 +68,8 @@ async function* inflate({ name, size, packing, stream }: PackedSource): AsyncGen
 const MIN_BYTES_TO_JUDGE = 1 << 20
 
 /**
- * Unpacks a stream for as long as it looks like a decompression bomb, so that `unpack` refuses one early.
- * Unpacking alone is far quicker than reading.
+ * Detects a decompression bomb early. Decompresses without parsing, which is much faster, until the compression ratio
+ * looks normal or `unpack` throws.
  */
 export async function refuseBomb(packed: PackedSource): Promise<void> {
   let unpacked = 0

@@ -1,14 +1,14 @@
-// Files that Margin does not read, each recognised so that the refusal can say what to do instead.
+// Recognises file formats that Margin cannot read, so that the error message can say what to do instead.
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 
-type Refusal = [signature: RegExp, kind: string, wayOut: string]
+type Refusal = [signature: RegExp, kind: string, advice: string]
 
 const SAVE_AS_CSV = 'Export the table as CSV, and import that'
 export const UNPACK = 'Unpack it, and import the file within'
 const CHOOSE_A_TABLE = 'Choose a CSV, a text file, an .xlsx workbook or a Parquet file'
 
-/** These are matched against the first bytes, taken as Latin-1. */
+/** The signatures are matched against the first bytes, decoded as Latin-1. */
 /* eslint-disable no-control-regex */
 const BINARY_FORMATS: Refusal[] = [
   [
@@ -57,31 +57,31 @@ const TEXT_FORMATS: Refusal[] = [
   [/^@relation\s[^]*^@attribute\s/im, 'an ARFF file', 'In Weka, save it as CSV']
 ]
 
-export function unsupported(name: string, kind: string, wayOut: string): MarginError {
-  return new MarginError('unsupported-format', `${quoted(name)} is ${kind}. ${wayOut}.`)
+export function unsupported(name: string, kind: string, advice: string): MarginError {
+  return new MarginError('unsupported-format', `${quoted(name)} is ${kind}. ${advice}.`)
 }
 
 function refuseAny(formats: Refusal[], name: string, texts: string[]): void {
   const format = formats.find(([signature]) => texts.some((text) => signature.test(text)))
   if (!format) return
-  const [, kind, wayOut] = format
-  throw unsupported(name, kind, wayOut)
+  const [, kind, advice] = format
+  throw unsupported(name, kind, advice)
 }
 
 const SIGNATURE_BYTES = 512
 const CHARACTERS_CHECKED = 8192
-/** Text has at most one control character among this many. */
+/** A file is treated as binary if more than 1 in 50 characters is a control character. */
 const CHARACTERS_PER_CONTROL = 50
 
 export function refuseBinaryFormats(name: string, head: Buffer): void {
   refuseAny(BINARY_FORMATS, name, [head.toString('latin1', 0, SIGNATURE_BYTES)])
 }
 
-/** Refuses decoded text that is no table. */
+/** Throws if the decoded text is binary data, or a format such as JSON or HTML. */
 export function refuseOtherText(name: string, text: string): void {
   const head = text.slice(0, CHARACTERS_CHECKED)
-  const controls = head.match(CONTROL_CHARACTERS)?.length ?? 0
-  if (controls > Math.max(1, head.length / CHARACTERS_PER_CONTROL))
+  const controlCount = head.match(CONTROL_CHARACTERS)?.length ?? 0
+  if (controlCount > Math.max(1, head.length / CHARACTERS_PER_CONTROL))
     throw unsupported(name, 'a binary file, not text', CHOOSE_A_TABLE)
   refuseAny(TEXT_FORMATS, name, [head])
 }
@@ -93,7 +93,7 @@ const OTHER_DOCUMENTS: Refusal[] = [
   [/^(?:word|ppt)\//, 'a Word or PowerPoint document', 'Copy the table, and paste it into Margin']
 ]
 
-/** Refuses a zip archive by the paths within it. */
+/** Throws if the paths in a zip archive show that it is an unsupported document, such as .ods or .docx. */
 export function refuseOtherDocuments(name: string, paths: string[]): void {
   refuseAny(OTHER_DOCUMENTS, name, paths)
 }

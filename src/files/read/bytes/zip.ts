@@ -13,10 +13,10 @@ export interface ZipEntry {
   open(): Promise<PackedSource>
 }
 
-/** The directory of an archive lies at its end, and is read in many small pieces. So this much of the end is kept in memory. */
+/** The number of bytes cached from the end of an archive. The directory is there, and is read in many small pieces. */
 const TAIL_BYTES = 1 << 21
 
-/** These are the zip format's numbers for its two usual methods. */
+/** The zip format's IDs for the two usual compression methods. */
 const STORED = 0
 const DEFLATED = 8
 
@@ -35,7 +35,7 @@ class SourceReader extends yauzl.RandomAccessReader {
   }
 }
 
-/** Lists the files within a zip archive. It refuses the documents that are such archives, but hold no table. */
+/** Lists the files in a zip archive. Throws for unsupported zip-based documents, such as .docx. */
 export async function listZip(source: Source): Promise<ZipEntry[]> {
   const { name, size } = source
   const fail = (error: unknown): never => {

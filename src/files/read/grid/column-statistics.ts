@@ -1,15 +1,15 @@
-// The statistics of a table's columns, against which a row under the table can be checked.
+// Computes column statistics, to check whether a row below a table is a total or another summary.
 import type { FileCell } from '#core/table/batch'
 import { parseNumber } from '#core/table/parse-number'
 import { type DecimalMark, decimalMarks } from '#core/table/read-options'
 
-/** Some rows of the file, a batch at a time. Going through them takes another pass over the file. */
+/** Rows of the file, in batches. Iterating over them reads the file again. */
 export type RowStream = AsyncIterable<FileCell[][]>
 
-/** A row is checked in at most this many columns. */
+/** The maximum number of columns in which a row is checked. */
 export const MAX_COLUMNS_CHECKED = 20
 
-/** One column's numbers so far. The mean and the squared deviations follow Welford's recurrence. */
+/** Running statistics of one column. The mean and the squared deviations use Welford's algorithm. */
 export class RunningStatistics {
   count = 0
   sum = 0
@@ -38,14 +38,14 @@ export class RunningStatistics {
   }
 }
 
-/** The statistics of some columns, as they come out under one decimal mark. */
+/** The statistics of some columns, when parsed with one decimal mark. */
 export interface StatisticsByMark {
   mark: DecimalMark
-  /** It is indexed by the column's place in the row. */
+  /** Indexed by column. Columns that were not requested have no entry. */
   byColumn: RunningStatistics[]
 }
 
-/** The decimal mark is not yet known when a footer is judged, so this gives the statistics under each. */
+/** Computes the statistics for both decimal marks, because the mark is not yet known when the footer is checked. */
 export async function columnStatistics(
   columns: number[],
   batches: RowStream,
@@ -67,13 +67,15 @@ export function numberColumnsOf(row: string[]): number[] {
 }
 
 const FLOATING_POINT_TOLERANCE = 1e-9
-/** Rounding moves a figure by half a unit of its last decimal. The rest is for the error of the arithmetic. */
+/**
+ * Rounding changes a value by up to half a unit of its last decimal. The extra 0.001 allows for floating-point error.
+ */
 const ROUNDING_TOLERANCE = 0.501
 
-/** Whether a cell is this figure, rounded to the decimals that the cell shows. A whole number must be exact. */
-export function showsFigure(cell: string, mark: DecimalMark, figure: number): boolean {
+/** Whether a cell equals `expected`, rounded to the cell's number of decimals. A whole number must match exactly. */
+export function equalsRounded(cell: string, mark: DecimalMark, expected: number): boolean {
   const value = parseNumber(cell, mark)
   const decimals = String(value).split('.')[1]?.length ?? 0
   const rounding = decimals > 0 ? ROUNDING_TOLERANCE * 10 ** -decimals : 0
-  return Math.abs(value - figure) <= Math.max(FLOATING_POINT_TOLERANCE * Math.abs(figure), rounding)
+  return Math.abs(value - expected) <= Math.max(FLOATING_POINT_TOLERANCE * Math.abs(expected), rounding)
 }

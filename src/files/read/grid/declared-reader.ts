@@ -1,4 +1,4 @@
-// Reads a table whose format declares its columns and rows, so that nothing of its shape is guessed.
+// Reads a table whose format defines its columns and rows (Parquet, LIBSVM), so that no layout detection is needed.
 import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
@@ -6,14 +6,14 @@ import { MIN_HEAD_ROWS, type TablePass, type TableReader } from './table-reader'
 
 export interface DeclaredTable extends Pick<TableReader, 'names' | 'declaredText'> {
   warnings: ReadWarning[]
-  /** It calls the work's `checkpoint` as it goes. */
+  /** Streams the rows, and calls `work.checkpoint` regularly. */
   batches(work: Work): AsyncIterable<RowBatch<FileCell>>
 }
 
-/** 2 MB of text holds about this many cells. */
+/** The approximate number of cells in 2 MB of text. */
 const HEAD_CELLS = 300_000
 const CELLS_PER_BATCH = 20_000
-/** Each batch visits every column, so even a very wide table's has several rows. */
+/** Each batch has a cost per column, so batches need several rows even for a very wide table. */
 const MIN_BATCH_ROWS = 10
 const MAX_SAMPLE_ROWS = 200
 
@@ -21,7 +21,7 @@ export function rowsPerBatch(width: number): number {
   return Math.max(MIN_BATCH_ROWS, Math.ceil(CELLS_PER_BATCH / width))
 }
 
-/** How many rows a pass reads if it reads only the head. */
+/** The number of rows that a `headOnly` pass reads. */
 export function rowsInHead(width: number): number {
   return Math.max(MIN_HEAD_ROWS, HEAD_CELLS / width)
 }
@@ -47,14 +47,14 @@ async function firstRowsAsText(table: DeclaredTable, work: Work): Promise<Batch>
 
 function startPass(table: DeclaredTable, work: Work, headOnly: boolean): TablePass {
   const pass: TablePass = { batches, warnings: () => table.warnings, encoding: () => null, endedAt: null }
-  const mostRows = headOnly ? rowsInHead(table.names.length) : Infinity
+  const maxRowCount = headOnly ? rowsInHead(table.names.length) : Infinity
 
   async function* batches(): AsyncGenerator<RowBatch<FileCell>> {
     let rowCount = 0
     for await (const batch of table.batches(work)) {
       yield batch
       rowCount += batch.rows.length
-      if (rowCount >= mostRows && batch.fraction < 1) {
+      if (rowCount >= maxRowCount && batch.fraction < 1) {
         pass.endedAt = batch.fraction
         return
       }

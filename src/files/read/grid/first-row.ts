@@ -1,4 +1,4 @@
-// Where a table starts, below any titles, settings or comments.
+// Finds the row where a table starts, below any titles, settings or comments.
 import { filledCells } from './grid'
 import { isSecondHeader, judgeHeader } from './header'
 import { isRule, isValue, kindOf, type TableSample } from './table-sample'
@@ -6,7 +6,9 @@ import { isRule, isValue, kindOf, type TableSample } from './table-sample'
 const MAX_ROWS_ABOVE_DATA = 300
 const MAX_SPLIT_TITLES = 4
 
-/** The index of the table's first row, be it a header or data. `afterBlank` marks the rows that follow a blank line. */
+/**
+ * Returns the index of the table's first row (header or data). `afterBlank` is true for rows that follow a blank line.
+ */
 export function findFirstRow(sample: TableSample, afterBlank: boolean[]): number {
   const first = firstRowBelowTitles(sample, afterBlank)
   const narrowHeader = headerOfNarrowRows(sample, afterBlank, first)
@@ -20,7 +22,7 @@ function firstRowBelowTitles(sample: TableSample, afterBlank: boolean[]): number
   const isPartOfTable = (row: string[]): boolean => !sample.isTitle(row) && !isRule(row)
   const start = Math.max(0, rows.findIndex(isPartOfTable))
 
-  // Below a block of settings or a row of group titles, the true header is nearer to the data.
+  // If there are several rows of names, such as settings or group titles, the real header may be closer to the data.
   const startsData = (row: string[], index: number): boolean =>
     index > start &&
     sample.isData(row) &&
@@ -35,7 +37,7 @@ function firstRowBelowTitles(sample: TableSample, afterBlank: boolean[]): number
   return best
 }
 
-/** Whether a row of names is likelier to be the header than one `above` it. `isSetApart` means a blank line between them. */
+/** Whether `row` is more likely to be the header than `above`. `isSetApart` means that a blank line separates them. */
 function isBetterHeader(
   { width }: TableSample,
   row: string[],
@@ -55,7 +57,10 @@ function hasRepeats(names: string[]): boolean {
   return new Set(names).size < names.length
 }
 
-/** Where columns were added part-way, the header and the first rows are so narrow that they pass for titles. */
+/**
+ * Finds the header of a file that gained columns part-way through, or returns null. The header and the first rows of
+ * such a file are so narrow that they look like titles.
+ */
 function headerOfNarrowRows(sample: TableSample, afterBlank: boolean[], first: number): number | null {
   const { rows } = sample
   if (!sample.isData(rows[first])) return null
@@ -68,7 +73,7 @@ function headerOfNarrowRows(sample: TableSample, afterBlank: boolean[], first: n
   return header.length > 1 && header.length === rows[top].length && sample.isAllNames(header) ? top - 1 : null
 }
 
-/** A survey's row of names can be so sparse that it passes for a title above its row of options. */
+/** Whether row `first` is the second row of a survey header, whose sparse first row was mistaken for a title. */
 function continuesHeaderAbove(sample: TableSample, first: number): boolean {
   const { rows } = sample
   const above = rows[first - 1]
@@ -76,7 +81,7 @@ function continuesHeaderAbove(sample: TableSample, first: number): boolean {
   return filledCells(above).length > 2 && areAllNamed && isSecondHeader(sample, above, rows.slice(first))
 }
 
-/** A title that holds the separator falls into cells, and so can pass for the header. */
+/** Skips titles that contain the separator. Such titles are split into cells, and can be mistaken for the header. */
 function firstRowBelowSplitTitles(sample: TableSample, first: number): number {
   const { rows, width } = sample
   const last = Math.min(first + MAX_SPLIT_TITLES, rows.length - 2)
@@ -91,17 +96,17 @@ function firstRowBelowSplitTitles(sample: TableSample, first: number): number {
   return first
 }
 
-/** A title has several words in a cell, and shows at least two other signs. */
+/** A split title has a cell with several words, and meets at least two of the three conditions below. */
 function isSplitTitle(sample: TableSample, row: string[], header: string[]): boolean {
   if (!row.some((cell) => /\S \S/.test(cell))) return false
-  let signs = 0
-  if (filledCells(row).length > sample.width) signs++
-  if (hasSpaceAfterSeparator(row) && !hasSpaceAfterSeparator(header)) signs++
-  if (sample.isAllNames(header)) signs++
-  return signs >= 2
+  let conditionsMet = 0
+  if (filledCells(row).length > sample.width) conditionsMet++
+  if (hasSpaceAfterSeparator(row) && !hasSpaceAfterSeparator(header)) conditionsMet++
+  if (sample.isAllNames(header)) conditionsMet++
+  return conditionsMet >= 2
 }
 
-/** Prose has a space after each comma. */
+/** A space after the separator suggests prose. */
 function hasSpaceAfterSeparator(row: string[]): boolean {
   return row.some((cell) => /^ \S/.test(cell))
 }

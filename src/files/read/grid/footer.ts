@@ -1,4 +1,4 @@
-// Which of a table's last rows are totals or footnotes.
+// Separates totals and footnotes from the last rows of a table.
 import { cellText } from '#core/table/batch'
 import type { ReadOptions } from '#core/table/read-options'
 import { filledCells, type PendingRow } from './grid'
@@ -7,13 +7,13 @@ import { firstSummaryRow, type TableEnd } from './summary-rows'
 import { addsUp, isDataNamedTotal, isLabelledTotal, mayBeTotal } from './totals'
 
 export interface Footer {
-  /** The rows that stay, as data. */
+  /** The rows that are kept as data. */
   dataRows: PendingRow[]
   totals: PendingRow[]
   notes: PendingRow[]
 }
 
-/** Judges the last rows from the bottom up, until one is data. The table's first row always is. */
+/** Checks the last rows from the bottom up, and stops at a data row. The table's first row always counts as data. */
 export async function splitOffFooter(end: TableEnd, options: ReadOptions): Promise<Footer> {
   const dataRows = [...end.rows]
   const totals: PendingRow[] = []

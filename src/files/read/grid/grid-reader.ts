@@ -1,4 +1,4 @@
-// Reads the table within a grid: only its rows of data, each with one cell for each column.
+// Reads the table in a grid. Yields only the data rows, each with exactly one cell per column.
 import type { FileCell, RowBatch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
 import type { RecordedLayout } from '../bytes/source'
@@ -15,13 +15,13 @@ import {
 import { isNoteAmongRows } from './notes'
 import { type LongRowTreatment, OddRows } from './odd-rows'
 import { findShape, type Shape } from './shape'
-import { MIN_HEAD_ROWS, type Purpose, type TablePass, type TableReader } from './table-reader'
+import { MIN_HEAD_ROWS, type ReadContext, type TablePass, type TableReader } from './table-reader'
 import { isSubtotal } from './totals'
 
 export async function openGridReader(
   grid: Grid,
   options: ReadOptions,
-  purpose: Purpose,
+  context: ReadContext,
   recorded?: RecordedLayout
 ): Promise<TableReader> {
   const shape = await findShape(grid, options, recorded)
@@ -38,27 +38,31 @@ export async function openGridReader(
       impliesDecimalPoint: storesNumbers || separator === separators.comma
     },
     layout: { sheets, sheet, separator, quote, skipLines },
-    read: (work, headOnly = false) => new RowPass(grid, shape, options, { ...purpose, work, headOnly })
+    read: (work, headOnly = false) => new RowPass(grid, shape, options, { ...context, work, headOnly })
   }
 }
 
-/** Each batch visits every column, so a very wide table's rows are gathered first. */
+/** Each batch has a cost per column, so batches need several rows even for a very wide table. */
 const MIN_BATCH_ROWS = 50
-/** A long run of kept blank lines is handed on in batches of about this many cells. */
+/** The approximate number of cells per batch when a long run of blank lines is kept. */
 const MAX_BLANK_CELLS = 100_000
-/** A grid's batch comes from at most 64 KB, so this is about 2 MB of text. */
+/** The number of batches in a `headOnly` pass. Each comes from at most 64 KB, so the total is about 2 MB. */
 const HEAD_BATCHES = 32
 
-function treatmentOfLongRows(grid: Grid, { keepLongRows }: ReadOptions, purpose: Purpose): LongRowTreatment {
+function treatmentOfLongRows(
+  grid: Grid,
+  { keepLongRows }: ReadOptions,
+  context: ReadContext
+): LongRowTreatment {
   if (keepLongRows !== undefined) return keepLongRows ? 'cut' : 'drop'
   // In a sheet, a cell to the right of the table cannot have shifted the others.
   if (!isDelimited(grid)) return 'cut'
-  return purpose.marksShiftedRows ? 'mark' : 'drop'
+  return context.marksShiftedRows ? 'mark' : 'drop'
 }
 
 const rowText = (row: FileCell[]): string => filledCells(row).join(' ')
 
-/** One pass over the table. The last rows are always held back, since at the file's end they may turn out to be a footer. */
+/** One pass over the table. The most recent rows are buffered, because they may be a footer if the file ends there. */
 class RowPass implements TablePass {
   endedAt: number | null = null
   private readonly gridPass: GridPass
@@ -72,15 +76,15 @@ class RowPass implements TablePass {
     private readonly grid: Grid,
     private readonly shape: Shape,
     private readonly options: ReadOptions,
-    private readonly purpose: Purpose
+    private readonly context: ReadContext
   ) {
     this.gridPass = grid.read()
-    this.longRowTreatment = treatmentOfLongRows(grid, options, purpose)
+    this.longRowTreatment = treatmentOfLongRows(grid, options, context)
     this.oddRows = new OddRows(shape.names.length, this.longRowTreatment)
   }
 
   async *batches(): AsyncGenerator<RowBatch<FileCell>> {
-    const { headOnly, work } = this.purpose
+    const { headOnly, work } = this.context
     let batchCount = 0
     let fraction = 0
     for await (const batch of this.gridPass.batches) {
@@ -90,13 +94,13 @@ class RowPass implements TablePass {
         this.endedAt = fraction
         break
       }
-      // A workbook gives empty batches while it loads its text.
+      // A workbook yields empty batches while it loads its shared strings. They are not counted.
       if (hasRows || isDelimited(this.grid)) batchCount++
       fraction = batch.fraction
       batch.rows.forEach((row, index) => this.takeRow(row, batch.lines[index]))
       await work.checkpoint()
-      const releasable = this.pending.length - MAX_FOOTER_ROWS
-      if (releasable >= MIN_BATCH_ROWS) yield* this.release(releasable, fraction)
+      const releasableCount = this.pending.length - MAX_FOOTER_ROWS
+      if (releasableCount >= MIN_BATCH_ROWS) yield* this.release(releasableCount, fraction)
     }
     if (this.endedAt === null) await this.dropFooter()
     yield* this.release(this.pending.length, 1)
@@ -110,7 +114,7 @@ class RowPass implements TablePass {
     return [...this.gridPass.warnings(), ...this.shape.warnings, ...this.oddRows.warnings()]
   }
 
-  /** Adds a row of the grid to those that are pending, unless it is plainly no data. */
+  /** Adds a grid row to `pending`, unless it is above the table, blank, a note or a subtotal. */
   private takeRow(row: FileCell[], line: number): void {
     const { blanks, options, shape } = this
     if (line < shape.firstLine) return
@@ -136,12 +140,12 @@ class RowPass implements TablePass {
 
   private async *rowsAbove(endLine: number): AsyncGenerator<FileCell[][]> {
     for await (const { rows, lines } of this.grid.read().batches) {
-      await this.purpose.work.checkpoint()
+      await this.context.work.checkpoint()
       yield rows.filter((_, index) => lines[index] >= this.shape.firstLine && lines[index] < endLine)
     }
   }
 
-  /** Hands on the first `count` of the pending rows, with any blank lines among them that are kept. */
+  /** Yields the first `count` pending rows, including blank lines if the options keep them. */
   private *release(count: number, fraction: number): Generator<RowBatch<FileCell>> {
     const width = this.shape.names.length
     // In a single column, a blank line is how a missing value is written.
@@ -173,7 +177,7 @@ class RowPass implements TablePass {
     const width = names.length
     const index = batch.rows.length
     const isLong = row.length > width && !isBlank(row.slice(width))
-    // A sheet stores no trailing blanks, and a separator after the last name promises no cell.
+    // Short rows are normal in a sheet, which omits trailing blanks, and under a header that ends with a separator.
     const isShort = row.length < width && isDelimited(this.grid) && header?.[row.length] !== ''
     if (isLong) {
       this.oddRows.addLong(line, row.length)

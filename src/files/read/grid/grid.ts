@@ -13,20 +13,20 @@ export interface GridPass {
 /** A text file or a sheet as rows of cells, before anything is known about where the table lies. */
 export interface Grid extends Pick<Detected, 'separator' | 'quote'> {
   name: string
-  /** If the file holds several grids, these are this one's name and all their names. */
+  /** If the file has several sheets, `sheet` is the name of this one and `sheets` lists all the names. */
   sheet?: string
   sheets?: string[]
   read(): GridPass
 }
 
-/** A footer has at most this many rows, so that many are held back until the file's end. */
+/** The maximum size of a footer, and therefore the number of rows that the reader buffers. */
 export const MAX_FOOTER_ROWS = 12
 
-/** A row that has been read, but not yet handed on as data. */
+/** A row that has been read, but not yet yielded as data. */
 export interface PendingRow {
   row: FileCell[]
   line: number
-  /** The blank lines just above it. Blank lines count only once a row follows them. */
+  /** The blank lines directly above the row. Blank lines at the end of a file are ignored. */
   blanksAbove: { firstLine: number; count: number }
 }
 
@@ -44,7 +44,7 @@ export function filledCells(row: FileCell[]): string[] {
   return row.map((cell) => cellText(cell).trim()).filter((cell) => cell !== '')
 }
 
-/** The commonest value, or 0 if there are none. In a tie, it is the first to reach that count. */
+/** The most frequent value, or 0 for an empty list. In a tie, the value that reached the count first wins. */
 export function commonest(values: number[]): number {
   const counts = new Map<number, number>()
   let best = values[0] ?? 0
@@ -56,7 +56,7 @@ export function commonest(values: number[]): number {
   return best
 }
 
-/** Returns a cell the line ends that it would have in a text file, so that it is the same level in every format. */
+/** Normalises line ends to LF, so that a multi-line cell gives the same level in every file format. */
 export function withPlainLineEnds(text: string): string {
   return text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
 }

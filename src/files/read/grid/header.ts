@@ -1,4 +1,5 @@
-// Whether a table's first row names its columns, and whether the rows just under it are still part of the header.
+// Decides whether a table's first row is a header, and whether the next rows also belong to the header. A "value" is a
+// number or a date, and a "word" is any other text (see table-sample.ts).
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
 import { filledCells } from './grid'
@@ -6,7 +7,7 @@ import { isRule, isValue, isWord, type TableSample } from './table-sample'
 
 export interface HeaderVerdict {
   isHeader: boolean
-  /** It is false where the user should check. */
+  /** False if the user should check the decision. */
   isSure: boolean
 }
 
@@ -24,14 +25,14 @@ export function judgeHeader(sample: TableSample, row: string[], below: string[][
   }
   if (values === 0) return judgeAmongWords(sample, row, below)
 
-  // The row has values over values. Only years, dates and the like can then be names.
+  // The row has values in the value columns, so it can only be a header of years, dates or similar names.
   if (hasLevels) return { isHeader: false, isSure: false }
   const isOnlySeries = isSeries(sample, row) && !below.slice(0, 3).some((other) => isSeries(sample, other))
-  const isHeader = isOnlySeries || differsInKind(sample, row, below) || standsOverLevels(sample, row, below)
+  const isHeader = isOnlySeries || differsInKind(sample, row, below) || isAboveCategories(sample, row, below)
   return { isHeader, isSure: false }
 }
 
-/** The word columns whose levels have at least this many rows each, on average. */
+/** The word columns that have on average at least `rowsPerLevel` rows for each level. */
 function levelColumns(sample: TableSample, rows: string[][], rowsPerLevel: number): number[] {
   return sample.wordColumns.filter((column) => {
     const levels = new Set(rows.map((row) => row[column]))
@@ -42,7 +43,10 @@ function levelColumns(sample: TableSample, rows: string[][], rowsPerLevel: numbe
 const THREE_WORDS = /\S\s+\S+\s+\S/
 const ONE_OR_TWO_WORDS = /^\s*\S+(?: \S+)?\s*$/
 
-/** With no numbers to go by, a row is data if it has levels that recur, and a sentence above other sentences. */
+/**
+ * Judges a row that has no numbers or dates to compare. Words that recur below it suggest data, and a short name above
+ * a column of sentences suggests a header.
+ */
 function judgeAmongWords(sample: TableSample, row: string[], below: string[][]): HeaderVerdict {
   const recurring = sample.countRecurringWords(row)
   if (recurring > sample.wordColumns.length / 2) return { isHeader: false, isSure: false }
@@ -62,10 +66,10 @@ function judgeAmongWords(sample: TableSample, row: string[], below: string[][]):
   }
 }
 
-/** It takes this many numbers in steady order to pass for names, unless they are years or count from 0. */
+/** The minimum length of a monotonic series that counts as column names, unless it is years or counts from 0. */
 const MIN_SERIES_LENGTH = 8
 
-/** Whether a row's numbers are names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
+/** Whether a row's numbers are column names, such as 2021, 2022, 2023, or 0, 1, 2 from pandas, or wavelengths. */
 function isSeries(sample: TableSample, row: string[]): boolean {
   const cells = sample.valueColumns.map((column) => row[column] ?? '').filter(isValue)
   const numbers = cells.map((cell) => parseNumber(cell))
@@ -82,7 +86,7 @@ function isSeries(sample: TableSample, row: string[]): boolean {
 
 const ROWS_COMPARED = 5
 
-/** Whether a row has dates over numbers, or rising whole numbers over fractions. */
+/** Whether a row has dates above columns of numbers, or ascending whole numbers above columns of fractions. */
 function differsInKind({ valueColumns }: TableSample, row: string[], below: string[][]): boolean {
   const nextRows = below.slice(0, ROWS_COMPARED)
   const cellsBelow = (column: number): string[] => nextRows.map((other) => other[column] ?? '')
@@ -97,24 +101,24 @@ function differsInKind({ valueColumns }: TableSample, row: string[], below: stri
   return numbers.slice(1).every((number, index) => number > numbers[index])
 }
 
-/** Whether every column of words repeats a few levels, and the row has a word of its own over each. */
-function standsOverLevels(sample: TableSample, row: string[], below: string[][]): boolean {
+/** Whether every word column is a category with few levels, and the row has a word above each of them. */
+function isAboveCategories(sample: TableSample, row: string[], below: string[][]): boolean {
   const { wordColumns } = sample
   if (wordColumns.length === 0 || !wordColumns.every((column) => isWord(row[column]))) return false
   return levelColumns(sample, below, 10).length === wordColumns.length
 }
 
-/** A header has at most this many rules and lines of units under it. */
+/** The maximum number of ruled lines and rows of units below a header. */
 const MAX_SUBHEADERS = 3
 
-/** How many of the `rows` under the names are rules, units or questions, as loggers and survey tools write them. */
+/** Counts the leading `rows` that are ruled lines, units or survey questions, and so belong to the header. */
 export function countSubheaders(sample: TableSample, names: string[], rows: string[][]): number {
   const count = rows.findIndex((row) => !isRule(row) && !isUnitsRow(sample, row))
   if (count === 0 && isSecondHeader(sample, names, rows)) return 1
   return count >= 0 && count <= MAX_SUBHEADERS ? count : 0
 }
 
-/** A single word over a column of values may be a typo, so it takes more to make a row of units. */
+/** Whether a row holds units. A single word in a value column may be a typo, so more evidence is required. */
 function isUnitsRow(sample: TableSample, row: string[]): boolean {
   const saysNoUnits = row.includes('') && filledCells(row).every((cell) => cell === '-')
   if (saysNoUnits) return true
@@ -126,38 +130,38 @@ function isUnitsRow(sample: TableSample, row: string[]): boolean {
   return isBlankOverWords && /^\D{1,8}$/.test(units[0])
 }
 
-/** Whether the first of the `rows` under the names holds each question's text, kind or options, as in a survey. */
+/** Whether the first of `rows` is a survey's second header row, with the text, type or options of each question. */
 export function isSecondHeader(sample: TableSample, names: string[], rows: string[][]): boolean {
   const [row, ...below] = rows
   if (below.length < 2 || !isWord(names[0])) return false
   if (row[0].trim() !== '') return asksQuestions(sample, row, below)
-  // The row has nothing in the first column, where every respondent has an id or a time.
+  // The row is blank in the first column, where a data row would have an ID or a time.
   const isFirstColumnFull = below.every((other) => other[0].trim() !== '')
   return isFirstColumnFull && listsOptions(names, row, below)
 }
 
-/** A question with several options has its name over the first of them, and blanks over the others. */
+/** Whether `row` lists answer options. The header names such a question above its first option, and is then blank. */
 function listsOptions(names: string[], row: string[], below: string[][]): boolean {
   const columns = [...row.keys()]
   const wordColumns = columns.filter((column) => isWord(row[column]))
   const valueColumns = columns.filter((column) => isValue(row[column]))
   const isUnnamed = (column: number): boolean => !names[column]?.trim()
-  // The row's only numbers may be the points of a scale, under one name and the blanks after it.
+  // Numbers are allowed only as the points of a rating scale, below a question's name or the blanks after it.
   const isPointOfScale = (column: number): boolean => isUnnamed(column) || names[column + 1] === ''
   if (!valueColumns.every(isPointOfScale)) return false
 
-  const newWords = wordColumns.filter(
+  const newWordCount = wordColumns.filter(
     (column) => !below.some((other) => other[column] === row[column])
   ).length
-  let options = wordColumns.filter(isUnnamed).length
-  if (newWords > 0) options += valueColumns.filter(isUnnamed).length
-  return newWords + options >= 2 && (options > 0 || newWords === wordColumns.length)
+  let optionCount = wordColumns.filter(isUnnamed).length
+  if (newWordCount > 0) optionCount += valueColumns.filter(isUnnamed).length
+  return newWordCount + optionCount >= 2 && (optionCount > 0 || newWordCount === wordColumns.length)
 }
 
-/** A question is this many times as long as any of its answers. */
+/** A question must be longer than each of its answers by more than this factor. */
 const QUESTION_LENGTH_RATIO = 1.5
 
-/** Whether a row has no value, and a long phrase over each of several columns of a few levels. */
+/** Whether a row has no numbers or dates, and has a long phrase above each of several category columns. */
 function asksQuestions(sample: TableSample, row: string[], below: string[][]): boolean {
   const columns = levelColumns(sample, below, 3)
   const isQuestion = (column: number): boolean =>

@@ -8,13 +8,13 @@ const RENAMES_SHOWN = 5
 export function nameColumns(header: string[]): { names: string[]; warnings: ReadWarning[] } {
   const typedNames = header.map((cell) => cleanLevel(cell).replace(/\s*\n\s*/g, ' '))
   const taken = new Set(typedNames)
-  /** For each name, the number that its latest copy got. */
+  /** The copy number that was last used for each name. */
   const lastCopies = new Map<string, number>()
   const renames: string[] = []
 
   const names = typedNames.map((typed, column) => {
     const base = typed || `column ${column + 1}`
-    // A name that the file gives to a column comes before the same name as a number for a blank.
+    // If the file itself has a column named "column 3", that column keeps the name and the generated one gets a suffix.
     const isTypedElsewhere = typed === '' && taken.has(base)
     const lastCopy = lastCopies.get(base) ?? (isTypedElsewhere ? 1 : 0)
     let copy = lastCopy + 1

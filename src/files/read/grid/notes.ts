@@ -1,10 +1,10 @@
-// Lines among or below a table's rows that are no data: comments, units, repeated headers and footnotes.
+// Recognises lines among or below a table's rows that are not data: comments, units, repeated headers and footnotes.
 import { cellText, type FileCell } from '#core/table/batch'
 import { filledCells } from './grid'
 import type { Shape } from './shape'
 import { isRule, isWord } from './table-sample'
 
-/** Whether a line among the rows holds units, a comment, or the header again where files were joined. */
+/** Whether a line holds units, a comment, or a repeated header (as in concatenated files). */
 export function isNoteAmongRows(row: FileCell[], line: number, shape: Shape, isDelimited: boolean): boolean {
   if (shape.subheaderLines.includes(line)) return true
   const firstCell = cellText(row[0])
@@ -12,7 +12,7 @@ export function isNoteAmongRows(row: FileCell[], line: number, shape: Shape, isD
   return firstCell === shape.header?.[0] && repeatsHeader(row, shape)
 }
 
-/** Judges a row that starts with #. So do values such as #12, #N/A and #ff0000. */
+/** Whether a row that starts with # is a comment, and not a value such as #12, #N/A or #ff0000. */
 function isComment(row: FileCell[], width: number, isDelimited: boolean): boolean {
   if (width === 1) return false
   const firstCell = cellText(row[0])
@@ -21,12 +21,12 @@ function isComment(row: FileCell[], width: number, isDelimited: boolean): boolea
 }
 
 function repeatsHeader(row: FileCell[], { header, sample }: Shape): boolean {
-  // In a single column of words, the name may well be a level too.
+  // In a table with a single word column, the column's name could also be one of its levels.
   if (!header || (header.length === 1 && sample.valueColumns.length === 0)) return false
   return header.every((name, column) => name === cellText(row[column] ?? '')) && header.some(isWord)
 }
 
-/** This matches what a database's console prints last, or the end of a block of code that was copied with the table. */
+/** Matches the row count that a database console prints, or the closing fence of a Markdown code block. */
 const CLOSING_LINE = /^```$|^\(?\d+ (?:rows?|records?)(?:\(s\))?(?: affected| selected| in set)?\b/i
 const START_OF_FOOTNOTE =
   /^(?:[*#©]|(?:sources?|notes?|quelle|generated|exported|created|printed|end of|page \d)\b)/i

@@ -3,7 +3,7 @@ import { Occurrences } from '#core/table/occurrences'
 import type { ReadOptions, ReadRemedy, ReadWarning } from '#core/table/read-options'
 import { limits } from '../bytes/limits'
 
-/** What becomes of a row with too many cells: it loses them, or is kept but marked as shifted, or is left out. */
+/** How to treat a row with too many cells: cut off the extra cells, keep it but mark it as shifted, or drop it. */
 export type LongRowTreatment = 'cut' | 'mark' | 'drop'
 
 const TREATMENT_WORDS: Record<LongRowTreatment, string> = {
@@ -12,7 +12,7 @@ const TREATMENT_WORDS: Record<LongRowTreatment, string> = {
   drop: 'left out'
 }
 
-/** This many long rows, with no other row after them, suggest that a column was added. */
+/** The number of consecutive long rows at the end of a file that suggests an added column. */
 const MIN_ROWS_FOR_ADDED_COLUMN = 3
 
 /** The rows that one pass skipped, padded or cut, and the warnings that say so. */
@@ -22,9 +22,9 @@ export class OddRows {
   readonly totals = new Occurrences()
   readonly short = new Occurrences()
   private readonly long = new Occurrences()
-  /** How many long rows have come since the last row that was not long. */
-  private longRowsInARow = 0
-  private mostCells = 0
+  /** The number of long rows since the last row that was not long. */
+  private consecutiveLongRows = 0
+  private maxCellCount = 0
 
   constructor(
     private readonly width: number,
@@ -33,12 +33,12 @@ export class OddRows {
 
   addLong(line: number, cellCount: number): void {
     this.long.add(line)
-    this.longRowsInARow++
-    this.mostCells = Math.max(this.mostCells, cellCount)
+    this.consecutiveLongRows++
+    this.maxCellCount = Math.max(this.maxCellCount, cellCount)
   }
 
   endRunOfLongRows(): void {
-    this.longRowsInARow = 0
+    this.consecutiveLongRows = 0
   }
 
   warnings(): ReadWarning[] {
@@ -68,15 +68,15 @@ export class OddRows {
   }
 
   private longRowWarnings(): ReadWarning[] {
-    const { long, mostCells } = this
+    const { long, maxCellCount } = this
     const columns = counted(this.width, 'column')
     const whatHappened = `${rowsWere(long)} ${TREATMENT_WORDS[this.longRowTreatment]}`
-    const seemsAdded = long.count >= MIN_ROWS_FOR_ADDED_COLUMN && this.longRowsInARow === long.count
-    if (seemsAdded && mostCells <= limits.columns)
+    const seemsAdded = long.count >= MIN_ROWS_FOR_ADDED_COLUMN && this.consecutiveLongRows === long.count
+    if (seemsAdded && maxCellCount <= limits.columns)
       return long.warnIfAny(
         'long-rows',
         `From line ${long.examples[0].line} on, the rows have more cells than the table’s ${columns}, as if a column was added there. ${whatHappened}.`,
-        { label: 'Read the extra cells as columns', change: { width: mostCells } }
+        { label: 'Read the extra cells as columns', change: { width: maxCellCount } }
       )
     if (this.longRowTreatment === 'cut')
       return long.warnIfAny(

@@ -1,3 +1,5 @@
+// Detects the layout of a table in a grid: title lines, header, width and first data row.
+
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { type Batch, cellText } from '#core/table/batch'
@@ -15,11 +17,11 @@ export interface Shape {
   skipLines: number
   /** The header's cells as typed, one for each column. Null if there is none. */
   header: string[] | null
-  /** The names are unique and never empty. */
+  /** Unique, non-empty column names. */
   names: string[]
   /** The first line that may hold data. */
   firstLine: number
-  /** The lines of units or rules just under the header. */
+  /** The line numbers of units or ruled lines directly below the header. */
   subheaderLines: number[]
   /** The first rows below the header. */
   head: Batch
@@ -27,11 +29,13 @@ export interface Shape {
   warnings: ReadWarning[]
 }
 
-/** The shape is judged from this many rows, or from fewer if they have this many cells. */
+/** Detection reads rows until it reaches either of these limits. */
 const HEAD_ROWS = 1000
 const HEAD_CELLS = 200_000
 
-/** The user's options come first, then what an earlier reading `recorded`, and then detection. */
+/**
+ * Finds the table. The user's options override the `recorded` layout of an earlier reading, which overrides detection.
+ */
 export async function findShape(grid: Grid, options: ReadOptions, recorded?: RecordedLayout): Promise<Shape> {
   const { rows, lines } = await readHead(grid, options.skipLines ?? 0)
   if (rows.length === 0) throw emptyError(grid, options)
@@ -69,7 +73,7 @@ export async function findShape(grid: Grid, options: ReadOptions, recorded?: Rec
   }
 }
 
-/** The rows of the head that stand above this line. */
+/** Returns the sampled data rows that are above `line`. */
 export function headRowsAbove({ head }: Shape, line: number): string[][] {
   return head.rows.filter((_, index) => head.lines[index] < line)
 }
@@ -77,15 +81,15 @@ export function headRowsAbove({ head }: Shape, line: number): string[][] {
 /** The grid's first rows that are not blank, as text. */
 async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
   const head: Batch = { rows: [], lines: [] }
-  let cells = 0
+  let cellCount = 0
   for await (const { rows, lines } of grid.read().batches)
     for (const [index, row] of rows.entries()) {
       if (lines[index] <= skipLines || isBlank(row)) continue
       checkColumnCount(grid.name, row.length, 'Leave some out, or check the separator')
       head.rows.push(row.map(cellText))
       head.lines.push(lines[index])
-      cells += row.length
-      if (head.rows.length >= HEAD_ROWS || cells >= HEAD_CELLS) return head
+      cellCount += row.length
+      if (head.rows.length >= HEAD_ROWS || cellCount >= HEAD_CELLS) return head
     }
   return head
 }
@@ -110,7 +114,7 @@ function filledLength(row: string[]): number {
 
 /** The header's width, unless most of the rows are wider. */
 function widthUnderHeader(header: string[], rows: string[][]): number {
-  // Where half of the rows fit the header, the longer ones are at fault, even in a file of two rows.
+  // If at least half of the rows match the header, the longer rows are treated as errors, even with only two rows.
   const fittingRows = rows.filter((row) => row.length === header.length)
   if (rows.length < 2 || fittingRows.length >= rows.length / 2) return header.length
   return Math.max(header.length, commonest(rows.map(filledLength)))
@@ -118,14 +122,16 @@ function widthUnderHeader(header: string[], rows: string[][]): number {
 
 const LAST_ROWS_FOR_WIDTH = 3
 
-/** If the rows only ever grow, columns were added part-way, and this is the width of the last rows. Otherwise it is 0. */
+/**
+ * If the rows never get shorter, columns may have been added. Returns the width of the last rows then, and otherwise 0.
+ */
 function widthAfterGrowth(rows: string[][]): number {
   const neverShrink = rows.every((row, index) => index === 0 || row.length >= rows[index - 1].length)
   if (!neverShrink || rows.length <= LAST_ROWS_FOR_WIDTH) return 0
   return Math.min(...rows.slice(-LAST_ROWS_FOR_WIDTH).map(filledLength))
 }
 
-/** Puts the names over their columns, where a program wrote them out of step. */
+/** Aligns the header with the data columns, for programs that write one cell too many or too few. */
 function alignHeader({ width }: TableSample, row: string[], below: string[][]): string[] {
   // NumPy and many instruments write the header as a comment. "# of visits" is a name, though.
   if (row[0] === '#' && row.length === width + 1) return row.slice(1)
@@ -133,7 +139,7 @@ function alignHeader({ width }: TableSample, row: string[], below: string[][]): 
 
   // R's write.table gives the row names no header.
   if (row.length !== width - 1 || row.some(isValue)) return row
-  // Where the first rows have no more cells than the header, it is the last column that was added.
+  // If the first row is as narrow as the header, the extra column was added at the end, and is not row names.
   if (below[0]?.length === row.length) return row
   const fullRows = below.filter((other) => other.length === width && other[width - 1].trim() !== '')
   const firstCells = new Set(fullRows.map((other) => other[0]))

@@ -42,7 +42,7 @@ export async function chooseSheet(file: string, sheets: Sheet[], chosen: string 
   return { ...grid, sheets: allNames, sheet: sheet.name, read }
 }
 
-/** A cover or notes may precede the table. If no sheet holds one, this gives the first that holds anything. */
+/** Returns the first sheet with a table, skipping cover pages and notes. Falls back to the first non-empty sheet. */
 async function firstWithTable(candidates: Sheet[]): Promise<OpenSheet> {
   const first = { sheet: candidates[0], grid: await candidates[0].open() }
   if (candidates.length === 1) return first
@@ -56,19 +56,19 @@ async function firstWithTable(candidates: Sheet[]): Promise<OpenSheet> {
   return firstFilled ?? first
 }
 
-/** A table has this many rows of several cells, or is a single column that is longer than any notes. */
+/** A sheet holds a table if it has `MIN_WIDE_ROWS` rows with several cells, or more than `MAX_ROWS_OF_NOTES` rows. */
 const MIN_WIDE_ROWS = 3
 const MAX_ROWS_OF_NOTES = 200
 
 async function contentOf(grid: Grid): Promise<'table' | 'a few cells' | 'nothing'> {
-  let filledRows = 0
-  let wideRows = 0
+  let filledRowCount = 0
+  let wideRowCount = 0
   for await (const { rows } of grid.read().batches) {
-    filledRows += rows.filter((row) => !isBlank(row)).length
-    wideRows += rows.filter((row) => row.filter((cell) => cell !== '').length > 1).length
-    if (wideRows >= MIN_WIDE_ROWS || filledRows > MAX_ROWS_OF_NOTES) return 'table'
+    filledRowCount += rows.filter((row) => !isBlank(row)).length
+    wideRowCount += rows.filter((row) => row.filter((cell) => cell !== '').length > 1).length
+    if (wideRowCount >= MIN_WIDE_ROWS || filledRowCount > MAX_ROWS_OF_NOTES) return 'table'
   }
-  return filledRows > 0 ? 'a few cells' : 'nothing'
+  return filledRowCount > 0 ? 'a few cells' : 'nothing'
 }
 
 function otherSheetsWarning(name: string, otherNames: string[]): ReadWarning {
@@ -80,7 +80,7 @@ function otherSheetsWarning(name: string, otherNames: string[]): ReadWarning {
   }
 }
 
-/** Finds a sheet by its name, by that in any case, or by its number from 1. */
+/** Finds a sheet by exact name, then by case-insensitive name, then by its number (counting from 1). */
 function sheetNamed(file: string, sheets: Sheet[], name: string): Sheet {
   const sheet =
     sheets.find((candidate) => candidate.name === name) ??

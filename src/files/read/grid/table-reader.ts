@@ -5,9 +5,9 @@ import type { FormatHints } from '#core/table/conventions'
 import { declaresShape, type Detected, type InputFormat, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 
-/** The table in a file of any format. The import, the preview and prediction all read through this. */
+/** Reads the table in a file of any format. Import, preview and prediction all use this interface. */
 export interface TableReader {
-  /** The names are unique and never empty. */
+  /** Unique, non-empty column names. */
   names: string[]
   /** The names as typed. Null if the file does not name its columns. */
   header: string[] | null
@@ -21,27 +21,27 @@ export interface TableReader {
   read(work: Work, headOnly?: boolean): TablePass
 }
 
-/** Even a very wide table's head has this many rows. */
+/** The minimum number of rows in a `headOnly` pass, even for a very wide table. */
 export const MIN_HEAD_ROWS = 10
 
-/** What a reader is opened for. */
-export interface Purpose {
+/** What the caller needs from a reader, in addition to the user's read options. */
+export interface ReadContext {
   work: Work
-  /** Only the head will be read. */
+  /** Only the first rows (the head) will be read. */
   headOnly?: boolean
-  /** The columns that a model needs. A format that leaves out its zeros has them, even where it names none. */
+  /** The columns that a model needs. A sparse format adds them as zeros if the file never mentions them. */
   wanted?: string[]
-  /** A row with too many cells is handed on as `shifted`, where an import would leave it out. */
+  /** Keep rows with too many cells and list them in `shifted`. By default they are dropped. */
   marksShiftedRows?: boolean
 }
 
-/** One pass over the rows. All but `batches` is final once they have ended. */
+/** One pass over the rows. The other members are final only after `batches` has ended. */
 export interface TablePass {
-  /** It calls the work's `checkpoint` as it goes, but reports no progress. */
+  /** Streams the rows. Calls `work.checkpoint` regularly, but does not report progress. */
   batches(): AsyncIterable<RowBatch<FileCell>>
   warnings(): ReadWarning[]
   encoding(): string | null
-  /** The fraction of the file at which the pass ended early. Null if it read all. */
+  /** The fraction of the file at which the pass ended early, or null if it read the whole file. */
   endedAt: number | null
 }
 

@@ -10,7 +10,7 @@ export type CellKind = 'missing' | 'value' | 'word'
 export function kindOf(cell = ''): CellKind {
   const text = cell.trim()
   if (isMissingAmongValues(text)) return 'missing'
-  // A cell such as <18 may be a measurement or a column's name, so it is evidence of neither.
+  // A cell such as <18 could be a measurement or a column name, so it is ignored like a missing cell.
   if (looksLikeLimit(text)) return 'missing'
   return isNumber(text) || scanDate(text) ? 'value' : 'word'
 }
@@ -29,31 +29,31 @@ export function isRule(row: string[]): boolean {
   return cells.some((cell) => /[-=]{3}/.test(cell)) && cells.every((cell) => /^[-=+:| ]+$/.test(cell))
 }
 
-/** Only the first and the last columns are looked at, so that a very wide table opens as quickly as any. */
+/** Only the first and the last columns are examined, so that very wide tables open quickly. */
 const FIRST_COLUMNS_SEEN = 60
 const LAST_COLUMNS_SEEN = 10
 const TYPICAL_ROWS = 60
 
-/** What a table's rows of data look like, judged from the first rows of its file. Titles and names differ from that. */
+/** Describes a typical data row, based on the first rows of a file. Used to tell titles and headers from data. */
 export class TableSample {
   /** The usual number of cells in a row. */
   readonly width: number
-  /** The columns that hold mostly values, and those that hold mostly words. */
+  /** The indexes of the columns that hold mostly values, and of the columns that hold mostly words. */
   readonly valueColumns: number[] = []
   readonly wordColumns: number[] = []
   /** The usual number of cells in a row that are not blank. */
-  private readonly usualFill: number
+  private readonly usualFilledCount: number
 
-  /** `rows` holds no blank row. */
+  /** `rows` must not contain blank rows. */
   constructor(readonly rows: string[][]) {
-    // Titles stand at the top and tend to be one cell, so the first quarter of the split rows is passed over.
+    // Titles are at the top and usually have one cell. Skip one-cell rows, and the first quarter of the other rows.
     const splitRows = rows.filter((row) => row.length > 1)
     const laterRows = splitRows.length > 0 ? splitRows.slice(Math.floor(splitRows.length / 4)) : rows
     this.width = commonest(laterRows.map((row) => row.length))
     const typicalRows = laterRows.filter((row) => row.length === this.width).slice(-TYPICAL_ROWS)
     const startsWithPossibleHeader = typicalRows[0] === rows[0]
     if (startsWithPossibleHeader && typicalRows.length > 1) typicalRows.shift()
-    this.usualFill = commonest(typicalRows.map((row) => filledCells(row).length))
+    this.usualFilledCount = commonest(typicalRows.map((row) => filledCells(row).length))
 
     for (let column = 0; column < this.width; column++) {
       if (column >= FIRST_COLUMNS_SEEN && column < this.width - LAST_COLUMNS_SEEN) continue
@@ -65,10 +65,10 @@ export class TableSample {
 
   /** Whether a row is too sparse or too narrow to be the header or a row of data. */
   isTitle(row: string[]): boolean {
-    const { width, usualFill } = this
+    const { width, usualFilledCount } = this
     const isComment = /^(?:#|\/\/)/.test(row[0])
     if (isComment && (row.length < width || row.length > width + 1)) return true
-    if (usualFill <= 1) return row.length < width - 1
+    if (usualFilledCount <= 1) return row.length < width - 1
 
     const filled = filledCells(row).length
     const hasFullWidth = row.length === width
@@ -79,7 +79,7 @@ export class TableSample {
       const namesSecondOfTwo = width === 2 && hasFullWidth && row[0].trim() === ''
       return !namesSecondOfTwo
     }
-    return filled <= usualFill / 2 && !(hasFullWidth && this.isData(row))
+    return filled <= usualFilledCount / 2 && !(hasFullWidth && this.isData(row))
   }
 
   private holdsOnlyValuesInPlace(row: string[]): boolean {
@@ -89,25 +89,27 @@ export class TableSample {
     })
   }
 
-  /** How many values and words a row has in the columns where the data has values. */
+  /** Counts the values and the words that a row has in the value columns. */
   countOverValueColumns(row: string[]): KindCounts {
     return countKinds(this.valueColumns.map((column) => row[column]))
   }
 
-  /** Whether a row has mostly values where the data has values, and is about as wide and as full. */
+  /** Whether a row looks like data: mostly values in the value columns, about the usual width, and not nearly empty. */
   isData(row: string[]): boolean {
     const { values, words } = this.countOverValueColumns(row)
-    const leastFill = Math.min(2, this.usualFill)
-    return values > words && row.length >= this.width - 1 && filledCells(row).length >= leastFill
+    const minFilledCount = Math.min(2, this.usualFilledCount)
+    return values > words && row.length >= this.width - 1 && filledCells(row).length >= minFilledCount
   }
 
-  /** Whether a row has words and no values where the data has values, and none of the data's levels. */
+  /**
+   * Whether a row looks like a header: words but no values in the value columns, and no word that recurs in the data.
+   */
   isAllNames(row: string[]): boolean {
     const { values, words } = this.countOverValueColumns(row)
     return words > 0 && values === 0 && this.countRecurringWords(row) === 0
   }
 
-  /** How many of a row's words are found again in their columns, as levels are and names are not. */
+  /** Counts a row's words that occur again in the same column. Levels recur, but column names do not. */
   countRecurringWords(row: string[], columns = this.wordColumns): number {
     // A header may be repeated whole, so copies of the row do not count.
     const otherRows = this.rows.filter((other) => other.some((cell, column) => cell !== row[column]))

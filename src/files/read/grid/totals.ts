@@ -1,4 +1,4 @@
-// Whether a single row is a total of the rows above it, and so no data.
+// Decides whether a single row is a total of the rows above it, and therefore not data.
 import { sumOf } from '#core/numeric/statistics'
 import { cellText, type FileCell } from '#core/table/batch'
 import { parseNumber } from '#core/table/parse-number'
@@ -9,7 +9,7 @@ import {
   numberColumnsOf,
   type RowStream,
   type RunningStatistics,
-  showsFigure
+  equalsRounded
 } from './column-statistics'
 import { filledCells } from './grid'
 import { headRowsAbove, type Shape } from './shape'
@@ -20,17 +20,17 @@ const TOTAL_LABEL =
 const SUBTOTAL_LABEL = /^(?:sub-? ?total|sous-total|zwischensumme)\b/i
 /** A label with one of these words in it, such as "All regions", only hints at a total. */
 const HINT_OF_TOTAL = /\b(?:totals?|sum|summe|gesamt|all|ergebnis)\b/i
-/** These labels of a total are also the names of firms and people. */
+/** Labels of totals that are also names of companies or people. */
 const NAME_OR_TOTAL = /^(?:totale?|sum|summa|suma|soma)$/i
 
-/** A subtotal is the one kind of total that is told by its label alone, wherever it stands. */
+/** Whether a row is a subtotal. Unlike other totals, a subtotal is recognised by its label alone, on any line. */
 export function isSubtotal(row: FileCell[]): boolean {
   const label = row[0] === '' ? row[1] : row[0]
   if (typeof label !== 'string' || !SUBTOTAL_LABEL.test(label)) return false
   return row.length > 1 && row.map(cellText).filter(isWord).length === 1
 }
 
-/** Whether a row is labelled as a total, and otherwise holds only figures. */
+/** Whether a row is labelled as a total, and otherwise holds only values. */
 export function isLabelledTotal(row: string[], line: number, shape: Shape): boolean {
   const words = row.filter(isWord)
   if (words.length === 0 || !words.every((cell) => TOTAL_LABEL.test(cell.trim()))) return false
@@ -40,7 +40,10 @@ export function isLabelledTotal(row: string[], line: number, shape: Shape): bool
   return !isLevel && row.some(isValue)
 }
 
-/** Whether the columns are worth adding up: the row hints at a total, or has no label and larger figures than any above. */
+/**
+ * A cheap check before `addsUp`: the row's label hints at a total, or it has no label and most of its numbers are
+ * larger than any above.
+ */
 export function mayBeTotal(row: string[], line: number, shape: Shape): boolean {
   const { wordColumns, valueColumns } = shape.sample
   const above = headRowsAbove(shape, line)
@@ -58,12 +61,12 @@ export function mayBeTotal(row: string[], line: number, shape: Shape): boolean {
   return columns.filter(isLargest).length > columns.length / 2
 }
 
-/** Without a label, a figure must equal the sum to within this share. */
+/** The relative tolerance for comparing an unlabelled row with the column sums. */
 const UNLABELLED_SUM_TOLERANCE = 1e-4
-/** With a label, it may miss by this share, as a sum of rounded figures misses the rounded sum. */
+/** The larger tolerance for a labelled row. A sum of rounded values can differ from the rounded sum. */
 const LABELLED_SUM_TOLERANCE = 0.002
 
-/** Whether most of the row's figures are the sums of the rows above it. */
+/** Whether most of the row's numbers are the sums of the rows above it. */
 export async function addsUp(row: string[], above: RowStream): Promise<boolean> {
   const columns = numberColumnsOf(row)
   const statistics = await columnStatistics(columns, above)
@@ -77,8 +80,9 @@ export async function addsUp(row: string[], above: RowStream): Promise<boolean> 
 }
 
 /**
- * Whether a row that is labelled as a total is a row of data, such as a customer named Total. It is one unless it
- * lacks the other rows' labels, or adds up: a figure is a sum of those above, and half are sums or means.
+ * Whether a row that is labelled as a total is really data, such as a customer named Total. It is not data if it lacks
+ * the labels that other rows have, if its numbers are too large, or if they add up. They add up if at least one is a
+ * column sum, and at least half are column sums or means.
  */
 export async function isDataNamedTotal(
   row: string[],
@@ -93,7 +97,7 @@ export async function isDataNamedTotal(
   const isAlwaysFilled = (column: number): boolean => headAbove.every((other) => other[column]?.trim())
   if (wordColumns.some((column) => !row[column]?.trim() && isAlwaysFilled(column))) return false
 
-  // A 0 is the sum of a column of zeros, whatever its row is.
+  // Zeros are ignored, because any row matches the sum of a column of zeros.
   const nonZeroColumns = [...row.keys()].filter((column) => Math.abs(parseNumber(row[column])) > 0)
   const columns = nonZeroColumns.slice(0, MAX_COLUMNS_CHECKED)
   if (columns.length === 0) return true
@@ -118,15 +122,15 @@ function statisticShown(
   { sum, mean }: RunningStatistics
 ): 'sum' | 'mean' | null {
   const isRoughSum = Math.abs(parseNumber(cell, mark) - sum) <= LABELLED_SUM_TOLERANCE * Math.abs(sum)
-  if (isRoughSum || showsFigure(cell, mark, sum)) return 'sum'
-  return showsFigure(cell, mark, mean) ? 'mean' : null
+  if (isRoughSum || equalsRounded(cell, mark, sum)) return 'sum'
+  return equalsRounded(cell, mark, mean) ? 'mean' : null
 }
 
-/** Among fewer rows, one may well be as large as all the others together. */
+/** With fewer rows, a real row could be as large as all the others together. */
 const MIN_ROWS_TO_OUTWEIGH = 10
 const NEARLY_AS_LARGE = 0.9
 
-/** Whether at least half of a row's figures are about as large as the other rows' together, as no row of data is. */
+/** Whether at least half of a row's numbers are about as large as the sum of the other rows, which rules out data. */
 function outweighsRows(row: string[], columns: number[], otherRows: string[][]): boolean {
   if (otherRows.length < MIN_ROWS_TO_OUTWEIGH) return false
   const sizeOf = (cell = ''): number => Math.abs(parseNumber(cell)) || 0

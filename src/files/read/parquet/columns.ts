@@ -1,4 +1,4 @@
-// Which of a Parquet file's fields are columns of a table, and what their stored values mean.
+// Maps a Parquet file's fields to table columns, and converts their stored values to cells.
 import { isUtf8 } from 'node:buffer'
 import type { SchemaElement, SchemaTree } from 'hyparquet'
 import { parseFloat16 } from 'hyparquet/src/convert.js'
@@ -11,9 +11,9 @@ import { withPlainLineEnds } from '../grid/grid'
 export type PhysicalValue = boolean | number | bigint | Uint8Array
 
 export interface ParquetColumn {
-  /** The field of a struct is called as in `address.city`. */
+  /** Fields of a struct have dotted names, such as `address.city`. */
   name: string
-  /** Its place among a row group's column chunks. */
+  /** The column's index among a row group's column chunks. */
   leaf: number
   /** The nodes from the schema's root down to this field. */
   path: SchemaTree[]
@@ -23,7 +23,7 @@ export interface ParquetColumn {
 
 type ToCell = (value: PhysicalValue) => FileCell
 
-/** A field of these types holds no single number, date or text. */
+/** The logical types that cannot be converted to a single number, date or text. */
 const NO_SINGLE_VALUE = [
   'LIST',
   'MAP',
@@ -80,7 +80,7 @@ function timeUnitOf({
   return converted?.endsWith('MICROS') ? 'MICROS' : 'MILLIS'
 }
 
-/** The conversion that a field's logical type calls for, or null if its physical type says all. */
+/** Returns the conversion for a field's logical type, or null if the physical type is sufficient. */
 function logicalConversion(element: SchemaElement): ToCell | null {
   const { logical_type: logical } = element
   const ticks = TICKS_PER_MILLISECOND[timeUnitOf(element)]
@@ -139,23 +139,23 @@ function int96Cell(value: bigint): FileCell {
   return dateCell(julianDay - JULIAN_DAY_OF_1970 + milliseconds / MILLISECONDS_PER_DAY, true)
 }
 
-/** NaN is a blank. An infinity is text, so that its column points it out. */
+/** Converts NaN to a blank. Converts an infinity to text, so that type detection warns about it. */
 function numberCell(value: number): FileCell {
   if (Number.isFinite(value)) return value
   return Number.isNaN(value) ? '' : String(value)
 }
 
-/** Past 2⁵³ a number would lose digits, so it is text, which its column takes for a code. */
+/** Integers beyond 2⁵³ would lose digits, so they become text. Type detection then treats them as identifiers. */
 function wholeCell(value: bigint): FileCell {
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
 }
 
-/** Single precision holds about this many significant digits. */
+/** The approximate number of significant digits in single precision. */
 const FLOAT_DIGITS = 7
-/** These are the powers that a double holds exactly. */
+/** The powers of ten that a double represents exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`))
 
-/** The single-precision 0.1 is 0.10000000149 as a double. This gives the short decimal back, where there is one. */
+/** Recovers the short decimal of a single-precision value, if there is one: 0.10000000149 becomes 0.1. */
 function shortDecimalOf(value: number): number {
   const scale = POWERS_OF_TEN[FLOAT_DIGITS - 1 - Math.floor(Math.log10(Math.abs(value)))]
   const short = Math.round(value * scale) / scale
@@ -173,7 +173,7 @@ function decimalConversion(scale: number): ToCell {
   }
 }
 
-/** These are the starts of the years 1 and 10000, in days from 1970. */
+/** The first days of the years 1 and 10000, in days since 1970. */
 const FIRST_DAY = -719_162
 const LAST_DAY = 2_932_897
 
@@ -192,7 +192,7 @@ function hexOf(value: PhysicalValue): string {
   return bufferOf(value).toString('hex')
 }
 
-/** Older writers do not mark their text as such, so only bytes that are no text are given in hexadecimal. */
+/** Decodes bytes as UTF-8, since older writers do not label text fields. Invalid UTF-8 is returned in hexadecimal. */
 function textCell(value: PhysicalValue): FileCell {
   const text = bufferOf(value).toString()
   if (text.includes('\ufffd') && !isUtf8(value as Uint8Array)) return `0x${hexOf(value)}`

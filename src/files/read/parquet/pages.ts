@@ -1,5 +1,5 @@
-// One column of one row group, decoded a page at a time. hyparquet's own readers decode a whole group at once,
-// which takes seconds with no way to cancel, and they trust the counts in a damaged file.
+// Decodes one column of one row group, a page at a time. The readers in hyparquet decode a whole group at once, which
+// takes seconds and cannot be cancelled. They also trust the counts in a damaged file.
 import zlib from 'node:zlib'
 import type {
   ColumnMetaData,
@@ -21,7 +21,7 @@ import type { ParquetColumn, PhysicalValue } from './columns'
 
 type Decompress = (bytes: Uint8Array, options: { maxOutputLength: number }) => Uint8Array
 
-/** Node's decompressors are faster than those in JavaScript, and can stop at the length that the page declares. */
+/** Node's decompressors are faster than the JavaScript versions, and can stop at the length that the page declares. */
 function withLengthLimit(decompress: Decompress): (bytes: Uint8Array, length: number) => Uint8Array {
   return (bytes, length) => decompress(bytes, { maxOutputLength: Math.max(1, length) })
 }
@@ -35,8 +35,8 @@ export const compressors: Compressors = {
   LZ4_RAW: decompressLz4Raw
 }
 
-/** Throws if something that holds in every sound file does not. The caller reports the file as damaged. */
-export function assertSound(condition: unknown): asserts condition {
+/** Throws if a condition that holds in every valid file is false. The caller reports the file as damaged. */
+export function assertValid(condition: unknown): asserts condition {
   if (!condition) throw new RangeError('The Parquet file contradicts itself.')
 }
 
@@ -44,22 +44,24 @@ function dataReader(bytes: Uint8Array, offset = 0): DataReader {
   return { view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset }
 }
 
-/** Some writers pad their last run to a whole block, of up to this many values. */
+/** The maximum number of padding values. Some writers pad the last run to a whole block. */
 const MAX_PADDING = 4096
-/** Where run-length encoded data has its length before it, that takes this many bytes. */
+/** The size of the length prefix of run-length encoded data. */
 const LENGTH_BYTES = 4
 
-/** Walks the runs of Parquet's hybrid of run-length encoding and bit packing, so that none can claim billions of values. */
+/**
+ * Validates the run lengths in Parquet's RLE/bit-packing hybrid, so that a damaged run cannot claim billions of values.
+ */
 function checkRuns(bytes: Uint8Array, start: number, bitWidth: number, valueCount: number): void {
-  assertSound(bitWidth <= 32)
+  assertValid(bitWidth <= 32)
   const reader = dataReader(bytes, start)
   let seen = 0
   while (seen < valueCount && reader.offset < bytes.length) {
-    // The lowest bit tells groups of eight packed values from one value that repeats.
+    // The lowest bit is 1 for bit-packed groups of eight values, and 0 for one repeated value.
     const header = readVarInt(reader)
     const isBitPacked = (header & 1) === 1
     const length = isBitPacked ? 8 * (header >>> 1) : header >>> 1
-    assertSound(length <= valueCount - seen + MAX_PADDING)
+    assertValid(length <= valueCount - seen + MAX_PADDING)
     reader.offset += isBitPacked ? (length * bitWidth) / 8 : Math.ceil(bitWidth / 8)
     seen += length
   }
@@ -82,7 +84,7 @@ export class ChunkReader {
   /** The dictionary's entries as cells, each made when it is first needed. */
   private dictionaryCells: (FileCell | undefined)[] = []
   private page: DataPage = { rowCount: 0, definitionLevels: [], values: [], usesDictionary: false }
-  /** These say how far the current page has been read. */
+  /** The read position in the current page. */
   private nextRow = 0
   private nextValue = 0
 
@@ -99,20 +101,22 @@ export class ChunkReader {
     return this.nextRow === this.page.rowCount
   }
 
-  /** Fills one place in `rows`, from row `start` on and to the end of a page at most. Gives the first row not filled. */
-  fill(rows: FileCell[][], place: number, start: number): number {
+  /**
+   * Fills column `columnIndex` of `rows` from row `start`, up to the end of the page at most. Returns the first unfilled row.
+   */
+  fill(rows: FileCell[][], columnIndex: number, start: number): number {
     if (this.isAtPageEnd) this.readPage()
     const { rowCount, definitionLevels, values, usesDictionary } = this.page
     const end = Math.min(rows.length, start + rowCount - this.nextRow)
     for (let index = start; index < end; index++, this.nextRow++) {
       const isNull = this.maxLevel > 0 && definitionLevels[this.nextRow] < this.maxLevel
       if (isNull) {
-        rows[index][place] = ''
+        rows[index][columnIndex] = ''
         continue
       }
       const value = values[this.nextValue]
       this.nextValue++
-      rows[index][place] = usesDictionary ? this.dictionaryCell(value) : this.toCell(value)
+      rows[index][columnIndex] = usesDictionary ? this.dictionaryCell(value) : this.toCell(value)
     }
     return end
   }
@@ -123,7 +127,7 @@ export class ChunkReader {
   }
 
   private toCell(value: PhysicalValue | undefined): FileCell {
-    assertSound(value !== undefined)
+    assertValid(value !== undefined)
     return this.column.toCell(value)
   }
 
@@ -137,12 +141,12 @@ export class ChunkReader {
     const header = parquetHeader(reader)
     const { compressed_page_size: packedSize, uncompressed_page_size: fullSize, crc } = header
     const pageEnd = reader.offset + packedSize
-    assertSound(
+    assertValid(
       packedSize >= 0 && pageEnd <= this.bytes.length && fullSize <= this.chunk.total_uncompressed_size
     )
     const packed = this.bytes.subarray(reader.offset, pageEnd)
     reader.offset = pageEnd
-    assertSound(crc === undefined || crc >>> 0 === zlib.crc32(packed))
+    assertValid(crc === undefined || crc >>> 0 === zlib.crc32(packed))
     const bytes = this.decompress(packed, header)
     if (header.dictionary_page_header) this.loadDictionary(bytes, header.dictionary_page_header.num_values)
     else this.loadDataPage(bytes, header)
@@ -150,7 +154,7 @@ export class ChunkReader {
 
   private loadDictionary(bytes: Uint8Array, count: number): void {
     // Every value takes at least one bit.
-    assertSound(count <= 8 * bytes.length + 1)
+    assertValid(count <= 8 * bytes.length + 1)
     this.dictionary = readPlain(dataReader(bytes), this.chunk.type, count, this.element.type_length)
     this.dictionaryCells = Array(count)
   }
@@ -159,15 +163,15 @@ export class ChunkReader {
     const { chunk } = this
     const { data_page_header: version1, data_page_header_v2: version2 } = header
     const dataHeader = version1 ?? version2
-    assertSound(dataHeader && dataHeader.num_values >= 0 && dataHeader.num_values <= chunk.num_values)
+    assertValid(dataHeader && dataHeader.num_values >= 0 && dataHeader.num_values <= chunk.num_values)
     const { num_values: rowCount, encoding } = dataHeader
-    assertSound(!version2 || (version2.num_nulls >= 0 && version2.num_nulls <= rowCount))
+    assertValid(!version2 || (version2.num_nulls >= 0 && version2.num_nulls <= rowCount))
     const usesDictionary = encoding.endsWith('_DICTIONARY')
 
     const levels = this.levelBytesOf(bytes, header)
     const levelBitWidth = 32 - Math.clz32(this.maxLevel)
     if (this.maxLevel > 0) checkRuns(bytes, levels.start, levelBitWidth, rowCount)
-    // Indexes into the dictionary start with their width in bits. Booleans take one bit, and start with their length.
+    // Dictionary indexes are preceded by their bit width. Booleans take one bit each, and are preceded by their length.
     if (usesDictionary && levels.end < bytes.length)
       checkRuns(bytes, levels.end + 1, bytes[levels.end], rowCount)
     if (encoding === 'RLE') checkRuns(bytes, levels.end + LENGTH_BYTES, 1, rowCount)
@@ -203,7 +207,7 @@ export class ChunkReader {
     return { start: LENGTH_BYTES, end: LENGTH_BYTES + length }
   }
 
-  /** A page of version 2 leaves its levels uncompressed, and may leave its values so too. */
+  /** In a version 2 page, the levels are never compressed, and compression of the values is optional. */
   private decompress(packed: Uint8Array, header: PageHeader): Uint8Array {
     const { data_page_header_v2: version2, uncompressed_page_size: size } = header
     const { codec } = this.chunk

@@ -19,10 +19,10 @@ import { unsupported } from '../bytes/unsupported'
 import { rowsPerBatch, type DeclaredTable } from '../grid/declared-reader'
 import { nameColumns } from '../grid/names'
 import { listColumns, type ParquetColumn } from './columns'
-import { ChunkReader, compressors, assertSound } from './pages'
+import { ChunkReader, compressors, assertValid } from './pages'
 
-/** Runs a step of decoding. Whatever hyparquet throws, the cause is in the file, so it is reported as damaged. */
-function blamingFile<Result>(name: string, decode: () => Result): Result {
+/** Runs a decoding step, and reports any error from hyparquet as a damaged file. */
+function decodeOrReportDamage<Result>(name: string, decode: () => Result): Result {
   try {
     return decode()
   } catch (error) {
@@ -33,7 +33,7 @@ function blamingFile<Result>(name: string, decode: () => Result): Result {
 export async function parquetTable(source: Source, work: Work): Promise<DeclaredTable> {
   const { name } = source
   const metadata = await readMetadata(source, work)
-  const { columns, leftOut } = blamingFile(name, () => listColumns(parquetSchema(metadata)))
+  const { columns, leftOut } = decodeOrReportDamage(name, () => listColumns(parquetSchema(metadata)))
   if (columns.length === 0) {
     const kind = 'a Parquet file with no column of numbers, dates or text'
     const detail = leftOut.length > 0 ? `: ${describeNested(leftOut)}` : ''
@@ -41,7 +41,9 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
   }
   checkColumnCount(name, columns.length, 'Leave some out')
   const filledGroups = metadata.row_groups.filter((group) => group.num_rows !== 0n)
-  const groups = blamingFile(name, () => filledGroups.map((group) => checkRowGroup(source, group, columns)))
+  const groups = decodeOrReportDamage(name, () =>
+    filledGroups.map((group) => checkRowGroup(source, group, columns))
+  )
   const totalRows = groups.reduce((sum, { rowCount }) => sum + rowCount, 0)
   const { names, warnings } = nameColumns(columns.map((column) => column.name))
 
@@ -51,9 +53,9 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
     try {
       for (const { rowCount, chunks } of groups) {
         const readers: ChunkReader[] = []
-        for (const [place, chunk] of chunks.entries()) {
+        for (const [columnIndex, chunk] of chunks.entries()) {
           const { start, end } = byteRangeOf(chunk)
-          readers.push(new ChunkReader(await file.read(start, end), columns[place], chunk))
+          readers.push(new ChunkReader(await file.read(start, end), columns[columnIndex], chunk))
         }
         const groupEnd = rowsRead + rowCount
         while (rowsRead < groupEnd) {
@@ -72,7 +74,7 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
 
   return {
     names,
-    declaredText: new Set(columns.flatMap(({ isText }, place) => (isText ? [place] : []))),
+    declaredText: new Set(columns.flatMap(({ isText }, columnIndex) => (isText ? [columnIndex] : []))),
     warnings: leftOut.length > 0 ? [nestedWarning(leftOut), ...warnings] : warnings,
     batches
   }
@@ -93,10 +95,10 @@ function nestedWarning(names: string[]): ReadWarning {
   }
 }
 
-/** A file starts with this, and ends with its metadata, the metadata's length in four bytes, and this again. */
+/** A file starts with `MAGIC`. It ends with the metadata, the length of the metadata (4 bytes), and `MAGIC` again. */
 const MAGIC = 'PAR1'
 const TRAILER_BYTES = 8
-/** This is enough for the metadata of most files, which a source that cannot seek then gives in one pass. */
+/** Enough for the metadata of most files, so that a source that cannot seek needs only one pass. */
 const TAIL_BYTES = 1 << 21
 
 async function readMetadata(source: Source, work: Work): Promise<FileMetaData> {
@@ -115,7 +117,7 @@ async function readMetadata(source: Source, work: Work): Promise<FileMetaData> {
         'Save it with fewer row groups'
       )
     if (length > tail.length) tail = await file.read(size - length, size)
-    return blamingFile(name, () => parquetMetadata(tail))
+    return decodeOrReportDamage(name, () => parquetMetadata(tail))
   } finally {
     await file.close()
   }
@@ -129,7 +131,7 @@ function byteRangeOf(chunk: ColumnMetaData): { start: number; end: number } {
   return { start, end: start + Number(chunk.total_compressed_size) }
 }
 
-/** Returns a row group's chunks for these columns, once they are known to be sound and within the limits. */
+/** Validates a row group and checks the size limits. Returns its row count and the chunks for `columns`. */
 function checkRowGroup(
   source: Source,
   group: RowGroup,
@@ -140,7 +142,7 @@ function checkRowGroup(
   const totalBytes = (sizes: bigint[]): number =>
     sizes.reduce((sum, bytes) => sum + Math.abs(Number(bytes)), 0)
   const packedBytes = totalBytes(chunks.map((chunk) => chunk.total_compressed_size))
-  assertSound(packedBytes <= size)
+  assertValid(packedBytes <= size)
   const rowCount = Number(group.num_rows)
   const excess =
     packedBytes > limits.rowGroupBytes
@@ -159,11 +161,11 @@ function checkChunk({ name, size }: Source, group: RowGroup, { leaf, path }: Par
   if (encryption) throw unsupported(name, 'an encrypted Parquet file', 'Save it without encryption')
   if (otherFile) throw unsupported(name, 'only the index of other Parquet files', 'Choose one of those')
   const { element } = path[path.length - 1]
-  assertSound(chunk?.codec && chunk.num_values === group.num_rows && chunk.type === element.type)
+  assertValid(chunk?.codec && chunk.num_values === group.num_rows && chunk.type === element.type)
   if (!READABLE_CODECS.includes(chunk.codec))
     throw unsupported(name, `compressed with ${chunk.codec}`, 'Save it with Snappy, gzip or Zstandard')
   const { start, end } = byteRangeOf(chunk)
-  assertSound(start >= MAGIC.length && end > start && end <= size && group.num_rows > 0n)
+  assertValid(start >= MAGIC.length && end > start && end <= size && group.num_rows > 0n)
   return chunk
 }
 
@@ -174,11 +176,11 @@ async function decodeRows(
   work: Work
 ): Promise<FileCell[][]> {
   const rows = Array.from({ length: count }, () => Array<FileCell>(readers.length))
-  for (const [place, reader] of readers.entries()) {
+  for (const [columnIndex, reader] of readers.entries()) {
     let filled = 0
     while (filled < count) {
       if (reader.isAtPageEnd) await work.checkpoint()
-      filled = blamingFile(name, () => reader.fill(rows, place, filled))
+      filled = decodeOrReportDamage(name, () => reader.fill(rows, columnIndex, filled))
     }
   }
   await work.checkpoint()
@@ -186,9 +188,9 @@ async function decodeRows(
 }
 
 function checkCellLengths(name: string, rows: FileCell[][], lines: number[], columns: ParquetColumn[]): void {
-  columns.forEach(({ isText }, place) => {
+  columns.forEach(({ isText }, columnIndex) => {
     if (!isText) return
-    const index = rows.findIndex((row) => String(row[place]).length > limits.cellLength)
+    const index = rows.findIndex((row) => String(row[columnIndex]).length > limits.cellLength)
     if (index >= 0)
       throw tooLarge(
         name,

@@ -6,7 +6,7 @@ import { detectEncoding, SAMPLE_BYTES, textDecoder, WESTERN } from '../bytes/enc
 
 const REPLACEMENT_CHARACTER = '\ufffd'
 
-/** The encodings that a note offers in place of the detected one. */
+/** The encodings that a warning offers as alternatives to the detected one. */
 const OFFERED_ENCODINGS = {
   [WESTERN]: 'Western European',
   'windows-1250': 'Central European',
@@ -19,20 +19,20 @@ const OFFERED_ENCODINGS = {
 type DecodeChunk = (bytes: Uint8Array | null) => string
 
 /**
- * Turns one pass over a file's bytes into text, wherever its chunks happen to end.
- * A large file may start with plain ASCII. Its encoding is then detected when the first other bytes arrive.
+ * Decodes a file's bytes to text during one pass. Chunks may end in the middle of a character. If a large file starts
+ * with plain ASCII, the encoding is detected when the first non-ASCII bytes arrive.
  */
 export class Decoder {
   /** TextDecoder's name for the encoding. It is final once the stream has ended. */
   encoding = 'utf-8'
-  /** This is null while the encoding is unknown. */
+  /** Null while the encoding is unknown. */
   private decodeChunk: DecodeChunk | null = null
-  /** The bytes that are held back until there are enough to detect the encoding from. */
+  /** The bytes that are buffered until there are enough to detect the encoding. */
   private sample: Buffer = Buffer.alloc(0)
   private firstNonAsciiWord: string | undefined
   private firstInvalidWord: string | undefined
 
-  /** `isChosen` says that the encoding is the user's choice, and so needs no note. */
+  /** `isChosen` is true if the user chose the encoding, so that no warning about a guess is needed. */
   constructor(
     encoding: string | undefined,
     private readonly isChosen: boolean
@@ -67,7 +67,7 @@ export class Decoder {
       this.sample = Buffer.alloc(0)
       return sample.toString('latin1')
     }
-    // The first chunk may hold only one odd byte, at its very end, so a second is awaited.
+    // Wait for a second chunk, because the first may have only one non-ASCII byte at its very end.
     if (!isEnd && sample.length <= SAMPLE_BYTES) return ''
     const decodeChunk = this.useEncoding(await detectEncoding(sample, isEnd))
     const text = decodeChunk(sample)
@@ -88,20 +88,20 @@ export class Decoder {
   }
 }
 
-/** The encoding that the head of a file shows. It is undefined if the head is plain ASCII, which fits nearly any. */
+/** Detects the encoding from the start of a file. Returns undefined for plain ASCII, which fits almost any encoding. */
 export async function encodingOfHead(head: Buffer, isWhole: boolean): Promise<string | undefined> {
   if (isAscii(head) && !head.includes(0)) return undefined
   return detectEncoding(head, isWhole)
 }
 
-/** A word is cut off this many characters before and after the one that was looked for. */
-const WORD_REACH = 20
+/** The maximum number of characters in an example word on each side of the match. */
+const MAX_CONTEXT_LENGTH = 20
 
 function firstWordWith(character: RegExp, text: string): string | undefined {
   const position = text.search(character)
   if (position < 0) return undefined
-  const before = text.slice(Math.max(0, position - WORD_REACH), position)
-  const after = text.slice(position, position + WORD_REACH)
+  const before = text.slice(Math.max(0, position - MAX_CONTEXT_LENGTH), position)
+  const after = text.slice(position, position + MAX_CONTEXT_LENGTH)
   const wordStart = /[^\s,;|"]*$/.exec(before)?.[0] ?? ''
   const wordEnd = /^.[^\s,;|"]*/.exec(after)?.[0] ?? ''
   return wordStart + wordEnd

@@ -10,11 +10,11 @@ import { Splitter, unwrapLines } from './split'
 /** Excel may state the separator on the first line, as in sep=;. */
 export const SEPARATOR_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i
 
-/** These are in order of preference: a comma is more often part of a cell than a tab is. */
+/** In order of preference. For example, a comma is more often part of a cell than a tab is. */
 const USUAL_SEPARATORS: string[] = [separators.tab, separators.semicolon, separators.bar, separators.comma]
 const UNUSUAL_SEPARATORS = [separators.spaces, separators.aligned, ':', '~', '^', '\x01', '\x1f', '¦', '，']
 
-/** `head` is the start of the file, in whole lines. The user's options come first, then what was `recorded` earlier. */
+/** `head` is the first whole lines of the file. The user's options override `recorded`, which overrides detection. */
 export function detectDialect(head: string, options: ReadOptions, recorded?: RecordedLayout): Dialect {
   const sample = sampleOf(head.split('\n').slice(options.skipLines ?? 0))
   const quote = options.quote ?? recorded?.quote ?? detectQuote(sample)
@@ -34,7 +34,7 @@ const MIN_SAMPLE_LINES = 3
 const MAX_SAMPLE_LINES = 1000
 const MAX_SAMPLE_CHARACTERS = 60_000
 
-/** Takes enough lines to outweigh any titles, but few of a very wide table. Comments are left out. */
+/** Samples enough lines to outweigh any titles, but fewer for a very wide table. Comment lines are skipped. */
 function sampleOf(lines: string[]): string {
   const uncommented = lines.filter((line) => !COMMENT_LINE.test(line))
   // If nearly every line starts like a comment, those lines are the data.
@@ -51,7 +51,7 @@ function sampleOf(lines: string[]): string {
 
 const MIN_SHARE_OF_CLOSED_QUOTES = 0.9
 
-/** Apostrophes quote only where they enclose several whole cells, and double quotes enclose none. */
+/** Chooses single quotes only if they enclose several whole cells, and no cell starts with a double quote. */
 function detectQuote(sample: string): Quote {
   if (/(?:^|[,;\t|]) ?"/m.test(sample)) return '"'
   const opened = sample.match(/(?:^|[,;\t|]) ?'/gm)?.length ?? 0
@@ -59,19 +59,19 @@ function detectQuote(sample: string): Quote {
   return closed >= 2 && closed >= MIN_SHARE_OF_CLOSED_QUOTES * opened ? "'" : '"'
 }
 
-/** What a separator's quality must reach, for each way in which it can be taken. */
+/** The minimum `qualityOf` a separator needs in each situation. */
 const QUALITY = {
-  /** A usual separator is taken at once. */
+  /** A usual separator is accepted without trying the unusual ones. */
   convincing: 0.9,
   /** A usual separator is still better than none. */
   poor: 0.15,
   unusual: 0.5,
   withinQuotedLines: 0.95
 }
-/** An unusual separator's quality counts for this much beside a usual one's. */
+/** The factor applied to an unusual separator's quality before it is compared with a usual separator. */
 const UNUSUAL_DISCOUNT = 0.9
 
-/** The separator within lines that are each one quoted cell, the header too. */
+/** If every line, including the header, is a single quoted cell, returns the separator used inside the quotes. */
 function separatorWithinQuotedLines(sample: string): string | undefined {
   const lines = sample.split('\n').filter((line) => line !== '')
   if (lines.length < 2 || !lines.every(isOneQuotedCell)) return undefined
@@ -105,21 +105,23 @@ function detectSeparator(sample: string, quote: Quote): string {
 
 /** The share of the quality that is lost if every cell, or every row, has this fault. */
 const PENALTY = { otherSeparator: 0.6, strayQuote: 0.5, title: 0.4 }
-/** A row that is split, but not into the usual number of cells, counts for this much. */
+/** The weight of a row with several cells, but not the usual number. A row of the usual width has weight 1. */
 const UNEVEN_ROW_CREDIT = 0.6
-/** The cells of this many rows and columns are checked for other separators. */
+/** The number of rows, and of columns, that are checked for other separators. */
 const MAX_CHECKED = 200
 
 const isSplit = (row: string[]): boolean => row.length > 1
 
-/** Rates a separator from 0 to 1, by how even the rows are under it and how clean their cells. */
+/**
+ * Rates a separator from 0 to 1. Rows of equal width rate high. Stray quotes and other separators in cells rate low.
+ */
 function qualityOf(sample: string, separator: string, quote: Quote): number {
   if (!sample.includes(separator)) return 0
   const { rows, strayQuotes } = splitSample(sample, separator, quote)
   const width = commonest(rows.filter(isSplit).map((row) => row.length))
   if (width < 2 || isOneColumn(rows, separator, width)) return 0
 
-  // Titles and settings stand above the table, so it is the later rows that must be split.
+  // Titles and settings are above the table, so only the later rows need to have several cells.
   const reachesEnd = areLaterRowsSplit(rows)
   const table = reachesEnd ? rows.slice(rows.findIndex(isSplit)) : rows
   let evenRows = 0
@@ -142,7 +144,7 @@ function qualityOf(sample: string, separator: string, quote: Quote): number {
   )
 }
 
-/** An open quote that runs on for more characters than this is a cell that the sample cut short, and no stray quote. */
+/** An unclosed quoted cell that is longer than this was probably cut off by the sample, and is not a stray quote. */
 const LONGEST_STRAY_QUOTE = 1000
 
 /** Returns the rows that are not blank, and the number of lines with a stray quote. */
@@ -171,7 +173,7 @@ function areLaterRowsSplit(rows: string[][]): boolean {
   return rows.length > LAST_ROWS && rows.slice(-LAST_ROWS).every(isSplit)
 }
 
-/** A longer table should have its usual width in one of its last rows. */
+/** Returns a factor that lowers the quality of a longer table if none of its last rows has the usual width. */
 function creditForEnd(rows: string[][], width: number): number {
   const endsEvenly = rows.length < 2 * LAST_ROWS || rows.slice(-LAST_ROWS).some((row) => row.length === width)
   return endsEvenly ? 1 : UNEVEN_END_CREDIT
@@ -191,13 +193,13 @@ function isOneColumn(rows: string[][], separator: string, width: number): boolea
 const MAX_ROWS_ABOVE_NAMES = 30
 const MIN_SHARE_OF_NUMBERS = 0.95
 
-/** Such a column has a name without a comma, over numbers with a decimal comma or over prose. */
+/** Detects a single column: a name without a comma, above numbers with a decimal comma or above prose. */
 function isOneColumnWithCommas([first, ...body]: string[][], width: number): boolean {
   const isNames = (row: string[]): boolean =>
     row.length === width && row.every((cell) => /^\p{L}/u.test(cell))
   if (isSplit(first) || body.slice(0, MAX_ROWS_ABOVE_NAMES).some(isNames)) return false
 
-  // Below a title, a space after each comma is no sign of prose where a name stands over numbers.
+  // A name above numbers indicates a table below a title, even if each comma is followed by a space as in prose.
   const [topCell, ...cellsBelow] = body.filter((row) => row.length === width).map((row) => row[0])
   if (cellsBelow.length > 1 && !isNumber(topCell) && cellsBelow.every(isNumber)) return false
 
@@ -206,15 +208,15 @@ function isOneColumnWithCommas([first, ...body]: string[][], width: number): boo
   return numbers.length > MIN_SHARE_OF_NUMBERS * body.length || isProse
 }
 
-/** An unusual separator must prove itself: by names above numbers, or by a perfectly even table. */
+/** An unusual separator needs strong evidence: names above numbers, or rows that all have the same width. */
 function provesUnusualSeparator(rows: string[][], separator: string, width: number): boolean {
   const [first, ...body] = rows
   const hasNumbers = body.filter((row) => row.some(isNumber)).length > body.length / 2
   const hasNames = rows.some((row) => row.length >= Math.max(2, width - 1) && !row.some(isNumber))
-  // A column of times of day is even too, so a colon needs the names.
+  // Times of day also split evenly at a colon, so a colon requires a header.
   if (separator === ':') return hasNames && hasNumbers
   if (hasNumbers && (hasNames || isSplit(first))) return true
-  // A column of first and last names is even at two words, so a space needs more columns.
+  // First and last names split evenly into two words, so a space requires more than two columns.
   const isEven = rows.every((row) => row.length === width)
   return isEven && (width > 2 || !separator.includes(' '))
 }

@@ -1,4 +1,4 @@
-// LIBSVM and SVMlight files have on each line a label, and then index:value for each value that is not zero.
+// Reads LIBSVM and SVMlight files. Each line has a label, followed by index:value for each non-zero value.
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
@@ -10,16 +10,18 @@ import { firstBytes } from '../bytes/source'
 import { bytesOf, type PackedSource, unpack } from '../bytes/unpack'
 import { type DeclaredTable, rowsInHead, rowsPerBatch } from '../grid/declared-reader'
 import type { Grid } from '../grid/grid'
-import type { Purpose } from '../grid/table-reader'
+import type { ReadContext } from '../grid/table-reader'
 
 const HEAD_BYTES = 1 << 15
 const LABEL = /^[-+]?[\d.][-+\d.,e]*$/i
 const PAIR = /^(?:\d{1,9}|qid):(?:[-+]?(?:[\d.][-+\d.e]*|nan|inf)|\?)$/i
 const TIME_OF_DAY = /^[012]?\d:[0-5]\d$/
-/** This matches the name of an index's column, from 0 to 19999. */
+/** Matches a column name that is a feature index from 0 to 19999. Keep this range in step with `limits.columns`. */
 const INDEX_NAME = /^(?:0|[1-9]\d{0,3}|1\d{4})$/
 
-/** A file whose separator the user has chosen, or an earlier reading has recorded, is delimited text. */
+/**
+ * Whether a file is in LIBSVM format. Always false if the user chose a separator, or an earlier reading recorded one.
+ */
 export async function isLibsvm(packed: PackedSource, options: ReadOptions): Promise<boolean> {
   const separator = options.separator ?? packed.recordedLayout?.separator ?? null
   if (separator !== null) return false
@@ -27,9 +29,9 @@ export async function isLibsvm(packed: PackedSource, options: ReadOptions): Prom
   const fitsFormat = (row: string[]): boolean =>
     row.every((word, place) => PAIR.test(word) || (place === 0 && LABEL.test(word)))
   const fitting = rows.filter(fitsFormat)
-  // Times of day, and a single score such as 3:1, are no pairs.
+  // Times of day look like index:value pairs, and so does a lone result such as 3:1. Neither counts as evidence.
   const hasPairs = fitting.some((row) => row.slice(1).some((word) => !TIME_OF_DAY.test(word)))
-  // A faulty line further down does not count against the format. Reading names it.
+  // A few malformed lines are tolerated here. `parseLine` reports them later, with their line numbers.
   return hasPairs && fitsFormat(rows[0]) && fitting.length > rows.length / 2
 }
 
@@ -62,8 +64,8 @@ interface Columns {
 }
 
 /** The columns are `label`, `qid` if any line has one, and every index from the first to the last. */
-export async function libsvmTable(grid: Grid, purpose: Purpose): Promise<DeclaredTable> {
-  const { firstIndex, lastIndex, hasQueries } = await findColumns(grid, purpose)
+export async function libsvmTable(grid: Grid, context: ReadContext): Promise<DeclaredTable> {
+  const { firstIndex, lastIndex, hasQueries } = await findColumns(grid, context)
   const leadingNames = hasQueries ? ['label', 'qid'] : ['label']
   const indexNames = Array.from({ length: lastIndex - firstIndex + 1 }, (_, offset) =>
     String(firstIndex + offset)
@@ -79,7 +81,7 @@ export async function libsvmTable(grid: Grid, purpose: Purpose): Promise<Declare
     return row
   }
 
-  // Dense rows take far more room than their text, so each batch of lines is handed on in parts.
+  // Dense rows need far more memory than their text, so each batch of lines is yielded in smaller parts.
   async function* batches(work: Work): AsyncGenerator<RowBatch<FileCell>> {
     const partSize = rowsPerBatch(names.length)
     let fractionBefore = 0
@@ -101,8 +103,8 @@ export async function libsvmTable(grid: Grid, purpose: Purpose): Promise<Declare
   return { names, warnings: [], batches }
 }
 
-/** This takes a pass over the file. The indices that a model needs are columns even if no line has them. */
-async function findColumns(grid: Grid, { work, headOnly, wanted = [] }: Purpose): Promise<Columns> {
+/** Reads the file to find the range of indices. Indices that a model needs are included even if no line has them. */
+async function findColumns(grid: Grid, { work, headOnly, wanted = [] }: ReadContext): Promise<Columns> {
   const wantedIndices = wanted.filter((name) => INDEX_NAME.test(name)).map(Number)
   let firstIndex = wantedIndices.includes(0) ? 0 : 1
   let lastIndex = Math.max(0, ...wantedIndices)
@@ -120,7 +122,7 @@ async function findColumns(grid: Grid, { work, headOnly, wanted = [] }: Purpose)
     const width = indexCount + 1
     checkColumnCount(grid.name, hasQueries ? width + 1 : width, 'Keep fewer of its features')
     rowCount += rows.length
-    // A pass over the head ends with a whole batch, so this looks a little further.
+    // A `headOnly` pass can read past `rowsInHead` to finish its last batch, so scan two extra batches here.
     if (headOnly && rowCount > rowsInHead(width) + 2 * rowsPerBatch(width)) break
   }
   return { firstIndex, lastIndex, hasQueries }
@@ -137,7 +139,7 @@ async function* sparseBatches(
   }
 }
 
-/** What is no number stays text, for its column to judge as any file's would. */
+/** Keeps non-numeric text as it is. Column type detection handles it later. */
 function parseCell(text: string): FileCell {
   const value = Number(text)
   return Number.isFinite(value) && text !== '' ? value : text
@@ -179,7 +181,7 @@ function parseLine(fileName: string, allWords: string[], line: number): SparseRo
     row.indices.push(index)
     row.values.push(value)
   }
-  // Ascending indices cannot repeat, which spares most lines the set.
+  // Ascending indices cannot repeat, so the Set is built only for lines that are out of order.
   if (!isAscending && new Set(row.indices).size < row.indices.length)
     throw malformedLine(fileName, line, 'gives an index twice')
   return row

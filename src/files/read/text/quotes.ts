@@ -1,5 +1,5 @@
-// Papaparse lets a stray quote swallow the rows below it, and ignores a quote that follows a space.
-// Such cells are rewritten here, so that it only ever sees quoting that means what it says.
+// Repairs malformed quoting before Papaparse sees it. Papaparse would merge the rows after a stray quote into one cell,
+// and would ignore a quote that follows a space.
 import type { Quote } from '#core/table/read-options'
 import { limits } from '../bytes/limits'
 
@@ -15,9 +15,9 @@ export interface Dialect {
 export interface RepairedText {
   /** Whole rows, in which every cell that starts with a quote is properly quoted. */
   text: string
-  /** How many characters of the input they cover. The rest is a row whose quoted cell is still open. */
+  /** The number of input characters that `text` covers. The rest is a row whose quoted cell is not yet closed. */
   usedLength: number
-  /** Where the stray quotes stood in the input. */
+  /** The offsets of the stray quotes in the input. */
   strayOffsets: number[]
   hasMultilineCell: boolean
 }
@@ -29,7 +29,9 @@ interface Edit {
   replacement: string
 }
 
-/** `text` ends with a line end. `isLast` says that the file ends with it, so that no open quote can still be closed. */
+/**
+ * `text` must end with a line end. `isLast` is true at the end of the file, where an open quote cannot be closed later.
+ */
 export function repairQuotes(text: string, dialect: Dialect, isLast: boolean): RepairedText {
   const { quote, separator, multiline } = dialect
   const edits: Edit[] = []
@@ -67,7 +69,7 @@ export function repairQuotes(text: string, dialect: Dialect, isLast: boolean): R
       edits.push({ start, end, replacement: quote + cell.value.replaceAll(quote, quote + quote) + quote })
       if (cell.hasStrayQuote) strayOffsets.push(opening)
     } else if (start < opening || end > closing + 1) {
-      // The padding around the quotes goes.
+      // Remove the padding around the quotes.
       edits.push({ start, end, replacement: text.slice(opening, closing + 1) })
     }
     if (end > lineEnd) {
@@ -85,7 +87,7 @@ export function repairQuotes(text: string, dialect: Dialect, isLast: boolean): R
   }
 }
 
-/** Returns the first `length` characters of the text, with the edits that lie among them. */
+/** Returns the first `length` characters of the text, with the edits in that range applied. */
 function applyEdits(text: string, edits: Edit[], length: number): string {
   let edited = ''
   let copiedUpTo = 0
@@ -115,7 +117,9 @@ function findCellEnd(text: string, closing: number, separator: string): number {
   return text[end] === separator || text[end] === '\n' ? end : -1
 }
 
-/** Reads such a cell within its own line. If no quote there closes it, its opening quote is part of its value. */
+/**
+ * Reads a badly quoted cell, up to the end of its line at most. If it is not closed, the opening quote is kept as text.
+ */
 function readBadlyQuotedCell(
   text: string,
   opening: number,

@@ -4,7 +4,7 @@ import { Occurrences } from '#core/table/occurrences'
 import { separators } from '#core/table/read-options'
 import { type Dialect, repairQuotes } from './quotes'
 
-/** Takes off the quotes that a spreadsheet puts around each whole line of a file that it opened as one column. */
+/** Removes the quotes around whole lines. A spreadsheet adds them when it saves a file that it opened as one column. */
 export function unwrapLines(text: string): string {
   return text.replace(/^"(.*)";*$/gm, (_, line: string) => line.replaceAll('""', '"'))
 }
@@ -16,7 +16,7 @@ interface SplitLines {
   hasMultilineCell: boolean
 }
 
-/** Splits text into rows of cells, and knows the line on which each row starts. */
+/** Splits text into rows of cells, and tracks the line on which each row starts. */
 export class Splitter {
   readonly strayQuotes = new Occurrences()
   /** The quoted cells whose lines each look like a row. Two stray quotes may have joined those rows. */
@@ -31,7 +31,9 @@ export class Splitter {
     return { line: this.nextLine, length: this.pending.length }
   }
 
-  /** Takes text whose lines end in \n, and gives the rows that it completes. `isLast` ends the file. */
+  /**
+   * Adds text with LF line ends, and returns the rows that are now complete. `isLast` is true at the end of the file.
+   */
   push(text: string, isLast: boolean): Batch {
     this.pending += text
     if (isLast && this.pending !== '' && !this.pending.endsWith('\n')) this.pending += '\n'
@@ -48,7 +50,7 @@ export class Splitter {
 
   private splitAtSeparator(wholeLines: string, isLast: boolean): SplitLines {
     const { separator, quote, wrapped } = this.dialect
-    // The text has no null characters, so with that for a separator each line is one cell.
+    // Null characters were removed from the text, so using one as the delimiter makes each line a single cell.
     const delimiter = separator === separators.none ? '\0' : separator
     const text = wrapped ? unwrapLines(wholeLines) : wholeLines
     const repaired = repairQuotes(text, { ...this.dialect, separator: delimiter }, isLast)
@@ -79,7 +81,7 @@ export class Splitter {
     return { rows, usedLength: wholeLines.length, hasMultilineCell: false }
   }
 
-  /** Notes each line that has a stray quote once. */
+  /** Records each line that has a stray quote, once per line. */
   private noteStrayQuotes(text: string, offsets: number[]): void {
     let line = this.nextLine
     let lineEnd = text.indexOf('\n')
@@ -94,7 +96,7 @@ export class Splitter {
     }
   }
 
-  /** Returns the line on which each row starts, and moves on past them all. */
+  /** Returns the line on which each row starts, and advances `nextLine`. */
   private numberRows(rows: string[][], hasMultilineCell: boolean): number[] {
     return rows.map((row) => {
       const line = this.nextLine
@@ -104,7 +106,7 @@ export class Splitter {
     })
   }
 
-  /** Returns the number of lines that the row takes, and notes it if each of them could be a row. */
+  /** Returns the row's number of lines. Adds the row to `joinedRows` if each of its lines could be a row. */
   private inspectMultilineRow(row: string[], line: number): number {
     const { separator } = this.dialect
     const lines = row.join(separator).split('\n')

@@ -1,4 +1,4 @@
-// A file of delimited text as a grid of cells: unpacked, decoded, and split by its dialect.
+// Reads delimited text as a grid of cells: decompresses it, decodes it and splits it.
 import { counted } from '#core/phrases'
 import type { Batch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
@@ -15,10 +15,10 @@ import { isLibsvm } from './libsvm'
 import type { Dialect } from './quotes'
 import { Splitter } from './split'
 
-/** The encoding and the dialect are detected from this much of a file. */
+/** The number of bytes that are used to detect the encoding and the dialect. */
 const HEAD_BYTES = 1 << 20
-/** This much is enough to tell a table from binary data, JSON or a web page. */
-const GLANCE_BYTES = 1 << 14
+/** The number of bytes that are used to tell a table from binary data, JSON or HTML. */
+const FORMAT_CHECK_BYTES = 1 << 14
 
 const TEXT_EXTENSION = /\.(?:csv|tsv|tab|psv|txt|dat|data)$/i
 const SYSTEM_FILE = /(?:^|\/)(?:__MACOSX\/|\.)/
@@ -50,7 +50,7 @@ export async function openText(packed: PackedSource, options: ReadOptions): Prom
 
   const encoding = options.encoding ?? packed.recordedEncoding ?? (await encodingOfHead(head, isWhole))
   const newDecoder = (): Decoder => new Decoder(encoding, options.encoding !== undefined)
-  refuseOtherText(name, await newDecoder().decode(head.subarray(0, GLANCE_BYTES)))
+  refuseOtherText(name, await newDecoder().decode(head.subarray(0, FORMAT_CHECK_BYTES)))
 
   const headText = await wholeLinesOf(head, isWhole, newDecoder())
   const dialect = detectDialect(headText, options, packed.recordedLayout)
@@ -78,10 +78,10 @@ async function wholeLinesOf(head: Buffer, isWhole: boolean, decoder: Decoder): P
   return lastLineEnd < 0 ? text : text.slice(0, lastLineEnd)
 }
 
-/** A byte-order mark, the end-of-file mark of DOS, and the null character. */
-const INVISIBLE_MARKS = ['\ufeff', '\x1a', '\0']
+/** A byte-order mark, the DOS end-of-file character, and the null character. */
+const INVISIBLE_CHARACTERS = ['\ufeff', '\x1a', '\0']
 
-/** Decodes to text whose lines all end in \n, and which has none of the `INVISIBLE_MARKS`. */
+/** Decodes bytes, normalises line ends to LF, and removes the `INVISIBLE_CHARACTERS`. */
 class PlainText {
   /** Up to two carriage returns from the end of the last chunk, whose line feed may start the next. */
   private heldReturns = ''
@@ -97,7 +97,8 @@ class PlainText {
     text = text.slice(0, end)
     // Python's csv module on Windows writes \r\r\n when it is given a file in text mode.
     if (text.includes('\r')) text = text.replace(/\r\r?\n|\r/g, '\n')
-    for (const mark of INVISIBLE_MARKS) if (text.includes(mark)) text = text.replaceAll(mark, '')
+    for (const character of INVISIBLE_CHARACTERS)
+      if (text.includes(character)) text = text.replaceAll(character, '')
     return text
   }
 }

@@ -4,17 +4,17 @@ import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
 import { readElements, unescapeXml } from './xml'
 
-/** What a number means under a cell's format: itself in full, or the text of a date, a time or a padded code. */
+/** Converts a number according to its cell format: to the unrounded number, or to a date, time or zero-padded text. */
 export type NumberFormat = (value: number) => FileCell
 
-/** Returns one format for each style of cell. Only its style tells a date from a number. */
+/** Returns one format for each cell style. Dates are stored as numbers, and only the style identifies them. */
 export async function readNumberFormats(
   file: string,
   styles: ZipEntry | undefined,
   countsFrom1904: boolean
 ): Promise<NumberFormat[]> {
   const elements = await readElements(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
-  // The workbook's own formats come before `cellXfs`, and the styles of cells within it.
+  // Custom formats (`numFmt`) come before `cellXfs`, and the cell styles (`xf`) are inside it.
   const cellStylesStart = elements.findIndex(({ name }) => name === 'cellXfs')
   if (cellStylesStart < 0) return []
   const customCodes = new Map<number, string>()
@@ -37,9 +37,9 @@ function builtInCode(id: number): string {
 }
 
 const LONGEST_CODE = 300
-/** This matches the parts of a code that say nothing of its kind: literal text, padding, colours and conditions. */
+/** Matches the parts of a format code that do not affect its kind: literal text, padding, colours and conditions. */
 const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi
-/** A longer time than this is a date, even if it is formatted to show only its time of day. */
+/** A larger value is read as a date, even if its format shows only the time of day. */
 const MAX_DAYS_OF_A_TIME = 366
 
 function formatOf(code: string, countsFrom1904: boolean): NumberFormat {
@@ -58,13 +58,13 @@ function formatOf(code: string, countsFrom1904: boolean): NumberFormat {
   return (value) => (value > MAX_DAYS_OF_A_TIME ? dateText(value, countsFrom1904) : clockText(value))
 }
 
-/** This is the serial number of 9999-12-31. */
+/** The serial number of 9999-12-31. */
 const LAST_SERIAL = 2_958_465
 const SERIAL_OF_1904 = 1462
-/** The 1900 system counts a 29 February 1900, which never was. So the days before it are off by one. */
+/** The 1900 date system includes 29 February 1900, which did not exist. Earlier days are therefore off by one. */
 const SERIAL_OF_FALSE_LEAP_DAY = 60
 
-/** A number that is no day in the calendar stays a number. */
+/** Formats a serial number as a date. A number outside the valid range of dates is returned unchanged. */
 function dateText(value: number, countsFrom1904: boolean): FileCell {
   const epochShift = countsFrom1904 ? SERIAL_OF_1904 : 0
   if (value < 0 || value > LAST_SERIAL - epochShift) return value
@@ -74,7 +74,7 @@ function dateText(value: number, countsFrom1904: boolean): FileCell {
   return formatDate(days, hasTime)
 }
 
-/** A strict workbook holds a time of day as ISO text, with all the decimals of a double. This rounds it to seconds. */
+/** Rounds an ISO time of day to seconds. Strict workbooks store times as text, with all the decimals of a double. */
 export function isoCellText(text: string): string {
   const time = /^T?(\d\d):(\d\d):(\d\d(?:\.\d+)?)Z?$/.exec(text)
   if (!time) return text

@@ -1,7 +1,7 @@
 import type { ZipEntry } from '../bytes/zip'
 import { streamXml, type XmlListener } from './xml'
 
-/** A workbook's table of text. It is read only as far as the rows need, so a preview need not wait for all. */
+/** A workbook's shared string table. It is loaded only as far as the rows need, so that previews are fast. */
 export class SharedStrings {
   readonly texts: string[] = []
 
@@ -12,7 +12,8 @@ export class SharedStrings {
     if (!this.part) return
     let index = 0
     let text = ''
-    // <si> is one string, in pieces of <t>. Those within <rPh> only say how Japanese text is pronounced.
+    // Each <si> is one string, made of <t> pieces. Pieces inside <rPh> are Japanese pronunciation hints, and are
+    // skipped.
     let isPhonetic = false
     const listener: XmlListener = {
       open: (name) => {

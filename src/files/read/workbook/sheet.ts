@@ -1,4 +1,4 @@
-// Reads a worksheet's XML into rows of cells. Its elements and attributes are those of ECMA-376, part 1, 18.3.
+// Parses a worksheet's XML into rows of cells. See ECMA-376, part 1, 18.3 for the elements and attributes.
 import { counted } from '#core/phrases'
 import type { Batch, FileCell } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
@@ -29,7 +29,7 @@ export function readSheet(
           while (index >= strings.texts.length) {
             const { done } = await loading.next()
             if (done) throw damagedError(file)
-            // An empty batch lets the reader report progress, and be cancelled, while a large table of text loads.
+            // An empty batch allows progress reports and cancellation while a large shared string table loads.
             yield { rows: [], lines: [], fraction }
           }
           row[column] = withPlainLineEnds(strings.texts[index])
@@ -145,7 +145,7 @@ class SheetListener implements XmlListener {
     this.hasFormula = false
   }
 
-  /** Some programs write both a value and inline text. The cell's type says which of them counts. */
+  /** Some programs write both a value and inline text. The cell's type determines which is used. */
   private cellTextFor(type: string): string {
     const { valueText, inlineText } = this
     if (type === CELL_TYPE.isoDate) return isoCellText(valueText || inlineText)

@@ -13,7 +13,7 @@ type Parts = Map<string, ZipEntry>
 
 interface Relationship {
   id?: string
-  /** The last word of its type's address, such as "worksheet". */
+  /** The last segment of the type's URL, such as "worksheet". */
   type: string
   part?: ZipEntry
 }
@@ -75,7 +75,7 @@ export async function worksheets(file: string, entries: ZipEntry[]): Promise<She
 }
 
 function worksheetPart(relationships: Relationship[], sheetAttributes: XmlAttributes): ZipEntry | undefined {
-  // The attribute is usually r:id, but its prefix is the writer's choice.
+  // The attribute is usually r:id, but the namespace prefix can differ.
   const idAttribute = Object.keys(sheetAttributes).find((key) => key.endsWith(':id'))
   const wantedId = idAttribute && sheetAttributes[idAttribute]
   return relationships.find(({ id, type }) => id === wantedId && type === 'worksheet')?.part

@@ -18,7 +18,7 @@ export function isXmlTrue(attribute: string | undefined): boolean {
   return attribute === '1' || attribute === 'true'
 }
 
-/** Names come without their namespace prefix. Attributes are parsed only when asked for. */
+/** Receives XML events. Element names have no namespace prefix. Attributes are parsed only on request. */
 export interface XmlListener {
   open(name: string, attributes: () => XmlAttributes): void
   close?(name: string): void
@@ -39,7 +39,7 @@ export function unescapeXml(text: string): string {
   })
 }
 
-/** Feeds a part of a workbook to the listener, and yields how far it has come after each chunk. */
+/** Feeds a workbook part to the listener. Yields the fraction read after each chunk. */
 export async function* streamXml(entry: ZipEntry, listener: XmlListener): AsyncGenerator<number> {
   const packed = await entry.open()
   const withoutPrefix = (name: string): string => name.slice(name.indexOf(':') + 1)
@@ -98,7 +98,7 @@ export async function readElements(
       if (names.includes(name)) elements.push({ name, attributes: attributes() })
     }
   })
-  // The listener does the work, so the progress only needs to be run to its end.
+  // The listener collects the elements, so this loop only runs the generator to its end.
   let step = await progress.next()
   while (!step.done) step = await progress.next()
   return elements
