@@ -1,4 +1,4 @@
-// What a file as a whole says about how its cells are written. This settles a column that is ambiguous by itself.
+// The notation of a whole file, such as its decimal mark. It is used for columns whose own cells are ambiguous.
 import type { DateOrder, DecimalMark } from './read-options'
 
 /** What a file's format suggests, before any cell is looked at. */
@@ -11,7 +11,7 @@ export interface FormatHints {
   impliesDecimalPoint: boolean
 }
 
-/** What a file's format and its unambiguous columns show. */
+/** The notation implied by a file's format and by its unambiguous columns. */
 export interface FileConventions extends FormatHints {
   decimalMark?: DecimalMark
   dateOrder?: DateOrder
@@ -19,7 +19,7 @@ export interface FileConventions extends FormatHints {
   usesNA: boolean
 }
 
-/** The value on which all the defined items agree. It is undefined if they differ, or if there are none. */
+/** Returns the value that all defined items share, or undefined if they differ, or if there are none. */
 export function unanimous<Value>(values: (Value | undefined)[]): Value | undefined {
   const distinct = new Set(values.filter((value) => value !== undefined))
   return distinct.size === 1 ? [...distinct][0] : undefined
