@@ -1,4 +1,4 @@
-// How often 95% intervals hold the truth, and how often a test names a winner between equal models.
+// How often 95% intervals contain the true value, and how often a test names a winner between equal models.
 import { dependenceOverTime } from '#core/evaluate/dependence'
 import { intervalWarnings } from '#core/evaluate/score-warnings'
 import { computeTestMetrics } from '#core/evaluate/evaluation'
@@ -30,9 +30,12 @@ function dependenceOf({ structure, groupSize = 1 }: Population, models: TestPred
 }
 
 interface Rates {
-  /** This share of the runs had a warning about their intervals. */
+  /** The share of runs that had a warning about their intervals. */
   warned: number
-  /** These are the shares of runs whose interval held the truth, that held it or warned, and whose test named a winner. */
+  /**
+   * For each metric, the shares of runs in which the interval contained the true value, in which it did so or
+   * there was a warning, and in which the test wrongly named a winner.
+   */
   byMetric: Map<MetricName, { covered: number; coveredOrWarned: number; falseWinners: number }>
 }
 

@@ -25,7 +25,7 @@ const objectiveTolerance = 2e-4
 
 interface PeerFit {
   seconds: number
-  /** This is null for a peer on Windows. */
+  /** Null for a peer on Windows. */
   peakBytes: number | null
   dualObjective: number
   predictSeconds?: number
@@ -33,7 +33,7 @@ interface PeerFit {
 
 interface CaseResult extends FitCase {
   margin: CommandFit
-  /** This is the time to fit again in a process that has fitted before, as the window does. */
+  /** The time to fit again in a process that has fitted before, as the window does. */
   warmSeconds: number
   predictSeconds: number | null
   scikit: PeerFit | null

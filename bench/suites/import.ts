@@ -97,7 +97,10 @@ interface ImportResult extends Load {
   previewSeconds: number
 }
 
-/** Imports a file three times, each into a new app. Returns the median times, and the worst of the other figures. */
+/**
+ * Imports a file three times, each into a new app. Returns the median times, and the worst value of each other
+ * measurement.
+ */
 async function measure(path: string, style: Style, rows: number): Promise<ImportResult> {
   const runs: ImportResult[] = []
   while (runs.length < 3) runs.push(await measureOnce(path, style, rows))

@@ -1,4 +1,5 @@
-// The loss of the search's model and of Margin's yardsticks, beside scikit-learn's learners on the same splits.
+// The loss of the search's model and of Margin's yardsticks (its baseline models), compared with
+// scikit-learn's learners on the same splits.
 import { dateParts } from '#core/features/date-parts'
 import { encodeRows } from '#core/features/encode'
 import { evaluatorFor } from '#core/features/expression'
@@ -37,7 +38,7 @@ const names: DatasetName[] = [
 ]
 const SEEDS = [1, 2, 3]
 const HOLDOUT = 0.25
-/** scikit-learn's trees take a category of at most this many levels. */
+/** The most levels that scikit-learn's trees accept in a category. */
 const MAX_LEVELS = 255
 
 interface AutoOutput {
@@ -46,8 +47,8 @@ interface AutoOutput {
 }
 
 /**
- * Returns the peers the same columns: prepared as a linear model needs them, and as numbers and codes for trees.
- * Dates come with their parts.
+ * Prepares the same columns for the peers in two forms: encoded for a linear model, and as numbers and codes
+ * for trees. Dates come with their parts.
  */
 function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPlan): object {
   const columns = columnsNamed(table, settings.features)
@@ -91,7 +92,10 @@ function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPl
   return { train, test, categorical, classCount: hasClasses(target) ? target.classes.length : 0 }
 }
 
-/** The figures of one split. The first six are losses: Margin's search and its two yardsticks, and then the three peers. */
+/**
+ * The results of one split. The first six are losses: Margin's search and its two yardsticks, and then the
+ * three peers.
+ */
 type Run = Record<
   | 'auto'
   | 'marginLinear'

@@ -1,4 +1,5 @@
-// Three reasons for each row: their time beside that of scoring the rows, and the command's memory as the rows grow.
+// Three reasons for each row: their time compared with the time to score the rows, and the command's memory as
+// the rows grow.
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { reasonsFor } from '#core/explain/reasons'

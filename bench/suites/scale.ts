@@ -56,7 +56,7 @@ function measureLongLinear(bench: Bench): void {
   )
 }
 
-/** The fit's memory is the command's peak, less its peak when it reads the same file and fits a few rows. */
+/** The fit's memory is the command's peak, minus its peak when it reads the same file and fits a few rows. */
 async function measureLongRbf(bench: Bench): Promise<void> {
   const dataset = generateDataset(bench, { rows: 100_000, numbers: 20 })
   const problem = await loadProblem(dataset)
@@ -104,7 +104,7 @@ async function measureRefit(bench: Bench): Promise<void> {
   await engine.close()
 }
 
-/** Times one kernel value between rows of so many numbers. */
+/** Times one kernel value between rows with `numbers` numeric columns. */
 async function secondsPerValue(bench: Bench, kind: 'rbf' | 'laplace', numbers: number): Promise<number> {
   const { matrix } = await loadProblem(generateDataset(bench, { rows: 2048, numbers }))
   const heap = new Heap()

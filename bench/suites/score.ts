@@ -1,4 +1,5 @@
-// `margin predict` on one million rows and on ten: its memory must not grow with the file, and its time only in step.
+// `margin predict` on one million rows and on ten: its memory must not grow with the file, and its time must
+// grow only linearly.
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { formatCount } from '#core/phrases'

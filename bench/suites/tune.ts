@@ -38,7 +38,10 @@ interface Grid {
   candidates: { C: number; gamma: number; score: number }[]
 }
 
-/** Margin's time is the whole command's, with its start, reading the file and the final fit. The peer's is that of `fit` alone. */
+/**
+ * Margin's time covers the whole command: start-up, reading the file, the search and the final fit. The peer's
+ * time covers only `fit`.
+ */
 async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; peer: Grid | null }> {
   const data = await loadTable(dataset)
   const choices = { ...textbook, target: dataset.target, holdout: 0 }

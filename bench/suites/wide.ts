@@ -1,4 +1,4 @@
-// Ten times the columns, in every command and tab.
+// How the time of every command and tab grows when a table has ten times as many columns.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { formatCount } from '#core/phrases'
 import { untilIdle } from '../../e2e/harness/fit-tab'
@@ -11,11 +11,11 @@ import { type WideFiles, wideTour } from '../support/wide-tour'
 import { watchLongTasks, withWindow } from '../support/window'
 
 const ROWS = 100
-/** The time at the first of these numbers of columns stands for start-up. */
+/** The numbers of columns to test. The time for the first is taken as the start-up time. */
 const WIDTHS = [20, 2000, 20_000]
 const MAX_GROWTH = 12
 const LONGEST_TASK_SECONDS = 0.2
-/** A smaller difference is noise, and nothing to divide by. */
+/** A smaller time difference is noise, and is not used as a divisor. */
 const MIN_SECONDS = 0.05
 
 function filesOf(bench: Bench, columns: number): WideFiles {
@@ -89,8 +89,8 @@ function timeCommands(bench: Bench, files: WideFiles[]): void {
 }
 
 /**
- * Returns the seconds from the step's first request to the end of its last, and those of the page's longest
- * task meanwhile.
+ * Returns the seconds from the step's first request to the end of its last, and the duration of the page's
+ * longest task meanwhile.
  */
 async function timeStep(
   margin: Margin,

@@ -1,10 +1,10 @@
 /** What every suite is given. */
 export interface Bench {
-  /** The datasets are in this folder, if the user named one. */
+  /** The folder of datasets, if the user named one. */
   folder: string | null
-  /** This folder starts empty, and is removed afterwards. */
+  /** A temporary folder, which starts empty and is removed afterwards. */
   scratch: string
-  /** This Python has the peers. It is null if Margin is timed alone. */
+  /** The Python that has the peers (the libraries to compare with) installed. Null if Margin is timed alone. */
   python: string | null
   /** Tells whether --only lets a case run. */
   wants(name: string): boolean

@@ -13,7 +13,7 @@ import { completeSettings } from '#operations/complete-settings'
 import { flagsFor } from '#operations/settings-flags'
 import { type Bench, root } from './bench'
 
-/** These are the datasets that the suites know, each with its target column. */
+/** The datasets that the suites know, each with its target column. */
 const targets = {
   spam: 'type',
   churn: 'churn',

@@ -7,9 +7,9 @@ import type { Dataset } from './datasets'
 export interface Shape {
   rows: number
   numbers: number
-  /** This many columns have twelve levels each. */
+  /** The number of category columns, with twelve levels each. */
   categories?: number
-  /** This many columns hold 0 or 1, and a quarter of their cells are 1. */
+  /** The number of 0/1 columns, in which a quarter of the cells are 1. */
   flags?: number
 }
 

@@ -28,7 +28,7 @@ export function startTable(...headings: string[]): (...cells: string[]) => void 
   return printRow
 }
 
-/** Prints whether a measured ratio reaches its target. A ratio that could not be measured is passed over. */
+/** Prints whether a measured ratio reaches its target. A ratio that could not be measured is skipped. */
 export function checkSpeedUp(measure: string, value: number, targetRatio: number): void {
   if (Number.isFinite(value))
     checkTarget(`${measure}: ${formatRatio(value)} (target ${targetRatio}×)`, value >= targetRatio)

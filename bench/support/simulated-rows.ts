@@ -20,7 +20,7 @@ export interface Population extends Structure {
 }
 
 const AUTOCORRELATION = 0.9
-/** The rows of a group have this share of their variance in common. */
+/** The fraction of variance that the rows of a group have in common. */
 const SHARED_VARIANCE = 0.7
 
 /** Draws standard normal values that depend on each other as the structure says. */
@@ -105,7 +105,7 @@ function numberPopulation(
 const independent: Structure = { structure: 'independent' }
 const inGroups: Structure = { structure: 'groups', groupSize: 15 }
 const inTime: Structure = { structure: 'time' }
-/** This is the normal distribution's upper 5% point. */
+/** The normal distribution's upper 5% point. */
 const RARE_CUT = 1.645
 
 export const populations: Population[] = [

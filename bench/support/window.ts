@@ -15,9 +15,9 @@ export async function withWindow<Result>(use: (margin: Margin) => Promise<Result
 /** What an action cost the app. */
 export interface Load {
   seconds: number
-  /** This is the most memory that all the app's processes held together. It is null except on Linux. */
+  /** The most memory that all the app's processes held together. It is null except on Linux. */
   peakBytes: number | null
-  /** This is the longest that the main process or the page left a 50 ms timer waiting. */
+  /** The longest that the main process or the page left a 50 ms timer waiting. */
   stallSeconds: number
 }
 

@@ -1,4 +1,5 @@
-// The measurements of the window suite. Playwright runs them in the built app, and they append their figures to a file.
+// The measurements of the window suite. Playwright runs them in the built app, and they append their results
+// to a file.
 import { appendFileSync } from 'node:fs'
 import { type Margin, test } from '../../e2e/harness'
 import { fitAndDraw, lasso, openFitTab, untilIdle } from '../../e2e/harness/fit-tab'

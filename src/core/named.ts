@@ -1,4 +1,5 @@
-// These functions find things by name. A table may have 20,000 columns, and a scan for each of them takes minutes.
+// Finds items by name through an index. A table may have 20,000 columns, and a linear search for each would
+// take minutes.
 
 type Named = string | { name: string }
 

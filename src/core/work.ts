@@ -2,17 +2,17 @@ import { cancelled } from './errors'
 
 export interface Progress {
   message: string
-  /** This runs from 0 to 1. It is null when the amount of work is unknown. */
+  /** The fraction done, from 0 to 1, or null if the amount of work is unknown. */
   fraction: number | null
 }
 
 /** A long computation uses this to report its progress, and to learn of a stop or a cancel. */
 export interface Work {
-  /** This is true once the user has asked to stop and keep what is done. */
+  /** True once the user has asked to stop and keep what is done. */
   readonly stopping: boolean
-  /** It is cheap to call this often, because the listener thins the reports. */
+  /** It is cheap to call this often, because the listener throttles the reports. */
   report(progress: Progress): void
-  /** Lets requests in, and throws `cancelled()` after a cancel. Await it at least every 100 ms. */
+  /** Lets pending messages be handled, and throws `cancelled()` after a cancel. Await it at least every 100 ms. */
   checkpoint(): Promise<void>
 }
 
@@ -43,14 +43,14 @@ export function unreported(work: Work): Work {
   return Object.assign(stage(work, 0, 1), { report: unattended.report })
 }
 
-/** Hides a stop from work whose result is of no use unless it is complete. It can still be cancelled. */
+/** Makes work ignore a stop request, for results that are useless unless complete. It can still be cancelled. */
 export function unstoppable(work: Work): Work {
   return { stopping: false, report: (progress) => work.report(progress), checkpoint: () => work.checkpoint() }
 }
 
 /**
- * Runs some work, and drops it at its next checkpoint after a stop. This suits work that is slow to wind down,
- * and that has already handed over every part worth keeping.
+ * Runs some work, and abandons it at its next checkpoint after a stop. Use it for work that is slow to stop
+ * and has already delivered its useful results.
  */
 export async function untilStopped(work: Work, run: (work: Work) => Promise<unknown>): Promise<void> {
   const stopped = cancelled()

@@ -1,6 +1,6 @@
 export type Range = [number, number]
 
-/** The part of a plane that is on show. */
+/** The part of a plane that is visible. */
 export interface Viewport {
   x: Range
   y: Range
@@ -8,11 +8,11 @@ export interface Viewport {
 
 export interface Axis {
   title: string
-  /** The axis spans this before any zoom. */
+  /** The range of the axis before any zoom. */
   range: Range
-  /** These are set on the axis of a category. Level i takes the stretch from i − ½ to i + ½. */
+  /** The level names, on a category axis. Level i covers the range from i − ½ to i + ½. */
   levels?: string[]
-  /** If this is set, the values are days since 1970. */
+  /** If true, the values are days since 1970. */
   dates?: boolean
 }
 

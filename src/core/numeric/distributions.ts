@@ -1,6 +1,6 @@
 import betainc from '@stdlib/math-base-special-betainc'
 
-/** This is the normal distribution's 97.5% point. Every confidence interval in Margin is a 95% one. */
+/** The normal distribution's 97.5% point. Every confidence interval in Margin is a 95% one. */
 export const NORMAL_95 = 1.959963984540054
 
 /** Returns the two-sided p-value P(|T| ≥ |t|) under Student's t distribution. */
@@ -8,9 +8,9 @@ export function tTestPValue(t: number, degreesOfFreedom: number): number {
   return betainc(degreesOfFreedom / (degreesOfFreedom + t * t), degreesOfFreedom / 2, 0.5)
 }
 
-/** No quantile that is asked for exceeds the 97.5% point at one degree of freedom, which is 12.7. */
+/** The upper bound of the bisection. The largest quantile needed is the 97.5% point at one degree of freedom, 12.7. */
 const LARGEST_QUANTILE = 13
-/** With this many degrees of freedom, Student's quantiles equal the normal ones to four decimals. */
+/** The degrees of freedom at which Student's quantiles equal the normal ones to four decimals. */
 const NEARLY_NORMAL = 1e6
 
 /** Finds by bisection the t for which P(|T| ≥ t) = `alpha`, which must be 5% or less. */

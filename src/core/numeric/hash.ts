@@ -1,6 +1,6 @@
 import { avalanche } from './random'
 
-// These two share their memory, so that a number's bits can be read as two words.
+// These two arrays share their memory, so that a number's bits can be read as two words.
 const double = new Float64Array(1)
 const halves = new Int32Array(double.buffer)
 
@@ -18,7 +18,10 @@ export function textHash(text: string): number {
   return hash
 }
 
-/** Returns an offset from −1 to 1 for a point. A row gets the same one in every fit and sample, so that points keep still. */
+/**
+ * Returns a pseudo-random offset from −1 to 1 for plotting a row. It depends only on the row and on `axis` (0
+ * for x, 1 for y), so points do not move between fits or samples.
+ */
 export function jitter(row: number, axis: number): number {
   return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
 }

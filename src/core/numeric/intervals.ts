@@ -1,15 +1,16 @@
+// 95% confidence intervals for metrics, allowing for test rows that are not independent.
 import { NORMAL_95, tQuantile95 } from './distributions'
 import { meanOf, sumOf } from './statistics'
 
 export type Interval = [low: number, high: number]
 
-/** The ways in which test rows are worth less than as many independent ones. */
+/** Describes how test rows depend on each other, which reduces their effective sample size. */
 export interface Dependence {
-  /** This gives each position's group, numbered from 0. It is null where the rows are independent. */
+  /** The group of each value, numbered from 0. Null if the rows are independent. */
   groups: Int32Array | null
-  /** Where the groups are stretches of time, this many consecutive rows are worth one independent row. */
+  /** If the groups are periods of time, the number of consecutive rows that count as one independent row. */
   memory?: number
-  /** Every variance is multiplied by this. It is above 1 for folds, whose models share most of their training rows. */
+  /** A factor on every variance. It is above 1 for folds, whose models share most of their training rows. */
   inflation: number
 }
 
@@ -17,11 +18,11 @@ export const independent: Dependence = { groups: null, inflation: 1 }
 
 export interface StandardError {
   error: number
-  /** The degrees of freedom are one fewer than the groups, or than the rows if there are no groups. */
+  /** The number of groups minus 1. Without groups, the number of rows minus 1. */
   degreesOfFreedom: number
-  /** Satterthwaite's degrees of freedom are fewer still where a few rows or groups hold most of the variance. */
+  /** Satterthwaite's degrees of freedom, which are lower when a few rows or groups account for most of the variance. */
   effectiveFreedom: number
-  /** This is the skewness of the mean. */
+  /** The skewness of the mean. */
   skew: number
 }
 
@@ -41,7 +42,7 @@ export function standardErrorOfMean(
   if (groupCount < 2) return null
   const totals = deviationsByGroup(values, groups)
   const squares = totals.reduce((sum, total) => sum + total * total, 0)
-  // This is 0 if all groups hold equal shares of the variance, and nearly 1 if one holds all of it.
+  // 0 if all groups contribute equally to the variance, and nearly 1 if one group contributes all of it.
   const unevenness = totals.reduce((sum, total) => sum + ((total * total) / squares) ** 2, -1 / groupCount)
   const degreesOfFreedom = groupCount - 1
   return {
@@ -72,8 +73,8 @@ export function wilsonInterval(share: number, trials: number): Interval {
 }
 
 /**
- * Returns how many independent rows these 0/1 values are worth, in an interval for their mean. That is Korn and
- * Graubard's effective sample size, and Kish's for weights. Where all values are equal, each group counts once.
+ * Returns the effective sample size of 0/1 values, for an interval on their mean. It uses Korn and Graubard's
+ * method for groups, and Kish's formula for weights. If all values are equal, each group counts as one row.
  */
 export function effectiveSampleSize(
   values: Float64Array,
@@ -101,8 +102,9 @@ function kishSampleSize(weights: Float64Array): number {
 
 /**
  * Returns an interval for a metric from 0 to 1 that is not a plain share, such as the AUC. It is Wilson's
- * interval for a share with the same variance, whose number of trials is share × (1 − share) / variance. Rows
- * that all agree show no variance, so one imagined row out of `trials` is added to both sides of that ratio.
+ * interval for a share with the same variance, whose number of trials is share × (1 − share) / variance. The
+ * variance is 0 if all rows agree, so the effect of one extra row, 1 / `trials`, is added to the numerator,
+ * and its square to the denominator.
  *
  * @param influences Each row's effect on the metric.
  */

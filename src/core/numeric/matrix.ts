@@ -18,9 +18,12 @@ export interface Matrix {
   rows: number
   columns: number
   values: Float64Array
-  /** These let a kernel work from a category's code. Leave the list empty where such columns hold fractions. */
+  /**
+   * These blocks let a kernel compare level codes instead of columns. Leave the list empty if the columns can
+   * hold fractions.
+   */
   oneHotBlocks: OneHotBlock[]
-  /** These further columns follow the dense ones. `columns` and `values` do not include them. */
+  /** Sparse columns, which follow the dense ones. `columns` and `values` do not include them. */
   sparse?: SparseColumns
 }
 
@@ -36,7 +39,7 @@ export function matrixBytes({ values, sparse }: Matrix): number {
   return values.byteLength + (sparse ? 8 * entryCount(sparse) : 0)
 }
 
-/** Returns a row with its sparse columns written out. */
+/** Returns a row as a dense vector that includes its sparse columns. */
 export function wholeRow(matrix: Matrix, row: number): Float64Array {
   if (!matrix.sparse) return matrixRow(matrix, row)
   const cells = new Float64Array(widthOf(matrix))
@@ -83,7 +86,7 @@ export function squaredDistancesFrom(
   }
 }
 
-/** Returns the sum of the sparse columns' variances, as the mean of ‖x‖² less ‖mean‖². */
+/** Returns the sum of the sparse columns' variances, as the mean of ‖x‖² minus ‖mean‖². */
 export function sparseVariance({ rows, sparse }: Matrix): number {
   if (!sparse) return 0
   const mean = new Float64Array(sparse.columns)

@@ -1,6 +1,6 @@
 /**
- * Columns that are nearly all 0, as those of words are. Row r's entries are those from `starts[r]` up to
- * `starts[r + 1]`, in ascending order of `indexes`. The first start need not be 0.
+ * Columns that are nearly all 0, such as word counts, in compressed sparse row form. Row r's entries run from
+ * `starts[r]` up to `starts[r + 1]`, in ascending order of `indexes`. The first start need not be 0.
  */
 export interface SparseColumns {
   columns: number

@@ -1,4 +1,7 @@
-/** Returns the mean and the population standard deviation. It takes two passes, so that a large offset costs no digits. */
+/**
+ * Returns the mean and the population standard deviation. It takes two passes, so that a large offset causes
+ * no loss of precision.
+ */
 export function meanAndDeviation(values: Float64Array): { mean: number; deviation: number } {
   let sum = 0
   for (let index = 0; index < values.length; index++) sum += values[index] - values[0]
@@ -28,13 +31,13 @@ export function quantilesOf(values: Float64Array, shares: number[]): number[] {
   return shares.map((share) => quantile(values, share))
 }
 
-/** A stretch of an array, with both ends included. */
+/** A range of array indexes, with both ends included. */
 interface Span {
   first: number
   last: number
 }
 
-/** A span shorter than this is simply sorted. */
+/** A range shorter than this is simply sorted. */
 const SHORT_SPAN = 32
 
 /** Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what is left. */
@@ -48,7 +51,8 @@ function quickselect(values: Float64Array, ranks: number[], span: Span, depthLef
   }
   const pivot = medianOfThree(values[first], values[(first + last) >> 1], values[last])
   const smallerEnd = partition(values, span, pivot, false)
-  // If the pivot is the smallest value, its ties are set apart. Otherwise a run of ties would never shrink.
+  // If the pivot is the smallest value, the values equal to it are split off, or else the recursion would make
+  // no progress.
   const restStart = smallerEnd > first ? smallerEnd : partition(values, span, pivot, true)
   quickselect(values, ranksInSpan, { first, last: smallerEnd - 1 }, depthLeft - 1)
   quickselect(values, ranksInSpan, { first: restStart, last }, depthLeft - 1)

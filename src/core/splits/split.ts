@@ -1,10 +1,11 @@
+// Splits rows into training and test sets: a holdout, or the folds of cross-validation.
 import { MarginError } from '../errors'
 import { type Random, seededRandom, shuffle } from '../numeric/random'
 import { quotedList } from '../phrases'
 import { rowKeys } from '../table/row-keys'
 import { columnNamed, columnsNamed, hasLevels, isMissing, type Table } from '../table/table'
 
-/** The table rows on each side of a split. Both lists ascend. */
+/** The table rows on each side of a split. Both lists are in ascending order. */
 export interface Split {
   train: Int32Array
   test: Int32Array
@@ -17,7 +18,10 @@ export interface SplitTarget {
   classes?: string[]
 }
 
-/** Copies are rows that agree in all of some columns. They stay together, as the rows of a group do. */
+/**
+ * How rows are split. With `copies`, rows that are equal in all the listed columns form a group. A group is
+ * never split.
+ */
 export type SplitRule =
   { by: 'random' } | { by: 'group' | 'time'; column: string } | { by: 'copies'; columns: string[] }
 
@@ -47,7 +51,10 @@ export function withSplitNames(split: SplitRule, nameFor: (name: string) => stri
 
 const splitAtRandomRemedy = { remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }] }
 
-/** Sets aside about the share `holdout` of the rows that have a target. Features play no part in it. */
+/**
+ * Sets aside about the share `holdout` of the rows that have a target. The split does not depend on the chosen
+ * features.
+ */
 export function holdoutSplit(
   table: Table,
   target: SplitTarget,
@@ -78,7 +85,7 @@ export function holdoutSplit(
 
 /**
  * Splits `rows` into at most `folds` folds, none with an empty side. By time, each fold trains on the past and
- * is tested on the next stretch, so the first stretch is never tested.
+ * is tested on the next period, so the first period is never tested.
  */
 export function foldSplits(
   table: Table,
@@ -104,7 +111,10 @@ export function foldSplits(
   return splits.filter(({ train, test }) => train.length > 0 && test.length > 0)
 }
 
-/** Returns the fold in which each table row is tested. Whole groups are dealt out, or else each class's rows in turn. */
+/**
+ * Returns the fold in which each table row is tested. Groups are assigned whole. Without groups, each class's
+ * rows are assigned to the folds in turn.
+ */
 function assignFolds(
   table: Table,
   target: SplitTarget,
@@ -188,9 +198,9 @@ function groupedRows(table: Table, split: SplitRule, rows: Int32Array): number[]
 }
 
 /**
- * Deals the groups into parts with the given shares of the rows. Each group, the large ones first, goes to the
- * part that is furthest from its quota of the group's classes. A tie goes to the part with the fewest rows for
- * its share.
+ * Distributes the groups over parts with the given shares of the rows. Large groups go first. Each goes to the
+ * part that is furthest below its quota for the group's classes. A tie goes to the part with the fewest rows
+ * relative to its share.
  */
 function dealGroups(groups: number[][], target: SplitTarget, shares: number[], random: Random): number[][] {
   const classOf = (row: number): number => target.labels?.[row] ?? 0
@@ -227,8 +237,8 @@ export function timesOf(table: Table, name: string): Float64Array {
 }
 
 /**
- * Tests on the rows between two quantiles of time, and trains on all before them. Rows of one moment
- * stay together; undated rows are only ever trained on.
+ * Tests on the rows between two quantiles of time, and trains on all before them. Rows with equal times stay
+ * together. Rows with a missing time are used only for training.
  */
 function timeSplit(
   table: Table,
@@ -244,7 +254,7 @@ function timeSplit(
     const message = `Holding out the latest rows needs dates or numbers that differ, and “${name}” has none.`
     throw new MarginError('no-times', message, splitAtRandomRemedy)
   }
-  // Testing starts no earlier than the second moment, so that there is always something to train on.
+  // Testing starts no earlier than the second distinct time, so that there is always something to train on.
   const secondTime = sorted.find((time) => time > sorted[0]) ?? Infinity
   const timeAt = (share: number): number => {
     if (share >= 1) return Infinity

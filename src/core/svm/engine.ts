@@ -1,15 +1,17 @@
+// The interface through which the rest of the program fits SVMs. parallel/parallel-engine.ts implements it.
 import type { Matrix } from '../numeric/matrix'
 import type { Work } from '../work'
 import type { Kernel } from './kernel'
 import type { Svm } from './svm'
 
 export const losses = ['hinge', 'squared'] as const
-/** A row that falls short by ξ costs Cᵢ ξ under the hinge loss, and Cᵢ ξ² under the squared loss. */
+/** A row with the slack ξ costs Cᵢ ξ under the hinge loss, and Cᵢ ξ² under the squared loss. */
 export type Loss = (typeof losses)[number]
 
 /**
- * A row's cost Cᵢ is C times its own weight and its class's. A row of weight 0 takes no part, and every class
- * has a row that does. ν takes the place of C for classes, and of ε for a number. One class needs a radial kernel.
+ * The kind of SVM, with its targets. A row's cost Cᵢ is C × row weight × class weight. Rows of weight 0 are
+ * ignored, and every class must have a row of positive weight. ν replaces C in classification, and ε in
+ * regression. A one-class SVM needs a radial kernel.
  */
 export type Formulation = { rowWeights?: Float64Array } & (
   | { kind: 'c-classification'; labels: Int32Array; classWeights: number[] }
@@ -24,11 +26,15 @@ export type Cost = number | 'hard'
 export interface SolverOptions {
   solver: 'auto' | 'dual' | 'primal'
   /**
-   * If this is unset, the loss is the hinge. ν, one class and a hard margin ignore it, and a basis always has
-   * the squared loss.
+   * Defaults to the hinge loss. ν, one class and a hard margin ignore it, and a fit on a basis always uses the
+   * squared loss.
    */
   loss?: Loss
-  /** If this is set, the model has at most so many vectors, and a squared loss. It needs C and a positive definite kernel. */
+  /**
+   * The size of the basis: a subset of the rows, to which the model's vectors are restricted to speed up a
+   * large fit. It implies the squared loss, and needs C and a positive definite kernel. Unset or null means an
+   * exact fit.
+   */
   basis?: number | null
   /** A fit may end once no pair of rows violates the KKT conditions by more than this. */
   tolerance: number
@@ -51,7 +57,7 @@ export interface ObjectivePoint {
 }
 
 export interface TrainOptions {
-  /** The solver starts from the λ of this fit of the same rows, to continue it or to follow a small change. */
+  /** An earlier fit of the same rows. The solver starts from its λ, to resume it or to refit after a small change. */
   warmStart?: Svm
   onObjectives?: (point: ObjectivePoint) => void
 }
@@ -62,9 +68,9 @@ export interface Sweep extends SolverOptions {
   formulation: Formulation
   test: Matrix
   kernels: Kernel[]
-  /** These ascend, so that each fit can start from the one before. */
+  /** In ascending order, so that each fit can start from the previous one. */
   costs: Cost[]
-  /** One machine may take this many SMO steps. Once a cost reaches the limit, the larger costs get no scores. */
+  /** The maximum number of SMO steps for one machine. Once a fit reaches it, the larger costs get no scores. */
   stepLimit?: number
 }
 
@@ -73,7 +79,7 @@ export interface SweepResult {
   sweep: number
   kernel: number
   cost: number
-  /** These are the test rows' scores, at `row * machines + machine`. They are null where the fit failed, as by overflow. */
+  /** The test rows' scores, at `row * machines + machine`. Null if the fit failed, for example by overflow. */
   scores: Float64Array | null
   failure: string | null
   supportVectors: number
@@ -85,8 +91,8 @@ export interface Engine {
   /** A stop or the time limit still gives a usable machine, with its exit reason. */
   train(problem: Problem, work: Work, options?: TrainOptions): Promise<Svm>
   /**
-   * Runs the fits of folds and searches. Each sweep is built when its turn comes, so that few are in memory at
-   * once. Results come in any order. After a stop, those not yet finished are left out.
+   * Runs the fits of folds and searches. Each sweep is built just before it runs, so that few are in memory at
+   * once. Results come in any order. After a stop, unfinished fits give no result.
    */
   sweep(
     sweeps: (() => Sweep)[],

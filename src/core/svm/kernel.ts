@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import { cellsPerRow, squaredDistancesFrom, type Matrix, rowDot } from '../numeric/matrix'
 
-/** The kinds are listed from the simplest on. */
+/** The kinds of kernel, simplest first. */
 export const kernelKinds = ['linear', 'polynomial', 'rbf', 'laplace', 'sigmoid'] as const
 export type KernelKind = (typeof kernelKinds)[number]
 
@@ -22,7 +22,7 @@ export function gammaLikeRbf(kind: KernelKind, gamma: number): number {
   return kind === 'laplace' ? Math.sqrt(gamma) : gamma
 }
 
-/** Defines k(x, z), from the `sum` ‖x − z‖² for a radial kernel and else from x·z. Whole rows of values come from simd/. */
+/** Returns k(x, z). `sum` is ‖x − z‖² for a radial kernel, and x·z otherwise. simd/ computes whole kernel rows. */
 export function kernelAt(kernel: Kernel, sum: number): number {
   if (kernel.kind === 'linear') return sum
   if (kernel.kind === 'rbf') return Math.exp(-kernel.gamma * sum)
@@ -47,7 +47,7 @@ export function similaritiesTo(kernel: Kernel, matrix: Matrix, x: Float64Array):
   return (row) => kernelAt(kernel, sumFor(row))
 }
 
-/** Matching one sparse entry costs as much as this many dense ones. */
+/** The cost of one sparse entry, relative to one dense column. */
 const sparseEntryCost = 24
 
 /** Estimates the cost of one kernel value, in multiply-adds. */
@@ -56,7 +56,10 @@ export function kernelValueCost(matrix: Matrix): number {
   return matrix.columns + sparseEntryCost * sparseEntries
 }
 
-/** Only for such a kernel is the dual concave, so that the duality gap bounds the distance from the optimum. */
+/**
+ * The dual is concave only for a positive semidefinite kernel. Only then does the duality gap bound the
+ * distance from the optimum.
+ */
 export function isPositiveSemidefinite(kernel: Kernel): boolean {
   return kernel.kind !== 'sigmoid' && !(kernel.kind === 'polynomial' && kernel.coef0 < 0)
 }
@@ -69,7 +72,7 @@ export function maxKernelValue(kernel: Kernel, squaredNorm: number): number {
     : 1
 }
 
-/** Past this, sums of kernel values keep none of the digits that tell rows apart. */
+/** Above this value, rounding in sums of kernel values hides the differences between rows. */
 const largestKernelValue = 1e60
 const largestSquaredNorm = 1e300
 

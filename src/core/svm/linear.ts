@@ -1,3 +1,4 @@
+// Computes the weights θ of linear machines, and scores rows with them.
 import { addRow, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import type { Resumable } from './steps'
 import type { ScoringModel, SparseWeights } from './svm'
@@ -5,14 +6,17 @@ import type { ScoringModel, SparseWeights } from './svm'
 const cellsBetweenYields = 2 ** 22
 const centreSampleRows = 31
 
-/** Some rows of a matrix, measured from an origin near their middle. */
+/** A subset of a matrix's rows, each used as x − origin. `origin` is the approximate centre of the data. */
 export interface CentredRows {
   matrix: Matrix
   rows: Int32Array
   origin: Float64Array
 }
 
-/** Returns the mean of a few rows, which is near enough. A constant column gets its value exactly, so that it drops out. */
+/**
+ * Estimates the centre as the mean of a few rows. It is exact for a constant column, which is then 0 after
+ * centring.
+ */
 export function approximateCentre({ rows, columns, values }: Matrix): Float64Array {
   const samples = Math.min(rows, centreSampleRows)
   const centre = new Float64Array(columns)
@@ -25,7 +29,7 @@ export function approximateCentre({ rows, columns, values }: Matrix): Float64Arr
   return centre
 }
 
-/** Calls `run` on consecutive stretches of the rows, and yields after each. */
+/** Calls `run` on consecutive ranges of rows, and yields after each. */
 function* forEachRun(
   { matrix, rows }: CentredRows,
   run: (from: number, to: number) => void
@@ -37,7 +41,7 @@ function* forEachRun(
   }
 }
 
-/** Writes each xᵢ − origin at the start of a row of `width` cells. Returns each column's furthest value from the origin. */
+/** Writes each xᵢ − origin at the start of a row of `width` cells. Returns each column's largest |x − origin|. */
 export function* writeCentredRows(
   data: CentredRows,
   cells: Float64Array,

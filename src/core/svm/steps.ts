@@ -1,3 +1,4 @@
+// How a running solver is paused, halted and observed.
 import type { ObjectivePoint } from './engine'
 import type { ExitReason } from './svm'
 
@@ -13,15 +14,15 @@ export function runToEnd<Result>(steps: Resumable<Result>): Result {
 
 /** The state of one machine's fit. The primal is infinite until a hard margin separates the rows. */
 export type Objectives = Omit<ObjectivePoint, 'seconds'> & {
-  /** In a sweep, this many fits at the same kernel came before. */
+  /** In a sweep, the number of earlier fits with the same kernel. */
   earlierFits?: number
 }
 
-/** A solver's link to whoever runs it. Neither method affects the path that the solver takes. */
+/** Lets the caller halt and observe a solver. Neither method affects the path that the solver takes. */
 export interface Monitor {
   /** Returns a reason to stop now with the solution so far, or null to go on. */
   halt(): Extract<ExitReason, 'stopped' | 'time-limit'> | null
-  /** Measuring costs a pass over the rows, so the monitor calls `measure` only when it wants to. */
+  /** Measuring costs a pass over the rows, so the monitor calls `measure` only when a report is due. */
   observe(steps: number, measure: () => Objectives): void
 }
 

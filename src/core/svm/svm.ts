@@ -1,3 +1,5 @@
+// The types of a fitted SVM. A "machine" is one decision function: a multiclass model has one for each pair of
+// classes.
 import type { Matrix } from '../numeric/matrix'
 import type { Kernel } from './kernel'
 
@@ -12,7 +14,7 @@ export type KktCase = (typeof kktCases)[number]
 
 /**
  * The proof of how near a machine is to the optimum. It is summed in double precision from the finished
- * machine's fresh scores, and never from the solver's gradient.
+ * machine's recomputed scores, and never from the solver's gradient.
  */
 export interface Certificate {
   primalObjective: number
@@ -20,15 +22,15 @@ export interface Certificate {
   /** The relative duality gap is (primal − dual) / primal. */
   gap: number
   residuals: {
-    /** This is the error in θ = Σ λᵢ yᵢ φ(xᵢ) and in Σ λᵢ yᵢ = 0. */
+    /** The error in θ = Σ λᵢ yᵢ φ(xᵢ) and in Σ λᵢ yᵢ = 0. */
     stationarity: number
-    /** This is the error in 0 ≤ λᵢ ≤ Cᵢ and, under a hard margin, in yᵢ f(xᵢ) ≥ 1. */
+    /** The error in 0 ≤ λᵢ ≤ Cᵢ and, under a hard margin, in yᵢ f(xᵢ) ≥ 1. */
     feasibility: number
-    /** This is the furthest that any row's score lies from what its λ requires. */
+    /** The largest distance between a row's score and the score that its λ requires. */
     slackness: number
   }
   rowsByCase: Record<KktCase, number>
-  /** This is ‖θ‖. The margin is 2/‖θ‖ wide. */
+  /** ‖θ‖. The margin is 2/‖θ‖ wide. */
   weightNorm: number
   /** "converged" is for indefinite kernels, where the KKT conditions hold but prove no optimum. */
   verdict: 'optimal' | 'converged' | 'unfinished'
@@ -38,35 +40,35 @@ export interface Certificate {
 export interface SparseWeights {
   indexes: Int32Array
   values: Float64Array
-  /** Each text feature adds this to the score of the typical row, against which reasons are measured. */
+  /** Each text feature's contribution to the score of the typical row, which is the baseline for explanations. */
   typicalTextScores: number[]
 }
 
-/** What is left of a linear model's support vectors once it has given them up. */
+/** A summary of the support vectors of a linear model that is shared without them. */
 export interface WithheldVectors {
   supportVectors: number
   vectorsByCase: Record<Exclude<KktCase, 'clear'>, number>
-  /** The sum of the training rows' keys recognises the whole table, but no single row. */
+  /** The sum of the training rows' keys. It identifies the whole table, but reveals no single row. */
   rowKeySum?: number
 }
 
 /** One function f(x) = Σ coefficients[i] · k(vectorᵢ, x) + bias. */
 export interface Machine {
-  /** These are the class indexes [negative, positive], the smaller first. Regression and one class have null. */
+  /** The class indexes [negative, positive], the smaller first. Regression and one class have null. */
   pair: [number, number] | null
-  /** These are indexes into `Svm.vectors`. */
+  /** Indexes into `Svm.vectors`. */
   vectors: Int32Array
   /**
    * A vector's coefficient is λᵢ yᵢ, or λᵢ − λᵢ* for regression. With one class every yᵢ is −1. On a basis it
    * can be any number.
    */
   coefficients: Float64Array
-  /** This holds each vector's index in `kktCases`. */
+  /** Each vector's index in `kktCases`. */
   cases: Uint8Array
   bias: number
-  /** A linear kernel on rows without sparse columns has its θ here. */
+  /** θ, for a linear kernel on rows without sparse columns. */
   weights: Float64Array | null
-  /** A linear kernel on rows with sparse columns has its θ here, if the vectors are withheld. */
+  /** θ, for a linear kernel on rows with sparse columns. Set only if the vectors are withheld. */
   sparseWeights?: SparseWeights
   /**
    * An unfinished fit whose vectors are withheld keeps the λ to continue from, by row of the training matrix.
@@ -74,7 +76,7 @@ export interface Machine {
    */
   multipliers?: { rows: Int32Array; values: Float64Array }
   certificate: Certificate
-  /** A fit with ν has the C and ε that give this same machine without ν. */
+  /** For a fit with ν, the C and ε that give the same machine without ν. */
   equivalent?: { cost: number; epsilon: number }
   solver: 'dual' | 'primal' | 'coordinate' | 'basis'
   steps: number
@@ -83,13 +85,13 @@ export interface Machine {
 
 export interface Svm {
   kernel: Kernel
-  /** This holds every machine's support vectors, each once. */
+  /** The support vectors of all machines, without duplicates. */
   vectors: Matrix
-  /** These are the vectors' rows in the training matrix, ascending. */
+  /** The vectors' rows in the training matrix, ascending. */
   vectorRows: Int32Array
   /** Regression and one class have one machine. Otherwise each pair of classes has one: (0, 1), (0, 2) … (1, 2) … */
   machines: Machine[]
-  /** This is set in a linear model from a shared file, whose `vectors` have no rows. */
+  /** Set in a linear model from a shared file, whose `vectors` have no rows. */
   withheld?: WithheldVectors
 }
 

@@ -11,18 +11,18 @@ import type { ToWorker, WorkerData } from './protocol'
 import { ThreadWorkers } from './thread-workers'
 import workerPath from './worker?modulePath'
 
-/** Work of this many multiply-adds is worth waking threads for, or worth starting them for. */
+/** The minimum work, in multiply-adds, that justifies waking the threads, or starting them. */
 const minCostToWake = 2e7
 const minCostToStart = 5e8
-/** A warm-up touches this much of the heap, which is enough for the kernel rows of a few thousand rows. */
+/** The amount of heap that a warm-up touches. It is enough for the kernel cache of a few thousand rows. */
 const warmUpBytes = 48 * 2 ** 20
 
-/** Threads that serve one run at a time. A fit that finds them taken runs on its own thread. */
+/** Threads that serve one run at a time. If they are busy, another fit runs on the calling thread alone. */
 class ThreadPool {
   private threads: { worker: Worker; port: MessagePort; started: Promise<unknown> }[] = []
-  /** This is set while a run has the threads. */
+  /** Set while a run is using the threads. */
   private workers: ThreadWorkers | null = null
-  /** This shared word turns to 1 at the first run, which ends the warm-up. */
+  /** A shared flag that the first run sets to 1, which ends the warm-up. */
   private readonly inUse = new Int32Array(new SharedArrayBuffer(4))
   private whenFree = Promise.resolve()
 
@@ -43,7 +43,7 @@ class ThreadPool {
     }
   }
 
-  /** Starts the threads ahead of a fit, and has them touch the first pages of its heap. */
+  /** Starts the threads ahead of a fit, and makes them touch the first pages of its heap. */
   warmUp(): void {
     if (this.threads.length > 0) return
     this.start()
@@ -84,8 +84,8 @@ class ThreadPool {
 }
 
 /**
- * Has V8 optimise the vector code at once. It would otherwise run each routine slowly for a while first, which
- * is most of a small fit.
+ * Makes V8 optimise the vector code at once. It would otherwise run each routine slowly for a while first,
+ * which would take most of a small fit's time.
  */
 function compileEagerly(): void {
   const flags = ['wasm-dynamic-tiering', 'wasm-lazy-compilation']
@@ -94,7 +94,10 @@ function compileEagerly(): void {
   for (const flag of flags) setFlagsFromString(`--${flag}`)
 }
 
-/** Creates an engine on `threads` threads, of which the caller's is one. The others never keep a process alive. */
+/**
+ * Creates an engine on `threads` threads, including the calling thread. The other threads never keep a process
+ * alive.
+ */
 export function createEngine(
   threads: number = availableParallelism()
 ): Engine & { warmUp(): void; close(): Promise<void> } {

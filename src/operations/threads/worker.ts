@@ -1,3 +1,4 @@
+// The entry point of a worker thread. It runs queued items, and helps with the calling thread's parallel loops.
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { MarginError } from '#core/errors'
 import { claimItem, type Report, runClaimedItem, type WorkQueue } from '#core/svm/parallel/workers'
@@ -40,7 +41,7 @@ function runItemToEnd(run: Run, queue: WorkQueue, item: number): void {
   }
 }
 
-/** Takes pieces of the calling thread's parallel loops for as long as `isWanted` says so. */
+/** Takes pieces of the calling thread's parallel loops for as long as `isWanted` returns true. */
 function help(routines: Routines, isWanted: () => boolean): void {
   for (let recalls = routines.recallCount(); isWanted(); recalls = routines.recallCount()) {
     try {
@@ -52,7 +53,7 @@ function help(routines: Routines, isWanted: () => boolean): void {
   }
 }
 
-/** Runs queued items while there are any, and otherwise helps the calling thread with its own. */
+/** Runs queued items while there are any, and otherwise helps the calling thread with its parallel loops. */
 function serve(run: Run): void {
   const routines = instantiate(run.memory)
   const isRunning = (): boolean => stateOf(run) !== runStates.released

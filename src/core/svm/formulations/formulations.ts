@@ -1,3 +1,4 @@
+// Converts each kind of SVM to the quadratic program of program.ts, one program for each machine.
 import { MarginError } from '../../errors'
 import { sumOf } from '../../numeric/statistics'
 import { allRows } from '../../table/table'
@@ -13,7 +14,7 @@ export interface MachinePlan {
 type RowTerms = Omit<Program, 'epsilon' | 'loss' | 'nu' | 'hard'>
 type ClassFormulation = Extract<Formulation, { labels: Int32Array }>
 
-/** States one formulation as the solvers' quadratic program. */
+/** Converts one formulation to the solvers' quadratic program. */
 interface Adapter<OneFormulation> {
   /** Lists the machines, in the order of `Svm.machines`. */
   machines(formulation: OneFormulation): MachinePlan[]
@@ -81,7 +82,7 @@ export function exactLoss({ loss, cost }: { loss?: Loss; cost: Cost }, usesNu: b
   return loss === 'squared' && cost !== 'hard' && !usesNu ? 'squared' : 'hinge'
 }
 
-/** States the quadratic program of one machine. */
+/** Builds the quadratic program of one machine. */
 export function buildProgram(
   formulation: Formulation,
   { rows, pair }: MachineRows,
@@ -117,7 +118,7 @@ function planClassPairs({ labels, classWeights, rowWeights }: ClassFormulation):
   )
 }
 
-/** Returns a positive row the target 1 and 0 ≤ β ≤ Cᵢ, and a negative row the target −1 and −Cᵢ ≤ β ≤ 0. */
+/** Gives a positive row the target 1 and 0 ≤ β ≤ Cᵢ, and a negative row the target −1 and −Cᵢ ≤ β ≤ 0. */
 function fillClasses(
   { labels, classWeights, rowWeights }: ClassFormulation,
   { rows, pair, targets, lower, upper }: RowTerms,
@@ -133,7 +134,7 @@ function fillClasses(
   }
 }
 
-/** Returns each row its target, and −Cᵢ ≤ β ≤ Cᵢ. */
+/** Gives each row its target, and −Cᵢ ≤ β ≤ Cᵢ. */
 function fillRegression(
   formulation: Extract<Formulation, { targets: Float64Array }>,
   { rows, targets, lower, upper }: RowTerms,

@@ -1,17 +1,18 @@
 /*
  * The formulations with ν (Schölkopf and others 2000, 2001) fix Σ |βᵢ| at ν times the sum of the bounds.
  *
- * With Σ βᵢ = 0, that fixes the sum of each sign, so each side has a level of its own at which its free rows'
- * gradients meet. The bias is the middle of the two levels, and half their distance is the constraint's multiplier:
- * ε for a tube, and 1 − ρ for classes, whose margins lie at ±ρ. One class is the negative side alone, without
- * Σ βᵢ = 0, and its level is ρ − 1.
+ * Together with Σ βᵢ = 0, that fixes the sum of the positive β and the sum of the negative β. On each of these
+ * two sides, the free rows have equal gradients at the optimum, and that value is the side's "level". The bias
+ * is the mean of the two levels. Half their difference is the constraint's multiplier: ε for regression (a
+ * tube), and 1 − ρ for classification, whose margins lie at ±ρ. A one-class SVM has only the negative side and
+ * no constraint Σ βᵢ = 0. Its level is ρ − 1.
  *
  * Dividing β by ρ puts the margins at ±1, and leaves the optimum of the ordinary program with C = 1/ρ.
  */
 import { dot } from '../linear'
 import { type NuConstraint, type Program, scaledBounds } from './program'
 
-/** Rounding moves a sum of β by less than this share. */
+/** An upper bound on the relative rounding error of a sum of β. */
 export const massTolerance = 1e-9
 /** A value within this share of a bound or a total counts as having reached it. */
 const rounding = 1e-12
@@ -21,7 +22,7 @@ const goldenRatioFraction = 0.6180339887498949
 /** Returns Σ |βᵢ|, which is called the mass. */
 export const betaMass = (beta: Float64Array): number => beta.reduce((sum, value) => sum + Math.abs(value), 0)
 
-/** Makes any β feasible for a margin or a frontier, changing it little if it nearly is. */
+/** Makes β feasible for ν-classification or one class, in place. A nearly feasible β changes only a little. */
 export function fillMass(program: Program, { finds, mass }: NuConstraint, beta: Float64Array): void {
   const signs = finds === 'frontier' ? [-1] : [1, -1]
   for (const sign of signs) fillSide(program, beta, sign, mass / signs.length)
@@ -43,7 +44,7 @@ function fillSide({ lower, upper }: Program, beta: Float64Array, sign: number, r
   }
   const isFull = (): boolean => massLeft <= rounding * requiredMass
   if (isFull()) return
-  // The rest goes to the support vectors first, and then to rows from all over, since a file may be sorted.
+  // The remaining mass goes to the support vectors first, and then to scattered rows, since the file may be sorted.
   const scatter = (row: number): number => (row * goldenRatioFraction) % 1
   const rowsWithRoom = Array.from(beta.keys())
     .filter((row) => sign * beta[row] >= 0 && beta[row] !== bounds[row])
@@ -56,7 +57,10 @@ function fillSide({ lower, upper }: Program, beta: Float64Array, sign: number, r
   }
 }
 
-/** Returns the mean gradient of one side's free rows. With none, it is the middle of the interval that the rest leave. */
+/**
+ * Returns the mean gradient of one side's free rows. If no row is free, returns the middle of the interval
+ * that the bounded rows allow.
+ */
 function sideLevel(
   { targets, lower, upper }: Program,
   beta: Float64Array,

@@ -17,14 +17,14 @@ import type { Loss } from '../engine'
  * The formulations with ν add a constraint on Σ |βᵢ|: see nu.ts.
  */
 export interface Program {
-  /** These rows of the training matrix ascend. The other arrays have an entry for each. */
+  /** Row indexes of the training matrix, in ascending order. The other arrays have an entry for each of these rows. */
   rows: Int32Array
   targets: Float64Array
   lower: Float64Array
   upper: Float64Array
   epsilon: number
   loss: Loss
-  /** These are the class indexes [negative, positive]. Regression and one class have null. */
+  /** The class indexes [negative, positive]. Regression and one class have null. */
   pair: [number, number] | null
   /** Under a hard margin, one bound of each row is infinite. */
   hard: boolean
@@ -32,11 +32,14 @@ export interface Program {
 }
 
 export interface NuConstraint {
-  /** ν leaves this to the solver: the width of the margin or of the tube, or the level of one class's frontier. */
+  /**
+   * What the solver determines under ν: the width of the margin (classification), the width of the tube
+   * (regression), or the level of the frontier (one class).
+   */
   finds: 'margin' | 'tube' | 'frontier'
-  /** Σ |βᵢ| must equal this. For a tube it is an upper limit. */
+  /** The required value of Σ |βᵢ|. For a tube it is an upper limit. */
   mass: number
-  /** The bounds stand for this C. */
+  /** The C that the bounds correspond to. */
   cost: number
 }
 
@@ -72,7 +75,7 @@ export function maxScaleFactor({ lower, upper }: Bounds, beta: Float64Array): nu
   return factor
 }
 
-/** Multiplies β by a factor up to `maxScaleFactor`. A value that rounding leaves beside a bound goes onto it. */
+/** Multiplies β by a factor up to `maxScaleFactor`. A value within rounding error of a bound is set to the bound. */
 export function scaleWithin({ lower, upper }: Bounds, beta: Float64Array, factor: number): void {
   for (let row = 0; row < beta.length; row++) {
     if (beta[row] === 0) continue
@@ -82,7 +85,7 @@ export function scaleWithin({ lower, upper }: Bounds, beta: Float64Array, factor
   }
 }
 
-/** Scales β into the bounds, as suits a start from another C. Returns whether it had to. */
+/** Scales β to fit the bounds, for a warm start from another C. Returns whether it had to rescale. */
 export function scaleToBounds(bounds: Bounds, beta: Float64Array): boolean {
   for (let row = 0; row < beta.length; row++) {
     const bound = beta[row] > 0 ? bounds.upper[row] : bounds.lower[row]

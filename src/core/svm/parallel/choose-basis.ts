@@ -5,16 +5,16 @@ import { allRows } from '../../table/table'
 import type { Formulation } from '../engine'
 import type { Resumable } from '../steps'
 
-/** The exact fit that proposes a basis has this many rows for each of the basis's, within the limit. */
+/** The sample from which a basis is chosen has this number of rows per basis row, up to `maxSampleSize`. */
 const sampledPerBasisRow = 6
 const maxSampleSize = 12_000
 /**
- * At most this share of a basis is support vectors. A smooth function is built more cheaply from rows on either
- * side of its boundary than from those along it.
+ * The largest fraction of a basis that may be support vectors. A smooth function needs fewer basis rows if
+ * some lie away from the boundary.
  */
 const supportShare = 2 / 3
 
-/** Adds a row from each list in turn until the basis has `size` rows, so that a small class gives all that it has. */
+/** Adds a row from each list in turn until the basis has `size` rows, so that small classes are well represented. */
 function takeInTurns(lists: Int32Array[], size: number, basis: Set<number>): void {
   const longest = lists.reduce((max, rows) => Math.max(max, rows.length), 0)
   for (let turn = 0; turn < longest; turn++) {

@@ -7,20 +7,26 @@ import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solv
 import { sampledPerBasisRow } from '../solvers/hessian-sample'
 import { cacheBudgetBytes } from './workers'
 
-/** A laptop of a few cores does this many multiply-adds in a second. */
+/** The assumed speed, which is typical of a laptop with a few cores. */
 const multiplyAddsPerSecond = 2.5e10
-/** Coordinate ascent spends this much on each stored number, in some tens of passes of scalar arithmetic. */
+/** The cost of coordinate ascent per stored value. It makes a few dozen passes, in scalar arithmetic. */
 const coordinateCellCost = 2000
-/** A kernel value costs this much beyond the work on its columns. */
+/** The fixed cost of a kernel value, in addition to the cost of its columns. */
 const kernelOverhead = 16
-/** The squared loss has more support vectors, and none rests on a bound. A solver of the dual takes this much longer. */
+/** The slowdown of a dual solver under the squared loss, which has more support vectors and none at a bound. */
 const squaredLossFactor = 1.5
 
-/** The share of support vectors is judged from this many rows, each against this many others, in at most so many columns. */
+/**
+ * The share of support vectors is estimated by comparing `probeRows` rows with `neighbourRows` others, in at
+ * most `maxProbeColumns` columns.
+ */
 const probeRows = 100
 const neighbourRows = 400
 const maxProbeColumns = 200
-/** The estimate matters only for slow fits, so a fit that is surely quicker than this assumes a typical share. */
+/**
+ * A fit that is certain to take less time than this uses `typicalSupportShare`, since only slow fits need a
+ * good estimate.
+ */
 const quickSeconds = 0.05
 const typicalSupportShare = 0.3
 /** Most rows of a regression lie outside its tube. The same share is assumed for text. */
@@ -74,8 +80,8 @@ function basisCost(rows: number, size: number, valueCost: number, cost: Cost): n
 }
 
 /**
- * Estimates the share of rows that will be support vectors. For classes it goes by how often a row's nearest
- * neighbour in a small sample has another class.
+ * Estimates the share of rows that will be support vectors. For classes it is based on how often a row's
+ * nearest neighbour in a small sample has another class.
  */
 function estimateSupportShare(matrix: Matrix, formulation: Formulation): number {
   if ('nu' in formulation) return Math.min(1, 2 * formulation.nu)

@@ -4,7 +4,7 @@ import type { TrainOptions } from '../engine'
 import type { SolvedMachine } from '../solvers/solved-machine'
 import { createPacer, type Objectives } from '../steps'
 
-/** A machine's progress would be complete at this gap, and stops at this share until the machine is finished. */
+/** Progress is measured towards this gap, and is capped at `maxUnfinishedShare` until the machine is finished. */
 const finalGap = optimalGap / 10
 const maxUnfinishedShare = 0.95
 
@@ -25,7 +25,7 @@ export class FitProgress {
   private readonly shares: number[]
   private readonly startTime = Date.now()
   private readonly totalSize: number
-  /** This is the sum of each machine's rows times the share of its fit that is done. */
+  /** The sum of each machine's rows times the share of its fit that is done. */
   private rowsDone = 0
   private finishedMachines = 0
   private readonly isDue = createPacer(true)

@@ -26,7 +26,7 @@ import {
 import type { Resumable } from '../steps'
 import { chooseBasis } from './choose-basis'
 
-/** The fit that proposes a basis is a rough one, with this tolerance and this many steps for each row. */
+/** The tolerance and the step limit per row of the rough fit whose support vectors seed a basis. */
 const proposalTolerance = 0.1
 const proposalStepsPerRow = 5
 
@@ -56,8 +56,8 @@ const isValidIn = (heap: Heap, mark: HeapMark): boolean =>
   mark.heap === heap && mark.generation === heap.generation
 
 /**
- * Fits the machines of one problem or sweep on one thread, each with the solver that suits it. It keeps
- * whatever one fit can pass on to the next: the packed rows, the kernel cache, the basis and the last solution.
+ * Fits the machines of one problem or sweep on one thread, each with the solver that suits it. It keeps what
+ * later fits can reuse: the packed rows, the kernel cache, the basis and the last solution.
  */
 export class MachineFitter {
   readonly machines: MachinePlan[]
@@ -65,7 +65,7 @@ export class MachineFitter {
   /** For SMO the heap holds the shared sums, then the rows packed for one kernel, and then one machine's `DualRows`. */
   private base?: HeapMark & { sums: SharedSums | null }
   private packed?: { packing: Packing; top: Address }
-  /** This machine was solved last. If SMO solved it, its kernel rows and β are still in the heap. */
+  /** The most recent fit. If SMO solved it, its kernel rows and β are still in the heap. */
   private latest?: { machine: MachineRows; fit: SolvedMachine; dualRows: DualRows | null }
   private sparseRows?: SparseRows & HeapMark
   private basis?: { kernel: Kernel; rows: Set<number> }
@@ -77,7 +77,7 @@ export class MachineFitter {
 
   /**
    * Fits one machine. Fitting the same `machine` object again, at another cost, starts from where the last fit
-   * ended. Every solver's result leaves through here, and one that is not finite is refused.
+   * ended. Throws if the result is not finite, whichever solver ran.
    */
   *fit(
     memory: ThreadMemory,
@@ -101,7 +101,7 @@ export class MachineFitter {
     const { matrix, formulation, loss } = this.problem
     const program = buildProgram(formulation, machine, cost, loss)
     const earlier = this.latest?.machine === machine ? this.latest : null
-    // A solver that throws must leave nothing to start from.
+    // Cleared first, so that no warm start remains if the solver throws.
     this.latest = undefined
     const warmStart = start ?? earlier?.fit ?? null
     const { solver } = chooseSolver({ ...this.problem, kernel, cost }, this.largestSize, program.nu !== null)
@@ -117,9 +117,9 @@ export class MachineFitter {
       this.latest = { machine, fit, dualRows: null }
       return fit
     }
-    // SMO finds its earlier β in its own rows, so it needs a start only from elsewhere.
+    // `DualRows` keeps the previous β, so SMO needs an explicit start only if it comes from another source.
     let smoStart = start
-    // Once coordinate ascent has stalled and handed over to SMO, the larger costs stay with SMO.
+    // Once coordinate ascent has stalled and SMO has replaced it, the larger costs use SMO too.
     if (solver === 'coordinate' && matrix.sparse && !earlier?.dualRows) {
       const sparseRows = this.sparseRowsIn(heap, matrix.sparse)
       const fit = yield* solveByCoordinates(
@@ -138,7 +138,10 @@ export class MachineFitter {
     return fit
   }
 
-  /** All machines share one basis for each kernel. Its choice is deterministic, so every thread finds the same. */
+  /**
+   * All machines share one basis for each kernel. Its choice is deterministic, so every thread finds the same
+   * basis.
+   */
   private *basisFor(memory: ThreadMemory, kernel: Kernel): Resumable<Set<number>> {
     const { problem } = this
     function* findSupportVectors(matrix: Matrix, formulation: Formulation): Resumable<Set<number>> {

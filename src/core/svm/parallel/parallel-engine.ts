@@ -12,9 +12,9 @@ import { type Assignment, Scheduler } from './scheduler'
 import type { AcquireWorkers } from './workers'
 import { machineSizes, type Workload } from './workload'
 
-/** A machine with fewer rows than this is too small for threads to help inside it. */
+/** The minimum number of rows at which several threads speed up the fit of one machine. */
 const minRowsForHelpers = 4000
-/** A fit of this many machines or more reports its objectives only by the clock. */
+/** From this number of machines on, objectives are reported at fixed time intervals only, not by step count. */
 const manyMachines = 20
 
 /** Makes an engine that shares its work with whatever threads it can acquire. */
@@ -40,7 +40,7 @@ async function train(
   if (workload.starts?.length !== sizes.length) workload.starts = null
   const largestFirst = [...sizes.keys()].sort((first, second) => sizes[second] - sizes[first])
   const threads = scheduler.addWorkers(roughCost(matrix, workload))
-  // The C that ν stands for is not known beforehand.
+  // The C that is equivalent to ν is not known beforehand.
   const cost = 'nu' in problem.formulation ? Infinity : costAsNumber(problem.cost)
   const progress = new FitProgress(sizes, (machine) => cost * sizes[machine], work, options.onObjectives)
   const fits: SolvedMachine[] = []
@@ -63,7 +63,10 @@ async function train(
   return { kernel, ...assembleSvm(matrix, fits) }
 }
 
-/** Threads take whole machines if there are enough to go round, or if they could not help inside one. */
+/**
+ * Tells whether to give each thread whole machines. That is best if there are many machines, or if one machine
+ * cannot use several threads.
+ */
 function shouldShareMachines({ kernel, matrix }: Problem, sizes: number[], threads: number): boolean {
   if (sizes.length <= 1) return false
   const areAllSmall = sizes.every((size) => size < minRowsForHelpers)
@@ -92,14 +95,14 @@ function startsFrom(previous: Svm | undefined, problem: Problem): Start[] | null
 
 function canStartFrom(previous: Svm, { basis, kernel }: Problem): boolean {
   if (previous.withheld && !previous.machines[0].multipliers) return false
-  // A β on a basis is not a λ, and its large terms cancel one another only under its own kernel.
+  // Coefficients on a basis are not dual multipliers, and their large terms cancel only under the same kernel.
   if (!basis) return !isOnBasis(previous)
   return isOnBasis(previous) && canonicalJson(previous.kernel) === canonicalJson(kernel)
 }
 
 /**
- * Returns a machine's β by row of the training matrix. Where the vectors are withheld, the labels give the
- * multipliers their signs again.
+ * Returns a machine's β by row of the training matrix. Where the vectors are withheld, the signs of the
+ * multipliers are restored from the labels.
  */
 function coefficientsByRow(
   svm: Svm,

@@ -14,7 +14,7 @@ import type { Workload } from './workload'
 
 const millisecondsBetweenCheckpoints = 15
 
-/** The heap of the last run is used again, because its pages are already touched. */
+/** The heap of the last run is used again, because the system has already mapped its pages. */
 let spareHeap: Heap | null = null
 
 /** Returns the heap that the next run will use. */
@@ -28,7 +28,10 @@ export interface Assignment {
   workload: Workload
   /** The items are started in this order. */
   order: number[]
-  /** If this is false, the items run on this thread, one after another, and the other threads help inside each. */
+  /**
+   * If true, any thread may take an item. If false, the items run one after another on this thread, and the
+   * other threads help with their parallel loops.
+   */
   sharesItems: boolean
   timeLimitSeconds: number | null
   detailed: boolean
@@ -38,7 +41,7 @@ export interface Assignment {
 /** Runs workloads of items on this thread and any others that it has, until all are done. */
 export class Scheduler {
   private readonly heap = nextHeap()
-  /** These queues, listed by their id, still have items that are not finished. */
+  /** The queues that still have unfinished items, by id. */
   private readonly openQueues = new Map<
     number,
     { queue: WorkQueue; assignment: Assignment; itemsLeft: number }
@@ -55,7 +58,7 @@ export class Scheduler {
     spareHeap = null
   }
 
-  /** Adds other threads if the work ahead is worth them. Returns the number of threads. */
+  /** Adds other threads if the amount of work justifies them. Returns the number of threads. */
   addWorkers(multiplyAdds: number): number {
     this.workers ??= this.acquire(this.heap, multiplyAdds)
     return 1 + (this.workers?.size ?? 0)
@@ -106,7 +109,7 @@ export class Scheduler {
     this.poll()
   }
 
-  /** Takes in the other threads’ reports, and keeps them supplied with items. */
+  /** Receives the other threads’ reports, and keeps them supplied with items. */
   private poll(): void {
     for (const report of this.workers?.collect() ?? []) this.receive(report)
     while (this.needsMoreItems()) {

@@ -9,7 +9,7 @@ import type { MachineFitter, ThreadMemory } from './machine-fitter'
 
 export type CostResult = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
 
-/** What one thread runs an item of a workload with. */
+/** What a thread needs to run one item of a workload. */
 interface ItemContext {
   fitter: MachineFitter
   memory: ThreadMemory
@@ -34,7 +34,7 @@ export function* sweepCosts(sweep: Sweep, kernel: Kernel, context: ItemContext):
   const { costs, tolerance, stepLimit } = sweep
   const timeLimit = 1000 * (sweep.timeLimitSeconds ?? Infinity)
   const models = costs.map((): CostModel => ({ machines: [], millisecondsLeft: timeLimit, failure: null }))
-  // Once a cost has reached the step limit, the larger ones are given up.
+  // Once a cost has reached the step limit, the larger ones are skipped.
   let costCount = costs.length
   let earlierFits = 0
   const observe: Monitor['observe'] = (steps, measure) =>

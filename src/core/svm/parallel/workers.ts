@@ -2,7 +2,7 @@ import type { Heap } from '../simd/heap'
 import { type Objectives, pacedMonitor, type Resumable } from '../steps'
 import { type ItemResult, runItem, type Workload } from './workload'
 
-/** All of a process's kernel caches share this much memory. */
+/** The total memory limit for all kernel caches in a process. */
 export const cacheBudgetBytes = 512 * 2 ** 20
 
 /** A workload, and which of its items are taken. Any thread may claim the next. */
@@ -11,12 +11,12 @@ export interface WorkQueue {
   workload: Workload
   /** The items are started in this order. */
   order: number[]
-  /** This holds one counter of the items that are taken, in memory that all threads share. */
+  /** A single counter of the claimed items, in memory that all threads share. */
   claimed: Int32Array
   cacheBytes: number
-  /** Items end with what they have once `Date.now()` reaches this. */
+  /** When `Date.now()` reaches this time, running items return their current solution. */
   deadline: number
-  /** This is set if someone is charting the objectives. */
+  /** True if the objectives are being charted, which needs more frequent reports. */
   detailed: boolean
 }
 
@@ -34,24 +34,24 @@ export type Report = { queue: number; item: number } & (
 )
 
 /**
- * The other threads, for the length of one fit or sweep. Those with no item help with the parallel loops of the
- * caller's heap.
+ * The other threads, for the length of one fit or sweep. Threads with no item help with the parallel loops of
+ * the caller's heap.
  */
 export interface Workers {
-  /** This counts the other threads. */
+  /** The number of other threads. */
   size: number
   post(queue: WorkQueue): void
   /** Returns the reports that have come in since the last call. */
   collect(): Report[]
   /** Resolves when there may be more to collect, and within a few milliseconds anyway. */
   wait(): Promise<void>
-  /** Tells running items to finish with what they have. */
+  /** Tells running items to return their current solution. */
   stop(): void
   /** Drops whatever is still running. */
   release(): void
 }
 
-/** Returns other threads, or null if there are none to be had. `cost` is the work ahead, in multiply-adds. */
+/** Returns other threads, or null if none are available. `cost` is the work ahead, in multiply-adds. */
 export type AcquireWorkers = (heap: Heap, cost: number) => Workers | null
 
 /** What the thread that runs an item provides. */
@@ -61,7 +61,7 @@ interface ItemRunner {
   send: (report: Report) => void
 }
 
-/** Runs an item on this thread's heap. It reports its objectives on the way, and then its result. */
+/** Runs an item on this thread's heap. It reports its objectives while it runs, and then its result. */
 export function* runClaimedItem(
   queue: WorkQueue,
   item: number,

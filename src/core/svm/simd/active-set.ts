@@ -6,10 +6,10 @@ import type { Packing } from './packing'
 
 /** This must equal `MAX_WORKING_SET` in assembly/smo.ts. */
 export const maxWorkingSet = 1024
-/** The kernel cache has room for this many rows, however little memory it is allowed. */
+/** The minimum number of rows in the kernel cache, whatever its memory limit. */
 const minCachedRows = 16
 
-/** These are the positions of the f64s at the head of the class in assembly/active-set.ts, which describes them. */
+/** The positions of the f64s at the head of the class in assembly/active-set.ts, which describes them. */
 const fieldIndexes = {
   maxUp: 0,
   minLow: 1,
@@ -86,7 +86,10 @@ export class ActiveSet {
     return this.heap.routines.currentBias(this.address)
   }
 
-  /** If this is true, steps keep the sum of each sign of β, and ε follows from the gradients. `setProgram` resets it. */
+  /**
+   * If true, steps preserve the sums of the positive and of the negative β, and ε follows from the gradients.
+   * `setProgram` resets it.
+   */
   get keepsSideSums(): boolean {
     return this.fields[fieldIndexes.keepsSideSums] !== 0
   }
@@ -140,7 +143,7 @@ export class ActiveSet {
     return new ActiveSet(this.heap, toAddress(address), candidateCount)
   }
 
-  /** Hands this shrunken set's β back to the full set. */
+  /** Copies this shrunken set's β back to the full set. */
   unshrink(full: ActiveSet): void {
     this.heap.routines.unshrink(this.address, full.address)
   }

@@ -2,7 +2,7 @@ import type { Program } from '../formulations/program'
 import type { Heap } from './heap'
 import { toFlag } from './module'
 
-/** These are in the order of `Totals` in assembly/audit.ts, which describes them. */
+/** The field names, in the order of `Totals` in assembly/audit.ts, which describes them. */
 // prettier-ignore
 const totalNames = [
   'bias', 'maxUp', 'minLow', 'linear', 'quadratic', 'loss', 'balance', 'mass', 'boundViolation', 'shortfall',

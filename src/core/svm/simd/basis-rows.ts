@@ -7,22 +7,22 @@ import type { Address } from './module'
 import type { Packing } from './packing'
 import { panelRows, panelsFor } from './space'
 
-/** This many rows are added to the Hessian at a time. */
+/** The number of rows that are added to the Hessian at a time. */
 const rowsPerChunk = 96
 /** This must equal `BLOCK_ROWS` in assembly/basis.ts. */
 const blockRows = 64
-/** This cost is in multiply-adds. */
+/** The work between two yields, in multiply-adds. */
 const costBetweenYields = 4e7
-/** Past about this condition number, rounding leaves a Hessian with no Cholesky factor. */
+/** Above about this condition number, rounding errors make the Cholesky factorisation of the Hessian fail. */
 const maxCondition = 1e14
 
 /**
- * One machine's rows against its basis, in the heap. A point is β and then the bias. K is the basis's own kernel matrix,
- * always in double precision, because its small eigenvalues are what keeps β in bounds.
+ * One machine's rows and its basis, in the heap. A "point" is β followed by the bias. K is the kernel matrix
+ * of the basis. It is always in double precision, because its small eigenvalues keep β from growing too large.
  */
 export class BasisRows {
   readonly size: number
-  /** These are the f(xᵢ) at the point of the latest pass. */
+  /** The scores f(xᵢ) from the latest pass. */
   readonly scores: Float64Array
   private readonly heap: Heap
   private readonly width: number
@@ -33,7 +33,7 @@ export class BasisRows {
   private readonly point: Float64Array
   private readonly vector: Float64Array
   private readonly passAddress: Address
-  /** This says whether the Hessian is in whitened coordinates: see `setHessian`. */
+  /** Whether the Hessian is in whitened coordinates: see `setHessian`. */
   private isWhitened = false
 
   /** The packing holds the program's rows, and `basis` lists some of them in the order of the factor's pivots. */
@@ -72,7 +72,7 @@ export class BasisRows {
     )
   }
 
-  /** Brings the scores to a point. Returns its loss, and Σ αᵢ (k(xᵢ), 1), which is minus the loss's gradient. */
+  /** Computes the scores at a point. Returns the loss, and Σ αᵢ (k(xᵢ), 1), which is minus the loss's gradient. */
   *pass(point: Float64Array): Resumable<{ loss: number; lossDescent: Float64Array }> {
     const { vector, size } = this
     this.point.set(point)
@@ -170,7 +170,7 @@ export class BasisRows {
     heap.top = top
   }
 
-  /** Summing a Hessian of this many rows takes as long as one pass. */
+  /** The number of rows whose Hessian takes as long to sum as one pass over all rows. */
   get rowsPerPass(): number {
     return (this.scores.length * (this.packing.space.dense.length + 24)) / this.size
   }

@@ -3,7 +3,10 @@ import type { Heap } from './heap'
 import type { Packing } from './packing'
 import { panelRows, panelsFor } from './space'
 
-/** Raising a Gram matrix's diagonal by this share outweighs the rounding of its sums, so that it can be factored. */
+/**
+ * The relative amount added to a Gram matrix's diagonal. It exceeds the rounding error of the sums, so that
+ * the matrix can be factored.
+ */
 export const diagonalJitter = 1e-13
 
 /**
@@ -23,23 +26,26 @@ export function* factorInPlace(
   }
 }
 
-/** Features whose dot products are a kernel matrix. Those of the pivots' rows, in order, form a lower triangle. */
+/**
+ * Features whose dot products are a kernel matrix. The features of the pivot rows, in pivot order, form a
+ * lower triangle.
+ */
 export interface KernelFactor {
-  /** This lies in the heap, and has a row of `width` for each packed row. */
+  /** A matrix in the heap, with `width` values for each packed row. */
   features: Float64Array
   width: number
   pivots: number[]
-  /** These are the pivots' rows of the kernel matrix, which lie in the heap too. */
+  /** The pivots' rows of the kernel matrix, which lie in the heap too. */
   kernelRows: Float64Array[]
 }
 
 /**
  * Factors the kernel matrix as K ≈ G Gᵀ, by Cholesky's method with pivoting (Fine and Scheinberg 2001). The
- * rows must be packed in double precision. Each step adds one feature to G, from the row whose k(x, x) is least
- * accounted for.
+ * rows must be packed in double precision. Each step adds one feature to G, from the row with the largest
+ * residual, k(x, x) − ‖Gₓ‖².
  *
- * @param maxRank The most features. If more are needed, the result is null.
- * @param negligibleShare The factor is complete once what is left of every k(x, x) is within this share of the largest.
+ * @param maxRank The maximum number of features. If more are needed, the result is null.
+ * @param negligibleShare The factor is complete once every residual is below this fraction of the largest k(x, x).
  */
 export function* factorKernel(
   { space, addresses, diagonal }: Packing,

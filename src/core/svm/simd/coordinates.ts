@@ -7,10 +7,10 @@ import type { Heap } from './heap'
 import { type Address, toAddress } from './module'
 import { packSparse, type Records } from './space'
 
-/** Visiting this many rows takes a few milliseconds. */
+/** The number of rows that take a few milliseconds to visit. */
 const rowsBetweenYields = 8192
 
-/** These are the positions of the f64s at the head of the class in assembly/coordinate.ts, which describes them. */
+/** The positions of the f64s at the head of the class in assembly/coordinate.ts, which describes them. */
 const fieldIndexes = {
   bias: 0,
   sum: 1,
@@ -25,7 +25,7 @@ const fieldIndexes = {
 /** A matrix with sparse columns in the heap, with room for one θ. A thread's machines use it in turn. */
 export interface SparseRows extends Records {
   heap: Heap
-  /** The dense columns are measured from here, and the sparse ones from 0. */
+  /** The centre that is subtracted from the dense columns. Sparse columns are not centred. */
   origin: Float64Array
   cells: Address
   weights: Float64Array
@@ -81,7 +81,10 @@ export class Coordinates {
     this.fields[fieldIndexes[name]] = value
   }
 
-  /** Visits each active row once, in a random order. A row that its bound holds by more than `slack` is shrunk away. */
+  /**
+   * Visits each active row once, in a random order. A row becomes inactive if its slope presses it against its
+   * bound by more than `slack`.
+   */
   *pass(slack: number): Resumable<void> {
     const { routines } = this.packed.heap
     routines.shuffleActive(this.address)

@@ -4,17 +4,20 @@ import { createMemory, instantiate, maxPages, pageBytes, toAddress, type Address
 const alignment = 64
 /** The first bytes belong to assembly/parallel-loop.ts. */
 const reservedBytes = 512
-/** The memory grows by this many pages more than is needed, so that it grows seldom. */
+/** The number of extra pages added whenever the memory grows, so that it seldom has to. */
 const sparePages = 256
 
-/** WebAssembly memory, handed out like a stack and used again by later fits, because fresh pages are slow. */
+/**
+ * A stack allocator over WebAssembly memory. Later fits reuse the memory, because the first write to a new
+ * page is slow.
+ */
 export class Heap {
   readonly memory = createMemory()
   readonly routines = instantiate(this.memory, (bytes) => this.allocate(toAddress(bytes)))
   buffer = this.memory.buffer
   /** Setting this back to an earlier value frees all that was allocated since. */
   top: Address = reservedBytes
-  /** This counts the resets. Nothing that was allocated before a reset is valid after it. */
+  /** The number of resets so far. Nothing that was allocated before a reset is valid after it. */
   generation = 0
 
   /** Returns the address of some bytes, which hold whatever was there before. */

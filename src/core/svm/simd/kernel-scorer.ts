@@ -7,20 +7,23 @@ import { type Packing, packRows } from './packing'
 import { panelRows, panelsFor, type Space } from './space'
 import type { RowScorer } from './sparse-scorer'
 
-/** Models whose scores single precision would move by more than this are scored in double. */
+/** The largest error in a score that single precision may cause. Above it, the model is scored in double precision. */
 const allowedNoise = 5e-5
 /** The kernel values of one block of rows against every vector should stay in the processor's cache. */
 const blockBytes = 2 ** 19
 const minBlockPanels = 4
 const maxBlockPanels = 16
-/** A model of one machine takes this many of its vectors at a time, so that it fits the cache with any number of them. */
+/**
+ * The number of vectors processed at a time for a model with one machine, so that their kernel values fit in
+ * the cache.
+ */
 const vectorsAtOnce = 256
-/** The scores of this many machines fill a line of that cache, and are written together. */
+/** The number of machines whose scores fill one cache line. Their scores are written together. */
 const machinesAtOnce = 8
 
 /** A machine in the heap, with `count` vectors. */
 interface PackedMachine {
-  /** This list holds the address of each vector's kernel row. */
+  /** A list of the addresses of the vectors' kernel rows. */
   kernelRows: Address
   coefficients: Address
   count: number
@@ -33,7 +36,7 @@ interface PackedMachine {
  */
 export class KernelScorer implements RowScorer {
   private readonly space: Space
-  /** These are the addresses of the vectors' records, and of the room for their kernel rows. */
+  /** The addresses of the vectors' records, and of the room for their kernel rows. */
   private readonly centres: Uint32Array
   private readonly kernelRows: Uint32Array
   private readonly blockRows: number
@@ -138,7 +141,7 @@ export class KernelScorer implements RowScorer {
 
 /** Packs a model's vectors. The precision depends on the model alone, so that a row's score never depends on its batch. */
 function packVectors(heap: Heap, { kernel, machines }: ScoringModel, vectors: Matrix): Packing {
-  // Only distances are the same from any origin, and only they stay in range for any row to come.
+  // Only radial kernels allow centring, and only their values fit single precision for any future row.
   if (!isRadial(kernel.kind)) return packRows(heap, vectors, { kernel, precision: 'double', centred: false })
   const top = heap.top
   const packing = packRows(heap, vectors, { kernel, precision: 'single', centred: true })

@@ -1,3 +1,4 @@
+// Compiles and instantiates the vector code: the WebAssembly that is built from assembly/.
 import { plainBinary, relaxedBinary } from './binaries.generated'
 
 /** A byte offset into a heap. */
@@ -115,7 +116,10 @@ export function createMemory(): Memory {
   return new WebAssembly.Memory({ initial: 16, maximum: maxPages, shared: true })
 }
 
-/** Binds the routines to a memory. A thread that only helps with another's heap never allocates, and passes no `allocate`. */
+/**
+ * Binds the routines to a memory. A thread that only helps with another thread's heap never allocates, and
+ * passes no `allocate`.
+ */
 export function instantiate(memory: Memory, allocate: (bytes: number) => Address = () => 0): Routines {
   return new WebAssembly.Instance(compile(), { env: { memory, allocate } }).exports
 }

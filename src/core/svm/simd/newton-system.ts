@@ -3,9 +3,9 @@ import type { Resumable } from '../steps'
 import { diagonalJitter, factorInPlace } from './cholesky'
 import type { Heap } from './heap'
 
-/** This many rows are added to a Gram matrix at a time. */
+/** The number of rows that are added to a Gram matrix at a time. */
 const rowsPerChunk = 96
-/** This cost is in multiply-adds. */
+/** The work between two yields, in multiply-adds. */
 const costBetweenYields = 2e7
 /** A narrower Gram matrix is not worth sharing among threads. */
 const minParallelWidth = 96
@@ -15,21 +15,21 @@ const minParallelWidth = 96
  * ones. θ₀ has no 1 on the diagonal, because it is not penalised.
  */
 export class NewtonSystem {
-  /** Every vector has this length, which is the number of unknowns rounded up to whole register tiles. */
+  /** The length of every vector: the number of unknowns rounded up to whole register tiles. */
   readonly width: number
   private readonly count: number
   private readonly columns: number
   private readonly rows: Float64Array
-  /** A row has this wᵢ while it is active. */
+  /** Each row's weight wᵢ, which applies while the row is active. */
   private readonly weights: Float64Array
-  /** This is 1 for the rows that the Hessian holds. */
+  /** 1 for each row that is included in the Hessian. */
   private readonly isInHessian: Uint8Array
-  /** These are Σ wᵢ xᵢ xᵢᵀ over the rows that have become active, and over those that have ceased to be. */
+  /** Σ wᵢ xᵢ xᵢᵀ over the rows that have become active, and the same sum over the rows that have become inactive. */
   private readonly addedGram: Float64Array
   private readonly removedGram: Float64Array
   private removedCount = 0
   private readonly factor: Float64Array
-  /** The remaining arrays are room for the arguments and results of the vector code. */
+  /** The remaining arrays are buffers for the arguments and results of the vector code. */
   private readonly vector: Float64Array
   private readonly byRow: Float64Array
   private readonly rowIndexes: Uint32Array
@@ -57,7 +57,7 @@ export class NewtonSystem {
     this.chunk = heap.numbers(rowsPerChunk * width)
   }
 
-  /** Copies the rows into the heap. Returns each column's furthest value from the origin. */
+  /** Copies the rows into the heap. Returns each column's largest |x − origin|. */
   load(): Resumable<Float64Array> {
     const { rows, width, columns } = this
     for (let row = 0; row < this.count; row++) rows[row * width + columns] = 1
@@ -80,8 +80,9 @@ export class NewtonSystem {
   }
 
   /**
-   * Factors the Hessian of the rows that are marked with 1. Only the rows that have changed are summed. Taking rows
-   * away loses digits, so the sum starts again once more rows have left than are active, or if `fromScratch` asks for it.
+   * Factors the Hessian of the rows that are marked with 1. Only the rows that have changed are summed.
+   * Subtracting rows loses precision, so the sum is recomputed once the removed rows outnumber the active
+   * rows, or if `fromScratch` is set.
    */
   *setActive(active: Uint8Array, fromScratch: boolean): Resumable<void> {
     const { isInHessian } = this

@@ -3,7 +3,7 @@ import { factorInPlace } from './cholesky'
 import type { Heap } from './heap'
 import type { Address } from './module'
 
-/** These are the positions of a `Constraint`'s fields in assembly/interior.ts. Its three steps follow them. */
+/** The positions of a `Constraint`'s fields in assembly/interior.ts. Its three steps follow them. */
 export const constraintFields = {
   sign: 0,
   threshold: 1,
@@ -15,9 +15,12 @@ export const constraintFields = {
 } as const
 export const constraintLength = 10
 
-/** What a pass over the rows adds up. `Sums` in assembly/interior.ts describes the numbers, and each pass its two vectors. */
+/**
+ * The totals of one pass over the rows. In assembly/interior.ts, `Sums` describes the scalars, and each pass
+ * function describes its two vectors.
+ */
 export interface Sums {
-  /** These are the coefficients of a polynomial in the step's length. */
+  /** The coefficients of a polynomial in the step's length. */
   complementarity: { constant: number; linear: number; quadratic: number }
   loss: number
   dualLinear: number
@@ -28,17 +31,20 @@ export interface Sums {
   secondVector: Float64Array
 }
 
-/** These are the values of `Loop` in assembly/parallel-loop.ts. */
+/** The values of `Loop` in assembly/parallel-loop.ts. */
 const loopNumbers = { advance: 1, predict: 2, correct: 3 }
 
-/** A slot starts with this many numbers. Those from `firstMaximum` on are maxima, and the rest are sums. */
+/**
+ * The number of scalars at the start of a slot. From index `firstMaximum` on they are maxima, and the rest are
+ * sums.
+ */
 const headLength = 8
 const firstMaximum = 5
 /** This must equal `SCRATCH_ROWS` in assembly/interior.ts. */
 const scratchRows = 32
 const maxSlots = 16
 const minPieceRows = 256
-/** The `System` of assembly/interior.ts fits in this many bytes. */
+/** An upper bound on the size of `System` in assembly/interior.ts. */
 const systemBytes = 64
 /** These costs are in multiply-adds. */
 const costBetweenYields = 2e8
@@ -49,11 +55,11 @@ const rowOverhead = 300
  * (I + Σ D x xᵀ) Δ = r over them. θ₀ has no 1 on the diagonal, because it is not penalised.
  */
 export class NormalEquations {
-  /** This is the number of unknowns, rounded up to whole register tiles. */
+  /** The number of unknowns, rounded up to whole register tiles. */
   readonly width: number
   readonly rows: Float64Array
   readonly constraints: Float64Array
-  /** These are (θ, θ₀) and its step. */
+  /** (θ, θ₀) and its step. */
   readonly point: Float64Array
   readonly direction: Float64Array
   private readonly settings: Float64Array

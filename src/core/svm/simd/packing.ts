@@ -4,20 +4,23 @@ import { approximateCentre } from '../linear'
 import type { Heap } from './heap'
 import { Space, type Precision } from './space'
 
-/** Expanded distances save time only with this many columns, and keep enough digits only while γ‖x‖² is below this limit. */
+/**
+ * Expanded distances are faster only from `minExpandedColumns` columns on, and are precise enough only while
+ * γ‖x‖² is below `maxExpandedNorm`.
+ */
 const minExpandedColumns = 12
 const maxExpandedNorm = 200
 
 /** Every row of a matrix in the heap, ready for one kernel. The arrays are in the heap too. */
 export interface Packing {
   space: Space
-  /** These are the addresses of the rows' records. */
+  /** The addresses of the rows' records. */
   addresses: Uint32Array
   largestSquaredNorm: number
   expanded: boolean
-  /** This holds each row's k(x, x). */
+  /** Each row's k(x, x). */
   diagonal: Float64Array
-  /** This holds the typical error of each row's kernel values, which is 0 in double precision. */
+  /** The typical error of each row's kernel values, which is 0 in double precision. */
   errors: Float64Array
 }
 
@@ -31,17 +34,17 @@ function fitsSingleRange(kernel: Kernel, squaredNorm: number): boolean {
   )
 }
 
-/** Tells whether to compute distances as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels digits. */
+/** Tells whether to compute distances as ‖x‖² + ‖z‖² − 2 x·z, which is faster than differences but less precise. */
 function shouldExpand({ kernel, dense }: Space, matrix: Matrix, largestSquaredNorm: number): boolean {
   if (dense.length < minExpandedColumns || matrix.sparse) return false
-  // The Laplace kernel computes again the distances that would lose their digits, so it is safe at any γ.
+  // The Laplace kernel recomputes small distances exactly, so it is safe at any γ.
   if (kernel.kind === 'laplace') return true
   return kernel.kind === 'rbf' && kernel.gamma * largestSquaredNorm < maxExpandedNorm
 }
 
 /**
- * Copies a matrix into the heap for a kernel. Where single precision lacks the range, it uses double whatever
- * was asked for. If `centred` is set, rows are measured from their centre.
+ * Copies a matrix into the heap for a kernel. It uses double precision if the values are out of range for
+ * single precision. If `centred` is set, the approximate centre is subtracted from every row.
  */
 export function packRows(
   heap: Heap,

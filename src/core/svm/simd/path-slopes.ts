@@ -9,9 +9,9 @@ import { panelRows, panelsFor, Space } from './space'
 export interface PathStart {
   kernel: Kernel
   vectors: Matrix
-  /** The vectors' dense columns are measured from here. */
+  /** The point that is subtracted from the vectors' dense columns. */
   origin: Float64Array
-  /** This holds each vector's s at the start of a path. */
+  /** Each vector's s at the start of a path. */
   starts: Float64Array
 }
 
@@ -24,11 +24,11 @@ export interface PathNode {
 
 /** The sums of slopes along one path. The next call overwrites these arrays. */
 export interface PathSlopes {
-  /** This holds each vector's wᵢ = Σ weight × coefficientᵢ × k′(sᵢ), summed over the nodes. */
+  /** Each vector's wᵢ = Σ weight × coefficientᵢ × k′(sᵢ), summed over the nodes. */
   byVector: Float64Array
-  /** This holds the same terms for each node, summed over the vectors. */
+  /** The same terms for each node, summed over the vectors. */
   byNode: number[]
-  /** This is Σ wᵢ (vectorᵢ − origin), over the dense columns. */
+  /** Σ wᵢ (vectorᵢ − origin), over the dense columns. */
   byColumn: Float64Array
 }
 

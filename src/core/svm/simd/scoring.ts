@@ -1,3 +1,4 @@
+// Scores rows with a fitted SVM, at once or in batches.
 import { cellsPerRow, type Matrix, sliceMatrixRows } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import { kernelValueCost } from '../kernel'
@@ -9,13 +10,16 @@ import { KernelScorer } from './kernel-scorer'
 import { panelRows } from './space'
 import { keepsWeights, type RowScorer, sparseLinearScorer } from './sparse-scorer'
 
-/** Once the scorers take this much of the heap, they are all dropped. */
+/** The memory limit for cached scorers. All are dropped when it is exceeded. */
 const maxScorerBytes = 128 * 2 ** 20
-/** A batch has about this many multiply-adds. That takes a few hundredths of a second, so a cancel is noticed promptly. */
+/**
+ * The target cost of a batch, in multiply-adds. That takes a few hundredths of a second, so a cancel is
+ * noticed promptly.
+ */
 const maxBatchCost = 2e8
 const maxBatchCells = 2 ** 21
 const minDenseBatchRows = 64
-/** Each term of a score costs about this many multiply-adds beyond those for its columns. */
+/** The fixed cost of each kernel value or dot product in a score, in multiply-adds. */
 const termOverhead = 20
 
 let heap: Heap | undefined

@@ -10,7 +10,7 @@ const minColumns = 48
 export class SharedSums {
   readonly bytes: number
   private readonly address: Address
-  /** The vector code marks each row whose sums are filled with one byte here. */
+  /** One byte for each row, which the vector code sets once the row's sums are computed. */
   private readonly hasSums: Uint32Array
   private method = ''
 
@@ -38,7 +38,7 @@ export class SharedSums {
 
   /**
    * Lets a packing's kernel use the sums, which is valid only for a machine of all its rows. Sums that were
-   * computed by another method are forgotten.
+   * computed by another method are discarded.
    */
   lendTo({ space, expanded }: Packing): void {
     if (space.precision !== 'single') return

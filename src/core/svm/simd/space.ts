@@ -9,10 +9,10 @@ export const panelRows = 16
 
 export type Precision = 'single' | 'double'
 
-/** A distance must fit in a byte, and a level must leave two codes free. */
+/** The categories' part of a distance must fit in one byte. So must a level's code, and two codes mean "no level". */
 const maxCategories = 127
 const maxLevels = 254
-/** Rows reach the heap in runs that stay in the processor's cache. */
+/** Rows are copied to the heap in runs that stay in the processor's cache. */
 const cellsPerRun = 2 ** 14
 
 export function panelsFor(rows: number): number {
@@ -22,7 +22,7 @@ export function panelsFor(rows: number): number {
 /** Rows as the vector code reads them. The arrays are in the heap. */
 export interface Records {
   addresses: Uint32Array
-  /** This holds each row's ‖x − origin‖². */
+  /** Each row's ‖x − origin‖². */
   squaredNorms: Float64Array
   largestSquaredNorm: number
 }
@@ -33,9 +33,9 @@ export class Space {
   readonly precision: Precision
   readonly address: Address
   readonly valueBytes: number
-  /** These columns are kept as numbers. The rest are kept as the codes of categories. */
+  /** The columns that are stored as numbers. The other columns are one-hot blocks, which are stored as level codes. */
   readonly dense: number[] = []
-  /** Rows are measured from this point. It is 0 in the columns of categories. */
+  /** The point that is subtracted from every row. It is 0 in the columns that are stored as level codes. */
   readonly origin: Float64Array
   private readonly recordBytes: number
 

@@ -1,3 +1,4 @@
+// Scorers for linear models on sparse columns, such as the words of a text.
 import { type Matrix, matrixRow, widthOf } from '../../numeric/matrix'
 import { addSparseRow, type SparseColumns, transposeSparse } from '../../numeric/sparse'
 import { dot, machineWeights, scoreByWeights } from '../linear'
@@ -6,7 +7,7 @@ import type { Heap } from './heap'
 import type { Address } from './module'
 import { panelRows, Space } from './space'
 
-/** The machines' θ are written out in full only if they take no more numbers than this. */
+/** The limit on machines × columns up to which every θ is stored as a dense vector. */
 const maxWeights = 2 ** 22
 
 export interface RowScorer {
@@ -27,8 +28,8 @@ export function sparseLinearScorer(heap: Heap, svm: ScoringModel, sparse: Sparse
 }
 
 /**
- * Makes a scorer for more `sparseWeights` than could be written out in full. Each of a row's columns adds to
- * the scores of the machines that have a weight for it.
+ * Makes a scorer for `sparseWeights` that are too large to store as dense vectors. Each of a row's columns
+ * adds to the scores of the machines that have a weight for it.
  */
 function columnwiseScorer({ machines, vectors }: ScoringModel): RowScorer {
   const weights = machines.flatMap(({ sparseWeights }) => sparseWeights ?? [])
@@ -68,7 +69,7 @@ function columnwiseScorer({ machines, vectors }: ScoringModel): RowScorer {
 /** The `count` vectors of one machine that belong to one of its two classes. The addresses are in the heap. */
 interface MachineSide {
   label: number
-  /** This list holds the address of each vector's dot products. */
+  /** A list of the addresses of the vectors' dot products. */
   rows: Address
   coefficients: Address
   count: number
@@ -77,18 +78,19 @@ interface MachineSide {
 }
 
 /**
- * Thousands of pairs of classes, each with a weight for every word, would not fit in memory. They share their
- * vectors, though, so a row's dot products with those are found once, from the vectors that have each of its words.
+ * Scores a linear model from its support vectors. With thousands of pairs of classes, a dense θ for each pair
+ * would not fit in memory. The pairs share their vectors, so a row's dot product with each vector is computed
+ * once, using an index from each column to the vectors that have it.
  */
 class PairsScorer implements RowScorer {
   private readonly space: Space
   private readonly byColumn: SparseColumns
-  /** This holds each vector's dot products with the rows of one panel. */
+  /** Each vector's dot products with the rows of one panel. */
   private readonly products: Float64Array
   private readonly rowProducts: Float64Array
-  /** This holds each machine's sums for the rows of one panel. */
+  /** Each machine's sums for the rows of one panel. */
   private readonly sums: Float64Array
-  /** These are sorted by class, so that one class's products stay in the nearest cache while they are needed. */
+  /** Sorted by class, so that one class's products stay in the first-level cache while they are needed. */
   private readonly sides: MachineSide[]
 
   constructor(

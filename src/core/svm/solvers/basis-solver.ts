@@ -24,12 +24,12 @@ import { addScaled, Lbfgs } from './lbfgs'
 import { expandBeta, type SolvedMachine, type Start, type StoppingRule } from './solved-machine'
 import { certifyOnBasis, exactLineSearch, kktCaseOf } from './squared-loss'
 
-/** L-BFGS remembers this many steps. */
+/** The number of steps that L-BFGS remembers. */
 const historyLength = 30
 const maxPasses = 500
-/** A fit has stalled after more than this many rounds in a row that gain nothing. */
+/** A fit has stalled once the number of consecutive rounds without improvement exceeds this limit. */
 const maxIdleRounds = 3
-/** A step must gain this share of what its slope promises (Armijo's condition). */
+/** A step must achieve this fraction of the decrease that its slope predicts (Armijo's condition). */
 const sufficientDecrease = 1e-4
 const maxStepScale = 2
 
@@ -37,7 +37,7 @@ export interface BasisProblem {
   heap: Heap
   matrix: Matrix
   kernel: Kernel
-  /** These are rows of the matrix. Those that are not the program's are ignored. */
+  /** The basis, as row indexes of the matrix. Rows that are not in the program are ignored. */
   basis: Set<number>
 }
 
@@ -89,36 +89,43 @@ export function* solveOnBasis(
 }
 
 /**
- * A row that the others span to within this share of k(x, x) is left out of the basis, since it adds only
- * rounding. The share grows once the costs are so enormous that β would lose its digits.
+ * Returns the pivot threshold, as a fraction of k(x, x). A row below it is almost a linear combination of the
+ * other basis rows, and is left out because it adds only rounding error. The threshold grows with very large
+ * costs, at which β would lose precision.
  */
 function negligiblePivot({ lower, upper }: Program): number {
   const totalCost = upper.reduce((sum, bound, row) => sum + Math.max(bound, -lower[row]), 0)
   return Math.min(1e-3, Math.max(1e-9, 1e-17 * totalCost))
 }
 
-/** Returns β and then the bias to start from, which are 0 unless all of the earlier fit's vectors are in this basis. */
+/**
+ * Returns the initial β, followed by the bias. They come from the earlier fit if all its vectors are in this
+ * basis, and are 0 otherwise.
+ */
 function startingPoint(program: Program, pivotRows: Int32Array, start: Start | null): Float64Array {
   const point = new Float64Array(pivotRows.length + 1)
   if (!start) return point
   const earlierBeta = expandBeta(program, start)
   const sharedRows = pivotRows.filter((row) => earlierBeta[row] !== 0)
-  // A part of another basis's β is a useless start, since its large terms cancel one another only all together.
+  // A subset of another basis's β is a poor start, because its large terms cancel only when all are present.
   if (sharedRows.length !== start.rows.length) return point
   point.set(tabulate(pivotRows.length, (at) => earlierBeta[pivotRows[at]]))
   point[pivotRows.length] = start.bias
   return point
 }
 
-/** Moves a point, which is β and then the bias, to the optimum by L-BFGS. */
+/** Minimises the objective by L-BFGS. It updates `point`, which is β followed by the bias, in place. */
 class QuasiNewton {
   rows: BasisRows
   passes = 0
   private objective = Infinity
   private gradient!: Float64Array
-  /** This is ‖θ‖² = βᵀKβ. */
+  /** ‖θ‖² = βᵀKβ. */
   private squaredNorm = 0
-  /** While rows are still leaving the loss, each step falls short by about as much as the last, so it is scaled up. */
+  /**
+   * A factor on the step length. While the set of rows with a loss is shrinking, successive steps are too
+   * short by a similar factor.
+   */
   private stepScale = 1
   private readonly lbfgs = new Lbfgs(historyLength)
   private hessian: HessianSample
@@ -150,7 +157,7 @@ class QuasiNewton {
         primal: objective,
         dual: Math.max(0, objective - absoluteGap)
       }))
-      // What is left to gain, as a share, is about the square of what is left of the scores' error.
+      // The relative gain that remains is about the square of the remaining error in the scores.
       const expectedGain = -dot(move, this.gradient) / 2
       const isGapSmall = !closeGap || absoluteGap <= 0.9 * optimalGap * objective
       const isSettled = expectedGain <= tolerance ** 2 * objective && isGapSmall
@@ -170,7 +177,7 @@ class QuasiNewton {
 
   private reasonToHalt(idleRounds: number): ExitReason | null {
     if (idleRounds > maxIdleRounds || this.passes >= maxPasses) return 'stalled'
-    // Even a fit that is stopped at once takes a step, so that every machine has a boundary.
+    // Take at least one step before halting, so that every machine has a boundary.
     return this.passes > 1 ? this.stopping.monitor.halt() : null
   }
 
@@ -195,8 +202,8 @@ class QuasiNewton {
   }
 
   /**
-   * Takes a step. The scores at both of its ends give the best point on its line, and a step that overshoots
-   * goes back there.
+   * Takes a step. The scores before and after it allow an exact line search. If the step overshoots, the point
+   * moves back to the minimum along the line.
    */
   private *step(move: Float64Array): Resumable<void> {
     const { rows, point } = this

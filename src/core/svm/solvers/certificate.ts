@@ -1,3 +1,4 @@
+// Checks how close a solution is to the optimum, independently of the solver that found it.
 import { equivalentProgram, massTolerance } from '../formulations/nu'
 import type { Program } from '../formulations/program'
 import { dot } from '../linear'
@@ -5,24 +6,24 @@ import { audit, type SupportVectors, type Totals } from '../simd/audit'
 import type { Heap } from '../simd/heap'
 import type { Certificate, Machine } from '../svm'
 
-/** A fit is optimal when the KKT conditions hold and no model can beat its objective by more than this share. */
+/** A fit is optimal when the KKT conditions hold and no model can beat its objective by more than this fraction. */
 export const optimalGap = 1e-3
-/** Σβ counts as 0 while it is within this share of Σ|β|. */
+/** The largest |Σβ| / Σ|β| that still counts as Σβ = 0. */
 const maxImbalance = 1e-9
 
-/** A solution as the certificate sees it. It holds nothing that a solver kept while it ran. */
+/** The input to `certify`. It includes none of the solver's working state. */
 export interface Solution {
   beta: Float64Array
-  /** This is θ·φ(xᵢ) for every row, without the bias. */
+  /** θ·φ(xᵢ) for every row, without the bias. */
   scores: Float64Array
-  /** The primal solver gives its θ, the Σ βᵢ xᵢ that θ should equal, and its θ₀ if β cannot tell that yet. */
+  /** Set by the primal solver: its θ, the sum Σ βᵢ xᵢ that θ should equal and, for an interrupted fit, its bias. */
   primal?: { weights: Float64Array; dualWeights: Float64Array; bias?: number }
 }
 
 export interface Criteria {
   /** No pair of rows may violate the KKT conditions by more than this. */
   tolerance: number
-  /** Only in a convex problem do those conditions prove an optimum. */
+  /** Whether the problem is convex. If it is not, the KKT conditions do not prove an optimum. */
   convex: boolean
 }
 
@@ -30,21 +31,24 @@ export interface Assessment {
   certificate: Certificate
   bias: number
   support: SupportVectors
-  /** This is the largest KKT violation between any pair of rows, m − M. */
+  /** The largest KKT violation between any pair of rows, m − M. */
   violation: number
-  /** Under ν, `support` and `bias` are those of the equivalent program, whose β is `scale` times the solver's. */
+  /**
+   * Under ν, the factor that converts the solver's β to the β of the equivalent program without ν. `support`
+   * and `bias` refer to that program. Without ν, the scale is 1.
+   */
   scale: number
   equivalent?: Machine['equivalent']
 }
 
 /**
- * Judges a solution of a program by strong duality and the KKT conditions, with every sum in double precision.
+ * Checks a solution of a program by strong duality and the KKT conditions, with every sum in double precision.
  * It is optimal if all of these hold:
  *
  *     lowerᵢ ≤ βᵢ ≤ upperᵢ,    Σ βᵢ = 0,    m − M ≤ tolerance,    (primal − dual) / primal ≤ optimalGap
  *
- * m and M are explained in simd/assembly/active-set.ts. Under ν, the conditions are those of the equivalent C
- * or ε, and the constraint on Σ |β| besides. The heap is used only for scratch.
+ * m and M are explained in simd/assembly/active-set.ts. Under ν, the conditions are checked at the equivalent
+ * C or ε, together with the constraint on Σ |β|. The heap is used only for temporary storage.
  */
 export function certify(heap: Heap, program: Program, solution: Solution, criteria: Criteria): Assessment {
   const { nu } = program
@@ -63,7 +67,7 @@ function assess(
   criteria: Criteria
 ): Omit<Assessment, 'scale'> {
   const { beta, scores } = solution
-  // One class is measured from the origin, with no bias. Its score is then moved so that the frontier is at 0.
+  // A one-class model is solved without a bias. Its scores are then shifted so that the frontier is at 0.
   const isOneClass = program.nu?.finds === 'frontier'
   const fixedBias = isOneClass ? 0 : solution.primal?.bias
   const { totals, support } = audit(heap, program, { beta, scores, bias: fixedBias })
@@ -99,10 +103,10 @@ function assess(
 }
 
 interface Norms {
-  /** These are ‖θ‖² and ‖Σ βᵢ φ(xᵢ)‖², which differ only for the primal solver. */
+  /** ‖θ‖² and ‖Σ βᵢ φ(xᵢ)‖², which differ only for the primal solver. */
   squaredNorm: number
   dualSquaredNorm: number
-  /** This is the distance between those two vectors, on the scale of the objective. */
+  /** The distance between those two vectors, on the scale of the objective. */
   mismatch: number
 }
 
@@ -122,8 +126,8 @@ function objectivesOf(
   norms: Norms
 ): Pick<Certificate, 'primalObjective' | 'dualObjective' | 'gap'> {
   const dualObjective = totals.linear - norms.dualSquaredNorm / 2 + (nu ? epsilon * totals.mass : 0)
-  // Under a hard margin, a θ that separates the rows becomes feasible when it is stretched until the nearest row
-  // reaches the margin.
+  // Under a hard margin, a θ that separates the rows is made feasible by scaling it up until the nearest row
+  // lies on the margin.
   const separates = totals.shortfall < 1
   const nearestMargin = separates ? 1 - totals.shortfall : 1
   const primalObjective = norms.squaredNorm / 2 / nearestMargin ** 2 + totals.loss + epsilon * (nu?.mass ?? 0)
@@ -133,7 +137,7 @@ function objectivesOf(
   return { primalObjective, dualObjective, gap }
 }
 
-/** Returns how far Σ |β| lies from what ν requires, as a share of that. */
+/** Returns the relative difference between Σ |β| and the value that ν requires. */
 function massErrorOf({ nu }: Program, { mass }: Totals): number {
   if (!nu) return 0
   const excess = mass / nu.mass - 1

@@ -3,25 +3,25 @@ import { exactLoss } from '../formulations/formulations'
 import { isPositiveSemidefinite } from '../kernel'
 import type { Machine } from '../svm'
 
-/** With so few unknowns, a Newton step costs about as much as reading the rows. */
+/** Up to this number of unknowns, a Newton step costs about as much as reading the rows. */
 const alwaysCheapUnknowns = 128
 /**
- * A fit costs about this many interior-point steps. Under the squared loss, only the first Newton step builds a
- * whole matrix.
+ * The typical cost of a fit, in interior-point steps. It is lower for the squared loss, where only the first
+ * Newton step builds a whole matrix.
  */
 const typicalSteps: Record<Loss, number> = { hinge: 30, squared: 5 }
 
 /**
- * Estimates the primal solver's work, in multiply-adds at the speed of the single-precision tile, which is
- * twice that of the double. Each step sums a matrix over the rows, and factors it.
+ * Estimates the primal solver's work, in single-precision multiply-adds (a double-precision one counts as
+ * two). Each step sums a matrix over the rows, and factors it.
  */
 export function primalCost(rows: number, columns: number, loss: Loss): number {
   return typicalSteps[loss] * (rows * (columns ** 2 + 30 * columns + 1200) + columns ** 3)
 }
 
 /**
- * Estimates SMO's work on a linear kernel, in the same unit. It revisits its rows more often the larger C is,
- * and a hard margin is the limit.
+ * Estimates SMO's work on a linear kernel, in the same unit. SMO revisits rows more often as C grows, and most
+ * often under a hard margin.
  */
 export function linearDualCost(rows: number, columns: number, cost: Problem['cost']): number {
   const revisits = 1 + (cost === 'hard' ? 1000 : Math.min(cost, 1e6)) * Math.min(rows / 50, columns) * 3

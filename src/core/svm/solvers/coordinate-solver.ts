@@ -16,18 +16,21 @@ import { meetsStoppingRule, type SolvedMachine, toSolvedMachine, type StoppingRu
 
 const finestTolerance = 1e-12
 const visitsBetweenChecks = 8192
-/** The method gives up after as many passes as there are rows, or after this many if that is more. */
+/** The limit on passes is the larger of this number and the number of rows. */
 const minPassLimit = 300
-/** Even a fit that is stopped at once takes this many passes, so that every machine has a boundary. */
+/** The minimum number of passes before halting, so that every machine has a boundary. */
 const passesBeforeHalt = 3
-/** The penalty on Σβ is this share of a row's own curvature, or more where C is too small for rows to move the bias. */
+/**
+ * The penalty on Σβ, as a fraction of a row's mean curvature ‖x‖². The penalty is raised where C is too small
+ * for the rows to move the bias.
+ */
 const penaltyShare = 0.03
 
 /**
  * Solves the dual of program.ts for a linear kernel on sparse rows, by coordinate ascent (Hsieh and others
  * 2008). It moves one βᵢ at a time and keeps θ = Σ βᵢ xᵢ, so a step costs only one row's entries, and the time
- * grows in line with the text. It ends as "stalled" once it has spent about what SMO would, which can then go
- * on from its β.
+ * is linear in the number of entries. It exits as "stalled" after about as much work as SMO would need. SMO
+ * can then continue from its β.
  *
  * @param rows The whole training matrix, of which `program` lists the machine's rows.
  * @param start A β to start from, which need not be feasible.
@@ -46,13 +49,13 @@ export function* solveByCoordinates(
   while (!assessment || (exit === 'converged' && !meetsStoppingRule(assessment, stopping))) {
     exit = yield* ascent.run(targetViolation)
     assessment = yield* ascent.assess()
-    // The gap shrinks in step with the violation, which says how much further to go.
+    // The gap is roughly proportional to the violation, so it shows how much to lower the target.
     const neededFactor = stopping.closeGap ? (0.5 * optimalGap) / assessment.certificate.gap : 1
     targetViolation *= Math.max(0.01, Math.min(0.5, neededFactor))
     if (!(targetViolation > finestTolerance) && exit === 'converged') exit = 'stalled'
   }
   if (meetsStoppingRule(assessment, stopping)) exit = 'converged'
-  // The solver measures rows from their origin, and the model from 0.
+  // Converts the bias from centred rows, which the solver uses, to uncentred rows.
   assessment.bias -= dot(rows.origin, rows.weights)
   return toSolvedMachine(program, assessment, {
     weights: null,
@@ -63,8 +66,8 @@ export function* solveByCoordinates(
 }
 
 /**
- * One β cannot move alone and keep Σβ = 0. That constraint is met by the method of multipliers: the bias is its
- * multiplier, and the dual pays ½ penalty (Σβ)² meanwhile.
+ * Changing a single βᵢ breaks the constraint Σβ = 0, so the method of multipliers enforces it. The bias is the
+ * multiplier, and ½ penalty (Σβ)² is subtracted from the dual objective.
  */
 class CoordinateAscent {
   private readonly coordinates: Coordinates
@@ -111,7 +114,7 @@ class CoordinateAscent {
       const activeRows = coordinates.read('active')
       yield* coordinates.pass(slack)
       this.visits += activeRows
-      // This is the update of the multiplier: bias += penalty × Σβ.
+      // Updates the multiplier: bias += penalty × Σβ.
       const sum = coordinates.read('sum')
       coordinates.write('bias', coordinates.read('bias') + penalty * sum)
       const imbalance = Math.abs(sum) * Math.max(penalty, this.rows.largestSquaredNorm / 10)
@@ -130,7 +133,7 @@ class CoordinateAscent {
     return 'stalled'
   }
 
-  /** Makes β feasible, and certifies it from θ and scores that are summed afresh. */
+  /** Makes β feasible, and certifies it from θ and scores that are recomputed from β. */
   *assess(): Resumable<Assessment> {
     const { coordinates, program } = this
     balanceOnFreeRows(dualBounds(program), coordinates.beta)
@@ -166,7 +169,10 @@ class CoordinateAscent {
   }
 }
 
-/** Takes what is left of Σβ off the rows whose β is free, a share from each, so that the others stay on their bounds. */
+/**
+ * Restores Σβ = 0 by spreading the excess over the rows whose β is free, so that the other rows stay on their
+ * bounds.
+ */
 function balanceOnFreeRows(bounds: Bounds, beta: Float64Array): void {
   const { lower, upper } = bounds
   const isFree = (row: number): boolean => beta[row] !== 0 && beta[row] > lower[row] && beta[row] < upper[row]

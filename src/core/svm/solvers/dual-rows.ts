@@ -9,13 +9,13 @@ import { packRows, type Packing } from '../simd/packing'
 import type { Precision, Space } from '../simd/space'
 import type { Resumable } from '../steps'
 
-/** With so few rows, double precision costs no time that anyone could notice. */
+/** Below this number of rows, double precision is always used, because its extra time is negligible. */
 const alwaysDoubleRows = 128
 
 /**
- * Packs the rows that a solver is to fit, and refuses those on which the kernel would overflow. Distances
- * ignore a shift of all rows, and so does the linear dual, because Σβ = 0. Those kernels measure rows from
- * their centre, so that a large offset costs no precision.
+ * Packs the rows that a solver is to fit, and throws if the kernel would overflow on them. Shifting all rows
+ * changes neither the distances nor the linear dual (because Σβ = 0). So the rows are centred for radial
+ * kernels and for a dense linear one, which keeps precision when the values have a large offset.
  */
 export function packTrainingRows(
   heap: Heap,
@@ -42,11 +42,11 @@ export class DualRows {
   space!: Space
   full!: ActiveSet
   active!: ActiveSet
-  /** No |k(x, z)| is larger than this. */
+  /** An upper bound on |k(x, z)|. */
   maxKernel = 0
-  /** This says whether β holds the answer to an earlier program. */
+  /** Whether β is the solution of an earlier program. */
   hasEarlierBeta = false
-  /** These are the heap's top before the full set was allocated, and after. */
+  /** The top of the heap before and after the full set was allocated. */
   private readonly bottom: Address
   private fullSetTop: Address = 0
 
@@ -91,8 +91,8 @@ export class DualRows {
   }
 
   /**
-   * Sets aside the rows that are further than `slack` from violating, if that is at least half of them. Their
-   * scores go stale.
+   * Removes from the active set the rows that are more than `slack` away from violating the KKT conditions, if
+   * they are at least half of the active rows. Their scores are no longer updated.
    */
   shrink(slack: number): void {
     const candidates = this.active.listCandidates(this.full, slack)

@@ -18,30 +18,36 @@ import { meetsStoppingRule, type SolvedMachine, type StoppingRule, toSolvedMachi
 
 /** Double precision cannot resolve a smaller KKT violation. */
 const finestTolerance = 1e-13
-/** Single precision lacks the range for a larger ridge. */
+/** A larger ridge is outside the safe range of single precision. */
 const largestSingleRidge = 1e12
 const roundsBetweenNoiseChecks = 16
 
-/** A working set has at most this many rows. An active set that is no larger is one working set, and is never shrunk. */
+/**
+ * The maximum size of a working set. An active set up to this size is solved as one working set, and is never
+ * shrunk.
+ */
 const fullWorkingSet = 256
 /** An active set with fewer rows than this has working sets of half the size. */
 const rowsForFullWorkingSet = 4000
 const maxStepsPerMember = 8
-/** Shrinking is considered only after this many rows have moved. */
+/** The minimum number of changes to β between attempts at shrinking. */
 const minMovesBeforeShrinking = 1000
-/** Shrinking keeps the rows that are within this share of the violation from being in a violating pair. */
+/**
+ * Shrinking also keeps rows that are nearly in a violating pair. The allowance is this fraction of the current
+ * violation.
+ */
 const shrinkingSlack = 0.1
 
-/** Even a fit that is stopped at once takes this many steps or rounds, so that every machine has a boundary. */
+/** The minimum number of steps or rounds before halting, so that every machine has a boundary. */
 const stepsBeforeHalt = 200
 const roundsBeforeHalt = 24
-/** A fit has stalled after more than this many rounds in a row that gain nothing. */
+/** A fit has stalled once the number of consecutive rounds without improvement exceeds this limit. */
 const maxIdleRounds = 8
 const defaultStepLimit = (rows: number): number => 2e7 + 200 * rows
 
-/** A ρ below this share of the largest possible score is no margin at all. */
+/** A margin ρ below this fraction of the largest possible score counts as 0. */
 const minRho = 1e-10
-/** The constraint on a tube's Σ |β| may be dropped or imposed again this many times. */
+/** How many times ν-regression may switch its constraint on Σ |β| on or off. */
 const maxMassSwitches = 9
 
 /**
@@ -49,8 +55,9 @@ const maxMassSwitches = 9
  *
  *     maximise   Σ targetᵢ βᵢ − ε Σ |βᵢ| − ½ βᵀKβ    such that   Σ βᵢ = 0,  lowerᵢ ≤ βᵢ ≤ upperᵢ
  *
- * Single-precision kernel values serve for as long as their noise is far below the tolerance. A fit ends only
- * on scores computed afresh for every row, which checks the shrunken rows and gives the certificate in one pass.
+ * Kernel values are in single precision while their rounding error is far below the tolerance. Before a fit
+ * ends, every row's score is recomputed. That one pass checks the shrunken rows and provides the certificate's
+ * input.
  *
  * @param rows The program's rows in the heap. They may hold the β of an earlier program, which is then the start.
  * @param start Another β to start from, which need not be feasible.
@@ -78,13 +85,13 @@ export function* solveDual(
     smo.measureObjective()
     const isFinished = meetsStoppingRule(assessment, stopping)
     if (!isFinished && reason === 'converged') {
-      // The fresh scores show more to do. If the last run took no step, only a tighter target can make progress.
+      // The recomputed scores fail the stopping rule. If the last run took no step, only a lower target can help.
       if (smo.steps > stepsBefore) continue
       const hasWorkLeft = smo.tighten(0.25)
       if (hasWorkLeft) continue
     }
     const weights = unscaledWeights?.map((weight) => weight * assessment.scale) ?? null
-    // The solver measures rows from their origin, and the model from 0.
+    // Converts the bias from centred rows, which the solver uses, to uncentred rows.
     if (weights) assessment.bias -= dot(weights, rows.centred.origin)
     let exit = reason
     if (isFinished) exit = 'converged'
@@ -100,14 +107,14 @@ export function* solveDual(
 class Smo {
   readonly convex: boolean
   steps = 0
-  /** This is the dual objective, which is kept up to date by adding each round's gain. */
+  /** The dual objective, which is kept up to date by adding each round's gain. */
   private objective = 0
-  /** The KKT violation must fall to this: the tolerance, or less where that leaves the gap too large. */
+  /** The KKT violation to reach. It starts at the tolerance, and is lowered if the duality gap is still too large. */
   private targetViolation: number
   private rounds = 0
   private idleRounds = 0
   private movesSinceShrinking = 0
-  /** After this many steps the fit counts as slow: see low-rank.ts. */
+  /** The step count at which to try a low-rank restart: see low-rank.ts. */
   private lowRankAfterSteps: number
   private massSwitches = 0
 
@@ -178,7 +185,7 @@ class Smo {
     }
   }
 
-  /** Lowers the target violation by a factor. Returns whether that leaves anything to do. */
+  /** Lowers the target violation by a factor. Returns whether the current violation exceeds the new target. */
   tighten(factor: number): boolean {
     if (this.targetViolation <= finestTolerance) return false
     const { violation } = this
@@ -186,11 +193,11 @@ class Smo {
     return violation > this.targetViolation
   }
 
-  /** Sums the dual objective anew. Every row must be active. */
+  /** Recomputes the dual objective. Every row must be active. */
   measureObjective(): void {
     const { full } = this.rows
     full.sumObjectives()
-    // Under ν, ε is a multiplier, and its term −ε Σ |β| is no part of the objective.
+    // Under ν, ε is a multiplier, and its term −ε Σ |β| is not part of the objective.
     const multiplierTerm = this.program.nu ? full.read('epsilon') * betaMass(full.arrays.beta) : 0
     this.objective = full.read('linear') + multiplierTerm - full.read('quadratic') / 2
   }
@@ -202,8 +209,9 @@ class Smo {
   }
 
   /**
-   * A tube's Σ |β| is only an upper limit, so SMO starts without that constraint, at ε = 0. This imposes it
-   * once β passes it, and drops it if it takes an ε below `minEpsilon`. Returns whether either happened.
+   * In ν-regression, Σ |β| only has an upper limit, so SMO starts without that constraint, at ε = 0. Imposes
+   * the constraint once Σ |β| exceeds the limit, and drops it if ε falls below `minEpsilon`. Returns whether
+   * either happened.
    */
   switchMassConstraint(minEpsilon: number): boolean {
     const { nu } = this.program
@@ -223,7 +231,7 @@ class Smo {
     return true
   }
 
-  /** Scales β so that Σ |β| is what ν allows, and has later steps keep it there. */
+  /** Scales β so that Σ |β| is what ν allows, and makes later steps preserve that sum. */
   private imposeMass({ mass }: NuConstraint): void {
     const { full } = this.rows
     this.scaleBy(mass / betaMass(full.arrays.beta))
@@ -239,8 +247,8 @@ class Smo {
   }
 
   /**
-   * A score of this size becomes 1 in the finished machine. For ν with classes or one class it is ρ, which is
-   * known no better than the violation. Otherwise it is 1.
+   * The score that is rescaled to 1 in the finished machine. For ν-classification and one class it is ρ, but
+   * at least the violation, which is the uncertainty in ρ. Otherwise it is 1.
    */
   private get scoreUnit(): number {
     const { active } = this.rows
@@ -250,7 +258,7 @@ class Smo {
     return Math.max(rho, active.violation, Number.MIN_VALUE)
   }
 
-  /** This is the active rows' m − M, on the scale of the finished machine. */
+  /** The active rows' m − M, on the scale of the finished machine. */
   private get violation(): number {
     return this.rows.active.violation / this.scoreUnit
   }
@@ -263,7 +271,7 @@ class Smo {
     const { primal, dual } = this.objectives()
     const gap = primal > 0 ? 1 - dual / primal : 0
     if (!(gap > 0.8 * optimalGap)) return true
-    // The gap shrinks in step with the violation, which says how much further to go.
+    // The gap is roughly proportional to the violation, so it shows how much to lower the target.
     const hasWorkLeft = this.tighten(Math.max(0.01, (0.5 * optimalGap) / gap))
     return !hasWorkLeft
   }
@@ -272,10 +280,10 @@ class Smo {
   private *runRound(): Resumable<void> {
     const { active, full } = this.rows
     const size = this.workingSetSize()
-    // A working set is not solved to the end, because the rows outside it would undo the last part of that.
+    // A working set is solved only roughly, because later changes to other rows would undo a precise solution.
     const shareLeft = size >= active.count ? 0.01 : 0.3
     const tolerance = Math.max(0.9 * this.targetViolation * this.scoreUnit, active.violation * shareLeft)
-    // A small fit would end in a round or two. Short first rounds let its chart show the way there.
+    // A small fit would end in one or two rounds. Short early rounds give the progress chart more points.
     const stepsForChart = full.count > fullWorkingSet ? Infinity : Math.ceil((this.steps + 1) / 3)
     const maxSteps = Math.min(maxStepsPerMember * size, stepsForChart)
     this.steps += yield* active.runRound(size, tolerance, maxSteps)
@@ -289,7 +297,7 @@ class Smo {
     if (!hasGained && this.rows.space.precision === 'single') yield* this.useDoublePrecision()
   }
 
-  /** A working set's own kernel matrix should cost little beside the kernel rows of the members that it moves. */
+  /** Chooses a size at which the working set's kernel matrix is cheap compared with its members' full kernel rows. */
   private workingSetSize(): number {
     const { count } = this.rows.active
     return count > fullWorkingSet && count < rowsForFullWorkingSet ? fullWorkingSet / 2 : fullWorkingSet
@@ -300,7 +308,7 @@ class Smo {
     const { active, full, space } = this.rows
     if (space.precision === 'double') return false
     active.sumObjectives()
-    // The rows that shrinking set aside add about as much noise as they did then.
+    // Shrunken rows still add noise, about as much as when the full set was last measured.
     const noise = Math.max(active.read('noise'), full.read('noise'))
     const allowedNoise = this.targetViolation * (this.stopping.closeGap ? 0.25 : 10)
     return noise / this.scoreUnit > allowedNoise
@@ -318,8 +326,8 @@ class Smo {
   }
 
   /**
-   * Restarts from the solution of a low-rank problem. If that costs too much yet, it is tried again at three
-   * times the steps.
+   * Restarts from the solution of a low-rank problem. If that is still too expensive, it is tried again when
+   * the step count has tripled.
    */
   private *tryLowRank(): Resumable<void> {
     const { rows, program, steps } = this
@@ -331,7 +339,7 @@ class Smo {
     const betaBefore = rows.full.arrays.beta.slice()
     const objectiveBefore = this.objective
     yield* this.begin(lowRankBeta)
-    // An enormous β can magnify the little that the features leave out, and then SMO's own β was better.
+    // A very large β can magnify the error of the low-rank approximation. If so, go back to the earlier β.
     if (!(this.objective >= objectiveBefore)) yield* this.begin(betaBefore)
   }
 
@@ -345,16 +353,16 @@ class Smo {
       const primal = dual + active.read('gap') / scoreUnit ** 2
       return { steps, dual: Math.max(0, dual), primal }
     }
-    // Under a hard margin, θ is feasible once it is stretched until the nearest row reaches the margin.
+    // Under a hard margin, θ is made feasible by scaling it up until the nearest row lies on the margin.
     const nearestMargin = 1 - Math.max(0, active.violation) / 2
     const primal = nearestMargin > 0 ? active.read('quadratic') / 2 / nearestMargin ** 2 : Infinity
     return { steps, dual, primal }
   }
 
   /**
-   * Scales β by the t that maximises t × linear − ½ t² × quadratic within the bounds. After a rise in C, that
-   * does most of the work. After a fall, the squared loss has no bounds that bring β down, so there t may be
-   * below 1. Returns the two sums from before the scaling.
+   * Scales β by the t that maximises t × linear − ½ t² × quadratic within the bounds. After an increase in C,
+   * this gets close to the new optimum. Under the squared loss t may also be below 1, because no bounds reduce
+   * β after a decrease in C. Returns the two sums from before the scaling.
    */
   private scaleAlongRay(): { linear: number; quadratic: number } {
     const { active } = this.rows
@@ -375,8 +383,8 @@ class Smo {
   }
 
   /**
-   * Throws if no hard margin exists. With β scaled along its ray after each round, SMO seeks the nearest points
-   * of the two classes' convex hulls, and there is no margin if those meet.
+   * Throws if no hard margin exists. With β scaled along its ray after each round, SMO seeks the nearest
+   * points of the two classes' convex hulls, and there is no margin if the hulls meet.
    */
   private checkSeparable(): void {
     const { rows } = this

@@ -4,36 +4,39 @@ import type { BasisRows } from '../simd/basis-rows'
 import type { Resumable } from '../steps'
 import { signedCost } from './squared-loss'
 
-/** The sample has at least this many rows for each row of the basis, and at least `minSampleSize` in all. */
+/** The minimum sample size for each basis row. The whole sample also has at least `minSampleSize` rows. */
 export const sampledPerBasisRow = 8
 const minSampleSize = 2000
 /** The sample grows by this factor after a step has overshot. */
 const growthAfterOvershoot = 1.5
-/** A new sample is no better than the old one until this share of the rows with a loss has changed. */
+/** The sample is redrawn once this fraction of the active rows has changed. */
 const notableChange = 0.3
 const maxPassesBetweenChecks = 8
 
 /** The rows that have a loss at the current scores. Only they add to the Hessian. */
 interface ActiveRows {
-  /** This is each row's Cᵢ, or 0 if it has no loss. */
+  /** Each row's Cᵢ, or 0 if it has no loss. */
   costs: Float64Array
   count: number
-  /** This many rows have gained or lost their loss since the last Hessian. */
+  /** The number of rows that have become active or inactive since the last Hessian. */
   changed: number
-  /** These are Σ Cᵢ and Σ Cᵢ × leverageᵢ. */
+  /** Σ Cᵢ and Σ Cᵢ × leverageᵢ. */
   totalCost: number
   totalLeverage: number
 }
 
-/** Chooses the rows that stand for all the others in the Hessian of a fit on a basis, and decides when to choose again. */
+/** Samples the rows from which a fit on a basis estimates its Hessian, and decides when to sample again. */
 export class HessianSample {
-  /** These estimate each row's leverage. A step moves furthest the scores of the rows that the sample represents worst. */
+  /**
+   * An estimate of each row's leverage, from its score changes. A step changes the scores most for the rows
+   * that the sample represents poorly.
+   */
   private readonly leverages: Float64Array
-  /** This is 1 for the rows that had a loss at the last Hessian. */
+  /** 1 for each row that was active when the last Hessian was computed. */
   private wasActive: Uint8Array | null = null
   private growth = 1
   private overshot = false
-  /** Until this pass, the last Hessian has cost more than the passes since. */
+  /** The first pass at which a new Hessian is considered. Waiting keeps Hessians from taking most of the time. */
   private nextCheckPass = 0
   private readonly random = seededRandom(0, 'Hessian')
 
@@ -41,7 +44,7 @@ export class HessianSample {
     this.leverages = new Float64Array(program.rows.length)
   }
 
-  /** Learns from how far a step moved each row's score, and from whether it overshot. */
+  /** Updates the leverages from a step's score changes, and records whether the step overshot. */
   noteStep(scoreChanges: Float64Array, overshot: boolean): void {
     let total = 0
     for (const change of scoreChanges) total += change * change
@@ -52,7 +55,7 @@ export class HessianSample {
     this.overshot ||= overshot
   }
 
-  /** Makes a new Hessian if the last led a step to overshoot, or if other rows have a loss now. Returns whether it did. */
+  /** Computes a new Hessian if a step has overshot or the active rows have changed enough. Returns whether it did. */
   *renew(rows: BasisRows, passes: number): Resumable<boolean> {
     const hasHessian = this.wasActive !== null
     if (hasHessian && passes < this.nextCheckPass) return false
@@ -91,8 +94,9 @@ export class HessianSample {
   }
 
   /**
-   * Draws about `size` active rows by importance sampling: half of a row's chance follows its cost, and half
-   * its cost times its leverage. Its weight is its curvature 2Cᵢ divided by that chance, so that the sum is unbiased.
+   * Draws about `size` active rows by importance sampling: half of a row's chance is proportional to its cost,
+   * and half to its cost times its leverage. Its weight is its curvature 2Cᵢ divided by that chance, so that
+   * the sum is unbiased.
    */
   private drawSample(
     active: ActiveRows,

@@ -1,12 +1,14 @@
+// Detects that a hard margin or a value of ν has no solution, and builds the errors that say so.
 import { MarginError } from '../../errors'
 
 const maxConflictingRows = 20
-/** A row is named only if its λ is at least this share of the largest in its class. */
+/** The error lists a row only if its λ is at least this fraction of the largest λ in its class. */
 const minLambdaShare = 0.01
 
 /**
  * Returns an upper limit on the width of a hard margin, as a share of the radius of the rows. Any feasible β
- * names a weighted mean of each class. The two are 2‖θ‖ / Σ|β| apart, and no margin can be wider than that.
+ * defines a weighted mean of each class. The two means are 2‖θ‖ / Σ|β| apart, and no margin can be wider than
+ * that.
  *
  * @param linear Σ|β|, which is the linear part of the dual.
  * @param quadratic ‖θ‖².
@@ -16,7 +18,7 @@ export function widestMargin(linear: number, quadratic: number, squaredRadius: n
   return quadratic > 0 ? (2 * Math.sqrt(quadratic / squaredRadius)) / linear : 0
 }
 
-/** Double precision cannot tell a margin narrower than this from none. */
+/** Double precision cannot tell a margin narrower than this from 0. */
 export const narrowestMargin = 1e-7
 
 /** Below some ν, the classes' reduced hulls meet, and the optimum is θ = 0 (Crisp and Burges 2000). */
@@ -29,8 +31,8 @@ export function nuTooSmallError(): MarginError {
 }
 
 /**
- * Makes the refusal of a hard margin. It names the rows that conflict, which are those whose λ has grown most
- * in each class.
+ * Creates the error for rows that no hard margin separates. It lists the conflicting rows: the ones with the
+ * largest λ in each class.
  */
 export function inseparableError(rows: ArrayLike<number>, beta: Float64Array, widest: number): MarginError {
   const heaviest = (sign: number): number[] => {

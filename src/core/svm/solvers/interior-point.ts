@@ -9,11 +9,11 @@ import { addScaled } from './lbfgs'
 // A field of the constraint that starts at `at` is `constraints[at + field]`.
 const { sign, threshold, lambda, room, surplus, slack, margin } = constraintFields
 
-/** A step goes this share of the way to the first bound. */
+/** A step covers at most this fraction of the distance to the nearest bound. */
 const fractionToBoundary = 0.995
-/** A step that is no longer than this is lost in rounding. */
+/** A step up to this length is no larger than rounding error. */
 const minStepLength = 1e-9
-/** `roundToBounds` solves its equations this many times, each time for the error that is left. */
+/** The number of rounds of iterative refinement in `roundToBounds`. */
 const refinements = 4
 const rowsBetweenYields = 4096
 
@@ -21,7 +21,7 @@ const rowsBetweenYields = 4096
 export interface Resumption {
   weights: Float64Array
   bias: number
-  /** This is primal − dual at that point. */
+  /** The duality gap, primal − dual, at that point. */
   absoluteGap: number
 }
 
@@ -46,7 +46,7 @@ export class InteriorPoint {
   readonly system: NormalEquations
   steps = 0
   private sums!: Sums
-  /** This is the size of the targets, which is also that of σ and ξ. */
+  /** The typical magnitude of the targets, and so also of σ and ξ. */
   private scale = 1
 
   /** The caller writes the `columns` features into `system.rows`. The column after them is set to 1 here, for θ₀. */
@@ -60,20 +60,17 @@ export class InteriorPoint {
     for (let row = 0; row < count; row++) this.system.rows[row * this.system.width + columns] = 1
   }
 
-  /**
-   * This is μ as a share of the largest that λσ could be. The smaller it is, the more clearly the support
-   * vectors stand out.
-   */
+  /** μ relative to the largest possible λσ. The smaller it is, the easier it is to identify the support vectors. */
   get relativeMu(): number {
     return this.mu / (this.sums.largestLambda * this.scale)
   }
 
-  /** This is Σ β x, followed by Σβ. */
+  /** Σ β x, followed by Σβ. */
   get dualPoint(): Float64Array {
     return this.sums.firstVector
   }
 
-  /** This is the linear part of the dual objective. */
+  /** The linear part of the dual objective. */
   get dualLinear(): number {
     return this.sums.dualLinear
   }
@@ -143,8 +140,8 @@ export class InteriorPoint {
   }
 
   /**
-   * Finds the exact solution that the iterates are heading for. Each λ that is heading for 0 or C is put there.
-   * The other rows are free, and their β and the point are solved from
+   * Finds the exact solution that the iterates converge to. Each λ that tends to 0 or C is set to that bound.
+   * The other rows are free. Their β, and (θ, θ₀), are solved from
    *
    *     f(xᵢ) = sign · threshold for each free row,    θ = Σ βᵢ xᵢ,    Σ βᵢ = 0
    *
@@ -186,14 +183,17 @@ export class InteriorPoint {
     return this.program.rows.length * this.system.perRow * (this.program.hard ? 1 : 2)
   }
 
-  /** Sends each λ that is vanishing beside its σ to 0, and each whose C − λ is vanishing beside its ξ to C. */
+  /**
+   * Sets λ to 0 where it is negligible compared with σ, and to C where C − λ is negligible compared with ξ.
+   * The remaining rows are free.
+   */
   private partitionRows(): { beta: Float64Array; free: FreeRows } {
     const { program } = this
     const { constraints, perRow } = this.system
     const beta = new Float64Array(program.rows.length)
     const free: FreeRows = { rows: [], targets: [], weights: [] }
-    // This makes σ/λ a pure number. Where λ = σ = 0 at the optimum, both shrink alike, and the factor of 100
-    // sends that row to its bound.
+    // This scale makes σ/λ dimensionless. Where λ = σ = 0 at the optimum, both shrink at the same rate, and
+    // the factor of 100 sends that row to its bound.
     const ratioScale = (100 * this.sums.largestLambda) / this.scale
     for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
       const row = Math.floor(index / perRow)
@@ -234,7 +234,7 @@ export class InteriorPoint {
     const totals = [upper, lower].map((bounds) => bounds.reduce((sum, bound) => sum + finiteSize(bound), 0))
     let at = 0
     for (let row = 0; row < targets.length; row++) {
-      // Side 0 is the constraint of a positive β, and side 1 that of a negative one.
+      // Side 0 is the constraint for a positive β, and side 1 is the constraint for a negative β.
       for (let side = 0; side < 2; side++) {
         const direction = side === 0 ? 1 : -1
         const bound = side === 0 ? upper[row] : -lower[row]
@@ -261,7 +261,7 @@ export class InteriorPoint {
       const bound = constraints[at + lambda] + constraints[at + room]
       constraints[at + margin] = constraints[at + sign] * score - constraints[at + threshold]
       const scaledMargin = (constraints[at + margin] * bound) / (2 * mu)
-      // This is the smaller of λ and C − λ, in a form that cancels no digits.
+      // The smaller of λ and C − λ, in a form that avoids cancellation.
       const smaller = bound / (1 + Math.abs(scaledMargin) + Math.hypot(1, scaledMargin))
       constraints[at + lambda] = scaledMargin > 0 ? smaller : bound - smaller
       constraints[at + room] = scaledMargin > 0 ? bound - smaller : smaller

@@ -9,14 +9,17 @@ import type { Program } from '../formulations/program'
 import { factorKernel, type KernelFactor } from '../simd/cholesky'
 import type { Resumable } from '../steps'
 
-/** Once what is left of a row's k(x, x) is this share of the largest, it is only rounding. */
+/** A residual of k(x, x) below this fraction of the largest k(x, x) is only rounding error. */
 const roundingShare = 1e-14
-/** The features of all rows may take this many numbers. */
+/** The limit on rows × rank, the size of the feature matrix. */
 const maxCells = 2e7
-/** In the time of one SMO step, the interior-point method gets through this much of rows × rank². */
+/** The interior-point work, measured as rows × rank², that takes as long as one SMO step. */
 const workPerStep = 150
 
-/** After this many steps of SMO, a fit counts as slow. The squared loss has the cheaper restart, so it waits less. */
+/**
+ * Returns the number of SMO steps after which to try a restart. It is lower for the squared loss, whose
+ * restart is cheaper.
+ */
 export function slowAfterSteps({ rows, loss }: Program): number {
   return loss === 'squared' ? 5000 + 6 * rows.length : 20_000 + 30 * rows.length
 }
@@ -24,7 +27,8 @@ export function slowAfterSteps({ rows, loss }: Program): number {
 /** Returns the largest rank at which a restart costs no more than `steps` steps of SMO. */
 function affordableRank({ rows, loss }: Program, steps: number): number {
   const count = rows.length
-  // Under the squared loss no support vector is shrunk away, so a step of SMO costs more the more rows there are.
+  // Under the squared loss no support vector is removed by shrinking, so a step of SMO costs more the more
+  // rows there are.
   const work = loss === 'squared' ? 4 * workPerStep + count / 2 : workPerStep
   return Math.floor(Math.min(Math.sqrt((work * steps) / count), maxCells / count))
 }
@@ -46,11 +50,11 @@ function featureMatrix({ features, width, pivots }: KernelFactor, rows: number):
 }
 
 /**
- * Solves a program through a low-rank factor of its kernel matrix, K ≈ G Gᵀ. SMO crawls where C is large and K
- * is nearly singular, as with few or unscaled columns. Just then K has a low rank, and the problem is a small
- * linear one on the rows of G, which the primal solver takes.
+ * Solves a program through a low-rank factor of its kernel matrix, K ≈ G Gᵀ. SMO is slow where C is large and
+ * K is nearly singular, as with few or unscaled columns. In that case K has a low rank, so the primal solver
+ * can solve a small linear problem on the rows of G.
  *
- * @param steps The steps that SMO has spent already. This method may cost as much again.
+ * @param steps The steps that SMO has spent already. This method may spend the same amount of work.
  * @param equivalent Under ν, the ε or C that SMO has reached so far.
  * @returns β, or null if the rank is too high or the primal solver does not converge.
  */
@@ -84,7 +88,7 @@ export function* solveByLowRank(
     if (program.nu) return yield* solveByEquivalents(linearProgram, program.nu, equivalent, solve)
     return yield* solve(linearProgram)
   } catch (error) {
-    // The linear program numbers its rows from 0, and a refusal must name those of the training matrix.
+    // The linear program numbers its rows from 0, but the error must list rows of the training matrix.
     if (error instanceof MarginError && error.extras.rows)
       error.extras.rows = error.extras.rows.map((row) => program.rows[row])
     throw error

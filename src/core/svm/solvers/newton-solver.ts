@@ -4,8 +4,8 @@
 //     minimise   ½‖θ‖² + Σ Cᵢ ξᵢ²,    where ξᵢ is row i's slack under f(x) = θ·x + θ₀
 //
 // The rows that have a loss are called active. While they stay the same, the objective is that of ridge
-// regression on them. Each step solves that regression and goes to the best point on the way to it, so the last
-// step is exact.
+// regression on them. Each step solves that regression and does an exact line search towards its solution, so
+// the last step is exact.
 import { ridgesOf } from '../formulations/program'
 import { refuseOverflow } from '../kernel'
 import { dot } from '../linear'
@@ -24,12 +24,15 @@ import type { SolvedMachine, Start } from './solved-machine'
 import { exactLineSearch, signedCost } from './squared-loss'
 
 const maxSteps = 1000
-/** A step that promises less than this share of the objective is taken to be the last. */
+/** A step counts as the last if its predicted gain is below this fraction of the objective. */
 const negligibleGain = 1e-12
-/** The certificate may reject a last step this many times before the fit counts as stalled. */
+/** How many solutions may fail certification before the fit counts as stalled. */
 const maxRejections = 5
 
-/** Steps until the certificate accepts the result. `start` is an earlier fit, whose θ and θ₀ are the first point. */
+/**
+ * Steps until the certificate accepts the result. `start` is an earlier fit, whose θ and θ₀ are the starting
+ * values.
+ */
 export function* solveByNewton(problem: PrimalProblem, start: Start | null): Resumable<SolvedMachine> {
   const { monitor } = problem.stopping
   const method = new FiniteNewton(problem)
@@ -50,7 +53,7 @@ export function* solveByNewton(problem: PrimalProblem, start: Start | null): Res
       rejections++
       if (rejections > maxRejections) return finish(best, 'stalled')
     }
-    // Even a fit that is stopped at once takes a step, so that every machine has a boundary.
+    // Take at least one step before halting, so that every machine has a boundary.
     const halt = method.steps > 0 ? monitor.halt() : null
     if (halt) return finish(yield* assessPrimal(problem, method.currentEstimate()), halt)
     yield* method.step()
@@ -62,19 +65,19 @@ class FiniteNewton {
   private readonly system: NewtonSystem
   /** An active row's loss has the curvature 2Cᵢ. */
   private readonly curvatures: Float64Array
-  /** This is θ and then θ₀. */
+  /** The current iterate: the weights θ, followed by the bias θ₀. */
   private readonly point: Float64Array
-  /** This and the next four fields describe the point. βᵢ is 2Cᵢ ξᵢ, with the sign of the row's residual. */
+  /** This field and the next four are computed from `point`. βᵢ is 2Cᵢ ξᵢ, with the sign of the row's residual. */
   private readonly scores: Float64Array
   private readonly beta: Float64Array
   private readonly active: Uint8Array
   private objective = Infinity
-  /** This is Σ βᵢ xᵢ − θ, followed by Σβ. */
+  /** Σ βᵢ xᵢ − θ, followed by Σβ. */
   private negativeGradient: Float64Array
-  /** These are the Newton step, and what it adds to each score. */
+  /** The Newton step, and what it adds to each score. */
   private direction: Float64Array
   private readonly scoreChanges: Float64Array
-  /** This is set if the latest step failed to lower the objective, which only rounding can cause. */
+  /** Set if the latest step failed to lower the objective, which only rounding can cause. */
   private isIdle = false
 
   constructor(private readonly problem: PrimalProblem) {

@@ -10,14 +10,14 @@ const narrowestBracket = 1e-9
 interface Probe {
   parameter: number
   beta: Float64Array
-  /** Σ |β| exceeds what ν asks for by this share, which falls as the parameter rises. */
+  /** The relative excess of Σ |β| over the value that ν requires. It falls as the parameter rises. */
   excess: number
 }
 
 /**
- * Meets ν with a solver that knows nothing of it, by finding the ε or C at which Σ |β| = mass. It takes ever
- * longer strides until the root is bracketed, and then closes in. β is piecewise linear along the way, so the
- * result is interpolated between the two ends of the bracket.
+ * Solves a ν program with a solver that does not support ν, by finding the ε or C at which Σ |β| = mass. It
+ * doubles its stride until the root is bracketed, and then narrows the bracket. β is piecewise linear in ε or
+ * C, so the result is interpolated between the two ends of the bracket.
  *
  * @param guess The ε or C to start from.
  * @param solve Returns the β of a program without ν, or null if it fails.
@@ -56,7 +56,8 @@ export function* solveByEquivalents(
     if (low && high) {
       const width: number = high.parameter - low.parameter
       if (width < narrowestBracket * (isTube ? high.parameter : 1)) break
-      // The secant is exact within one piece, and every other step halves the bracket in case it is not.
+      // A secant step is exact if both ends lie on one linear piece. Every second step bisects, in case they
+      // do not.
       parameter = low.parameter + width * (solves % 2 === 1 ? 0.5 : secantShare(low, high))
     } else {
       parameter += Math.sign(probe.excess) * stride

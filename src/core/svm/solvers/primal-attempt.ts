@@ -1,4 +1,4 @@
-// Both primal methods use these functions to have a candidate certified, and to make a machine of it.
+// Shared by the Newton and interior-point methods: certifies an iterate, and converts the result to a machine.
 import { clipToBounds, dualBounds, type Program } from '../formulations/program'
 import { type CentredRows, dot, scoreRows, computeWeights } from '../linear'
 import type { Heap } from '../simd/heap'
@@ -15,19 +15,19 @@ export interface PrimalProblem {
 
 export interface PrimalEstimate {
   beta: Float64Array
-  /** This is θ and then θ₀, for rows that are measured from the origin of the data. */
+  /** The weights θ, followed by the bias θ₀. The bias is for centred rows, x − `data.origin`. */
   point: Float64Array
-  /** Only an interrupted fit keeps its own θ₀. The certificate finds that of any other from β. */
+  /** If true, the solver's bias is kept. Otherwise `certify` computes the bias from β. */
   interrupted: boolean
 }
 
-/** A candidate for the answer, as the certificate found it. */
+/** An iterate's weights θ, with the result of certifying it. */
 export interface Attempt {
   weights: Float64Array
   assessment: Assessment
 }
 
-/** Makes β feasible, and certifies it and (θ, θ₀) from the training matrix itself. */
+/** Certifies an iterate, with scores recomputed from the training matrix. It first makes `beta` feasible, in place. */
 export function* assessPrimal(
   { heap, data, program, stopping }: PrimalProblem,
   { beta, point, interrupted }: PrimalEstimate
@@ -43,7 +43,7 @@ export function* assessPrimal(
   return { weights, assessment }
 }
 
-/** Makes a machine of an attempt, with a bias for rows that are measured from 0. */
+/** Converts a certified iterate to a machine, whose bias is for uncentred rows. */
 export function toPrimalMachine(
   { data, program }: PrimalProblem,
   { weights, assessment }: Attempt,

@@ -12,11 +12,11 @@ import type { Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 
 const maxSteps = 400
-/** Even a fit that is stopped at once takes this many steps, so that every machine has a boundary. */
+/** The minimum number of steps before halting, so that every machine has a boundary. */
 const stepsBeforeHalt = 3
-/** Below this relative μ the support vectors usually stand out, and the method tries to finish. */
+/** Below this relative μ the support vectors can usually be identified, so the method tries `roundToBounds`. */
 const muForRounding = 1e-11
-/** Below this one, further steps improve nothing. */
+/** Below this relative μ, further steps bring no improvement. */
 const smallestMu = 1e-24
 
 /**
@@ -38,8 +38,9 @@ export function* solvePrimal(
   const top = heap.top
   const fit = yield* solveByNewton(problem, start)
   if (fit.exit !== 'stalled') return fit
-  // Newton's method stalls where C is so large that the slacks are lost in rounding. Both losses then have the optimum of
-  // a hard margin, which the interior-point method finds. The certificate still judges it by the squared loss.
+  // Newton's method stalls where C is so large that the slacks are lost in rounding. Both losses then have the
+  // optimum of a hard margin, which the interior-point method finds. The certificate still checks the result
+  // against the squared loss.
   heap.top = top
   const fallback = yield* solveByInteriorPoint(problem, null)
   return fallback.exit === 'converged' ? fallback : fit
@@ -76,8 +77,8 @@ function* solveByInteriorPoint(problem: PrimalProblem, start: Start | null): Res
 }
 
 /**
- * Returns the point at which an interrupted fit goes on. A finished fit lies on the bounds, which is the worst
- * place for this method to start, so it gives null.
+ * Returns the point from which to resume an interrupted fit. Returns null for a finished fit, because it lies
+ * on the bounds, where an interior-point method starts badly.
  */
 function resumptionOf(start: Start | null, { hard }: Program, { origin }: CentredRows): Resumption | null {
   if (!start?.interrupted || hard || start.interrupted.weights.length !== origin.length) return null
@@ -85,7 +86,10 @@ function resumptionOf(start: Start | null, { hard }: Program, { origin }: Centre
   return absoluteGap > 0 ? { weights, bias: bias + dot(weights, origin), absoluteGap } : null
 }
 
-/** Throws if no hard margin exists. That does not depend on the columns' units, so the margin is measured without them. */
+/**
+ * Throws if no hard margin exists. Separability does not depend on the columns' units, so each column is
+ * divided by its spread.
+ */
 function checkSeparable(method: InteriorPoint, program: Program, spreads: Float64Array): void {
   const unitless = method.dualPoint.map((value, column) => value / (spreads[column] || 1))
   const widest = widestMargin(method.dualLinear, dot(unitless, unitless), 1)

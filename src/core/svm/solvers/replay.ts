@@ -1,3 +1,4 @@
+// Records SMO one step at a time on a small problem, so that the steps can be shown to the user.
 import { MarginError } from '../../errors'
 import type { Problem } from '../engine'
 import { planMachines, buildProgram } from '../formulations/formulations'
@@ -15,31 +16,34 @@ export const maxReplayRows = maxWorkingSet
 
 type Pair = [number, number]
 
-/** One SMO step. Each pair of numbers follows `rows`. Along the step, Σ labels · λ of the two is constant. */
+/**
+ * One SMO step. Each pair of numbers is in the order of `rows`. The step keeps the sum of label × λ over the
+ * two rows constant.
+ */
 export interface ReplayStep {
-  /** These are two rows of the training matrix. */
+  /** Two rows of the training matrix. */
   rows: Pair
   /** Each label is −1 or +1. */
   labels: Pair
-  /** These are the Cᵢ, the limits on λ. They are infinite under a hard margin or the squared loss. */
+  /** The Cᵢ, the limits on λ. They are infinite under a hard margin or the squared loss. */
   bounds: Pair
   before: Pair
-  /** These would be the best λ on the equality line if there were no bounds. */
+  /** The best λ along the equality constraint, ignoring the bounds. */
   unclipped: Pair
   after: Pair
-  /** The rest describe the model after the step: f(x) = Σ λᵢ yᵢ k(xᵢ, x) + bias. */
+  /** The remaining fields describe the model after the step: f(x) = Σ λᵢ yᵢ k(xᵢ, x) + bias. */
   bias: number
   dualObjective: number
-  /** This is null while a hard margin does not yet separate the rows. */
+  /** Null while a hard margin does not yet separate the rows. */
   primalObjective: number | null
-  /** This is the largest KKT violation that is left. */
+  /** The largest KKT violation that is left. */
   violation: number
 }
 
 export interface Replay {
   /** All λ start at 0, so the steps' `after` values give every λ at any moment. */
   steps: ReplayStep[]
-  /** This is false if `maxSteps` ran out first. */
+  /** False if `maxSteps` was reached first. */
   finished: boolean
 }
 
@@ -91,7 +95,7 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
     tolerance: 0,
     convex: true
   })
-  // The solver measures rows from their origin, and the model from 0.
+  // The shift converts the bias from centred rows, which the solver uses, to uncentred rows.
   const shift =
     space.kernel.kind === 'linear' ? dot(runToEnd(computeWeights(centred, beta)), centred.origin) : 0
   return {

@@ -1,3 +1,4 @@
+// The inputs and the result that all solvers have in common.
 import { MarginError } from '../../errors'
 import type { Assessment } from './certificate'
 import type { Resumption } from './interior-point'
@@ -8,9 +9,12 @@ import type { Machine } from '../svm'
 export interface StoppingRule {
   /** No pair of rows may violate the KKT conditions by more than this. */
   tolerance: number
-  /** If this is set, the solver goes on past the tolerance until the duality gap is small. A search needs only the scores. */
+  /**
+   * If true, the solver continues past the tolerance until the duality gap is small. A parameter search leaves
+   * it false, because it needs only the scores.
+   */
   closeGap: boolean
-  /** SMO gives up after this many steps. */
+  /** The maximum number of SMO steps. */
   stepLimit?: number
   monitor: Monitor
 }
@@ -20,13 +24,13 @@ export interface Start {
   rows: Int32Array
   coefficients: Float64Array
   bias: number
-  /** This is θ, for a linear kernel on dense rows. */
+  /** θ, for a linear kernel on dense rows. */
   weights: Float64Array | null
-  /** This is set if the primal solver was stopped on its way. */
+  /** Set if the primal solver was stopped before it finished. */
   interrupted?: Resumption
 }
 
-/** One finished machine, whose vectors are still named by their rows in the training matrix. */
+/** One finished machine, whose vectors are still identified by their rows in the training matrix. */
 export type SolvedMachine = Omit<Machine, 'vectors'> & { rows: Int32Array }
 
 export function toSolvedMachine(
@@ -39,7 +43,10 @@ export function toSolvedMachine(
   return machine
 }
 
-/** Tells whether a machine and its objective are numbers. A score that is not a number makes the objective NaN. */
+/**
+ * Tells whether a machine's parameters are finite and its objective is not NaN. Any NaN score makes the
+ * objective NaN.
+ */
 export function isFiniteMachine({ coefficients, bias, weights, certificate }: SolvedMachine): boolean {
   return (
     coefficients.every(Number.isFinite) &&
@@ -63,7 +70,10 @@ export function meetsStoppingRule(
   return closeGap ? certificate.verdict !== 'unfinished' : violation <= tolerance
 }
 
-/** Returns a β for each of a program's rows, from the coefficients of some support vectors. Both lists of rows ascend. */
+/**
+ * Returns a β for each of a program's rows, from the coefficients of some support vectors. Both lists of rows
+ * must be in ascending order.
+ */
 export function expandBeta({ rows }: Program, support: Start): Float64Array {
   const beta = new Float64Array(rows.length)
   for (let row = 0, at = 0; row < rows.length && at < support.rows.length; row++) {

@@ -1,5 +1,5 @@
 /*
- * The squared loss as the primal solvers see it, and the certificate of a fit on a basis.
+ * The squared loss and its line search for the primal solvers, and the certificate of a fit on a basis.
  *
  * With rᵢ = targetᵢ − f(xᵢ) and ξᵢ = max(0, |rᵢ| − ε), the loss is Σ Cᵢ ξᵢ², where Cᵢ is the
  * size of the program's bound on the side of rᵢ. For classes that is the squared hinge.
@@ -10,7 +10,7 @@ import type { Certificate, KktCase } from '../svm'
 import { optimalGap } from './certificate'
 
 const maxLineSearchIterations = 60
-/** Σα counts as 0 while it is within this share of Σ|α|. */
+/** The largest |Σα| / Σ|α| that still counts as Σα = 0. */
 const maxImbalance = 1e-6
 
 /** Returns Cᵢ with the sign of rᵢ, or 0 for a row that has no loss at this score. */
@@ -25,7 +25,7 @@ export function signedCost({ targets, lower, upper, epsilon }: Program, row: num
  *
  *     loss(scores + t × scoreChanges) + penalty.slope × t + ½ penalty.curvature × t²
  *
- * The function is quadratic in pieces, so Newton's method ends on the exact minimum. Bisection keeps it from circling.
+ * The function is piecewise quadratic, so Newton's method ends on the exact minimum. Bisection prevents cycling.
  *
  * @param scoreChanges What a whole step adds to each row's score.
  * @param penalty How ½‖θ‖² changes along the step.
@@ -63,12 +63,12 @@ export function kktCaseOf(program: Program, row: number, score: number): KktCase
   return program.pair && program.targets[row] * score >= 0 ? 'inside' : 'wrong'
 }
 
-/** A model on a basis, with scores computed afresh from it. */
+/** A model on a basis, with scores recomputed from its coefficients. */
 export interface BasisSolution {
   scores: Float64Array
-  /** This is ‖θ‖² = βᵀKβ. */
+  /** ‖θ‖² = βᵀKβ. */
   squaredNorm: number
-  /** These are the gradient along β, Kβ − Σ αᵢ k(xᵢ), and K⁻¹ times that. */
+  /** The gradient along β, Kβ − Σ αᵢ k(xᵢ), and K⁻¹ times that. */
   gradient: Float64Array
   solvedGradient: Float64Array
 }

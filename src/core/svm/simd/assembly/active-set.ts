@@ -1,11 +1,12 @@
-// The active set: the rows that SMO is still moving, with their part of the program in formulations/program.ts.
-// It starts as the full set of a machine's rows, and shrinking (Joachims 1999) leaves out those that look settled.
+// The active set: the rows that SMO is still moving, with their part of the program in
+// formulations/program.ts. It starts as the full set of a machine's rows, and shrinking (Joachims 1999)
+// removes rows whose β is unlikely to change.
 //
-// The terms are those of Fan, Chen and Lin (2005), written for β. Row i's gradient is
+// The notation follows Fan, Chen and Lin (2005), written for β. Row i's gradient is
 //
 //     gᵢ = targetᵢ − ridgeᵢ βᵢ − scoreᵢ,    where scoreᵢ = Σⱼ βⱼ k(xᵢ, xⱼ)
 //
-// I_up is the set of rows whose β can grow, and I_low the set of those whose β can shrink. The term −ε|β| has a
+// I_up is the set of rows whose β can grow, and I_low the set of rows whose β can shrink. The term −ε|β| has a
 // kink at 0, so each row has two slopes:
 // - Its up slope is what the objective gains as βᵢ grows. It is gᵢ ± ε in I_up, and −∞ outside it.
 // - Its low slope is what the objective loses as βᵢ shrinks. It is gᵢ ± ε in I_low, and +∞ outside it.
@@ -23,13 +24,13 @@ import { Space } from './space'
 export class ActiveSet {
   // ../active-set.ts reads the fields up to `ridges` by their position: first the f64s, and then the addresses.
 
-  /** These are the paper's m and M. */
+  /** The largest up slope m, and the smallest low slope M. */
   maxUp: f64
   minLow: f64
   /** The latest round added `gain` to the objective, and changed the β of `movedRows` rows. */
   gain: f64
   movedRows: f64
-  /** The latest step raised the β of one row and lowered that of another. Without bounds it would have been this long. */
+  /** The rows whose β the latest step raised and lowered, and the length of that step before clipping to the bounds. */
   raisedRow: f64
   loweredRow: f64
   unclippedStep: f64
@@ -39,7 +40,10 @@ export class ActiveSet {
   gap: f64
   noise: f64
   epsilon: f64
-  /** If this is not 0, steps keep the sum of each sign of β, and ε is the multiplier of that constraint: see nu.ts. */
+  /**
+   * If nonzero, steps preserve the sums of the positive and of the negative β, and ε is the multiplier of that
+   * constraint: see nu.ts.
+   */
   keepsSideSums: f64
 
   beta: Numbers
@@ -49,12 +53,12 @@ export class ActiveSet {
   scores: Numbers
   /** The squared loss adds this to k(x, x). The scores and the kernel rows leave it out. */
   ridges: Numbers
-  /** This is each row's index in the full set. */
+  /** Each row's index in the full set. */
   fullRows: Words
 
   count: usize
   cache: KernelCache
-  /** These are each row's k(x, x), and the typical error of its kernel values. */
+  /** Each row's k(x, x), and the typical error of its kernel values. */
   diagonal: Numbers
   errors: Numbers
   /** A base is a slope plus the row's score. Unlike the slope, it changes only when the row's β does. */
@@ -63,7 +67,7 @@ export class ActiveSet {
   workingSet: WorkingSet
   /** Working set selection marks the rows that it has taken here. */
   isSelected: Bytes
-  /** The queue lists rows, with the changes of their β that the scores do not hold yet. */
+  /** The rows whose β has changed, and the changes that have not yet been added to the scores. */
   queue: Words
   changes: Numbers
   queued: usize
@@ -106,8 +110,8 @@ export class ActiveSet {
   }
 
   /**
-   * Sets ε so that the positive and the negative side of β ask for the same bias. The violation of all pairs is
-   * then that of the worse side.
+   * Sets ε so that the positive and the negative side of β imply the same bias. The overall violation then
+   * equals the larger of the two sides' violations.
    */
   alignSideBiases(): void {
     let positiveMaxUp = -Infinity
@@ -154,7 +158,7 @@ function createSet(cache: KernelCache, fullRows: Words, diagonal: Numbers, error
   set.errors = pickValues(errors, fullRows, count)
   set.upBases = allocateList<f64>(count)
   set.lowBases = allocateList<f64>(count)
-  // Vector code reads one row too many, which must never look like a violator.
+  // Vector code reads one entry past the end, which must never look like a violator.
   set.upBases[count] = -Infinity
   set.lowBases[count] = Infinity
   set.isSelected = allocateList<u8>(count)
@@ -173,7 +177,7 @@ function pickValues(from: Numbers, fullRows: Words, count: usize): Numbers {
 /**
  * Creates the full set of one machine.
  *
- * @param allRecords The address of every packed record. `diagonal` and `errors` follow this list.
+ * @param allRecords The address of every packed record. `diagonal` and `errors` are in the same order.
  * @param rows Which `count` of those records are the machine's.
  * @param region Where the kernel cache lies. It has `bytes` bytes.
  */
@@ -199,7 +203,7 @@ export function currentBias(set: ActiveSet): f64 {
   return set.bias
 }
 
-/** Brings the slopes, m and M up to date. Call it after any change to the columns from outside. */
+/** Brings the slopes, m and M up to date. Call it after any change to the set's arrays from JavaScript. */
 export function refresh(set: ActiveSet): void {
   for (let row: usize = 0; row < set.count; row++) set.refreshBases(row)
   set.measureViolation()
@@ -253,7 +257,7 @@ export function applyQueue(set: ActiveSet, keepRows: bool): bool {
 }
 
 /**
- * Sums these rows' share of the objectives, by the running scores:
+ * Sums these rows' share of the objectives, from the running scores:
  *
  *     dual  = linear − quadratic / 2
  *     gap   = primal − dual, to which a row that meets its KKT condition adds nothing
@@ -293,8 +297,8 @@ export function sumObjectives(set: ActiveSet): void {
 }
 
 /**
- * Finds the rows that shrinking must keep: those that could be part of a violating pair, or are within `slack`
- * of that. Their indexes and scores wait in the full set's queue for `shrink`. Returns how many there are.
+ * Finds the rows that shrinking must keep: rows that could be part of a violating pair, allowing for `slack`.
+ * Their indexes and scores are stored in the full set's queue for `shrink`. Returns how many there are.
  */
 export function listCandidates(set: ActiveSet, full: ActiveSet, slack: f64): usize {
   full.queued = 0
@@ -326,7 +330,7 @@ export function shrink(full: ActiveSet): ActiveSet {
   return set
 }
 
-/** Hands a shrunken set's β and its cache memory back to the full set. */
+/** Copies a shrunken set's β back to the full set, and restores the full set's cache memory. */
 export function unshrink(set: ActiveSet, full: ActiveSet): void {
   for (let row: usize = 0; row < set.count; row++) full.beta[set.fullRows[row]] = set.beta[row]
   full.cache.limitTo(full.cache.end - full.cache.start)

@@ -1,5 +1,5 @@
-// The certificate's passes over the rows, in plain f64: see certificate.ts. They read only the program,
-// β, and scores computed afresh from β.
+// The certificate's passes over the rows, in plain f64: see certificate.ts. They read only the program, β, and
+// scores recomputed from β.
 import { midpoint } from './lanes'
 import { Bytes, Numbers, Words } from './memory'
 
@@ -15,22 +15,22 @@ const enum Case {
 @unmanaged
 class Totals {
   bias: f64
-  /** These are m and M: see active-set.ts. At the optimum, m ≤ bias ≤ M. */
+  /** m and M: see active-set.ts. At the optimum, m ≤ bias ≤ M. */
   maxUp: f64
   minLow: f64
-  /** This is the dual objective without its −½‖θ‖². */
+  /** The dual objective without its −½‖θ‖². */
   linear: f64
-  /** This is Σ βᵢ f(xᵢ), which equals ‖θ‖² when Σβ = 0. */
+  /** Σ βᵢ f(xᵢ), which equals ‖θ‖² when Σβ = 0. */
   quadratic: f64
   loss: f64
-  /** These are Σβ and Σ|β|. */
+  /** Σβ and Σ|β|. */
   balance: f64
   mass: f64
-  /** This is the furthest that a β lies outside its bounds. */
+  /** The largest distance by which a β lies outside its bounds. */
   boundViolation: f64
-  /** This is the furthest that a row falls short of a hard margin. */
+  /** The largest violation of a hard margin. */
   shortfall: f64
-  /** These count the support vectors by their case. */
+  /** The number of support vectors in each KKT case. */
   on: f64
   inside: f64
   wrong: f64
@@ -47,7 +47,8 @@ function dualLimit(bound: f64, isSquared: bool): f64 {
  * those slopes is taken. Under the squared loss the mean is weighted by Cᵢ, which gives those rows the least
  * loss. With no free row, the bias is the middle of the interval from m to M.
  *
- * The lists have `count` entries. `scores` is without the bias, and the rest are those of the program.
+ * The lists have `count` entries. `scores` is without the bias, and `targets`, `lower` and `upper` come from
+ * the program.
  */
 export function findBias(
   totals: Totals,
@@ -120,7 +121,7 @@ export function sumTotals(
     const aboveUpper = value - dualLimit(upper[row], isSquared)
     const belowLower = dualLimit(lower[row], isSquared) - value
     totals.boundViolation = max(totals.boundViolation, max(aboveUpper, belowLower))
-    // Under the squared loss a row pulls only once it is past the margin.
+    // Under the squared loss a row has a nonzero β only if it violates the margin.
     const isOn = !isSquared && value > lower[row] && value < upper[row]
     let kktCase = Case.On
     if (!isOn) kktCase = hasClasses && targets[row] * score >= 0 ? Case.Inside : Case.Wrong

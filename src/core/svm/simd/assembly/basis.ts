@@ -1,4 +1,5 @@
-// The passes over all rows of a fit on a basis: see solvers/basis-solver.ts. Kernel values last for one block of rows.
+// The passes over all rows of a fit on a basis: see solvers/basis-solver.ts. Kernel values are kept for only
+// one block of rows.
 import { addGramRows, solveLowerFour } from './dense'
 import { addKernelRows, fillKernelRows, weightedSum } from './kernel'
 import { PANEL, fastMax } from './lanes'
@@ -6,21 +7,24 @@ import { List, Numbers, Words, allocate, allocateStruct, allocateList } from './
 import { Loop, runInParallel } from './parallel-loop'
 import { Space } from './space'
 
-/** Each piece of a batch has a slot for its sums, which keep one order however many threads there are. */
+/**
+ * The number of pieces in a batch. Each has its own slot for its sums, so the order of addition does not
+ * depend on the number of threads.
+ */
 const SLOTS: usize = 12
 const BLOCK_ROWS: usize = 64
-/** A piece costs about this many multiply-adds. */
+/** The target cost of a piece, in multiply-adds. */
 const PIECE_COST = 4e7
-/** A piece of `addGramInParallel` has this many rows of the matrix. */
+/** The number of matrix rows in one piece of `addGramInParallel`. */
 const BAND_ROWS: usize = 16
 
 @unmanaged
 class Slot {
-  /** These are the addresses of each basis row's kernel values against the current block. */
+  /** The addresses of each basis row's kernel values against the current block. */
   kernelRows: Words
-  /** These are the block's αᵢ = 2 Cᵢ ξᵢ, each with the sign of its residual. */
+  /** The block's αᵢ = 2 Cᵢ ξᵢ, each with the sign of its residual. */
   multipliers: Numbers
-  /** This holds Σ αᵢ k(zⱼ, xᵢ) for each basis row j, then Σ αᵢ, and then the loss. */
+  /** Σ αᵢ k(zⱼ, xᵢ) for each basis row j, then Σ αᵢ, and then the loss. */
   sums: Numbers
 }
 
@@ -32,13 +36,13 @@ export class Pass {
   count: usize
   basis: Words
   size: usize
-  /** This holds β, and then the bias. */
+  /** β, and then the bias. */
   point: Numbers
   epsilon: f64
   targets: Numbers
   lower: Numbers
   upper: Numbers
-  /** This list has room for a block past its end. */
+  /** The list is padded with one extra block. */
   scores: Numbers
   slots: List<Slot>
   pieceRows: usize

@@ -4,7 +4,7 @@ import { fastMax, fastMin } from './lanes'
 import { Numbers, Words, allocateStruct, allocateList } from './memory'
 import { addToDense, dotWithDense } from './sparse'
 
-/** A step goes this many times as far as its own optimum, which saves passes where rows are alike. */
+/** The factor by which a step exceeds the one-variable optimum. This saves passes where rows are similar. */
 const OVER_RELAXATION = 1.25
 
 @unmanaged
@@ -12,26 +12,26 @@ class Ascent {
   // ../coordinates.ts reads and writes the fields up to `active` by their position.
 
   bias: f64
-  /** This is Σβ, for which the dual pays ½ penalty (Σβ)². */
+  /** Σβ. The penalty term ½ penalty (Σβ)² is subtracted from the dual objective. */
   sum: f64
   penalty: f64
   epsilon: f64
-  /** These are the largest and the smallest projected gradient of the current pass. */
+  /** The largest and the smallest projected gradient of the current pass. */
   maxSlope: f64
   minSlope: f64
   steps: f64
-  /** Only this many of the first entries of `order` are visited. Shrinking has set the rest aside. */
+  /** The number of active rows, which come first in `order`. Shrinking has removed the rest. */
   active: f64
 
-  /** These three follow the rows of the matrix: their dense cells, the addresses of their sparse ones, and ‖x‖². */
+  /** Three lists indexed by matrix row: the dense cells, the addresses of the sparse cells, and ‖x‖². */
   cells: Numbers
   sparse: Words
   squaredNorms: Numbers
   columns: usize
-  /** This is θ = Σ βᵢ xᵢ, over the dense columns and then the sparse ones. */
+  /** θ = Σ βᵢ xᵢ, over the dense columns and then the sparse ones. */
   weights: Numbers
 
-  /** The remaining lists follow the rows of the program. This one gives each its row of the matrix. */
+  /** The remaining lists are indexed by program row. `rows` maps a program row to its matrix row. */
   rows: Words
   targets: Numbers
   lower: Numbers
@@ -113,7 +113,8 @@ export function shuffleActive(ascent: Ascent): void {
  *     gᵢ = targetᵢ − ridgeᵢ βᵢ − θ·xᵢ − bias − penalty Σβ
  *     βᵢ += OVER_RELAXATION × (gᵢ ± ε) / (‖xᵢ‖² + ridgeᵢ + penalty),    clipped to its bounds
  *
- * A row whose slope presses it against its bound by more than `slack` is shrunk away. Returns the next cursor.
+ * A row whose slope presses it against its bound by more than `slack` is removed from the active rows. Returns
+ * the next cursor.
  */
 export function visitRows(ascent: Ascent, cursor: usize, maxVisits: usize, slack: f64): usize {
   const order = ascent.order
@@ -129,7 +130,7 @@ export function visitRows(ascent: Ascent, cursor: usize, maxVisits: usize, slack
     const upper = ascent.upper[index]
     const ridge = ascent.ridges[index]
     const gradient = ascent.targets[index] - ridge * before - ascent.score(row) - ascent.bias - penalty * sum
-    // Where a β stands cannot be predicted from row to row, so `select` chooses without a branch.
+    // Whether a β is at a bound cannot be predicted from row to row, so `select` chooses without a branch.
     const upSlope = select<f64>(-Infinity, gradient + select<f64>(epsilon, -epsilon, before < 0), before >= upper)
     const lowSlope = select<f64>(Infinity, gradient + select<f64>(-epsilon, epsilon, before > 0), before <= lower)
     if (upSlope < -slack && lowSlope > slack) {

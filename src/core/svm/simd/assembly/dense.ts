@@ -96,12 +96,13 @@ function leadingDot(first: usize, second: usize, length: usize): f64 {
 }
 
 /**
- * Turns the rows from `from` up to `to` of a symmetric matrix A's lower triangle into those of its Cholesky
- * factor L:
+ * Turns the rows from `from` up to `to` of a symmetric matrix A's lower triangle into the same rows of its
+ * Cholesky factor L:
  *
  *     Lᵢⱼ = (Aᵢⱼ − Σ Lᵢₖ Lⱼₖ) / Lⱼⱼ,    Lᵢᵢ = √(Aᵢᵢ − Σ Lᵢₖ²),    with the sums over the earlier columns k
  *
- * A pivot that rounding has wiped out, as collinear columns cause, is raised to the size of that rounding.
+ * Collinear columns can leave a pivot that is smaller than its rounding error. Such a pivot is raised to the
+ * size of that error.
  */
 export function factorRows(matrix: usize, width: usize, from: usize, to: usize): void {
   for (let i = from; i < to; i++) {
@@ -130,7 +131,10 @@ export function solveLower(factor: usize, width: usize, size: usize, vector: usi
   }
 }
 
-/** Ends one unknown of a forward substitution, given the two lanes of its sum over the first `summed` unknowns. */
+/**
+ * Solves for one unknown of a forward substitution, given the two lanes of its sum over the first `summed`
+ * unknowns.
+ */
 @inline
 function finishUnknown(row: usize, i: usize, summed: usize, lanes: v128, vector: usize): void {
   let sum = f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1)

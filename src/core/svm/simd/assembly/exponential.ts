@@ -1,9 +1,10 @@
 // Replaces each value between two addresses by 2^(scale × value), or by 2^(scale × √|value|). The power may be
 // up to 100.
 //
-// The power is split into a whole number and a rest between −½ and ½. Adding the "rounder", which is 1.5 ×
-// 2^(bits of the mantissa), leaves the whole number in the low bits, ready to be shifted into the exponent. An
-// approximation gives 2^rest. A power below −100 counts as −100, because smaller results slow the processor down.
+// The power is split into a whole number and a remainder between −½ and ½. Adding the "rounder", which is 1.5
+// × 2^(bits of the mantissa), leaves the whole number in the low bits, ready to be shifted into the exponent.
+// An approximation gives 2^remainder. A power below −100 counts as −100, because smaller results slow the
+// processor down.
 import { inRegister, mulAdd, splat } from './lanes'
 
 @inline
@@ -11,7 +12,7 @@ function operand<T>(takesRoot: bool, address: usize): v128 {
   return takesRoot ? v128.sqrt<T>(v128.abs<T>(v128.load(address))) : v128.load(address)
 }
 
-/** Approximates 2^rest by a minimax polynomial of degree 5, which is exact at 0. */
+/** Approximates 2^remainder by a minimax polynomial of degree 5, which is exact at 0. */
 @inline
 function powersInSingle(takesRoot: bool, from: usize, to: usize, scale: f64): void {
   const scales = splat<f32>(scale)
@@ -34,7 +35,10 @@ function powersInSingle(takesRoot: bool, from: usize, to: usize, scale: f64): vo
   }
 }
 
-/** Approximates 2^rest by the Padé approximant of degree 6: e^x ≈ 1 + 2 odd / (even − odd), with x = rest × ln 2. */
+/**
+ * Approximates 2^remainder by the Padé approximant of degree 6: e^x ≈ 1 + 2 odd / (even − odd), with x =
+ * remainder × ln 2.
+ */
 @inline
 function powersInDouble(takesRoot: bool, from: usize, to: usize, scale: f64): void {
   const scales = splat<f64>(scale)

@@ -1,7 +1,7 @@
 // The solver's vector code, in AssemblyScript. Everything that runs once for each row is compiled ahead of
 // time, so that a small fit does not wait for V8 to warm up.
 //
-// These words recur:
+// Terms used in this folder:
 // - A record is one row of a matrix, laid out for the kernel. A panel is 16 records, interleaved. See space.ts.
 // - A centre is a record z whose kernel row k(z, x) is computed against the records x of some panels.
 // - A piece is the part of a parallel loop that one thread takes at a time. See parallel-loop.ts.

@@ -1,6 +1,6 @@
 // The passes over the rows that one step of the interior-point method takes: see solvers/interior-point.ts,
 // which states the equations. Each piece of the rows adds into a slot of its own, so the sums do not depend on
-// which thread took it. A pass is a function of the `System` and the number of a slot.
+// which thread ran it. A pass is a function of the `System` and the number of a slot.
 import { addGram, addScaled, copyScaled, dot } from './dense'
 import { fastMax } from './lanes'
 
@@ -13,12 +13,12 @@ class Constraint {
   sign: f64
   threshold: f64
   lambda: f64
-  /** This is C − λ, the multiplier of ξ ≥ 0. It is infinite under a hard margin, where ξ stays 0. */
+  /** C − λ, the multiplier of ξ ≥ 0. It is infinite under a hard margin, where ξ stays 0. */
   room: f64
-  /** These are σ and ξ. */
+  /** σ and ξ. */
   surplus: f64
   slack: f64
-  /** This is sign · f(x) − threshold. */
+  /** Sign · f(x) − threshold. */
   margin: f64
   lambdaStep: f64
   surplusStep: f64
@@ -28,17 +28,20 @@ class Constraint {
 /** The head of a slot, which ../normal-equations.ts reads by position. Two vectors, a matrix and scratch rows follow it. */
 @unmanaged
 class Sums {
-  /** These are the coefficients of Σ (λσ + room · ξ) along the step, as a polynomial in its length. */
+  /** The coefficients of Σ (λσ + room · ξ) along the step, as a polynomial in its length. */
   complementarity: f64
   complementarityLinear: f64
   complementarityQuadratic: f64
   loss: f64
-  /** This is Σ threshold · λ, the linear part of the dual objective. */
+  /** Σ threshold · λ, the linear part of the dual objective. */
   dualLinear: f64
-  /** The last three fields are maxima. This is 1 / the longest step that keeps every variable positive. */
+  /**
+   * The last three fields are maxima. This one is the reciprocal of the longest step that keeps every variable
+   * positive.
+   */
   inverseStepLimit: f64
   largestLambda: f64
-  /** This is the furthest that a row falls short of a hard margin. */
+  /** The largest violation of a hard margin. */
   shortfall: f64
 }
 
@@ -54,14 +57,14 @@ class System {
   firstPiece: usize
   slots: usize
   slotBytes: usize
-  /** These are the addresses of (θ, θ₀) and of its step. */
+  /** The addresses of (θ, θ₀) and of its step. */
   point: usize
   direction: usize
-  /** This is the address of two f64s: the length of the step to take, and the μ to aim for. */
+  /** The address of two f64s: the length of the step to take, and the μ to aim for. */
   settings: usize
 }
 
-/** This many rows are added to the matrix at a time. */
+/** The number of rows that are added to the matrix at a time. */
 const SCRATCH_ROWS: usize = 32
 
 export function initSystem(
@@ -216,7 +219,7 @@ export function predict(state: usize, slot: usize): void {
   }
 }
 
-/** Takes Mehrotra's corrector, which aims at the μ in `settings`, less the second-order error of the predictor. */
+/** Takes Mehrotra's corrector, which aims at the μ in `settings`, minus the second-order error of the predictor. */
 export function correct(state: usize, slot: usize): void {
   const system = changetype<System>(state)
   const sums = changetype<Sums>(system.slots + slot * system.slotBytes)

@@ -8,19 +8,26 @@ import { Space, packPanels } from './space'
 
 const MAX_BATCH: usize = 64
 const MAX_PIECES: usize = 256
-/** Eviction compares this many further slots, which comes close to evicting the least recently used. */
+/**
+ * The number of extra slots that eviction compares. Choosing the oldest of them approximates
+ * least-recently-used eviction.
+ */
 const EVICTION_SAMPLE = 8
 
-// Costs are in multiply-adds. A batch is short enough to cancel between two, and a piece is worth a thread's while.
+// Costs are in multiply-adds. A batch is small enough for a prompt cancel, and a piece is large enough to
+// justify a thread.
 export const BATCH_COST = 4e8
 const PIECE_COST = 2e5
-/** These are the costs of adding one value to a score, and of picking one out of another row. */
+/** The costs of adding one value to a score, and of picking one out of another row. */
 const ADDING_COST: usize = 4
 const PICKING_COST: usize = 16
-/** Above this, computing a value costs far more than the fresh memory to keep it in. */
+/** Above this cost, recomputing a value is much slower than using new memory to cache it. */
 const EXPENSIVE_COST: usize = 200
 
-/** Returns a kernel row an odd number of 64-byte cache lines, so that rows read side by side do not evict one another. */
+/**
+ * Returns the size of a kernel row in bytes. It is an odd number of 64-byte cache lines, so that rows that are
+ * read together do not evict one another.
+ */
 export function kernelRowBytes(space: Space, count: usize): usize {
   const paddedCount = ((count + PANEL - 1) / PANEL) * PANEL
   const cacheLines = (paddedCount * space.valueBytes) / 64
@@ -53,9 +60,9 @@ export class KernelCache {
   count: usize
   records: Words
   panels: usize
-  /** This holds the address of each record's kernel row, or 0 if it is not cached. */
+  /** The address of each record's kernel row, or 0 if it is not cached. */
   rows: Words
-  /** A shrunken set's cache has the full set's for its parent, and knows the index there of each of its records. */
+  /** For a shrunken set: the cache of the full set, and each record's index in that cache. */
   parent: KernelCache | null
   parentIndexes: Words
 
@@ -66,7 +73,7 @@ export class KernelCache {
   batchSize: usize
   capacity: usize
   used: usize
-  /** These give the record whose row each slot holds, and the batch that last used it, which is 0 once it is retired. */
+  /** For each slot: the record whose row it holds, and the last batch that used it (0 if the slot is retired). */
   slotRecords: Words
   lastUses: Words
   retired: Words
@@ -82,7 +89,7 @@ export class KernelCache {
   toPick: RowJobs
   toSum: RowJobs
   toFinish: RowJobs
-  /** These are the addresses of the batch's kernel rows, which are added to `scores` with `weights`. */
+  /** The addresses of the batch's kernel rows, which are added to `scores` with `weights`. */
   addends: Words
   addendCount: usize
   weights: usize
@@ -130,7 +137,10 @@ export class KernelCache {
     return oldest
   }
 
-  /** Returns a record a slot, and returns its address. Returns 0 if the chosen slot is in use by the current batch. */
+  /**
+   * Assigns a slot to a record, and returns the slot's address. Returns 0 if the current batch is using the
+   * chosen slot.
+   */
   private admit(record: usize): usize {
     const slot = this.chooseSlot()
     if (slot == this.used) this.used++
@@ -190,7 +200,7 @@ export class KernelCache {
     const computedRows = this.toCompute.count + this.toSum.count
     const copiedRows = this.toPick.count + this.toFinish.count
     const columnCost = <f64>(computedRows * valueCost + copiedRows * PICKING_COST + count * ADDING_COST)
-    // A piece has enough panels to be worth a thread's while, and to keep the number of pieces down.
+    // A piece has enough panels to justify a thread, and to keep the number of pieces down.
     this.piecePanels = max<usize>(valueCost > EXPENSIVE_COST ? 4 : 16, <usize>(PIECE_COST / columnCost) / PANEL)
     this.piecePanels = max(this.piecePanels, this.count / PANEL / MAX_PIECES)
     runInParallel(Loop.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
@@ -226,8 +236,8 @@ export function createCache(space: Space, records: Words, count: usize, start: u
 }
 
 /**
- * Creates a cache for some of the parent's records. It takes the parent's unused room, and up to half of all if
- * it needs that.
+ * Creates a cache for some of the parent's records. It uses the parent's unused memory, and evicts the
+ * parent's rows from up to half of the region if it needs more.
  */
 export function createShrunkenCache(parent: KernelCache, parentIndexes: Words, count: usize): KernelCache {
   const records = allocateList<usize>(count)

@@ -12,7 +12,7 @@ import { addSparse } from './sparse'
 const LOG2_E = 1.4426950408889634
 /** Panels are taken in runs that stay in the first-level cache while every centre passes over them. */
 const RUN_BYTES: usize = 24576
-/** An expanded ‖x − z‖² below this share of ‖z‖² has lost too many digits for its root to be taken. */
+/** An expanded ‖x − z‖² below this fraction of ‖z‖² is too imprecise for a square root, and is recomputed. */
 const NEAR = 1.0 / 128
 
 /** Adds one column's term to a sum: (x − z)² for a distance, and else x × z. */
@@ -25,7 +25,7 @@ function addTerm<T>(isDistance: bool, x: v128, z: v128, sum: v128): v128 {
 
 /**
  * Returns the categories' part of the sum for a panel's 16 rows, in one byte each. For a dot product it is the
- * number of levels that match. For a distance it is the two rows' counts of levels, less twice that number.
+ * number of levels that match. For a distance it is the two rows' counts of levels, minus twice that number.
  */
 @inline
 function categoryPart(isDistance: bool, levels: usize, centreCodes: usize, categories: usize): v128 {
@@ -62,7 +62,8 @@ function addNorms<T>(sum: v128, norms: usize, centreNorm: v128): v128 {
  *
  * @param isDistance Whether to sum squared differences or products. It is a constant wherever this is inlined.
  * @param half 0, or 64 for the second half of a panel in double precision, of which four vectors hold only 8 rows.
- * @param a The address of the first centre's record, whose sums go to `outA`. `b` and `outB` are the second's.
+ * @param a The address of the first centre's record, whose sums go to `outA`. `b` and `outB` are the same for
+ * the second centre.
  */
 @inline
 function computeTile<T>(
@@ -192,8 +193,8 @@ function computeProducts<T>(
 }
 
 /**
- * Merges a vector of exact ‖x − z‖² with the expanded sums. Near rows take −½ of the exact value, and the rest
- * keep theirs.
+ * Merges a vector of exact ‖x − z‖² with the expanded sums. Near rows take −½ of the exact value, and the
+ * other rows keep their expanded sums.
  */
 @inline
 function keepFar<T>(address: usize, expanded: v128, limit: v128): void {
@@ -203,7 +204,10 @@ function keepFar<T>(address: usize, expanded: v128, limit: v128): void {
   )
 }
 
-/** Computes again, from differences, the expanded distances of the rows near a centre, so that equal rows are 0 apart. */
+/**
+ * Recomputes the distances of the rows near a centre from differences, so that equal rows have a distance of
+ * exactly 0.
+ */
 function recomputeNear<T>(space: Space, panels: usize, count: usize, centre: usize, out: usize): void {
   const limit = v128.mul<T>(v128.load_splat<T>(centre), splat<T>(NEAR))
   const stride = PANEL * sizeof<T>()
@@ -271,7 +275,7 @@ function applySigmoid<T>(space: Space, from: usize, to: usize): void {
     v128.store(address, v128.sub<T>(one, v128.div<T>(two, v128.add<T>(v128.load(address), one))))
 }
 
-/** Turns the sums between two addresses into kernel values. Those of a linear kernel are its values already. */
+/** Turns the sums between two addresses into kernel values. For a linear kernel, the sums are already the values. */
 @inline
 export function applyKernel<T>(space: Space, from: usize, to: usize): void {
   if (space.kind == Kind.Rbf) applyGaussian<T>(space, from, to)
@@ -382,7 +386,7 @@ function twoValues<T>(address: usize, pair: usize): v128 {
 }
 
 function addRows<T>(rows: usize, weights: usize, count: usize, from: usize, to: usize, sums: usize): void {
-  // Rows are added eight at a time, which are few enough streams for the processor to fetch ahead.
+  // Rows are added eight at a time, which are few enough streams for the processor to prefetch.
   for (let first: usize = 0; first < count; first += 8) {
     const last = min(first + 8, count)
     for (let panel = from; panel < to; panel++) {

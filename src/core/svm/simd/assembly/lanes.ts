@@ -1,6 +1,9 @@
 // Arithmetic on one vector: four f32 lanes or two f64 lanes, chosen by T when compiling.
 
-/** Rows are stored side by side in panels of this many, so that one load serves several rows. */
+/**
+ * The number of rows in a panel. A panel interleaves its rows, so that one load reads the same cell of several
+ * rows.
+ */
 export const PANEL: usize = 16
 
 /** Returns a × b + c, in one fused instruction where the engine has relaxed SIMD. */
@@ -15,7 +18,7 @@ export function splat<T>(value: f64): v128 {
   return v128.splat<T>(<T>value)
 }
 
-/** Returns zeros that no compiler can foresee, by reading the heap's first word, which is always 0. */
+/** Returns zeros that the compiler cannot treat as a constant, by reading the heap's first word, which is always 0. */
 @inline
 function unknownZero(): v128 {
   return v128.load32_splat(0)
@@ -62,7 +65,7 @@ export function tagStep<T>(): v128 {
   return inRegister(sizeof<T>() == 4 ? i32x4(4, 4, 4, 4) : i64x2(2, 2))
 }
 
-/** Returns a mask of the bits of a value that its tag leaves alone. */
+/** Returns a mask of the bits of a value that are not used by its tag. */
 @inline
 export function valueBits<T>(): v128 {
   return inRegister(sizeof<T>() == 4 ? i32x4.splat(~TAG_MASK) : i64x2.splat(~(<i64>TAG_MASK)))
@@ -87,7 +90,7 @@ export function tagOfLargest<T>(values: v128): usize {
   return <usize>(i32x4.extract_lane(largestLane<T>(values), 0) & TAG_MASK)
 }
 
-/** Returns the larger of two numbers, without a branch. Unlike `max`, it spends nothing on NaN. */
+/** Returns the larger of two numbers, without a branch. Unlike `max`, it has no special handling of NaN. */
 @inline
 export function fastMax(first: f64, second: f64): f64 {
   return f64x2.extract_lane(f64x2.pmax(f64x2.splat(first), f64x2.splat(second)), 0)

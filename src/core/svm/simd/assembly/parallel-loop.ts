@@ -14,10 +14,11 @@ export const enum Loop {
   Gram
 }
 
-// These are the addresses of the shared words. Those that threads contend for have a cache line each, and the
-// first line is left at 0 for lanes.ts.
+// The addresses of the shared control words, in bytes from the start of the heap. Words that threads contend
+// for are in separate 64-byte cache lines. Bytes 0 to 63 are never written, because `unknownZero` in lanes.ts
+// reads a zero from address 0.
 
-/** This word packs the number of pieces that nobody has taken (high 16 bits) and the first of them (low 16 bits). */
+/** The word here packs the number of unclaimed pieces (high 16 bits) and the index of the first one (low 16 bits). */
 const UNCLAIMED: usize = 64
 const UNFINISHED: usize = 128
 const LOOP: usize = 192
@@ -30,8 +31,8 @@ const TOUCHED_PAGE: usize = 256
 const EXPECTED_PAGE: usize = 260
 
 /**
- * A helper spins this often before it sleeps. Waking a thread is slow, so this outlasts the owner's work
- * between two loops.
+ * How many times a helper polls for work before it sleeps. Waking a thread is slow, so the polling lasts
+ * longer than the owner's work between two loops.
  */
 const SPINS = 600_000
 const SLEEP_NANOSECONDS = 20_000_000
@@ -60,15 +61,16 @@ function takePiece(isOwner: bool): bool {
   const rest = remaining == 1 ? 0 : ((remaining - 1) << 16) | nextFirst
   // If another thread got there first, the caller tries again.
   if (atomic.cmpxchg<u32>(UNCLAIMED, ends, rest) != ends) return true
-  // The loop cannot change while this piece is unfinished, so it is safe to read only now.
+  // Read the loop and its state only after claiming a piece. The owner cannot post another loop until the
+  // piece is finished.
   runPiece(load<Loop>(LOOP), load<usize>(STATE), isOwner ? first : first + remaining - 1)
   finishPiece()
   return true
 }
 
 /**
- * Counts a piece as done. The last one wakes the owner. A timed wait would not do, since Windows' timer ticks
- * only every 15 ms.
+ * Counts a piece as done. The last one wakes the owner. A timed wait would be too slow, since Windows' timer
+ * ticks only every 15 ms.
  */
 function finishPiece(): void {
   const wasLast = atomic.sub<i32>(UNFINISHED, 1) == 1
@@ -87,7 +89,7 @@ export function runInParallel(loop: Loop, state: usize, pieces: usize): void {
   atomic.store<usize>(UNCLAIMED, pieces << 16)
   if (atomic.load<i32>(SLEEPERS)) atomic.notify(UNCLAIMED, -1)
   while (takePiece(true)) {}
-  // Helpers may still be at their last pieces. The owner spins for a while, and then sleeps.
+  // Helpers may still be running their last pieces. The owner spins for a while, and then sleeps.
   for (let spins = 0; ; spins++) {
     const remaining = atomic.load<i32>(UNFINISHED)
     if (!remaining) break
@@ -97,11 +99,11 @@ export function runInParallel(loop: Loop, state: usize, pieces: usize): void {
     atomic.wait<i32>(UNFINISHED, remaining, -1)
     atomic.store<i32>(OWNER_SLEEPS, 0)
   }
-  // A helper's failure traps here too.
+  // If a helper's piece trapped, the owner traps too.
   if (atomic.xchg<i32>(FAILED, 0)) unreachable()
 }
 
-/** Returns how often `recallHelpers` has run. */
+/** Returns the number of calls to `recallHelpers` so far. A helper watches this counter to notice a new call. */
 export function recallCount(): i32 {
   return atomic.load<i32>(RECALLS)
 }
@@ -130,7 +132,10 @@ export function abandonPiece(): void {
   finishPiece()
 }
 
-/** Announces that these bytes will be written soon. The first write to a page is slow, so idle helpers make it. */
+/**
+ * Announces that these bytes will be written soon. The first write to a page is slow, so idle helpers write to
+ * these pages first.
+ */
 export function expectWrites(from: usize, to: usize): void {
   store<usize>(TOUCHED_PAGE, max(load<usize>(TOUCHED_PAGE), from >> SYSTEM_PAGE_BITS))
   store<usize>(EXPECTED_PAGE, to >> SYSTEM_PAGE_BITS)

@@ -1,6 +1,6 @@
 import { inRegister, mulAdd, splat } from './lanes'
 
-/** Does 48 multiply-adds in each turn and nothing else. The benchmark times it to learn the most that a tile could reach. */
+/** Does only multiply-adds, 48 per iteration. The benchmark times it to measure the processor's peak speed. */
 export function multiplyAddsOnly(turns: i32): f32 {
   const x = inRegister(splat<f32>(1e-3))
   let a = inRegister(splat<f32>(1))

@@ -5,7 +5,7 @@ import { inRegister, numberAt, setNumber, setWord, wordAt } from './lanes'
 import { Numbers } from './memory'
 import { WorkingSet } from './smo'
 
-/** The low bits of a group's winning violation hold the turn in which its row was dealt. */
+/** The low bits of a group's largest violation store the position of its row within the group (its "turn"). */
 const TURN_MASK = 0xffffff
 
 /** Returns the largest sign × (base − score). That is m for the up bases and +1, and −M for the low bases and −1. */
@@ -46,8 +46,8 @@ function replaceSmallest(keys: usize, rows: usize, size: usize, key: f64, row: u
 }
 
 /**
- * Deals the rows out to `groups` groups like cards, and writes each group's largest violation into `winners`. A
- * row's violation is sign × (base − score − limit), or 0 if that is negative. The number of groups is odd.
+ * Assigns row r to group r mod `groups`, and writes each group's largest violation into `winners`. A row's
+ * violation is sign × (base − score − limit), or 0 if that is negative. The number of groups is odd.
  */
 function findGroupWinners(set: ActiveSet, bases: usize, sign: f64, limit: f64, groups: usize, winners: usize): void {
   const signs = f64x2.splat(sign)
@@ -68,9 +68,9 @@ function findGroupWinners(set: ActiveSet, bases: usize, sign: f64, limit: f64, g
 }
 
 /**
- * Adds up to `wanted` further rows to the working set: those of I_up whose slope is furthest above M, or else
- * those of I_low whose slope is furthest below m. The worst violator of all is among them. The rest are taken
- * from the groups' winners, which spares most of a sort.
+ * Adds up to `wanted` further rows to the working set: the rows of I_up whose slope is furthest above M if
+ * `fromUp` is set, and otherwise the rows of I_low whose slope is furthest below m. Only the worst violator of
+ * each group is considered, which avoids a full sort and still finds the worst violator overall.
  */
 function addViolators(set: ActiveSet, working: WorkingSet, fromUp: bool, wanted: usize): void {
   // The best candidates so far form a min-heap, whose rows lie just past the members.
@@ -80,7 +80,8 @@ function addViolators(set: ActiveSet, working: WorkingSet, fromUp: bool, wanted:
   const rows = working.members.address + (working.size << 2)
   if (fromUp) findGroupWinners(set, set.upBases.address, 1, set.minLow, groups, winners)
   else findGroupWinners(set, set.lowBases.address, -1, set.maxUp, groups, winners)
-  // A row that violates nothing has only its turn for a key, which as a number is smaller than this.
+  // The key of a row with no violation is just its turn in the low bits. Read as an f64, that is smaller than
+  // this value.
   const noKey: f64 = 1e-300
   for (let at: usize = 0; at < wanted; at++) setNumber<f64>(keys, at, noKey)
   for (let group: usize = 0; group < groups; group++) {
@@ -99,8 +100,9 @@ function addMember(set: ActiveSet, working: WorkingSet, row: usize): void {
 }
 
 /**
- * Selects a working set of at most `size` rows. Up to half are the newest free members of the last one, which
- * stops rounds from undoing one another. The rest are the worst violators, from I_up and I_low in equal numbers.
+ * Selects a working set of at most `size` rows. Up to half are the newest free members of the previous working
+ * set, which stops rounds from undoing one another. The rest are the worst violators, from I_up and I_low in
+ * equal numbers.
  */
 export function selectWorkingSet(set: ActiveSet, working: WorkingSet, size: usize): void {
   const members = working.members

@@ -5,10 +5,10 @@ import { applyKernel } from './kernel'
 import { mulAdd, numberAt, setNumber, splat } from './lanes'
 import { Kind, Space } from './space'
 
-/** The Laplace kernel has a cusp at 0. At distances below CUSP / γ, its slope grows no more. */
+/** The Laplace kernel has a cusp at 0. At distances below CUSP / γ, its slope is capped. */
 const CUSP = 1e-6
 
-/** Returns the constant that differentiating a kernel brings out, apart from γ. */
+/** Returns the constant factor in a kernel's derivative, apart from γ. */
 @inline
 function slopeFactor(kind: Kind, degree: i32): f64 {
   if (kind == Kind.Rbf) return -1
@@ -48,7 +48,7 @@ export function addSlopes(
       scratch + byte,
       mulAdd<f64>(v128.load(rates + byte), paces, f64x2.add(v128.load(starts + byte), offsets))
     )
-  // A polynomial's slope is one of the next lower degree.
+  // The derivative of a polynomial kernel is a polynomial kernel of one degree less.
   if (kind == Kind.Polynomial) space.degree--
   applyKernel<f64>(space, scratch, scratch + bytes)
   space.degree = degree

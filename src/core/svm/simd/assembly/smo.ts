@@ -27,8 +27,8 @@ import { packPanels } from './space'
 /** A member's index must fit in its tag: see lanes.ts. */
 export const MAX_WORKING_SET: usize = 1024
 /**
- * Picking values out of a cached row waits on memory. It beats computing them again only if a value costs more
- * multiply-adds than this, or if the row is short.
+ * Gathering values from a cached row is limited by memory speed. It is faster than recomputing them only if a
+ * value costs more than `PICKING_COST` multiply-adds, or if the row is shorter than `SHORT_ROW`.
  */
 const PICKING_COST: usize = 48
 const SHORT_ROW: usize = 2048
@@ -37,12 +37,12 @@ const SHORT_ROW: usize = 2048
 export class WorkingSet {
   active: ActiveSet
   size: usize
-  /** This is the size, rounded up to whole panels. */
+  /** The size, rounded up to whole panels. */
   padded: usize
-  /** These give each member's row in the active set, and its β when the round began. */
+  /** Each member's row in the active set, and its β when the round began. */
   members: Words
   startBeta: Numbers
-  /** This and the next three are the addresses of arrays of T, with an entry for each member. */
+  /** This field and the next three are the addresses of arrays of T, with an entry for each member. */
   gradient: usize
   diagonal: usize
   /**
@@ -52,13 +52,13 @@ export class WorkingSet {
   upOffsets: usize
   lowOffsets: usize
   sideBytes: usize
-  /** This is the members' kernel matrix, with their ridges. Each row is filled when it is first needed. */
+  /** The members' kernel matrix, with their ridges. Each row is filled when it is first needed. */
   matrix: usize
   isFilled: Bytes
   records: Words
   panels: usize
   isPacked: bool
-  /** This is the paper's τ, which stands in for a curvature that is not positive. */
+  /** τ in Fan, Chen and Lin. It replaces a curvature that is not positive. */
   minCurvature: f64
   /** Working set selection uses this memory: see select.ts. */
   scratch: Numbers
@@ -85,7 +85,7 @@ export function createWorkingSet(active: ActiveSet, maxSize: usize): WorkingSet 
   return set
 }
 
-/** Stands in for an infinite offset, whose bits could not carry a tag. */
+/** Returns a finite substitute for an infinite offset, because infinity cannot carry a tag. */
 @inline
 function hugeOffset<T>(): f64 {
   return sizeof<T>() == 4 ? 1e30 : 1e290
@@ -173,7 +173,8 @@ function kernelRow<T>(set: WorkingSet, member: usize): usize {
  *     gₜ −= step × (Kᵢₜ − Kⱼₜ),    next i = the member of I_up with the largest up slope
  *
  * @param side Which side's offsets to use: 0 or `sideBytes`.
- * @param rowI The address of Kᵢ, the kernel row of the member that was raised. `rowJ` is that of the one lowered.
+ * @param rowI The address of Kᵢ, the kernel row of the member that was raised. `rowJ` is the same for the
+ * lowered member.
  */
 function updateGradientAndSelectUp<T>(set: WorkingSet, side: usize, rowI: usize, rowJ: usize, step: f64): usize {
   const gradient = set.gradient
@@ -182,7 +183,7 @@ function updateGradientAndSelectUp<T>(set: WorkingSet, side: usize, rowI: usize,
   const bits = valueBits<T>()
   const tagIncrement = tagStep<T>()
   let tags = firstTags<T>()
-  // Each turn takes two vectors, with a maximum each, so that neither has to wait for the other.
+  // Each iteration handles two vectors with separate maxima, so that the processor can overlap them.
   let firstBest = splat<T>(-Infinity)
   let secondBest = firstBest
   for (let offset: usize = 0, end = set.padded * sizeof<T>(); offset < end; offset += 32) {
@@ -259,7 +260,7 @@ function movePair(set: WorkingSet, i: usize, j: usize, slope: f64, curvature: f6
   const roomJ = betaJ - floor
   const room = roomI < roomJ ? roomI : roomJ
   const step = unclipped < room ? unclipped : room
-  // A β that rounding would leave a hair from its bound goes onto it.
+  // A β within rounding error of its bound is set to the bound.
   const reach = step * (1 + 1e-14)
   active.beta[i] = roomI <= reach ? ceiling : betaI + step
   active.beta[j] = roomJ <= reach ? floor : betaJ - step
@@ -271,7 +272,7 @@ function movePair(set: WorkingSet, i: usize, j: usize, slope: f64, curvature: f6
 }
 
 /**
- * This is SMO's loop: select i, select j, move the pair, update the gradient. Where each side of β keeps its
+ * SMO's inner loop: select i, select j, move the pair, update the gradient. Where each side of β keeps its
  * sum, a pair comes from one side, and the sides take turns until neither has a step to take.
  */
 function takeSteps<T>(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
@@ -288,7 +289,7 @@ function takeSteps<T>(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
     const rowI = i < set.size ? kernelRow<T>(set, i) : 0
     const j = rowI ? <usize>selectLow<T>(set, side, i, rowI, upSlope, tolerance) : set.size
     const slope = j < set.size ? upSlope - numberAt<T>(set.gradient, j) - numberAt<T>(set.lowOffsets + side, j) : 0
-    // This changes sides, if there are two.
+    // Switches sides, if there are two.
     side = otherSideBytes - side
     if (!(slope > 0)) {
       if (otherSideIsDone || !otherSideBytes) break

@@ -16,7 +16,7 @@ export const enum Kind {
   Sigmoid
 }
 
-/** This is a record's code for "no level". Panels store one less, so that two absent levels never match. */
+/** a record's code for "no level". Panels store one less, so that two absent levels never match. */
 const ABSENT: u8 = 255
 /** Single precision rounds to one part in 2²⁴. */
 const SINGLE_PRECISION = 16777216
@@ -25,27 +25,30 @@ const SINGLE_PRECISION = 16777216
 @unmanaged
 export class Space {
   isDouble: bool
-  /** If this is set, distances are found as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels digits. */
+  /** If true, distances are computed as ‖x‖² + ‖z‖² − 2 x·z, which is faster than differences but less precise. */
   expanded: bool
   kind: Kind
   degree: i32
   gamma: f64
   coef0: f64
-  /** This counts the numbers in a record, the norm included. */
+  /** The number of T values in a record, including the norm. */
   dense: usize
   categories: usize
   recordBytes: usize
-  /** This says where in a record the address of its sparse columns lies. It is 0 if there are none. */
+  /** The offset within a record of the address of its sparse columns, or 0 if there are none. */
   sparseOffset: usize
-  /** A typical row has this many sparse entries. */
+  /** The mean number of sparse entries in a row. */
   sparseEntries: usize
-  /** This lists the matrix column of each dense cell, and then the first column and the width of each category. */
+  /** The matrix column of each dense cell, and then the first column and the width of each category. */
   columns: Words
-  /** Rows are measured from this point, which has an entry for each matrix column. */
+  /** The point that is subtracted from every row. It has an entry for each matrix column. */
   origin: Numbers
-  /** Unless it is 0, this is the address of the sums between all records, which several γ share: see shared-sums.ts. */
+  /**
+   * The address of the sums between all pairs of records, shared by several γ, or 0 if there are none: see
+   * shared-sums.ts.
+   */
   sums: usize
-  /** This marks the records whose row of those sums is filled. */
+  /** 1 for each record whose row of `sums` has been computed. */
   hasSums: Bytes
 
   @inline get isRadial(): bool {

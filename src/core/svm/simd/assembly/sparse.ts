@@ -1,6 +1,6 @@
 // How the sparse columns of a row are laid out. A header holds their ‖x‖² and, at byte 8, the address at which
 // they end. Blocks follow, each with four ascending indexes and then their four f32 values. The last block is
-// filled up with zeros, in the column after the last.
+// padded with zeros, whose index is one past the last column.
 import { PANEL, fastMax, mulAdd, numberAt, setNumber, wordAt } from './lanes'
 import { Numbers, Words, allocate } from './memory'
 import { Space } from './space'
@@ -15,7 +15,8 @@ function rotated(lanes: v128): v128 {
 
 /**
  * Returns the dot product of two rows, by merging them a block at a time. Rotating one block three times
- * compares each of its indexes with each of the other's. Products of single-precision values are exact in double.
+ * compares each of its indexes with each index of the other block. Products of single-precision values are
+ * exact in double.
  */
 function dot(first: usize, second: usize): f64 {
   const firstEnd = load<usize>(first, 8)
@@ -97,7 +98,7 @@ function storePair(dense: usize, indexes: usize, pair: v128): void {
   v128.store64_lane(dense + (load<usize>(indexes, 4) << 3), pair, 1)
 }
 
-/** Returns a row's dot product with a dense vector, which has an f64 for each column and one to spare. */
+/** Returns a row's dot product with a dense vector, which has an f64 for each column and one more for the padding. */
 @inline
 export function dotWithDense(row: usize, dense: usize): f64 {
   let low = f64x2.splat(0)
@@ -122,7 +123,7 @@ export function addToDense(row: usize, factor: f64, dense: usize): void {
   }
 }
 
-/** Adds the sparse columns' part to a centre's distances or dot products. Equal rows are exactly 0 apart. */
+/** Adds the sparse columns' part to a centre's distances or dot products. Equal rows are at a distance of exactly 0. */
 export function addSparse<T>(space: Space, panels: usize, count: usize, centre: usize, out: usize): void {
   const centreRow = load<usize>(centre + space.sparseOffset)
   for (let at: usize = 0; at < count * PANEL; at++) {
