@@ -32,10 +32,10 @@ interface Fit {
   commandSeconds?: number
 }
 
-const holdoutOf = (rows: number): number => TEST_ROWS / (rows + TEST_ROWS)
+const holdoutOf = (rowCount: number): number => TEST_ROWS / (rowCount + TEST_ROWS)
 
-function marginFit({ path, target }: Dataset, rows: number): Fit {
-  const flags = ['--basis', String(BASIS), '--holdout', String(holdoutOf(rows)), '--folds', '0']
+function marginFit({ path, target }: Dataset, rowCount: number): Fit {
+  const flags = ['--basis', String(BASIS), '--holdout', String(holdoutOf(rowCount)), '--folds', '0']
   type TrainOutput = { fitSeconds: number; verdict: string; holdout: { accuracy: number } }
   const { output, peakBytes, seconds } = runJson<TrainOutput>(
     'train',
@@ -45,25 +45,26 @@ function marginFit({ path, target }: Dataset, rows: number): Fit {
     '--no-refit',
     ...flags
   )
-  if (output.verdict !== 'optimal') throw new Error(`The fit of ${rows} rows is ${output.verdict}.`)
+  if (output.verdict !== 'optimal') throw new Error(`The fit of ${rowCount} rows is ${output.verdict}.`)
   return { seconds: output.fitSeconds, accuracy: output.holdout.accuracy, peakBytes, commandSeconds: seconds }
 }
 
-async function peerFit(bench: Bench, dataset: Dataset, rows: number): Promise<Fit | null> {
+async function peerFit(bench: Bench, dataset: Dataset, rowCount: number): Promise<Fit | null> {
   const data = await loadTable(dataset)
-  const choices = { target: dataset.target, holdout: holdoutOf(rows), basis: BASIS }
+  const choices = { target: dataset.target, holdout: holdoutOf(rowCount), basis: BASIS }
   const { settings } = await completeSettings(data, choices, unattended)
   const { target, trainingRows, holdoutRows } = planFit(data, settings, localEngine)
   const training = prepareTraining(data, target, trainingRows, settings)
   const problem = problemFor(training, settings)
-  console.log(`Margin’s estimate for ${rows} rows: ${formatSeconds(estimateSeconds(problem))}`)
+  console.log(`Margin’s estimate for ${rowCount} rows: ${formatSeconds(estimateSeconds(problem))}`)
   const test = encodeRows(training.preparation, data, holdoutRows)
   const truth = hasClasses(target) ? valuesAt(target.labels, holdoutRows) : null
   return runPeer<Fit>(bench, 'nystroem.py', { problem, test, truth })
 }
 
 export default async function basis(bench: Bench): Promise<void> {
-  const datasetOf = (rows: number): Dataset => generateDataset(bench, { rows: rows + TEST_ROWS, numbers: 20 })
+  const datasetOf = (rowCount: number): Dataset =>
+    generateDataset(bench, { rows: rowCount + TEST_ROWS, numbers: 20 })
   const dataset = datasetOf(200_000)
   const margin = marginFit(dataset, 200_000)
   const peer = await peerFit(bench, dataset, 200_000)

@@ -51,11 +51,11 @@ const styles: Style[] = [
   }
 ]
 
-function writeTable(path: string, { separator, row }: Style, rows: number): void {
+function writeTable(path: string, { separator, row }: Style, rowCount: number): void {
   const random = seededRandom(1)
   const file = openSync(path, 'w')
   writeSync(file, `${Array.from({ length: 20 }, (_, column) => `c${column + 1}`).join(separator)}\n`)
-  for (let start = 0; start < rows; start += 1000) {
+  for (let start = 0; start < rowCount; start += 1000) {
     const lines = Array.from({ length: 1000 }, (_, at) => row(start + at, random).join(separator))
     writeSync(file, `${lines.join('\n')}\n`)
   }
@@ -101,9 +101,9 @@ interface ImportResult extends Load {
  * Imports a file three times, each into a new app. Returns the median times, and the worst value of each other
  * measurement.
  */
-async function measure(path: string, style: Style, rows: number): Promise<ImportResult> {
+async function measure(path: string, style: Style, rowCount: number): Promise<ImportResult> {
   const runs: ImportResult[] = []
-  while (runs.length < 3) runs.push(await measureOnce(path, style, rows))
+  while (runs.length < 3) runs.push(await measureOnce(path, style, rowCount))
   const valuesOf = (key: keyof ImportResult): number[] => runs.map((run) => run[key] ?? 0)
   return {
     seconds: median(valuesOf('seconds')),
@@ -114,15 +114,16 @@ async function measure(path: string, style: Style, rows: number): Promise<Import
   }
 }
 
-async function measureOnce(path: string, style: Style, rows: number): Promise<ImportResult> {
+async function measureOnce(path: string, style: Style, rowCount: number): Promise<ImportResult> {
   const barePassSeconds = await medianSeconds(() => barePass(path, style.separator), 1)
   return withWindow(async (margin) => {
     // The app starts its job processes just after its window.
     await margin.page.waitForTimeout(1000)
     const previewSeconds = await timePreview(margin, path)
     const load = await measureLoad(margin, async () => {
-      const { rowCount } = await margin.importFile(path)
-      if (rowCount !== rows) throw new Error(`${rowCount} of ${rows} rows were imported.`)
+      const imported = await margin.importFile(path)
+      if (imported.rowCount !== rowCount)
+        throw new Error(`${imported.rowCount} of ${rowCount} rows were imported.`)
     })
     return { ...load, barePassSeconds, previewSeconds }
   })

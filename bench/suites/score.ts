@@ -41,12 +41,12 @@ export default async function score(bench: Bench): Promise<void> {
     'rows a second',
     'peak memory'
   )
-  const measure = (file: string, rows: number): CommandRun => {
+  const measure = (file: string, rowCount: number): CommandRun => {
     const run = runCommand('predict', model, file, '--out', out)
     printRow(
-      `${formatCount(rows)} rows`,
+      `${formatCount(rowCount)} rows`,
       formatSeconds(run.seconds),
-      formatCount(rows / run.seconds),
+      formatCount(rowCount / run.seconds),
       formatMegabytes(run.peakBytes)
     )
     return run

@@ -74,9 +74,9 @@ async function tickets(bench: Bench): Promise<void> {
 }
 
 /** Writes texts of 10 to 50 words, drawn by Zipf's law from 50,000. A third of the words lean towards the text's class. */
-function generateTexts(bench: Bench, rows: number): Dataset {
+function generateTexts(bench: Bench, rowCount: number): Dataset {
   const random = seededRandom(1, 'texts')
-  const lines = Array.from({ length: rows }, (_, row) => {
+  const lines = Array.from({ length: rowCount }, (_, row) => {
     const words = Array.from({ length: 10 + Math.floor(41 * random()) }, () => {
       const rank = Math.floor(50_000 ** random())
       // A word that leans gets an even rank in one class, and an odd rank in the other.
@@ -86,7 +86,7 @@ function generateTexts(bench: Bench, rows: number): Dataset {
     })
     return `${words.join(' ')},${row % 2 ? 'yes' : 'no'}`
   })
-  const path = join(bench.scratch, `texts-${rows}.csv`)
+  const path = join(bench.scratch, `texts-${rowCount}.csv`)
   writeFileSync(path, ['text,y', ...lines].join('\n'))
   return { path, target: 'y' }
 }

@@ -18,8 +18,8 @@ const LONGEST_TASK_SECONDS = 0.2
 /** A smaller time difference is noise, and is not used as a divisor. */
 const MIN_SECONDS = 0.05
 
-function filesOf(bench: Bench, columns: number): WideFiles {
-  const { path } = generateDataset(bench, { rows: ROWS, numbers: columns - 4, categories: 2 })
+function filesOf(bench: Bench, columnCount: number): WideFiles {
+  const { path } = generateDataset(bench, { rows: ROWS, numbers: columnCount - 4, categories: 2 })
   const renamed = path.replace(/\.csv$/, '-renamed.csv')
   writeFileSync(renamed, readFileSync(path, 'utf8').replace(/\bx(?=\d)/g, 'x_'))
   return { table: path, renamed }
@@ -38,10 +38,10 @@ function checkGrowth(what: string, times: Map<string, number[]>): void {
   )
 }
 
-function commandsOn(files: WideFiles, columns: number): Record<string, () => { seconds: number }> {
+function commandsOn(files: WideFiles, columnCount: number): Record<string, () => { seconds: number }> {
   const [model, linear, out] = ['json', 'linear.json', 'out'].map((ending) => `${files.table}.${ending}`)
   const fit = [files.table, '--target', 'label']
-  const ranks = Array.from({ length: Math.floor(columns / 4) }, (_, at) => `--transform=x${at}=rank`)
+  const ranks = Array.from({ length: Math.floor(columnCount / 4) }, (_, at) => `--transform=x${at}=rank`)
   const runExport = (file: string, ...flags: string[]): CommandRun =>
     runCommand('export', file, '--out', out, '--format', ...flags)
   return {

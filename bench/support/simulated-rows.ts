@@ -16,7 +16,7 @@ interface Structure {
 export interface Population extends Structure {
   name: string
   rows: number
-  draw(rows: number, random: Random): [TestPredictions, TestPredictions]
+  draw(rowCount: number, random: Random): [TestPredictions, TestPredictions]
 }
 
 const AUTOCORRELATION = 0.9
@@ -24,10 +24,10 @@ const AUTOCORRELATION = 0.9
 const SHARED_VARIANCE = 0.7
 
 /** Draws standard normal values that depend on each other as the structure says. */
-function drawNoise({ structure, groupSize = 1 }: Structure, rows: number, random: Random): Float64Array {
+function drawNoise({ structure, groupSize = 1 }: Structure, rowCount: number, random: Random): Float64Array {
   const normal = (): number => standardNormal(random)
   let sharedValue = normal()
-  return new Float64Array(rows).map((_, row) => {
+  return new Float64Array(rowCount).map((_, row) => {
     if (structure === 'independent') return normal()
     if (structure === 'time') {
       sharedValue = AUTOCORRELATION * sharedValue + Math.sqrt(1 - AUTOCORRELATION ** 2) * normal()
@@ -39,25 +39,25 @@ function drawNoise({ structure, groupSize = 1 }: Structure, rows: number, random
 }
 
 /** Draws two models' errors, which have half of their variance in common. */
-function drawErrors(structure: Structure, rows: number, random: Random): Float64Array[] {
-  const common = drawNoise(structure, rows, random)
+function drawErrors(structure: Structure, rowCount: number, random: Random): Float64Array[] {
+  const common = drawNoise(structure, rowCount, random)
   return [0, 1].map(() =>
-    drawNoise(structure, rows, random).map((error, row) => Math.SQRT1_2 * (error + common[row]))
+    drawNoise(structure, rowCount, random).map((error, row) => Math.SQRT1_2 * (error + common[row]))
   )
 }
 
 /** A row is positive where its own noise exceeds `cut`. The classes' scores lie `distance` apart. */
 function classPopulation(
   name: string,
-  rows: number,
+  rowCount: number,
   structure: Structure,
   { cut = 0, distance = 2 } = {}
 ): Population {
-  function draw(rows: number, random: Random): [TestPredictions, TestPredictions] {
-    const actual = Int32Array.from(drawNoise(structure, rows, random), (value) => (value > cut ? 1 : 0))
-    const [first, second] = drawErrors(structure, rows, random).map((errors): ClassTestPredictions => {
+  function draw(rowCount: number, random: Random): [TestPredictions, TestPredictions] {
+    const actual = Int32Array.from(drawNoise(structure, rowCount, random), (value) => (value > cut ? 1 : 0))
+    const [first, second] = drawErrors(structure, rowCount, random).map((errors): ClassTestPredictions => {
       const scores = errors.map((error, row) => error + distance * (actual[row] - 0.5))
-      const probabilities = new Float64Array(2 * rows)
+      const probabilities = new Float64Array(2 * rowCount)
       scores.forEach((score, row) => {
         // The second term is about the log odds of the positive class among all rows.
         const logOdds = distance * score - 1.8 * cut
@@ -68,7 +68,7 @@ function classPopulation(
       return {
         task: 'classify',
         classes: ['no', 'yes'],
-        rows: allRows(rows),
+        rows: allRows(rowCount),
         actual,
         labels,
         scores,
@@ -78,28 +78,28 @@ function classPopulation(
     })
     return [first, second]
   }
-  return { name, rows, ...structure, draw }
+  return { name, rows: rowCount, ...structure, draw }
 }
 
 /** With `skewed`, the target is log-normal, and its errors grow with it. */
 function numberPopulation(
   name: string,
-  rows: number,
+  rowCount: number,
   structure: Structure,
   { skewed = false } = {}
 ): Population {
-  function draw(rows: number, random: Random): [TestPredictions, TestPredictions] {
-    const signal = drawNoise(structure, rows, random)
+  function draw(rowCount: number, random: Random): [TestPredictions, TestPredictions] {
+    const signal = drawNoise(structure, rowCount, random)
     const actual = skewed ? signal.map(Math.exp) : signal.map((value) => 2 * value)
-    const [first, second] = drawErrors(structure, rows, random).map((errors): NumberTestPredictions => {
+    const [first, second] = drawErrors(structure, rowCount, random).map((errors): NumberTestPredictions => {
       const values = errors.map((error, row) =>
         skewed ? Math.exp(0.6 * signal[row] + 0.5 * error) : actual[row] + error
       )
-      return { task: 'regress', rows: allRows(rows), actual, values }
+      return { task: 'regress', rows: allRows(rowCount), actual, values }
     })
     return [first, second]
   }
-  return { name, rows, ...structure, draw }
+  return { name, rows: rowCount, ...structure, draw }
 }
 
 const independent: Structure = { structure: 'independent' }

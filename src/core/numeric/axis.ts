@@ -31,8 +31,8 @@ export function paddedRange(values: Iterable<number>, paddingShare = 0.05): Rang
   return [min - padding, max + padding]
 }
 
-export function categoryRange(levels: number): Range {
-  return [-0.5, levels - 0.5]
+export function categoryRange(levelCount: number): Range {
+  return [-0.5, levelCount - 0.5]
 }
 
 /** Makes an axis with one lane for each level of a category. */

@@ -82,18 +82,18 @@ export function effectiveSampleSize(
   weights?: Float64Array
 ): number {
   const { groups, memory, inflation } = dependence
-  const rows = weights ? kishSampleSize(weights) : values.length
-  if (!groups) return rows / inflation
+  const rowCount = weights ? kishSampleSize(weights) : values.length
+  if (!groups) return rowCount / inflation
   const mean = meanOf(values, weights)
   const deviations = values.map((value, at) => (weights?.[at] ?? 1) * (value - mean))
   const grouped = standardErrorOfMean(deviations, { groups, inflation: 1 })
   const ungrouped = standardErrorOfMean(deviations, independent)
   if (!grouped || !ungrouped) return 0
-  const rowsPerGroup = memory ?? rows / (grouped.degreesOfFreedom + 1)
+  const rowsPerGroup = memory ?? rowCount / (grouped.degreesOfFreedom + 1)
   const valuesDiffer = values.some((value) => value !== values[0])
   const designEffect = valuesDiffer ? (grouped.error / ungrouped.error) ** 2 : rowsPerGroup
   const fewGroupsFactor = (NORMAL_95 / tQuantile95(grouped.degreesOfFreedom)) ** 2
-  return (rows * fewGroupsFactor) / (Math.max(1, designEffect) * inflation)
+  return (rowCount * fewGroupsFactor) / (Math.max(1, designEffect) * inflation)
 }
 
 function kishSampleSize(weights: Float64Array): number {

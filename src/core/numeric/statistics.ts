@@ -27,35 +27,36 @@ export function quantile(sorted: Float64Array, share: number): number {
 export function quantilesOf(values: Float64Array, shares: number[]): number[] {
   const positions = shares.map((share) => share * (values.length - 1))
   const ranks = positions.flatMap((position) => [Math.floor(position), Math.ceil(position)])
-  quickselect(values, ranks, { first: 0, last: values.length - 1 }, 2 * Math.log2(values.length))
+  const maxDepth = 2 * Math.log2(values.length)
+  quickselect(values, ranks, { first: 0, last: values.length - 1 }, maxDepth)
   return shares.map((share) => quantile(values, share))
 }
 
 /** A range of array indexes, with both ends included. */
-interface Span {
+interface InclusiveRange {
   first: number
   last: number
 }
 
 /** A range shorter than this is simply sorted. */
-const SHORT_SPAN = 32
+const SHORT_RANGE = 32
 
 /** Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what is left. */
-function quickselect(values: Float64Array, ranks: number[], span: Span, depthLeft: number): void {
-  const { first, last } = span
-  const ranksInSpan = ranks.filter((rank) => rank >= first && rank <= last)
-  if (ranksInSpan.length === 0) return
-  if (last - first < SHORT_SPAN || depthLeft < 0) {
+function quickselect(values: Float64Array, ranks: number[], range: InclusiveRange, depthLeft: number): void {
+  const { first, last } = range
+  const ranksInRange = ranks.filter((rank) => rank >= first && rank <= last)
+  if (ranksInRange.length === 0) return
+  if (last - first < SHORT_RANGE || depthLeft < 0) {
     values.subarray(first, last + 1).sort()
     return
   }
   const pivot = medianOfThree(values[first], values[(first + last) >> 1], values[last])
-  const smallerEnd = partition(values, span, pivot, false)
+  const smallerEnd = partition(values, range, pivot, false)
   // If the pivot is the smallest value, the values equal to it are split off, or else the recursion would make
   // no progress.
-  const restStart = smallerEnd > first ? smallerEnd : partition(values, span, pivot, true)
-  quickselect(values, ranksInSpan, { first, last: smallerEnd - 1 }, depthLeft - 1)
-  quickselect(values, ranksInSpan, { first: restStart, last }, depthLeft - 1)
+  const restStart = smallerEnd > first ? smallerEnd : partition(values, range, pivot, true)
+  quickselect(values, ranksInRange, { first, last: smallerEnd - 1 }, depthLeft - 1)
+  quickselect(values, ranksInRange, { first: restStart, last }, depthLeft - 1)
 }
 
 function medianOfThree(a: number, b: number, c: number): number {
@@ -66,7 +67,12 @@ function medianOfThree(a: number, b: number, c: number): number {
  * Moves the values below the pivot to the front, and also those equal to it if `withTies` is set. Returns where
  * the rest begin.
  */
-function partition(values: Float64Array, { first, last }: Span, pivot: number, withTies: boolean): number {
+function partition(
+  values: Float64Array,
+  { first, last }: InclusiveRange,
+  pivot: number,
+  withTies: boolean
+): number {
   const tieMask = withTies ? 1 : 0
   let front = first
   for (let index = first; index <= last; index++) {

@@ -95,14 +95,14 @@ function compileEagerly(): void {
 }
 
 /**
- * Creates an engine on `threads` threads, including the calling thread. The other threads never keep a process
+ * Creates an engine on `threadCount` threads, including the calling thread. The other threads never keep a process
  * alive.
  */
 export function createEngine(
-  threads: number = availableParallelism()
+  threadCount: number = availableParallelism()
 ): Engine & { warmUp(): void; close(): Promise<void> } {
   compileEagerly()
-  const pool = new ThreadPool(threads - 1)
+  const pool = new ThreadPool(threadCount - 1)
   return {
     ...parallelEngine((heap, cost) => pool.acquire(heap, cost)),
     warmUp: () => pool.warmUp(),

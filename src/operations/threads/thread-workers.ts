@@ -57,7 +57,7 @@ export class ThreadWorkers implements Workers {
   post(queue: WorkQueue): void {
     this.broadcast({ kind: 'queue', queue: { ...queue, workload: withSharedRows(queue.workload) } })
     Atomics.add(this.signals, signalIndexes.queues, 1)
-    this.heap.routines.recallHelpers()
+    this.heap.routines.interruptHelpers()
   }
 
   collect(): Report[] {
@@ -87,7 +87,7 @@ export class ThreadWorkers implements Workers {
 
   release(): void {
     Atomics.store(this.signals, signalIndexes.state, runStates.released)
-    this.heap.routines.recallHelpers()
+    this.heap.routines.interruptHelpers()
     this.onRelease()
   }
 

@@ -43,9 +43,9 @@ function runItemToEnd(run: Run, queue: WorkQueue, item: number): void {
 
 /** Takes pieces of the calling thread's parallel loops for as long as `isWanted` returns true. */
 function help(routines: Routines, isWanted: () => boolean): void {
-  for (let recalls = routines.recallCount(); isWanted(); recalls = routines.recallCount()) {
+  for (let interrupts = routines.interruptCount(); isWanted(); interrupts = routines.interruptCount()) {
     try {
-      routines.helpOwner(recalls)
+      routines.helpOwner(interrupts)
     } catch (error) {
       routines.abandonPiece()
       throw error

@@ -36,35 +36,35 @@ const largeSupportShare = 0.7
 export function estimateSeconds(problem: Problem): number {
   const { matrix, formulation, kernel, cost } = problem
   const sizes = planMachines(formulation).map(({ size }) => size)
-  const secondsFor = (machineCost: (rows: number) => number): number =>
-    sizes.reduce((sum, rows) => sum + machineCost(rows), 0) / multiplyAddsPerSecond
+  const secondsFor = (machineCost: (rowCount: number) => number): number =>
+    sizes.reduce((sum, rowCount) => sum + machineCost(rowCount), 0) / multiplyAddsPerSecond
   const largestSize = sizes.reduce((max, size) => Math.max(max, size), 0)
   const usesNu = 'nu' in formulation
   const { solver } = chooseSolver(problem, largestSize, usesNu)
   const loss = exactLoss(problem, usesNu)
-  if (solver === 'primal') return secondsFor((rows) => primalCost(rows, matrix.columns + 1, loss))
+  if (solver === 'primal') return secondsFor((rowCount) => primalCost(rowCount, matrix.columns + 1, loss))
   if (solver === 'basis') {
     const basisShare = Math.min(1, (problem.basis ?? 0) / matrix.rows)
-    return secondsFor((rows) => basisCost(rows, basisShare * rows, kernelValueCost(matrix), cost))
+    return secondsFor((rowCount) => basisCost(rowCount, basisShare * rowCount, kernelValueCost(matrix), cost))
   }
   const lossFactor = loss === 'squared' ? squaredLossFactor : 1
   if (solver === 'coordinate')
-    return lossFactor * secondsFor((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
+    return lossFactor * secondsFor((rowCount) => rowCount * cellsPerRow(matrix) * coordinateCellCost)
   if (kernel.kind === 'linear' && !matrix.sparse)
-    return secondsFor((rows) => linearDualCost(rows, matrix.columns, cost))
+    return secondsFor((rowCount) => linearDualCost(rowCount, matrix.columns, cost))
 
   // A category is compared by its code, which costs half as much as one dense column.
   const valueCost = matrix.oneHotBlocks.reduce(
     (sum, { width }) => sum - width + 0.5,
     kernelValueCost(matrix) + kernelOverhead
   )
-  const isQuick = secondsFor((rows) => rows * rows * valueCost) < quickSeconds
+  const isQuick = secondsFor((rowCount) => rowCount * rowCount * valueCost) < quickSeconds
   const supportShare = isQuick ? typicalSupportShare : estimateSupportShare(matrix, formulation)
   // SMO comes back to a support vector's kernel row more often the larger C is.
   const visits = 3 * Math.max(1, cost === 'hard' ? 100 : Math.min(cost, 1e4)) ** 0.45
-  return secondsFor((rows) => {
-    const kernelValues = supportShare * rows * rows
-    const cachedShare = Math.min(1, cacheBudgetBytes / (4 * kernelValues))
+  return secondsFor((rowCount) => {
+    const kernelValues = supportShare * rowCount * rowCount
+    const cachedShare = Math.min(1, cacheBudgetBytes / (Float32Array.BYTES_PER_ELEMENT * kernelValues))
     const computing = valueCost * (1 + (visits * (1 - cachedShare)) / 8)
     const adding = 4 * visits
     const caching = 10 * cachedShare
@@ -73,10 +73,10 @@ export function estimateSeconds(problem: Problem): number {
 }
 
 /** Estimates the work of a fit on a basis of `size` rows: its passes over the rows, and a few Hessians of a sample. */
-function basisCost(rows: number, size: number, valueCost: number, cost: Cost): number {
+function basisCost(rowCount: number, size: number, valueCost: number, cost: Cost): number {
   const passes = 12 * Math.max(1, Number(cost)) ** 0.2
-  const sampleSize = Math.min(rows, sampledPerBasisRow * size)
-  return passes * size * (rows * (valueCost + kernelOverhead) + (size * sampleSize) / 3)
+  const sampleSize = Math.min(rowCount, sampledPerBasisRow * size)
+  return passes * size * (rowCount * (valueCost + kernelOverhead) + (size * sampleSize) / 3)
 }
 
 /**

@@ -43,17 +43,17 @@ interface FitRequest {
   start: Start | null
 }
 
-/** Marks data that is kept at the bottom of a heap, up to `top`. It is valid until someone resets the heap. */
-interface HeapMark {
+/** The end (`top`) of data that is kept at the bottom of a heap. It is valid until the heap is reset. */
+interface HeapPosition {
   heap: Heap
   generation: number
   top: Address
 }
 
-const markOf = (heap: Heap): HeapMark => ({ heap, generation: heap.generation, top: heap.top })
+const positionOf = (heap: Heap): HeapPosition => ({ heap, generation: heap.generation, top: heap.top })
 
-const isValidIn = (heap: Heap, mark: HeapMark): boolean =>
-  mark.heap === heap && mark.generation === heap.generation
+const isValidIn = (heap: Heap, position: HeapPosition): boolean =>
+  position.heap === heap && position.generation === heap.generation
 
 /**
  * Fits the machines of one problem or sweep on one thread, each with the solver that suits it. It keeps what
@@ -63,11 +63,11 @@ export class MachineFitter {
   readonly machines: MachinePlan[]
   private readonly largestSize: number
   /** For SMO the heap holds the shared sums, then the rows packed for one kernel, and then one machine's `DualRows`. */
-  private base?: HeapMark & { sums: SharedSums | null }
+  private base?: HeapPosition & { sums: SharedSums | null }
   private packed?: { packing: Packing; top: Address }
   /** The most recent fit. If SMO solved it, its kernel rows and β are still in the heap. */
   private latest?: { machine: MachineRows; fit: SolvedMachine; dualRows: DualRows | null }
-  private sparseRows?: SparseRows & HeapMark
+  private sparseRows?: SparseRows & HeapPosition
   private basis?: { kernel: Kernel; rows: Set<number> }
 
   constructor(private readonly problem: Problem | Sweep) {
@@ -173,7 +173,7 @@ export class MachineFitter {
     if (!this.base || !isValidIn(heap, this.base)) {
       heap.reset()
       const sums = this.createSharedSums(heap, cacheBytes / 2)
-      this.base = { ...markOf(heap), sums }
+      this.base = { ...positionOf(heap), sums }
       this.packed = undefined
     }
     if (this.packed?.packing.space.kernel !== kernel) {
@@ -193,7 +193,7 @@ export class MachineFitter {
     if (!this.sparseRows || !isValidIn(heap, this.sparseRows)) {
       heap.reset()
       const packed = packSparseRows(heap, this.problem.matrix, sparse)
-      this.sparseRows = { ...packed, ...markOf(heap) }
+      this.sparseRows = { ...packed, ...positionOf(heap) }
     }
     heap.top = this.sparseRows.top
     return this.sparseRows

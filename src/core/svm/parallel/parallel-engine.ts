@@ -16,6 +16,8 @@ import { machineSizes, type Workload } from './workload'
 const minRowsForHelpers = 4000
 /** From this number of machines on, objectives are reported at fixed time intervals only, not by step count. */
 const manyMachines = 20
+/** The fixed cost of a kernel value in `roughCost`, in addition to the cost of its columns. */
+const kernelOverhead = 30
 
 /** Makes an engine that shares its work with whatever threads it can acquire. */
 export function parallelEngine(acquire: AcquireWorkers): Engine {
@@ -39,7 +41,7 @@ async function train(
   const sizes = machineSizes(workload)
   if (workload.starts?.length !== sizes.length) workload.starts = null
   const largestFirst = [...sizes.keys()].sort((first, second) => sizes[second] - sizes[first])
-  const threads = scheduler.addWorkers(roughCost(matrix, workload))
+  const threadCount = scheduler.addWorkers(roughCost(matrix, workload))
   // The C that is equivalent to ν is not known beforehand.
   const cost = 'nu' in problem.formulation ? Infinity : costAsNumber(problem.cost)
   const progress = new FitProgress(sizes, (machine) => cost * sizes[machine], work, options.onObjectives)
@@ -47,7 +49,7 @@ async function train(
   const assignment: Assignment = {
     workload,
     order: largestFirst,
-    sharesItems: shouldShareMachines(problem, sizes, threads),
+    sharesItems: shouldShareMachines(problem, sizes, threadCount),
     timeLimitSeconds,
     detailed: options.onObjectives !== undefined && sizes.length < manyMachines,
     onReport(report) {
@@ -67,17 +69,17 @@ async function train(
  * Tells whether to give each thread whole machines. That is best if there are many machines, or if one machine
  * cannot use several threads.
  */
-function shouldShareMachines({ kernel, matrix }: Problem, sizes: number[], threads: number): boolean {
+function shouldShareMachines({ kernel, matrix }: Problem, sizes: number[], threadCount: number): boolean {
   if (sizes.length <= 1) return false
   const areAllSmall = sizes.every((size) => size < minRowsForHelpers)
   // Coordinate ascent has no parallel loops.
   const isSparseLinear = kernel.kind === 'linear' && matrix.sparse !== undefined
-  return sizes.length >= 2 * threads || areAllSmall || isSparseLinear
+  return sizes.length >= 2 * threadCount || areAllSmall || isSparseLinear
 }
 
 /** Estimates the multiply-adds of one fit, supposing that a fifth of the rows become support vectors. */
 function roughCost(matrix: Matrix, workload: Workload): number {
-  const valueCost = kernelValueCost(matrix) + 30
+  const valueCost = kernelValueCost(matrix) + kernelOverhead
   return machineSizes(workload).reduce((sum, size) => sum + (size * size * valueCost) / 5, 0)
 }
 

@@ -15,6 +15,8 @@ const blockRows = 64
 const costBetweenYields = 4e7
 /** Above about this condition number, rounding errors make the Cholesky factorisation of the Hessian fail. */
 const maxCondition = 1e14
+/** The fixed cost of a kernel value in a pass, in addition to the cost of its columns. */
+const kernelOverhead = 24
 
 /**
  * One machine's rows and its basis, in the heap. A "point" is β followed by the bias. K is the kernel matrix
@@ -172,7 +174,7 @@ export class BasisRows {
 
   /** The number of rows whose Hessian takes as long to sum as one pass over all rows. */
   get rowsPerPass(): number {
-    return (this.scores.length * (this.packing.space.dense.length + 24)) / this.size
+    return (this.scores.length * (this.packing.space.dense.length + kernelOverhead)) / this.size
   }
 
   /** Estimates the typical error that single precision gives a score. */

@@ -71,10 +71,10 @@ export class NormalEquations {
   constructor(
     private readonly heap: Heap,
     count: number,
-    readonly columns: number,
+    readonly columnCount: number,
     readonly perRow: number
   ) {
-    const width = 4 * Math.ceil((columns + 1) / 4)
+    const width = 4 * Math.ceil((columnCount + 1) / 4)
     this.width = width
     this.rows = heap.numbers(count * width)
     this.constraints = heap.numbers(count * perRow * constraintLength)
@@ -160,7 +160,7 @@ export class NormalEquations {
     this.heap.routines.solveFactored(
       this.gram.byteOffset,
       this.width,
-      this.columns + 1,
+      this.columnCount + 1,
       this.direction.byteOffset
     )
   }
@@ -170,9 +170,9 @@ export class NormalEquations {
   }
 
   private *factor(): Resumable<void> {
-    const { gram, width, columns } = this
-    for (let column = 0; column < columns; column++) gram[column * (width + 1)] += 1
-    yield* factorInPlace(this.heap, gram, { width, size: columns + 1 }, costBetweenYields / 4)
+    const { gram, width, columnCount } = this
+    for (let column = 0; column < columnCount; column++) gram[column * (width + 1)] += 1
+    yield* factorInPlace(this.heap, gram, { width, size: columnCount + 1 }, costBetweenYields / 4)
   }
 
   /** Runs one pass over all rows, a piece in each slot at a time, and adds up the slots in a fixed order. */

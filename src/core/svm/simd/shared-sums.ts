@@ -14,26 +14,26 @@ export class SharedSums {
   private readonly hasSums: Uint32Array
   private method = ''
 
-  private constructor(heap: Heap, rows: number) {
-    this.bytes = SharedSums.bytesFor(rows)
+  private constructor(heap: Heap, rowCount: number) {
+    this.bytes = SharedSums.bytesFor(rowCount)
     this.address = heap.allocate(this.bytes)
-    this.hasSums = heap.words(Math.ceil(rows / 4))
+    this.hasSums = heap.words(Math.ceil(rowCount / 4))
   }
 
   /** Returns null where the sums would save nothing, or take more than `bytes`. */
   static createIfWorthwhile(
     heap: Heap,
-    rows: number,
+    rowCount: number,
     denseColumns: number,
     bytes: number
   ): SharedSums | null {
-    return denseColumns >= minColumns && SharedSums.bytesFor(rows) <= bytes
-      ? new SharedSums(heap, rows)
+    return denseColumns >= minColumns && SharedSums.bytesFor(rowCount) <= bytes
+      ? new SharedSums(heap, rowCount)
       : null
   }
 
-  private static bytesFor(rows: number): number {
-    return 4 * rows * panelRows * (panelsFor(rows) + 1)
+  private static bytesFor(rowCount: number): number {
+    return 4 * rowCount * panelRows * (panelsFor(rowCount) + 1)
   }
 
   /**

@@ -15,8 +15,8 @@ const maxLevels = 254
 /** Rows are copied to the heap in runs that stay in the processor's cache. */
 const cellsPerRun = 2 ** 14
 
-export function panelsFor(rows: number): number {
-  return Math.ceil(rows / panelRows)
+export function panelsFor(rowCount: number): number {
+  return Math.ceil(rowCount / panelRows)
 }
 
 /** Rows as the vector code reads them. The arrays are in the heap. */

@@ -32,6 +32,8 @@ const maxIdleRounds = 3
 /** A step must achieve this fraction of the decrease that its slope predicts (Armijo's condition). */
 const sufficientDecrease = 1e-4
 const maxStepScale = 2
+/** The solver aims slightly below `optimalGap`, so that the certificate is likely to accept the result. */
+const gapSafetyFactor = 0.9
 
 export interface BasisProblem {
   heap: Heap
@@ -159,7 +161,7 @@ class QuasiNewton {
       }))
       // The relative gain that remains is about the square of the remaining error in the scores.
       const expectedGain = -dot(move, this.gradient) / 2
-      const isGapSmall = !closeGap || absoluteGap <= 0.9 * optimalGap * objective
+      const isGapSmall = !closeGap || absoluteGap <= gapSafetyFactor * optimalGap * objective
       const isSettled = expectedGain <= tolerance ** 2 * objective && isGapSmall
       const halt = this.reasonToHalt(idleRounds)
       if (isSettled || halt) {

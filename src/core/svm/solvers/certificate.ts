@@ -106,7 +106,7 @@ interface Norms {
   /** ‖θ‖² and ‖Σ βᵢ φ(xᵢ)‖², which differ only for the primal solver. */
   squaredNorm: number
   dualSquaredNorm: number
-  /** The distance between those two vectors, on the scale of the objective. */
+  /** The distance between θ and Σ βᵢ φ(xᵢ), on the scale of the objective. */
   mismatch: number
 }
 

@@ -78,8 +78,11 @@ export class DualRows {
     this.full.arrays.beta.set(beta)
   }
 
-  /** Computes every row's score from β alone. Returns θ for a linear kernel on dense rows. */
-  *rescore(keepRows: boolean): Resumable<Float64Array | null> {
+  /**
+   * Computes every row's score from β alone, and caches the kernel rows if `keepRows` is set. Returns θ for a
+   * linear kernel on dense rows.
+   */
+  *rescore({ keepRows }: { keepRows: boolean }): Resumable<Float64Array | null> {
     this.unshrink()
     const { beta, scores } = this.full.arrays
     const hasWeights = this.space.kernel.kind === 'linear' && !this.centred.matrix.sparse

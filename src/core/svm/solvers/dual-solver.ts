@@ -21,6 +21,11 @@ const finestTolerance = 1e-13
 /** A larger ridge is outside the safe range of single precision. */
 const largestSingleRidge = 1e12
 const roundsBetweenNoiseChecks = 16
+/** The factor by which the target violation is lowered when the certificate rejects a converged run. */
+const tighteningFactor = 0.25
+/** SMO aims slightly below its limits on the gap and the violation, so that the final check is likely to pass. */
+const gapSafetyFactor = 0.8
+const violationSafetyFactor = 0.9
 
 /**
  * The maximum size of a working set. An active set up to this size is solved as one working set, and is never
@@ -43,7 +48,7 @@ const stepsBeforeHalt = 200
 const roundsBeforeHalt = 24
 /** A fit has stalled once the number of consecutive rounds without improvement exceeds this limit. */
 const maxIdleRounds = 8
-const defaultStepLimit = (rows: number): number => 2e7 + 200 * rows
+const defaultStepLimit = (rowCount: number): number => 2e7 + 200 * rowCount
 
 /** A margin ρ below this fraction of the largest possible score counts as 0. */
 const minRho = 1e-10
@@ -75,7 +80,7 @@ export function* solveDual(
     const stepsBefore = smo.steps
     const reason = yield* smo.run()
     // A sweep goes on to the next C, which needs the same kernel rows.
-    const unscaledWeights = yield* rows.rescore(!stopping.closeGap)
+    const unscaledWeights = yield* rows.rescore({ keepRows: !stopping.closeGap })
     if (reason === 'converged' && smo.hasNoMargin()) throw nuTooSmallError()
     if (reason === 'converged' || reason === 'stalled') {
       const hasSwitched = smo.switchMassConstraint(0)
@@ -87,7 +92,7 @@ export function* solveDual(
     if (!isFinished && reason === 'converged') {
       // The recomputed scores fail the stopping rule. If the last run took no step, only a lower target can help.
       if (smo.steps > stepsBefore) continue
-      const hasWorkLeft = smo.tighten(0.25)
+      const hasWorkLeft = smo.tighten(tighteningFactor)
       if (hasWorkLeft) continue
     }
     const weights = unscaledWeights?.map((weight) => weight * assessment.scale) ?? null
@@ -143,12 +148,12 @@ class Smo {
       // Here β = 0 is not feasible, since Σ |β| is fixed.
       fillMass(program, nu, beta)
       rows.full.keepsSideSums = nu.finds === 'margin'
-      yield* rows.rescore(true)
+      yield* rows.rescore({ keepRows: true })
       this.measureObjective()
     } else if (start || rows.hasEarlierBeta) {
       const wasScaled = scaleToBounds(rows.full.arrays, beta)
       const areScoresStale = start !== null || wasScaled || needsDouble
-      if (areScoresStale) yield* rows.rescore(true)
+      if (areScoresStale) yield* rows.rescore({ keepRows: true })
       else rows.full.refresh()
       this.scaleAlongRay()
       if (nu && betaMass(beta) >= nu.mass * (1 - massTolerance)) this.imposeMass(nu)
@@ -270,7 +275,7 @@ class Smo {
     if (!this.stopping.closeGap || !this.convex) return true
     const { primal, dual } = this.objectives()
     const gap = primal > 0 ? 1 - dual / primal : 0
-    if (!(gap > 0.8 * optimalGap)) return true
+    if (!(gap > gapSafetyFactor * optimalGap)) return true
     // The gap is roughly proportional to the violation, so it shows how much to lower the target.
     const hasWorkLeft = this.tighten(Math.max(0.01, (0.5 * optimalGap) / gap))
     return !hasWorkLeft
@@ -281,8 +286,11 @@ class Smo {
     const { active, full } = this.rows
     const size = this.workingSetSize()
     // A working set is solved only roughly, because later changes to other rows would undo a precise solution.
-    const shareLeft = size >= active.count ? 0.01 : 0.3
-    const tolerance = Math.max(0.9 * this.targetViolation * this.scoreUnit, active.violation * shareLeft)
+    const violationShareLeft = size >= active.count ? 0.01 : 0.3
+    const tolerance = Math.max(
+      violationSafetyFactor * this.targetViolation * this.scoreUnit,
+      active.violation * violationShareLeft
+    )
     // A small fit would end in one or two rounds. Short early rounds give the progress chart more points.
     const stepsForChart = full.count > fullWorkingSet ? Infinity : Math.ceil((this.steps + 1) / 3)
     const maxSteps = Math.min(maxStepsPerMember * size, stepsForChart)
@@ -316,7 +324,7 @@ class Smo {
 
   private *useDoublePrecision(): Resumable<void> {
     this.rows.useDoublePrecision(this.program)
-    yield* this.rows.rescore(true)
+    yield* this.rows.rescore({ keepRows: true })
     this.measureObjective()
   }
 

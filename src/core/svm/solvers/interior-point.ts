@@ -49,15 +49,16 @@ export class InteriorPoint {
   /** The typical magnitude of the targets, and so also of σ and ξ. */
   private scale = 1
 
-  /** The caller writes the `columns` features into `system.rows`. The column after them is set to 1 here, for θ₀. */
+  /** The caller writes the `columnCount` features into `system.rows`. The column after them is set to 1 here, for θ₀. */
   constructor(
     heap: Heap,
     private readonly program: Program,
-    columns: number
+    columnCount: number
   ) {
     const count = program.rows.length
-    this.system = new NormalEquations(heap, count, columns, program.pair ? 1 : 2)
-    for (let row = 0; row < count; row++) this.system.rows[row * this.system.width + columns] = 1
+    const constraintsPerRow = program.pair ? 1 : 2
+    this.system = new NormalEquations(heap, count, columnCount, constraintsPerRow)
+    for (let row = 0; row < count; row++) this.system.rows[row * this.system.width + columnCount] = 1
   }
 
   /** μ relative to the largest possible λσ. The smaller it is, the easier it is to identify the support vectors. */
@@ -76,12 +77,12 @@ export class InteriorPoint {
   }
 
   *begin(resumption: Resumption | null): Resumable<void> {
-    const { point, columns } = this.system
+    const { point, columnCount } = this.system
     const { targets, pair } = this.program
     const mean = pair ? 0 : sumOf(targets) / targets.length
     const squares = targets.reduce((sum, target) => sum + (target - mean) ** 2, 0)
     this.scale = Math.sqrt(squares / targets.length) || 1
-    point[columns] = mean
+    point[columnCount] = mean
     this.startConstraints()
     if (resumption) this.resume(resumption)
     yield* this.refactor()
@@ -95,7 +96,7 @@ export class InteriorPoint {
   *step(): Resumable<boolean> {
     const { system, sums } = this
     const rightSide = sums.firstVector.map(
-      (value, at) => value + sums.secondVector[at] - (at < system.columns ? system.point[at] : 0)
+      (value, at) => value + sums.secondVector[at] - (at < system.columnCount ? system.point[at] : 0)
     )
     const predictor = yield* system.predict(rightSide)
     const predictorLength = Math.min(1, 1 / predictor.inverseStepLimit)
@@ -120,10 +121,10 @@ export class InteriorPoint {
    * between 0 and λ.
    */
   objectives(): Objectives {
-    const { point, columns } = this.system
+    const { point, columnCount } = this.system
     const { loss, shortfall, dualLinear } = this.sums
-    const weights = point.subarray(0, columns)
-    const dualWeights = this.dualPoint.subarray(0, columns)
+    const weights = point.subarray(0, columnCount)
+    const dualWeights = this.dualPoint.subarray(0, columnCount)
     const quadratic = dot(dualWeights, dualWeights)
     const share = Math.max(0, Math.min(1, dualLinear / quadratic)) || 0
     const primal = shortfall < 1 ? dot(weights, weights) / 2 / (1 - shortfall) ** 2 + loss : Infinity
@@ -155,7 +156,7 @@ export class InteriorPoint {
     yield* system.factorFor(free.rows, free.weights)
     for (let repeat = 0; repeat < refinements; repeat++) {
       const residuals = free.rows.map((row, at) => free.targets[at] - dot(system.row(row), point))
-      const rightSide = dualPoint.map((value, at) => value - (at < system.columns ? point[at] : 0))
+      const rightSide = dualPoint.map((value, at) => value - (at < system.columnCount ? point[at] : 0))
       free.rows.forEach((row, at) => addScaled(rightSide, free.weights[at] * residuals[at], system.row(row)))
       system.solve(rightSide)
       addScaled(point, 1, system.direction)
@@ -252,10 +253,10 @@ export class InteriorPoint {
 
   /** Puts each constraint on the central path for this θ and μ, by solving the quadratic μ/λ − μ/(C − λ) = margin for λ. */
   private resume({ weights, bias, absoluteGap }: Resumption): void {
-    const { constraints, point, columns, perRow } = this.system
+    const { constraints, point, columnCount, perRow } = this.system
     const mu = absoluteGap / this.productCount
     point.set(weights)
-    point[columns] = bias
+    point[columnCount] = bias
     for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
       const score = dot(this.system.row(Math.floor(index / perRow)), point)
       const bound = constraints[at + lambda] + constraints[at + room]

@@ -43,10 +43,13 @@ function negligibleShare({ lower, upper, loss }: Program, maxKernel: number, tol
   return Math.max(roundingShare, Math.min(1e-3, tolerance / (maxKernel * Math.sqrt(squaredCosts))))
 }
 
-function featureMatrix({ features, width, pivots }: KernelFactor, rows: number): Matrix {
+function featureMatrix({ features, width, pivots }: KernelFactor, rowCount: number): Matrix {
   const columns = pivots.length
-  const values = tabulate(rows * columns, (at) => features[Math.floor(at / columns) * width + (at % columns)])
-  return { rows, columns, values, oneHotBlocks: [] }
+  const values = tabulate(
+    rowCount * columns,
+    (at) => features[Math.floor(at / columns) * width + (at % columns)]
+  )
+  return { rows: rowCount, columns, values, oneHotBlocks: [] }
 }
 
 /**

@@ -3,7 +3,7 @@
 //
 //     minimise   ½‖θ‖² + Σ Cᵢ ξᵢ²,    where ξᵢ is row i's slack under f(x) = θ·x + θ₀
 //
-// The rows that have a loss are called active. While they stay the same, the objective is that of ridge
+// The rows that have a loss are called active. While they stay the same, the problem is a ridge
 // regression on them. Each step solves that regression and does an exact line search towards its solution, so
 // the last step is exact.
 import { ridgesOf } from '../formulations/program'
@@ -14,12 +14,12 @@ import type { Objectives, Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 import { addScaled } from './lbfgs'
 import {
-  assessPrimal,
-  type Attempt,
+  certifyIterate,
+  type CertifiedIterate,
   toPrimalMachine,
-  type PrimalEstimate,
+  type PrimalIterate,
   type PrimalProblem
-} from './primal-attempt'
+} from './primal-iterate'
 import type { SolvedMachine, Start } from './solved-machine'
 import { exactLineSearch, signedCost } from './squared-loss'
 
@@ -36,26 +36,26 @@ const maxRejections = 5
 export function* solveByNewton(problem: PrimalProblem, start: Start | null): Resumable<SolvedMachine> {
   const { monitor } = problem.stopping
   const method = new FiniteNewton(problem)
-  const finish = (attempt: Attempt, exit: ExitReason): SolvedMachine =>
-    toPrimalMachine(problem, attempt, { steps: method.steps, exit })
+  const finish = (certified: CertifiedIterate, exit: ExitReason): SolvedMachine =>
+    toPrimalMachine(problem, certified, { steps: method.steps, exit })
   yield* method.begin(start)
 
-  let best: Attempt | null = null
+  let best: CertifiedIterate | null = null
   let rejections = 0
   for (;;) {
     monitor.observe(method.steps, () => method.objectives())
     yield* method.findDirection()
     if (method.isSettled || method.steps >= maxSteps) {
-      const attempt = yield* assessPrimal(problem, method.estimateAfterFullStep())
-      const { verdict, gap } = attempt.assessment.certificate
-      if (verdict === 'optimal') return finish(attempt, 'converged')
-      if (!best || gap < best.assessment.certificate.gap) best = attempt
+      const certified = yield* certifyIterate(problem, method.iterateAfterFullStep())
+      const { verdict, gap } = certified.assessment.certificate
+      if (verdict === 'optimal') return finish(certified, 'converged')
+      if (!best || gap < best.assessment.certificate.gap) best = certified
       rejections++
       if (rejections > maxRejections) return finish(best, 'stalled')
     }
     // Take at least one step before halting, so that every machine has a boundary.
     const halt = method.steps > 0 ? monitor.halt() : null
-    if (halt) return finish(yield* assessPrimal(problem, method.currentEstimate()), halt)
+    if (halt) return finish(yield* certifyIterate(problem, method.currentIterate()), halt)
     yield* method.step()
   }
 }
@@ -141,21 +141,21 @@ class FiniteNewton {
     return { steps: this.steps, primal: this.objective, dual }
   }
 
-  currentEstimate(): PrimalEstimate {
-    return { beta: this.beta.slice(), point: this.point, interrupted: true }
+  currentIterate(): PrimalIterate {
+    return { beta: this.beta.slice(), weightsAndBias: this.point, interrupted: true }
   }
 
   /**
    * Returns the point and β after the whole Newton step. β is moved along with the point, because computing it
    * from the new scores would multiply their rounding errors by 2C.
    */
-  estimateAfterFullStep(): PrimalEstimate {
+  iterateAfterFullStep(): PrimalIterate {
     const { active, curvatures, scoreChanges } = this
     const beta = this.beta.slice()
     for (let row = 0; row < beta.length; row++) beta[row] -= active[row] * curvatures[row] * scoreChanges[row]
     const point = this.point.slice()
     addScaled(point, 1, this.direction)
-    return { beta, point, interrupted: false }
+    return { beta, weightsAndBias: point, interrupted: false }
   }
 
   private *evaluate(): Resumable<void> {

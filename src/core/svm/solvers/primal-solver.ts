@@ -3,7 +3,7 @@ import { type StoppingRule, type SolvedMachine, type Start } from './solved-mach
 import { inseparableError, narrowestMargin, widestMargin } from './inseparable'
 import { InteriorPoint, type Resumption } from './interior-point'
 import { solveByNewton } from './newton-solver'
-import { assessPrimal, type Attempt, toPrimalMachine, type PrimalProblem } from './primal-attempt'
+import { certifyIterate, type CertifiedIterate, toPrimalMachine, type PrimalProblem } from './primal-iterate'
 import { refuseOverflow } from '../kernel'
 import { dot, approximateCentre, writeCentredRows, type CentredRows } from '../linear'
 import type { Program } from '../formulations/program'
@@ -52,25 +52,25 @@ function* solveByInteriorPoint(problem: PrimalProblem, start: Start | null): Res
   const spreads = yield* writeCentredRows(data, method.system.rows, method.system.width)
   refuseOverflow({ kind: 'linear' }, dot(spreads, spreads))
   yield* method.begin(resumptionOf(start, program, data))
-  const finish = (attempt: Attempt, exit: ExitReason): SolvedMachine =>
-    toPrimalMachine(problem, attempt, { steps: method.steps, exit })
+  const finish = (certified: CertifiedIterate, exit: ExitReason): SolvedMachine =>
+    toPrimalMachine(problem, certified, { steps: method.steps, exit })
 
-  let best: Attempt | null = null
+  let best: CertifiedIterate | null = null
   for (;;) {
     stopping.monitor.observe(method.steps, () => method.objectives())
     if (program.hard) checkSeparable(method, program, spreads)
     const halt = method.steps >= stepsBeforeHalt ? stopping.monitor.halt() : null
     if (halt) {
-      const estimate = { beta: method.beta(), point: method.system.point, interrupted: true }
-      return finish(yield* assessPrimal(problem, estimate), halt)
+      const iterate = { beta: method.beta(), weightsAndBias: method.system.point, interrupted: true }
+      return finish(yield* certifyIterate(problem, iterate), halt)
     }
     const isExhausted = method.steps >= maxSteps || method.relativeMu < smallestMu
     const hasStepped = isExhausted ? false : yield* method.step()
     if (hasStepped && method.relativeMu > muForRounding) continue
     const { beta, point } = yield* method.roundToBounds()
-    const attempt = yield* assessPrimal(problem, { beta, point, interrupted: false })
-    if (attempt.assessment.certificate.verdict === 'optimal') return finish(attempt, 'converged')
-    if (!best || attempt.assessment.certificate.gap < best.assessment.certificate.gap) best = attempt
+    const certified = yield* certifyIterate(problem, { beta, weightsAndBias: point, interrupted: false })
+    if (certified.assessment.certificate.verdict === 'optimal') return finish(certified, 'converged')
+    if (!best || certified.assessment.certificate.gap < best.assessment.certificate.gap) best = certified
     if (!hasStepped) return finish(best, 'stalled')
     yield* method.refactor()
   }

@@ -64,7 +64,7 @@ export function replay(problem: Problem, maxSteps: number): Replay {
   heap.reset()
   const rows = new DualRows(packTrainingRows(heap, matrix, kernel, 'double'), matrix, program.rows, Infinity)
   rows.full.setProgram(program)
-  runToEnd(rows.rescore(true))
+  runToEnd(rows.rescore({ keepRows: true }))
   const steps: ReplayStep[] = []
   const convex = isPositiveSemidefinite(kernel)
   const isFinished = ({ violation, primalObjective, dualObjective }: ReplayStep): boolean =>
@@ -82,7 +82,9 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
   const { full, centred, space } = rows
   const { beta, lower, upper } = full.arrays
   const betaBefore = beta.slice()
-  const stepsTaken = runToEnd(full.runRound(full.count, 0, 1))
+  const tolerance = 0
+  const maxSteps = 1
+  const stepsTaken = runToEnd(full.runRound(full.count, tolerance, maxSteps))
   if (stepsTaken === 0) return null
   const raised = full.read('raisedRow')
   const lowered = full.read('loweredRow')
@@ -92,7 +94,7 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
     value(lowered, -1)
   ]
   const { certificate, bias, violation } = certify(space.heap, program, full.arrays, {
-    tolerance: 0,
+    tolerance,
     convex: true
   })
   // The shift converts the bias from centred rows, which the solver uses, to uncentred rows.

@@ -26,10 +26,10 @@ export {
 export { sumTotals, findBias } from './audit'
 export {
   abandonPiece,
-  recallHelpers,
+  interruptHelpers,
   expectWrites,
   helpOwner,
-  recallCount,
+  interruptCount,
   runInParallel,
   touchPage
 } from './parallel-loop'

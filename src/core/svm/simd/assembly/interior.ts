@@ -18,7 +18,7 @@ class Constraint {
   /** σ and ξ. */
   surplus: f64
   slack: f64
-  /** Sign · f(x) − threshold. */
+  /** The value of sign · f(x) − threshold. */
   margin: f64
   lambdaStep: f64
   surplusStep: f64

@@ -48,10 +48,10 @@ class RowJobs {
 }
 
 function createRowJobs(): RowJobs {
-  const orders = allocateStruct<RowJobs>()
-  orders.sources = allocateList<usize>(MAX_BATCH)
-  orders.targets = allocateList<usize>(MAX_BATCH)
-  return orders
+  const jobs = allocateStruct<RowJobs>()
+  jobs.sources = allocateList<usize>(MAX_BATCH)
+  jobs.targets = allocateList<usize>(MAX_BATCH)
+  return jobs
 }
 
 @unmanaged

@@ -19,16 +19,22 @@ export const enum Loop {
 // reads a zero from address 0.
 
 /** The word here packs the number of unclaimed pieces (high 16 bits) and the index of the first one (low 16 bits). */
-const UNCLAIMED: usize = 64
-const UNFINISHED: usize = 128
-const LOOP: usize = 192
-const STATE: usize = 196
-const OWNER_SLEEPS: usize = 200
-const SLEEPERS: usize = 204
-const FAILED: usize = 208
-const RECALLS: usize = 212
-const TOUCHED_PAGE: usize = 256
-const EXPECTED_PAGE: usize = 260
+const UNCLAIMED_ADDRESS: usize = 64
+/** The count of pieces that are not finished yet. */
+const UNFINISHED_ADDRESS: usize = 128
+/** The current `Loop`, and the address of the state that its pieces receive. */
+const LOOP_ADDRESS: usize = 192
+const STATE_ADDRESS: usize = 196
+/** A flag that is set while the owner sleeps, and the count of sleeping helpers. */
+const OWNER_SLEEPS_ADDRESS: usize = 200
+const SLEEPERS_ADDRESS: usize = 204
+/** A flag that a helper sets when its piece traps. */
+const FAILED_ADDRESS: usize = 208
+/** The count of calls to `interruptHelpers`. */
+const INTERRUPTS_ADDRESS: usize = 212
+/** The next page to touch, and the end of the pages that will be written: see `expectWrites`. */
+const TOUCHED_PAGE_ADDRESS: usize = 256
+const EXPECTED_PAGE_ADDRESS: usize = 260
 
 /**
  * How many times a helper polls for work before it sleeps. Waking a thread is slow, so the polling lasts
@@ -53,17 +59,17 @@ function runPiece(loop: Loop, state: usize, piece: usize): void {
  * helpers from the back, so that from loop to loop a core finds the same columns in its cache.
  */
 function takePiece(isOwner: bool): bool {
-  const ends = atomic.load<u32>(UNCLAIMED)
-  if (!ends) return false
-  const remaining = ends >> 16
-  const first = ends & 0xffff
+  const unclaimed = atomic.load<u32>(UNCLAIMED_ADDRESS)
+  if (!unclaimed) return false
+  const remaining = unclaimed >> 16
+  const first = unclaimed & 0xffff
   const nextFirst = isOwner ? first + 1 : first
-  const rest = remaining == 1 ? 0 : ((remaining - 1) << 16) | nextFirst
+  const unclaimedAfter = remaining == 1 ? 0 : ((remaining - 1) << 16) | nextFirst
   // If another thread got there first, the caller tries again.
-  if (atomic.cmpxchg<u32>(UNCLAIMED, ends, rest) != ends) return true
+  if (atomic.cmpxchg<u32>(UNCLAIMED_ADDRESS, unclaimed, unclaimedAfter) != unclaimed) return true
   // Read the loop and its state only after claiming a piece. The owner cannot post another loop until the
   // piece is finished.
-  runPiece(load<Loop>(LOOP), load<usize>(STATE), isOwner ? first : first + remaining - 1)
+  runPiece(load<Loop>(LOOP_ADDRESS), load<usize>(STATE_ADDRESS), isOwner ? first : first + remaining - 1)
   finishPiece()
   return true
 }
@@ -73,8 +79,8 @@ function takePiece(isOwner: bool): bool {
  * ticks only every 15 ms.
  */
 function finishPiece(): void {
-  const wasLast = atomic.sub<i32>(UNFINISHED, 1) == 1
-  if (wasLast && atomic.load<i32>(OWNER_SLEEPS)) atomic.notify(UNFINISHED, 1)
+  const wasLast = atomic.sub<i32>(UNFINISHED_ADDRESS, 1) == 1
+  if (wasLast && atomic.load<i32>(OWNER_SLEEPS_ADDRESS)) atomic.notify(UNFINISHED_ADDRESS, 1)
 }
 
 /** Runs a loop of up to 65,535 pieces, each of which is given the address `state`. Returns when every piece is done. */
@@ -83,52 +89,52 @@ export function runInParallel(loop: Loop, state: usize, pieces: usize): void {
     runPiece(loop, state, 0)
     return
   }
-  store<Loop>(LOOP, loop)
-  store<usize>(STATE, state)
-  atomic.store<usize>(UNFINISHED, pieces)
-  atomic.store<usize>(UNCLAIMED, pieces << 16)
-  if (atomic.load<i32>(SLEEPERS)) atomic.notify(UNCLAIMED, -1)
+  store<Loop>(LOOP_ADDRESS, loop)
+  store<usize>(STATE_ADDRESS, state)
+  atomic.store<usize>(UNFINISHED_ADDRESS, pieces)
+  atomic.store<usize>(UNCLAIMED_ADDRESS, pieces << 16)
+  if (atomic.load<i32>(SLEEPERS_ADDRESS)) atomic.notify(UNCLAIMED_ADDRESS, -1)
   while (takePiece(true)) {}
   // Helpers may still be running their last pieces. The owner spins for a while, and then sleeps.
   for (let spins = 0; ; spins++) {
-    const remaining = atomic.load<i32>(UNFINISHED)
+    const remaining = atomic.load<i32>(UNFINISHED_ADDRESS)
     if (!remaining) break
     if (spins <= SPINS / 4) continue
     // A helper that misses this flag has already changed the count, and then the wait returns at once.
-    atomic.store<i32>(OWNER_SLEEPS, 1)
-    atomic.wait<i32>(UNFINISHED, remaining, -1)
-    atomic.store<i32>(OWNER_SLEEPS, 0)
+    atomic.store<i32>(OWNER_SLEEPS_ADDRESS, 1)
+    atomic.wait<i32>(UNFINISHED_ADDRESS, remaining, -1)
+    atomic.store<i32>(OWNER_SLEEPS_ADDRESS, 0)
   }
   // If a helper's piece trapped, the owner traps too.
-  if (atomic.xchg<i32>(FAILED, 0)) unreachable()
+  if (atomic.xchg<i32>(FAILED_ADDRESS, 0)) unreachable()
 }
 
-/** Returns the number of calls to `recallHelpers` so far. A helper watches this counter to notice a new call. */
-export function recallCount(): i32 {
-  return atomic.load<i32>(RECALLS)
+/** Returns the number of calls to `interruptHelpers` so far. A helper watches this counter to notice a new call. */
+export function interruptCount(): i32 {
+  return atomic.load<i32>(INTERRUPTS_ADDRESS)
 }
 
 /** Makes every helper return from `helpOwner`, so that its thread can see what has changed. */
-export function recallHelpers(): void {
-  atomic.add<i32>(RECALLS, 1)
-  atomic.notify(UNCLAIMED, -1)
+export function interruptHelpers(): void {
+  atomic.add<i32>(INTERRUPTS_ADDRESS, 1)
+  atomic.notify(UNCLAIMED_ADDRESS, -1)
 }
 
-/** Takes pieces of the owner's loops. Returns once `recallCount` differs from `knownRecalls`, or after one sleep. */
-export function helpOwner(knownRecalls: i32): void {
-  for (let spins = 0; recallCount() == knownRecalls; spins++) {
+/** Takes pieces of the owner's loops. Returns once `interruptCount` differs from `knownInterrupts`, or after one sleep. */
+export function helpOwner(knownInterrupts: i32): void {
+  for (let spins = 0; interruptCount() == knownInterrupts; spins++) {
     if (takePiece(false) || touchPage()) spins = 0
     if (spins < SPINS) continue
-    atomic.add<i32>(SLEEPERS, 1)
-    if (recallCount() == knownRecalls) atomic.wait<i32>(UNCLAIMED, 0, SLEEP_NANOSECONDS)
-    atomic.sub<i32>(SLEEPERS, 1)
+    atomic.add<i32>(SLEEPERS_ADDRESS, 1)
+    if (interruptCount() == knownInterrupts) atomic.wait<i32>(UNCLAIMED_ADDRESS, 0, SLEEP_NANOSECONDS)
+    atomic.sub<i32>(SLEEPERS_ADDRESS, 1)
     return
   }
 }
 
 /** A helper calls this when its piece has trapped. The owner then fails too, and does not wait for ever. */
 export function abandonPiece(): void {
-  atomic.store<i32>(FAILED, 1)
+  atomic.store<i32>(FAILED_ADDRESS, 1)
   finishPiece()
 }
 
@@ -137,8 +143,8 @@ export function abandonPiece(): void {
  * these pages first.
  */
 export function expectWrites(from: usize, to: usize): void {
-  store<usize>(TOUCHED_PAGE, max(load<usize>(TOUCHED_PAGE), from >> SYSTEM_PAGE_BITS))
-  store<usize>(EXPECTED_PAGE, to >> SYSTEM_PAGE_BITS)
+  store<usize>(TOUCHED_PAGE_ADDRESS, max(load<usize>(TOUCHED_PAGE_ADDRESS), from >> SYSTEM_PAGE_BITS))
+  store<usize>(EXPECTED_PAGE_ADDRESS, to >> SYSTEM_PAGE_BITS)
 }
 
 /**
@@ -146,8 +152,9 @@ export function expectWrites(from: usize, to: usize): void {
  * nothing, and reads nothing first.
  */
 export function touchPage(): bool {
-  const page = atomic.load<usize>(TOUCHED_PAGE)
-  if (page >= atomic.load<usize>(EXPECTED_PAGE)) return false
-  if (atomic.cmpxchg<usize>(TOUCHED_PAGE, page, page + 1) == page) atomic.cmpxchg<i32>(page << SYSTEM_PAGE_BITS, 0, 0)
+  const page = atomic.load<usize>(TOUCHED_PAGE_ADDRESS)
+  if (page >= atomic.load<usize>(EXPECTED_PAGE_ADDRESS)) return false
+  if (atomic.cmpxchg<usize>(TOUCHED_PAGE_ADDRESS, page, page + 1) == page)
+    atomic.cmpxchg<i32>(page << SYSTEM_PAGE_BITS, 0, 0)
   return true
 }

@@ -16,7 +16,7 @@ export const enum Kind {
   Sigmoid
 }
 
-/** a record's code for "no level". Panels store one less, so that two absent levels never match. */
+/** A record's code for "no level". Panels store one less, so that two absent levels never match. */
 const ABSENT: u8 = 255
 /** Single precision rounds to one part in 2²⁴. */
 const SINGLE_PRECISION = 16777216

@@ -13,31 +13,31 @@ export interface PrimalProblem {
   stopping: StoppingRule
 }
 
-export interface PrimalEstimate {
+export interface PrimalIterate {
   beta: Float64Array
   /** The weights θ, followed by the bias θ₀. The bias is for centred rows, x − `data.origin`. */
-  point: Float64Array
+  weightsAndBias: Float64Array
   /** If true, the solver's bias is kept. Otherwise `certify` computes the bias from β. */
   interrupted: boolean
 }
 
 /** An iterate's weights θ, with the result of certifying it. */
-export interface Attempt {
+export interface CertifiedIterate {
   weights: Float64Array
   assessment: Assessment
 }
 
 /** Certifies an iterate, with scores recomputed from the training matrix. It first makes `beta` feasible, in place. */
-export function* assessPrimal(
+export function* certifyIterate(
   { heap, data, program, stopping }: PrimalProblem,
-  { beta, point, interrupted }: PrimalEstimate
-): Resumable<Attempt> {
-  const weights = point.slice(0, data.matrix.columns)
+  { beta, weightsAndBias, interrupted }: PrimalIterate
+): Resumable<CertifiedIterate> {
+  const weights = weightsAndBias.slice(0, data.matrix.columns)
   clipToBounds(dualBounds(program), beta)
   const dualWeights = yield* computeWeights(data, beta)
   const scores = new Float64Array(beta.length)
   yield* scoreRows(data, weights, scores)
-  const bias = interrupted ? point[weights.length] : undefined
+  const bias = interrupted ? weightsAndBias[weights.length] : undefined
   const solution = { beta, scores, primal: { weights, dualWeights, bias } }
   const assessment = certify(heap, program, solution, { tolerance: stopping.tolerance, convex: true })
   return { weights, assessment }
@@ -46,7 +46,7 @@ export function* assessPrimal(
 /** Converts a certified iterate to a machine, whose bias is for uncentred rows. */
 export function toPrimalMachine(
   { data, program }: PrimalProblem,
-  { weights, assessment }: Attempt,
+  { weights, assessment }: CertifiedIterate,
   { steps, exit }: Pick<SolvedMachine, 'steps' | 'exit'>
 ): SolvedMachine {
   const bias = assessment.bias - dot(weights, data.origin)
