@@ -3,7 +3,7 @@ import { type StoppingRule, type SolvedMachine, type Start } from './solved-mach
 import { inseparableError, narrowestMargin, widestMargin } from './inseparable'
 import { InteriorPoint, type Resumption } from './interior-point'
 import { solveByNewton } from './newton-solver'
-import { assessPrimal, type Attempt, toPrimalMachine, type PrimalProblem } from './primal-attempt'
+import { certifyIterate, type CertifiedIterate, toPrimalMachine, type PrimalProblem } from './primal-iterate'
 import { refuseOverflow } from '../kernel'
 import { dot, approximateCentre, writeCentredRows, type CentredRows } from '../linear'
 import type { Program } from '../formulations/program'
@@ -12,11 +12,11 @@ import type { Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 
 const maxSteps = 400
-/** Even a fit that is stopped at once takes this many steps, so that every machine has a boundary. */
+/** The minimum number of steps before halting, so that every machine has a boundary. */
 const stepsBeforeHalt = 3
-/** Below this relative μ the support vectors usually stand out, and the method tries to finish. */
+/** Below this relative μ the support vectors can usually be identified, so the method tries `roundToBounds`. */
 const muForRounding = 1e-11
-/** Below this one, further steps improve nothing. */
+/** Below this relative μ, further steps bring no improvement. */
 const smallestMu = 1e-24
 
 /**
@@ -38,8 +38,9 @@ export function* solvePrimal(
   const top = heap.top
   const fit = yield* solveByNewton(problem, start)
   if (fit.exit !== 'stalled') return fit
-  // Newton's method stalls where C is so large that the slacks are lost in rounding. Both losses then have the optimum of
-  // a hard margin, which the interior-point method finds. The certificate still judges it by the squared loss.
+  // Newton's method stalls where C is so large that the slacks are lost in rounding. Both losses then have the
+  // optimum of a hard margin, which the interior-point method finds. The certificate still checks the result
+  // against the squared loss.
   heap.top = top
   const fallback = yield* solveByInteriorPoint(problem, null)
   return fallback.exit === 'converged' ? fallback : fit
@@ -51,33 +52,33 @@ function* solveByInteriorPoint(problem: PrimalProblem, start: Start | null): Res
   const spreads = yield* writeCentredRows(data, method.system.rows, method.system.width)
   refuseOverflow({ kind: 'linear' }, dot(spreads, spreads))
   yield* method.begin(resumptionOf(start, program, data))
-  const finish = (attempt: Attempt, exit: ExitReason): SolvedMachine =>
-    toPrimalMachine(problem, attempt, { steps: method.steps, exit })
+  const finish = (certified: CertifiedIterate, exit: ExitReason): SolvedMachine =>
+    toPrimalMachine(problem, certified, { steps: method.steps, exit })
 
-  let best: Attempt | null = null
+  let best: CertifiedIterate | null = null
   for (;;) {
     stopping.monitor.observe(method.steps, () => method.objectives())
     if (program.hard) checkSeparable(method, program, spreads)
     const halt = method.steps >= stepsBeforeHalt ? stopping.monitor.halt() : null
     if (halt) {
-      const estimate = { beta: method.beta(), point: method.system.point, interrupted: true }
-      return finish(yield* assessPrimal(problem, estimate), halt)
+      const iterate = { beta: method.beta(), weightsAndBias: method.system.point, interrupted: true }
+      return finish(yield* certifyIterate(problem, iterate), halt)
     }
     const isExhausted = method.steps >= maxSteps || method.relativeMu < smallestMu
     const hasStepped = isExhausted ? false : yield* method.step()
     if (hasStepped && method.relativeMu > muForRounding) continue
     const { beta, point } = yield* method.roundToBounds()
-    const attempt = yield* assessPrimal(problem, { beta, point, interrupted: false })
-    if (attempt.assessment.certificate.verdict === 'optimal') return finish(attempt, 'converged')
-    if (!best || attempt.assessment.certificate.gap < best.assessment.certificate.gap) best = attempt
+    const certified = yield* certifyIterate(problem, { beta, weightsAndBias: point, interrupted: false })
+    if (certified.assessment.certificate.verdict === 'optimal') return finish(certified, 'converged')
+    if (!best || certified.assessment.certificate.gap < best.assessment.certificate.gap) best = certified
     if (!hasStepped) return finish(best, 'stalled')
     yield* method.refactor()
   }
 }
 
 /**
- * Returns the point at which an interrupted fit goes on. A finished fit lies on the bounds, which is the worst
- * place for this method to start, so it gives null.
+ * Returns the point from which to resume an interrupted fit. Returns null for a finished fit, because it lies
+ * on the bounds, where an interior-point method starts badly.
  */
 function resumptionOf(start: Start | null, { hard }: Program, { origin }: CentredRows): Resumption | null {
   if (!start?.interrupted || hard || start.interrupted.weights.length !== origin.length) return null
@@ -85,7 +86,10 @@ function resumptionOf(start: Start | null, { hard }: Program, { origin }: Centre
   return absoluteGap > 0 ? { weights, bias: bias + dot(weights, origin), absoluteGap } : null
 }
 
-/** Throws if no hard margin exists. That does not depend on the columns' units, so the margin is measured without them. */
+/**
+ * Throws if no hard margin exists. Separability does not depend on the columns' units, so each column is
+ * divided by its spread.
+ */
 function checkSeparable(method: InteriorPoint, program: Program, spreads: Float64Array): void {
   const unitless = method.dualPoint.map((value, column) => value / (spreads[column] || 1))
   const widest = widestMargin(method.dualLinear, dot(unitless, unitless), 1)

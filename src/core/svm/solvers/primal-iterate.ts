@@ -1,4 +1,4 @@
-// Both primal methods use these functions to have a candidate certified, and to make a machine of it.
+// Shared by the Newton and interior-point methods: certifies an iterate, and converts the result to a machine.
 import { clipToBounds, dualBounds, type Program } from '../formulations/program'
 import { type CentredRows, dot, scoreRows, computeWeights } from '../linear'
 import type { Heap } from '../simd/heap'
@@ -13,40 +13,40 @@ export interface PrimalProblem {
   stopping: StoppingRule
 }
 
-export interface PrimalEstimate {
+export interface PrimalIterate {
   beta: Float64Array
-  /** This is θ and then θ₀, for rows that are measured from the origin of the data. */
-  point: Float64Array
-  /** Only an interrupted fit keeps its own θ₀. The certificate finds that of any other from β. */
+  /** The weights θ, followed by the bias θ₀. The bias is for centred rows, x − `data.origin`. */
+  weightsAndBias: Float64Array
+  /** If true, the solver's bias is kept. Otherwise `certify` computes the bias from β. */
   interrupted: boolean
 }
 
-/** A candidate for the answer, as the certificate found it. */
-export interface Attempt {
+/** An iterate's weights θ, with the result of certifying it. */
+export interface CertifiedIterate {
   weights: Float64Array
   assessment: Assessment
 }
 
-/** Makes β feasible, and certifies it and (θ, θ₀) from the training matrix itself. */
-export function* assessPrimal(
+/** Certifies an iterate, with scores recomputed from the training matrix. It first makes `beta` feasible, in place. */
+export function* certifyIterate(
   { heap, data, program, stopping }: PrimalProblem,
-  { beta, point, interrupted }: PrimalEstimate
-): Resumable<Attempt> {
-  const weights = point.slice(0, data.matrix.columns)
+  { beta, weightsAndBias, interrupted }: PrimalIterate
+): Resumable<CertifiedIterate> {
+  const weights = weightsAndBias.slice(0, data.matrix.columns)
   clipToBounds(dualBounds(program), beta)
   const dualWeights = yield* computeWeights(data, beta)
   const scores = new Float64Array(beta.length)
   yield* scoreRows(data, weights, scores)
-  const bias = interrupted ? point[weights.length] : undefined
+  const bias = interrupted ? weightsAndBias[weights.length] : undefined
   const solution = { beta, scores, primal: { weights, dualWeights, bias } }
   const assessment = certify(heap, program, solution, { tolerance: stopping.tolerance, convex: true })
   return { weights, assessment }
 }
 
-/** Makes a machine of an attempt, with a bias for rows that are measured from 0. */
+/** Converts a certified iterate to a machine, whose bias is for uncentred rows. */
 export function toPrimalMachine(
   { data, program }: PrimalProblem,
-  { weights, assessment }: Attempt,
+  { weights, assessment }: CertifiedIterate,
   { steps, exit }: Pick<SolvedMachine, 'steps' | 'exit'>
 ): SolvedMachine {
   const bias = assessment.bias - dot(weights, data.origin)
