@@ -1,3 +1,4 @@
+// The `margin auto` command, which searches for the best model.
 import { type Command, Option } from 'commander'
 import { type Effort, efforts } from '#core/search/best/effort'
 import type { BestSearch } from '#core/search/best/find-best'
@@ -20,7 +21,7 @@ function runAuto(file: string, flags: FitFlags & { effort: Effort }): Promise<vo
   return withFitSession(file, { ...flags, yardsticks: true }, async (session) => {
     const { data, settings, choices, engine, work, deliver } = session
     const { search, model } = await findBestModel(data, settings, { choices, effort }, { engine, work })
-    // A stop ends the search. Its winner is still scored.
+    // A stop request ends only the search. Clear it, so that the winner is still evaluated.
     work.stopping = false
     const lines = describeBestSearch(search).map((line, index): Line => [index === 0 ? 'Search' : '', line])
     await deliver(model, { json: { search: searchJson(search, effort) }, lines })

@@ -9,14 +9,14 @@ import { describeDefaults, reasonsThatHold } from '#presentation/defaults'
 import type { Line } from './model-output'
 import { advice } from './terminal'
 
-/** A default that leaves rows or columns out is a warning too, so that a script's log shows it. */
+/** The defaults that exclude rows or columns are printed as warnings, so that they appear in a script's log. */
 const warningCodes: Partial<Record<Reason['code'], WarningCode>> = {
   leak: 'give-away',
   extremes: 'extreme-target',
   'left-out': 'unused-columns'
 }
 
-/** `fitted` are the model's settings, which a search may have moved from the defaults. */
+/** Formats the defaults for output. `fitted` holds the model's final settings, which a search may have changed. */
 export function defaultsOutput(
   decided: DecidedSettings,
   fitted: FitSettings

@@ -1,3 +1,4 @@
+// The `margin tune` command, which runs a grid search for C and γ.
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
 import { formatCount } from '#core/phrases'
@@ -69,7 +70,7 @@ function runTune(file: string, flags: TuneFlags): Promise<void> {
   const options = searchOptionsFrom(flags)
   return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
     const search = await tune(data.table, settings, options, { engine, work })
-    // A stop ends the search. Its winner is still fitted and scored.
+    // A stop request ends only the search. Clear it, so that the winner is still fitted and evaluated.
     work.stopping = false
     const model = await trainModel(data, withChange(settings, changeFor(search, search.best)), {
       engine,

@@ -6,7 +6,10 @@ import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
 export const bestContract = {
-  /** The search stores its winner as a draft, and now and then the best so far. After a stop, the best so far wins. */
+  /**
+   * Searches for the best model, and stores the winner as a draft. Updates periodically include a draft of the best
+   * model so far. If the search is stopped, the best model so far is the winner.
+   */
   'best.search': takes(
     z.object({ versionId: id, name: z.string(), choices: choicesSchema, effort: z.enum(efforts) })
   ).returns<{ search: BestSearch; model: ModelSummary }, { search: BestSearch; model: ModelSummary | null }>()

@@ -5,7 +5,10 @@ import type { FinishedGridSearch, GridSearch } from '#core/search/record'
 import { id, takes } from './endpoint'
 
 export const tuningContract = {
-  /** The search stores no model: the window applies a candidate with `changeFor`. A stop keeps the results so far. */
+  /**
+   * Runs a grid search. It stores no model: the window applies a candidate with `changeFor`. If stopped, it returns
+   * the results so far.
+   */
   'tune.search': takes(
     z.object({ versionId: id, settings: fitSettingsSchema, options: searchOptionsSchema })
   ).returns<FinishedGridSearch, GridSearch>()

@@ -7,12 +7,15 @@ import { probabilityAt } from '#core/tasks/class-rule'
 import { stage, unstoppable } from '#core/work'
 import { trainModel, withDecision } from './train'
 
-/** The search's share of the progress bar. The final fit has the rest. */
+/** The search's share of the progress bar. The rest is for the final fit. */
 const SEARCH_SHARE = 0.85
-/** A threshold on the probability keeps at least this far from 0 and from 1. */
+/** A probability threshold is clamped to at least this distance from 0 and from 1. */
 const MIN_PROBABILITY = 1e-6
 
-/** Searches for the best model, and then fits its winner in the ordinary way. The window and the command both start here. */
+/**
+ * Searches for the best model, and then fits the winner like any other model. Used by both the window and `margin
+ * auto`.
+ */
 export async function findBestModel(
   data: NamedTable,
   settings: FitSettings,
@@ -24,21 +27,21 @@ export async function findBestModel(
     ...runner,
     work: stage(work, 0, SEARCH_SHARE)
   })
-  // A stop ends the search, and its winner is still fitted to the end.
+  // A stop request ends only the search. The winner is still fitted completely.
   const fitting = stage(unstoppable(work), SEARCH_SHARE, 1, 'Fitting the winner')
   const model = await trainModel(
     data,
     { ...search.settings, refit: settings.refit },
     { engine, work: fitting }
   )
-  // A flat calibration gives every row the same probability, which no threshold can divide.
+  // A flat calibration gives every row the same probability, so a threshold would be useless.
   const isCalibrationFlat = model.calibration?.[0]?.slope === 0
   if (search.threshold === null || isCalibrationFlat) return { search, model }
   const decision = { threshold: thresholdSetting(model, search.threshold), goal: search.goal }
   return { search, model: await withDecision(data.table, model, decision, fitting) }
 }
 
-/** The search finds a threshold on the score. A model with probabilities states its threshold as a probability. */
+/** Converts the search's score threshold to the `threshold` setting, which is a probability if the model is calibrated. */
 function thresholdSetting({ calibration }: Model, score: number): number | null {
   const sigmoid = calibration?.at(0)
   if (!sigmoid) return score === 0 ? null : score

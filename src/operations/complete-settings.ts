@@ -7,7 +7,7 @@ import { columnNamed, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import { respellColumns } from './respell-columns'
 
-/** Checks the user's choices against the table, and decides all that they leave open. */
+/** Checks the user's choices against the table, and fills in the defaults for all other settings. */
 export async function completeSettings(table: Table, typed: Choices, work: Work): Promise<DecidedSettings> {
   const choices = respellColumns(table, typed)
   checkColumnsExist(table, { ...defaultSettings, ...choices })
@@ -23,6 +23,6 @@ function checkColumnsExist(table: Table, settings: FitSettings): void {
     ...settings.features,
     ...settings.transforms.map(({ column }) => column)
   ]
-  // Looking a column up refuses a name that the table does not have.
+  // `columnNamed` throws if the table has no such column.
   for (const name of names) columnNamed(table, name)
 }

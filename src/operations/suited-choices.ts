@@ -1,4 +1,4 @@
-// Choices that were made for one table, carried to another: a later version of it, or another dataset.
+// Adapts choices made for one table to another table: a later version of it, or a different dataset.
 import type { Choices } from '#core/defaults/decide'
 import { reopenSettings } from '#core/defaults/edit-choices'
 import { defaultTarget } from '#core/defaults/guess-target'
@@ -10,7 +10,10 @@ import { splitColumns } from '#core/splits/split'
 import { allRows, cellAt, columnNamed, hasLevels, type Table } from '#core/table/table'
 import { isRegression, needsTarget } from '#core/tasks/by-task'
 
-/** Drops from the choices whatever this table does not have. If it lacks their target, only a guess at a target is left. */
+/**
+ * Removes the choices that refer to columns or classes not in `table`. If the target is absent, returns only a
+ * guessed target.
+ */
 export function adaptChoices(table: Table, datasetName: string, earlier: Choices | null): Choices {
   if (!earlier || !suitsTarget(table, earlier)) return { target: defaultTarget(table, datasetName) }
 
@@ -41,7 +44,7 @@ function unsuitedSettings(table: Table, { target, task, split, weightBy, positiv
   return names
 }
 
-/** A column's distinct cells as text, which is how classes are named. */
+/** Returns a column's distinct values as strings, which is the form that class names have. */
 function distinctCells(table: Table, name: string): string[] {
   const column = findNamed(table.columns, name)
   if (!column) return []

@@ -1,4 +1,4 @@
-// What the search for the best model tried, and what mattered.
+// Describes a search for the best model in words: what it tried, and which changes helped.
 import { counted, formatCount, listed } from '#core/phrases'
 import { BASELINE_EPSILON } from '#core/search/best/candidate-kinds'
 import type { Configuration, ConfigurationChange, NumberForm } from '#core/search/best/configuration'
@@ -8,7 +8,7 @@ import { metricInWords } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
 
-/** A gain of less than this share of the error is not worth a line. */
+/** Gains below this share of the error are not reported. */
 const NOTABLE_GAIN = 0.005
 
 const numberFormWords: Record<NumberForm, string> = {
@@ -32,7 +32,7 @@ const changeWords: { [Name in keyof Configuration]: (value: Configuration[Name])
   epsilon: (share) => `a ${share > BASELINE_EPSILON ? 'wider' : 'narrower'} tube (ε)`
 }
 
-/** Returns a phrase for each part of a change that departs from the baseline. */
+/** Returns a phrase for each field of a change that differs from the baseline. */
 function describeChange(change: ConfigurationChange, baseline: Configuration): string[] {
   const fields = Object.keys(changeWords) as (keyof Configuration)[]
   return fields
@@ -59,7 +59,10 @@ function describeGains({ baseline, best, gains }: BestSearch): string[] {
   return [`Nothing clearly beat ${plainModel}, once tuned.`]
 }
 
-/** Returns a phrase for each change that was tried, and that the winner does not have. The dates have a line of their own. */
+/**
+ * Returns a phrase for each change that was tried but is not in the winner. Dates are omitted, because they are
+ * reported separately.
+ */
 function describeRejected({ baseline, best, attempts }: BestSearch): string[] {
   const used = describeChange(best, baseline)
   const tried = attempts.flatMap((attempt) => describeChange({ ...attempt, dates: baseline.dates }, baseline))

@@ -1,4 +1,5 @@
-// Each default that Margin chose for a table, as one plain line with the other way beside it.
+// Describes each default that Margin chose for a table, as a one-line message and an alternative that the user can
+// choose.
 import type { DecidedSettings } from '#core/defaults/decide'
 import type { Dependency } from '#core/defaults/dependency'
 import type { Reason, SpecialReading } from '#core/defaults/reason'
@@ -15,7 +16,7 @@ import { exclusionWords } from './settings'
 export interface DescribedDefault {
   code: Reason['code']
   message: string
-  /** The other way, where there is a sensible one. */
+  /** The alternative to the default, if there is a sensible one. */
   remedies: OtherWay[]
 }
 
@@ -28,7 +29,7 @@ interface Description {
 
 type ReasonWithCode<Code extends Reason['code']> = Extract<Reason, { code: Code }>
 
-/** These defaults change what the score means, or what the model learns from. */
+/** The defaults that change the meaning of the metrics, or the data that the model learns from. */
 const weightyCodes: Reason['code'][] = ['split', 'leak', 'extremes', 'rating', 'rare-class']
 const byImportance: Reason['code'][] = [
   ...weightyCodes,
@@ -55,10 +56,10 @@ export function describeDefaults({ settings, reasons }: DecidedSettings): Descri
     })
 }
 
-/** Those of the reasons that are still true of other settings, such as the ones that a search found. */
+/** Returns the reasons that still apply to `other`, which may be the settings that a search found. */
 export function reasonsThatHold({ settings, reasons }: DecidedSettings, other: FitSettings): Reason[] {
   const holding = reasons.flatMap((reason) => partThatHolds(reason, settings, other) ?? [])
-  // A search that takes the target's logarithm also matches its total.
+  // A search that log-transforms the target also sets `total` to 'match', which needs its own reason.
   if (other.total === 'match' && settings.total !== 'match') holding.push({ code: 'total' })
   return holding
 }

@@ -1,4 +1,4 @@
-// The wording of a grid search, and of what any search means for a model's scores.
+// Describes a grid search in words, and explains how any search affects a model's metrics.
 import { counted, formatCount } from '#core/phrases'
 import type { Subgrid } from '#core/search/candidates'
 import type { GridSearch } from '#core/search/record'
@@ -9,7 +9,7 @@ import { kernelNames } from '#core/svm/kernel'
 import type { TaskName } from '#core/tasks/by-task'
 import { formatNumber } from './numbers'
 
-/** Says how searching led to these settings. The sentence is left open for its caller to end. */
+/** Describes the search that led to the settings. Returns an unfinished sentence, which the caller completes. */
 function describeOrigin(settings: FitSettings): string {
   const { tuned, select, target } = settings
   const record = tuned?.rows.target === target ? tuned : null
@@ -23,7 +23,7 @@ function describeOrigin(settings: FitSettings): string {
   return `These settings were guided by ${guides.join(' and ')}`
 }
 
-/** Says which scores are still fair after a search. It gives null if there was no search. */
+/** Explains which metrics are still unbiased after a search. Returns null if there was no search. */
 export function describeTuning(settings: FitSettings): string | null {
   const effect = tuningEffect(settings)
   if (!effect) return null

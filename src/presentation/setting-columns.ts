@@ -20,11 +20,11 @@ import { transformLines } from './transforms'
 /** One setting as a column of a table of models. */
 export interface SettingColumn {
   label: string
-  /** Its heading in an exported table. */
+  /** The column's heading in an exported table. */
   name: string
   /** Returns a model's cell, which is null where the setting does not apply. */
   cellFor(model: ModelFacts): Cell
-  /** Returns the full value, where the cell only sums it up. */
+  /** Returns the full value, if the cell is only a summary. */
   detail?(model: ModelFacts): string
   /** True if the column is shown even when all the models agree on it. */
   main?: boolean
@@ -78,7 +78,7 @@ function describeClassWeights({ settings: { classWeights } }: ModelFacts): strin
   return classWeights.map(({ name, weight }) => `${name}=${weight}`).join(', ')
 }
 
-/** These settings come first, in this order, each with what its column has beyond the usual. */
+/** The settings whose columns come first, in order, each with its overrides for `columnFor`. */
 const leadingColumns: { [Name in SettingName]?: Partial<SettingColumn> } = {
   kernel: { main: true, cellFor: ({ kernel }) => kernelNames[kernel.kind] },
   cost: { name: 'C', main: true },
@@ -103,7 +103,10 @@ const leadingColumns: { [Name in SettingName]?: Partial<SettingColumn> } = {
   loss: { cellFor: ({ settings }) => lossOf(settings) }
 }
 
-/** The target and the split are described apart, since they decide which models are comparable. So are the stakes. */
+/**
+ * The settings that get no ordinary column. The target and the split are shown separately, since they determine which
+ * models are comparable. The costs and benefits of acting are also shown separately.
+ */
 const shownElsewhere: SettingName[] = [
   ...settingsAffecting('target', 'holdout', 'folds', 'worth'),
   'positive',
@@ -128,13 +131,16 @@ export const settingColumns: SettingColumn[] = [
   columnFor('refit', { name: 'refitted_on_all_rows' })
 ]
 
-/** Says for each model whether it departs from the value that most of them share. If there is no such value, all do. */
+/**
+ * Returns, for each model, whether its value differs from the majority value. If there is no majority, all count as
+ * different.
+ */
 export function findDepartures(
   column: Pick<SettingColumn, 'cellFor' | 'detail'>,
   models: ModelFacts[]
 ): boolean[] {
   const fullValueIn = column.detail ?? column.cellFor
-  // Numbers are compared as they are shown, because an automatic γ differs in digits that no table has.
+  // Compare numbers as displayed, because automatic values of γ can differ in digits that are never shown.
   const values = models
     .map((model) => fullValueIn(model))
     .map((value) => (typeof value === 'number' ? formatNumber(value) : value))

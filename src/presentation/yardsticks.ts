@@ -1,4 +1,5 @@
-// How a model compares with the yardsticks, which tells the user whether an SVM is the right tool for the table.
+// Describes how a model compares with the yardsticks (a linear model and boosted trees). This tells the user whether an
+// SVM suits the table.
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { formatCount, listed } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
@@ -26,11 +27,11 @@ export function yardstickWords(name: YardstickName, task: TaskName): string {
   return name === 'boostedTrees' ? 'boosted trees' : linearModelNames[task]
 }
 
-/** How the model does against a yardstick. The worst news comes first. */
+/** How the model compares with a yardstick, from worst to best. */
 const outcomes = ['behind', 'level', 'ahead'] as const
 type Outcome = (typeof outcomes)[number]
 
-/** `phrase` speaks of the model, and `cell` of the yardstick. */
+/** `phrase` describes the model relative to the yardstick. `cell` describes the yardstick relative to the model. */
 const outcomeWords: Record<Outcome, { phrase: string; cell: string }> = {
   behind: { phrase: 'behind', cell: 'Better than this model' },
   level: { phrase: 'too close to call against', cell: 'Too close to call' },
@@ -42,7 +43,7 @@ const displayOrder = yardstickNames.toReversed()
 
 const capitalise = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase())
 
-/** The two are level unless they differ by more than chance explains. */
+/** Returns 'level' unless the difference is statistically significant. */
 function outcomeAgainst({ test }: Yardstick): Outcome {
   const lead = test && test.p < SIGNIFICANCE_LEVEL ? improvementIn(test.metric, ...test.scores) : 0
   if (lead === 0) return 'level'
@@ -72,9 +73,9 @@ export interface YardstickRow {
   name: string
   score: string
   interval: string
-  /** How it compares with the model. */
+  /** How this row compares with the model. */
   comparison: string
-  /** The same, with the test's p-value. */
+  /** The comparison, followed by the test's p-value. */
   verdict: string
 }
 

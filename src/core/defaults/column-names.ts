@@ -1,19 +1,19 @@
-// What a column's name hints at. Its values always have the last word.
+// Patterns that recognise the role of a column from its name. A name is only a hint: callers also check the values.
 
-// The patterns in this folder are matched against `wordsOf(name)`.
+// The patterns in this folder are matched against `normaliseName(name)`.
 
-/** The name of an identifier. Its values may well repeat, as a customer's number does. */
+/** Matches the name of an identifier column. Its values may repeat, as customer numbers do in a table of orders. */
 export const IDENTIFIER_NAME = /(^| )(id|uuid|guid|rownames?|serial|number|nr|ref|#)$|^id |^unnamed \d+$/
 
-/** The name of a column that says who or what each row is about. */
+/** Matches the name of a column that identifies each row's subject: the person or thing that the row describes. */
 export const SUBJECT_NAME =
   /(^| )(patient|customer|client|subject|user|account|member|person|participant|respondent|household|employee|student|device|session|name|email)( (code|key|name|no|id|nr|number|#))?$/
 
-/** Numbers under such a name are labels, whose order means nothing. */
+/** Matches the name of a column whose numbers are unordered labels, such as postcodes. */
 export const CODE_NAME =
   /(^| )(zip|zipcode|postcode|postal|plz|cep|fips|naics|sic|mcc|sku|code|id)( code| \d)?$/
 
-/** Returns a name as words in lower case, so that "PatientID" and "patient_id" are both "patient id". */
+/** Converts a name to lower-case words separated by spaces: "PatientID" and "patient_id" both become "patient id". */
 export function wordsOf(name: string): string {
   return name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
@@ -22,13 +22,16 @@ export function wordsOf(name: string): string {
     .trim()
 }
 
-/** Returns a pattern that matches any of these whole words. They are separated by white space, and each may be a pattern itself. */
+/**
+ * Returns a pattern that matches any whole word from a list. `words` is separated by white space, and each word may
+ * be a regular expression.
+ */
 export function anyWord(words: string): RegExp {
   const alternatives = words.trim().split(/\s+/).join('|')
   return new RegExp(`(^| )(${alternatives})( |$)`)
 }
 
-/** True if a column of this name says who or what a row is about. */
+/** True if the column name matches `SUBJECT_NAME` or `IDENTIFIER_NAME`. */
 export function namesSubject(name: string): boolean {
   const words = wordsOf(name)
   return IDENTIFIER_NAME.test(words) || SUBJECT_NAME.test(words)

@@ -1,4 +1,4 @@
-// The transforms that each column gets by default.
+// Chooses the default transforms of each column.
 import { MAX_LEVELS } from '../features/category-feature'
 import type { TransformKind } from '../features/transform'
 import { without } from '../named'
@@ -12,14 +12,14 @@ import { transformsForNumber } from './number-transforms'
 import { findCodes } from './numbered-labels'
 import { wordsPredictTarget } from './prose'
 
-/** The transforms that make a column of labels a category. */
+/** Returns the transforms that encode a column as a category. A category with too many levels gets target means. */
 export function transformsForLabels(column: Column): TransformKind[] {
   const hasTooManyLevels = countValues(column, MAX_LEVELS + 1).distinct > MAX_LEVELS
   if (hasTooManyLevels) return ['means']
   return column.type === 'category' ? [] : ['levels']
 }
 
-/** A date or a text that says nothing about the target gets no transforms, unless the table has no other features. */
+/** Returns no transforms for a date or text that does not predict the target, unless the table has no other features. */
 function transformsForDateOrText(column: Column, sample: TrainingSample): TransformKind[] {
   const isAllThereIs = sample.features.length === 0
   if (column.type === 'date') {
@@ -29,7 +29,7 @@ function transformsForDateOrText(column: Column, sample: TrainingSample): Transf
   return hasLevels(column) && (isAllThereIs || wordsPredictTarget(column, sample)) ? usualTerms : []
 }
 
-/** Chooses transforms for the sample's features, and for these dates and texts. Columns that need none are not listed. */
+/** Chooses transforms for the sample's features and for `datesAndTexts`. The result omits columns that need none. */
 export async function chooseTransforms(
   sample: TrainingSample,
   datesAndTexts: Column[],

@@ -1,16 +1,16 @@
-// Whether equal rows are copies of one record, or different records that happen to match.
+// Detects duplicate rows, and distinguishes them from different records that match by chance.
 import { avalanche } from '../numeric/random'
 import { isProse } from '../settings/text-defaults'
 import { rowKeys, canTellRowsApart } from '../table/row-keys'
 import { allRows, type Column } from '../table/table'
 
-/** Fewer copies than this share of the rows cannot move a score much. */
+/** Copies are ignored below about this share of the rows, since they would barely affect the metrics. */
 const NOTABLE_SHARE = 0.02
-/** Equal rows must be this many times as frequent as chance would make them. */
+/** The minimum ratio of repeated records to the number of matches expected by chance. */
 const TIMES_CHANCE = 3
 const MIN_REPEATED_RECORDS = 3
 const MAX_DISTINCT_ROWS = 20_000
-/** Two rows that agree in more columns than this do not do so by chance. */
+/** With more columns than this, chance matches are assumed not to occur. */
 const MAX_COLUMNS_TESTED = 200
 
 function countEqualPairs(keys: Int32Array): number {
@@ -25,13 +25,14 @@ function countEqualPairs(keys: Int32Array): number {
 }
 
 /**
- * How many pairs of different records would match in every column by chance. Columns are seldom independent, so this is
- * judged from near misses: the pairs that match in all columns but one, times the odds of a match in that one.
+ * Estimates how many pairs of different records would match in every column by chance. Columns are rarely
+ * independent, so the estimate is based on near misses. It multiplies the number of pairs that match in all columns
+ * but one by the odds of a match in the remaining column.
  */
 function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): number {
   const rows = distinctRows.subarray(0, MAX_DISTINCT_ROWS)
   const allPairs = (rows.length * (rows.length - 1)) / 2
-  // A row's key is the sum of its cells' keys, so that one column can be taken out of it again.
+  // A row's key is the sum of its cells' keys, so a column can be removed from the key by subtraction.
   const keysByColumn = columns.map((column, index) =>
     rowKeys([column], rows).map((key) => avalanche(key + index))
   )
@@ -44,17 +45,20 @@ function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): num
     const nearMisses = countEqualPairs(keys.map((key, at) => key - cellKeys[at]))
     return (nearMisses * matchesInColumn) / (allPairs - matchesInColumn || 1)
   })
-  // The number of pairs grows with the square of the rows, of which only some were looked at.
+  // Scale the estimate from the sample to all rows. The number of pairs grows with the square of the row count.
   return Math.max(...estimates) * (distinctRows.length / rows.length) ** 2
 }
 
-/** How many rows are copies of an earlier row in these columns. It is 0 if they are few, or could match by chance. */
+/**
+ * Counts the rows that repeat an earlier row in `columns`. Returns 0 if there are few, or if chance could explain
+ * them.
+ */
 export function countCopies(columns: Column[], rowCount: number): number {
   const rows = allRows(rowCount)
   if (!columns.some(isProse) && !canTellRowsApart(columns, rows)) return 0
   const keys = rowKeys(columns, rows)
   const sorted = keys.toSorted()
-  // A record counts once however often it recurs, so that a mass of all-zero rows is not taken for copies.
+  // Each repeated record counts once, so that a large number of all-zero rows is not mistaken for copies.
   const repeated = new Set(sorted.filter((key, at) => key === sorted[at - 1]))
   if (repeated.size < Math.max(MIN_REPEATED_RECORDS, (NOTABLE_SHARE * rowCount) / 2)) return 0
 

@@ -1,4 +1,4 @@
-// Which parts of a date say something about the target: its trend, weekday, month or hour.
+// Chooses the parts of a date that predict the target: its trend, weekday, month or hour.
 import { type DatePart, dateParts } from '../features/date-parts'
 import { evaluatorFor } from '../features/expression'
 import type { TransformKind } from '../features/transform'
@@ -16,12 +16,12 @@ import {
 } from './group-effects'
 
 export const DAYS_IN_A_YEAR = 365.25
-/** A drift is sought by dividing the rows into this many periods. */
+/** The number of periods into which the rows are divided to test for a drift. */
 const PERIODS = 16
-/** Over a shorter span, a yearly pattern cannot be told from a drift. */
+/** The minimum span for using the month. Over a shorter span, a yearly pattern looks the same as a drift. */
 const MIN_DAYS_FOR_MONTHS = 1.5 * DAYS_IN_A_YEAR
 
-/** The distance from the first time to the last. Missing ones are ignored. */
+/** Returns the latest time minus the earliest, ignoring missing values. */
 export function spanOf(times: Float64Array): number {
   let first = Infinity
   let last = -Infinity
@@ -44,12 +44,12 @@ function groupsByPart(part: DatePart, column: DateColumn, rows: Int32Array): Gro
   return groupsByKey(keys)
 }
 
-/** The transforms of a date that clearly say something about the target. There may be none. */
+/** Returns the date transforms that clearly predict the target. The list may be empty. */
 export function transformsForDate(column: DateColumn, sample: TrainingSample): TransformKind[] {
   const { targetSeries, rows } = sample
   const days = valuesAt(column.values, rows)
   const years = days.map((day) => Math.floor(day / DAYS_IN_A_YEAR))
-  // A slow drift would hide a weekly pattern, and pass for a yearly one, so it is taken off first.
+  // Remove any slow drift first. It would hide a weekly pattern, and could be mistaken for a yearly one.
   const withinPeriods = withoutGroupMeans(targetSeries, groupsByBand(column, rows, PERIODS))
   const withinYears = withoutGroupMeans(targetSeries, groupsByKey(years))
   const explains = (part: DatePart, residuals: Series): boolean =>

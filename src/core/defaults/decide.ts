@@ -1,4 +1,4 @@
-// The one place where defaults are decided, for the window and for every command.
+// Decides the default settings from a table's profile. The window and all commands get their defaults from here.
 import { isTermKind } from '../features/terms'
 import { replaceTransforms, makesCategory, type Transform, type TransformKind } from '../features/transform'
 import { among, findNamed, without } from '../named'
@@ -20,29 +20,38 @@ import { splitFor } from './dependency'
 import type { ColumnProfile, TableProfile, TargetProfile } from './profile'
 import type { Reason, SpecialReading } from './reason'
 
-/** The settings that the user gave. Each wins over its default. A task, positive class or goal of null is left open. */
+/**
+ * The settings that the user specified, which override the defaults. A null task, positive class or goal counts as
+ * unspecified.
+ */
 export type Choices = Pick<FitSettings, 'target'> & Partial<FitSettings>
 
 export const choicesSchema = fitSettingsSchema.partial().required({ target: true })
 
 export interface DecidedSettings {
   settings: FitSettings
-  /** There is a reason for each default that the table's values moved from its plain value. */
+  /** One reason for each default that was changed to suit the table. */
   reasons: Reason[]
 }
 
-/** The settings so far, and what they are decided from. Each step below may change `settings` and add to `reasons`. */
+/**
+ * The settings decided so far, and the inputs to the decision. Each `decide…` function may change `settings` and add
+ * to `reasons`.
+ */
 interface DecisionState extends DecidedSettings {
   profile: TableProfile
   choices: Choices
 }
 
-/** A class with less than this share of an even class's rows makes the classes uneven. */
+/** The classes are uneven if one has less than this share of the average class size. */
 const UNEVEN_SHARE = 0.86
-/** It must also fall short of an even class by this many standard errors. */
+/** That class must also be below the average size by this many standard errors. */
 const UNEVEN_STANDARD_ERRORS = 3
 
-/** Returns every setting that the user left open a value. The steps are in order, and each may read what the earlier ones set. */
+/**
+ * Fills in every setting that the user did not specify. The order of the steps matters, since each may read earlier
+ * results.
+ */
 export function decideSettings(profile: TableProfile, choices: Choices): DecidedSettings {
   const settings = { ...defaultsFor(choices.task), ...choices }
   const state: DecisionState = { profile, choices, settings, reasons: [] }
@@ -58,7 +67,7 @@ export function decideSettings(profile: TableProfile, choices: Choices): Decided
     decideGoalAndWeights(state, target)
     decideLoss(state, target)
     if (isRegression(target)) decideRegression(state, target)
-    // A fit on a sample was asked for to save time, which a refit on all rows would undo.
+    // The user fits on a sample to save time, so do not refit on all rows in that case.
     settings.refit = choices.refit ?? (settings.holdout > 0 && settings.sampleRows === null)
   }
   return { settings, reasons: state.reasons }
@@ -81,7 +90,7 @@ function decideSplit({ profile: { dependency }, choices, settings, reasons }: De
   reasons.push({ code: 'split', dependency })
 }
 
-/** True for the times that order the rows. They may be a feature as well, unlike a column that names the rows' groups. */
+/** True for the column that orders the rows in a split by time. Unlike a group column, it may also be a feature. */
 function isTimeAxis({ name, type }: ColumnProfile, { profile, settings }: DecisionState): boolean {
   const { dependency } = profile
   const { split } = settings
@@ -95,10 +104,10 @@ function decideFeatures(state: DecisionState): void {
   const taken = new Set(takenColumns(settings))
   const available = profile.columns.filter((column) => !taken.has(column.name) || isTimeAxis(column, state))
   const tied = among(available, columnsTiedToTarget(profile.columns, settings.target))
-  // To give a column a transform is to ask for it.
+  // A column for which the user specified a transform is used, even if it would normally be excluded.
   const requested = new Set(choices.transforms?.map(({ column }) => column))
   function isUsed({ name, exclusion }: ColumnProfile): boolean {
-    // A new row that departs from a constant is unusual.
+    // Outlier detection keeps constant columns, because a new row with a different value is unusual.
     if (exclusion === 'constant' && findsOutliers(settings)) return true
     return exclusion === null || requested.has(name)
   }
@@ -118,7 +127,7 @@ function decideFeatures(state: DecisionState): void {
   if (tied.length > 0) reasons.push({ code: 'left-out', why: 'tied', columns: tied.map(({ name }) => name) })
 }
 
-/** The transforms that these columns get unless the user gives them others. */
+/** Returns the transforms that the columns get unless the user specifies others. */
 export function defaultTransforms(columns: ColumnProfile[]): Transform[] {
   const fromProfiles = columns.flatMap(({ name, transforms }) =>
     transforms.map((kind) => ({ column: name, kind }) as Transform)
@@ -133,7 +142,7 @@ function decideTransforms({ profile, choices, settings, reasons }: DecisionState
   let openColumns = without(among(profile.columns, settings.features), transformed)
   if (wantsTextbookSvm(choices)) openColumns = openColumns.filter((column) => !isReshaped(column))
   let added = defaultTransforms(openColumns)
-  // Whoever lists both the features and the transforms has said it all, but free text is of no use except as words.
+  // If the user listed both features and transforms, add only the text transforms, without which free text is unusable.
   if (choices.features && choices.transforms) added = added.filter(({ kind }) => isTermKind(kind))
   if (added.length > 0) settings.transforms = replaceTransforms(chosen, added)
 
@@ -146,17 +155,20 @@ function decideTransforms({ profile, choices, settings, reasons }: DecisionState
   }
 }
 
-/** Whoever asks for the hinge loss or for ν gets the textbook SVM, with nothing added. */
+/**
+ * True if the user asked for the hinge loss or for ν. Such a user gets a standard SVM, without clipping or other
+ * extras.
+ */
 function wantsTextbookSvm({ loss, nu }: Choices): boolean {
   return loss === 'hinge' || (nu ?? null) !== null
 }
 
-/** True for a number that stays a number, and is clipped, logged or marked where it is missing. */
+/** True for a numeric column that stays numeric but is clipped, logged or given a missing-value indicator. */
 function isReshaped({ type, transforms }: ColumnProfile): boolean {
   return type === 'number' && transforms.some((kind) => !makesCategory(kind))
 }
 
-/** What the user is told about a default transform. It is null where there is nothing to tell. */
+/** Returns how a default transform is described to the user, or null if it needs no mention. */
 function readingFor(kind: TransformKind, type: ColumnType | undefined): SpecialReading | null {
   if (type === 'date') return 'dates'
   if (type === 'number' && makesCategory(kind)) return 'codes'
@@ -170,7 +182,7 @@ function decideKernel({ profile: { dependency }, choices, settings, reasons }: D
     settings.kernel = 'linear'
     return
   }
-  // Past the last time that it has seen, a radial kernel falls back to the mean.
+  // A radial kernel cannot extrapolate a trend: beyond the last training time, its predictions return to the mean.
   const followsTrend =
     dependency?.by === 'time' && dependency.hasSteadyTrend && settings.features.includes(dependency.column)
   if (followsTrend && settings.split.by === 'time' && settings.gamma === null && !wantsTextbookSvm(choices)) {
@@ -197,7 +209,7 @@ function decideGoalAndWeights({ choices, settings, reasons }: DecisionState, tar
   }
 }
 
-/** True if some class is smaller than an even share, by more than chance would make it. */
+/** True if some class is significantly smaller than the average class. */
 function areUneven(counts: number[]): boolean {
   const evenCount = sumOf(counts) / counts.length
   const standardError = Math.sqrt(evenCount * (1 - 1 / counts.length))
@@ -206,11 +218,11 @@ function areUneven(counts: number[]): boolean {
 }
 
 function decideLoss({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
-  // ν, a hard margin and an indefinite kernel work only with the hinge loss, which is the plain value.
+  // ν, a hard margin and an indefinite kernel all require the hinge loss, which is already the default.
   const needsHinge = settings.nu !== null || settings.cost === 'hard' || hasIndefiniteKernel(settings)
   if (choices.loss || needsHinge) return
   if (settings.basis !== null && settings.kernel !== 'linear') {
-    // A basis allows no other loss, so there is no other way to offer.
+    // A fit on a basis requires the squared loss. No reason is recorded, because the user has no alternative.
     settings.loss = 'squared'
   } else if (isRegression(target) && aimsAtMean(settings)) {
     settings.loss = 'squared'

@@ -1,4 +1,4 @@
-// What makes rows depend on each other, so that a random split would flatter a model.
+// Dependencies between rows (time order, shared subjects, duplicates) that make a random split give optimistic metrics.
 import type { SplitRule } from '../splits/split'
 import { countCopies } from './copies'
 import type { TrainingSample } from './training-sample'
@@ -10,7 +10,7 @@ export type TimeDependency = { by: 'time'; heldOutDays: number } & TimeAxis
 export type Dependency =
   TimeDependency | ({ by: 'group' } & Subjects) | { by: 'copies'; columns: string[]; count: number }
 
-/** The split that keeps dependent rows on the same side. */
+/** Returns the split rule that keeps dependent rows on the same side of the split. */
 export function splitFor(dependency: Dependency | null): SplitRule {
   if (!dependency) return { by: 'random' }
   if (dependency.by === 'copies') return { by: 'copies', columns: dependency.columns }
@@ -18,9 +18,9 @@ export function splitFor(dependency: Dependency | null): SplitRule {
 }
 
 /**
- * Chooses the dependency that matters most. A drift over time comes first, since new rows are then later rows of the same
- * subjects. That does not hold where each subject has one outcome, which would then be known already. Copies are sought in
- * the sample's features.
+ * Chooses the most important dependency. A drift over time has priority, since new rows will then be later rows of
+ * the same subjects. The exception is when each subject has a single outcome, which a split by time would leak to the
+ * test rows. Copies are detected by comparing the sample's features.
  */
 export function chooseDependency(
   sample: TrainingSample,

@@ -1,4 +1,4 @@
-// How the user's choices follow one change in the window, or one flag beside a recipe.
+// Updates the user's choices after one change, made either in the window or by a flag that overrides a recipe.
 import { among, without } from '../named'
 import { changedBy, dependentsOf, takenColumns } from '../settings/change'
 import {
@@ -18,11 +18,14 @@ import type { TableProfile } from './profile'
 
 export interface EditedChoices {
   choices: Choices
-  /** The features that were ticked by hand, and then taken for the target, the split or the weights. Each returns once it is free. */
+  /**
+   * Features that the user ticked and that later became the target, split or weight column. Each is ticked again when
+   * it no longer has that role.
+   */
   displaced: string[]
 }
 
-/** The settings that mean something else, or nothing, in a search for unusual rows. */
+/** The settings that have a different meaning, or no meaning, in outlier detection. */
 const taskSettings: SettingName[] = [
   'holdout',
   'folds',
@@ -40,20 +43,20 @@ const taskSettings: SettingName[] = [
   'classScores'
 ]
 
-/** Returns the choices with these settings left to their defaults again. */
+/** Removes the named settings from the choices, so that they get their defaults again. */
 export function reopenSettings(choices: Choices, names: SettingName[]): Choices {
   const kept = Object.entries(choices).filter(([name]) => !names.includes(name as SettingName))
   return { ...Object.fromEntries(kept), target: choices.target }
 }
 
-/** One change, with the table's profile and the complete settings from before it. */
+/** One change, with the table's profile and the complete settings from before the change. */
 interface Edit {
   profile: TableProfile
   before: FitSettings
   change: Partial<FitSettings>
 }
 
-/** Applies a change, and adjusts the other choices to suit it. `profile` is that of the choices before the change. */
+/** Applies a change, and adjusts the other choices to suit it. `profile` must be the profile from before the change. */
 export function editChoices(
   profile: TableProfile,
   current: EditedChoices,
@@ -62,7 +65,7 @@ export function editChoices(
   const before = decideSettings(profile, current.choices).settings
   const edit = { profile, before, change }
   const changed = { ...reopenSettings(current.choices, dependentsOf(changedBy(before, change))), ...change }
-  // SMO suits every kernel, so that choice outlasts a change of kernel.
+  // The dual solver (SMO) supports every kernel, so it is kept when the kernel changes.
   if (before.solver === 'dual') changed.solver = change.solver ?? 'dual'
   if (changed.weightBy === changed.target) changed.weightBy = null
 
@@ -70,12 +73,12 @@ export function editChoices(
   return { choices: adjustThreshold(choices, edit), displaced }
 }
 
-/** Handles a move between a task with a target and the search for unusual rows. */
+/** Adjusts the choices when switching between outlier detection and a task with a target. */
 function adjustToTask(choices: Choices, { before, change }: Edit): Choices {
   const hadTarget = needsTarget(before)
   const hasTarget = needsTarget(choices)
   if (hadTarget && hasTarget) return choices
-  // In a search for unusual rows, another column of known cases changes nothing else.
+  // In outlier detection, the target column only labels known cases, so changing it resets nothing.
   if (!hadTarget && !hasTarget) return { ...choices, ...pickSettings(before, taskSettings), ...change }
 
   const adjusted = { ...reopenSettings(choices, taskSettings), ...change }
@@ -88,7 +91,7 @@ function adjustToTask(choices: Choices, { before, change }: Edit): Choices {
   return adjusted
 }
 
-/** Keeps features and transforms that were chosen by hand in step with the target, the split and the weights. */
+/** Keeps the user's features and transforms consistent with the target, split and weight columns. */
 function adjustFeatures(
   choices: Choices,
   displaced: string[],
@@ -96,12 +99,12 @@ function adjustFeatures(
 ): EditedChoices {
   const next = { ...choices }
   const hasNewTarget = next.target !== before.target
-  // Transforms that suit a feature do not suit a target, nor the other way round.
+  // Features and targets need different transforms, so drop the transforms of both the old and the new target.
   if (next.transforms && hasNewTarget && !change.transforms)
     next.transforms = next.transforms.filter(
       ({ column }) => column !== before.target && column !== next.target
     )
-  // Transforms that are set by hand are the whole list, so the features that they go with are settled too.
+  // The user's list of transforms is complete for the current features, so fix those features as a choice too.
   if (change.transforms && !hasNewTarget) next.features ??= before.features
   if (!next.features) return { choices: next, displaced: [] }
 
@@ -122,7 +125,10 @@ function adjustFeatures(
   return { choices: next, displaced: [...without(displaced, freed), ...among(newlyTaken, before.features)] }
 }
 
-/** Each fit has its own scale of scores, so a threshold on the score goes with its fit. One on the probability stays. */
+/**
+ * Resets a score threshold if the fit has changed, because each fit scales its scores differently. Keeps a
+ * probability threshold.
+ */
 function adjustThreshold(choices: Choices, { profile, before, change }: Edit): Choices {
   const after = decideSettings(profile, choices).settings
   const isSameFit = agreeIn(settingsAffecting('target', 'holdout', 'folds', 'features', 'fit'), before, after)
@@ -131,7 +137,7 @@ function adjustThreshold(choices: Choices, { profile, before, change }: Edit): C
     : reopenSettings(choices, ['threshold'])
 }
 
-/** Each of these has a default that depends on settings before it, or on the table. */
+/** The settings whose defaults depend on the table, or on settings earlier in this list. */
 const decidedInOrder: SettingName[] = [
   'task',
   'positive',
@@ -148,7 +154,10 @@ const decidedInOrder: SettingName[] = [
   'refit'
 ]
 
-/** The inverse of `decideSettings`: choices that come to exactly these settings, and leave open every one that is at its default. */
+/**
+ * The inverse of `decideSettings`. Returns choices that produce exactly `settings`, omitting every setting that is at
+ * its default.
+ */
 export function inferChoices(profile: TableProfile, settings: FitSettings): Choices {
   const wanted = decideSettings(profile, settings).settings
   const plain = defaultsFor(settings.task)
@@ -156,9 +165,9 @@ export function inferChoices(profile: TableProfile, settings: FitSettings): Choi
     (name) => !decidedInOrder.includes(name) && agreeIn([name], settings, plain)
   )
   let choices = reopenSettings(settings, atPlainValue)
-  // Each of the others is left open if the result stays the same.
+  // Omit each remaining setting if doing so gives the same result.
   for (const name of decidedInOrder.toReversed()) {
-    // The profile is that of the settings' task, so leaving the task open would seem to change nothing.
+    // The profile was made for `settings.task`, so omitting the task would wrongly appear to change nothing.
     if (name === 'task' && settings.task !== (profile.target?.defaultTask ?? null)) continue
     const fewer = reopenSettings(choices, [name])
     if (agreeIn(settingNames, decideSettings(profile, fewer).settings, wanted)) choices = fewer

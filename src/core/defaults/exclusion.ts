@@ -1,29 +1,35 @@
-// The columns that are not plain features, whatever the target is.
+// Finds the columns that are not ordinary features for any target, such as identifiers and constants.
 import { hasWords } from '../settings/text-defaults'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 import { IDENTIFIER_NAME, wordsOf } from './column-names'
 import { holdsPersonalData } from './personal-data'
 
 export const exclusions = ['identifier', 'personal', 'text', 'constant', 'empty', 'date'] as const
-/** Why a column is not a plain feature. Free text and dates become features where they say something about the target. */
+/** Why a column is not an ordinary feature. Free text and dates still become features if they predict the target. */
 export type Exclusion = (typeof exclusions)[number]
 
-/** These name measurements too, as in "air quality index", so they count only if hardly a value repeats. */
+/**
+ * Matches names that can also be measurements, as in "air quality index". Such a column is an identifier only if
+ * almost all its values are distinct.
+ */
 const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
-/** A column that is named like an identifier needs distinct values for this share of the rows, or else `ENOUGH_DISTINCT` of them. */
+/**
+ * The minimum ratio of distinct values to rows for a column named like an identifier. `ENOUGH_DISTINCT` values always
+ * suffice.
+ */
 const leastDistinctShare = { clearName: 0.2, doubtfulName: 0.95 }
 const ENOUGH_DISTINCT = 100_000
-/** With fewer rows, distinct values are no evidence that a column names them. */
+/** With fewer rows than this, distinct values are not evidence of an identifier. */
 const MIN_ROWS_TO_JUDGE = 10
-/** A shorter run of consecutive numbers could be years or doses, unless it starts at 0 or 1. */
+/** The minimum length of a run of row numbers that does not start at 0 or 1. A shorter run could be years or doses. */
 const MIN_COUNTED_ROWS = 200
-/** Row numbers may have holes, where rows were deleted. They span at most this many times the rows. */
+/** The maximum ratio of the range of row numbers to the row count. It exceeds 1 because rows may have been deleted. */
 const MAX_SPAN_PER_ROW = 4
 
 interface ValueCounts {
-  /** How many cells are not missing. */
+  /** The number of cells that are not missing. */
   present: number
-  /** How many distinct values they have. Counting stops at the limit that the caller gave. */
+  /** The number of distinct values. Counting stops at `distinctLimit`. */
   distinct: number
 }
 
@@ -63,8 +69,8 @@ function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
 }
 
 /**
- * True for row numbers, in any order: whole numbers that never repeat and lie too close together for that to be chance.
- * Such a column is still used if it is all that there is to learn from.
+ * True for row numbers, in any order: distinct integers that fill their range too densely to be distinct by chance.
+ * Always false in a table of two columns, where this column would be the only feature.
  */
 function holdsRowNumbers({ columns, rowCount }: Table, column: Column): boolean {
   if (hasLevels(column) || columns.length <= 2) return false
@@ -88,19 +94,19 @@ function holdsRowNumbers({ columns, rowCount }: Table, column: Column): boolean 
   return true
 }
 
-/** Says why a column is not a plain feature, or gives null if it is one. */
+/** Returns why a column is not an ordinary feature, or null if it is one. */
 export function exclusionOf(table: Table, column: Column): Exclusion | null {
   const { present, distinct } = countValues(column, 2)
   if (present === 0) return 'empty'
   if (holdsPersonalData(column)) return 'personal'
-  // A missing value is a level of a category, so "x or blank" still tells rows apart.
+  // In a category, missing counts as a level, so a column with one value and some blanks is not constant.
   if (distinct === 1 && (present === table.rowCount || !hasLevels(column))) return 'constant'
   if (isIdentifier(table, column)) return 'identifier'
   if (column.type === 'text') return hasWords(column) ? 'text' : 'identifier'
   return column.type === 'date' ? 'date' : null
 }
 
-/** True if the column says which row, or whose, this is. */
+/** True if the column is an identifier or holds personal data. */
 export function identifiesRows(table: Table, column: Column): boolean {
   const exclusion = exclusionOf(table, column)
   return exclusion === 'identifier' || exclusion === 'personal'

@@ -1,4 +1,4 @@
-// One-way analysis of variance: how far the rows that share a value are alike in something else.
+// One-way analysis of variance: measures how much of a variable's variance is explained by a grouping of the rows.
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
 import { groupByLevel, groupByQuantile, MAX_GROUPS } from '../relevance/grouping'
@@ -6,11 +6,14 @@ import { type Column, hasLevels, isMissing } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { refuseWithoutTarget, type Target } from '../tasks/target'
 
-/** What the groups are compared in. A number is one array, with a value for each sampled row. A category is several, of 0s and 1s. */
+/**
+ * The variable being analysed, with one entry per sampled row. A numeric variable is one array. A category is one 0/1
+ * indicator array per level.
+ */
 export type Series = Float64Array[]
 
 export interface Grouping {
-  /** Each sampled row's group, numbered from 0 in the order of the values, or −1 if it has none. */
+  /** The group index of each sampled row, or −1 for no group. Groups are numbered from 0 in ascending order of value. */
   groupOf: Int32Array
   count: number
 }
@@ -18,11 +21,11 @@ export interface Grouping {
 export interface GroupEffects {
   /** The intraclass correlation: the share of the variance that lies between the groups. */
   likeness: number
-  /** How clearly the groups differ, in standard errors. */
+  /** The significance of the differences between all groups, in standard errors. */
   zScore: number
-  /** How clearly each group differs from the next in order, in standard errors. */
+  /** The significance of the differences between neighbouring groups, in standard errors. */
   jumpZScore: number
-  /** It is near 1 if neighbouring groups differ as much as any two, and near 0 if the groups follow a smooth curve. */
+  /** Near 1 if neighbouring groups differ as much as any two groups. Near 0 if the group means follow a smooth curve. */
   roughness: number
 }
 
@@ -31,18 +34,21 @@ const MAX_INDICATORS = 12
 const MIN_RESIDUAL_FREEDOM = 5
 const NORMAL_KURTOSIS = 3
 
-/** A test must reach this many standard errors. Many columns are tested, and a rare class makes the tails heavy. */
+/**
+ * The z-score from which an effect counts as significant. It is high because many columns are tested, and a rare
+ * class makes the tails heavy.
+ */
 export const CLEAR_Z_SCORE = 4
-/** Groups with less roughness than this follow a curve. */
+/** Below this roughness, the group means are considered to follow a smooth curve. */
 export const ROUGHNESS_LIMIT = 0.5
 
-/** Rows with the same cell form a group. */
+/** Groups the rows by their value in the column. Rows with a missing value get no group. */
 export function groupsByValue(column: Column, rows: Int32Array): Grouping {
   const cells = hasLevels(column) ? column.codes : column.values
   return groupsByKey(tabulate(rows.length, (at) => (isMissing(column, rows[at]) ? NaN : cells[rows[at]])))
 }
 
-/** Rows with the same key form a group. A key of NaN is in none. */
+/** Groups the rows by key. Rows whose key is NaN get no group. */
 export function groupsByKey(keys: Float64Array): Grouping {
   const distinct = Float64Array.from(new Set(keys))
     .filter((key) => !Number.isNaN(key))
@@ -53,7 +59,10 @@ export function groupsByKey(keys: Float64Array): Grouping {
   return { groupOf, count: distinct.length }
 }
 
-/** Groups a category by its levels, and a number or a date into about this many quantile bands. Missing values form a group of their own. */
+/**
+ * Groups a category by level, and a number or date into about `bandCount` quantile bands. Missing values form their
+ * own group.
+ */
 export function groupsByBand(column: Column, rows: Int32Array, bands: number): Grouping {
   const fineGroups = new Uint16Array(rows.length)
   if (hasLevels(column)) groupByLevel(column, rows, fineGroups)
@@ -62,7 +71,7 @@ export function groupsByBand(column: Column, rows: Int32Array, bands: number): G
   return groupsByKey(tabulate(rows.length, (at) => Math.floor(fineGroups[at] / groupsPerBand)))
 }
 
-/** Returns an array of 0s and 1s for each of the commonest codes. With two codes, one array says it all. */
+/** Returns a 0/1 indicator array for each of the most common codes. With two codes, one array is enough. */
 function indicatorsOf(codes: Float64Array): Series {
   const counts = new Map<number, number>()
   for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1)
@@ -72,7 +81,10 @@ function indicatorsOf(codes: Float64Array): Series {
     .map(([wanted]) => codes.map((code) => (code === wanted ? 1 : 0)))
 }
 
-/** Clips the numbers to their 1st and 99th percentiles, so that no wild value decides a test. Missing ones take the median. */
+/**
+ * Clips values to their 1st and 99th percentiles, so that an outlier cannot decide a test. Replaces missing values
+ * with the median.
+ */
 function winsorised(values: Float64Array): Float64Array {
   const present = values.filter((value) => !Number.isNaN(value))
   const [low, median, high] = quantilesOf(present, [0.01, 0.5, 0.99])
@@ -108,7 +120,7 @@ export function groupMeans(values: Float64Array, grouping: Grouping): Float64Arr
   return means
 }
 
-/** Returns the residuals: each value less the mean of its group. */
+/** Returns the residuals: each value minus the mean of its group. */
 export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
   return series.map((values) => {
     const means = groupMeans(values, grouping)
@@ -117,7 +129,7 @@ export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
   })
 }
 
-/** Turns an F ratio into a z-score, by way of its cube root, which is nearly normal (Paulson, 1942). */
+/** Converts an F ratio to a z-score, using the fact that its cube root is nearly normal (Paulson, 1942). */
 function zScoreOfRatio(ratio: number, freedom: number, residualFreedom: number): number {
   const variance = 2 / (9 * freedom)
   const residualVariance = 2 / (9 * residualFreedom)
@@ -129,7 +141,10 @@ function zScoreOfRatio(ratio: number, freedom: number, residualFreedom: number):
   )
 }
 
-/** The share of its degrees of freedom that a variance keeps. A rare class, or a long tail, leaves it few. */
+/**
+ * Returns the factor, at most 1, that corrects the residual degrees of freedom for kurtosis. It is small for a rare
+ * class or a long tail.
+ */
 function freedomShare(series: Series): number {
   const kurtoses = series.map((values) => {
     const { mean, deviation } = meanAndDeviation(values)
@@ -138,15 +153,15 @@ function freedomShare(series: Series): number {
   return Math.min(1, (2 * series.length) / (meanOf(kurtoses) - 1))
 }
 
-/** Measures how far the groups differ in the series. */
+/** Measures how much `series` differs between the groups. */
 export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   const { groupOf, count } = grouping
   const sizes = groupSizes(grouping)
   const rows = sumOf(sizes)
   if (count < 2 || rows - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS
 
-  // These are the mean squares within the groups, between all groups, and between neighbouring groups. They are equal if the
-  // groups make no difference.
+  // The mean squares within groups, between all groups, and between neighbouring groups. Their expected values are
+  // equal if the grouping has no effect.
   let within = 0
   let between = 0
   let jumps = 0
@@ -163,7 +178,7 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
       jumps += jump ** 2 / (1 / sizes[group] + 1 / sizes[group - 1]) / (count - 1)
     })
   }
-  // Rounding alone leaves a constant series with a trace of variance.
+  // Rounding errors can give a constant series a tiny variance, so test for that case directly.
   const isConstant = series.every((values) => values.every((value) => value === values[0]))
   if (isConstant || !(between > within)) return NO_EFFECTS
 
@@ -179,7 +194,7 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   }
 }
 
-/** True if the groups clearly differ, and their order does not say how. */
+/** True if the groups differ significantly, and their means do not follow a smooth curve in the order of the groups. */
 export function isRough({ jumpZScore, roughness }: GroupEffects): boolean {
   return jumpZScore > CLEAR_Z_SCORE && roughness > ROUGHNESS_LIMIT
 }

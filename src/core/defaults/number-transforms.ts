@@ -1,5 +1,4 @@
-// The transforms for a number that would say little as it stands, because it has a mistyped value, a very long tail, or
-// missing values that matter.
+// Chooses transforms for a numeric column that has a mistyped value, a very long tail, or informative missing values.
 import type { TransformKind } from '../features/transform'
 import { smallUnit } from '../features/value-transforms'
 import { valuesAt } from '../numeric/arrays'
@@ -11,9 +10,9 @@ import { CLEAR_Z_SCORE, groupEffects, groupsByKey, type Series } from './group-e
 
 const MIN_ROWS = 60
 const MIN_MISSING_ROWS = 10
-/** In a very long tail, the middle four fifths of the values span less than this many standard deviations. */
+/** A column has a very long tail if its middle 80% of values span at most this many standard deviations. */
 const SQUEEZED_SPAN = 1.5
-/** A logarithm must explain this many times as much of the target as the value does. */
+/** The minimum ratio of the variance explained by the logarithm to the variance explained by the raw value. */
 const MIN_LOG_GAIN = 1.5
 
 /** The share of the target's variance that a straight line through these values explains. */
@@ -27,7 +26,7 @@ function explainedByLine(values: Float64Array, series: Series): number {
   return meanOf(shares)
 }
 
-/** True if a long tail squeezes most values together, and their logarithm clearly says more about the target. */
+/** True if the values have a very long tail, and their logarithm predicts the target clearly better than they do. */
 function needsLogarithm(values: Float64Array, series: Series): boolean {
   const present = values.filter((value) => !Number.isNaN(value))
   const [min, low, median, high] = quantilesOf(present, [0, 0.1, 0.5, 0.9])
@@ -61,6 +60,6 @@ export function transformsForNumber(
   if (mistypedRows({ name: column.name, values: column.values, rows }).length > 0)
     return ['clip', ...indicator]
   if (needsLogarithm(values, targetSeries)) return ['log', ...indicator]
-  // A list of transforms replaces the plain value, so that has to be listed beside the indicator.
+  // Listing any transform replaces the raw value, so 'value' must be listed along with the indicator.
   return indicator.length > 0 ? ['value', ...indicator] : []
 }

@@ -1,4 +1,5 @@
-// Whole numbers that are labels and not amounts: postcodes, store numbers, and identifiers with holes between them.
+// Detects integer columns that are labels rather than amounts: postcodes, store numbers and non-consecutive row
+// identifiers. In this file, a "code" is such a numeric label.
 import { without } from '../named'
 import { sumOf } from '../numeric/statistics'
 import { type Column, hasLevels } from '../table/table'
@@ -18,23 +19,32 @@ import {
   withoutGroupMeans
 } from './group-effects'
 
-/** With fewer values, a kernel can give each its own effect anyway. */
+/**
+ * The minimum number of distinct codes. With fewer, a kernel can fit each value separately even if it is read as a
+ * number.
+ */
 const MIN_CODES = 10
-/** At most this share of the rows may have a value of their own, since as many new rows will have an unknown code. */
+/** The maximum share of rows with a unique value. About the same share of new rows will have an unknown code. */
 const MAX_UNIQUE_SHARE = 0.1
-/** A column that is named like a code needs only this many values. */
+/** The minimum number of distinct codes if the column's name matches `CODE_NAME`. */
 const MIN_NAMED_CODES = 3
-/** From this z-score, the target differs enough between the values to tell whether it follows a curve. */
+/** The minimum z-score at which the target varies enough between values to test whether it follows a curve. */
 const CURVE_Z_SCORE = 3
 const MAX_COLUMNS_TAKEN_OFF = 20
 const BANDS_TAKEN_OFF = 16
 
 const MIN_SORTED_ROWS = 30
-/** A sorted column says nothing about the target if this many bands of it differ by less than this z-score. */
+/**
+ * A sorted column is split into `SORTED_BANDS` bands. It is unrelated to the target if their z-score is below
+ * `UNRELATED_Z_SCORE`.
+ */
 const SORTED_BANDS = 8
 const UNRELATED_Z_SCORE = 2
 
-/** The target, less what each of these columns explains in turn. A code's effect is then easier to see. */
+/**
+ * Returns the target after subtracting the effect of each column in turn. The effect of a code is easier to detect in
+ * these residuals.
+ */
 function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSample): Series {
   const coarseColumns = columns.filter((column) => !hasLevels(column) || column.levels.length < MIN_CODES)
   let residuals = targetSeries
@@ -44,30 +54,34 @@ function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSampl
   return residuals
 }
 
-/** True if nearly every value is met again, apart from the commonest, which in an amount or a count is often 0. */
+/**
+ * True if nearly every value occurs more than once. Ignores the most common value, which is often 0 in an amount or a
+ * count.
+ */
 function valuesRecur(grouping: Grouping): boolean {
   const sizes = groupSizes(grouping).sort().subarray(0, -1)
   return sizes.filter((size) => size === 1).length <= MAX_UNIQUE_SHARE * sumOf(sizes)
 }
 
-/** True if one value has most of the rows. */
+/** True if more than half of the rows have the same value. */
 function isMostlyOneValue(grouping: Grouping): boolean {
   const sizes = groupSizes(grouping)
   const half = sumOf(sizes) / 2
   return sizes.some((size) => size > half)
 }
 
-/** Finds the features whose values each have an effect of their own, which has nothing to do with their size. */
+/** Finds the numeric features that are codes: each value has its own effect on the target, unrelated to its magnitude. */
 export function findCodes(sample: TrainingSample): Column[] {
   const { table, features, rows, targetSeries } = sample
-  // A formula reads its columns as numbers, and a model reads each column in one way.
+  // Skip the inputs of formulas. A formula reads them as numbers, and a model cannot read one column in two ways.
   const inFormulas = table.columns.flatMap(({ computed }) => computed?.inputs ?? [])
   const recurring = possibleLabels(without(features, inFormulas))
     .filter((column) => !hasLevels(column))
     .map((column) => ({ column, grouping: groupsByValue(column, rows) }))
     .filter(({ grouping }) => valuesRecur(grouping))
   const recurringColumns = recurring.map(({ column }) => column)
-  // Each of many classes may have a narrow range of a coarse measurement to itself, which looks rough too.
+  // Require more codes if there are many classes. Each class may occupy a narrow range of a coarse measurement, which
+  // also looks rough.
   const leastCodes = targetSeries.length > 1 ? 2 * MIN_CODES : MIN_CODES
   // The residuals are costly, and so are computed only if some column needs them.
   let residuals: Series | undefined
@@ -91,15 +105,15 @@ function isSortedByClass({ target, rows }: TrainingSample): boolean {
   return changes.length < target.classes.length
 }
 
-/** True for a leading column of rising whole numbers that only number the rows. */
+/** True if the column is the table's first, and holds increasing integers that only number the rows. */
 export function isSortedIdentifier(column: Column, sample: TrainingSample): boolean {
   const { table, rows, targetSeries } = sample
   if (column !== table.columns[0] || column.type !== 'number' || table.columns.length <= 2) return false
   const { values } = column
   const rises = values.every((value, row) => row === 0 || value > values[row - 1])
   if (!rises || values.length < MIN_SORTED_ROWS || !holdsWholeNumbers(column)) return false
-  // A file may also be sorted by a real measurement, which says something about the target. But so do row numbers, if the
-  // file is sorted by class.
+  // A sorted column that predicts the target is usually a real measurement. The exception is a file sorted by class,
+  // where row numbers predict the target too.
   if (isSortedByClass(sample)) return true
   return groupEffects(targetSeries, groupsByBand(column, rows, SORTED_BANDS)).zScore < UNRELATED_Z_SCORE
 }

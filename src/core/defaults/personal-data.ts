@@ -1,4 +1,5 @@
-// Recognises e-mail addresses, telephone numbers and people's names. A model would copy them into its file, its SQL and its report.
+// Detects e-mail addresses, telephone numbers and people's names. Such columns are excluded by default, because their
+// values would be copied into the model file, the exported SQL and the report.
 import { type Column, hasLevels, type NumberColumn } from '../table/table'
 import { anyWord, wordsOf } from './column-names'
 import { commonNames } from './common-names'
@@ -37,21 +38,24 @@ const leastShares = {
   commonNamesUnderHint: 0.15,
   commonNamesAmongFew: 0.6
 }
-/** A longer cell is a text that merely mentions an address. */
+/** A cell with more words than this is free text that mentions an address, and is not counted as an address. */
 const MAX_WORDS_WITH_EMAIL = 4
-/** Without a hint from the header, it takes this many cells to recognise names. Fewer than `FEW_CELLS` must be clearer. */
+/**
+ * Without a hint from the header, recognising names needs this many cells. Below `FEW_CELLS`, a higher share must be
+ * common names.
+ */
 const MIN_CELLS = 3
 const FEW_CELLS = 10
 
 const MIN_PHONE_DIGITS = 7
-/** Without a hint from the header or from punctuation, a shorter run of digits is more likely a product's code. */
+/** The minimum digits without a telephone header or punctuation. A shorter number is more likely a product code. */
 const MIN_BARE_PHONE_DIGITS = 10
 const MAX_PHONE_DIGITS = 20
 const SMALLEST_PHONE_NUMBER = 10 ** (MIN_PHONE_DIGITS - 1)
 const MIN_DISTINCT_PHONES = 20
-/** If this share of some long numbers end in 0, they are rounded amounts. */
+/** If at least this share of the numbers end in 0, they are rounded amounts and not telephone numbers. */
 const ROUNDED_SHARE = 0.3
-/** A Unix time has this many digits, in seconds or in milliseconds. */
+/** The number of digits of a Unix time in seconds and in milliseconds. */
 const UNIX_TIME_DIGITS = [10, 13]
 
 export function holdsPersonalData(column: Column): boolean {
@@ -88,7 +92,7 @@ function isPhoneNumber(cell: string, hasPhoneHeader: boolean): boolean {
   return hasPhoneHeader || PHONE_LAYOUT.test(cell)
 }
 
-/** True for telephone numbers that were saved as bare digits. Amounts of that size vary in length, or are rounded. */
+/** True for telephone numbers stored as plain numbers. Unlike them, large amounts vary in length or are rounded. */
 function holdsPhoneDigits({ name, values }: NumberColumn): boolean {
   const first = values.find((value) => !Number.isNaN(value)) ?? 0
   if (first < SMALLEST_PHONE_NUMBER) return false

@@ -1,4 +1,4 @@
-// What a table's values say about how to model one of its columns. decide.ts turns that into settings.
+// Profiles a table for modelling a given target: collects the facts from which decide.ts chooses the default settings.
 import { MarginError } from '../errors'
 import type { TransformKind } from '../features/transform'
 import { findNamed, without } from '../named'
@@ -39,41 +39,44 @@ export interface ColumnProfile {
   name: string
   type: ColumnType
   computed?: ComputedInfo
-  /** Why it is not a feature unless the user asks for it. It is null for a feature. */
+  /** Why the column is excluded from the default features, or null if it is included. */
   exclusion: Exclusion | 'leak' | null
-  /** How it is best prepared, where that is not the usual way for its type. */
+  /** The column's default transforms. Empty if the standard encoding for its type is used. */
   transforms: TransformKind[]
 }
 
 export interface TargetProfile {
   task: TaskName
-  /** The task if the user names none. */
+  /** The task to use if the user does not specify one. */
   defaultTask: TaskName
-  /** True if it is a few whole numbers whose order means something, which makes it a number by default. */
+  /** True if the target has a few ordered integer values. The default task is then regression. */
   isRating: boolean
-  /** With two classes, the second is the positive one unless the user says otherwise. */
+  /** The classes and their row counts. With two classes, the second is positive by default. */
   classes: { name: string; rows: number }[]
-  /** True if no feature comes near to separating the classes by itself. */
+  /** True if no single feature comes close to separating the classes. */
   classesOverlap: boolean
   neverNegative: boolean
-  /** True if it is never negative, and many values are small beside its spread, as with amounts that are often 0. */
+  /**
+   * True if the target is never negative and its mean is small relative to its spread, as with amounts that are often
+   * 0.
+   */
   isLopsided: boolean
-  /** The few values, if any, that lie far beyond all others, and their rows. */
+  /** The few target values, if any, that lie far beyond all others, with their rows. */
   extremes: { row: number; value: number }[]
 }
 
-/** A profile is plain JSON, so that the window can hold it. */
+/** The facts about a table from which defaults are decided. Plain JSON, so that it can be sent to the window. */
 export interface TableProfile {
-  /** The choices that it was made for. */
+  /** The choices that the profile was made for. */
   choices: ProfiledChoices
   columns: ColumnProfile[]
-  /** It is null if there is no target, or the target cannot be predicted. */
+  /** Null if there is no target, or the target cannot be predicted. */
   target: TargetProfile | null
   dependency: Dependency | null
   leaks: Leak[]
 }
 
-/** Where the most relevant feature explains less than this share of the classes, they overlap. */
+/** The classes overlap if the highest relevance of any feature is below this value. */
 const OVERLAP_RELEVANCE = 0.5
 const ROWS_FOR_RELEVANCE = 2000
 /** A target that is never negative is lopsided if its mean is under this many standard deviations. */
@@ -83,7 +86,10 @@ export function profiledChoices({ target, task, holdout, seed, split }: Profiled
   return { target, task, holdout, seed, split }
 }
 
-/** Columns are compared with the target only in rows that are not held out. Only the target's own counts and extremes use all rows. */
+/**
+ * Profiles a table. Columns are compared with the target only on training rows. The target's class counts and extreme
+ * values use all rows.
+ */
 export async function profileTable(
   table: Table,
   choices: ProfiledChoices,
@@ -109,17 +115,17 @@ export async function profileTable(
   try {
     return await addTarget(table, withoutTarget, work)
   } catch (error) {
-    // The fit will give the same refusal, with its remedies.
+    // Ignore the error here. The fit will raise the same error, and show it with its remedies.
     if (error instanceof MarginError && error.code !== 'cancelled') return withoutTarget
     throw error
   }
 }
 
-/** What the steps of profiling with a target have in common. */
+/** The inputs shared by the steps of `addTarget`. */
 interface ProfilingContext {
-  /** The columns as their own values describe them, before any is compared with the target. */
+  /** The column profiles before any column is compared with the target. */
   profiles: ColumnProfile[]
-  /** All the columns but the target and those that a formula ties to it. */
+  /** All columns except the target and the columns linked to it by a formula. */
   available: Column[]
   holdout: number
   work: Work
@@ -130,11 +136,11 @@ interface RowStructure {
   dependency: Dependency | null
   /** The subjects that the rows would be split by, if there are any. */
   subjects: Subjects | undefined
-  /** The columns that turn out to name subjects or to number the rows. */
+  /** The columns found to be subject identifiers or row numbers. */
   identifiers: string[]
 }
 
-/** Completes a profile with all that depends on the target. */
+/** Adds the parts of a profile that depend on the target. */
 async function addTarget(table: Table, profile: TableProfile, work: Work): Promise<TableProfile> {
   const { choices, columns: profiles } = profile
   const { holdout = defaultSettings.holdout, seed = defaultSettings.seed } = choices
@@ -156,7 +162,8 @@ async function addTarget(table: Table, profile: TableProfile, work: Work): Promi
     return sampleTrainingRows({ table, target, rows: train }, plainFeatures)
   }
 
-  // The split depends on the rows' structure, so that is found on a random one. All else uses the split's own training rows.
+  // The default split depends on the row structure, so the structure is detected on a random split. The later steps use
+  // the training rows of the actual split.
   const randomSample = sampleUnder({ by: 'random' })
   const structure = await findRowStructure(context, randomSample)
   const split = choices.split ?? splitFor(structure.dependency)
@@ -183,11 +190,12 @@ async function findRowStructure(
   sample: TrainingSample
 ): Promise<RowStructure> {
   const axis = findTimeAxis(sample, holdout)
-  // The rows of one year are alike, but a year is not a subject.
+  // Rows with the same time are similar too, but the time column does not identify subjects.
   const allSubjects = findSubjects(sample).filter(({ column }) => column !== axis?.column)
   await work.checkpoint()
 
-  // Apart from the first, a column of numbers that looks like subjects may be a measurement, so it stays a feature.
+  // Exclude the subject columns from the features. A numeric one other than the first may really be a measurement, so
+  // it is kept.
   const subjectColumns = allSubjects
     .map(({ column }) => column)
     .filter((name, index) => index === 0 || columnNamed(sample.table, name).type !== 'number')
@@ -206,17 +214,18 @@ async function findRowStructure(
   return { dependency, subjects, identifiers }
 }
 
-/** The columns that look like identifiers, but that the rows' structure makes features. */
+/** Returns the subject and time columns that should be features, although they look like identifiers. */
 function structuralFeatures(
   { profiles, available }: ProfilingContext,
   { dependency, subjects }: RowStructure,
   split: SplitRule
 ): { subjectColumn?: Column; timeColumn?: Column } {
-  // Later rows are about the same subjects, so a model over time may learn each one's level, unless that is its only outcome.
+  // With a split by time, the test rows have the same subjects as the training rows, so the subject is a useful
+  // feature. If each subject has a single outcome, it would leak the target instead.
   const learnsSubjects = split.by === 'time' && subjects && !subjects.hasOneTarget
   const subjectColumn = learnsSubjects ? findNamed(available, subjects.column) : undefined
   const isPersonal = subjectColumn && exclusionIn(profiles, subjectColumn) === 'personal'
-  // Times that are numbers may have passed for row numbers.
+  // A numeric time column may have been mistaken for row numbers.
   const timeColumn = dependency?.by === 'time' ? findNamed(available, dependency.column) : undefined
   return {
     subjectColumn: isPersonal ? undefined : subjectColumn,
@@ -226,13 +235,13 @@ function structuralFeatures(
 
 /** Finds the columns to leave out as leaks. */
 async function findExcludedLeaks(columns: Column[], sample: TrainingSample, work: Work): Promise<Leak[]> {
-  // A measurement may determine the target in all honesty, so it stays.
+  // A measurement can legitimately determine the target, so it is not excluded.
   const leaks = (await findLeaks(columns, sample, work)).filter(({ isMeasurement }) => !isMeasurement)
-  // If every column leaks, they all stay, since there would be no model without them.
+  // If every column leaks, exclude none, since the model needs at least one feature.
   return leaks.length < columns.length ? leaks : []
 }
 
-/** Settles each column's exclusion and transforms. `features` are the plain features that remain. */
+/** Decides each column's exclusion and transforms. The returned `features` are the ordinary features that remain. */
 async function profileColumns(
   context: ProfilingContext,
   sample: TrainingSample,
@@ -284,7 +293,7 @@ function countClasses(target: ClassTarget): TargetProfile['classes'] {
   return countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
 }
 
-/** The facts that only a target of numbers has. */
+/** Returns the profile fields that apply only to a numeric target. */
 function profileNumbers(target: Target): Pick<TargetProfile, 'neverNegative' | 'isLopsided' | 'extremes'> {
   if (!isRegression(target)) return { neverNegative: false, isLopsided: false, extremes: [] }
   const mistyped = mistypedRows(target)

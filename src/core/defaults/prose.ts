@@ -1,4 +1,4 @@
-// Whether a column of free text is worth using.
+// Tests whether a column of free text predicts the target.
 import { wordsIn } from '../features/words'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { LevelColumn } from '../table/table'
@@ -7,15 +7,15 @@ import type { TrainingSample } from './training-sample'
 const MAX_TEXTS = 3000
 const LONGEST_TEXT = 1000
 const MIN_TEXTS_WITH_WORD = 5
-/** Thousands of words are tested, so a single one must stand out by this many standard errors. */
+/** The z-score at which a single word is enough evidence. It is high because thousands of words are tested. */
 const STRONG_Z_SCORE = 4.5
-/** Many words that each reach this are evidence too. Chance lets about one word in 80 reach it. */
+/** Words above this z-score are "notable". About 1 word in 80 reaches it by chance, so many are needed as evidence. */
 const NOTABLE_Z_SCORE = 2.5
-/** The notable words must outnumber this share of all words, plus a few. */
+/** The number of notable words must exceed `CHANCE_WORDS` plus this share of all words. */
 const CHANCE_SHARE = 0.02
 const CHANCE_WORDS = 3
 
-/** Gives, for each word that several texts have, the positions of those texts among the rows. */
+/** For each word that occurs in several texts, returns the positions of those texts in `rows`. */
 function positionsOfFrequentWords({ codes, levels }: LevelColumn, rows: Int32Array): number[][] {
   const stride = Math.ceil(rows.length / MAX_TEXTS)
   const positionsByWord = new Map<string, number[]>()
@@ -37,7 +37,7 @@ export function wordsPredictTarget(column: LevelColumn, { rows, targetSeries }: 
     const { mean, deviation } = meanAndDeviation(values)
     return words.map((positions) => {
       const total = Math.abs(positions.reduce((sum, at) => sum + values[at] - mean, 0))
-      // The largest single deviation is taken off, or a few rows of a rare class would pass for evidence.
+      // Subtract the largest single deviation, so that a few rows of a rare class do not count as evidence.
       const largest = positions.reduce((most, at) => Math.max(most, Math.abs(values[at] - mean)), 0)
       return (total - largest) / (deviation * Math.sqrt(positions.length))
     })

@@ -1,5 +1,5 @@
-// Whether a target of a few whole numbers is a count or a rating, and so a number, or a set of numbered classes.
-// Its distinct values are called grades here.
+// Decides whether a target with a few integer values is ordered (a count or a rating) or is a set of numbered classes.
+// In this file, the target's distinct values are called grades.
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanAndDeviation, meanOf, sumOf } from '../numeric/statistics'
 import { allRows, type Column, isMissing, type Table } from '../table/table'
@@ -11,17 +11,23 @@ import { groupMeans, type Grouping, groupsByValue, groupSizes, seriesOfColumn } 
 
 const CLASS_WORD = anyWord('labels? class(es)? digit type code category cluster')
 const MIN_GRADES = 4
-/** A count's last few values are rare and may be far apart, so the grades may span this many times their number. */
+/**
+ * The maximum ratio of the grades' range to their number. It exceeds 1 because the largest values of a count may be
+ * far apart.
+ */
 const MAX_SPAN_PER_GRADE = 2
 const MAX_ROWS = 5000
 const MAX_COLUMNS = 50
 const MIN_SUBJECTS_PER_GRADE = 5
-/** The features clearly differ between the grades if they do so by this many standard errors. */
+/** The number of standard errors from which the features differ significantly between the grades. */
 const CLEAR_DIFFERENCE = 5
-/** The grades are in order if a straight line through them explains more than this share of those differences. */
+/** The grades are ordered if a linear trend explains more than this share of the variance between them. */
 const MIN_LINEAR_SHARE = 0.55
 
-/** The shares of a feature's variance that lie between the grades, and along a straight line through them, less what chance gives. */
+/**
+ * Returns the share of a feature's variance that is explained by the grades as groups (`between`), and by a linear
+ * trend in the grade (`linear`). The share expected by chance is subtracted from both.
+ */
 function explainedShares(values: Float64Array, grades: Grouping): { between: number; linear: number } {
   const { mean, deviation } = meanAndDeviation(values)
   const totalSquares = values.length * deviation ** 2
@@ -42,7 +48,7 @@ function explainedShares(values: Float64Array, grades: Grouping): { between: num
   }
 }
 
-/** The first row for each value of `column`. It is null unless all rows with the same value also have the same grade. */
+/** Returns the first row for each value of `column`, or null if a value is missing or occurs with more than one grade. */
 function firstRowOfEachValue(column: Column, rows: Int32Array, grades: Grouping): Int32Array | null {
   const { groupOf, count } = groupsByValue(column, rows)
   const firstPositions = new Int32Array(count).fill(-1)
@@ -66,7 +72,7 @@ function independentRows(columns: Column[], target: Column, rows: Int32Array): I
   return fewest
 }
 
-/** False only if the features clearly differ between the grades, and yet do not mostly rise or fall with them. */
+/** Returns false only if the features differ significantly between the grades, but not mainly along a linear trend. */
 function featuresFollowOrder(table: Table, target: Column): boolean {
   const knownRows = allRows(table.rowCount).filter((row) => !isMissing(target, row))
   const stride = Math.ceil(table.columns.length / MAX_COLUMNS)
@@ -83,7 +89,7 @@ function featuresFollowOrder(table: Table, target: Column): boolean {
   return between < CLEAR_DIFFERENCE * standardError || linear > MIN_LINEAR_SHARE * between
 }
 
-/** True for a few whole numbers with hardly a hole between them, such as 0 to 8, whose order means something. */
+/** True for a column of a few nearly consecutive integers, such as 0 to 8, whose order is meaningful. */
 export function isRating(table: Table, column: Column): boolean {
   if (column.type !== 'number' || !hasClasses({ task: naturalTask(column) })) return false
   const grades = [...new Set(column.values)].filter((grade) => !Number.isNaN(grade))

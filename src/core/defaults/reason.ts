@@ -3,10 +3,13 @@ import type { Dependency } from './dependency'
 import type { Exclusion } from './exclusion'
 import type { TargetProfile } from './profile'
 
-/** How a column is read, where that is not the usual way for its type. */
+/**
+ * A non-standard way to encode a column. 'codes' reads numbers as a category, and 'gaps' adds a missing-value
+ * indicator.
+ */
 export type SpecialReading = 'codes' | 'dates' | 'means' | 'words' | 'clip' | 'log' | 'gaps'
 
-/** Why a default was chosen, as figures. presentation/defaults.ts words each, and offers the other way. */
+/** Why a default was chosen, as data. presentation/defaults.ts turns each reason into a message and an alternative. */
 export type Reason =
   | { code: 'rating' | 'stakes' | 'floor' | 'total' | 'trend' }
   | { code: 'positive'; positive: string; negative: string; share: number }

@@ -1,4 +1,4 @@
-// Whether a profile that is at hand will do for other choices.
+// Decides whether an existing profile can be reused for different choices.
 import { canonicalJson } from '../canonical-json'
 import { defaultSettings } from '../settings/settings'
 import { splitFor } from './dependency'
@@ -15,7 +15,7 @@ function hasSameTarget(profile: TableProfile, choices: ProfiledChoices): boolean
   )
 }
 
-/** The key is equal for choices that hold out the same rows. */
+/** Returns a key that is equal for choices that hold out the same rows. */
 function holdoutKey({ dependency }: TableProfile, { holdout, seed, split }: ProfiledChoices): string {
   return canonicalJson([
     holdout ?? defaultSettings.holdout,
@@ -30,7 +30,10 @@ export function isProfileOf(profile: TableProfile, choices: ProfiledChoices): bo
   return !profile.target || holdoutKey(profile, choices) === holdoutKey(profile, profile.choices)
 }
 
-/** As much of a profile as can be used until the one for these choices arrives. What it says about another target is dropped. */
+/**
+ * Returns a profile to use until the one for `choices` is ready. If the target or task has changed, drops the facts
+ * about the target.
+ */
 export function provisionalProfile(profile: TableProfile, choices: ProfiledChoices): TableProfile {
   return hasSameTarget(profile, choices) ? profile : { ...profile, target: null, dependency: null, leaks: [] }
 }

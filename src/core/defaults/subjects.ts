@@ -1,9 +1,13 @@
 /*
- * A subject is who or what a row is about, such as a patient or a firm. Where each has several rows, a random split tests on
- * subjects that the model has met, and flatters it. A category also repeats, but new rows have the same levels, so it is
- * a feature. As a rule, many small groups of like rows are subjects, and a few large groups are a category.
+ * Detects columns that identify subjects. A subject is the person or thing that a row describes, such as a patient or
+ * a firm. If subjects have several rows each, a random split tests the model on subjects that it was trained on, and
+ * the metrics are optimistic.
  *
- * The "likeness" of a group's rows is the intraclass correlation: the share of a variance that lies between the groups.
+ * The values of a category also repeat, but new rows have the same levels, so a category is a valid feature. In
+ * general, many small groups of similar rows are subjects, and a few large groups are a category.
+ *
+ * The "likeness" of a group's rows is the intraclass correlation: the share of the variance that lies between the
+ * groups.
  */
 import { meanAndDeviation, meanOf, sumOf } from '../numeric/statistics'
 import { isProse } from '../settings/text-defaults'
@@ -30,47 +34,59 @@ export interface Subjects {
   hasOneTarget: boolean
 }
 
-/** What a column must show to name subjects. A column whose name hints at them has less to prove. */
+/**
+ * The minimum group count and target z-score for a subject column. "Hinted" means that the column's name suggests
+ * subjects.
+ */
 const requirements = {
   hinted: { groups: 10, targetZScore: 3 },
   unhinted: { groups: 20, targetZScore: CLEAR_Z_SCORE }
 }
-/** Fewer groups than required, down to this many, are subjects if each has one outcome and features that nearly repeat. */
+/**
+ * The absolute minimum group count. Below `requirements`, each group must have one outcome and nearly identical
+ * features.
+ */
 const MIN_GROUPS = 6
-/** With fewer groups than this for each class, the groups are more likely the classes under other names. */
+/** With fewer groups per class than this, the groups are more likely to be other names for the classes. */
 const MIN_GROUPS_PER_CLASS = 3
-/** This many of the sample's rows must repeat an earlier row's value. */
+/** The minimum number of sampled rows that repeat the value of an earlier row. */
 const MIN_REPEATS = 20
-/** This share of the table's rows must share their value with another row. */
+/** The minimum share of the table's rows that have the same value as another row. */
 const leastRepeatedShare = { labels: 0.1, possibleMeasurements: 0.6 }
-/** Groups of this many rows, on average, are large. */
+/** The mean size from which groups count as large. */
 const LARGE_GROUP = 10
 const MAX_FEATURES_COMPARED = 20
 
 const MIN_TARGET_LIKENESS = 0.1
-/** From this likeness in the target, each group has one outcome. */
+/** Above this likeness in the target, each group is considered to have a single outcome. */
 const oneTargetLikeness = { classes: 0.9, numbers: 0.9999 }
-/** The likeness in the features that makes small groups subjects. */
+/** Small groups are subjects if their mean likeness in the features exceeds this value. */
 const smallGroupLikeness = { levels: 0.3, numbers: 0.6 }
-/** The likeness in the features that shows repeated measurements. */
+/** Above this mean likeness in the features, a group's rows are considered repeated measurements of one subject. */
 const repeatedLikeness = { hinted: 0.4, unhinted: 0.7 }
 /** A feature with more likeness than this is a fixed trait of the group, such as a store's area. */
 const FIXED_TRAIT_LIKENESS = 0.999_999
-/** Two columns tie, and keep the table's order, if their likeness differs by less than half of one such step. */
+/**
+ * When columns are ranked, differences in likeness are rounded to 1 / `LIKENESS_STEPS`. Tied columns keep the table's
+ * order.
+ */
 const LIKENESS_STEPS = 20
 
-/** A group's rows follow one another if this share of the repeats are adjacent. */
+/** Groups count as contiguous if more than this share of the repeated values directly follow the same value. */
 const MIN_ADJACENT_SHARE = 0.8
-/** Groups have the same size if their sizes vary by less than this share of what rows drawn one by one would give. */
+/**
+ * Groups count as equal in size if the variance of their sizes is below this share of the variance under independent
+ * sampling.
+ */
 const MAX_SIZE_VARIANCE = 0.3
 
-/** How a column's groups lie in the whole table. */
+/** The sizes and arrangement of a column's groups in the whole table. */
 interface Layout {
   count: number
   meanSize: number
   /** The share of the rows that are not alone in their group. */
   repeatedShare: number
-  /** True if a group's rows follow one another, or all groups have the same size. Rows that were drawn one by one do neither. */
+  /** True if the groups are contiguous or equal in size. Neither happens when rows are sampled independently. */
   isByDesign: boolean
 }
 
@@ -82,7 +98,7 @@ function layoutOf(column: Column, rowCount: number): Layout {
   const adjacentRepeats = groupOf.filter((group, row) => group >= 0 && group === groupOf[row - 1]).length
   const areAdjacent = adjacentRepeats > MIN_ADJACENT_SHARE * (rows - count)
   const { mean, deviation } = meanAndDeviation(sizes)
-  // Drawn one by one, the sizes would have a variance of about the number of repeats in a group, or more.
+  // Under independent sampling, the variance of the sizes would be about `mean - 1` or more.
   const haveSameSize = deviation ** 2 < MAX_SIZE_VARIANCE * (mean - 1)
   return {
     count,
@@ -92,7 +108,7 @@ function layoutOf(column: Column, rowCount: number): Layout {
   }
 }
 
-/** How alike a group's rows are in each of the other features. */
+/** Measures the effect of the grouping on the other features, or on a sample of them in a wide table. */
 function featureEffects(
   column: Column,
   grouping: Grouping,
@@ -118,7 +134,10 @@ function hasOneTargetEach({ likeness }: GroupEffects, target: Target): boolean {
   })
 }
 
-/** Small groups are subjects, unless nothing but the target sets them apart from the levels of a large category. */
+/**
+ * Small groups are subjects if the column's name, type or layout suggests so, or if their rows have similar features.
+ * Otherwise they may be the levels of a category with many levels.
+ */
 function areSmallGroupsSubjects(column: Column, layout: Layout, inFeatures: GroupEffects[]): boolean {
   const name = wordsOf(column.name)
   const isHinted =
@@ -128,7 +147,10 @@ function areSmallGroupsSubjects(column: Column, layout: Layout, inFeatures: Grou
   return meanLikeness > (hasLevels(column) ? smallGroupLikeness.levels : smallGroupLikeness.numbers)
 }
 
-/** True if the features nearly repeat within each group. Fixed traits do not count. */
+/**
+ * True if the features are nearly identical within each group. Features that are exactly constant in each group count
+ * as 0.
+ */
 function areMeasuredRepeatedly(inFeatures: GroupEffects[], isHinted: boolean): boolean {
   const meanLikeness = meanOf(
     inFeatures.map(({ likeness }) => (likeness > FIXED_TRAIT_LIKENESS ? 0 : likeness))
@@ -136,12 +158,18 @@ function areMeasuredRepeatedly(inFeatures: GroupEffects[], isHinted: boolean): b
   return meanLikeness > (isHinted ? repeatedLikeness.hinted : repeatedLikeness.unhinted)
 }
 
-/** Rows with the same measurement are alike too, but no more than rows with nearly the same. Labels have no such smoothness. */
+/**
+ * True if the effects are rough in the target or in most features. Nearby values of a measurement have similar
+ * effects, whereas nearby labels do not.
+ */
 function behavesLikeLabels(inTarget: GroupEffects, inFeatures: GroupEffects[]): boolean {
   return isRough(inTarget) || inFeatures.filter(isRough).length > inFeatures.length / 2
 }
 
-/** Returns the subjects that a column names, with their likeness in the target, or null. The cheaper tests come first. */
+/**
+ * Returns the subjects that a column identifies and their likeness in the target, or null if it identifies none.
+ * Cheaper tests run first.
+ */
 function testForSubjects(
   column: Column,
   sample: TrainingSample
@@ -182,7 +210,10 @@ function testForSubjects(
   return { subjects: { column: column.name, count: layout.count, hasOneTarget }, likeness: inTarget.likeness }
 }
 
-/** Finds the columns that name repeated subjects. The first is the one to split by, since its rows are most alike. */
+/**
+ * Finds the columns that identify repeated subjects, in descending order of likeness. The first is the one to split
+ * by.
+ */
 export function findSubjects(sample: TrainingSample): Subjects[] {
   const { table, target } = sample
   const columns = table.columns.filter((column) => column.name !== target.name && !isProse(column))

@@ -1,4 +1,5 @@
-// Finds the column, if there is one, that says when each row happened. New rows will then be later ones.
+// Finds the column, if any, that records when each row happened. With such a column, a model will be applied to later
+// rows.
 import { valuesAt } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, medianOf, quantilesOf, sumOf } from '../numeric/statistics'
 import { holdoutSplit, type Split, timesOf } from '../splits/split'
@@ -21,46 +22,61 @@ import { CLEAR_Z_SCORE, groupEffects, groupsByKey, groupsByValue, groupSizes } f
 export interface TimeAxis {
   column: string
   /**
-   * What shows that the rows are a series in time: the file is in their "order", the dates fill a regular "calendar", or
-   * the target differs between "periods".
+   * The evidence that the rows are a time series: the file is sorted by time ('order'), the dates are evenly spaced
+   * ('calendar'), or the target differs between periods ('periods').
    */
   sign: 'order' | 'calendar' | 'periods'
   /** True if the target clearly changes over time. */
   drifts: boolean
-  /** True if the target follows a straight line in time, which carries on past the rows that it was fitted to. */
+  /** True if the target follows a linear trend that, fitted to the earlier rows, also predicts the later rows. */
   hasSteadyTrend: boolean
 }
 
 const BIRTH_NAME = anyWord('birth(day|date)? born dob geburtsdatum geboren naissance nacimiento')
 const TIME_NAME =
   /^((order|sales?|transaction|invoice) )?(date|datetime|timestamp|day|week|month|period|datum)$/
-/** This matches a year, or a month or a day that is written like 202403 or 20240328. */
+/** Matches a year, month or day written as a number, such as 2024, 202403 or 20240328. */
 const WRITTEN_TIME = /^(?:19|20)\d\d(?:(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])?)?$/
 
 const MIN_ROWS = 60
 const MIN_DATED_SHARE = 0.9
 const MIN_DISTINCT_DATES = 12
 const MIN_WRITTEN_TIMES = 8
-/** A counter of periods must have more values than a year has weeks, so that it cannot be a part of a date. */
+/**
+ * The minimum distinct values of a period counter. It exceeds the weeks in a year, to rule out week, month and day
+ * numbers.
+ */
 const MIN_PERIODS = 54
-/** Irregular dates over a longer span are a trait of each row, such as a date of birth. */
+/**
+ * Irregular dates that span more than this are treated as an attribute, such as a date of birth, and not as a time
+ * axis.
+ */
 const LONGEST_RECORD_DAYS = 25 * DAYS_IN_A_YEAR
 
 /** Times are in order if at most this share of the steps from row to row go the wrong way. */
 const MAX_REVERSALS = 0.1
-/** They are roughly in order if the mean step is under this many standard deviations. In random order it is more than 1. */
+/**
+ * Times are roughly in order if the mean step is under this many standard deviations. In random order it is more than
+ * 1.
+ */
 const MAX_MEAN_STEP = 0.2
 /** In a regular calendar, steps and group sizes differ from their medians by at most this share. */
 const CALENDAR_TOLERANCE = 0.12
-/** Working days leave one step in five longer than the rest, so not all steps need be regular. */
+/** The minimum share of regular steps. It is below 0.8 because, with working days, one step in five spans a weekend. */
 const MIN_REGULAR_STEPS = 0.75
 const MIN_REGULAR_SIZES = 0.8
-/** The classes are checked with this share of the rows held out, whatever the user's share is. */
+/** The holdout share that `leavesClassesOnBothSides` uses, regardless of the user's setting. */
 const TRIAL_HOLDOUT = 0.2
 
-/** A trend is fitted to the rows up to the second of these quantiles of time. The rows between the two give the last level. */
+/**
+ * Two quantiles of time. The trend is fitted to the rows up to the second. The mean target between the two is the
+ * "last level".
+ */
 const TREND_QUANTILES = [0.55, 0.65]
-/** On the later rows, a steady trend has at most these shares of the squared errors of the earlier mean and of the last level. */
+/**
+ * A trend is steady if, on the later rows, its squared error is below these shares of the errors of two constant
+ * predictions: the mean of the earlier rows, and the last level.
+ */
 const ERROR_SHARE_OF_MEAN = 0.5
 const ERROR_SHARE_OF_LAST_LEVEL = 0.8
 
@@ -68,7 +84,7 @@ function splitByTime(column: string, { table, target }: TrainingSample, holdout:
   return holdoutSplit(table, target, { split: { by: 'time', column }, holdout, seed: 0 })
 }
 
-/** True if the times rise or fall down the file: throughout, roughly, or within each of some blocks, such as stores. */
+/** True if the file is sorted by time in either direction: exactly, roughly, or within blocks of rows such as stores. */
 function isInOrder(times: Float64Array): boolean {
   let rises = 0
   let falls = 0
@@ -88,7 +104,7 @@ function shareNearMedian(values: Float64Array): number {
   )
 }
 
-/** True if the dates are evenly spaced, and each has the same number of rows. */
+/** True if most dates are evenly spaced, and most have about the same number of rows. */
 function fillsCalendar(column: ValueColumn, rowCount: number): boolean {
   const distinct = Float64Array.from(new Set(column.values))
     .filter((time) => !Number.isNaN(time))
@@ -98,7 +114,10 @@ function fillsCalendar(column: ValueColumn, rowCount: number): boolean {
   return shareNearMedian(steps) >= MIN_REGULAR_STEPS && shareNearMedian(sizes) >= MIN_REGULAR_SIZES
 }
 
-/** True if the latest rows can be tested: they have more than one class, and mostly classes that the earlier rows have. */
+/**
+ * True if a split by time gives a usable test set: it has several classes, and most of its rows have a class seen in
+ * training.
+ */
 function leavesClassesOnBothSides(column: ValueColumn, sample: TrainingSample): boolean {
   const { target } = sample
   if (!hasClasses(target)) return true
@@ -109,7 +128,10 @@ function leavesClassesOnBothSides(column: ValueColumn, sample: TrainingSample): 
   return rowsOfKnownClasses > test.length / 2 && latestCounts.filter((count) => count > 0).length > 1
 }
 
-/** Fits a line to the earlier training rows by least squares, and tries it on the later ones against two constants. */
+/**
+ * Fits a least-squares line to the earlier training rows, and tests whether it beats two constant predictions on the
+ * later ones.
+ */
 function hasSteadyTrend(column: ValueColumn, sample: TrainingSample, holdout: number): boolean {
   const { target } = sample
   if (!isRegression(target)) return false
@@ -178,7 +200,7 @@ function findSign(column: Column, sample: TrainingSample): TimeAxis['sign'] | nu
   return column.type === 'number' && numbersAreTimes(column, sample) ? 'order' : null
 }
 
-/** Of several columns that could be the axis, one that orders the file wins, and then dates come before numbers. */
+/** Returns the time axis, or null. Prefers a column by which the file is sorted, and then prefers dates to numbers. */
 export function findTimeAxis(sample: TrainingSample, holdout: number): TimeAxis | null {
   const { columns } = sample.table
   const dates = columns.filter((column) => column.type === 'date')
@@ -198,7 +220,10 @@ export function findTimeAxis(sample: TrainingSample, holdout: number): TimeAxis 
   }
 }
 
-/** How many calendar days the latest rows cover, when this share of the rows is held out. It is 0 if the times are numbers. */
+/**
+ * Returns the number of calendar days that the held-out rows of a split by time cover, or 0 if the time column is
+ * numeric.
+ */
 export function countHeldOutDays({ column }: TimeAxis, sample: TrainingSample, holdout: number): number {
   if (columnNamed(sample.table, column).type !== 'date') return 0
   const { test } = splitByTime(column, sample, holdout)

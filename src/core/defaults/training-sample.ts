@@ -1,4 +1,4 @@
-// The sample on which the defaults compare columns with the target.
+// The sample of training rows on which columns are compared with the target when defaults are chosen.
 import { sampleRows, seededRandom } from '../numeric/random'
 import type { TrainingRows } from '../relevance/training-rows'
 import { type Column, hasLevels } from '../table/table'
@@ -7,13 +7,13 @@ import { holdsWholeNumbers } from './exclusion'
 import { type Series, seriesOfTarget } from './group-effects'
 
 const MAX_ROWS = 20_000
-/** Of a wide table's whole-number columns, only this many are tested, besides those whose name is a hint. */
+/** The maximum number of integer columns to test as labels. Columns whose names suggest labels are always tested. */
 const MAX_NUMBER_COLUMNS = 60
 
 export interface TrainingSample extends TrainingRows {
   /** The target in the sample's rows. */
   targetSeries: Series
-  /** The columns that are plain features, as far as is known yet. */
+  /** The columns that are considered ordinary features so far. */
   features: Column[]
 }
 
@@ -25,7 +25,7 @@ export function sampleTrainingRows(
   return { table, target, rows: sample, targetSeries: seriesOfTarget(target, sample), features }
 }
 
-/** Those of the columns whose cells could be labels, because they are levels or whole numbers. A formula's never are. */
+/** Returns the columns that could hold labels: columns with levels, and integer columns. Formula columns are skipped. */
 export function possibleLabels(columns: Column[]): Column[] {
   const fromFile = columns.filter(({ computed }) => !computed)
   const numbers = fromFile

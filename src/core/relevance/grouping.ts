@@ -2,9 +2,9 @@
 import type { LevelColumn, ValueColumn } from '../table/table'
 
 export const MAX_GROUPS = 256
-/** One more group holds the rest: a number's missing values, or a category's rarest levels. */
+/** An extra group for a numeric column's missing values, or a category's rarest levels. */
 export const REST_GROUP = MAX_GROUPS
-/** So many values are enough to place the edges of the finest groups. */
+/** The size of the sample from which the quantile edges are estimated. */
 const VALUES_FOR_EDGES = 4 * MAX_GROUPS
 
 interface Edges {
@@ -17,8 +17,8 @@ interface Edges {
 }
 
 /**
- * Writes each row's group to `groups`. The groups are quantiles in order, so halving a group's number joins neighbours.
- * Equal values stay together, at the middle of their ranks.
+ * Writes each row's group to `groups`. The groups are quantiles in ascending order, so adjacent groups can be merged.
+ * Equal values all get the group of their middle rank.
  */
 export function groupByQuantile({ values }: ValueColumn, rows: Int32Array, groups: Uint16Array): void {
   const { edges, groupBelow, groupAt } = findEdges(sortedSample(values, rows))
@@ -61,7 +61,7 @@ function findEdges(sorted: Float64Array): Edges {
   const edges: number[] = []
   const groupBelow: number[] = []
   const groupAt: number[] = []
-  // Each run of equal values reaches from `first` up to `end`.
+  // Each run of equal values starts at `first` and ends before `end`.
   for (let first = 0, end = 0; first < sorted.length; first = end) {
     while (sorted[end] === sorted[first]) end++
     edges.push(sorted[first])
@@ -75,9 +75,9 @@ function findEdges(sorted: Float64Array): Edges {
 }
 
 /**
- * Writes each row's group to `groups`. Each of the commonest levels has a group, and "missing" counts as a level. A level
- * that occurs once says nothing about any other row, so it joins the rest. Ties go by the order of the rows, since the
- * codes depend on rows outside `rows`.
+ * Writes each row's group to `groups`. Each of the most common levels gets a group, and "missing" counts as a level.
+ * A level that occurs once cannot predict another row, so it goes to `REST_GROUP`. Ties are broken by row order and
+ * not by code, because the codes depend on rows outside `rows`.
  */
 export function groupByLevel({ codes, levels }: LevelColumn, rows: Int32Array, groups: Uint16Array): void {
   // These arrays are indexed by code + 1, because a missing value has the code −1.

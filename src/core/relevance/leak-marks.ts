@@ -1,12 +1,14 @@
-// Leakage by a mark: one class can be told from the others by whether a cell is missing, or differs from the usual value.
+// Detects leakage by a "mark": a simple condition on one column that identifies one class. The condition is that the
+// cell is missing, is not missing, or differs from the column's usual value. Rows that meet it are "marked".
 import { sumOf } from '../numeric/statistics'
 import { type Cell, cellAt, type Column, hasLevels, isMissing } from '../table/table'
 import type { ClassTarget } from '../tasks/target'
 
+/** A condition on a column that is true for much of one class, and for almost no other rows. */
 export interface LeakMark {
   /** The cell that rows are compared with. Null stands for a missing value. */
   cell: Cell
-  /** True if the marked rows are those that have this cell, and false if they are those that have any other. */
+  /** True if the marked rows equal `cell`, and false if they differ from it. */
   equal: boolean
   className: string
   /** The share of that class's rows that are marked. */
@@ -15,26 +17,32 @@ export interface LeakMark {
   shareInOthers: number
 }
 
-/** One way in which a column might mark a class, and what it takes to count as leakage. */
+/** A possible mark, with the thresholds that it must meet to count as leakage. */
 interface MarkTest {
-  /** A row that has the cell which the others are compared with. */
+  /** The row whose cell all rows are compared with. */
   exampleRow: number
   equal: boolean
-  /** The mark must cover this share of its class. */
+  /** The minimum share of the class's rows that must be marked. */
   leastCover: number
-  /** The other classes may have this fraction of the share of marked rows that chance would give them. */
+  /** The maximum share of marked rows in other classes, as a fraction of the share expected by chance. */
   mostStray: number
 }
 
 const MIN_COVER = 0.5
-/** A cell that is filled only after the outcome is often left empty even then, so with two classes it may cover less. */
+/**
+ * A lower minimum for "is not missing" with two classes. A field that is filled in after the outcome is often left
+ * empty anyway.
+ */
 const MIN_COVER_BY_FILLING = 0.15
 const MAX_STRAY_FOR_MISSING = 0.05
 const MAX_STRAY_FOR_VALUES = 0.02
-/** The chance that so many marked rows fall in one class by luck must be below this. */
+/** The maximum probability that the class's marked rows would all fall in that class by chance. */
 const MAX_CHANCE = 1e-6
 
-/** Finds a row with what the column holds where nothing has happened: the commonest level, or 0, or else the least number. */
+/**
+ * Returns a row with the column's usual value: the most common level or, for numbers, 0 if it occurs and otherwise
+ * the minimum.
+ */
 function findUsualRow(column: Column, sample: Int32Array): number {
   if (hasLevels(column)) {
     const rowsByLevel = [...Map.groupBy(sample, (row) => column.codes[row]).values()]
@@ -60,7 +68,7 @@ function markTestsFor(column: Column, classCount: number, sample: Int32Array): M
     })
     tests.push({ ...byMissing, equal: true, leastCover: MIN_COVER })
   }
-  // With many classes, it is no surprise that a measurement or a trait is found in only one.
+  // Only test values with two classes. With more, it is normal for a value to occur in only one class.
   if (classCount === 2) {
     const exampleRow = findUsualRow(column, sample)
     tests.push({ exampleRow, equal: false, leastCover: MIN_COVER, mostStray: MAX_STRAY_FOR_VALUES })
@@ -68,7 +76,7 @@ function markTestsFor(column: Column, classCount: number, sample: Int32Array): M
   return tests
 }
 
-/** Returns the label of the class that the mark picks out, or null if it picks out none. */
+/** Returns the label of the class that the mark identifies, or null if there is none. */
 function findMarkedClass(
   { leastCover, mostStray }: MarkTest,
   isMarked: (row: number) => boolean,
@@ -90,7 +98,10 @@ function findMarkedClass(
   return coversClass && sparesOthers && isBeyondLuck ? label : null
 }
 
-/** Looks in the sample for a mark that covers much of one class and next to nothing else. Its shares are counted on all `rows`. */
+/**
+ * Searches `sample` for a mark that covers much of one class and almost no other rows. The reported shares are
+ * computed on all `rows`.
+ */
 export function findLeakMark(
   column: Column,
   target: ClassTarget,

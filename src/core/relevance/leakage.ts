@@ -1,7 +1,9 @@
 /*
- * A column leaks the target when it determines the target alone: by its values, or by a mark (leak-marks.ts).
- * Honest measurements can be that good too, in a small table or alongside others, as the petals of an iris are.
- * So a column that is only nearly perfect counts as a leak only if nothing else in the table comes close.
+ * Detects target leakage: a column that determines the target by itself, either by its values or by a "mark", such as
+ * being missing for exactly one class (see leak-marks.ts).
+ *
+ * A legitimate measurement can also predict the target very well, as petal length does for iris species. So a column
+ * that predicts the classes only nearly perfectly is a leak only if no other column reaches `STRONG_RELEVANCE`.
  */
 import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
@@ -16,31 +18,38 @@ import { evenSample, type TrainingRows } from './training-rows'
 const SAMPLE_ROWS = 1000
 const MIN_ROWS = 20
 const MIN_ROWS_FOR_MEASUREMENTS = 50
-/** With this many rows, a measurement does not separate the classes perfectly by luck. */
+/** From this many rows, a measurement is unlikely to separate the classes perfectly by chance. */
 const ROWS_BEYOND_LUCK = 200
 
-/** From this relevance, a column determines the classes but for a few slips. */
+/** From this relevance, a column determines the classes except for a few errors. */
 const PERFECT_FOR_CLASSES = 0.985
 const PERFECT_FOR_NUMBERS = 0.995
 const NEARLY_PERFECT_FOR_CODES = 0.9
 const NEARLY_PERFECT_FOR_MEASUREMENTS = 0.95
-/** Another column with this relevance shows that the classes are simply easy to tell apart. */
+/**
+ * If another column reaches this relevance, the classes are just easy to separate, and a nearly perfect column is not
+ * a leak.
+ */
 const STRONG_RELEVANCE = 0.45
 
-/** An amount with this share of zeros is also searched for marks, as the two classes "0" and "not 0". */
+/** A numeric target with at least this share of zeros is also searched for marks, as the two classes "0" and "not 0". */
 const MIN_ZERO_SHARE = 0.1
-/** A class needs this many rows before it means anything that they all have one value. */
+/** The minimum class size at which a constant value within the class counts as evidence. */
 const MIN_ROWS_WITH_ONE_VALUE = 10
 
 /** One column that leaks the target. */
 export interface Leak {
   column: string
+  /** The condition that identifies a class, or null if the column leaks by its values. */
   mark: LeakMark | null
-  /** True if it leaks by measurements, which may be known beforehand. Marks and codes were most likely recorded afterwards. */
+  /**
+   * True if the column is a numeric measurement, which may legitimately be known before the outcome. Such a leak is
+   * reported but never excluded by default. Marks and labels were probably recorded after the outcome.
+   */
   isMeasurement: boolean
 }
 
-/** All the leaks of a table, as one finding. */
+/** A summary of all the leaking columns of a table, for one warning. */
 export interface Leakage {
   target: string
   columns: string[]
@@ -48,10 +57,10 @@ export interface Leakage {
   mark: LeakMark | null
 }
 
-/** Live refits ask about the same rows again and again, so each column remembers its latest relevance. */
+/** Caches each column's latest relevance, because live refits repeatedly check the same rows. */
 const relevanceCache = new WeakMap<Column, { sampleKey: number; relevance: number }>()
 
-/** Finds those of the columns that leak the target on the training rows. */
+/** Returns a `Leak` for each column that leaks the target on the training rows. */
 export async function findLeaks(columns: Column[], training: TrainingRows, work: Work): Promise<Leak[]> {
   const { target } = training
   const sample = { ...training, rows: evenSample(training, SAMPLE_ROWS) }
@@ -65,7 +74,8 @@ export async function findLeaks(columns: Column[], training: TrainingRows, work:
   const leaks: Leak[] = []
   for (const [index, column] of columns.entries()) {
     const mark = classes && findLeakMark(column, classes, sample.rows, training.rows)
-    // An amount may well be 0 wherever a measurement is, so for a number only missing values count as a mark.
+    // A numeric target can legitimately be 0 whenever a feature is 0, so only marks based on missing values count for
+    // it.
     if (mark && (hasClasses(target) || mark.cell === null)) {
       leaks.push({ column: column.name, mark, isMeasurement: false })
     } else if (await determinesTarget(column, relevances[index], sample, work)) {
@@ -76,7 +86,7 @@ export async function findLeaks(columns: Column[], training: TrainingRows, work:
   return leaks
 }
 
-/** Returns null if none of the columns leaks. */
+/** Summarises the result of `findLeaks`. Returns null if no column leaks. */
 export async function findLeakage(
   columns: Column[],
   training: TrainingRows,
@@ -87,7 +97,7 @@ export async function findLeakage(
   return { target: training.target.name, columns: leaks.map(({ column }) => column), mark: leaks[0].mark }
 }
 
-/** Turns an amount that is often 0 into two classes. It gives null for any other number. */
+/** Converts a numeric target to the classes "0" and "not 0". Returns null if it has too few zeros. */
 function asZeroOrNot({ name, rows, values }: NumberTarget, sample: Int32Array): ClassTarget | null {
   const zeroCount = sample.filter((row) => values[row] === 0).length
   if (zeroCount < MIN_ZERO_SHARE * sample.length) return null
@@ -108,14 +118,14 @@ async function measureRelevances(columns: Column[], sample: TrainingRows, work: 
   return columns.map((column) => relevanceCache.get(column)?.relevance ?? 0)
 }
 
-/** A hash of the task, the rows and their values of the target. */
+/** Hashes the task, the rows and their target values. */
 function hashSample(target: Target, rows: Int32Array): number {
   const answers = byTask<Target, ArrayLike<number>>(target, {
     classify: ({ labels }) => labels,
     regress: ({ values }) => values,
     outliers: refuseWithoutTarget
   })
-  // The length of the task's name tells labels from numbers that happen to be equal.
+  // The length of the task's name is only a seed. It makes class labels hash differently from equal numeric values.
   let hash = target.task.length
   for (const row of rows) hash = avalanche(avalanche(hash + row) + hashOf(answers[row]))
   return hash
@@ -132,7 +142,7 @@ async function determinesTarget(
   const others = table.columns.filter((other) => other !== column && other.name !== target.name)
   const canJudgeMeasurements = others.length > 0 && rows.length >= MIN_ROWS_FOR_MEASUREMENTS
   return byTask(target, {
-    // A number that follows a date closely has a trend, and not a leak.
+    // A date that closely predicts a numeric target indicates a trend, and not a leak.
     regress: async () => column.type !== 'date' && canJudgeMeasurements && relevance >= PERFECT_FOR_NUMBERS,
     async classify(classTarget) {
       const areCodes = holdsCodes(column, classTarget, rows)
@@ -145,7 +155,10 @@ async function determinesTarget(
   })
 }
 
-/** True for levels, and for numbers that have hardly more values than there are classes, or one value for a whole class. */
+/**
+ * True if the column holds labels rather than measurements. That is the case if it has levels, has at most one value
+ * more than there are classes, or is constant within some class.
+ */
 function holdsCodes(column: Column, { classes, labels }: ClassTarget, rows: Int32Array): boolean {
   if (hasLevels(column)) return true
   const countValues = (group: Iterable<number>): number =>

@@ -18,14 +18,14 @@ import type { TrainingRows } from './training-rows'
 
 export interface Relevance {
   name: string
-  /** It is 0 if the column explains no more than chance would, and 1 if it determines the target. */
+  /** From 0, if the column explains no more than chance would, to 1, if it determines the target. */
   relevance: number
 }
 
 export interface RelevanceRanking {
-  /** The most relevant comes first. Those at 0 are still in the order of their shares, which are negative. */
+  /** In descending order of relevance. Columns with relevance 0 are ordered by their negative shares before clamping. */
   columns: Relevance[]
-  /** How many rows were looked at: a long table is judged on a sample. */
+  /** The number of rows used. A long table is sampled. */
   rows: number
   sampled: boolean
 }
@@ -35,12 +35,16 @@ const MIN_SAMPLE_ROWS = 2000
 const MAX_SAMPLE_ROWS = 50_000
 const CELLS_PER_CHECKPOINT = 500_000
 const STANDARD_ERRORS = 3
-/** This cap on the allowance for chance matters only for a handful of rows, where it still lets the columns be told apart. */
+/**
+ * The cap on the correction for chance. It applies only with very few rows, where it keeps the columns' shares
+ * distinct.
+ */
 const MAX_CHANCE_SHARE = 0.9
 
 /**
- * The target as a vector of `width` numbers for each row, all zeros but for `amounts[row]` at `slots[row]`. For classes that
- * is a 1 at the row's label. For a number it is the row's rank, in the only slot.
+ * The target as a vector of `width` numbers for each row. Each vector is zero except for the value `amounts[row]` at
+ * the index `slots[row]`. Classes are one-hot encoded. A numeric target has width 1, and the value is the row's
+ * centred rank.
  */
 interface Response {
   width: number
@@ -57,13 +61,14 @@ interface GroupSums {
   sums: Float64Array
 }
 
-/** Ranks `columns` of the table on `rows`, which all have a target. No other row is looked at. */
+/** Ranks `columns` by relevance, using only `rows`. None of the rows may have a missing target. */
 export async function rankByRelevance(
   columns: Column[],
   { table, target, rows }: TrainingRows,
   work: Work
 ): Promise<RelevanceRanking> {
-  // The sample's size goes by the whole table's width, so that a column's relevance does not depend on which others are ranked.
+  // The sample size depends on the whole table's width, so that a column's relevance is the same whichever columns are
+  // ranked.
   const size = Math.max(MIN_SAMPLE_ROWS, Math.min(MAX_SAMPLE_ROWS, SAMPLED_CELLS / table.columns.length))
   const sample = stratifiedSample(target, rows, size, 0)
   const measure = measurerFor(responseOf(target, sample), sample)
@@ -85,7 +90,10 @@ export async function rankByRelevance(
   }
 }
 
-/** Returns a function that measures a column's share of the response. Its buffers are reused from column to column. */
+/**
+ * Returns a function that computes the share of the response that a column explains. It reuses its buffers between
+ * calls.
+ */
 function measurerFor(response: Response, rows: Int32Array): (column: Column) => number {
   const { width, slots, amounts } = response
   const groups = new Uint16Array(rows.length)
@@ -112,7 +120,10 @@ function measurerFor(response: Response, rows: Int32Array): (column: Column) => 
   }
 }
 
-/** Halves the number of groups, by adding to every second one its neighbour `span` places on. */
+/**
+ * Halves the number of groups by merging pairs. `span` is the index distance between the groups that remain from
+ * earlier merges.
+ */
 function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number): void {
   for (let kept = 0; kept < MAX_GROUPS; kept += 2 * span) {
     const joined = kept + span
@@ -122,7 +133,10 @@ function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number
   }
 }
 
-/** The formula at the top of this file. It gives 1 for a perfect grouping, and less than 0 for one that chance explains. */
+/**
+ * Computes the formula at the top of this file. Returns 1 for a perfect grouping, and less than 0 if chance explains
+ * it.
+ */
 function explainedShare(
   { counts, sums }: GroupSums,
   { width, slots, sumOfSquares, variation }: Response
@@ -163,7 +177,7 @@ function responseOf(target: Target, rows: Int32Array): Response {
   return { width, slots, amounts, sumOfSquares, variation }
 }
 
-/** Ranks keep a few huge values from deciding the matter. Equal values share the middle of their ranks. */
+/** Returns ranks centred on 0, which limit the influence of extreme values. Equal values get their average rank. */
 function centredRanks(values: Float64Array): Float64Array {
   const sorted = values.toSorted()
   const rankOf = new Map<number, number>()

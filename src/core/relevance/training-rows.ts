@@ -12,7 +12,10 @@ export interface TrainingRows {
 
 const MIN_ROWS_PER_CLASS = 10
 
-/** Samples about `size` of the rows. No class gets more than an even share, so that the rare ones count. */
+/**
+ * Samples about `size` rows. Each class is limited to an equal share of `size`, so that rare classes are well
+ * represented.
+ */
 export function evenSample({ target, rows }: TrainingRows, size: number): Int32Array {
   const random = seededRandom(0, 'even sample')
   return byTask(target, {

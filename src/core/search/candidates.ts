@@ -4,24 +4,33 @@ import { kernelKinds } from '../svm/kernel'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { tiedForBest } from './ties'
 
-/** The settings that stay the same over one heat map of C, or of ν, against γ. */
+/** The settings that are constant within one heat map. The map's axes are C (or ν) and γ. */
 export type Subgrid = Omit<Candidate, 'cost' | 'gamma'>
 
 export interface CandidateResult {
   candidate: Candidate
-  /** Why it was tried: it lies in the initial grid, past an edge, or between the best candidate and its neighbours. */
+  /**
+   * Why the candidate was tried: it is in the initial grid, beyond an edge of the grid, or between the best candidate
+   * and its neighbours.
+   */
   origin: 'grid' | 'widened' | 'refined'
-  /** The search's metric, averaged over the folds so far by their rows. It is null until some fit has given one. */
+  /**
+   * The value of the search's metric, averaged over the finished folds and weighted by their rows. Null until a fold
+   * has given a value.
+   */
   score: number | null
-  /** The mean ROC area of those folds, for two classes. */
+  /** For two classes, the mean area under the ROC curve over the finished folds. */
   rocAuc: number | null
-  /** How many rows it has been tested on. */
+  /** The number of rows that the candidate has been tested on. */
   rows: number
-  /** How many folds it has been fitted in. */
+  /** The number of finished folds. */
   folds: number
-  /** The mean number of support vectors in those folds. */
+  /** The mean number of support vectors over the finished folds. */
   supportVectors: number
-  /** A "slow" one did not converge in the steps allowed, and a "failed" one has a `failure`. Neither beats a sound one. */
+  /**
+   * 'slow' if a fit did not converge within its step limit, or 'failed' if `failure` is set. A flawed candidate never
+   * beats one without a flaw.
+   */
   flaw: 'slow' | 'failed' | null
   failure: string | null
 }
@@ -54,7 +63,10 @@ export function sameCandidate(first: Candidate, second: Candidate): boolean {
   )
 }
 
-/** A smaller C or γ makes a smoother function, and each can stand in for the other, so their product is what counts. */
+/**
+ * Returns C × γ as a measure of flexibility. Lowering either makes the function smoother, and one can compensate for
+ * the other.
+ */
 function flexibilityOf({ cost, gamma }: Candidate): number {
   // Rounding makes equal products compare as equal.
   return Number((cost * (gamma ?? 1)).toPrecision(6))
@@ -92,8 +104,8 @@ export function bestCandidates(results: CandidateResult[], metric: MetricName): 
   const isTwoClassAccuracy = metric === 'accuracy' && eligible.every(({ rocAuc }) => rocAuc !== null)
   if (!isTwoClassAccuracy) return withLeastLoss(eligible, lossOf)
 
-  // With two noisy classes, accuracy hardly differs between a good model and a constant one. So all candidates within a
-  // standard error of the best accuracy go on, and the ROC area decides among them.
+  // With two noisy classes, a good model and a constant one have almost the same accuracy. So take all candidates
+  // within one standard error of the best accuracy, and choose among them by ROC area.
   const tolerance = (best: ScoredCandidate): number => Math.max(standardErrorOfAccuracy(best), TIE_SHARE)
   const nearlyBest = tiedForBest<ScoredCandidate>(eligible, { lossOf, tolerance, compareSimplicity })
   return withLeastLoss(nearlyBest, ({ rocAuc }) => -(rocAuc ?? 0))

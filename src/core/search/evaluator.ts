@@ -41,7 +41,7 @@ export type CandidateGrid = Pick<FitGrid, 'settings' | 'costs' | 'gammas'>
  */
 const stepBudgets = {
   full: { perRow: 40, atLeast: 50_000 },
-  /** This is for fits at a loose tolerance, which converge sooner. */
+  /** For fits at a loose tolerance, which converge sooner. */
   rough: { perRow: 30, atLeast: 20_000 }
 }
 export type StepBudget = keyof typeof stepBudgets | 'unlimited'
@@ -50,14 +50,17 @@ export interface EvaluationRequest {
   grids: CandidateGrid[]
   splits: Split[]
   stepBudget: StepBudget
-  /** Returns the score above which a row is positive, for a fold's own classes. */
+  /** Returns the score above which a row is positive, given the target as fitted in one fold. */
   thresholdFor: (fittedTarget: FittedTarget) => number
 }
 
 /** The fit of one candidate in one fold. */
 export interface CandidateFit extends Pick<SweepResult, 'converged' | 'failure' | 'supportVectors'> {
   fold: number
-  /** The position of the candidate's grid in the request. The next two are positions in that grid's lists. */
+  /**
+   * The index of the candidate's grid in the request. `costIndex` and `gammaIndex` index that grid's `costs` and
+   * `gammas`.
+   */
   gridIndex: number
   costIndex: number
   gammaIndex: number
@@ -72,8 +75,8 @@ function stepLimitFor(budget: StepBudget, { train }: Split): number | undefined 
 }
 
 /**
- * Fits every candidate in every fold, and passes each fit to `onFit` as it ends. The folds are started in order, so an early
- * stop still leaves whole grids for the first few.
+ * Fits every candidate in every fold, and passes each fit to `onFit` when it finishes. The folds are started in
+ * order, so after an early stop the first few folds still have results for the whole grid.
  */
 export async function evaluateCandidates(
   context: SearchContext,
@@ -113,12 +116,12 @@ export function countCandidates(grids: CandidateGrid[]): number {
   return grids.reduce((count, { costs, gammas }) => count + costs.length * gammas.length, 0)
 }
 
-/** True if the hinge loss has given a constant model. Its scores may still seem to rank the rows, but only by rounding. */
+/** True if the hinge loss produced a constant model. Any ranking by its scores is due to rounding errors. */
 export function isConstantModel({ loss }: FitSettings, predictions: TestPredictions): boolean {
   return loss === 'hinge' && isNearlyConstant(predictions)
 }
 
-/** The error for a search that could measure nothing. `advice` is for the case that no fit failed. */
+/** Returns the error for a search in which no candidate could be measured. `advice` is shown only if no fit failed. */
 export function noCandidateError(failure: string | null, metric: MetricName, advice: string): MarginError {
   const cause =
     failure ?? `No fold has test rows varied enough to measure ${metricInWords(metric)}. ${advice}`

@@ -21,7 +21,7 @@ import { pickWinner } from './ties'
 export interface CurvePoint {
   /** How many features were kept. */
   count: number
-  /** The metric over the test rows of all folds. */
+  /** The value of the metric over the test rows of all folds. */
   score: number
   /** The standard error of the mean of the folds' metrics. */
   error: number
@@ -32,16 +32,16 @@ export interface FeatureCurve {
   metric: MetricName
   rows: number
   folds: number
-  /** The features as all the training rows rank them, the best first. A model would keep them in this order. */
+  /** The features ranked on all the training rows, the best first. A model keeps them in this order. */
   ranking: string[]
-  /** The point with the fewest features comes first. */
+  /** In ascending order of feature count. */
   points: CurvePoint[]
   /** The fewest features whose metric is within a standard error of the best. */
   suggested: number | null
 }
 
 const EVERY_COUNT_UP_TO = 10
-/** Beyond that, each count is about this many times the one before, rounded to a multiple of `ROUND_TO`. */
+/** Above `EVERY_COUNT_UP_TO`, each count is the previous count times this factor, rounded to a multiple of `ROUND_TO`. */
 const GROWTH = 1.4
 const ROUND_TO = 5
 /** The share of the time that ranking the features takes. */
@@ -51,7 +51,7 @@ function nextCount(count: number): number {
   return count < EVERY_COUNT_UP_TO ? count + 1 : ROUND_TO * Math.round((GROWTH * count) / ROUND_TO)
 }
 
-/** The counts grow ever further apart, and the last is that of all the features. */
+/** Returns the feature counts to try, at increasing intervals. The last is `featureCount`. */
 function countsToTry(featureCount: number): number[] {
   const counts: number[] = []
   for (let count = 1; count < featureCount; count = nextCount(count)) counts.push(count)
@@ -67,7 +67,7 @@ function suggestCount(points: CurvePoint[], metric: MetricName): number | null {
   return winner?.count ?? null
 }
 
-/** Calibration would cost six fits for one, and hardly moves the curve. */
+/** Turns off calibration, which would need six times as many fits and barely changes the curve. */
 function withoutCalibration(settings: FitSettings): FitSettings {
   const threshold = settings.probability ? null : settings.threshold
   return { ...settings, probability: false, interval: null, total: 'free', threshold }
@@ -89,6 +89,7 @@ export async function featureCurve(
     stage(work, 0, rankingShares[method]),
     null,
     ({ train }, _fold, foldWork) =>
+      // `rankFeatures` ranks all the features, so the `count` here is only a placeholder.
       rankFeatures(plan, train, { ...settings, select: { method, count: 1 } }, foldWork)
   )
   if (work.stopping) throw cancelled()

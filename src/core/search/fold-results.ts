@@ -1,3 +1,4 @@
+// Collects each grid search candidate's results by fold, and averages them.
 import { meanOf, sumOf } from '../numeric/statistics'
 import type { Candidate } from '../settings/search-record'
 import type { CandidateResult } from './candidates'
@@ -5,7 +6,10 @@ import type { CandidateFit } from './evaluator'
 
 /** The result of one candidate in one fold. */
 export interface FoldResult extends Pick<CandidateFit, 'converged' | 'failure' | 'supportVectors'> {
-  /** The search's metric. It is null if the fit gave no predictions, or the metric is undefined on those rows. */
+  /**
+   * The value of the search's metric. Null if the fit gave no predictions, or the metric is undefined on the fold's
+   * rows.
+   */
   score: number | null
   /** The ROC area, for two classes. */
   rocAuc: number | null
@@ -18,11 +22,17 @@ export interface CandidateFolds extends Pick<CandidateResult, 'candidate' | 'ori
   byFold: (FoldResult | undefined)[]
 }
 
-/** Collects the results of a grid search. They are added up in the folds' order, whichever fit ended first. */
+/**
+ * The results of a grid search. They are summed in fold order, so the totals do not depend on which fit finished
+ * first.
+ */
 export class FoldResults {
   private readonly byCandidate = new Map<string, CandidateFolds>()
 
-  /** Returns the place for a candidate's results. A candidate that was added before keeps its origin and its results. */
+  /**
+   * Registers a candidate, and returns the record for its results. Returns the existing record if it was already
+   * added.
+   */
   add(candidate: Candidate, origin: CandidateResult['origin']): CandidateFolds {
     const key = JSON.stringify(candidate)
     const folds = this.byCandidate.get(key) ?? { candidate, origin, byFold: [] }
@@ -30,14 +40,14 @@ export class FoldResults {
     return folds
   }
 
-  /** Each candidate's result on whatever folds it has so far. */
+  /** Returns each candidate's result over the folds that it has finished. */
   allResults(): CandidateResult[] {
     return Array.from(this.byCandidate.values(), summarise)
   }
 
   /**
-   * The results that can be compared, because they are all on the same folds. That is every fold or, after a stop, the
-   * first few that the whole initial grid has finished, and at least one.
+   * Returns results that are all based on the same folds, and so can be compared. Normally these are all the folds.
+   * After a stop, they are the leading folds that the whole initial grid has finished, with a minimum of one.
    */
   comparableResults(): { results: CandidateResult[]; folds: number } {
     const candidates = [...this.byCandidate.values()]
@@ -50,7 +60,7 @@ export class FoldResults {
   }
 }
 
-/** Counts from the first fold up to the first that is not finished. */
+/** Counts the finished folds before the first unfinished one. */
 function countFinishedFolds({ byFold }: CandidateFolds): number {
   let count = 0
   while (byFold[count]) count++

@@ -30,12 +30,12 @@ import type { FinishedGridSearch, GridSearch } from './record'
 import { MAX_WIDENINGS, widenGrid } from './widening'
 
 const MILLISECONDS_BETWEEN_UPDATES = 120
-/** The shares of the progress bar that are full when the initial grid ends, and when the widening ends. */
+/** The progress fractions at the end of the initial grid and at the end of the widening. */
 const PROGRESS_AFTER_GRID = 0.7
 const PROGRESS_AFTER_WIDENING = 0.88
 
 export interface GridSearchPlan {
-  /** The search looks at no other row. */
+  /** The only rows that the search may use. */
   trainingRows: Int32Array
   settings: FitSettings
   options: SearchOptions
@@ -131,7 +131,7 @@ class GridSearchStrategy {
     })
   }
 
-  /** If the user has listed every candidate, each is fitted to the end, however slow it is. */
+  /** Removes the step limit if the user listed all the candidates explicitly. */
   private stepBudget(): StepBudget {
     const { options, initialBlocks } = this.setup
     const needsGamma = initialBlocks.some(({ subgrid }) => subgrid.kernel !== 'linear')
@@ -147,7 +147,7 @@ class GridSearchStrategy {
     if (!hasClasses(predictions) || !predictions.scores) {
       return { score: metrics[metric].compute(predictions), rocAuc: null }
     }
-    // A constant model ranks nothing, so its scores are flattened.
+    // Set a constant model's scores to 0, so that rounding errors do not count as a ranking.
     const measured = isConstantModel(settings, predictions)
       ? { ...predictions, scores: predictions.scores.map(() => 0) }
       : predictions
@@ -169,13 +169,13 @@ class GridSearchStrategy {
   private report(progress: Work, fraction: number): void {
     progress.report({ message: '', fraction })
     if (!this.onUpdate || Date.now() - this.lastUpdateTime < MILLISECONDS_BETWEEN_UPDATES) return
-    // An update lists unfinished candidates too, so that the heat map fills as the user watches.
+    // An update includes unfinished candidates, so that the heat map fills in during the search.
     const results = this.foldResults.allResults()
     this.onUpdate({ ...this.comparableSearch(), results, folds: this.setup.splits.length })
     this.lastUpdateTime = Date.now()
   }
 
-  /** The search so far, with only those results that can be compared. */
+  /** Returns the state of the search, with only the results that are based on the same folds. */
   private comparableSearch(): GridSearch {
     const { metric, rows, trainingRows, settings } = this.setup
     const { results, folds } = this.foldResults.comparableResults()

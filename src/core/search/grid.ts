@@ -1,4 +1,5 @@
-// Which candidates a grid search tries: the initial grid, then more past an edge, then more around the best.
+// Chooses the candidates of a grid search: the initial grid, extensions beyond its edges, and refinements around the
+// best.
 import type { Matrix } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { Training } from '../pipeline/training'
@@ -19,7 +20,7 @@ export interface Block {
   gammas: (number | null)[]
 }
 
-/** How far the search of one subgrid has come. */
+/** The state of the search in one subgrid. */
 export interface SubgridState {
   subgrid: Subgrid
   tried: Candidate[]
@@ -29,14 +30,17 @@ export interface SubgridState {
 
 /** How many values of ν the initial grid has. */
 const NU_VALUES = 4
-/** ν stays below this share of the largest that the rows allow, since a fold's limit may be a little lower. */
+/** ν is kept below this share of the largest feasible ν, since the limit in a fold may be slightly lower. */
 const FEASIBLE_NU_SHARE = 0.9
 const DEGREES = [2, 3, 4]
 /** The values of ε, in standard deviations of the target. */
 const EPSILONS = [0.03, 0.1, 0.3]
-/** In placing the linear kernel's C, all the terms of free text count as so many columns. */
+/** The number of columns that all text features together count as, when the range of C is chosen for the linear kernel. */
 const COLUMNS_FOR_TEXT = 10
-/** New lines past an edge reach this many grid steps to either side of the best candidate. */
+/**
+ * When the grid is widened along one axis, the new candidates extend this many grid steps to each side of the best on
+ * the other axis.
+ */
 const WIDENING_REACH = 2
 /** The offsets in grid indexes of the values that refinement tries. */
 const REFINING_OFFSETS = [-1, 0, 1]
@@ -73,7 +77,10 @@ function initialGammas(kernel: KernelKind, { defaultGamma }: Training): number[]
   return axisAround(gammaLikeRbf(kernel, defaultGamma), extent)
 }
 
-/** The initial grid is seven by seven for each subgrid. The scale of the prepared rows places it, so that it suits unscaled data too. */
+/**
+ * Builds a 7 × 7 grid for each subgrid. Its position depends on the scale of the encoded rows, so it also suits
+ * unscaled data.
+ */
 export function buildInitialGrid(training: Training, settings: FitSettings, options: SearchOptions): Block[] {
   const { formulation } = training
   const targetSpread = 'targets' in formulation ? meanAndDeviation(formulation.targets).deviation || 1 : null
@@ -93,12 +100,15 @@ export function buildInitialGrid(training: Training, settings: FitSettings, opti
   })
 }
 
-/** Where ν takes the place of C, it takes its axis too. Each ν is a block, since a fit at one is no warm start for the next. */
+/**
+ * Replaces a block's C axis with values of ν. Each ν is a separate block, since a fit at one ν cannot warm-start the
+ * next.
+ */
 function blocksAtNus(block: Block, nus: number[]): Block[] {
   return nus.map((nu) => ({ ...block, subgrid: { ...block.subgrid, nu }, costs: [1] }))
 }
 
-/** The axes whose values the user has left to the search. */
+/** Returns the axes for which the user did not list values. */
 function freeAxes({ kernel }: Subgrid, { costs, gammas }: SearchOptions): Axis[] {
   const axes: Axis[] = []
   if (!costs) axes.push('cost')
@@ -106,7 +116,7 @@ function freeAxes({ kernel }: Subgrid, { costs, gammas }: SearchOptions): Axis[]
   return axes
 }
 
-/** Two more lines of the grid past one edge, near the best candidate. */
+/** Returns a block that extends the grid by two steps beyond one edge, near the best candidate. */
 function blockPastEdge({ subgrid, tried, best }: SubgridState, axis: Axis, direction: Direction): Block {
   const [simplest] = best
   const offsets = [direction * GRID_STEP, 2 * direction * GRID_STEP]
@@ -122,10 +132,10 @@ function blockPastEdge({ subgrid, tried, best }: SubgridState, axis: Axis, direc
   return { subgrid, origin: 'widened', costs, gammas: newValues }
 }
 
-/** A block past each edge on which all the subgrid's best candidates lie. */
+/** Returns one block for each edge of the grid on which all the subgrid's best candidates lie. */
 export function wideningBlocks(state: SubgridState, options: SearchOptions): Block[] {
   const { subgrid, tried, best } = state
-  // Each ν has a block of its own. Only the best one's is widened, and only along γ.
+  // Each ν has its own block. Only the block with the best ν is widened, and only along γ.
   if (best.at(0)?.nu !== subgrid.nu) return []
   const axes = freeAxes(subgrid, options).filter((axis) => axis === 'gamma' || subgrid.nu === undefined)
   return axes.flatMap((axis) =>

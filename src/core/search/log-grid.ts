@@ -32,7 +32,10 @@ export function valuesAround(value: number, offsets: number[]): number[] {
   return offsets.map((offset) => gridValue(gridIndexOf(value) + offset))
 }
 
-/** An unrefined axis: the value nearest to `anchor`, with so many smaller and so many larger ones. */
+/**
+ * Returns an unrefined axis: the grid value nearest to `anchor`, with `below` smaller values and `above` larger
+ * values.
+ */
 export function axisAround(anchor: number, { below, above }: { below: number; above: number }): number[] {
   const nearest = GRID_STEP * Math.round((INDEXES_PER_DECADE * Math.log10(anchor)) / GRID_STEP)
   return gridIndexRange(nearest - below * GRID_STEP, nearest + above * GRID_STEP).map(gridValue)

@@ -13,7 +13,7 @@ const rowsError = 'A search needs a whole number of rows, 10 or more.'
 
 export const searchOptionsSchema = z.object({
   vary: z.array(z.enum(extraDimensions)),
-  /** The search tries these values of C and γ, and no others. Null leaves the choice to the search. */
+  /** The exact values of C and γ to try. If null, the search chooses the values. */
   costs: axisSchema('C'),
   gammas: axisSchema('γ (gamma)'),
   /** The search uses a sample when there are more training rows than this. */

@@ -3,10 +3,10 @@ import type { Candidate, SearchRecord } from '../settings/search-record'
 import type { MetricName } from '../tasks/metrics'
 import { type CandidateResult, sameCandidate, type ScoredCandidate } from './candidates'
 
-/** A grid search as it stands, or as it ended. */
+/** The current or final state of a grid search. */
 export interface GridSearch {
   metric: MetricName
-  /** How many of the training rows it used. */
+  /** The number of training rows that the search used. */
   rows: number
   trainingRows: number
   folds: number
@@ -24,7 +24,10 @@ export interface FinishedGridSearch extends GridSearch {
   best: ScoredCandidate
 }
 
-/** The change of settings that applies a candidate. Nested folds measure the search's own choice, so only that keeps them. */
+/**
+ * Returns the settings change that applies a candidate. The nested results are kept only for the winner, since they
+ * evaluate the search's own choice.
+ */
 export function changeFor(
   { metric, results, best, nested, searchedRows }: GridSearch,
   { candidate, score }: ScoredCandidate

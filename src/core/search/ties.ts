@@ -1,15 +1,15 @@
-// The tie rule of both searches: all that comes within a tolerance of the least loss is tied, and the simplest of it wins.
+// The tie rule of both searches: items within a tolerance of the lowest loss are tied, and the simplest of them wins.
 
 export interface TieRule<Item> {
   /** Lower is better. */
   lossOf(item: Item): number
-  /** How much more loss than `best` the `other` may have, and still tie with it. */
+  /** Returns how much the loss of `other` may exceed the loss of `best` in a tie. */
   tolerance(best: Item, other: Item): number
   /** Negative if the first is the simpler. */
   compareSimplicity(first: Item, second: Item): number
 }
 
-/** True if `other` is behind `best` by no more than the tolerance, or is ahead of it. */
+/** True if the loss of `other` is at most the loss of `best` plus the tolerance. */
 export function tiesWith<Item>(best: Item, other: Item, rule: TieRule<Item>): boolean {
   return rule.lossOf(other) - rule.lossOf(best) <= rule.tolerance(best, other)
 }
@@ -18,7 +18,10 @@ export function sortByLoss<Item>(items: Item[], rule: TieRule<Item>): Item[] {
   return items.toSorted((a, b) => rule.lossOf(a) - rule.lossOf(b))
 }
 
-/** Yields the simplest first. It is lazy because a tolerance can be costly, and most callers need only the first. */
+/**
+ * Yields the items that tie for best, the simplest first. It is lazy because tolerances can be costly, and most
+ * callers need only the first item.
+ */
 function* eachTiedForBest<Item>(items: Item[], rule: TieRule<Item>): Generator<Item, undefined> {
   const byLoss = sortByLoss(items, rule)
   for (const item of byLoss.toSorted(rule.compareSimplicity)) {

@@ -1,3 +1,4 @@
+// The entry point of a grid search: validates the options, runs the search, and repeats it in nested folds if needed.
 import { MarginError } from '../errors'
 import { planFit } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
@@ -73,7 +74,8 @@ async function searchEachFold(context: SearchContext, plan: GridSearchPlan): Pro
       return best.candidate
     } catch (error) {
       if (!(error instanceof MarginError) || (error.code === 'cancelled' && !work.stopping)) throw error
-      // The fold has too few rows to search on. The defaults are a fair choice, since they owe nothing to its test rows.
+      // The fold has too few rows for a search. Use the defaults, which are fair because they do not depend on its test
+      // rows.
       const { kernel, degree, epsilon } = settings
       return { kernel, degree, epsilon, cost: 1, gamma: null }
     }

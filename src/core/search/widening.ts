@@ -15,8 +15,8 @@ export function otherAxis(axis: Axis): Axis {
 }
 
 /**
- * The directions along `axis` in which nothing has been tried beyond any of the `best` points. If one of several tied points
- * lies further in, they are on a plateau and not on a slope, so the grid need not grow.
+ * Returns the directions along `axis` in which nothing has been tried beyond any of the `best` points. If one of
+ * several tied points is not on the edge, the metric is flat there, so the grid is not widened.
  */
 export function directionsToWiden(axis: Axis, best: GridPoint[], tried: GridPoint[]): Direction[] {
   if (best.length === 0) return []
@@ -29,7 +29,7 @@ export function directionsToWiden(axis: Axis, best: GridPoint[], tried: GridPoin
   return directions.filter((direction) => !best.some((point) => hasTriedBeyond(point, direction)))
 }
 
-/** Evaluates the extensions that a strategy proposes, until it proposes none or has had all its rounds. */
+/** Evaluates the extensions that `propose` returns, until it returns none or `MAX_WIDENINGS` rounds have run. */
 export async function widenGrid<Extension>(
   work: Work,
   propose: () => Extension[],

@@ -1,4 +1,4 @@
-// The rules between settings: what one change implies for the others.
+// Applies a change to the settings, and resets the settings that depend on it.
 import { splitColumn } from '../splits/split'
 import {
   agreeIn,
@@ -10,24 +10,27 @@ import {
   settingTable
 } from './settings'
 
-/** The settings that a change of any of these puts back to their defaults. */
+/** Returns the settings that are reset to their defaults when any of `names` changes. */
 export function dependentsOf(names: SettingName[]): SettingName[] {
   return settingNames.filter((name) => settingTable[name].resetBy?.some((other) => names.includes(other)))
 }
 
-/** The settings to which a change gives a different value. */
+/** Returns the names of the settings whose values differ after the change. */
 export function changedBy(before: FitSettings, change: Partial<FitSettings>): SettingName[] {
   const after = { ...before, ...change }
   return settingNames.filter((name) => !agreeIn([name], before, after))
 }
 
-/** Applies a change, and resets the settings that depend on it. What the change itself sets is never reset. */
+/** Applies a change, and resets the settings that depend on it. Values in `change` are never reset. */
 export function withChange(before: FitSettings, change: Partial<FitSettings>): FitSettings {
   const resets = pickSettings(defaultSettings, dependentsOf(changedBy(before, change)))
   return { ...before, ...resets, ...change }
 }
 
-/** The target, and the columns that split and weight the rows. None is a feature by default, except a date that orders the rows. */
+/**
+ * Returns the target, split and weight columns. They are not features by default, except for the time column of a
+ * split by time.
+ */
 export function takenColumns(
   settings: Pick<FitSettings, 'target' | 'split'> & Partial<FitSettings>
 ): string[] {
@@ -35,7 +38,10 @@ export function takenColumns(
   return names.filter((name): name is string => !!name)
 }
 
-/** Each fit has its own scale of scores, so a threshold on the score is dropped for another fit. One on the probability stays. */
+/**
+ * Removes a score threshold before a new fit, because each fit scales its scores differently. Keeps a probability
+ * threshold.
+ */
 export function withoutScoreThreshold(settings: FitSettings): FitSettings {
   return settings.probability ? settings : { ...settings, threshold: null }
 }

@@ -1,10 +1,11 @@
+// The goal is the metric by which a model is tuned, reported and compared.
 import { hasClasses, type TaskName } from '../tasks/by-task'
 import { type Goal, metricInWords, type MetricName, metrics } from '../tasks/metrics'
 import { countByClass, hasRareClass, type Target } from '../tasks/target'
 import { usualGoal } from '../tasks/tasks'
 import { badSettings, type FitSettings } from './settings'
 
-/** As much of a target as its goal depends on. */
+/** The properties of a target that determine its default goal. */
 export interface TargetShape {
   task: TaskName
   /** How many rows each class has. */
@@ -15,7 +16,10 @@ export function targetShapeOf(target: Target): TargetShape {
   return { task: target.task, counts: hasClasses(target) ? countByClass(target, target.rows) : [] }
 }
 
-/** The metric that a model is tuned, reported and compared by. Accuracy would reward ignoring a rare or weighted class. */
+/**
+ * Returns the user's goal, or else the default. With a rare or weighted class the default is balanced accuracy, since
+ * accuracy would reward ignoring that class.
+ */
 export function goalOf(
   { goal, classWeights }: Pick<FitSettings, 'goal' | 'classWeights'>,
   target: TargetShape
@@ -31,7 +35,10 @@ export function judgesRanking(metric: MetricName | null | undefined): boolean {
   return metric === 'rocAuc' || metric === 'averagePrecision'
 }
 
-/** A threshold that is set for gain gives up accuracy and its like on purpose, so such a model is judged by its ranking. */
+/**
+ * Returns the ranking metric for a model whose threshold maximises expected gain. Such a threshold deliberately
+ * lowers accuracy and similar metrics.
+ */
 export function rankingGoal(goal: Goal | null): Goal {
   return goal && judgesRanking(goal) ? goal : 'rocAuc'
 }
@@ -51,7 +58,7 @@ export function checkGoal({ goal }: FitSettings, target: Target): void {
   )
 }
 
-/** True if the best prediction under this goal is the mean. Under the mean absolute error it is the median. */
+/** True if the optimal prediction for this goal is the mean. For the mean absolute error, it is the median. */
 export function aimsAtMean({ goal }: Pick<FitSettings, 'goal'>): boolean {
   return goal === 'rmse' || goal === 'r2'
 }

@@ -10,16 +10,19 @@ const candidateSchema = z.object({
   gamma: z.number().positive().nullable(),
   degree: z.number().int().min(1).max(20),
   epsilon: z.number().min(0),
-  /** A candidate has a ν only where that takes the place of C. */
+  /** Present only if ν replaces C. */
   nu: z.number().positive().max(1).optional()
 })
 
 export type Candidate = z.infer<typeof candidateSchema>
 
-/** What a model's settings remember of the search that gave them, so that no metric passes for fairer than it is. */
+/**
+ * The record of the search that chose a model's settings. It is used to tell which of the model's metrics are
+ * optimistic.
+ */
 export const searchRecordSchema = z.object({
   metric: z.enum(metricNames),
-  /** This value of the metric is optimistic, since it was the best of many on the same rows. */
+  /** The metric's value in the search. It is optimistic, since the best of many candidates was picked on the same rows. */
   searchScore: z.number(),
   candidates: z.number().int().positive(),
   chosen: candidateSchema,
@@ -35,7 +38,7 @@ export const searchRecordSchema = z.object({
     split: z.string(),
     folds: z.number(),
     sampleRows: z.number().nullable(),
-    /** A fingerprint of the target and the split's columns. It is null once they have been read in another way. */
+    /** A fingerprint of the target and split columns. Set to null if the file is later read in a way that changes them. */
     data: z.string().nullable()
   })
 })

@@ -5,11 +5,11 @@ const countError = 'The number of features to keep must be a whole number, 1 or 
 export const selectionMethods = ['top', 'eliminate'] as const
 export type SelectionMethod = (typeof selectionMethods)[number]
 
-/** A selection keeps `count` of the ticked features, and chooses them afresh in every training split. */
+/** Feature selection, which keeps `count` of the ticked features. It is repeated on the training rows of every split. */
 export const selectionSchema = z.object({
   method: z.enum(selectionMethods),
   count: z.number({ error: countError }).int({ error: countError }).min(1, { error: countError }),
-  /** True if the count was read off the chart of many counts, which makes its cross-validated metric optimistic. */
+  /** True if the user chose the count from the feature curve, which makes the cross-validated metric optimistic. */
   charted: z.boolean().optional()
 })
 

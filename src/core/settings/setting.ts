@@ -1,3 +1,4 @@
+// The types and helpers for defining a setting. The definitions are in table.ts.
 import { z } from 'zod'
 import type { KernelKind } from '../svm/kernel'
 import type { TaskName } from '../tasks/by-task'
@@ -16,28 +17,31 @@ import type { TaskName } from '../tasks/by-task'
  */
 export type Effect = 'target' | 'holdout' | 'folds' | 'features' | 'fit' | 'decision' | 'worth' | 'record'
 
-/** A simple value's flag and control follow from its kind. A record lists the allowed values, each with its label. */
+/**
+ * The type of a simple value, from which its flag and control are generated. A record maps each allowed value to its
+ * label.
+ */
 export type ValueKind = 'text' | 'number' | 'switch' | Readonly<Record<string, string>>
 
 export interface Setting<Name extends string = string> {
   label: string
   affects: Effect
-  /** The kernels that it applies to. By default it applies to all. */
+  /** The kernels that the setting applies to. If omitted, it applies to all. */
   kernels?: readonly KernelKind[]
-  /** The tasks that it applies to. By default it applies to all. */
+  /** The tasks that the setting applies to. If omitted, it applies to all. */
   tasks?: readonly TaskName[]
-  /** A change of any of these settings puts this one back to its default. */
+  /** This setting is reset to its default when any of the listed settings changes. */
   resetBy?: readonly Name[]
-  /** True if its default depends on the table. Its flag's help then does not give the plain value as the default. */
+  /** True if the default depends on the table. The flag's help then does not show `plainValue` as the default. */
   decided?: boolean
   /** A setting without a `kind` and a `flag` needs hand-written flags and a hand-written control. */
   kind?: ValueKind
   flag?: { name: string; value?: string; help: string }
-  /** What its control says, where that is more than the label. `advanced` lists it under that heading. */
+  /** Extra text for the setting's control in the window. If `advanced` is set, the control is listed under "Advanced". */
   control?: { label?: string; hint?: string; placeholder?: string; advanced?: boolean }
 }
 
-/** Defines a setting. `plainValue` is its default, unless the table's values decide another. */
+/** Defines a setting. `plainValue` is the table-independent default, which defaults/decide.ts may override. */
 export function setting<Schema extends z.ZodType, const Description extends Setting>(
   schema: Schema,
   plainValue: z.output<Schema>,

@@ -1,4 +1,4 @@
-// The type, the schema and the defaults that follow from the table of settings, and ways to compare and to check settings.
+// The settings' type, schema and defaults, all derived from table.ts, and functions to compare and validate settings.
 import { z } from 'zod'
 import { canonicalJson } from '../canonical-json'
 import { MarginError, type Remedy, type Warning } from '../errors'
@@ -43,7 +43,10 @@ export function settingsAffecting<Chosen extends Effect>(...effects: Chosen[]): 
   ) as SettingWithEffect<Chosen>[]
 }
 
-/** The stakes are what acting on a row costs and gains, and how many rows can be acted on. */
+/**
+ * The "stakes" are the settings used to compute expected gain: the cost, benefit and success rate of acting on a row,
+ * and how many rows can be acted on.
+ */
 export const stakeNames = settingsAffecting('worth')
 export type Stakes = Pick<FitSettings, SettingWithEffect<'worth'>>
 
@@ -58,12 +61,12 @@ export function pickSettings<Name extends SettingName>(
   return byName(names, (name) => settings[name]) as Pick<FitSettings, Name>
 }
 
-/** The key is equal for settings that agree in all but the `ignored` ones, whatever the order of their fields. */
+/** Returns a key that is equal for settings that differ only in the `ignored` settings or in field order. */
 export function settingsKey(settings: Partial<FitSettings>, ignored: SettingName[] = []): string {
   return canonicalJson(settingNames.filter((name) => !ignored.includes(name)).map((name) => settings[name]))
 }
 
-/** True if the two have equal values for all these settings. */
+/** True if `first` and `second` have equal values for all the named settings. */
 export function agreeIn(names: SettingName[], first: FitSettings, second: FitSettings): boolean {
   // Identical values need not be serialised, which saves time on a long list of features.
   const notIdentical = names.filter((name) => first[name] !== second[name])
@@ -78,7 +81,7 @@ export function applies(name: SettingName, kernel: KernelKind, task: TaskName | 
   return suitsKernel && suitsTask
 }
 
-/** The setting whose place ν takes in this task, or null if ν is not set. */
+/** Returns the setting that ν replaces in this task, or null if ν is not set. */
 export function replacedByNu({ nu }: Pick<FitSettings, 'nu'>, task: TaskName): SettingName | null {
   const replaced: Record<TaskName, SettingName> = { classify: 'cost', regress: 'epsilon', outliers: 'cost' }
   return nu === null ? null : replaced[task]
@@ -87,11 +90,11 @@ export function replacedByNu({ nu }: Pick<FitSettings, 'nu'>, task: TaskName): S
 const defaultsByTask: Record<TaskName, FitSettings> = {
   classify: defaultSettings,
   regress: defaultSettings,
-  // Unusual rows are sought among all the rows, each judged without itself, so none need be set aside.
+  // Outlier detection scores every row by leave-one-out, so it needs no holdout or folds.
   outliers: { ...defaultSettings, holdout: 0, folds: 0, nu: DEFAULT_OUTLIER_SHARE }
 }
 
-/** The plain values of all settings for a task. */
+/** Returns the table-independent defaults for a task. */
 export function defaultsFor(task: TaskName | null | undefined): FitSettings {
   return task ? defaultsByTask[task] : defaultSettings
 }
@@ -131,14 +134,17 @@ function conflictWithOutliers(settings: FitSettings): MarginError | null {
   return null
 }
 
-/** With such a kernel the dual is not concave, so only the hinge loss's upper bounds on λ keep it finite. */
+/**
+ * True if the kernel is not positive definite. The dual is then not concave, and only the hinge loss's upper bounds
+ * on λ keep it finite.
+ */
 export function hasIndefiniteKernel({ kernel, coef0 }: FitSettings): boolean {
   return kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0)
 }
 
 function conflictWithBasis(settings: FitSettings): MarginError | null {
   const { basis, kernel, nu, cost, loss } = settings
-  // A linear fit of a long table is quick without a basis, and ignores it.
+  // The linear kernel ignores the basis, since it is fast on long tables without one.
   if (basis === null || kernel === 'linear') return null
   const remedy = { label: 'Fit without a basis', change: { basis: null } }
   if (hasIndefiniteKernel(settings))
@@ -203,7 +209,7 @@ export function checkSettings(unchecked: unknown): FitSettings {
   return parsed.data
 }
 
-/** Returns the sentence that refuses a value for one setting, or null if the value is valid. */
+/** Returns the error message for an invalid value of one setting, or null if the value is valid. */
 export function refusalOf(name: SettingName, value: unknown): string | null {
   return settingDefinitions[name].schema.safeParse(value).error?.issues[0].message ?? null
 }

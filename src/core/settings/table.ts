@@ -26,7 +26,10 @@ const stakeFields = {
   kind: 'number'
 } as const
 
-/** Every setting, with its schema and its plain value. core/defaults/decide.ts chooses those that depend on the table. */
+/**
+ * Every setting, with its schema and its table-independent default. core/defaults/decide.ts chooses the defaults that
+ * depend on the table.
+ */
 export const settingDefinitions = {
   target: setting(z.string(), '', {
     label: 'Target',
@@ -351,6 +354,8 @@ export const settingDefinitions = {
     },
     control: { label: 'Time limit, in seconds', placeholder: 'none', advanced: true }
   }),
+  // A basis is a subset of the training rows to which the support vectors are restricted. It speeds up fits of long
+  // tables.
   basis: setting(wholeNumber('The basis’s size', 2, 5000).nullable(), null, {
     label: 'Basis',
     affects: 'fit',

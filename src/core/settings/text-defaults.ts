@@ -1,4 +1,4 @@
-// Which columns hold free text, and how that is read.
+// Detects columns of free text, and gives them their default transforms.
 import { isTermKind, type TermKind } from '../features/terms'
 import type { Transform } from '../features/transform'
 import { isUnspaced, wordsIn } from '../features/words'
@@ -6,22 +6,23 @@ import { without } from '../named'
 import type { Column, LevelColumn } from '../table/table'
 import type { FitSettings } from './settings'
 
+/** The kinds of terms that free text is split into by default: words and word pairs. */
 export const usualTerms: TermKind[] = ['words', 'pairs']
 
 const SAMPLED_TEXTS = 300
 const SAMPLED_CHARACTERS = 1000
 const TEXTS_CHECKED_FOR_SPACES = 100
-/** Long texts are prose if a fair share of their tokens are words. */
+/** Long texts count as prose if at least `wordShare` of their tokens are words. */
 const LONG_PROSE = { wordsPerText: 10, wordShare: 0.5 }
-/** Short texts must be nearly all words, and many of those must start with a small letter. */
+/** Short texts count as prose if nearly all their tokens are words, and many of the words start in lower case. */
 const SHORT_PROSE = { wordsPerText: 4, wordShare: 0.85, lowerCaseShare: 0.4 }
-/** In a script without capitals, only its length tells a short sentence from a name. */
+/** In a script without capital letters, a short sentence can be distinguished from a name only by its length. */
 const CASELESS_PROSE = { wordsPerText: 5.5, caselessShare: 0.5 }
 
 const STARTS_LOWER_CASE = /^\P{L}*\p{Ll}/u
 const STARTS_CASELESS = /^\p{Lo}/u
 
-/** A word has a letter, and none of the digits or signs that codes and addresses have. */
+/** True if the token has a letter, and none of the digits or symbols that are typical of codes and addresses. */
 function isWord(token: string): boolean {
   return /\p{L}/u.test(token) && !/[\p{N}@/_=]/u.test(token)
 }
@@ -49,7 +50,7 @@ export function isProse(column: Column): boolean {
   )
 }
 
-/** True if the column's texts are more than one word or code each. */
+/** True if the column is prose, or any of its first texts contains a space. */
 export function hasWords(column: LevelColumn): boolean {
   return (
     column.levels.slice(0, TEXTS_CHECKED_FOR_SPACES).some((level) => level.includes(' ')) || isProse(column)

@@ -1,4 +1,4 @@
-// Whether a model's metrics are still fair, given the search that chose its settings.
+// Determines whether a model's metrics are unbiased or optimistic, given the search that chose its settings.
 import { splitColumns } from '../splits/split'
 import { fingerprint } from '../table/fingerprint'
 import type { Table } from '../table/table'
@@ -8,11 +8,11 @@ import { settingsAffecting, agreeIn, type FitSettings, pickSettings } from './se
 
 export interface TuningEffect {
   crossValidation: 'nested' | 'optimistic'
-  /** It is optimistic once the split has changed, since the search then saw some of the held-out rows. */
+  /** 'optimistic' if the split has changed since the search, which may then have used rows that are now held out. */
   holdout: 'unseen' | 'optimistic'
 }
 
-/** The settings that decide which rows a search sees, as its record holds them. */
+/** Returns the settings that determine which rows a search uses, in the form stored in its record. */
 function splitSettings(settings: FitSettings): Omit<SearchRecord['rows'], 'data'> {
   const { split } = settings
   return {
@@ -27,12 +27,15 @@ function splitFingerprint(table: Table, settings: FitSettings): string {
   return fingerprint({ ...table, columns: table.columns.filter(({ name }) => names.includes(name)) })
 }
 
-/** What a search's record keeps in order to tell, later, whether the split is still the same. */
+/** Returns the description of the split to store in a search record. It is used later to detect a changed split. */
 export function searchedRows(table: Table, settings: FitSettings): SearchRecord['rows'] {
   return { ...splitSettings(settings), data: splitFingerprint(table, settings) }
 }
 
-/** Carries settings to another reading of the file, where the same split may hold out other rows. */
+/**
+ * Adapts settings to another version of the table. If the target or split columns differ, marks the search's split as
+ * changed.
+ */
 export function carrySettingsTo(table: Table, settings: FitSettings): FitSettings {
   const { tuned } = settings
   if (!tuned || tuned.rows.data === splitFingerprint(table, settings)) return settings
@@ -44,7 +47,10 @@ export function isAsChosen(settings: FitSettings, { chosen }: SearchRecord): boo
   return agreeIn(searchedSettings, settings, { ...settings, ...chosen })
 }
 
-/** What a search for the settings, or for the number of features, means for a model's metrics. It is null if there was none. */
+/**
+ * Returns how a search for the settings, or for the feature count, affects a model's metrics. Returns null if there
+ * was no search.
+ */
 export function tuningEffect(settings: FitSettings): TuningEffect | null {
   const { tuned, select } = settings
   const isCountCharted = select?.charted ?? false
@@ -62,7 +68,10 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
   }
 }
 
-/** The settings for one fold of the model's cross-validation. With nested folds, they are that fold's own winner. */
+/**
+ * Returns the settings for one cross-validation fold. With nested folds, they use the winner of that fold's own
+ * search.
+ */
 export function settingsForFold(settings: FitSettings, fold: number): FitSettings {
   if (tuningEffect(settings)?.crossValidation !== 'nested') return settings
   const winner = settings.tuned?.nested?.[fold]

@@ -1,4 +1,4 @@
-// Columns as the few hundred bins that histogram trees split on.
+// Discretises columns into at most 256 bins each, for histogram-based trees.
 import { dateParts } from '../features/date-parts'
 import { evaluatorFor } from '../features/expression'
 import { valuesAt } from '../numeric/arrays'
@@ -7,15 +7,18 @@ import { type Column, hasLevels, type ValueColumn } from '../table/table'
 
 export const MAX_BINS = 256
 const MISSING_BIN = 0
-/** A number gets a bin for about this many rows, since finer bins cost time on a small table and find nothing more. */
+/** A numeric column gets one bin per this many rows. On a small table, finer bins are slower and no more accurate. */
 const ROWS_PER_BIN = 12
 const MIN_BINS = 32
 
 export interface BinnedColumn {
-  /** A number's bins are in order, and a category's are not. */
+  /** True for a numeric column, and false for a category. */
   isOrdered: boolean
   binCount: number
-  /** A term of free text has two bins: 0 for the many rows without it, and 1 for the few with it. */
+  /**
+   * True for the indicator of a text term (a word, word pair or run of letters). Bin 1 has the few rows with the
+   * term, and bin 0 the rest.
+   */
   isTerm?: boolean
   /** Each training row's bin. */
   train: Uint8Array
@@ -23,7 +26,7 @@ export interface BinnedColumn {
   test: Uint8Array
 }
 
-/** The edges lie midway between the values if those are few, and else at quantiles. */
+/** Places the bin edges midway between the distinct values if there are few, and otherwise at quantiles. */
 function chooseEdges(values: Float64Array): Float64Array {
   const sorted = values.filter((value) => !Number.isNaN(value)).sort()
   const distinct = sorted.filter((value, at) => value !== sorted[at - 1])
@@ -50,14 +53,14 @@ function binValues(train: Float64Array, test: Float64Array): BinnedColumn {
   }
   return {
     isOrdered: true,
-    // The values have one bin more than they have edges, and the missing ones have another.
+    // n edges make n + 1 bins, and missing values need one more.
     binCount: edges.length + 2,
     train: Uint8Array.from(train, binOf),
     test: Uint8Array.from(test, binOf)
   }
 }
 
-/** The commonest levels get a bin each. The rest, and those that training never saw, share bin 0. */
+/** Gives each of the most common levels a bin. Rarer levels, and levels that did not occur in training, share bin 0. */
 function binLevels(codes: Int32Array, train: Int32Array, test: Int32Array): BinnedColumn {
   const commonest = [...Map.groupBy(train, (row) => codes[row])]
     .sort(([, a], [, b]) => b.length - a.length)
@@ -84,7 +87,10 @@ function binDateParts(column: ValueColumn, train: Int32Array, test: Int32Array):
   })
 }
 
-/** A date gives its own value and each of its parts, as an analyst would give them to trees. Constants are left out. */
+/**
+ * Bins a column. A date also gives one binned column for each of its parts, such as the weekday. Constant numeric
+ * columns are dropped.
+ */
 export function binColumn(column: Column, train: Int32Array, test: Int32Array): BinnedColumn[] {
   if (hasLevels(column)) return [binLevels(column.codes, train, test)]
   const binned = [binValues(valuesAt(column.values, train), valuesAt(column.values, test))]

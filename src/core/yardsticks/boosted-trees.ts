@@ -9,14 +9,20 @@ import { TreeGrower } from './tree'
 
 const LEARNING_RATE = 0.1
 const MAX_ROUNDS = 500
-/** Boosting ends when `PATIENCE` rounds together have lowered the test loss by less than the share `MIN_GAIN`. */
+/**
+ * Boosting stops when the last `PATIENCE` rounds together have lowered the test loss by less than the share
+ * `MIN_GAIN`.
+ */
 const PATIENCE = 20
 const MIN_GAIN = 0.002
-/** A leaf needs the training rows divided by this, but within the two limits below. */
+/** The minimum leaf size is the training row count divided by this, clamped to the two limits below. */
 const ROWS_PER_LEAF_ROW = 60
 const MIN_LEAF_ROWS = 3
 const MAX_LEAF_ROWS = 20
-/** Shallow trees suit noisy and nearly additive tables, and deep ones suit the rest. */
+/**
+ * The leaf counts of the two tree sizes. Shallow trees suit noisy or nearly additive data, and deep trees suit other
+ * data.
+ */
 const SHALLOW_LEAVES = 5
 const DEEP_LEAVES = 31
 
@@ -30,7 +36,10 @@ function binFeatures(examples: Examples, leastLeafRows: number): BinnedColumn[] 
   )
 }
 
-/** Each round grows one tree for each output, on the derivatives of the loss so far. */
+/**
+ * Returns a fitter whose steps are boosting rounds. Each round grows one tree per output, on the current derivatives
+ * of the loss.
+ */
 function boostingWith(leaves: number): PathFitter {
   return async (examples, work, onStep) => {
     const { train, test, answers } = examples

@@ -1,4 +1,4 @@
-// A model's metrics by segment, beside those of the yardsticks on the same rows.
+// Computes a model's metrics for each segment of the test rows, and compares them with the yardsticks' metrics.
 import { joinFolds, type OutOfFold, predictionsByFold } from '../evaluate/cross-validation'
 import type { TestMetrics, TestSet } from '../evaluate/evaluation'
 import { type PairedTest, testOnFolds, testOnHoldout } from '../evaluate/paired-tests'
@@ -14,15 +14,15 @@ import { type YardstickName, yardstickNames } from './yardsticks'
 export interface Segment {
   name: string
   rows: number
-  /** It is null if the goal is not defined on the segment's rows. */
+  /** The model's metrics, or null if the goal is not defined on the segment's rows. */
   scores: TestMetrics | null
-  /** The goal's metric in the other segments, if this one does clearly worse. */
+  /** The goal's metric in the other segments if this segment is significantly worse, and otherwise null. */
   worseThan: number | null
-  /** Each yardstick's metric, and the p-value of its difference from the model's, multiplied by the number of segments tested. */
+  /** Each yardstick's metric value, and the Bonferroni-corrected p-value of its difference from the model. */
   yardsticks: Partial<Record<YardstickName, { score: number; p: number | null }>>
 }
 
-/** This is plain JSON, which docs/reference/json.md describes. */
+/** The result for all segments of one column. Plain JSON, described in docs/reference/json.md. */
 export interface Segments {
   column: string
   testSet: TestSet
@@ -33,7 +33,7 @@ export interface Segments {
 export interface SegmentRequest {
   tested: TestPredictions
   dependence: Dependence
-  /** The folds that the predictions come from. It is null for held-out rows. */
+  /** The folds that the predictions come from, or null for held-out rows. */
   outOfFold: OutOfFold | null
   goal: Goal
   /** The segments' names. */
@@ -56,7 +56,7 @@ interface SegmentRows {
   positions: Int32Array
 }
 
-/** The folds with these predictions, as if only the rows of one segment had been there. */
+/** Returns the folds with `byFold` as their predictions, restricted to the rows of one segment. */
 function foldsWithin(
   { folds }: OutOfFold,
   byFold: TestPredictions[],
@@ -80,7 +80,10 @@ function groupBySegment({ tested, segmentOf }: SegmentRequest): SegmentRows[] {
   })).sort((a, b) => a.segment - b.segment)
 }
 
-/** Measures the model and the yardsticks in one segment. `testCount` is how many segments are large enough to be tested. */
+/**
+ * Measures the model and the yardsticks in one segment. `testCount` is the number of segments large enough for a
+ * significance test.
+ */
 async function measureOneSegment(
   request: SegmentRequest,
   { segment, positions }: SegmentRows,
@@ -121,7 +124,7 @@ async function measureOneSegment(
   return result
 }
 
-/** Measures the segments that have rows, in the order of their names. */
+/** Measures each segment that has test rows, in the order of `request.names`. */
 export async function scoreSegments(request: SegmentRequest, work: Work): Promise<Segment[]> {
   const groups = groupBySegment(request)
   const yardsticks = yardstickNames.flatMap((name) => {

@@ -1,4 +1,4 @@
-// What a yardstick's learner is given, and what it must do.
+// The interface that each yardstick (a reference model, see yardsticks.ts) implements.
 import type { Transform } from '../features/transform'
 import type { Table } from '../table/table'
 import type { Work } from '../work'
@@ -8,7 +8,7 @@ import type { Answers } from './loss'
 export interface Examples {
   table: Table
   features: string[]
-  /** The kinds of terms that each feature of free text is split into. */
+  /** The transforms that split each free-text feature into terms, such as words and word pairs. */
   terms: Transform[]
   train: Int32Array
   /** The target in the training rows. */
@@ -17,8 +17,8 @@ export interface Examples {
 }
 
 /**
- * Fits a regularisation path: a series of models from the simplest to the most flexible, such as the rounds of boosting.
- * At each step `onStep` gets the outputs for the test rows, and returns whether to go on.
+ * Fits a regularisation path: a series of models from the simplest to the most flexible, such as the rounds of
+ * boosting. At each step, `onStep` receives the outputs for the test rows, and returns whether to continue.
  */
 export type PathFitter = (
   examples: Examples,
@@ -27,8 +27,8 @@ export type PathFitter = (
 ) => Promise<void>
 
 export interface Learner {
-  /** There is one path for each choice of the learner's other settings, such as the size of its trees. */
+  /** One path for each value of the learner's other hyperparameters, such as the size of its trees. */
   paths: PathFitter[]
-  /** Says whether a path may still get better, given its test losses so far. */
+  /** Returns whether a path may still improve, given its test losses so far. */
   mayImprove: (losses: number[]) => boolean
 }

@@ -1,4 +1,4 @@
-// Logistic or ridge regression, from a heavy penalty on the weights to a light one.
+// The linear yardstick: logistic or ridge regression, fitted for a decreasing series of L2 penalties.
 import { encodeRows } from '../features/encode'
 import { fitPreparation } from '../features/preparation'
 import type { Transform, TransformKind } from '../features/transform'
@@ -10,7 +10,7 @@ import { constantOutputs, outputCount, totalLoss } from './loss'
 import { minimise } from './minimise'
 
 const PENALTIES = [25_000, 5000, 1000, 200, 40, 8, 1.6, 0.3, 0.06, 0.012]
-/** The path ends once the test loss is above its least by this share. */
+/** The path ends once the test loss exceeds its minimum by this share. */
 const OVERFITTING_SHARE = 0.05
 
 const transformsByType: Partial<Record<ColumnType, TransformKind[]>> = {
@@ -18,7 +18,10 @@ const transformsByType: Partial<Record<ColumnType, TransformKind[]>> = {
   number: ['value', 'gaps']
 }
 
-/** Drops the zeros, of which categories are full, and adds a last column of ones for the intercept. */
+/**
+ * Converts to a sparse matrix, since encoded categories are mostly zeros. Adds a last column of ones for the
+ * intercept.
+ */
 function toDesignMatrix({ rows, columns, values, sparse }: Matrix): SparseColumns {
   const starts = new Int32Array(rows + 1)
   const indexes: number[] = []
@@ -95,7 +98,10 @@ function multiplyTransposed(
   }
 }
 
-/** For each penalty λ, minimises loss(X · w) + ½ λ ‖w‖², starting from the previous answer. The intercepts have no penalty. */
+/**
+ * For each penalty λ, minimises loss(X · w) + ½ λ ‖w‖², starting from the previous solution. The intercepts are not
+ * penalised.
+ */
 const fitPenaltyPath: PathFitter = async (examples, work, onStep) => {
   const { train, test, answers } = examples
   const { trainDesign, testDesign } = prepareDesigns(examples)
@@ -126,8 +132,8 @@ const fitPenaltyPath: PathFitter = async (examples, work, onStep) => {
 }
 
 /**
- * A flat loss is no reason to leave the path. A term's values are so small that a heavy penalty keeps all of a text's
- * weights near 0, and the loss only starts to fall several steps on.
+ * Continues while the loss is flat, and stops only when it rises. Text features have small values, so a large penalty
+ * keeps their weights near 0, and the loss only starts to fall after several steps.
  */
 function mayImprove(losses: number[]): boolean {
   return losses[losses.length - 1] <= (1 + OVERFITTING_SHARE) * Math.min(...losses)

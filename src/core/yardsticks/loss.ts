@@ -4,7 +4,7 @@ import { meanOf } from '../numeric/statistics'
 
 /** The target in some rows, in the form that a yardstick learns from. */
 export interface Answers {
-  /** It is 0 if the target is a number. */
+  /** The number of classes, or 0 if the target is numeric. */
   classCount: number
   /** Each row's label, or its standardised value. */
   values: Float64Array
@@ -12,17 +12,17 @@ export interface Answers {
   weights: Float64Array
 }
 
-/** This keeps the logarithm of a probability of 0 finite. */
+/** Added to a probability to keep its logarithm finite. */
 const TINY = 1e-300
-/** Every class starts with this much weight, so that one without rows still has finite log-odds. */
+/** The initial weight of each class, so that a class without rows still has finite log-odds. */
 const PRIOR_WEIGHT = 0.5
 
-/** A model has one output for a number or for two classes, and else one for each class. */
+/** Returns the number of outputs per row: 1 for regression or two classes, and otherwise one per class. */
 export function outputCount({ classCount }: Answers): number {
   return classCount > 2 ? classCount : 1
 }
 
-/** Turns outputs, rows × outputs, into probabilities, rows × classes. */
+/** Converts a rows × outputs matrix to a rows × classes matrix of probabilities. */
 export function probabilitiesOf(classCount: number, outputs: Float64Array): Float64Array {
   return classCount === 2 ? logisticProbabilities(outputs) : softmaxProbabilities(classCount, outputs)
 }
@@ -54,8 +54,8 @@ function softmaxProbabilities(classCount: number, outputs: Float64Array): Float6
 }
 
 /**
- * The weighted sum of the rows' losses. If `gradients` and `hessians` are passed, it fills them with the first and second
- * derivatives by each output. All three arrays are rows × outputs.
+ * Returns the weighted sum of the rows' losses. Fills `gradients` and `hessians`, if passed, with the first and
+ * second derivatives with respect to each output. All three arrays are rows × outputs.
  */
 export function totalLoss(
   answers: Answers,
@@ -91,7 +91,7 @@ function crossEntropy(
 ): number {
   const { classCount, values: labels, weights } = answers
   const width = outputCount(answers)
-  // With two classes, the only output stands for the second.
+  // With two classes, the single output belongs to the second class.
   const firstLabel = classCount - width
   const probabilities = probabilitiesOf(classCount, outputs)
   let loss = 0
@@ -110,7 +110,7 @@ function crossEntropy(
   return loss
 }
 
-/** The best outputs that are the same for every row. */
+/** Returns the constant outputs that minimise the loss. */
 export function constantOutputs({ classCount, values, weights }: Answers): number[] {
   if (classCount === 0) return [meanOf(values, weights)]
   const classWeights = new Float64Array(classCount).fill(PRIOR_WEIGHT)

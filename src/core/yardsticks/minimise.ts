@@ -4,19 +4,19 @@ import { dot } from '../svm/linear'
 import { addScaled, Lbfgs } from '../svm/solvers/lbfgs'
 import type { Work } from '../work'
 
-/** How many earlier steps the estimate of the curvature remembers. */
+/** The number of earlier steps kept for the curvature estimate. */
 const MEMORY = 6
 const MAX_STEPS = 150
 const MAX_HALVINGS = 30
-/** A step must gain this share of what the gradient promises for it (Armijo's condition). */
+/** A step must achieve this share of the decrease that the gradient predicts (Armijo's condition). */
 const SUFFICIENT_DECREASE = 1e-4
-/** A step that gains less than this share of the value is the last. */
+/** The search stops when a step lowers the objective by no more than this share. */
 const MIN_GAIN = 1e-5
 
 /** A smooth convex function. It returns its value at `point`, and writes its gradient there to `gradient`. */
 type Objective = (point: Float64Array, gradient: Float64Array) => number
 
-/** The quasi-Newton step. With no curvature to go by, it is a step of length 1 down the gradient. */
+/** Returns the quasi-Newton step. Without a curvature estimate, returns a step of length 1 along the negative gradient. */
 function proposeStep(curvature: Lbfgs, gradient: Float64Array): Float64Array {
   const [latest] = curvature.history
   const scale = latest
@@ -42,14 +42,14 @@ export async function minimise(objective: Objective, point: Float64Array, work: 
     for (let halvings = 0; !hasFallenEnough(); halvings++) {
       if (halvings === MAX_HALVINGS) return
       await work.checkpoint()
-      // These two lines halve the step, and take the point back by the other half.
+      // Halve the step, and move the point back by the half that was removed.
       addScaled(step, -0.5, step)
       addScaled(point, -1, step)
       value = objective(point, gradient)
     }
     if (previousValue - value <= MIN_GAIN * value) return
 
-    // The previous gradient is no longer needed, so its array takes the change.
+    // Reuse the previous gradient's array, which is no longer needed, for the change in gradient.
     const gradientChange = previousGradient
     for (let at = 0; at < gradient.length; at++) gradientChange[at] = gradient[at] - previousGradient[at]
     curvature.add(step, gradientChange)

@@ -1,4 +1,4 @@
-// How a target becomes the answers that a yardstick learns from, and how the yardstick's outputs become predictions.
+// Encodes a target for a yardstick to learn, and decodes the yardstick's outputs into predictions.
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import { byTask } from '../tasks/by-task'

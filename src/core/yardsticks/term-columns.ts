@@ -1,4 +1,5 @@
-// Free text as trees can use it: a column for each of the terms that say most about the target.
+// Converts free text to tree inputs: one indicator column for each of the terms (words, word pairs or runs of letters)
+// that are most associated with the target.
 import { encodeRows } from '../features/encode'
 import { fitPreparation } from '../features/preparation'
 import { tabulate } from '../numeric/arrays'
@@ -13,8 +14,9 @@ import type { Answers } from './loss'
 export const MAX_TREE_TERMS = 500
 
 /**
- * Returns a function that measures how much a set of rows differs from the others in the target, as the sum of squares between the two groups.
- * For classes it is summed over their indicators, each divided by its class's share, which is Pearson's χ².
+ * Returns a function that measures how much the target differs between a set of rows and all other rows, as the
+ * between-group sum of squares. For classes, the sums of squares of the class indicators are divided by the class
+ * shares and added up, which gives Pearson's χ².
  */
 function associationWith({ classCount, values, weights }: Answers): (rows: Int32Array) => number {
   const totalWeight = sumOf(weights)
@@ -49,7 +51,10 @@ function associationWith({ classCount, values, weights }: Answers): (rows: Int32
   }
 }
 
-/** `byTerm` is the transposed matrix, which has a row for each term and a column for each text. */
+/**
+ * Returns the rows whose text contains the term. `byTerm` is the transposed matrix, with a row for each term and a
+ * column for each text.
+ */
 function rowsWith(byTerm: SparseColumns, term: number): Int32Array {
   return byTerm.indexes.subarray(byTerm.starts[term], byTerm.starts[term + 1])
 }
@@ -61,7 +66,10 @@ function presenceOf(byTerm: SparseColumns, term: number): Uint8Array {
   return presence
 }
 
-/** The terms are chosen on the training rows alone, among those that `leastRows` of them have and as many lack. */
+/**
+ * Bins the most useful terms of one text column, chosen on the training rows only. A term must be present in at least
+ * `minRows` training rows, and absent from at least `minRows`.
+ */
 export function binBestTerms(
   name: string,
   { table, terms, train, test, answers }: Examples,

@@ -1,8 +1,13 @@
 /*
- * One regression tree on binned columns, grown best leaf first from histograms of the loss's derivatives (Ke and others, 2017).
+ * Grows one regression tree on binned columns, from histograms of the loss's derivatives. It always splits the leaf
+ * with the largest gain next (Ke and others, 2017).
  *
- * With G and H the sums of the first and second derivatives over a leaf's rows, the leaf's Newton step is −G / (H + ridge),
- * and it lowers the loss in proportion to G² / (H + ridge). A split's gain is how much that grows from one leaf to two.
+ * Let G and H be the sums of the first and second derivatives over a leaf's rows. The leaf's Newton step is −G / (H +
+ * ridge), and it lowers the loss in proportion to G² / (H + ridge). A split's gain is the sum of that quantity over
+ * the two children, minus its value for the parent.
+ *
+ * A "term" is a word, word pair or run of letters in a text feature. Each term is a column with two bins: absent and
+ * present. Few rows have any given term, so these columns are handled sparsely.
  */
 import { allRows } from '../table/table'
 import { type BinnedColumn, MAX_BINS } from './binned'
@@ -18,14 +23,15 @@ export interface Derivatives {
   hessians: Float64Array
 }
 
-/** The ridge keeps a leaf's step finite where the model is already sure. */
+/** Keeps a leaf's step finite when its hessian is near 0, which happens where the model is already confident. */
 const RIDGE = 0.1
-/** This larger ridge shrinks the steps of rare levels before the levels are put in order. */
+/** A larger ridge for sorting the levels of a category. It moves rare levels towards the middle of the order. */
 const LEVEL_RIDGE = 10
-/** A smaller gain is only rounding. */
+/** A smaller gain than this is treated as rounding error. */
 const MIN_GAIN = 1e-9
 
-// A histogram holds all the bins of all the columns in a row. Each bin is three sums, at these offsets.
+// A histogram is one flat array with the bins of each column, one column after another. Each bin has `BIN_SIZE`
+// entries, at these offsets: the sum of gradients, the sum of hessians and the row count.
 const GRADIENT = 0
 const HESSIAN = 1
 const ROWS = 2
@@ -54,11 +60,11 @@ export class TreeGrower {
   /** Where each column's bins start in a histogram. */
   private readonly starts: number[] = []
   private readonly histogramSize: number
-  /** For each column, the orders in which its bins are scanned if it is ordered. */
+  /** For each ordered column, the orders in which to scan its bins for splits. */
   private readonly binOrders: Int32Array[][]
   /** Where each term's column starts in a histogram. */
   private readonly termStarts: number[] = []
-  /** For each training row, where the columns of the terms that it has start in a histogram. */
+  /** For each training row, the histogram offsets of the term columns that are present in the row. */
   private readonly termStartsByRow: number[][] = []
 
   // These buffers are reused, since a fit grows thousands of trees.
@@ -113,7 +119,8 @@ export class TreeGrower {
     const smaller = trainSides[1].length < trainSides[0].length ? 1 : 0
     const larger = 1 - smaller
 
-    // Only the smaller child's rows are visited. The larger child's histogram is the parent's, less the smaller's.
+    // Visit only the smaller child's rows. The larger child's histogram is the parent's histogram minus the smaller
+    // one.
     const smallerHistogram = this.buildHistogram(trainSides[smaller], derivatives)
     const largerHistogram = parent.histogram
     for (let at = 0; at < this.histogramSize; at++) largerHistogram[at] -= smallerHistogram[at]
@@ -141,7 +148,10 @@ export class TreeGrower {
     return histogram
   }
 
-  /** Visits only the terms that each row has. The sums for the rows without a term are then the totals less those with it. */
+  /**
+   * Fills the bins of the term columns. Only the "present" bins are summed. Each "absent" bin is the total minus the
+   * "present" bin.
+   */
   private addTerms(histogram: Float64Array, rows: Int32Array, { gradients, hessians }: Derivatives): void {
     let totalGradient = 0
     let totalHessian = 0
@@ -186,8 +196,8 @@ export class TreeGrower {
   }
 
   /**
-   * The best split of a category lies along the order of its levels' own steps (Fisher, 1958). This puts the levels that have
-   * rows into `levelOrder`, by an insertion sort, and returns how many they are.
+   * Writes the non-empty levels of a category to `levelOrder`, sorted by G / (H + ridge), and returns their count.
+   * The best split of a category is a cut in this order (Fisher, 1958). Uses insertion sort.
    */
   private sortLevels(histogram: Float64Array, column: number): number {
     const { levelOrder, levelSteps } = this
@@ -207,7 +217,10 @@ export class TreeGrower {
     return count
   }
 
-  /** Tries a split after each of the first `count` bins in `order`, and gives the leaf the best if that beats the one it has. */
+  /**
+   * Tries a split after each of the first `count` bins in `order`. Replaces `leaf.split` if one of them has a larger
+   * gain.
+   */
   private scanSplits(leaf: Leaf, column: number, order: Int32Array, count: number): void {
     const { histogram, gradient, hessian } = leaf
     const start = this.starts[column]
@@ -248,7 +261,10 @@ function gainOf({ split }: Leaf): number {
   return split?.gain ?? 0
 }
 
-/** Missing values are in bin 0, so they go with the smallest values. If there are any, a second order puts them with the largest. */
+/**
+ * Returns the orders in which to scan a column's bins. The first groups missing values with the smallest values. If
+ * the column has missing values, a second order groups them with the largest.
+ */
 function binOrdersOf({ binCount, train, isTerm }: BinnedColumn): Int32Array[] {
   const missingFirst = allRows(binCount)
   if (isTerm || !train.includes(0)) return [missingFirst]
@@ -256,10 +272,10 @@ function binOrdersOf({ binCount, train, isTerm }: BinnedColumn): Int32Array[] {
   return [missingFirst, missingLast]
 }
 
-/** Reorders the rows in place, and gives those that go left and those that go right. */
+/** Reorders the rows in place, and returns the left rows and the right rows. */
 function partition(rows: Int32Array, bins: Uint8Array, goesLeft: Uint8Array): [Int32Array, Int32Array] {
   let leftCount = 0
-  // Every row is swapped, and only the count depends on its side. That spares a branch which could not be predicted.
+  // Every row is swapped, and only the count depends on its side. This avoids an unpredictable branch.
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at]
     rows[at] = rows[leftCount]

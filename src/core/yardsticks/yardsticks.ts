@@ -1,4 +1,5 @@
-// A yardstick is another kind of learner, whose predictions for a model's test rows show how good that model is. It is not kept.
+// A yardstick is a reference model of another kind: a linear model or boosted trees. It is trained and tested on the
+// same rows as the SVM, to show how good the SVM is by comparison. The fitted yardstick is then discarded.
 import type { Evaluation, TestSet } from '../evaluate/evaluation'
 import type { PairedTest } from '../evaluate/paired-tests'
 import { bestThreshold } from '../evaluate/threshold'
@@ -27,7 +28,7 @@ export type YardstickName = (typeof yardstickNames)[number]
 
 export interface Yardstick {
   scores: Evaluation
-  /** The test of the model against this yardstick. The model is the first of its pair. */
+  /** The significance test of the model against this yardstick. The model is the first of the pair. */
   test: PairedTest | null
 }
 
@@ -50,7 +51,10 @@ interface PathChoice {
   step: number
 }
 
-/** A text is split as the model splits it. Prose that the model takes for a category is read as words all the same. */
+/**
+ * Returns the model's own text transforms, plus word transforms for any prose column that the model reads as a
+ * category.
+ */
 function termsFor({ table, settings }: FitPlan): Transform[] {
   const { features, transforms } = settings
   const modelTerms = transforms.filter(({ kind, column }) => isTermKind(kind) && features.includes(column))
@@ -68,7 +72,7 @@ function sumByStep(lossesByFold: number[][]): number[] {
   )
 }
 
-/** Finds the path, and the step along it, with the least test loss over these folds. */
+/** Finds the path and step with the lowest test loss over the folds. */
 async function tuneLearner(
   { paths, mayImprove }: Learner,
   folds: Examples[],
@@ -95,7 +99,7 @@ async function tuneLearner(
   return best
 }
 
-/** Follows the chosen path up to the chosen step, and gives the outputs for the test rows there. */
+/** Fits the chosen path up to the chosen step, and returns that step's outputs for the test rows. */
 async function fitOutputs(choice: PathChoice, examples: Examples, work: Work): Promise<Float64Array> {
   let lastOutputs: Float64Array = new Float64Array(0)
   await choice.fitPath(examples, work, (outputs, step) => {
@@ -141,7 +145,7 @@ async function testSplit(
   }
   const predictions = await predict({ train, test: split.test })
 
-  // The likeliest class is not the best answer under F1 or MCC, so for two classes the folds choose a threshold.
+  // Predicting the most likely class does not maximise F1 or MCC, so for two classes choose a threshold on the folds.
   const needsThreshold = (goal === 'f1' || goal === 'mcc') && folds.length > 0
   if (!needsThreshold || !hasClasses(predictions) || predictions.classes.length !== 2) return predictions
   const outOfFold = joinPredictions(

@@ -9,7 +9,10 @@ import type { Jobs } from '../job-types'
 const MILLISECONDS_BETWEEN_PREVIEWS = 2500
 const MAX_PREVIEW_ROWS = 4000
 
-/** A preview shows the best so far. It is fitted on a sample and without extras, so that it hardly slows the search. */
+/**
+ * Returns the settings for a preview of the best model so far. It uses a sample and no calibration, so that it barely
+ * slows the search.
+ */
 function previewSettings({ settings, trainingRows }: BestSearch): FitSettings {
   const sampleRows = trainingRows > MAX_PREVIEW_ROWS ? MAX_PREVIEW_ROWS : settings.sampleRows
   return { ...settings, probability: false, interval: null, total: 'free', basis: null, sampleRows }

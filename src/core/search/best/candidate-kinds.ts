@@ -25,7 +25,7 @@ import type { BestSearchContext } from './search-space'
  */
 export type Stage = 'alternative' | 'addition' | 'moreRows' | 'adjustment'
 
-/** What the kinds of candidate need to know about the table and the user's choices. */
+/** The facts about the table and the user's choices that determine which candidates are tried. */
 interface Situation extends BestSearchContext {
   baseline: Configuration
   /** The features whose transforms the search may choose. */
@@ -37,19 +37,19 @@ interface Situation extends BestSearchContext {
 
 interface CandidateKind {
   stage: Stage
-  /** Whether it is worth trying here. By default it always is. */
+  /** Returns whether to try this kind in the given situation. If omitted, it is always tried. */
   suits?(situation: Situation): boolean
   change(situation: Situation): ConfigurationChange
 }
 
-/** The share of the target's spread that ε starts at. */
+/** The initial ε, as a share of the target's spread. */
 export const BASELINE_EPSILON = 0.1
-/** With fewer knots, ramps would add nothing. */
+/** The minimum knot count for trying ramps, which encode a number as a piecewise-linear function. */
 const MIN_KNOTS = 3
 const MIN_ROWS_FOR_FINE_RAMPS = 4000
-/** Ranks double the number of columns, so a table with more numbers than this does without. */
+/** The maximum number of numeric columns for trying ranks, which double the column count. */
 const MAX_RANKED_COLUMNS = 300
-/** A target is skewed if its upper tail is this many times as long as its lower tail. */
+/** A target is skewed if the ratio of its upper tail's length to its lower tail's length exceeds this value. */
 const SKEWED_TAIL_RATIO = 1.3
 
 /** Within a stage, the kinds are tried in this order. */
@@ -85,7 +85,7 @@ const candidateKinds: CandidateKind[] = [
 
 /** What the search will try on one table. */
 export interface Proposals {
-  /** The plainest configuration, from which all others are reached by changes. */
+  /** The simplest configuration. All others are derived from it by changes. */
   baseline: Configuration
   changesAt(stage: Stage): ConfigurationChange[]
   learnsScales: boolean
@@ -122,7 +122,8 @@ function baselineFor({ target, space, goal }: BestSearchContext, hasText: boolea
     means: false,
     letters: false,
     logTarget: false,
-    // Equal weights already aim at accuracy. Others could win there only by noise, and would flatten the top of the ranking.
+    // Equal weights already optimise accuracy. Balanced weights could win only by noise, and would worsen the top of
+    // the ranking.
     balanced: hasClasses(target) && goal !== 'accuracy'
   }
 }
@@ -148,7 +149,7 @@ function canUseFineRamps({ space, trainingRows }: Situation): boolean {
   return trainingRows.length >= MIN_ROWS_FOR_FINE_RAMPS && areMuchFiner
 }
 
-/** True for a target without a transform that is never negative, and whose upper tail is the longer. */
+/** True if the target is numeric, has no transform, is never negative, and is skewed to the right. */
 function canLogTarget({ target, trainingRows, space }: Situation): boolean {
   if (!isRegression(target)) return false
   if (space.settings.transforms.some(({ column }) => column === target.name)) return false
@@ -159,7 +160,10 @@ function canLogTarget({ target, trainingRows, space }: Situation): boolean {
   return minimum >= 0 && high - median > SKEWED_TAIL_RATIO * (median - low)
 }
 
-/** A category that needs target means has them in every configuration, so it does not count here. */
+/**
+ * True if some category could optionally use target means. A category that requires them has them in every
+ * configuration.
+ */
 function mayGainFromMeans({ columns }: Situation): boolean {
   return columns.some((column) => hasManyLevels(column) && !needsMeans(column))
 }

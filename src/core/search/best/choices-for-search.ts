@@ -6,7 +6,10 @@ import { findNamed } from '../../named'
 import type { FitSettings } from '../../settings/settings'
 import { searchedByBest } from './configuration'
 
-/** True for a transform that the search never gives a feature, and that therefore holds something which only the user knows. */
+/**
+ * True for a transform that the search never chooses for a feature. It reflects the user's own knowledge, so it must
+ * be kept.
+ */
 function isBeyondSearch({ column, kind }: Transform, columns: ColumnProfile[]): boolean {
   if (kind === 'log' || kind === 'merge' || kind === 'order') return true
   const isNumber = findNamed(columns, column)?.type === 'number'
@@ -14,8 +17,9 @@ function isBeyondSearch({ column, kind }: Transform, columns: ColumnProfile[]): 
 }
 
 /**
- * The choices that a search from the window starts with. The sliders only say where the user has been, so all that the search
- * can choose is left open. The current goal stays, as do class weights that were typed and transforms beyond the search.
+ * Returns the choices for a search started from the window. The current slider values are not treated as constraints,
+ * so every setting that the search can choose is removed. Keeps the current goal, class weights that the user typed,
+ * and transforms that the search cannot choose.
  */
 export function choicesForSearch(choices: Choices, { goal }: FitSettings, columns: ColumnProfile[]): Choices {
   const hasTypedWeights = Array.isArray(choices.classWeights)

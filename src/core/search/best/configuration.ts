@@ -1,4 +1,5 @@
-// A configuration is all that the search for the best model chooses besides C and γ. This file turns one into settings.
+// A configuration holds everything that the search for the best model chooses, except C and γ. This file converts a
+// configuration to fit settings.
 import { MAX_LEVELS } from '../../features/category-feature'
 import type { Transform, TransformKind } from '../../features/transform'
 import { without } from '../../named'
@@ -16,11 +17,14 @@ import {
   type ValueColumn
 } from '../../table/table'
 
-/** The ways to prepare numbers, the simplest first. */
+/**
+ * The ways to encode numeric columns, the simplest first. Ramps are piecewise-linear encodings, and fine ramps have
+ * more knots.
+ */
 export const numberForms = ['values', 'clipped', 'ranks', 'ramps', 'fineRamps'] as const
 export type NumberForm = (typeof numberForms)[number]
 
-/** The settings that the search chooses, unless the user has. */
+/** The settings that the search chooses, unless the user has specified them. */
 export const searchedByBest = [
   'kernel',
   'loss',
@@ -57,27 +61,30 @@ export interface Configuration {
 
 export type ConfigurationChange = Partial<Configuration>
 
-/** The table, and what the user has left to the search. */
+/** The table, and the constraints on the search. */
 export interface SearchSpace {
   table: Table
-  /** They have all the features that may be used, and only those transforms that the search must leave alone. */
+  /**
+   * The starting settings. They list every feature that may be used, and only the transforms that the search must
+   * keep.
+   */
   settings: FitSettings
-  /** How many rows the winner will learn from. */
+  /** The number of rows that the winner will be trained on. */
   trainingRowCount: number
-  /** The settings that the user chose, which keep their values. */
+  /** The settings that the user specified, which the search must not change. */
   fixed: SettingName[]
   /** The dates among the features that the search may leave out. */
   optionalDates: string[]
-  /** The target's standard deviation without its extreme values, in the solver's units. It is 1 for classes. */
+  /** The target's standard deviation without its extreme values, in the solver's units. Always 1 for classification. */
   targetSpread: number
 }
 
 /** A category with more levels than this may gain from target means. */
 const MANY_LEVELS = 12
-/** With more levels than this, the means replace the levels' own columns. */
+/** With more levels than this, target means replace the one-hot columns instead of being added to them. */
 const TOO_MANY_LEVELS = 60
 const mostKnots: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
-/** The knots grow fewer to keep all the ramps within so many columns, and so many cells. */
+/** Limits on the total number of ramp columns and ramp cells. The knot count is reduced to stay within both. */
 const MAX_RAMPS = 500
 const MAX_RAMP_CELLS = 6e7
 
@@ -96,7 +103,7 @@ export function needsMeans(column: Column): boolean {
   return hasLevels(column) && column.levels.length > MAX_LEVELS
 }
 
-/** How many knots each number's ramps can have. It is 0 for a form without ramps. */
+/** Returns the number of knots for each numeric column's ramps, or 0 for a form without ramps. */
 export function countKnots(space: SearchSpace, form: NumberForm): number {
   const numberCount = openColumns(space).filter((column) => !hasLevels(column)).length
   if (numberCount === 0) return 0
@@ -138,7 +145,7 @@ function transformsFor(column: Column, configuration: Configuration, knots: numb
   )
 }
 
-/** The settings that a configuration stands for, except that C and γ are not yet tuned. */
+/** Returns the fit settings for a configuration. C and γ are not yet tuned. */
 export function settingsOf(space: SearchSpace, configuration: Configuration): FitSettings {
   const { settings, fixed, optionalDates, targetSpread } = space
   const { kernel, loss, numbers, scaleRounds, dates, logTarget, balanced, epsilon } = configuration

@@ -1,5 +1,5 @@
-// How much the search for the best model does. Effort is counted in rows and candidates, and never in time, so that a seed
-// gives the same result on any computer.
+// The budgets of the search for the best model. They count rows and candidates rather than time, so that a seed gives
+// the same result on any computer.
 import type { RungSize } from './rung'
 
 export const efforts = ['quick', 'normal', 'thorough'] as const
@@ -8,11 +8,14 @@ export type Effort = (typeof efforts)[number]
 export interface Budget {
   firstRung: RungSize
   lastRung: RungSize
-  /** How many configurations go on from the first rung to the last. */
+  /** The number of configurations promoted from the first rung to the last. */
   finalists: number
-  /** The most rounds of learning scales. */
+  /** The maximum number of rounds of learning column scales. */
   mostScaleRounds: number
-  /** How many rows the basis has, if the winner needs one. */
+  /**
+   * The number of basis rows to use if an exact fit of the winner would be too slow. The model is then built from
+   * only these rows.
+   */
   basisRows: number
 }
 

@@ -1,7 +1,10 @@
 /*
- * The strategy behind `margin auto`. A few ways to prepare the columns are each tuned on a sample, and the best gains whatever
- * else helps. The best few go on to more rows (successive halving: Jamieson and Talwalkar, 2016), where the winner is adjusted.
- * candidate-kinds.ts lists what is tried at each stage.
+ * The strategy behind `margin auto`. It uses successive halving (Jamieson and Talwalkar, 2016) with up to two
+ * "rungs", which are samples of increasing size. A "trial" is one configuration with its C and γ tuned on one rung.
+ *
+ * On the first rung, it tries several kernels and column encodings, and then tries additions to the best of them. The
+ * best few trials are tuned again on the last rung, where the winner is then adjusted. candidate-kinds.ts lists what
+ * is tried at each stage.
  */
 import { cancelled } from '../../errors'
 import { conflictIn, type FitSettings } from '../../settings/settings'
@@ -20,13 +23,22 @@ import { chooseThreshold } from './threshold'
 import { type Gain, RungResults, type Trial } from './trials'
 import { ConfigurationTuner, effectiveClassCount } from './tune-configuration'
 
-/** A table of at most this many times the first rung's rows is searched whole, on a single rung. */
+/**
+ * If the training rows are at most this multiple of the first rung's size, the search uses all of them on a single
+ * rung.
+ */
 const SINGLE_RUNG_FACTOR = 1.5
-/** An exact machine with more support vectors than this for each row of the basis is slower to fit, and soon by far. */
+/**
+ * A basis is used if an exact fit would have more support vectors per basis row than this. Beyond that, the exact fit
+ * is slower.
+ */
 const VECTORS_PER_BASIS_ROW = 20
-/** The candidates that need more rows are linear, so they start in the middle of the linear kernel's grid. */
+/** The starting point for the 'moreRows' candidates. They are linear, so it is the middle of the linear kernel's grid. */
 const MORE_ROWS_START: GridIndex = { costIndex: -6, gammaIndex: 0 }
-/** Nobody knows beforehand how many trials a stage has, so each trial fills this share of what is left of its progress. */
+/**
+ * The number of trials in a stage is not known in advance, so each trial advances by this share of the stage's
+ * remaining progress.
+ */
 const PROGRESS_PER_TRIAL = 0.25
 
 export interface BestOptions {
@@ -37,13 +49,13 @@ export interface BestOptions {
 
 /** A trial as `margin auto --json` prints it. */
 export interface TrialSummary extends Configuration, Pick<FitSettings, 'cost' | 'gamma'> {
-  /** How many rows its rung has. Metrics on different rungs cannot be compared. */
+  /** The row count of the trial's rung. Metrics from different rungs cannot be compared. */
   rows: number
-  /** The goal's metric. */
+  /** The value of the goal's metric. */
   score: number
 }
 
-/** A search for the best model as it stands, or as it ended. */
+/** The current or final state of a search for the best model. */
 export interface BestSearch {
   goal: Goal
   trainingRows: number
@@ -57,11 +69,11 @@ export interface BestSearch {
   stopped: boolean
   /** The best settings so far, without their threshold. */
   settings: FitSettings
-  /** For two classes, the threshold on the score that the folds speak for. Null keeps the usual one. */
+  /** For two classes, the score threshold chosen from out-of-fold predictions. Null means the default threshold. */
   threshold: number | null
 }
 
-/** Searches the training rows, and no others. A stop ends the search with the best so far. */
+/** Searches using only the training rows. If the user stops the search, returns the best result so far. */
 export async function findBest(
   table: Table,
   settings: FitSettings,
@@ -82,7 +94,7 @@ interface TrialRequest {
   parent?: Trial
   /** Where to start tuning C and γ. Without it, the kernel's full initial grid is tried. */
   start?: GridIndex
-  /** Says whether the new trial replaces its parent as the best. Without it, the rung's winner is the best. */
+  /** Returns whether the new trial replaces its parent as the best. If omitted, the best trial is the rung's winner. */
   replacesParent?: (trial: Trial, parent: Trial) => boolean
 }
 
@@ -144,7 +156,10 @@ class HalvingStrategy {
     }
   }
 
-  /** Learns scales for the best kernel model and the best with ramps, which have most to gain. More rounds follow while they help. */
+  /**
+   * Tries learning column scales for the best non-linear trial and the best trial with ramps, which benefit most.
+   * Adds more rounds for as long as they help.
+   */
   private async tryLearntScales(): Promise<void> {
     const { results } = this.rung
     const ranked = results.ranked()
@@ -164,7 +179,7 @@ class HalvingStrategy {
     }
   }
 
-  /** The rung's winner, and then the best trial of each other pairing of kernel and number form. */
+  /** Returns the rung's winner, followed by the best trial of each other combination of kernel and number form. */
   private chooseFinalists(): Trial[] {
     const { results } = this.rung
     const families = Map.groupBy(
@@ -174,7 +189,7 @@ class HalvingStrategy {
     return Array.from(families.values(), ([best]) => best).slice(0, this.budget.finalists)
   }
 
-  /** Moves to the last rung, and tunes the finalists again there. If none can be measured, the first rung stands. */
+  /** Moves to the last rung, and tunes the finalists again there. Returns to the first rung if none can be measured. */
   private async promoteFinalists(): Promise<void> {
     const finalists = this.chooseFinalists()
     const firstRung = this.rung
@@ -191,7 +206,7 @@ class HalvingStrategy {
     }
   }
 
-  /** Moves the winner's γ up for as long as that helps, or else down. Then it tries the adjustments. */
+  /** Increases the winner's γ while that lowers the loss, or else decreases it. Then tries the 'adjustment' changes. */
   private async adjustWinner(): Promise<void> {
     const { results } = this.rung
     const winner = results.winner()
@@ -211,7 +226,7 @@ class HalvingStrategy {
     }
   }
 
-  /** Steps along γ while each step lowers the loss, and gives the last trial that did. */
+  /** Steps along γ while each step lowers the loss. Returns the last trial that improved, or `parent` if none did. */
   private async descendAlongGamma(parent: Trial, direction: Direction): Promise<Trial> {
     const start = stepInGamma(this.context, parent, direction)
     if (!start) return parent
@@ -220,19 +235,22 @@ class HalvingStrategy {
     return this.isBest(trial) ? this.descendAlongGamma(trial, direction) : parent
   }
 
-  /** How many rows the basis should have when this trial is fitted to all the training rows. Null asks for an exact fit. */
+  /** Returns the basis size for fitting this trial to all the training rows, or null for an exact fit. */
   private basisFor({ settings, supportShare }: Trial): number | null {
     const { target, space } = this.context
     if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
     const basis = this.budget.basisRows
     const loss = space.fixed.includes('loss') ? settings.loss : 'squared'
     if (settings.kernel === 'linear' || conflictIn({ ...settings, basis, loss })) return null
-    // Each machine sees the rows of two classes.
+    // Each one-against-one machine is trained on the rows of two classes.
     const vectorsPerMachine = (supportShare * space.trainingRowCount * 2) / effectiveClassCount(target)
     return vectorsPerMachine > VECTORS_PER_BASIS_ROW * basis ? basis : null
   }
 
-  /** A fit on a basis has the squared loss and fewer vectors, so it needs a C and a threshold of its own. */
+  /**
+   * Tunes the winner again if it needs a basis. Such a fit has the squared loss and fewer vectors, so its best C and
+   * threshold differ.
+   */
   private async tuneOnBasis(winner: Trial): Promise<void> {
     const basis = this.basisFor(winner)
     if (basis === null || basis === winner.settings.basis) return
@@ -249,7 +267,10 @@ class HalvingStrategy {
     return { ...buildRung(this.context, size, position), results: new RungResults(this.context.goal) }
   }
 
-  /** `end` is the share of the whole search that is done when this stage is. */
+  /**
+   * Starts a stage of the progress bar. `end` is the fraction of the whole search that is complete when the stage
+   * ends.
+   */
   private beginStage(message: string, end: number): void {
     this.progress = { message, done: this.progress.end, end: Math.max(end, this.progress.end) }
   }
@@ -258,12 +279,15 @@ class HalvingStrategy {
     return trial !== undefined && trial === this.best?.trial
   }
 
-  /** Tries a change of a trial, starting from that trial's C and γ. */
+  /** Tries `parent` with `change` applied, starting from the parent's C and γ. */
   private async tryChange(parent: Trial, change: ConfigurationChange): Promise<void> {
     await this.runTrial({ ...parent.configuration, ...change }, { parent, start: parent.gridIndex })
   }
 
-  /** Tunes a configuration on the current rung, and updates the best. It gives nothing after a stop, or if no fit could be measured. */
+  /**
+   * Tunes a configuration on the current rung, and updates the best trial. Returns undefined after a stop, or if no
+   * fit could be measured.
+   */
   private async runTrial(configuration: Configuration, request: TrialRequest): Promise<Trial | undefined> {
     const { context, progress, rung } = this
     if (context.work.stopping) return undefined
@@ -284,7 +308,7 @@ class HalvingStrategy {
     return trial
   }
 
-  /** The search so far, given its best trial. */
+  /** Returns the current state of the search, given its best trial. */
   private describe(best: Trial, summary: TrialSummary): BestSearch {
     const { table, goal, space, trainingRows, groupedBy, work } = this.context
     const { settings, score, gains } = best
@@ -298,7 +322,7 @@ class HalvingStrategy {
       rows: searchedRows(table, settings)
     }
     const basis = this.basisFor(best)
-    // The trial was an exact fit, so its threshold says nothing about a fit on a basis.
+    // The trial was an exact fit, so its threshold is not valid for a fit on a basis.
     const movesToBasis = basis !== settings.basis
     return {
       goal,

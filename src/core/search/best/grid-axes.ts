@@ -1,5 +1,5 @@
-// Where the search for the best model looks for C and γ. It works in grid indexes that are relative to the table's scale,
-// so that one configuration's best point is a good start for another.
+// The grid of C and γ in the search for the best model. Its indexes are relative to the scale of the data, so the best
+// point for one configuration is a good starting point for another.
 import { sumOf } from '../../numeric/statistics'
 import { variances } from '../../pipeline/sensitivity'
 import type { Matrix } from '../../numeric/matrix'
@@ -10,19 +10,22 @@ import type { Direction } from '../widening'
 import type { Configuration } from './configuration'
 import type { BestSearchContext } from './search-space'
 
-/** The index 0 is the C that equals the target's spread, and the γ that suits the columns' total variance. */
+/** A grid point. At index 0, C equals the target's spread, and γ is the default for the columns' total variance. */
 export interface GridIndex {
   costIndex: number
   gammaIndex: number
 }
 
-/** Every pair of these indexes. */
+/** A grid with one point for each combination of a C index and a γ index. */
 export interface IndexGrid {
   costIndexes: number[]
   gammaIndexes: number[]
 }
 
-/** Turns grid indexes into values for one configuration. An axis that is not free has the same value at every index. */
+/**
+ * Converts grid indexes to values for one configuration. An axis is "free" if the search may vary it, and is
+ * otherwise constant.
+ */
 export interface GridAxes {
   isCostFree: boolean
   isGammaFree: boolean
@@ -34,7 +37,7 @@ const initialGrids: Record<KernelKind, IndexGrid> = {
   linear: { costIndexes: gridIndexRange(-8, -4), gammaIndexes: [0] },
   polynomial: { costIndexes: gridIndexRange(-4, 4), gammaIndexes: [-4, -1] },
   rbf: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-5, -2, 1] },
-  // Laplace's γ hardly matters once it is small, since the kernel then acts like the distance itself.
+  // The Laplace kernel needs only one γ. For any small γ, the kernel is nearly linear in the distance.
   laplace: { costIndexes: gridIndexRange(0, 8), gammaIndexes: [-4] },
   sigmoid: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-6, -3] }
 }
@@ -43,14 +46,14 @@ const MAX_COST_INDEX = 12
 const MIN_GAMMA_INDEX = -7
 const MIN_LAPLACE_GAMMA_INDEX = -4
 const MAX_GAMMA_INDEX = 7
-/** The values of a text's terms are small, so a linear kernel on them needs a C that is larger by so many indexes. */
+/** Added to the C index for a linear kernel on text. Text features have small values, so they need a larger C. */
 const TEXT_COST_OFFSET = 6
 
 function isGammaFree({ space }: BestSearchContext, { kernel }: FitSettings): boolean {
   return !space.fixed.includes('gamma') && kernel !== 'linear'
 }
 
-/** `matrix` is a sample of the rows, prepared by these settings. */
+/** Returns the axes for one configuration. `matrix` is a sample of the rows, encoded with `settings`. */
 export function axesFor(
   context: BestSearchContext,
   { logTarget }: Configuration,
@@ -90,14 +93,14 @@ export function initialGrid(kernel: KernelKind, axes: GridAxes, start?: GridInde
   }
 }
 
-/** The next point along C, or null if C has gone as far as it may. */
+/** Returns the next point along C, or null if it would be out of range. */
 export function stepInCost(from: GridIndex, direction: Direction): GridIndex | null {
   const costIndex = from.costIndex + direction * GRID_STEP
   if (costIndex < MIN_COST_INDEX || costIndex > MAX_COST_INDEX) return null
   return { costIndex, gammaIndex: from.gammaIndex }
 }
 
-/** The next point along γ, or null if the search may not choose γ, or γ has gone as far as it may. */
+/** Returns the next point along γ, or null if γ is fixed or would be out of range. */
 export function stepInGamma(
   context: BestSearchContext,
   { settings, gridIndex: from }: { settings: FitSettings; gridIndex: GridIndex },
@@ -108,6 +111,6 @@ export function stepInGamma(
   const gammaIndex = from.gammaIndex + direction * (isLaplace ? 2 * GRID_STEP : GRID_STEP)
   const leastIndex = isLaplace ? MIN_LAPLACE_GAMMA_INDEX : MIN_GAMMA_INDEX
   if (gammaIndex < leastIndex || gammaIndex > MAX_GAMMA_INDEX) return null
-  // In the Laplace kernel a larger γ stands in for a larger C, so C moves the other way.
+  // In the Laplace kernel, a larger γ has a similar effect to a larger C, so C moves in the opposite direction.
   return { costIndex: isLaplace ? from.costIndex - direction * GRID_STEP : from.costIndex, gammaIndex }
 }

@@ -14,22 +14,28 @@ export interface Rung {
 
 export interface RungSize {
   rows: number
-  /** Folds are left out, or repeated with other seeds, to test on about this many rows. */
+  /** The approximate number of test rows wanted. Folds are dropped, or repeated with other seeds, to reach it. */
   testRows: number
 }
 
 const FOLDS_FOR_FEW_ROWS = 5
 const FOLDS_FOR_MANY_ROWS = 3
-/** From this many rows, a fit on two thirds of them says as much as one on four fifths. */
+/** From this many rows, three folds are about as informative as five. */
 const MANY_ROWS = 1000
 const MIN_SPLITS = 2
 const MAX_REPEATS = 5
-/** Another split of the same rows says less than new rows would, so it is charged this many times its rows. */
+/**
+ * A repeat on the same rows is less informative than new rows, so it uses this multiple of its row count from
+ * `testRows`.
+ */
 const REPEAT_COST = 3
-/** However few rows it has, a fit takes as long as one with this many for each class. */
+/** Small fits have a fixed overhead, so each is counted as having at least this many rows per class. */
 const MIN_ROWS_PER_CLASS = 160
 
-/** How many times to cross-validate, each with another seed. A split by time is the same with any seed. */
+/**
+ * Returns how many times to cross-validate with different seeds. A split by time does not depend on the seed, so it
+ * runs once.
+ */
 function countRepeats({ target, settings }: FitPlan, rowCount: number, size: RungSize): number {
   if (settings.split.by === 'time') return 1
   const classCount = hasClasses(target) ? target.classes.length : 0
@@ -38,7 +44,10 @@ function countRepeats({ target, settings }: FitPlan, rowCount: number, size: Run
   return Math.max(1, Math.min(MAX_REPEATS, affordable))
 }
 
-/** The last rung always keeps the classes' true shares, since the winner's threshold is chosen on it. */
+/**
+ * Samples a rung's rows and splits them into folds. The last rung always keeps the true class shares, since the
+ * threshold is chosen on it.
+ */
 export function buildRung(context: BestSearchContext, size: RungSize, { isLast }: { isLast: boolean }): Rung {
   const { table, target, trainingRows, settings, goal, extremeRows } = context
   const isImbalanced = hasClasses(target) && hasRareClass(countByClass(target, trainingRows))
@@ -59,7 +68,7 @@ export function buildRung(context: BestSearchContext, size: RungSize, { isLast }
       if (test.length > 0) splits.push({ train: split.train, test })
     }
   }
-  // A rare class has no test rows to spare.
+  // With a rare class, keep every fold so that all of its rows are tested.
   if (isImbalanced) return { rows, splits }
   const wantedSplits = Math.max(MIN_SPLITS, Math.round((folds * size.testRows) / rows.length))
   return { rows, splits: splits.slice(-wantedSplits) }

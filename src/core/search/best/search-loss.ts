@@ -1,4 +1,4 @@
-// The loss that the search for the best model minimises. It follows the goal, with less noise where that is possible.
+// The loss that the search for the best model minimises. It is based on the goal's metric, smoothed where possible.
 import { bestThreshold } from '../../evaluate/threshold'
 import { standardErrorOfMean, independent } from '../../numeric/intervals'
 import { meanOf } from '../../numeric/statistics'
@@ -21,11 +21,11 @@ export function hasTwoClasses(predictions: TestPredictions): predictions is Clas
 }
 
 /**
- * The goal's metric over some folds, or NaN where it is not defined. Two classes are decided at `threshold` or, if that is
- * null, at the threshold that serves the goal best.
+ * Returns the goal's metric over the folds, or NaN if it is undefined. Two classes are labelled at `threshold` or, if
+ * that is null, at the threshold that is best for the goal.
  */
 export function measureFolds(folds: TestPredictions[], goal: Goal, threshold: number | null): number {
-  // Each fold has its own scale of scores, so their rankings cannot be pooled.
+  // Each fold scales its scores differently, so ranking metrics are averaged over the folds instead of pooled.
   if (judgesRanking(goal)) return meanOf(folds.flatMap((fold) => metrics[goal].compute(fold) ?? []))
   const pooled = joinPredictions(folds)
   const decided = hasTwoClasses(pooled)
@@ -34,10 +34,13 @@ export function measureFolds(folds: TestPredictions[], goal: Goal, threshold: nu
   return metrics[goal].compute(decided) ?? NaN
 }
 
-/** The logarithm of the goal's error. For two classes it averages in log(1 − AUC), which is smoother than a count of errors. */
+/**
+ * Returns the logarithm of the goal's error. For two classes, averages it with log(1 − AUC), which is less noisy than
+ * an error count.
+ */
 export function searchLoss(folds: TestPredictions[], goal: Goal, threshold: number | null): number {
   const rowCount = folds.reduce((sum, fold) => sum + fold.rows.length, 0)
-  // This keeps the logarithm of a perfect result finite. For classes it is half a row.
+  // The offset keeps the logarithm finite when the error is 0. For classes, it equals half a misclassified row.
   const offset = byTask(folds[0], { classify: () => 0.5 / rowCount, regress: () => 1e-300 })
   const logError = (metric: Goal): number =>
     Math.log(errorOf(metric, measureFolds(folds, metric, threshold)) + offset)
@@ -48,7 +51,10 @@ export function searchLoss(folds: TestPredictions[], goal: Goal, threshold: numb
   return Number.isNaN(rankingLoss) ? goalLoss : (goalLoss + rankingLoss) / 2
 }
 
-/** Roughly how much each test row moves the search loss. The loss is a logarithm, so these are relative to the error. */
+/**
+ * Estimates each test row's influence on the search loss. The loss is a logarithm, so the influences are relative to
+ * the error.
+ */
 function rowInfluences(folds: TestPredictions[], goal: Goal): Float64Array {
   return byTask(joinPredictions(folds), {
     classify(pooled): Float64Array {
@@ -58,7 +64,7 @@ function rowInfluences(folds: TestPredictions[], goal: Goal): Float64Array {
     },
     regress(pooled): Float64Array {
       if (goal === 'mae') return relativeInfluences(absoluteErrors(pooled), pooled.weights)
-      // The error is the root of the mean squared error, and a root halves a relative change.
+      // The error is the square root of the mean squared error, and a square root halves a relative change.
       return relativeInfluences(lossesOf(pooled), pooled.weights).map((influence) => influence / 2)
     }
   })

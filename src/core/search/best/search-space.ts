@@ -1,4 +1,4 @@
-// From the user's settings to all that the search for the best model may vary.
+// Builds the search space for the best model from the user's settings.
 import { exclusionOf } from '../../defaults/exclusion'
 import { makesCategory, type Transform } from '../../features/transform'
 import { among, without } from '../../named'
@@ -29,11 +29,17 @@ export interface BestSearchContext extends SearchContext, FitPlan {
   goal: Goal
   /** The column that the rows are grouped by, if the user did not name it. */
   groupedBy: string | null
-  /** Training rows with an extreme target are learnt from but never tested, since they would decide every comparison by luck. */
+  /**
+   * Training rows with an extreme target. They are used for fitting but not for testing, where they would dominate
+   * every comparison.
+   */
   extremeRows: Set<number>
 }
 
-/** The transforms that the search leaves alone: the user's, and those that make a number a category or take its logarithm. */
+/**
+ * Returns the transforms that the search must keep: the user's own, and defaults that read a number as a category or
+ * a logarithm.
+ */
 function keptTransforms(
   table: Table,
   { transforms }: FitSettings,
@@ -47,9 +53,9 @@ function keptTransforms(
   return transforms.filter(({ column }) => keptColumns.has(column))
 }
 
-/** Puts the settings that the search will choose back to their plain values. */
+/** Resets the settings that the search will choose to their table-independent defaults. */
 function startingSettings(table: Table, complete: FitSettings, choices: Partial<FitSettings>): FitSettings {
-  // The loss keeps the value that was decided for it, which suits the target.
+  // The loss is not reset, because its default was chosen to suit the target.
   const openSettings = searchedByBest.filter((name) => !(name in choices) && name !== 'loss')
   const settings: FitSettings = {
     ...complete,
@@ -62,11 +68,14 @@ function startingSettings(table: Table, complete: FitSettings, choices: Partial<
     throw badSettings('A search needs a number for C. Leave it open, or fit a hard margin without a search.')
   if (!needsTarget(settings))
     throw badSettings('A search needs a target to judge by, and finding unusual rows has none.')
-  // The search may change the class weights, and the goal must not follow them.
+  // Fix the goal now. The default goal depends on the class weights, which the search may change.
   return { ...settings, goal: goalOf(complete, targetShapeOf(readTarget(table, settings))) }
 }
 
-/** Finds the dates that are not features by default and show no leakage. Their parts may still help beside the other columns. */
+/**
+ * Finds the date columns that are not default features and do not leak. Their parts may still help in combination
+ * with other columns.
+ */
 async function findUnusedDates(table: Table, settings: FitSettings, work: Work): Promise<Column[]> {
   const { split } = settings
   const target = readTarget(table, settings)
@@ -91,11 +100,14 @@ function measureTargetSpread({ target, trainingRows, settings }: FitPlan, extrem
 function findOptionalDates({ table, settings }: FitPlan, features: string[]): string[] {
   const transformed = settings.transforms.map(({ column }) => column)
   const dates = without(features, transformed).filter((name) => columnNamed(table, name).type === 'date')
-  // A table of nothing but dates cannot do without them.
+  // If all the features are dates, none is optional.
   return dates.length < features.length ? dates : []
 }
 
-/** `complete` has a value for every setting. `choices` are those that the user made, which the search keeps. */
+/**
+ * Plans the search. `complete` has a value for every setting. `choices` has the user's own settings, which the search
+ * keeps.
+ */
 export async function planSearch(
   table: Table,
   complete: FitSettings,

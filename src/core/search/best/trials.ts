@@ -1,4 +1,4 @@
-// The configurations that have been tuned on one rung, which of them wins, and what each change gained.
+// Collects the trials (tuned configurations) of one rung, picks the winner, and records how much each change gained.
 import { hasClasses } from '../../tasks/by-task'
 import { confusionOf, countsOf } from '../../tasks/confusion'
 import { errorOf, type Goal } from '../../tasks/metrics'
@@ -10,12 +10,12 @@ import { complexityOf, type Configuration, type ConfigurationChange } from './co
 import { errorOfDifference } from './search-loss'
 import type { TunedConfiguration } from './tune-configuration'
 
-/** One change on the way from the baseline configuration. `margin auto --json` prints these fields. */
+/** One of the changes that lead from the baseline configuration to a trial. `margin auto --json` prints these fields. */
 export interface Gain {
   change: ConfigurationChange
   /** The share of the error that the change removed. */
   share: number
-  /** True if the gain is larger than the luck of the folds explains. */
+  /** True if the gain is statistically significant. */
   clear: boolean
 }
 
@@ -26,9 +26,12 @@ export interface Trial extends TunedConfiguration {
 
 /** Losses within this many standard errors of each other are tied. */
 const TIE_STANDARD_ERRORS = 0.5
-/** The best of a dozen trials is often ahead by one or two standard errors through luck, so a clear gain takes more. */
+/**
+ * The standard errors needed for a clear gain. The best of a dozen trials often leads by one or two through chance
+ * alone.
+ */
 const CLEAR_STANDARD_ERRORS = 2.5
-/** A clear gain needs so many test rows outside the largest class, since a handful can show nothing. */
+/** The minimum number of test rows outside the largest class for a gain to count as clear. */
 const MIN_ROWS_FOR_CLEAR_GAIN = 20
 
 /** The results of one rung. Trials on different rungs cannot be compared. */
@@ -55,17 +58,17 @@ export class RungResults {
     return trial
   }
 
-  /** The trial with the least loss comes first. */
+  /** Returns the trials in ascending order of loss. */
   ranked(): Trial[] {
     return sortByLoss(this.trials, this.tieRule)
   }
 
-  /** True if the first is ahead of the second by more than a tie. */
+  /** True if `first` has a lower loss than `second`, by more than the tie tolerance. */
   beats(first: Trial, second: Trial): boolean {
     return !tiesWith(first, second, this.tieRule)
   }
 
-  /** The simplest trial that ties with the one of least loss. There must be at least one trial. */
+  /** Returns the simplest trial that ties for the lowest loss. There must be at least one trial. */
   winner(): Trial {
     return pickWinner(this.trials, this.tieRule) ?? this.ranked()[0]
   }
@@ -81,12 +84,12 @@ function isEmpty(change: ConfigurationChange): boolean {
   return Object.keys(change).length === 0
 }
 
-/** The parent's gains, followed by that of the change from the parent to the child. */
+/** Returns the parent's gains, followed by the gain from the parent to the child. */
 function gainsAfter(parent: Trial, child: TunedConfiguration, goal: Goal): Gain[] {
   const change = changeBetween(parent.configuration, child.configuration)
   if (isEmpty(change)) return parent.gains
 
-  // If a field was changed before, the two changes and all that came between them are merged into one gain.
+  // If an earlier gain changed one of the same fields, merge it and all later gains with the new one.
   const overlap = parent.gains.findIndex((gain) => Object.keys(change).some((name) => name in gain.change))
   const kept = overlap < 0 ? parent.gains : parent.gains.slice(0, overlap)
   const merged = parent.gains.slice(kept.length)
@@ -108,11 +111,11 @@ function countRowsOutsideLargestClass(predictions: TestPredictions): number {
   return predictions.rows.length - Math.max(...classes.map(({ rows }) => rows))
 }
 
-/** True if the child's lead over its parent may be told to the user as a finding. */
+/** True if the child's improvement over its parent is significant enough to report to the user. */
 function isClearGain(parent: TunedConfiguration, child: TunedConfiguration, goal: Goal): boolean {
   const pooled = joinPredictions(child.folds)
   const isOnSameRows = joinPredictions(parent.folds).rows.length === pooled.rows.length
-  // Repeated cross-validation tests each row several times, which adds no rows to the evidence.
+  // Repeated cross-validation tests each row several times. Correct for that, since the repeats are not independent.
   const repeats = timesTested(child.folds)
   if (!isOnSameRows || countRowsOutsideLargestClass(pooled) / repeats < MIN_ROWS_FOR_CLEAR_GAIN) return false
   const standardError = errorOfDifference(child.folds, parent.folds, goal) * Math.sqrt(repeats)

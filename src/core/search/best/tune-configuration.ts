@@ -37,16 +37,22 @@ export interface TunedConfiguration extends PointResult {
 }
 
 const ROWS_FOR_VARIANCE = 400
-/** The order of the candidates settles long before their optima do. The winner is fitted again at the user's tolerance. */
+/**
+ * A loose solver tolerance, which is enough to rank the candidates. The winner is fitted again at the user's
+ * tolerance.
+ */
 const ROUGH_TOLERANCE = 0.01
 /** A machine is small if its classes have fewer rows than this, on average. */
 const SMALL_CLASS_ROWS = 500
-/** This is added to the loss of a constant model, so that it wins only if all are constant. */
+/** Added to the loss of a constant model, so that it wins only if all models are constant. */
 const CONSTANT_PENALTY = 10
-/** In smoothing, a neighbour's loss counts as at most this much higher, so that a cliff weighs no more than a slope. */
+/**
+ * In smoothing, the maximum amount by which a neighbour's loss counts as higher. It limits the effect of one very bad
+ * neighbour.
+ */
 const MAX_NEIGHBOUR_RISE = 0.1
 
-/** How many classes share the rows of a fit. A number counts as two classes, since it needs one machine on all the rows. */
+/** Returns the number of classes. Regression counts as two, since it also fits one machine on all the rows. */
 export function effectiveClassCount(target: Target): number {
   return hasClasses(target) ? target.classes.length : 2
 }
@@ -73,7 +79,7 @@ function asGridPoint({ costIndex, gammaIndex }: GridIndex): GridPoint {
 export class ConfigurationTuner {
   /** Every point that was fitted, whether or not it could be measured. */
   readonly tried: GridIndex[] = []
-  /** Why a fit last failed, if one has. */
+  /** The message of the latest failed fit, if any. */
   lastFailure: string | null = null
 
   private readonly results: PointResult[] = []
@@ -106,7 +112,10 @@ export class ConfigurationTuner {
     this.threshold = space.fixed.includes('threshold') && !settings.probability ? settings.threshold : null
   }
 
-  /** Begins around `start`, or else with the kernel's initial grid. It gives null after a stop, or if nothing could be measured. */
+  /**
+   * Tunes C and γ, beginning around `start` or else with the kernel's initial grid. Returns null after a stop, or if
+   * no point could be measured.
+   */
   async tune(start?: GridIndex): Promise<TunedConfiguration | null> {
     const { axes, settings, configuration } = this
     const { goal, work } = this.context
@@ -128,7 +137,7 @@ export class ConfigurationTuner {
     }
   }
 
-  /** On small machines, SMO from the previous C's answer is quicker than the primal solver from nothing. */
+  /** On small machines, SMO with a warm start from the previous C is faster than the primal solver with a cold start. */
   private prefersSmo(matrix: Matrix): boolean {
     const { target, space } = this.context
     const isSmall = this.rung.rows.length / effectiveClassCount(target) < SMALL_CLASS_ROWS
@@ -144,7 +153,7 @@ export class ConfigurationTuner {
     })
   }
 
-  /** Only C is widened here, by one point at a time. γ is moved later, and only for the winner. */
+  /** Returns at most one new point beyond the edge of the grid in C. γ is adjusted later, and only for the winner. */
   private pointsPastEdge(): GridIndex[] {
     const best = this.bestResult()?.gridIndex
     if (!best || !this.axes.isCostFree) return []

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// How the search for the best model is going, or what it found to matter.
+// Shows the progress of the search for the best model or, after it ends, a summary of what helped.
 import { ref } from 'vue'
 import { counted } from '#core/phrases'
 import { describeModel } from '#presentation/model'

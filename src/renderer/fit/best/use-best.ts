@@ -21,13 +21,13 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   const fit = useFit(dataset.value)
   const yardsticks = useYardsticks(dataset.value)
   const effort = ref<Effort>('normal')
-  /** The running search so far. */
+  /** The latest state of the running search. */
   const search = shallowRef<BestSearch | null>(null)
-  /** The lines that describe the latest search, and the key of the models that they are true of. */
+  /** The summary of the latest search, and the `winnerKey` of the models that it applies to. */
   const account = shallowRef<{ key: string; lines: string[] } | null>(null)
   /** The settings and the model that the winner replaced. */
   const replaced = shallowRef<{ settings: FitSettings; model: ModelSummary | null } | null>(null)
-  /** A winner that is not on show, because the user went on with something else during the search. */
+  /** A winner that was not applied, because the user changed the settings during the search. */
   const offered = shallowRef<ModelSummary | null>(null)
 
   const request = useRequest('best.search', {
@@ -51,7 +51,7 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     }
   )
 
-  /** Shows the winner, or only offers it if the user has changed the settings meanwhile, which clears `fit.search`. */
+  /** Shows the winner. If the user changed the settings during the search (which clears `fit.search`), only offers it. */
   function deliverWinner(winner: ModelSummary): void {
     const { id, name } = dataset.value
     const message = `Found the best model for “${name}”.`
@@ -77,7 +77,7 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     offered.value = null
     const stored = await call('model.find', { modelId: winner.id })
     showWinner(stored ?? winner)
-    // If later drafts have pushed the winner out of the library, it is fitted again from its settings.
+    // If the winner's draft has been evicted from the library by later drafts, fit it again from its settings.
     if (!stored) {
       fit.model = null
       void fit.run()
@@ -124,7 +124,10 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   return { effort, search, replaced, offered, request, lines, start, acceptOffered, undo }
 })
 
-/** The key is equal for a winner and the models that are made of it by a threshold, stakes or a refit on all rows. */
+/**
+ * Returns a key that is equal for models that differ only in threshold, goal, costs and benefits, or a refit on all
+ * rows.
+ */
 function winnerKey({ versionId, settings }: ModelSummary): string {
   return `${versionId} ${settingsKey(settings, ['threshold', 'goal', 'refit', ...stakeNames])}`
 }

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The dialog in which the user chooses how many features to keep, from a curve of the metric against the feature count.
 import { computed, ref, shallowRef, watch } from 'vue'
 import { counted, formatCount } from '#core/phrases'
 import type { FeatureCurve } from '#core/search/feature-curve'
@@ -19,7 +20,7 @@ import { useFit } from '../../model-state/use-fit'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
 const MAX_LISTED = 200
-/** So many features are kept until the curve suggests a number. */
+/** The number of features to keep until the curve suggests one. */
 const FALLBACK_COUNT = 10
 
 const props = defineProps<{ settings: FitSettings }>()

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Plots the cross-validated metric against the number of features. Clicking a point selects that number.
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import { counted, formatCount } from '#core/phrases'
@@ -13,7 +14,7 @@ import { theme } from '../../charts/theme'
 const MAX_ON_A_LINEAR_AXIS = 20
 /** With more features than this, a logarithmic axis has ticks only at the powers of ten. */
 const MAX_FOR_FINE_TICKS = 300
-/** The last tick is the total, and the one before it must be smaller by this factor, or their labels would collide. */
+/** The minimum ratio of the last tick (the feature total) to the tick before it, so that their labels do not overlap. */
 const MIN_TICK_RATIO = 1.4
 
 const props = defineProps<{ curve: FeatureCurve; total: number }>()

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Shows the settings and the search metric of the selected cell in the tuning heat map.
 import { computed } from 'vue'
 import { counted, formatCount } from '#core/phrases'
 import { type CandidateResult, sameCandidate } from '#core/search/candidates'
@@ -15,6 +16,7 @@ const props = defineProps<{
   cell: CandidateResult
   running: boolean
   task: TaskName
+  /** The model's ν setting. It is shown only in regression, where it replaces ε. */
   nu: number | null
 }>()
 

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The heat map of one subgrid of a grid search, with C (or ν) on the x axis and γ on the y axis.
 import type { Chart } from 'chart.js'
 import { computed } from 'vue'
 import type { CandidateResult } from '#core/search/candidates'
@@ -53,7 +54,10 @@ const caption = computed(() => {
 })
 const labels = tileLabels(() => ({ tiles: tiles.value, best: props.search.best, picked: props.picked }))
 
-/** An axis in grid indexes, with a tick for each line of full tiles. */
+/**
+ * Returns the options of an axis whose unit is the grid index. It has a tick for each row or column of full-size
+ * tiles.
+ */
 function axis(key: 'x' | 'y', title: string): object {
   const positions = tiles.value.filter(({ size }) => size === FULL_SIZE).map((tile) => tile[key])
   const gridIndexes = [...new Set(positions)].sort((a, b) => a - b)

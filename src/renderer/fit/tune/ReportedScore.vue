@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The fair score of the model that the search's settings gave: on the holdout, or else from nested folds.
+// Shows an unbiased metric for the tuned model, measured on the holdout or else by nested cross-validation.
 import { computed } from 'vue'
 import { metricInWords } from '#core/tasks/metrics'
 import { describeContext, describeRows, flattersScore, scoreTitle } from '#presentation/evaluation'
@@ -20,7 +20,7 @@ const scores = useQuery('scores.source', () =>
   model.value ? { modelId: model.value.id, source: source.value } : undefined
 )
 retryAfterFolds(scores)
-/** A note that says why the score should not be reported, although the search never saw its rows. */
+/** A note that explains why the metric should not be reported, even though the search did not use the test rows. */
 const warning = computed(() =>
   scores.value?.notes.find((note) => flattersScore(note) || note.code === 'no-better-than-baseline')
 )

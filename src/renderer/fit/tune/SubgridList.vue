@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// If a search has several heat maps, this lists each one's best score on a button that opens it.
+// If a search has several heat maps, shows a button for each, labelled with its best metric value.
 import { computed } from 'vue'
 import { inSubgrid, bestCandidates } from '#core/search/candidates'
 import type { GridSearch } from '#core/search/record'

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The dialog that runs a grid search, shows its heat maps, and lets the user apply a cell.
 import { computed, shallowRef, watch } from 'vue'
 import { formatCount } from '#core/phrases'
 import { type CandidateResult, inSubgrid, isScored, sameCandidate } from '#core/search/candidates'
@@ -27,7 +28,7 @@ const dimensionNames: Record<ExtraDimension, string> = {
 const sampleSize = defaultSearchOptions.mostRows ?? 0
 const offersAllRows = computed(() => tuning.usesAllRows || (tuning.search?.trainingRows ?? 0) > sampleSize)
 
-/** The cell that the user has picked, which is at first the one in use. If it is null, the best cell is shown. */
+/** The cell that the user picked, initially the one in use. If null, the best cell is shown. */
 const picked = shallowRef<Candidate | null>(request.busy ? null : (props.settings.tuned?.chosen ?? null))
 watch(
   () => request.runs,
@@ -43,7 +44,7 @@ function findCell(wanted: Candidate | null | undefined): CandidateResult | undef
   return allCells.value.find(({ candidate }) => sameCandidate(candidate, wanted))
 }
 
-/** The cell whose details are on show. */
+/** The cell whose details are shown. */
 const cell = computed(
   () => findCell(picked.value) ?? findCell(tuning.search?.best?.candidate) ?? allCells.value.at(0)
 )
@@ -55,14 +56,14 @@ const isInUse = computed(() => {
   const { cost, nu, tuned } = props.settings
   if (!cell.value || !tuned || cost === 'hard') return false
   const { candidate } = cell.value
-  // A candidate has a ν only where that takes the place of C.
+  // A candidate has a ν only if ν replaces C.
   const comparableNu = candidate.nu === undefined ? undefined : (nu ?? 0)
   return sameCandidate(candidate, { ...props.settings, cost, nu: comparableNu })
 })
 
 function applyCell(): void {
   if (!cell.value || !isScored(cell.value)) return
-  // If the search went on, its winner would replace this cell when it ended.
+  // Cancel the search, or its winner would replace this cell when it ends.
   if (request.busy) request.cancel()
   tuning.apply(cell.value)
 }

@@ -2,7 +2,7 @@ import { counted } from '#core/phrases'
 import type { CandidateResult } from '#core/search/candidates'
 import type { GridSearch } from '#core/search/record'
 
-/** Says why a cell's score cannot be taken at face value. It gives null if there is no such reason. */
+/** Returns why a cell's metric is unreliable or missing, or null if there is no problem. */
 export function caveatOf(
   { flaw, failure, folds, score }: CandidateResult,
   search: GridSearch

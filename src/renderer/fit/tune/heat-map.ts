@@ -29,13 +29,16 @@ export interface Heading {
 export const FULL_SIZE = GRID_STEP
 export const REFINED_SIZE = 1
 
-/** From this strength on, a tile is dark enough to need the surface's colour for its text. */
+/** From this colour strength, a tile is dark enough that its text needs the surface colour. */
 const STRONG_SHADE = 0.7
-/** In moving to another tile, a step aside counts this many times as much as a step ahead. */
+/** In keyboard navigation, the weight of sideways distance relative to forward distance. */
 const SIDESTEP_WEIGHT = 3
 const MIN_LABEL_HEIGHT = 11
 
-/** Maps each score to a strength of colour from 0 to 1. It goes by rank, since good scores differ by a point and bad ones by fifty. */
+/**
+ * Maps each metric value to a colour strength from 0 to 1. Uses ranks, since good values are close together and bad
+ * ones far apart.
+ */
 function strengthsByScore({ results, metric }: GridSearch): Map<number, number> {
   const sign = metrics[metric].higherIsBetter ? 1 : -1
   const distinct = new Set(results.filter(isScored).map(({ score }) => score))
@@ -44,19 +47,22 @@ function strengthsByScore({ results, metric }: GridSearch): Map<number, number> 
 }
 
 export function shadeOf(strength: number): string {
-  // Mid-tones suit neither colour of text, so the scale steps over them.
+  // Neither text colour is readable on mid-tones, so the scale skips them.
   const accentShare = strength < STRONG_SHADE ? 0.06 + 0.66 * strength : 0.5 + 0.5 * strength
   return mix(theme.value.surface, theme.value.accent, accentShare)
 }
 
-/** A cell without a strength has no sound score. */
+/** Returns a tile's colours. `strength` is undefined for a cell that is flawed or has no metric value. */
 function coloursFor(strength: number | undefined): Pick<Tile, 'fill' | 'textColour'> {
   const { sunken, surface, text, muted } = theme.value
   if (strength === undefined) return { fill: sunken, textColour: muted }
   return { fill: shadeOf(strength), textColour: strength < STRONG_SHADE ? text : surface }
 }
 
-/** The tiles come in the order of drawing. The cell that was refined around gets a second, small tile among its neighbours. */
+/**
+ * Returns the tiles in drawing order. The cell at the centre of a refinement gets a second, small tile to match its
+ * neighbours.
+ */
 export function tilesOf(cells: CandidateResult[], search: GridSearch): Tile[] {
   const strengths = strengthsByScore(search)
   const tiles = cells.map((cell): Tile => {
@@ -79,12 +85,12 @@ export function tilesOf(cells: CandidateResult[], search: GridSearch): Tile[] {
   return [...tiles, ...centres.map((tile) => ({ ...tile, size: REFINED_SIZE }))]
 }
 
-// Refined tiles lie over the others, so chart.js gets a mode in which the pointer hits only the tile that can be seen.
+// Refined tiles are drawn over the others, so add a chart.js interaction mode that hits only the topmost tile.
 Object.assign(Interaction.modes, {
   topmost: (...query: Parameters<InteractionModeFunction>) => Interaction.modes.point(...query).slice(-1)
 })
 
-/** The nearest tile in a direction, keeping to the same line where it can. */
+/** Returns the nearest tile in a direction, preferring tiles in the same row or column. */
 export function tileTowards(tiles: Tile[], from: Tile, { right, up }: Heading): Tile | undefined {
   const ahead = (tile: Tile): number => right * (tile.x - from.x) + up * (tile.y - from.y)
   const aside = (tile: Tile): number => Math.abs(up * (tile.x - from.x) + right * (tile.y - from.y))

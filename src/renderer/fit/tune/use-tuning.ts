@@ -22,28 +22,31 @@ import { useFit } from '../../model-state/use-fit'
 
 type SearchInput = Input<'tune.search'>
 
-/** The key is equal for two requests that would give the same search. Settings that the search varies anyway do not count. */
+/**
+ * Returns a key that is equal for requests that would give the same search. Ignores the settings that the search
+ * varies.
+ */
 function searchKey({ versionId, settings, options }: SearchInput, task: TaskName): string {
-  // A ν in place of C is searched as C would be, so only its presence counts.
+  // If ν replaces C, the search varies ν, so only whether it is set matters.
   const compared = replacedByNu(settings, task) === 'cost' ? { ...settings, nu: 1 } : settings
   const varied: SettingName[] = ['cost', 'gamma', ...options.vary]
   const ignored: SettingName[] = [...varied, ...dependentsOf(varied), 'tuned', 'refit', ...stakeNames]
   return JSON.stringify([versionId, options, settingsKey(compared, ignored)])
 }
 
-/** A key of just those settings that a search's winner would overwrite. */
+/** Returns a key of the settings that a search's winner would overwrite. */
 function candidateKey(settings: FitSettings | null): string {
   return settings ? settingsKey(pickSettings(settings, searchedSettings)) : ''
 }
 
-/** A dataset's grid search. It goes on while its dialog is closed. */
+/** A dataset's grid search. It keeps running while its dialog is closed. */
 export const useTuning = defineDatasetStore('tuning', (dataset) => {
   const fit = useFit(dataset.value)
   const isOpen = ref(false)
   const task = computed(() => fit.target.value?.task ?? 'classify')
   const tickedDimensions = ref<ExtraDimension[]>([])
   const usesAllRows = ref(false)
-  /** The running search so far, or else the latest one. */
+  /** The latest state of the running search, or else the result of the last search. */
   const search = shallowRef<GridSearch | null>(null)
   /** The settings that the search's result replaced. */
   const earlierSettings = shallowRef<FitSettings | null>(null)
@@ -67,7 +70,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     }
     return { versionId: dataset.value.versionId, settings: withoutScoreThreshold(fit.settings), options }
   })
-  /** True if other settings have changed since the search began, so that its results no longer hold. */
+  /** True if other settings have changed since the search began, so that its results are out of date. */
   const isStale = computed(
     () => !input.value || searchKey(input.value, task.value) !== searchKeyAtStart.value
   )
@@ -128,7 +131,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
 
   function apply(cell: ScoredCandidate): void {
     if (!search.value) return
-    // Going from one cell to another keeps the way back to the settings from before the first.
+    // When the user applies one cell after another, undo still restores the settings from before the first.
     if (!earlierSettings.value || !fit.settings?.tuned) earlierSettings.value = fit.settings
     void fit.apply(changeFor(search.value, cell))
   }
