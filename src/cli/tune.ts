@@ -94,8 +94,8 @@ function candidateJson(candidate: Candidate, { fittedTarget: { task }, settings 
 }
 
 function resultJson(result: CandidateResult, model: Model): object {
-  const { candidate, score, supportVectors, origin, flaw, failure } = result
-  return { ...candidateJson(candidate, model), score, supportVectors, origin, flaw, failure }
+  const { candidate, metricValue, supportVectors, origin, flaw, failure } = result
+  return { ...candidateJson(candidate, model), score: metricValue, supportVectors, origin, flaw, failure }
 }
 
 function searchJson(search: FinishedGridSearch, model: Model): object {
@@ -119,7 +119,7 @@ function searchLines(search: FinishedGridSearch, { fittedTarget, settings }: Mod
   const flaws = flawedCount > 0 ? ` · ${formatCount(flawedCount)} too slow or failed` : ''
   const subgrid = describeSubgrid(best.candidate, fittedTarget.task, settings.nu)
   const ties = tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''
-  const value = formatMetric(metric, best.score)
+  const value = formatMetric(metric, best.metricValue)
   return [
     ['Search', describeSearch(search) + flaws],
     ['', `best: ${subgrid} · ${describeGridPoint(best.candidate)}${ties}`],

@@ -17,22 +17,22 @@ export interface DescribedDefault {
   code: Reason['code']
   message: string
   /** The alternative to the default, if there is a sensible one. */
-  remedies: OtherWay[]
+  remedies: Alternative[]
 }
 
-type OtherWay = Remedy<Partial<FitSettings>>
+type Alternative = Remedy<Partial<FitSettings>>
 
 interface Description {
   message: string
-  otherWay?: OtherWay
+  alternative?: Alternative
 }
 
 type ReasonWithCode<Code extends Reason['code']> = Extract<Reason, { code: Code }>
 
 /** The defaults that change the meaning of the metrics, or the data that the model learns from. */
-const weightyCodes: Reason['code'][] = ['split', 'leak', 'extremes', 'rating', 'rare-class']
+const importantCodes: Reason['code'][] = ['split', 'leak', 'extremes', 'rating', 'rare-class']
 const byImportance: Reason['code'][] = [
-  ...weightyCodes,
+  ...importantCodes,
   'stakes',
   'trend',
   'prepared',
@@ -44,27 +44,27 @@ const byImportance: Reason['code'][] = [
 ]
 
 export function isImportant({ code }: DescribedDefault): boolean {
-  return weightyCodes.includes(code)
+  return importantCodes.includes(code)
 }
 
 export function describeDefaults({ settings, reasons }: DecidedSettings): DescribedDefault[] {
   return reasons
     .toSorted((a, b) => byImportance.indexOf(a.code) - byImportance.indexOf(b.code))
     .map((reason) => {
-      const { message, otherWay } = describeReason(reason, settings)
-      return { code: reason.code, message, remedies: otherWay ? [otherWay] : [] }
+      const { message, alternative } = describeReason(reason, settings)
+      return { code: reason.code, message, remedies: alternative ? [alternative] : [] }
     })
 }
 
 /** Returns the reasons that still apply to `other`, which may be the settings that a search found. */
 export function reasonsThatHold({ settings, reasons }: DecidedSettings, other: FitSettings): Reason[] {
-  const holding = reasons.flatMap((reason) => partThatHolds(reason, settings, other) ?? [])
+  const holding = reasons.flatMap((reason) => applicablePart(reason, settings, other) ?? [])
   // A search that log-transforms the target also sets `total` to 'match', which needs its own reason.
   if (other.total === 'match' && settings.total !== 'match') holding.push({ code: 'total' })
   return holding
 }
 
-function partThatHolds(reason: Reason, decided: FitSettings, other: FitSettings): Reason | null {
+function applicablePart(reason: Reason, decided: FitSettings, other: FitSettings): Reason | null {
   switch (reason.code) {
     case 'left-out': {
       const columns = without(reason.columns, other.features)
@@ -72,7 +72,7 @@ function partThatHolds(reason: Reason, decided: FitSettings, other: FitSettings)
     }
     case 'prepared': {
       const columns = among(reason.columns, other.features).filter((name) =>
-        isStillReadSo(name, reason.reading, other)
+        stillHasReading(name, reason.reading, other)
       )
       return columns.length > 0 ? { ...reason, columns } : null
     }
@@ -87,7 +87,7 @@ function partThatHolds(reason: Reason, decided: FitSettings, other: FitSettings)
   }
 }
 
-function isStillReadSo(name: string, reading: SpecialReading, { transforms }: FitSettings): boolean {
+function stillHasReading(name: string, reading: SpecialReading, { transforms }: FitSettings): boolean {
   const isOneTransform = reading === 'clip' || reading === 'log' || reading === 'gaps'
   return !isOneTransform || transforms.some(({ column, kind }) => column === name && kind === reading)
 }
@@ -101,11 +101,14 @@ function itOrThem(names: string[]): string {
   return names.length > 1 ? 'them' : 'it'
 }
 
-function useAnyway(names: string[], { features }: FitSettings): OtherWay {
+function useAnyway(names: string[], { features }: FitSettings): Alternative {
   return { label: `Use ${itOrThem(names)} anyway`, change: { features: [...features, ...names] } }
 }
 
-const aimAtAccuracy: OtherWay = { label: 'Aim for the most rows right instead', change: { goal: 'accuracy' } }
+const aimAtAccuracy: Alternative = {
+  label: 'Aim for the most rows right instead',
+  change: { goal: 'accuracy' }
+}
 
 function describeReason(reason: Reason, settings: FitSettings): Description {
   const target = quoted(settings.target)
@@ -113,7 +116,7 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
     case 'split':
       return {
         message: describeSplit(reason.dependency, settings),
-        otherWay: { label: 'Test on random rows instead', change: { split: { by: 'random' } } }
+        alternative: { label: 'Test on random rows instead', change: { split: { by: 'random' } } }
       }
     case 'leak':
       return describeLeaks(reason.leaks, settings)
@@ -122,19 +125,19 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
     case 'rating':
       return {
         message: `${target} is predicted as a number, because its few values are a count or a rating.`,
-        otherWay: { label: 'Predict classes instead', change: { task: 'classify' } }
+        alternative: { label: 'Predict classes instead', change: { task: 'classify' } }
       }
     case 'rare-class': {
       const share = `${formatCount(reason.rows)} of the ${counted(reason.allRows, 'row')}`
       return {
         message: `Every class counts alike, because only ${share} are ${quoted(reason.name)}.`,
-        otherWay: aimAtAccuracy
+        alternative: aimAtAccuracy
       }
     }
     case 'stakes':
       return {
         message: 'The goal is to rank the likeliest rows first, because you will act on the top of a list.',
-        otherWay: aimAtAccuracy
+        alternative: aimAtAccuracy
       }
     case 'prepared':
       return describeReading(reason, settings)
@@ -142,22 +145,22 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
       const { why, columns } = reason
       const message = `${subjectAndVerb(columns)} left out as ${exclusionWords[why]}${leftOutBecause[why] ?? ''}.`
       const isUsable = why !== 'tied' && why !== 'constant' && why !== 'empty'
-      return isUsable ? { message, otherWay: useAnyway(columns, settings) } : { message }
+      return isUsable ? { message, alternative: useAnyway(columns, settings) } : { message }
     }
     case 'trend':
       return {
         message: `The kernel is linear, because ${target} follows a steady trend that no other kernel carries into the future.`,
-        otherWay: { label: 'Use the RBF kernel instead', change: { kernel: 'rbf' } }
+        alternative: { label: 'Use the RBF kernel instead', change: { kernel: 'rbf' } }
       }
     case 'total':
       return {
         message: `The predictions are scaled by one factor, so that they add up to the true total of ${target}.`,
-        otherWay: { label: 'Leave them unscaled', change: { total: 'free' } }
+        alternative: { label: 'Leave them unscaled', change: { total: 'free' } }
       }
     case 'floor':
       return {
         message: `No prediction is below 0, because ${target} never is.`,
-        otherWay: { label: 'Allow negative predictions', change: { floor: 'none' } }
+        alternative: { label: 'Allow negative predictions', change: { floor: 'none' } }
       }
     case 'squared-loss':
       return {
@@ -165,14 +168,14 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
           reason.why === 'mean'
             ? 'The fit uses the squared loss, so that it predicts the mean and not the median.'
             : 'The fit uses the squared loss, because the classes overlap and differ in size.',
-        otherWay: { label: 'Use the hinge loss instead', change: { loss: 'hinge' } }
+        alternative: { label: 'Use the hinge loss instead', change: { loss: 'hinge' } }
       }
     case 'positive': {
       const { positive, negative, share } = reason
       const decimals = share < 0.1 ? 1 : 0
       return {
         message: `Looking for ${quoted(positive)} (${formatPercent(share, decimals)} of rows).`,
-        otherWay: { label: `Look for ${quoted(negative)} instead`, change: { positive: negative } }
+        alternative: { label: `Look for ${quoted(negative)} instead`, change: { positive: negative } }
       }
     }
   }
@@ -206,7 +209,7 @@ function describeExtremes({ extremes }: ReasonWithCode<'extremes'>, { target }: 
   const subject = areSeveral ? `Rows ${rows} are` : `Row ${rows} is`
   return {
     message: `${subject} left out of the fit and its scores, because a ${quoted(target)} of ${values} lies far beyond all others. Check for a typing mistake.`,
-    otherWay: { label: areSeveral ? 'Keep them' : 'Keep it', change: { extremes: 'keep' } }
+    alternative: { label: areSeveral ? 'Keep them' : 'Keep it', change: { extremes: 'keep' } }
   }
 }
 
@@ -221,7 +224,7 @@ function describeLeaks(leaks: Leak[], settings: FitSettings): Description {
       : `it gives ${target} away${how}. It was probably recorded afterwards`
   return {
     message: `${subjectAndVerb(names)} left out, because ${cause}.`,
-    otherWay: useAnyway(names, settings)
+    alternative: useAnyway(names, settings)
   }
 }
 
@@ -233,7 +236,7 @@ function describeReading(
   const subject = subjectAndVerb(columns)
   const pronoun = itOrThem(columns)
 
-  function readAs(kind: 'value' | 'levels', label: string): OtherWay {
+  function readAs(kind: 'value' | 'levels', label: string): Alternative {
     const others = transforms.filter(({ column }) => !columns.includes(column))
     return { label, change: { transforms: [...others, ...columns.map((column) => ({ column, kind }))] } }
   }
@@ -248,33 +251,33 @@ function describeReading(
     case 'clip':
       return {
         message: `${subject} clipped, because a few values lie far beyond all others. Check for a typing mistake.`,
-        otherWay: useUnchanged
+        alternative: useUnchanged
       }
     case 'log':
       return {
         message: `${subject} read on a logarithmic scale, because of a very long tail.`,
-        otherWay: useUnchanged
+        alternative: useUnchanged
       }
     case 'gaps':
       return {
         message: `${subject} marked where missing, because a missing value itself helps to predict the target.`,
-        otherWay: useUnchanged
+        alternative: useUnchanged
       }
     case 'codes':
       return {
         message: `${subject} read as a category, because the numbers are codes and not amounts.`,
-        otherWay: readAs('value', columns.length > 1 ? 'Read them as numbers' : 'Read it as a number')
+        alternative: readAs('value', columns.length > 1 ? 'Read them as numbers' : 'Read it as a number')
       }
     case 'means':
       return {
         message: `${subject} read by each level’s mean target, because there are over ${MAX_LEVELS} levels.`,
-        otherWay: readAs('levels', 'Use a column for each level')
+        alternative: readAs('levels', 'Use a column for each level')
       }
     case 'words':
-      return { message: `${subject} read as words and word pairs.`, otherWay: leaveOut }
+      return { message: `${subject} read as words and word pairs.`, alternative: leaveOut }
     case 'dates': {
       const parts = transforms.filter(({ column }) => columns.includes(column)).map(({ kind }) => kind)
-      return { message: `${subject} used by ${listed([...new Set(parts)])}.`, otherWay: leaveOut }
+      return { message: `${subject} used by ${listed([...new Set(parts)])}.`, alternative: leaveOut }
     }
   }
 }

@@ -21,12 +21,12 @@ export function transformsForLabels(column: Column): TransformKind[] {
 
 /** Returns no transforms for a date or text that does not predict the target, unless the table has no other features. */
 function transformsForDateOrText(column: Column, sample: TrainingSample): TransformKind[] {
-  const isAllThereIs = sample.features.length === 0
+  const hasNoOtherFeatures = sample.features.length === 0
   if (column.type === 'date') {
     const parts = transformsForDate(column, sample)
-    return parts.length === 0 && isAllThereIs ? ['trend'] : parts
+    return parts.length === 0 && hasNoOtherFeatures ? ['trend'] : parts
   }
-  return hasLevels(column) && (isAllThereIs || wordsPredictTarget(column, sample)) ? usualTerms : []
+  return hasLevels(column) && (hasNoOtherFeatures || wordsPredictTarget(column, sample)) ? usualTerms : []
 }
 
 /** Chooses transforms for the sample's features and for `datesAndTexts`. The result omits columns that need none. */

@@ -7,7 +7,7 @@ import { allRows, type Column } from '../table/table'
 /** Copies are ignored below about this share of the rows, since they would barely affect the metrics. */
 const NOTABLE_SHARE = 0.02
 /** The minimum ratio of repeated records to the number of matches expected by chance. */
-const TIMES_CHANCE = 3
+const MIN_RATIO_TO_CHANCE = 3
 const MIN_REPEATED_RECORDS = 3
 const MAX_DISTINCT_ROWS = 20_000
 /** With more columns than this, chance matches are assumed not to occur. */
@@ -15,13 +15,13 @@ const MAX_COLUMNS_TESTED = 200
 
 function countEqualPairs(keys: Int32Array): number {
   const sorted = keys.toSorted()
-  let pairs = 0
+  let pairCount = 0
   let run = 0
   for (let at = 1; at < sorted.length; at++) {
     run = sorted[at] === sorted[at - 1] ? run + 1 : 0
-    pairs += run
+    pairCount += run
   }
-  return pairs
+  return pairCount
 }
 
 /**
@@ -31,7 +31,7 @@ function countEqualPairs(keys: Int32Array): number {
  */
 function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): number {
   const rows = distinctRows.subarray(0, MAX_DISTINCT_ROWS)
-  const allPairs = (rows.length * (rows.length - 1)) / 2
+  const allPairCount = (rows.length * (rows.length - 1)) / 2
   // A row's key is the sum of its cells' keys, so a column can be removed from the key by subtraction.
   const keysByColumn = columns.map((column, index) =>
     rowKeys([column], rows).map((key) => avalanche(key + index))
@@ -43,7 +43,7 @@ function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): num
   const estimates = keysByColumn.map((cellKeys) => {
     const matchesInColumn = countEqualPairs(cellKeys)
     const nearMisses = countEqualPairs(keys.map((key, at) => key - cellKeys[at]))
-    return (nearMisses * matchesInColumn) / (allPairs - matchesInColumn || 1)
+    return (nearMisses * matchesInColumn) / (allPairCount - matchesInColumn || 1)
   })
   // Scale the estimate from the sample to all rows. The number of pairs grows with the square of the row count.
   return Math.max(...estimates) * (distinctRows.length / rows.length) ** 2
@@ -68,5 +68,5 @@ export function countCopies(columns: Column[], rowCount: number): number {
   }
   const distinctRows = Int32Array.from(firstRows.values())
   const byChance = columns.length > MAX_COLUMNS_TESTED ? 0 : estimateChanceMatches(columns, distinctRows)
-  return repeated.size > TIMES_CHANCE * byChance ? rowCount - distinctRows.length : 0
+  return repeated.size > MIN_RATIO_TO_CHANCE * byChance ? rowCount - distinctRows.length : 0
 }

@@ -17,7 +17,7 @@ import {
 
 export const DAYS_IN_A_YEAR = 365.25
 /** The number of periods into which the rows are divided to test for a drift. */
-const PERIODS = 16
+const PERIOD_COUNT = 16
 /** The minimum span for using the month. Over a shorter span, a yearly pattern looks the same as a drift. */
 const MIN_DAYS_FOR_MONTHS = 1.5 * DAYS_IN_A_YEAR
 
@@ -34,7 +34,7 @@ export function spanOf(times: Float64Array): number {
 
 /** True if the target clearly differs between earlier and later periods. */
 export function targetDrifts(column: ValueColumn, { targetSeries, rows }: TrainingSample): boolean {
-  return groupEffects(targetSeries, groupsByBand(column, rows, PERIODS)).zScore > CLEAR_Z_SCORE
+  return groupEffects(targetSeries, groupsByBand(column, rows, PERIOD_COUNT)).zScore > CLEAR_Z_SCORE
 }
 
 function groupsByPart(part: DatePart, column: DateColumn, rows: Int32Array): Grouping {
@@ -50,7 +50,7 @@ export function transformsForDate(column: DateColumn, sample: TrainingSample): T
   const days = valuesAt(column.values, rows)
   const years = days.map((day) => Math.floor(day / DAYS_IN_A_YEAR))
   // Remove any slow drift first. It would hide a weekly pattern, and could be mistaken for a yearly one.
-  const withinPeriods = withoutGroupMeans(targetSeries, groupsByBand(column, rows, PERIODS))
+  const withinPeriods = withoutGroupMeans(targetSeries, groupsByBand(column, rows, PERIOD_COUNT))
   const withinYears = withoutGroupMeans(targetSeries, groupsByKey(years))
   const explains = (part: DatePart, residuals: Series): boolean =>
     groupEffects(residuals, groupsByPart(part, column, rows)).zScore > CLEAR_Z_SCORE

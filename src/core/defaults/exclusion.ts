@@ -12,12 +12,12 @@ export type Exclusion = (typeof exclusions)[number]
  * Matches names that can also be measurements, as in "air quality index". Such a column is an identifier only if
  * almost all its values are distinct.
  */
-const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
+const AMBIGUOUS_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
 /**
  * The minimum ratio of distinct values to rows for a column named like an identifier. `ENOUGH_DISTINCT` values always
  * suffice.
  */
-const leastDistinctShare = { clearName: 0.2, doubtfulName: 0.95 }
+const minDistinctShare = { clearName: 0.2, ambiguousName: 0.95 }
 const ENOUGH_DISTINCT = 100_000
 /** With fewer rows than this, distinct values are not evidence of an identifier. */
 const MIN_ROWS_TO_JUDGE = 10
@@ -61,9 +61,9 @@ function isIdentifier(table: Table, column: Column): boolean {
 function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
   const words = wordsOf(column.name)
   const isClearName = IDENTIFIER_NAME.test(words)
-  if (!isClearName && !DOUBTFUL_NAME.test(words)) return false
+  if (!isClearName && !AMBIGUOUS_NAME.test(words)) return false
   if (!hasLevels(column) && !holdsWholeNumbers(column)) return false
-  const share = isClearName ? leastDistinctShare.clearName : leastDistinctShare.doubtfulName
+  const share = isClearName ? minDistinctShare.clearName : minDistinctShare.ambiguousName
   const enough = Math.max(MIN_ROWS_TO_JUDGE, Math.min(share * rowCount, ENOUGH_DISTINCT))
   return countValues(column, enough).distinct >= enough
 }
@@ -83,9 +83,9 @@ function holdsRowNumbers({ columns, rowCount }: Table, column: Column): boolean 
     max = Math.max(max, value)
   }
   const span = max - min + 1
-  const isFullCount = span === rowCount && (min === 0 || min === 1)
+  const countsEveryRow = span === rowCount && (min === 0 || min === 1)
   const isDense = rowCount >= MIN_COUNTED_ROWS && span >= rowCount && span <= MAX_SPAN_PER_ROW * rowCount
-  if (!isFullCount && !isDense) return false
+  if (!countsEveryRow && !isDense) return false
   const seen = new Uint8Array(span)
   for (const value of values) {
     if (seen[value - min]) return false

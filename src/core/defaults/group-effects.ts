@@ -63,11 +63,11 @@ export function groupsByKey(keys: Float64Array): Grouping {
  * Groups a category by level, and a number or date into about `bandCount` quantile bands. Missing values form their
  * own group.
  */
-export function groupsByBand(column: Column, rows: Int32Array, bands: number): Grouping {
+export function groupsByBand(column: Column, rows: Int32Array, bandCount: number): Grouping {
   const fineGroups = new Uint16Array(rows.length)
   if (hasLevels(column)) groupByLevel(column, rows, fineGroups)
   else groupByQuantile(column, rows, fineGroups)
-  const groupsPerBand = hasLevels(column) ? 1 : MAX_GROUPS / bands
+  const groupsPerBand = hasLevels(column) ? 1 : MAX_GROUPS / bandCount
   return groupsByKey(tabulate(rows.length, (at) => Math.floor(fineGroups[at] / groupsPerBand)))
 }
 
@@ -75,8 +75,8 @@ export function groupsByBand(column: Column, rows: Int32Array, bands: number): G
 function indicatorsOf(codes: Float64Array): Series {
   const counts = new Map<number, number>()
   for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1)
-  const commonest = [...counts].sort(([codeA, countA], [codeB, countB]) => countB - countA || codeA - codeB)
-  return commonest
+  const mostCommon = [...counts].sort(([codeA, countA], [codeB, countB]) => countB - countA || codeA - codeB)
+  return mostCommon
     .slice(0, counts.size === 2 ? 1 : MAX_INDICATORS)
     .map(([wanted]) => codes.map((code) => (code === wanted ? 1 : 0)))
 }
@@ -145,7 +145,7 @@ function zScoreOfRatio(ratio: number, freedom: number, residualFreedom: number):
  * Returns the factor, at most 1, that corrects the residual degrees of freedom for kurtosis. It is small for a rare
  * class or a long tail.
  */
-function freedomShare(series: Series): number {
+function degreesOfFreedomFactor(series: Series): number {
   const kurtoses = series.map((values) => {
     const { mean, deviation } = meanAndDeviation(values)
     return meanOf(values.map((value) => ((value - mean) / deviation) ** 4)) || NORMAL_KURTOSIS
@@ -157,8 +157,8 @@ function freedomShare(series: Series): number {
 export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   const { groupOf, count } = grouping
   const sizes = groupSizes(grouping)
-  const rows = sumOf(sizes)
-  if (count < 2 || rows - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS
+  const rowCount = sumOf(sizes)
+  if (count < 2 || rowCount - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS
 
   // The mean squares within groups, between all groups, and between neighbouring groups. Their expected values are
   // equal if the grouping has no effect.
@@ -169,7 +169,7 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
     const means = groupMeans(values, grouping)
     const overall = meanOf(means, sizes)
     groupOf.forEach((group, at) => {
-      if (group >= 0) within += (values[at] - means[group]) ** 2 / (rows - count)
+      if (group >= 0) within += (values[at] - means[group]) ** 2 / (rowCount - count)
     })
     means.forEach((mean, group) => {
       between += (sizes[group] * (mean - overall) ** 2) / (count - 1)
@@ -182,9 +182,9 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   const isConstant = series.every((values) => values.every((value) => value === values[0]))
   if (isConstant || !(between > within)) return NO_EFFECTS
 
-  const typicalSize = (rows - sizes.reduce((sum, size) => sum + size ** 2, 0) / rows) / (count - 1)
+  const typicalSize = (rowCount - sizes.reduce((sum, size) => sum + size ** 2, 0) / rowCount) / (count - 1)
   const groupVariance = (between - within) / typicalSize
-  const residualFreedom = (rows - count) * freedomShare(series)
+  const residualFreedom = (rowCount - count) * degreesOfFreedomFactor(series)
   return {
     likeness: groupVariance / (groupVariance + within),
     zScore: zScoreOfRatio(between / within, count - 1, residualFreedom),

@@ -48,7 +48,7 @@ function namedAsTarget(plausible: Column[], table: Table, datasetName: string): 
   })
 }
 
-function leadingClass(plausible: Column[]): Column[] {
+function classInFirstColumn(plausible: Column[]): Column[] {
   const categories = plausible.filter(hasLevels)
   const isClassFirst =
     categories.length === 1 && categories[0] === plausible[0] && plausible.length > MANY_COLUMNS
@@ -76,7 +76,7 @@ export function defaultTarget(table: Table, datasetName: string): string {
   // The guesses are in order of priority. The target is the last column of the first guess that is not empty.
   const guesses = [
     namedAsTarget(plausible, table, datasetName),
-    leadingClass(plausible),
+    classInFirstColumn(plausible),
     namedAsOutcome(EVENT_WORD, plausible),
     namedAsOutcome(STATUS_WORD, plausible),
     // A last column with missing values is rarely the target, so prefer a column named like a class.

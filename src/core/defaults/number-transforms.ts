@@ -11,7 +11,7 @@ import { CLEAR_Z_SCORE, groupEffects, groupsByKey, type Series } from './group-e
 const MIN_ROWS = 60
 const MIN_MISSING_ROWS = 10
 /** A column has a very long tail if its middle 80% of values span at most this many standard deviations. */
-const SQUEEZED_SPAN = 1.5
+const LONG_TAIL_SPAN = 1.5
 /** The minimum ratio of the variance explained by the logarithm to the variance explained by the raw value. */
 const MIN_LOG_GAIN = 1.5
 
@@ -30,7 +30,7 @@ function explainedByLine(values: Float64Array, series: Series): number {
 function needsLogarithm(values: Float64Array, series: Series): boolean {
   const present = values.filter((value) => !Number.isNaN(value))
   const [min, low, median, high] = quantilesOf(present, [0, 0.1, 0.5, 0.9])
-  if (min < 0 || median === 0 || high - low > SQUEEZED_SPAN * meanAndDeviation(present).deviation)
+  if (min < 0 || median === 0 || high - low > LONG_TAIL_SPAN * meanAndDeviation(present).deviation)
     return false
   const filled = values.map((value) => (Number.isNaN(value) ? median : value))
   const offset = min > 0 ? 0 : smallUnit(present)
@@ -44,8 +44,8 @@ function needsLogarithm(values: Float64Array, series: Series): boolean {
 /** True if the target clearly differs between the rows that have a value and those that do not. */
 function missingnessPredictsTarget(values: Float64Array, series: Series): boolean {
   const isMissing = values.map((value) => (Number.isNaN(value) ? 1 : 0))
-  const missingRows = sumOf(isMissing)
-  if (Math.min(missingRows, values.length - missingRows) < MIN_MISSING_ROWS) return false
+  const missingCount = sumOf(isMissing)
+  if (Math.min(missingCount, values.length - missingCount) < MIN_MISSING_ROWS) return false
   return groupEffects(series, groupsByKey(isMissing)).zScore > CLEAR_Z_SCORE
 }
 

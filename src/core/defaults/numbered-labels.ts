@@ -30,8 +30,8 @@ const MAX_UNIQUE_SHARE = 0.1
 const MIN_NAMED_CODES = 3
 /** The minimum z-score at which the target varies enough between values to test whether it follows a curve. */
 const CURVE_Z_SCORE = 3
-const MAX_COLUMNS_TAKEN_OFF = 20
-const BANDS_TAKEN_OFF = 16
+const MAX_COLUMNS_SUBTRACTED = 20
+const BANDS_PER_SUBTRACTED_COLUMN = 16
 
 const MIN_SORTED_ROWS = 30
 /**
@@ -48,8 +48,8 @@ const UNRELATED_Z_SCORE = 2
 function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSample): Series {
   const coarseColumns = columns.filter((column) => !hasLevels(column) || column.levels.length < MIN_CODES)
   let residuals = targetSeries
-  for (const column of coarseColumns.slice(0, MAX_COLUMNS_TAKEN_OFF)) {
-    residuals = withoutGroupMeans(residuals, groupsByBand(column, rows, BANDS_TAKEN_OFF))
+  for (const column of coarseColumns.slice(0, MAX_COLUMNS_SUBTRACTED)) {
+    residuals = withoutGroupMeans(residuals, groupsByBand(column, rows, BANDS_PER_SUBTRACTED_COLUMN))
   }
   return residuals
 }
@@ -82,13 +82,13 @@ export function findCodes(sample: TrainingSample): Column[] {
   const recurringColumns = recurring.map(({ column }) => column)
   // Require more codes if there are many classes. Each class may occupy a narrow range of a coarse measurement, which
   // also looks rough.
-  const leastCodes = targetSeries.length > 1 ? 2 * MIN_CODES : MIN_CODES
+  const minCodeCount = targetSeries.length > 1 ? 2 * MIN_CODES : MIN_CODES
   // The residuals are costly, and so are computed only if some column needs them.
   let residuals: Series | undefined
 
   function holdsCodes(column: Column, grouping: Grouping): boolean {
     if (CODE_NAME.test(wordsOf(column.name))) return grouping.count >= MIN_NAMED_CODES
-    if (grouping.count < leastCodes || isMostlyOneValue(grouping)) return false
+    if (grouping.count < minCodeCount || isMostlyOneValue(grouping)) return false
     const effects = groupEffects(targetSeries, grouping)
     const followsCurve = effects.zScore > CURVE_Z_SCORE && effects.roughness < ROUGHNESS_LIMIT
     if (followsCurve) return false

@@ -5,7 +5,7 @@ import { anyWord, wordsOf } from './column-names'
 import { commonNames } from './common-names'
 
 const SAMPLED_CELLS = 200
-const LONGEST_CELL = 100
+const MAX_CELL_LENGTH = 100
 
 const EMAIL = /[^\s@]@[^\s@]+\.\p{L}{2,}/u
 const PHONE_CHARACTERS = /^\+?[\d\s()./-]+( ?(x|ext\.?) ?\d+)?$/i
@@ -30,7 +30,7 @@ const NOT_A_PERSON = anyWord(
 )
 
 /** The share of a column's cells that must look like each kind of personal data. */
-const leastShares = {
+const minShares = {
   emails: 0.3,
   phones: 0.5,
   nameLayouts: 0.7,
@@ -61,11 +61,11 @@ const UNIX_TIME_DIGITS = [10, 13]
 export function holdsPersonalData(column: Column): boolean {
   if (column.type === 'number') return holdsPhoneDigits(column)
   if (!hasLevels(column)) return false
-  const cells = evenlySpaced(column.levels).map((level) => level.trim().slice(0, LONGEST_CELL))
+  const cells = evenlySpaced(column.levels).map((level) => level.trim().slice(0, MAX_CELL_LENGTH))
   const header = wordsOf(column.name)
   return (
-    shareOf(cells, isEmailAddress) >= leastShares.emails ||
-    shareOf(cells, (cell) => isPhoneNumber(cell, PHONE_NAME.test(header))) >= leastShares.phones ||
+    shareOf(cells, isEmailAddress) >= minShares.emails ||
+    shareOf(cells, (cell) => isPhoneNumber(cell, PHONE_NAME.test(header))) >= minShares.phones ||
     arePeoplesNames(cells, header)
   )
 }
@@ -85,10 +85,10 @@ function isEmailAddress(cell: string): boolean {
 
 function isPhoneNumber(cell: string, hasPhoneHeader: boolean): boolean {
   if (!PHONE_CHARACTERS.test(cell) || DATE_LAYOUT.test(cell)) return false
-  const digits = cell.replace(/\D/g, '').length
+  const digitCount = cell.replace(/\D/g, '').length
   const hasPunctuation = /\D/.test(cell)
-  const leastDigits = hasPhoneHeader || hasPunctuation ? MIN_PHONE_DIGITS : MIN_BARE_PHONE_DIGITS
-  if (digits < leastDigits || digits > MAX_PHONE_DIGITS) return false
+  const minDigits = hasPhoneHeader || hasPunctuation ? MIN_PHONE_DIGITS : MIN_BARE_PHONE_DIGITS
+  if (digitCount < minDigits || digitCount > MAX_PHONE_DIGITS) return false
   return hasPhoneHeader || PHONE_LAYOUT.test(cell)
 }
 
@@ -99,25 +99,25 @@ function holdsPhoneDigits({ name, values }: NumberColumn): boolean {
   const cells = evenlySpaced(values).filter((value) => !Number.isNaN(value))
   if (!cells.every((value) => Number.isInteger(value) && value >= SMALLEST_PHONE_NUMBER)) return false
   if (PHONE_NAME.test(wordsOf(name))) return true
-  const digits = String(first).length
+  const digitCount = String(first).length
   const areUnixTimes =
-    UNIX_TIME_DIGITS.includes(digits) && cells.every((value) => String(value).startsWith('1'))
+    UNIX_TIME_DIGITS.includes(digitCount) && cells.every((value) => String(value).startsWith('1'))
   return (
-    digits >= MIN_BARE_PHONE_DIGITS &&
+    digitCount >= MIN_BARE_PHONE_DIGITS &&
     !areUnixTimes &&
     new Set(cells).size >= MIN_DISTINCT_PHONES &&
-    cells.every((value) => String(value).length === digits) &&
+    cells.every((value) => String(value).length === digitCount) &&
     shareOf(cells, (value) => value % 10 === 0) < ROUNDED_SHARE
   )
 }
 
 function arePeoplesNames(cells: string[], header: string): boolean {
-  if (shareOf(cells, (cell) => NAME_LAYOUT.test(cell)) < leastShares.nameLayouts) return false
+  if (shareOf(cells, (cell) => NAME_LAYOUT.test(cell)) < minShares.nameLayouts) return false
   if (PERSON_HEADER.test(header)) return true
   const commonShare = shareOf(cells, holdsCommonName)
-  if (LIKELY_PERSON_HEADER.test(header)) return commonShare >= leastShares.commonNamesUnderHint
+  if (LIKELY_PERSON_HEADER.test(header)) return commonShare >= minShares.commonNamesUnderHint
   if (cells.length < MIN_CELLS) return false
-  return commonShare >= (cells.length < FEW_CELLS ? leastShares.commonNamesAmongFew : leastShares.commonNames)
+  return commonShare >= (cells.length < FEW_CELLS ? minShares.commonNamesAmongFew : minShares.commonNames)
 }
 
 function holdsCommonName(cell: string): boolean {

@@ -203,13 +203,13 @@ async function findRowStructure(
   const identifiers = [...subjectColumns, ...rowNumbers.map(({ name }) => name)]
 
   const subjects = allSubjects.at(0)
-  const contents = [...without(sample.features, identifiers), ...available.filter(isProse)]
+  const comparedColumns = [...without(sample.features, identifiers), ...available.filter(isProse)]
   const byTime = axis && {
     by: 'time' as const,
     ...axis,
     heldOutDays: countHeldOutDays(axis, sample, holdout)
   }
-  const dependency = chooseDependency({ ...sample, features: contents }, subjects, byTime)
+  const dependency = chooseDependency({ ...sample, features: comparedColumns }, subjects, byTime)
   await work.checkpoint()
   return { dependency, subjects, identifiers }
 }

@@ -5,7 +5,7 @@ import type { LevelColumn } from '../table/table'
 import type { TrainingSample } from './training-sample'
 
 const MAX_TEXTS = 3000
-const LONGEST_TEXT = 1000
+const MAX_TEXT_LENGTH = 1000
 const MIN_TEXTS_WITH_WORD = 5
 /** The z-score at which a single word is enough evidence. It is high because thousands of words are tested. */
 const STRONG_Z_SCORE = 4.5
@@ -21,7 +21,7 @@ function positionsOfFrequentWords({ codes, levels }: LevelColumn, rows: Int32Arr
   const positionsByWord = new Map<string, number[]>()
   for (let position = 0; position < rows.length; position += stride) {
     const text = levels[codes[rows[position]]] ?? ''
-    for (const word of new Set(wordsIn(text.slice(0, LONGEST_TEXT)))) {
+    for (const word of new Set(wordsIn(text.slice(0, MAX_TEXT_LENGTH)))) {
       const positions = positionsByWord.get(word) ?? []
       positions.push(position)
       positionsByWord.set(word, positions)

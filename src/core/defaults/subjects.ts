@@ -39,8 +39,8 @@ export interface Subjects {
  * subjects.
  */
 const requirements = {
-  hinted: { groups: 10, targetZScore: 3 },
-  unhinted: { groups: 20, targetZScore: CLEAR_Z_SCORE }
+  hinted: { groupCount: 10, targetZScore: 3 },
+  unhinted: { groupCount: 20, targetZScore: CLEAR_Z_SCORE }
 }
 /**
  * The absolute minimum group count. Below `requirements`, each group must have one outcome and nearly identical
@@ -52,7 +52,7 @@ const MIN_GROUPS_PER_CLASS = 3
 /** The minimum number of sampled rows that repeat the value of an earlier row. */
 const MIN_REPEATS = 20
 /** The minimum share of the table's rows that have the same value as another row. */
-const leastRepeatedShare = { labels: 0.1, possibleMeasurements: 0.6 }
+const minRepeatedShares = { labels: 0.1, possibleMeasurements: 0.6 }
 /** The mean size from which groups count as large. */
 const LARGE_GROUP = 10
 const MAX_FEATURES_COMPARED = 20
@@ -81,30 +81,30 @@ const MIN_ADJACENT_SHARE = 0.8
 const MAX_SIZE_VARIANCE = 0.3
 
 /** The sizes and arrangement of a column's groups in the whole table. */
-interface Layout {
+interface GroupLayout {
   count: number
   meanSize: number
   /** The share of the rows that are not alone in their group. */
   repeatedShare: number
   /** True if the groups are contiguous or equal in size. Neither happens when rows are sampled independently. */
-  isByDesign: boolean
+  isStructured: boolean
 }
 
-function layoutOf(column: Column, rowCount: number): Layout {
+function layoutOf(column: Column, rowCount: number): GroupLayout {
   const grouping = groupsByValue(column, allRows(rowCount))
   const { groupOf, count } = grouping
   const sizes = groupSizes(grouping)
-  const rows = sumOf(sizes)
+  const rowsWithValue = sumOf(sizes)
   const adjacentRepeats = groupOf.filter((group, row) => group >= 0 && group === groupOf[row - 1]).length
-  const areAdjacent = adjacentRepeats > MIN_ADJACENT_SHARE * (rows - count)
+  const areAdjacent = adjacentRepeats > MIN_ADJACENT_SHARE * (rowsWithValue - count)
   const { mean, deviation } = meanAndDeviation(sizes)
   // Under independent sampling, the variance of the sizes would be about `mean - 1` or more.
   const haveSameSize = deviation ** 2 < MAX_SIZE_VARIANCE * (mean - 1)
   return {
     count,
     meanSize: mean,
-    repeatedShare: sumOf(sizes.filter((size) => size > 1)) / rows,
-    isByDesign: areAdjacent || haveSameSize
+    repeatedShare: sumOf(sizes.filter((size) => size > 1)) / rowsWithValue,
+    isStructured: areAdjacent || haveSameSize
   }
 }
 
@@ -138,12 +138,16 @@ function hasOneTargetEach({ likeness }: GroupEffects, target: Target): boolean {
  * Small groups are subjects if the column's name, type or layout suggests so, or if their rows have similar features.
  * Otherwise they may be the levels of a category with many levels.
  */
-function areSmallGroupsSubjects(column: Column, layout: Layout, inFeatures: GroupEffects[]): boolean {
+function areSmallGroupsSubjects(
+  column: Column,
+  layout: GroupLayout,
+  effectsOnFeatures: GroupEffects[]
+): boolean {
   const name = wordsOf(column.name)
   const isHinted =
     SUBJECT_NAME.test(name) || (IDENTIFIER_NAME.test(name) && layout.meanSize < LARGE_GROUP / 2)
-  if (isHinted || column.type === 'text' || layout.isByDesign) return true
-  const meanLikeness = meanOf(inFeatures.map(({ likeness }) => likeness))
+  if (isHinted || column.type === 'text' || layout.isStructured) return true
+  const meanLikeness = meanOf(effectsOnFeatures.map(({ likeness }) => likeness))
   return meanLikeness > (hasLevels(column) ? smallGroupLikeness.levels : smallGroupLikeness.numbers)
 }
 
@@ -151,9 +155,9 @@ function areSmallGroupsSubjects(column: Column, layout: Layout, inFeatures: Grou
  * True if the features are nearly identical within each group. Features that are exactly constant in each group count
  * as 0.
  */
-function areMeasuredRepeatedly(inFeatures: GroupEffects[], isHinted: boolean): boolean {
+function areMeasuredRepeatedly(effectsOnFeatures: GroupEffects[], isHinted: boolean): boolean {
   const meanLikeness = meanOf(
-    inFeatures.map(({ likeness }) => (likeness > FIXED_TRAIT_LIKENESS ? 0 : likeness))
+    effectsOnFeatures.map(({ likeness }) => (likeness > FIXED_TRAIT_LIKENESS ? 0 : likeness))
   )
   return meanLikeness > (isHinted ? repeatedLikeness.hinted : repeatedLikeness.unhinted)
 }
@@ -162,8 +166,8 @@ function areMeasuredRepeatedly(inFeatures: GroupEffects[], isHinted: boolean): b
  * True if the effects are rough in the target or in most features. Nearby values of a measurement have similar
  * effects, whereas nearby labels do not.
  */
-function behavesLikeLabels(inTarget: GroupEffects, inFeatures: GroupEffects[]): boolean {
-  return isRough(inTarget) || inFeatures.filter(isRough).length > inFeatures.length / 2
+function behavesLikeLabels(effectsOnTarget: GroupEffects, effectsOnFeatures: GroupEffects[]): boolean {
+  return isRough(effectsOnTarget) || effectsOnFeatures.filter(isRough).length > effectsOnFeatures.length / 2
 }
 
 /**
@@ -182,32 +186,37 @@ function testForSubjects(
 
   // There must be enough groups, and enough rows that repeat.
   const grouping = groupsByValue(column, rows)
-  const areFew = grouping.count < required.groups
-  if (areFew && (couldBeMeasurement || !canBeFewSubjects(grouping, target))) return null
+  const hasFewGroups = grouping.count < required.groupCount
+  if (hasFewGroups && (couldBeMeasurement || !canBeFewSubjects(grouping, target))) return null
   if (sumOf(groupSizes(grouping)) - grouping.count < MIN_REPEATS) return null
 
   // A group's rows must be alike in the target, or a random split would do no harm.
-  const inTarget = groupEffects(targetSeries, grouping)
-  if (inTarget.zScore < required.targetZScore || inTarget.likeness < MIN_TARGET_LIKENESS) return null
+  const effectsOnTarget = groupEffects(targetSeries, grouping)
+  if (effectsOnTarget.zScore < required.targetZScore || effectsOnTarget.likeness < MIN_TARGET_LIKENESS)
+    return null
 
   // The column must not be a measurement.
-  const inFeatures = featureEffects(column, grouping, sample)
-  if (couldBeMeasurement && !behavesLikeLabels(inTarget, inFeatures)) return null
+  const effectsOnFeatures = featureEffects(column, grouping, sample)
+  if (couldBeMeasurement && !behavesLikeLabels(effectsOnTarget, effectsOnFeatures)) return null
   const layout = layoutOf(column, table.rowCount)
-  const leastRepeated = couldBeMeasurement
-    ? leastRepeatedShare.possibleMeasurements
-    : leastRepeatedShare.labels
-  if (layout.repeatedShare < leastRepeated) return null
+  const minRepeatedShare = couldBeMeasurement
+    ? minRepeatedShares.possibleMeasurements
+    : minRepeatedShares.labels
+  if (layout.repeatedShare < minRepeatedShare) return null
 
   // The column must not be a category.
-  const hasOneTarget = hasOneTargetEach(inTarget, target)
+  const hasOneTarget = hasOneTargetEach(effectsOnTarget, target)
   let areSubjects: boolean
-  if (areFew) areSubjects = hasOneTarget && areMeasuredRepeatedly(inFeatures, isHinted)
+  if (hasFewGroups) areSubjects = hasOneTarget && areMeasuredRepeatedly(effectsOnFeatures, isHinted)
   else if (hasOneTarget) areSubjects = true
-  else if (layout.meanSize < LARGE_GROUP) areSubjects = areSmallGroupsSubjects(column, layout, inFeatures)
-  else areSubjects = areMeasuredRepeatedly(inFeatures, SUBJECT_NAME.test(wordsOf(column.name)))
+  else if (layout.meanSize < LARGE_GROUP)
+    areSubjects = areSmallGroupsSubjects(column, layout, effectsOnFeatures)
+  else areSubjects = areMeasuredRepeatedly(effectsOnFeatures, SUBJECT_NAME.test(wordsOf(column.name)))
   if (!areSubjects) return null
-  return { subjects: { column: column.name, count: layout.count, hasOneTarget }, likeness: inTarget.likeness }
+  return {
+    subjects: { column: column.name, count: layout.count, hasOneTarget },
+    likeness: effectsOnTarget.likeness
+  }
 }
 
 /**

@@ -172,12 +172,12 @@ function numbersAreTimes(column: NumberColumn, sample: TrainingSample): boolean 
   if (values.length < MIN_ROWS || BIRTH_NAME.test(wordsOf(name))) return false
   const areWrittenTimes = values.every((value) => WRITTEN_TIME.test(String(value)))
   if (!areWrittenTimes && !isPeriodCounter(column)) return false
-  const leastDistinct = areWrittenTimes ? MIN_WRITTEN_TIMES : MIN_PERIODS
-  if (groupsByValue(column, sample.rows).count < leastDistinct) return false
+  const minDistinct = areWrittenTimes ? MIN_WRITTEN_TIMES : MIN_PERIODS
+  if (groupsByValue(column, sample.rows).count < minDistinct) return false
   return isInOrder(values) && targetDrifts(column, sample)
 }
 
-function findSignInDates(column: DateColumn, sample: TrainingSample): TimeAxis['sign'] | null {
+function findEvidenceInDates(column: DateColumn, sample: TrainingSample): TimeAxis['sign'] | null {
   const { table, targetSeries, rows } = sample
   const name = wordsOf(column.name)
   const times = column.values.filter((time) => !Number.isNaN(time))
@@ -194,9 +194,9 @@ function findSignInDates(column: DateColumn, sample: TrainingSample): TimeAxis['
   return differsByDay || (TIME_NAME.test(name) && targetDrifts(column, sample)) ? 'periods' : null
 }
 
-function findSign(column: Column, sample: TrainingSample): TimeAxis['sign'] | null {
+function findEvidence(column: Column, sample: TrainingSample): TimeAxis['sign'] | null {
   if (column.computed || column.name === sample.target.name) return null
-  if (column.type === 'date') return findSignInDates(column, sample)
+  if (column.type === 'date') return findEvidenceInDates(column, sample)
   return column.type === 'number' && numbersAreTimes(column, sample) ? 'order' : null
 }
 
@@ -206,7 +206,7 @@ export function findTimeAxis(sample: TrainingSample, holdout: number): TimeAxis 
   const dates = columns.filter((column) => column.type === 'date')
   const numbers = columns.filter((column) => column.type === 'number')
   const axes = [...dates, ...numbers].flatMap((column) => {
-    const sign = findSign(column, sample)
+    const sign = findEvidence(column, sample)
     return sign && leavesClassesOnBothSides(column, sample) ? [{ column, sign }] : []
   })
   const axis = axes.find(({ sign }) => sign === 'order') ?? axes.at(0)

@@ -23,21 +23,21 @@ interface MarkTest {
   exampleRow: number
   equal: boolean
   /** The minimum share of the class's rows that must be marked. */
-  leastCover: number
+  minCoverage: number
   /** The maximum share of marked rows in other classes, as a fraction of the share expected by chance. */
-  mostStray: number
+  maxStrayRatio: number
 }
 
-const MIN_COVER = 0.5
+const MIN_COVERAGE = 0.5
 /**
  * A lower minimum for "is not missing" with two classes. A field that is filled in after the outcome is often left
  * empty anyway.
  */
-const MIN_COVER_BY_FILLING = 0.15
+const MIN_COVERAGE_WHEN_FILLED = 0.15
 const MAX_STRAY_FOR_MISSING = 0.05
 const MAX_STRAY_FOR_VALUES = 0.02
 /** The maximum probability that the class's marked rows would all fall in that class by chance. */
-const MAX_CHANCE = 1e-6
+const MAX_P_VALUE = 1e-6
 
 /**
  * Returns a row with the column's usual value: the most common level or, for numbers, 0 if it occurs and otherwise
@@ -60,25 +60,25 @@ function markTestsFor(column: Column, classCount: number, sample: Int32Array): M
   const tests: MarkTest[] = []
   const missingRow = sample.find((row) => isMissing(column, row))
   if (missingRow !== undefined) {
-    const byMissing = { exampleRow: missingRow, mostStray: MAX_STRAY_FOR_MISSING }
+    const byMissing = { exampleRow: missingRow, maxStrayRatio: MAX_STRAY_FOR_MISSING }
     tests.push({
       ...byMissing,
       equal: false,
-      leastCover: classCount === 2 ? MIN_COVER_BY_FILLING : MIN_COVER
+      minCoverage: classCount === 2 ? MIN_COVERAGE_WHEN_FILLED : MIN_COVERAGE
     })
-    tests.push({ ...byMissing, equal: true, leastCover: MIN_COVER })
+    tests.push({ ...byMissing, equal: true, minCoverage: MIN_COVERAGE })
   }
   // Only test values with two classes. With more, it is normal for a value to occur in only one class.
   if (classCount === 2) {
     const exampleRow = findUsualRow(column, sample)
-    tests.push({ exampleRow, equal: false, leastCover: MIN_COVER, mostStray: MAX_STRAY_FOR_VALUES })
+    tests.push({ exampleRow, equal: false, minCoverage: MIN_COVERAGE, maxStrayRatio: MAX_STRAY_FOR_VALUES })
   }
   return tests
 }
 
 /** Returns the label of the class that the mark identifies, or null if there is none. */
 function findMarkedClass(
-  { leastCover, mostStray }: MarkTest,
+  { minCoverage, maxStrayRatio }: MarkTest,
   isMarked: (row: number) => boolean,
   { classes, labels }: ClassTarget,
   sample: Int32Array
@@ -92,10 +92,10 @@ function findMarkedClass(
   const label = marked.indexOf(Math.max(...marked))
   const classShare = classSizes[label] / sample.length
   const strayShare = 1 - marked[label] / sumOf(marked)
-  const coversClass = marked[label] >= leastCover * classSizes[label]
-  const sparesOthers = strayShare <= mostStray * (1 - classShare)
-  const isBeyondLuck = classShare ** marked[label] < MAX_CHANCE
-  return coversClass && sparesOthers && isBeyondLuck ? label : null
+  const coversClass = marked[label] >= minCoverage * classSizes[label]
+  const isRareInOthers = strayShare <= maxStrayRatio * (1 - classShare)
+  const isSignificant = classShare ** marked[label] < MAX_P_VALUE
+  return coversClass && isRareInOthers && isSignificant ? label : null
 }
 
 /**

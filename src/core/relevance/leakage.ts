@@ -19,12 +19,12 @@ const SAMPLE_ROWS = 1000
 const MIN_ROWS = 20
 const MIN_ROWS_FOR_MEASUREMENTS = 50
 /** From this many rows, a measurement is unlikely to separate the classes perfectly by chance. */
-const ROWS_BEYOND_LUCK = 200
+const MIN_ROWS_FOR_PERFECT_MEASUREMENT = 200
 
 /** From this relevance, a column determines the classes except for a few errors. */
 const PERFECT_FOR_CLASSES = 0.985
 const PERFECT_FOR_NUMBERS = 0.995
-const NEARLY_PERFECT_FOR_CODES = 0.9
+const NEARLY_PERFECT_FOR_LABELS = 0.9
 const NEARLY_PERFECT_FOR_MEASUREMENTS = 0.95
 /**
  * If another column reaches this relevance, the classes are just easy to separate, and a nearly perfect column is not
@@ -79,8 +79,8 @@ export async function findLeaks(columns: Column[], training: TrainingRows, work:
     if (mark && (hasClasses(target) || mark.cell === null)) {
       leaks.push({ column: column.name, mark, isMeasurement: false })
     } else if (await determinesTarget(column, relevances[index], sample, work)) {
-      const areCodes = hasClasses(target) && holdsCodes(column, target, sample.rows)
-      leaks.push({ column: column.name, mark: null, isMeasurement: !areCodes })
+      const areLabels = hasClasses(target) && holdsLabels(column, target, sample.rows)
+      leaks.push({ column: column.name, mark: null, isMeasurement: !areLabels })
     }
   }
   return leaks
@@ -120,14 +120,14 @@ async function measureRelevances(columns: Column[], sample: TrainingRows, work: 
 
 /** Hashes the task, the rows and their target values. */
 function hashSample(target: Target, rows: Int32Array): number {
-  const answers = byTask<Target, ArrayLike<number>>(target, {
+  const targetValues = byTask<Target, ArrayLike<number>>(target, {
     classify: ({ labels }) => labels,
     regress: ({ values }) => values,
     outliers: refuseWithoutTarget
   })
   // The length of the task's name is only a seed. It makes class labels hash differently from equal numeric values.
   let hash = target.task.length
-  for (const row of rows) hash = avalanche(avalanche(hash + row) + hashOf(answers[row]))
+  for (const row of rows) hash = avalanche(avalanche(hash + row) + hashOf(targetValues[row]))
   return hash
 }
 
@@ -138,16 +138,17 @@ async function determinesTarget(
   work: Work
 ): Promise<boolean> {
   const { table, target, rows } = sample
-  if (relevance < NEARLY_PERFECT_FOR_CODES) return false
+  if (relevance < NEARLY_PERFECT_FOR_LABELS) return false
   const others = table.columns.filter((other) => other !== column && other.name !== target.name)
   const canJudgeMeasurements = others.length > 0 && rows.length >= MIN_ROWS_FOR_MEASUREMENTS
   return byTask(target, {
     // A date that closely predicts a numeric target indicates a trend, and not a leak.
     regress: async () => column.type !== 'date' && canJudgeMeasurements && relevance >= PERFECT_FOR_NUMBERS,
     async classify(classTarget) {
-      const areCodes = holdsCodes(column, classTarget, rows)
-      if (!areCodes && (relevance < NEARLY_PERFECT_FOR_MEASUREMENTS || !canJudgeMeasurements)) return false
-      if (relevance >= PERFECT_FOR_CLASSES && (areCodes || rows.length >= ROWS_BEYOND_LUCK)) return true
+      const areLabels = holdsLabels(column, classTarget, rows)
+      if (!areLabels && (relevance < NEARLY_PERFECT_FOR_MEASUREMENTS || !canJudgeMeasurements)) return false
+      if (relevance >= PERFECT_FOR_CLASSES && (areLabels || rows.length >= MIN_ROWS_FOR_PERFECT_MEASUREMENT))
+        return true
       const otherRelevances = await measureRelevances(others, sample, work)
       return otherRelevances.every((other) => other < STRONG_RELEVANCE)
     },
@@ -159,7 +160,7 @@ async function determinesTarget(
  * True if the column holds labels rather than measurements. That is the case if it has levels, has at most one value
  * more than there are classes, or is constant within some class.
  */
-function holdsCodes(column: Column, { classes, labels }: ClassTarget, rows: Int32Array): boolean {
+function holdsLabels(column: Column, { classes, labels }: ClassTarget, rows: Int32Array): boolean {
   if (hasLevels(column)) return true
   const countValues = (group: Iterable<number>): number =>
     new Set(Array.from(group, (row) => column.values[row])).size

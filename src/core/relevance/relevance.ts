@@ -1,11 +1,16 @@
 /*
  * Relevance is the share of the target's variation that one column explains on its own.
  *
- * The column puts the rows into groups: a category by level, a number or date by quantile. With n
- * rows in k groups, the share is 1 − (within / (n − k)) / (total / (n − 1)), from the sums of squares
- * of the target's ranks (Kelley's ε²) or of its classes' indicators (Goodman and Kruskal's τ, adjusted
- * likewise). An unrelated column averages 0 whatever k is. Three standard errors of chance come off
- * as well, and a number is judged at the best of 2, 4 … 256 groups.
+ * The column divides the rows into groups: a category by level, and a number or date by quantile. With n rows in
+ * k groups, the share is
+ *
+ *     1 − (within / (n − k)) / (total / (n − 1))
+ *
+ * where "within" and "total" are sums of squares. A numeric target uses its ranks (Kelley's ε²). A class target uses
+ * its class indicators (Goodman and Kruskal's τ, with the same adjustment). An unrelated column averages 0 for any k.
+ *
+ * The share is then lowered by three standard errors to allow for chance. A numeric column is tried with 2, 4 … 256
+ * groups, and gets its highest share.
  */
 import { valuesAt } from '../numeric/arrays'
 import { stratifiedSample } from '../splits/split'
@@ -71,7 +76,7 @@ export async function rankByRelevance(
   // ranked.
   const size = Math.max(MIN_SAMPLE_ROWS, Math.min(MAX_SAMPLE_ROWS, SAMPLED_CELLS / table.columns.length))
   const sample = stratifiedSample(target, rows, size, 0)
-  const measure = measurerFor(responseOf(target, sample), sample)
+  const shareOf = createShareCalculator(responseOf(target, sample), sample)
   const stride = Math.ceil(CELLS_PER_CHECKPOINT / Math.max(MIN_SAMPLE_ROWS, sample.length))
   const shares: { name: string; share: number }[] = []
   for (const [index, column] of columns.entries()) {
@@ -79,7 +84,7 @@ export async function rankByRelevance(
       work.report({ message: 'Ranking the features', fraction: index / columns.length })
       await work.checkpoint()
     }
-    shares.push({ name: column.name, share: measure(column) })
+    shares.push({ name: column.name, share: shareOf(column) })
   }
   // Two shares of −Infinity must compare as equal, and their difference is NaN.
   shares.sort((a, b) => (a.share === b.share ? 0 : b.share - a.share))
@@ -94,7 +99,7 @@ export async function rankByRelevance(
  * Returns a function that computes the share of the response that a column explains. It reuses its buffers between
  * calls.
  */
-function measurerFor(response: Response, rows: Int32Array): (column: Column) => number {
+function createShareCalculator(response: Response, rows: Int32Array): (column: Column) => number {
   const { width, slots, amounts } = response
   const groups = new Uint16Array(rows.length)
   const groupSums = {
@@ -141,17 +146,18 @@ function explainedShare(
   { counts, sums }: GroupSums,
   { width, slots, sumOfSquares, variation }: Response
 ): number {
-  const rows = slots.length
-  let groups = 0
+  const rowCount = slots.length
+  let groupCount = 0
   let within = sumOfSquares
   for (let group = 0; group <= REST_GROUP; group++) {
     if (counts[group] === 0) continue
-    groups++
+    groupCount++
     for (let at = group * width; at < (group + 1) * width; at++) within -= sums[at] ** 2 / counts[group]
   }
-  if (groups < 2 || groups > rows / 2 || variation <= 0) return -Infinity
-  const unexplained = within / (rows - groups) / (variation / (rows - 1))
-  const chance = STANDARD_ERRORS * Math.sqrt((2 * (groups - 1)) / ((rows - 1) * (rows - groups)))
+  if (groupCount < 2 || groupCount > rowCount / 2 || variation <= 0) return -Infinity
+  const unexplained = within / (rowCount - groupCount) / (variation / (rowCount - 1))
+  const chance =
+    STANDARD_ERRORS * Math.sqrt((2 * (groupCount - 1)) / ((rowCount - 1) * (rowCount - groupCount)))
   return 1 - unexplained / (1 - Math.min(chance, MAX_CHANCE_SHARE))
 }
 

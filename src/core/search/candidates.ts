@@ -18,7 +18,7 @@ export interface CandidateResult {
    * The value of the search's metric, averaged over the finished folds and weighted by their rows. Null until a fold
    * has given a value.
    */
-  score: number | null
+  metricValue: number | null
   /** For two classes, the mean area under the ROC curve over the finished folds. */
   rocAuc: number | null
   /** The number of rows that the candidate has been tested on. */
@@ -36,14 +36,14 @@ export interface CandidateResult {
 }
 
 export interface ScoredCandidate extends CandidateResult {
-  score: number
+  metricValue: number
 }
 
 /** Metrics that differ by less than this share are tied. For accuracy it is one row in ten thousand. */
 const TIE_SHARE = 1e-4
 
 export function isScored(result: CandidateResult): result is ScoredCandidate {
-  return result.score !== null
+  return result.metricValue !== null
 }
 
 export function inSubgrid(candidate: Subgrid, subgrid: Subgrid): boolean {
@@ -91,7 +91,7 @@ function withLeastLoss(
   return tiedForBest<ScoredCandidate>(results, { lossOf, tolerance, compareSimplicity })
 }
 
-function standardErrorOfAccuracy({ score: accuracy, rows }: ScoredCandidate): number {
+function standardErrorOfAccuracy({ metricValue: accuracy, rows }: ScoredCandidate): number {
   return Math.sqrt((accuracy * (1 - accuracy)) / rows)
 }
 
@@ -100,7 +100,8 @@ export function bestCandidates(results: CandidateResult[], metric: MetricName): 
   const scored = results.filter(isScored)
   const sound = scored.filter(({ flaw }) => flaw === null)
   const eligible = sound.length > 0 ? sound : scored
-  const lossOf = ({ score }: ScoredCandidate): number => (metrics[metric].higherIsBetter ? -score : score)
+  const lossOf = ({ metricValue }: ScoredCandidate): number =>
+    metrics[metric].higherIsBetter ? -metricValue : metricValue
   const isTwoClassAccuracy = metric === 'accuracy' && eligible.every(({ rocAuc }) => rocAuc !== null)
   if (!isTwoClassAccuracy) return withLeastLoss(eligible, lossOf)
 

@@ -22,7 +22,7 @@ export interface CurvePoint {
   /** How many features were kept. */
   count: number
   /** The value of the metric over the test rows of all folds. */
-  score: number
+  metricValue: number
   /** The standard error of the mean of the folds' metrics. */
   error: number
 }
@@ -60,7 +60,7 @@ function countsToTry(featureCount: number): number[] {
 
 function suggestCount(points: CurvePoint[], metric: MetricName): number | null {
   const winner = pickWinner(points, {
-    lossOf: ({ score }) => (metrics[metric].higherIsBetter ? -score : score),
+    lossOf: ({ metricValue }) => (metrics[metric].higherIsBetter ? -metricValue : metricValue),
     tolerance: (best) => best.error,
     compareSimplicity: (a, b) => a.count - b.count
   })
@@ -89,7 +89,7 @@ export async function featureCurve(
     stage(work, 0, rankingShares[method]),
     null,
     ({ train }, _fold, foldWork) =>
-      // `rankFeatures` ranks all the features, so the `count` here is only a placeholder.
+      // A count of 1 makes recursive elimination rank all the features. The 'top' method ignores the count.
       rankFeatures(plan, train, { ...settings, select: { method, count: 1 } }, foldWork)
   )
   if (work.stopping) throw cancelled()
@@ -130,10 +130,14 @@ export async function featureCurve(
 /** Returns null unless every fold was fitted, since a point on fewer rows could not be compared with the rest. */
 function measurePoint(outOfFold: OutOfFold, count: number, metric: MetricName): CurvePoint | null {
   if (!outOfFold.tested || outOfFold.failures.length > 0) return null
-  const score = metrics[metric].compute(outOfFold.tested)
-  if (score === null) return null
+  const metricValue = metrics[metric].compute(outOfFold.tested)
+  if (metricValue === null) return null
   const byFold = predictionsByFold(outOfFold).flatMap(
     (predictions) => metrics[metric].compute(predictions) ?? []
   )
-  return { count, score, error: standardErrorOfMean(Float64Array.from(byFold), independent)?.error ?? 0 }
+  return {
+    count,
+    metricValue,
+    error: standardErrorOfMean(Float64Array.from(byFold), independent)?.error ?? 0
+  }
 }

@@ -10,7 +10,7 @@ export interface FoldResult extends Pick<CandidateFit, 'converged' | 'failure' |
    * The value of the search's metric. Null if the fit gave no predictions, or the metric is undefined on the fold's
    * rows.
    */
-  score: number | null
+  metricValue: number | null
   /** The ROC area, for two classes. */
   rocAuc: number | null
   /** How many test rows the fold has. */
@@ -49,14 +49,14 @@ export class FoldResults {
    * Returns results that are all based on the same folds, and so can be compared. Normally these are all the folds.
    * After a stop, they are the leading folds that the whole initial grid has finished, with a minimum of one.
    */
-  comparableResults(): { results: CandidateResult[]; folds: number } {
+  comparableResults(): { results: CandidateResult[]; foldCount: number } {
     const candidates = [...this.byCandidate.values()]
     const initialGrid = candidates.filter(({ origin }) => origin === 'grid')
-    const folds = Math.max(1, Math.min(...initialGrid.map(countFinishedFolds)))
+    const foldCount = Math.max(1, Math.min(...initialGrid.map(countFinishedFolds)))
     const results = candidates
-      .filter((candidate) => countFinishedFolds(candidate) >= folds)
-      .map((candidate) => summarise({ ...candidate, byFold: candidate.byFold.slice(0, folds) }))
-    return { results, folds }
+      .filter((candidate) => countFinishedFolds(candidate) >= foldCount)
+      .map((candidate) => summarise({ ...candidate, byFold: candidate.byFold.slice(0, foldCount) }))
+    return { results, foldCount }
   }
 }
 
@@ -74,17 +74,17 @@ function flawOf(fits: FoldResult[]): CandidateResult['flaw'] {
 
 function summarise({ candidate, origin, byFold }: CandidateFolds): CandidateResult {
   const fits = byFold.filter((fit) => fit !== undefined)
-  const scored = fits.filter(({ score }) => score !== null)
-  const rows = sumOf(scored.map((fit) => fit.rows))
-  const meanByRows = (key: 'score' | 'supportVectors'): number =>
-    scored.reduce((sum, fit) => sum + (fit[key] ?? 0) * fit.rows, 0) / rows
+  const scored = fits.filter(({ metricValue }) => metricValue !== null)
+  const rowCount = sumOf(scored.map((fit) => fit.rows))
+  const meanByRows = (key: 'metricValue' | 'supportVectors'): number =>
+    scored.reduce((sum, fit) => sum + (fit[key] ?? 0) * fit.rows, 0) / rowCount
   const rocAreas = fits.flatMap(({ rocAuc }) => rocAuc ?? [])
   return {
     candidate,
     origin,
-    score: scored.length > 0 ? meanByRows('score') : null,
+    metricValue: scored.length > 0 ? meanByRows('metricValue') : null,
     rocAuc: rocAreas.length > 0 ? meanOf(rocAreas) : null,
-    rows,
+    rows: rowCount,
     folds: fits.length,
     supportVectors: scored.length > 0 ? Math.round(meanByRows('supportVectors')) : 0,
     flaw: flawOf(fits),

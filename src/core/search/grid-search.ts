@@ -140,18 +140,18 @@ class GridSearchStrategy {
   }
 
   /** Measures one fold's predictions by the search's metric and, for two classes, by the ROC area. */
-  private measure(fitted: TestPredictions | null): Pick<FoldResult, 'score' | 'rocAuc'> {
-    if (!fitted) return { score: null, rocAuc: null }
+  private measure(fitted: TestPredictions | null): Pick<FoldResult, 'metricValue' | 'rocAuc'> {
+    if (!fitted) return { metricValue: null, rocAuc: null }
     const { settings, metric } = this.setup
     const predictions = settings.total === 'match' ? scaleFoldsToTotal([fitted])[0] : fitted
     if (!hasClasses(predictions) || !predictions.scores) {
-      return { score: metrics[metric].compute(predictions), rocAuc: null }
+      return { metricValue: metrics[metric].compute(predictions), rocAuc: null }
     }
     // Set a constant model's scores to 0, so that rounding errors do not count as a ranking.
     const measured = isConstantModel(settings, predictions)
       ? { ...predictions, scores: predictions.scores.map(() => 0) }
       : predictions
-    return { score: metrics[metric].compute(measured), rocAuc: metrics.rocAuc.compute(measured) }
+    return { metricValue: metrics[metric].compute(measured), rocAuc: metrics.rocAuc.compute(measured) }
   }
 
   private subgridStates(): SubgridState[] {
@@ -178,13 +178,13 @@ class GridSearchStrategy {
   /** Returns the state of the search, with only the results that are based on the same folds. */
   private comparableSearch(): GridSearch {
     const { metric, rows, trainingRows, settings } = this.setup
-    const { results, folds } = this.foldResults.comparableResults()
+    const { results, foldCount } = this.foldResults.comparableResults()
     const best = bestCandidates(results, metric)
     return {
       metric,
       rows: rows.length,
       trainingRows: trainingRows.length,
-      folds,
+      folds: foldCount,
       searchedRows: searchedRows(this.context.table, settings),
       nested: null,
       results,

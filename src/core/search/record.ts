@@ -30,12 +30,12 @@ export interface FinishedGridSearch extends GridSearch {
  */
 export function changeFor(
   { metric, results, best, nested, searchedRows }: GridSearch,
-  { candidate, score }: ScoredCandidate
+  { candidate, metricValue }: ScoredCandidate
 ): Candidate & { tuned: SearchRecord } {
   const isWinner = best !== null && sameCandidate(best.candidate, candidate)
   const tuned = {
     metric,
-    searchScore: score,
+    searchScore: metricValue,
     candidates: results.length,
     chosen: candidate,
     nested: isWinner ? nested : null,

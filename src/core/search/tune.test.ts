@@ -53,7 +53,7 @@ describe('the search', () => {
     const table = noisyTable(200, 0.5)
     const { results } = await runTune(table, 'y', {}, small)
     expect(results).toHaveLength(4)
-    for (const { candidate, score } of results) {
+    for (const { candidate, metricValue } of results) {
       const { settings, target, trainingRows } = planFit(
         table,
         settingsFor(table, 'y', { holdout: 0.2, folds: 3, ...candidate }),
@@ -65,7 +65,7 @@ describe('the search', () => {
         settings,
         unattended
       )
-      expect(score).toBeCloseTo((tested && metrics.accuracy.compute(tested)) ?? NaN, 10)
+      expect(metricValue).toBeCloseTo((tested && metrics.accuracy.compute(tested)) ?? NaN, 10)
     }
   })
 
@@ -78,13 +78,17 @@ describe('the search', () => {
     expect(best.candidate.gamma).toBeGreaterThan(
       Math.max(...initial.map(({ candidate }) => candidate.gamma ?? 0))
     )
-    expect(best.score).toBeLessThan(0.5 * Math.min(...initial.map(({ score }) => score ?? Infinity)))
+    expect(best.metricValue).toBeLessThan(
+      0.5 * Math.min(...initial.map(({ metricValue }) => metricValue ?? Infinity))
+    )
     expect(results.filter(({ origin }) => origin === 'refined')).toHaveLength(8)
   })
 
   test('takes the simplest of tied models, and does not widen along a plateau', async () => {
     const { best, tied, results } = await runTune(noisyTable(60, 20), 'y', {}, { vary: ['kernel'] })
-    const perfect = results.filter(({ score, candidate }) => score === 1 && candidate.kernel === 'linear')
+    const perfect = results.filter(
+      ({ metricValue, candidate }) => metricValue === 1 && candidate.kernel === 'linear'
+    )
     expect(tied).toBeGreaterThan(20)
     expect(best.candidate).toMatchObject({
       kernel: 'linear',
@@ -114,7 +118,9 @@ describe('the search', () => {
       { kernel: 'polynomial', degree: 12, folds: 2 },
       { gammas: [0.1, 10] }
     )
-    expect(results.filter(({ flaw, score }) => flaw === 'slow' && score === null).length).toBeGreaterThan(0)
+    expect(
+      results.filter(({ flaw, metricValue }) => flaw === 'slow' && metricValue === null).length
+    ).toBeGreaterThan(0)
     expect(best.flaw).toBeNull()
   })
 
@@ -139,7 +145,7 @@ describe('the search', () => {
     const search = await runTune(iris, species, { holdout: 0, folds: 5 }, { engine: stopsInThirdFold, work })
     expect(search).toMatchObject({ stopped: true, folds: 2, nested: null })
     expect(search.results.map(({ folds }) => folds)).toEqual(Array(49).fill(2))
-    expect(search.best.score).toBeGreaterThan(0.9)
+    expect(search.best.metricValue).toBeGreaterThan(0.9)
   })
 
   test('follows the goal, and refuses one of another task', async () => {
@@ -206,7 +212,7 @@ describe('what the search may see', () => {
     const { crossValidation } = (await evaluateModel(table, model)).scores
     expect(crossValidation?.estimate).toBe('nested')
     expect(crossValidation?.accuracy).toBeLessThan(
-      Math.max(...search.results.map(({ score }) => score ?? 0)) - 0.03
+      Math.max(...search.results.map(({ metricValue }) => metricValue ?? 0)) - 0.03
     )
   })
 

@@ -10,10 +10,10 @@ import type { TaskName } from '../tasks/by-task'
  *     holdout    which rows are held out
  *     folds      how the other rows are used
  *     features   how columns become numbers
- *     fit        the machines
- *     decision   what is made of the machines after the folds, so that no fit in a fold changes
- *     worth      what acting on the predictions is reckoned to gain, and no prediction itself
- *     record     only what is said about the model
+ *     fit        the fitted SVMs ("machines")
+ *     decision   how the machines' outputs are used; the fits in the folds stay valid
+ *     worth      the expected gain of acting on the predictions; the predictions stay valid
+ *     record     only the model's description
  */
 export type Effect = 'target' | 'holdout' | 'folds' | 'features' | 'fit' | 'decision' | 'worth' | 'record'
 

@@ -6,7 +6,8 @@ import { quantile } from '../numeric/statistics'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'
 
 export const MAX_BINS = 256
-const MISSING_BIN = 0
+/** The bin of a numeric column's missing values, and of a category's rare or unknown levels. */
+export const MISSING_BIN = 0
 /** A numeric column gets one bin per this many rows. On a small table, finer bins are slower and no more accurate. */
 const ROWS_PER_BIN = 12
 const MIN_BINS = 32
@@ -30,10 +31,12 @@ export interface BinnedColumn {
 function chooseEdges(values: Float64Array): Float64Array {
   const sorted = values.filter((value) => !Number.isNaN(value)).sort()
   const distinct = sorted.filter((value, at) => value !== sorted[at - 1])
-  const bins = Math.min(MAX_BINS, Math.max(MIN_BINS, Math.round(values.length / ROWS_PER_BIN)))
-  if (distinct.length < bins) return distinct.subarray(1).map((value, at) => (value + distinct[at]) / 2)
-  const valueBins = bins - 1
-  const quantiles = Array.from({ length: valueBins - 1 }, (_, at) => quantile(sorted, (at + 1) / valueBins))
+  const binCount = Math.min(MAX_BINS, Math.max(MIN_BINS, Math.round(values.length / ROWS_PER_BIN)))
+  if (distinct.length < binCount) return distinct.subarray(1).map((value, at) => (value + distinct[at]) / 2)
+  const valueBinCount = binCount - 1
+  const quantiles = Array.from({ length: valueBinCount - 1 }, (_, at) =>
+    quantile(sorted, (at + 1) / valueBinCount)
+  )
   return Float64Array.from(new Set(quantiles))
 }
 

@@ -16,7 +16,7 @@ const MAX_ROUNDS = 500
 const PATIENCE = 20
 const MIN_GAIN = 0.002
 /** The minimum leaf size is the training row count divided by this, clamped to the two limits below. */
-const ROWS_PER_LEAF_ROW = 60
+const LEAF_SIZE_DIVISOR = 60
 const MIN_LEAF_ROWS = 3
 const MAX_LEAF_ROWS = 20
 /**
@@ -26,13 +26,11 @@ const MAX_LEAF_ROWS = 20
 const SHALLOW_LEAVES = 5
 const DEEP_LEAVES = 31
 
-function binFeatures(examples: Examples, leastLeafRows: number): BinnedColumn[] {
+function binFeatures(examples: Examples, minLeafRows: number): BinnedColumn[] {
   const { table, features, terms, train, test } = examples
   const texts = new Set(terms.map(({ column }) => column))
   return columnsNamed(table, features).flatMap((column) =>
-    texts.has(column.name)
-      ? binBestTerms(column.name, examples, leastLeafRows)
-      : binColumn(column, train, test)
+    texts.has(column.name) ? binBestTerms(column.name, examples, minLeafRows) : binColumn(column, train, test)
   )
 }
 
@@ -40,13 +38,13 @@ function binFeatures(examples: Examples, leastLeafRows: number): BinnedColumn[] 
  * Returns a fitter whose steps are boosting rounds. Each round grows one tree per output, on the current derivatives
  * of the loss.
  */
-function boostingWith(leaves: number): PathFitter {
+function createBoostingFitter(maxLeafCount: number): PathFitter {
   return async (examples, work, onStep) => {
     const { train, test, answers } = examples
-    const proportionalRows = Math.round(train.length / ROWS_PER_LEAF_ROW)
-    const leastLeafRows = Math.min(MAX_LEAF_ROWS, Math.max(MIN_LEAF_ROWS, proportionalRows))
-    const columns = binFeatures(examples, leastLeafRows)
-    const grower = new TreeGrower(columns, { leaves, leastLeafRows })
+    const proportionalRows = Math.round(train.length / LEAF_SIZE_DIVISOR)
+    const minLeafRows = Math.min(MAX_LEAF_ROWS, Math.max(MIN_LEAF_ROWS, proportionalRows))
+    const columns = binFeatures(examples, minLeafRows)
+    const grower = new TreeGrower(columns, { maxLeafCount, minLeafRows })
 
     // All four arrays are rows × outputs.
     const width = outputCount(answers)
@@ -59,8 +57,8 @@ function boostingWith(leaves: number): PathFitter {
       width > 1 ? tabulate(train.length, (row) => matrix[row * width + output]) : matrix
 
     for (let round = 0; round <= MAX_ROUNDS; round++) {
-      const isWanted = onStep(testOutputs, round)
-      if (!isWanted || round === MAX_ROUNDS || columns.length === 0) return
+      const shouldContinue = onStep(testOutputs, round)
+      if (!shouldContinue || round === MAX_ROUNDS || columns.length === 0) return
       totalLoss(answers, trainOutputs, gradients, hessians)
       for (let output = 0; output < width; output++) {
         await work.checkpoint()
@@ -81,6 +79,6 @@ function mayImprove(losses: number[]): boolean {
 }
 
 export const boostedTrees: Learner = {
-  paths: [boostingWith(SHALLOW_LEAVES), boostingWith(DEEP_LEAVES)],
+  paths: [createBoostingFitter(SHALLOW_LEAVES), createBoostingFitter(DEEP_LEAVES)],
   mayImprove
 }

@@ -115,11 +115,14 @@ async function measureOneSegment(
 
   for (const { name, byFold, pooled } of yardsticks) {
     const inSegment = takePredictions(pooled, positions)
-    const score = metrics[goal].compute(inSegment)
-    if (score === null) continue
+    const metricValue = metrics[goal].compute(inSegment)
+    if (metricValue === null) continue
     const test = await testAgainst(inSegment, byFold)
     // Multiplying by the number of tests is Bonferroni's correction.
-    result.yardsticks[name] = { score, p: test?.metric === goal ? Math.min(1, testCount * test.p) : null }
+    result.yardsticks[name] = {
+      score: metricValue,
+      p: test?.metric === goal ? Math.min(1, testCount * test.p) : null
+    }
   }
   return result
 }

@@ -126,8 +126,8 @@ const fitPenaltyPath: PathFitter = async (examples, work, onStep) => {
     await minimise(objective, weights, work)
     const testOutputs = new Float64Array(test.length * width)
     multiply(testDesign, width, weights, testOutputs)
-    const isWanted = onStep(testOutputs, step)
-    if (!isWanted) return
+    const shouldContinue = onStep(testOutputs, step)
+    if (!shouldContinue) return
   }
 }
 

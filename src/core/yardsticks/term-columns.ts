@@ -27,9 +27,9 @@ function associationWith({ classCount, values, weights }: Answers): (rows: Int32
   const mean = meanOf(values, weights)
 
   function squaresForNumber(rows: Int32Array): number {
-    let departure = 0
-    for (const row of rows) departure += weights[row] * (values[row] - mean)
-    return departure ** 2
+    let deviationSum = 0
+    for (const row of rows) deviationSum += weights[row] * (values[row] - mean)
+    return deviationSum ** 2
   }
 
   function squaresForClasses(rows: Int32Array, weight: number): number {
@@ -73,7 +73,7 @@ function presenceOf(byTerm: SparseColumns, term: number): Uint8Array {
 export function binBestTerms(
   name: string,
   { table, terms, train, test, answers }: Examples,
-  leastRows: number
+  minRows: number
 ): BinnedColumn[] {
   const preparation = fitPreparation(table, train, { features: [name], transforms: terms, scale: 'none' })
   const trainTexts = encodeRows(preparation, table, train).sparse
@@ -84,7 +84,7 @@ export function binBestTerms(
   const associationOf = associationWith(answers)
   const eligibleTerms = allRows(trainTexts.columns).filter((term) => {
     const { length } = rowsWith(trainByTerm, term)
-    return Math.min(length, train.length - length) >= leastRows
+    return Math.min(length, train.length - length) >= minRows
   })
   return Array.from(eligibleTerms, (term) => ({
     term,

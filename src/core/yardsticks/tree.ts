@@ -10,11 +10,11 @@
  * present. Few rows have any given term, so these columns are handled sparsely.
  */
 import { allRows } from '../table/table'
-import { type BinnedColumn, MAX_BINS } from './binned'
+import { type BinnedColumn, MAX_BINS, MISSING_BIN } from './binned'
 
 export interface TreeShape {
-  leaves: number
-  leastLeafRows: number
+  maxLeafCount: number
+  minLeafRows: number
 }
 
 /** The first and second derivatives of the loss, for each training row. */
@@ -34,8 +34,10 @@ const MIN_GAIN = 1e-9
 // entries, at these offsets: the sum of gradients, the sum of hessians and the row count.
 const GRADIENT = 0
 const HESSIAN = 1
-const ROWS = 2
+const ROW_COUNT = 2
 const BIN_SIZE = 3
+/** The offset of a term column's second bin, which has the rows that contain the term. */
+const PRESENT_BIN_OFFSET = BIN_SIZE
 
 interface LeafSplit {
   gain: number
@@ -69,7 +71,7 @@ export class TreeGrower {
 
   // These buffers are reused, since a fit grows thousands of trees.
   private readonly levelOrder = new Int32Array(MAX_BINS)
-  private readonly levelSteps = new Float64Array(MAX_BINS)
+  private readonly levelSortKeys = new Float64Array(MAX_BINS)
   private readonly spareHistograms: Float64Array[] = []
 
   constructor(
@@ -91,7 +93,7 @@ export class TreeGrower {
     const train = allRows(this.columns[0].train.length)
     const test = allRows(this.columns[0].test.length)
     const leaves = [this.makeLeaf(train, test, this.buildHistogram(train, derivatives))]
-    while (leaves.length < this.shape.leaves) {
+    while (leaves.length < this.shape.maxLeafCount) {
       const best = leaves.reduce((most, leaf) => (gainOf(leaf) > gainOf(most) ? leaf : most))
       if (!best.split) break
       leaves.splice(leaves.indexOf(best), 1, ...this.splitLeaf(best, best.split, derivatives))
@@ -141,7 +143,7 @@ export class TreeGrower {
         const bin = start + BIN_SIZE * bins[row]
         histogram[bin + GRADIENT] += gradients[row]
         histogram[bin + HESSIAN] += hessians[row]
-        histogram[bin + ROWS]++
+        histogram[bin + ROW_COUNT]++
       }
     })
     if (this.termStarts.length > 0) this.addTerms(histogram, rows, derivatives)
@@ -159,32 +161,33 @@ export class TreeGrower {
       totalGradient += gradients[row]
       totalHessian += hessians[row]
       for (const start of this.termStartsByRow[row] ?? []) {
-        const withTerm = start + BIN_SIZE
+        const withTerm = start + PRESENT_BIN_OFFSET
         histogram[withTerm + GRADIENT] += gradients[row]
         histogram[withTerm + HESSIAN] += hessians[row]
-        histogram[withTerm + ROWS]++
+        histogram[withTerm + ROW_COUNT]++
       }
     }
     for (const withoutTerm of this.termStarts) {
-      const withTerm = withoutTerm + BIN_SIZE
+      const withTerm = withoutTerm + PRESENT_BIN_OFFSET
       histogram[withoutTerm + GRADIENT] = totalGradient - histogram[withTerm + GRADIENT]
       histogram[withoutTerm + HESSIAN] = totalHessian - histogram[withTerm + HESSIAN]
-      histogram[withoutTerm + ROWS] = rows.length - histogram[withTerm + ROWS]
+      histogram[withoutTerm + ROW_COUNT] = rows.length - histogram[withTerm + ROW_COUNT]
     }
   }
 
   /** Makes a leaf, and finds its best split. */
   private makeLeaf(train: Int32Array, test: Int32Array, histogram: Float64Array): Leaf {
-    const { leastLeafRows } = this.shape
+    const { minLeafRows } = this.shape
     const leaf: Leaf = { train, test, histogram, gradient: 0, hessian: 0, split: null }
     // The bins of any one column add up to the leaf's totals.
     for (let bin = 0; bin < BIN_SIZE * this.columns[0].binCount; bin += BIN_SIZE) {
       leaf.gradient += histogram[bin + GRADIENT]
       leaf.hessian += histogram[bin + HESSIAN]
     }
-    if (train.length < 2 * leastLeafRows) return leaf
+    if (train.length < 2 * minLeafRows) return leaf
     this.columns.forEach(({ isTerm, isOrdered }, column) => {
-      if (isTerm && histogram[this.starts[column] + BIN_SIZE + ROWS] < leastLeafRows) return
+      // Skip a term that too few of the leaf's rows contain.
+      if (isTerm && histogram[this.starts[column] + PRESENT_BIN_OFFSET + ROW_COUNT] < minLeafRows) return
       if (isOrdered) {
         for (const order of this.binOrders[column]) this.scanSplits(leaf, column, order, order.length)
       } else {
@@ -200,14 +203,14 @@ export class TreeGrower {
    * The best split of a category is a cut in this order (Fisher, 1958). Uses insertion sort.
    */
   private sortLevels(histogram: Float64Array, column: number): number {
-    const { levelOrder, levelSteps } = this
+    const { levelOrder, levelSortKeys } = this
     const { binCount } = this.columns[column]
     let count = 0
     for (let level = 0, bin = this.starts[column]; level < binCount; level++, bin += BIN_SIZE) {
-      if (histogram[bin + ROWS] === 0) continue
-      levelSteps[level] = histogram[bin + GRADIENT] / (histogram[bin + HESSIAN] + LEVEL_RIDGE)
+      if (histogram[bin + ROW_COUNT] === 0) continue
+      levelSortKeys[level] = histogram[bin + GRADIENT] / (histogram[bin + HESSIAN] + LEVEL_RIDGE)
       let position = count
-      while (position > 0 && levelSteps[levelOrder[position - 1]] > levelSteps[level]) {
+      while (position > 0 && levelSortKeys[levelOrder[position - 1]] > levelSortKeys[level]) {
         levelOrder[position] = levelOrder[position - 1]
         position--
       }
@@ -224,22 +227,22 @@ export class TreeGrower {
   private scanSplits(leaf: Leaf, column: number, order: Int32Array, count: number): void {
     const { histogram, gradient, hessian } = leaf
     const start = this.starts[column]
-    const leastRows = this.shape.leastLeafRows
-    const mostRows = leaf.train.length - leastRows
+    const minLeftRows = this.shape.minLeafRows
+    const maxLeftRows = leaf.train.length - minLeftRows
     const unsplitValue = gradient ** 2 / (hessian + RIDGE)
     let bestValue = unsplitValue + (leaf.split?.gain ?? MIN_GAIN)
     let bestBinCount = 0
     let leftGradient = 0
     let leftHessian = 0
-    let leftRows = 0
+    let leftRowCount = 0
     for (let at = 0; at < count; at++) {
       const bin = start + BIN_SIZE * order[at]
-      if (histogram[bin + ROWS] === 0) continue
+      if (histogram[bin + ROW_COUNT] === 0) continue
       leftGradient += histogram[bin + GRADIENT]
       leftHessian += histogram[bin + HESSIAN]
-      leftRows += histogram[bin + ROWS]
-      if (leftRows > mostRows) break
-      if (leftRows < leastRows) continue
+      leftRowCount += histogram[bin + ROW_COUNT]
+      if (leftRowCount > maxLeftRows) break
+      if (leftRowCount < minLeftRows) continue
       const rightGradient = gradient - leftGradient
       const value =
         (leftGradient * leftGradient) / (leftHessian + RIDGE) +
@@ -267,7 +270,7 @@ function gainOf({ split }: Leaf): number {
  */
 function binOrdersOf({ binCount, train, isTerm }: BinnedColumn): Int32Array[] {
   const missingFirst = allRows(binCount)
-  if (isTerm || !train.includes(0)) return [missingFirst]
+  if (isTerm || !train.includes(MISSING_BIN)) return [missingFirst]
   const missingLast = missingFirst.map((bin) => (bin + 1) % binCount)
   return [missingFirst, missingLast]
 }

@@ -39,7 +39,7 @@ export interface Yardsticks extends Record<YardstickName, Yardstick | null> {
 const learners: Record<YardstickName, Learner> = { linear: linearModel, boostedTrees }
 
 export const MAX_YARDSTICK_ROWS = 200_000
-const FOLDS = 5
+const FOLD_COUNT = 5
 /** Tuning uses as many of the folds as it takes to test on `TUNING_ROWS` rows, up to this limit. */
 const MAX_TUNING_FOLDS = 3
 const TUNING_ROWS = 600
@@ -131,8 +131,8 @@ async function testSplit(
     answers: coding.encode(rows.train)
   })
 
-  const foldCount = Math.min(MAX_TUNING_FOLDS, Math.ceil((FOLDS * TUNING_ROWS) / train.length))
-  const folds = foldSplits(table, target, train, { ...settings, folds: FOLDS }).slice(-foldCount)
+  const tuningFoldCount = Math.min(MAX_TUNING_FOLDS, Math.ceil((FOLD_COUNT * TUNING_ROWS) / train.length))
+  const folds = foldSplits(table, target, train, { ...settings, folds: FOLD_COUNT }).slice(-tuningFoldCount)
   const choice = await tuneLearner(
     learner,
     folds.map(examplesOf),

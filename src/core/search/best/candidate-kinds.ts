@@ -30,7 +30,7 @@ interface Situation extends BestSearchContext {
   baseline: Configuration
   /** The features whose transforms the search may choose. */
   columns: Column[]
-  /** How many of those are numbers or dates. */
+  /** The number of numeric and date columns in `columns`. */
   numberCount: number
   hasText: boolean
 }

@@ -83,7 +83,7 @@ export interface SearchSpace {
 const MANY_LEVELS = 12
 /** With more levels than this, target means replace the one-hot columns instead of being added to them. */
 const TOO_MANY_LEVELS = 60
-const mostKnots: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
+const maxKnots: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
 /** Limits on the total number of ramp columns and ramp cells. The knot count is reduced to stay within both. */
 const MAX_RAMPS = 500
 const MAX_RAMP_CELLS = 6e7
@@ -108,7 +108,7 @@ export function countKnots(space: SearchSpace, form: NumberForm): number {
   const numberCount = openColumns(space).filter((column) => !hasLevels(column)).length
   if (numberCount === 0) return 0
   const affordableRamps = Math.min(MAX_RAMPS, MAX_RAMP_CELLS / space.trainingRowCount)
-  return Math.min(mostKnots[form] ?? 0, 1 + Math.floor(affordableRamps / numberCount))
+  return Math.min(maxKnots[form] ?? 0, 1 + Math.floor(affordableRamps / numberCount))
 }
 
 function transformsForLevels(column: LevelColumn, { means, letters }: Configuration): TransformKind[] {
@@ -119,7 +119,7 @@ function transformsForLevels(column: LevelColumn, { means, letters }: Configurat
 }
 
 function transformsForValues(column: ValueColumn, { kernel, numbers }: Configuration): TransformKind[] {
-  const hasRamps = numbers in mostKnots
+  const hasRamps = numbers in maxKnots
   const kinds: TransformKind[] = []
   if (column.type === 'date') {
     kinds.push('trend')

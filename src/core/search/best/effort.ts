@@ -9,36 +9,36 @@ export interface Budget {
   firstRung: RungSize
   lastRung: RungSize
   /** The number of configurations promoted from the first rung to the last. */
-  finalists: number
+  finalistCount: number
   /** The maximum number of rounds of learning column scales. */
-  mostScaleRounds: number
+  maxScaleRounds: number
   /**
    * The number of basis rows to use if an exact fit of the winner would be too slow. The model is then built from
    * only these rows.
    */
-  basisRows: number
+  basisRowCount: number
 }
 
 export const budgets: Record<Effort, Budget> = {
   quick: {
-    firstRung: { rows: 800, testRows: 800 },
-    lastRung: { rows: 3000, testRows: 1500 },
-    finalists: 1,
-    mostScaleRounds: 1,
-    basisRows: 500
+    firstRung: { rowCount: 800, testRowCount: 800 },
+    lastRung: { rowCount: 3000, testRowCount: 1500 },
+    finalistCount: 1,
+    maxScaleRounds: 1,
+    basisRowCount: 500
   },
   normal: {
-    firstRung: { rows: 2000, testRows: 2400 },
-    lastRung: { rows: 12_000, testRows: 4000 },
-    finalists: 2,
-    mostScaleRounds: 3,
-    basisRows: 1500
+    firstRung: { rowCount: 2000, testRowCount: 2400 },
+    lastRung: { rowCount: 12_000, testRowCount: 4000 },
+    finalistCount: 2,
+    maxScaleRounds: 3,
+    basisRowCount: 1500
   },
   thorough: {
-    firstRung: { rows: 6000, testRows: 12_000 },
-    lastRung: { rows: 40_000, testRows: 20_000 },
-    finalists: 4,
-    mostScaleRounds: 5,
-    basisRows: 3000
+    firstRung: { rowCount: 6000, testRowCount: 12_000 },
+    lastRung: { rowCount: 40_000, testRowCount: 20_000 },
+    finalistCount: 4,
+    maxScaleRounds: 5,
+    basisRowCount: 3000
   }
 }

@@ -116,8 +116,8 @@ class HalvingStrategy {
   ) {
     const { firstRung } = budget
     this.proposals = proposeCandidates(context)
-    this.isSingleRung = context.trainingRows.length <= SINGLE_RUNG_FACTOR * firstRung.rows
-    const size = this.isSingleRung ? { ...firstRung, rows: Infinity } : firstRung
+    this.isSingleRung = context.trainingRows.length <= SINGLE_RUNG_FACTOR * firstRung.rowCount
+    const size = this.isSingleRung ? { ...firstRung, rowCount: Infinity } : firstRung
     this.rung = this.newRung(size, { isLast: this.isSingleRung })
   }
 
@@ -151,8 +151,8 @@ class HalvingStrategy {
 
   private async tryAdditions(): Promise<void> {
     for (const change of this.proposals.changesAt('addition')) {
-      const [leastLoss] = this.rung.results.ranked()
-      await this.tryChange(leastLoss, change)
+      const [leader] = this.rung.results.ranked()
+      await this.tryChange(leader, change)
     }
   }
 
@@ -171,11 +171,11 @@ class HalvingStrategy {
       if (parent) await this.tryChange(parent, { logTarget, means, dates, scaleRounds: 1 })
     }
 
-    for (let rounds = 1; rounds < this.budget.mostScaleRounds; rounds++) {
-      const [leastLoss] = results.ranked()
-      const lastRoundHelped = leastLoss.configuration.scaleRounds === rounds && results.winner() === leastLoss
+    for (let rounds = 1; rounds < this.budget.maxScaleRounds; rounds++) {
+      const [leader] = results.ranked()
+      const lastRoundHelped = leader.configuration.scaleRounds === rounds && results.winner() === leader
       if (!lastRoundHelped) return
-      await this.tryChange(leastLoss, { scaleRounds: rounds + 1 })
+      await this.tryChange(leader, { scaleRounds: rounds + 1 })
     }
   }
 
@@ -186,7 +186,7 @@ class HalvingStrategy {
       [results.winner(), ...results.ranked()],
       ({ configuration }) => `${configuration.kernel} ${configuration.numbers}`
     )
-    return Array.from(families.values(), ([best]) => best).slice(0, this.budget.finalists)
+    return Array.from(families.values(), ([best]) => best).slice(0, this.budget.finalistCount)
   }
 
   /** Moves to the last rung, and tunes the finalists again there. Returns to the first rung if none can be measured. */
@@ -239,7 +239,7 @@ class HalvingStrategy {
   private basisFor({ settings, supportShare }: Trial): number | null {
     const { target, space } = this.context
     if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
-    const basis = this.budget.basisRows
+    const basis = this.budget.basisRowCount
     const loss = space.fixed.includes('loss') ? settings.loss : 'squared'
     if (settings.kernel === 'linear' || conflictIn({ ...settings, basis, loss })) return null
     // Each one-against-one machine is trained on the rows of two classes.
@@ -257,7 +257,7 @@ class HalvingStrategy {
     const { space } = this.context
     space.settings = { ...space.settings, basis }
     this.rung = this.newRung(
-      { ...this.budget.lastRung, rows: VECTORS_PER_BASIS_ROW * basis },
+      { ...this.budget.lastRung, rowCount: VECTORS_PER_BASIS_ROW * basis },
       { isLast: true }
     )
     await this.tryChange(winner, { loss: 'squared' })
@@ -311,11 +311,11 @@ class HalvingStrategy {
   /** Returns the current state of the search, given its best trial. */
   private describe(best: Trial, summary: TrialSummary): BestSearch {
     const { table, goal, space, trainingRows, groupedBy, work } = this.context
-    const { settings, score, gains } = best
+    const { settings, metricValue, gains } = best
     const { kernel, cost, gamma, degree, epsilon } = settings
     const tuned = {
       metric: goal,
-      searchScore: score,
+      searchScore: metricValue,
       candidates: this.candidateCount,
       chosen: { kernel, cost: Number(cost), gamma, degree, epsilon },
       nested: null,
@@ -351,6 +351,12 @@ function bestAfter(trial: Trial, { parent, replacesParent }: TrialRequest, resul
   return replacesParent(trial, parent) ? trial : parent
 }
 
-function summarise({ configuration, settings, score }: Trial, rung: Rung): TrialSummary {
-  return { ...configuration, cost: settings.cost, gamma: settings.gamma, rows: rung.rows.length, score }
+function summarise({ configuration, settings, metricValue }: Trial, rung: Rung): TrialSummary {
+  return {
+    ...configuration,
+    cost: settings.cost,
+    gamma: settings.gamma,
+    rows: rung.rows.length,
+    score: metricValue
+  }
 }

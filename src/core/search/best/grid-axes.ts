@@ -109,8 +109,8 @@ export function stepInGamma(
   if (!isGammaFree(context, settings)) return null
   const isLaplace = settings.kernel === 'laplace'
   const gammaIndex = from.gammaIndex + direction * (isLaplace ? 2 * GRID_STEP : GRID_STEP)
-  const leastIndex = isLaplace ? MIN_LAPLACE_GAMMA_INDEX : MIN_GAMMA_INDEX
-  if (gammaIndex < leastIndex || gammaIndex > MAX_GAMMA_INDEX) return null
+  const minIndex = isLaplace ? MIN_LAPLACE_GAMMA_INDEX : MIN_GAMMA_INDEX
+  if (gammaIndex < minIndex || gammaIndex > MAX_GAMMA_INDEX) return null
   // In the Laplace kernel, a larger γ has a similar effect to a larger C, so C moves in the opposite direction.
   return { costIndex: isLaplace ? from.costIndex - direction * GRID_STEP : from.costIndex, gammaIndex }
 }

@@ -13,9 +13,9 @@ export interface Rung {
 }
 
 export interface RungSize {
-  rows: number
+  rowCount: number
   /** The approximate number of test rows wanted. Folds are dropped, or repeated with other seeds, to reach it. */
-  testRows: number
+  testRowCount: number
 }
 
 const FOLDS_FOR_FEW_ROWS = 5
@@ -26,7 +26,7 @@ const MIN_SPLITS = 2
 const MAX_REPEATS = 5
 /**
  * A repeat on the same rows is less informative than new rows, so it uses this multiple of its row count from
- * `testRows`.
+ * `testRowCount`.
  */
 const REPEAT_COST = 3
 /** Small fits have a fixed overhead, so each is counted as having at least this many rows per class. */
@@ -39,8 +39,8 @@ const MIN_ROWS_PER_CLASS = 160
 function countRepeats({ target, settings }: FitPlan, rowCount: number, size: RungSize): number {
   if (settings.split.by === 'time') return 1
   const classCount = hasClasses(target) ? target.classes.length : 0
-  const chargedRows = Math.max(rowCount, MIN_ROWS_PER_CLASS * Math.max(2, classCount))
-  const affordable = Math.floor(size.testRows / (REPEAT_COST * chargedRows))
+  const effectiveRowCount = Math.max(rowCount, MIN_ROWS_PER_CLASS * Math.max(2, classCount))
+  const affordable = Math.floor(size.testRowCount / (REPEAT_COST * effectiveRowCount))
   return Math.max(1, Math.min(MAX_REPEATS, affordable))
 }
 
@@ -53,23 +53,23 @@ export function buildRung(context: BestSearchContext, size: RungSize, { isLast }
   const isImbalanced = hasClasses(target) && hasRareClass(countByClass(target, trainingRows))
   // These two goals do not depend on the classes' shares, so a sample may keep all the rows of a rare class.
   const ignoresShares = goal === 'rocAuc' || goal === 'balancedAccuracy'
-  const favoursRareClass = isImbalanced && ignoresShares && !isLast && trainingRows.length > size.rows
+  const favoursRareClass = isImbalanced && ignoresShares && !isLast && trainingRows.length > size.rowCount
   const rows = favoursRareClass
-    ? evenSample({ table, target, rows: trainingRows }, size.rows)
-    : stratifiedSample(target, trainingRows, size.rows, settings.seed)
+    ? evenSample({ table, target, rows: trainingRows }, size.rowCount)
+    : stratifiedSample(target, trainingRows, size.rowCount, settings.seed)
 
-  const folds = rows.length >= MANY_ROWS ? FOLDS_FOR_MANY_ROWS : FOLDS_FOR_FEW_ROWS
-  const repeats = countRepeats(context, rows.length, size)
+  const foldCount = rows.length >= MANY_ROWS ? FOLDS_FOR_MANY_ROWS : FOLDS_FOR_FEW_ROWS
+  const repeatCount = countRepeats(context, rows.length, size)
   const splits: Split[] = []
-  for (let repeat = 0; repeat < repeats; repeat++) {
+  for (let repeat = 0; repeat < repeatCount; repeat++) {
     const seed = (settings.seed + repeat) % 2 ** 32
-    for (const split of trainableFolds(context, rows, { ...settings, folds, seed })) {
+    for (const split of trainableFolds(context, rows, { ...settings, folds: foldCount, seed })) {
       const test = split.test.filter((row) => !extremeRows.has(row))
       if (test.length > 0) splits.push({ train: split.train, test })
     }
   }
   // With a rare class, keep every fold so that all of its rows are tested.
   if (isImbalanced) return { rows, splits }
-  const wantedSplits = Math.max(MIN_SPLITS, Math.round((folds * size.testRows) / rows.length))
-  return { rows, splits: splits.slice(-wantedSplits) }
+  const splitCount = Math.max(MIN_SPLITS, Math.round((foldCount * size.testRowCount) / rows.length))
+  return { rows, splits: splits.slice(-splitCount) }
 }

@@ -94,7 +94,7 @@ function gainsAfter(parent: Trial, child: TunedConfiguration, goal: Goal): Gain[
   const kept = overlap < 0 ? parent.gains : parent.gains.slice(0, overlap)
   const merged = parent.gains.slice(kept.length)
 
-  const errorRatio = errorOf(goal, child.score) / errorOf(goal, parent.score)
+  const errorRatio = errorOf(goal, child.metricValue) / errorOf(goal, parent.metricValue)
   let remainingError = Number.isFinite(errorRatio) ? errorRatio : 1
   const mergedChange: ConfigurationChange = {}
   for (const gain of merged) {
@@ -116,8 +116,9 @@ function isClearGain(parent: TunedConfiguration, child: TunedConfiguration, goal
   const pooled = joinPredictions(child.folds)
   const isOnSameRows = joinPredictions(parent.folds).rows.length === pooled.rows.length
   // Repeated cross-validation tests each row several times. Correct for that, since the repeats are not independent.
-  const repeats = timesTested(child.folds)
-  if (!isOnSameRows || countRowsOutsideLargestClass(pooled) / repeats < MIN_ROWS_FOR_CLEAR_GAIN) return false
-  const standardError = errorOfDifference(child.folds, parent.folds, goal) * Math.sqrt(repeats)
+  const repeatCount = timesTested(child.folds)
+  if (!isOnSameRows || countRowsOutsideLargestClass(pooled) / repeatCount < MIN_ROWS_FOR_CLEAR_GAIN)
+    return false
+  const standardError = errorOfDifference(child.folds, parent.folds, goal) * Math.sqrt(repeatCount)
   return parent.loss - child.loss > CLEAR_STANDARD_ERRORS * standardError
 }

@@ -32,8 +32,8 @@ interface PointResult {
 export interface TunedConfiguration extends PointResult {
   configuration: Configuration
   settings: FitSettings
-  /** The goal's metric. */
-  score: number
+  /** The value of the goal's metric. */
+  metricValue: number
 }
 
 const ROWS_FOR_VARIANCE = 400
@@ -132,7 +132,7 @@ export class ConfigurationTuner {
     return {
       ...best,
       configuration,
-      score: measureFolds(best.folds, goal, this.threshold),
+      metricValue: measureFolds(best.folds, goal, this.threshold),
       settings: { ...settings, cost: axes.costAt(costIndex), gamma: axes.gammaAt(gammaIndex) }
     }
   }

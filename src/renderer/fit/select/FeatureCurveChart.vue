@@ -27,9 +27,9 @@ function logarithmicTicks(total: number): number[] {
 
 /** The curve, moved up by this many standard errors. */
 function shiftedCurve(standardErrors: number): ChartDataset<'line'>['data'] {
-  return props.curve.points.map(({ count, score, error }) => ({
+  return props.curve.points.map(({ count, metricValue, error }) => ({
     x: count,
-    y: score + standardErrors * error
+    y: metricValue + standardErrors * error
   }))
 }
 
@@ -101,7 +101,7 @@ const config = computed((): ChartConfiguration<'line'> => {
           callbacks: {
             title: (items) => items.map(({ dataIndex }) => counted(points[dataIndex].count, 'feature')),
             label: ({ dataIndex }) =>
-              `${formatMetric(metric, points[dataIndex].score)} ± ${formatMetric(metric, points[dataIndex].error)}`,
+              `${formatMetric(metric, points[dataIndex].metricValue)} ± ${formatMetric(metric, points[dataIndex].error)}`,
             footer: () => 'Click to choose'
           }
         }
@@ -114,7 +114,7 @@ function figures(): Figures {
   const { points, metric } = props.curve
   return {
     columns: ['Features', metrics[metric].label, 'Standard error'],
-    rows: points.map(({ count, score, error }) => [count, score, error])
+    rows: points.map(({ count, metricValue, error }) => [count, metricValue, error])
   }
 }
 </script>

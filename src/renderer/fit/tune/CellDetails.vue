@@ -5,7 +5,7 @@ import { counted, formatCount } from '#core/phrases'
 import { type CandidateResult, sameCandidate } from '#core/search/candidates'
 import type { GridSearch } from '#core/search/record'
 import type { TaskName } from '#core/tasks/by-task'
-import { metricInWords } from '#core/tasks/metrics'
+import { metrics } from '#core/tasks/metrics'
 import { formatMetric } from '#presentation/metrics'
 import { describeGridPoint, describeSubgrid } from '#presentation/search'
 import StatTile from '../../ui/StatTile.vue'
@@ -17,21 +17,23 @@ const props = defineProps<{
   running: boolean
   task: TaskName
   /** The model's ν setting. It is shown only in regression, where it replaces ε. */
-  nu: number | null
+  regressionNu: number | null
 }>()
 
 const heading = computed(() => {
   const { best, tied, metric } = props.search
   if (!best) return 'This cell'
   if (!sameCandidate(best.candidate, props.cell.candidate))
-    return `This cell · the best has ${formatMetric(metric, best.score)}`
+    return `This cell · the best cell scored ${formatMetric(metric, best.metricValue)}`
   const theBest = props.running ? 'The best so far' : 'The best'
   return tied > 1 ? `${theBest}: the simplest of ${formatCount(tied)} that tie` : theBest
 })
 const details = computed(() => {
-  const { candidate, score, supportVectors } = props.cell
-  const subgrid = describeSubgrid(candidate, props.task, props.nu)
-  return score === null ? subgrid : `${subgrid} · about ${counted(supportVectors, 'support vector')}`
+  const { candidate, metricValue, supportVectors } = props.cell
+  const kernelDescription = describeSubgrid(candidate, props.task, props.regressionNu)
+  return metricValue === null
+    ? kernelDescription
+    : `${kernelDescription} · about ${counted(supportVectors, 'support vector')}`
 })
 const caveat = computed(() => caveatOf(props.cell, props.search))
 </script>
@@ -44,9 +46,9 @@ const caveat = computed(() => caveatOf(props.cell, props.search))
       <p class="small muted">{{ details }}</p>
       <StatTile
         class="score"
-        :label="`Search ${metricInWords(search.metric)} · optimistic`"
-        :value="formatMetric(search.metric, cell.score)"
-        context="The best of many tries on the same rows is partly luck. Do not report this score."
+        :label="`${metrics[search.metric].label} in the search · optimistic`"
+        :value="formatMetric(search.metric, cell.metricValue)"
+        context="All cells were tested on the same rows, so the one you pick may lead by luck. Do not report this score."
       />
     </div>
     <p v-if="caveat" class="small warn">{{ caveat }}</p>

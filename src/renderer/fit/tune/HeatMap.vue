@@ -17,7 +17,7 @@ import { caveatOf } from './caveat'
 import {
   findTile,
   FULL_SIZE,
-  type Heading,
+  type Direction,
   pixelBoxOf,
   REFINED_SIZE,
   shadeOf,
@@ -36,7 +36,7 @@ const props = defineProps<{
 const emit = defineEmits<{ pick: [cell: CandidateResult] }>()
 
 const LONGEST_TOOLTIP_LINE = 80
-const headingsByKey: Partial<Record<string, Heading>> = {
+const directionsByKey: Partial<Record<string, Direction>> = {
   ArrowLeft: { right: -1, up: 0 },
   ArrowRight: { right: 1, up: 0 },
   ArrowUp: { right: 0, up: 1 },
@@ -89,7 +89,7 @@ function legend(): object {
 }
 
 function tooltipLines(cell: CandidateResult): string[] {
-  const lines = [`${metricLabel.value}: ${formatMetric(props.search.metric, cell.score)}`]
+  const lines = [`${metricLabel.value}: ${formatMetric(props.search.metric, cell.metricValue)}`]
   const caveat = caveatOf(cell, props.search)
   if (caveat) lines.push(caveat.slice(0, LONGEST_TOOLTIP_LINE))
   return lines
@@ -145,11 +145,11 @@ const config = computed(() => {
 })
 
 function pickByKey(event: KeyboardEvent): void {
-  const heading = headingsByKey[event.key]
+  const direction = directionsByKey[event.key]
   const from = findTile(tiles.value, props.picked)
-  if (!heading || !from) return
+  if (!direction || !from) return
   event.preventDefault()
-  emit('pick', tileTowards(tiles.value, from, heading)?.cell ?? props.picked)
+  emit('pick', tileTowards(tiles.value, from, direction)?.cell ?? props.picked)
 }
 
 function figures(): Figures {
@@ -158,7 +158,7 @@ function figures(): Figures {
     rows: props.cells.map((cell) => [
       cell.candidate.nu ?? cell.candidate.cost,
       cell.candidate.gamma,
-      cell.score,
+      cell.metricValue,
       cell.supportVectors,
       caveatOf(cell, props.search)
     ])

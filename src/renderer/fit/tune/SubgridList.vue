@@ -32,7 +32,7 @@ const subgrids = computed(() => {
       @click="$emit('pick', best.candidate)"
     >
       <span class="truncate">{{ name }}</span>
-      <span class="push figures">{{ formatMetric(search.metric, best.score) }}</span>
+      <span class="push figures">{{ formatMetric(search.metric, best.metricValue) }}</span>
     </button>
   </section>
 </template>

@@ -101,9 +101,9 @@ function applyCell(): void {
             :cell="cell"
             :running="request.busy"
             :task="tuning.task"
-            :nu="settings.nu"
+            :regression-nu="settings.nu"
           >
-            <button class="button" :disabled="isInUse || cell.score === null" @click="applyCell">
+            <button class="button" :disabled="isInUse || cell.metricValue === null" @click="applyCell">
               {{ isInUse ? 'In use' : 'Use these settings' }}
             </button>
             <button

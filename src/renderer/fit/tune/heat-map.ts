@@ -21,7 +21,7 @@ export interface Tile {
 }
 
 /** A unit step along one of the axes. */
-export interface Heading {
+export interface Direction {
   right: number
   up: number
 }
@@ -39,11 +39,11 @@ const MIN_LABEL_HEIGHT = 11
  * Maps each metric value to a colour strength from 0 to 1. Uses ranks, since good values are close together and bad
  * ones far apart.
  */
-function strengthsByScore({ results, metric }: GridSearch): Map<number, number> {
+function strengthsByMetricValue({ results, metric }: GridSearch): Map<number, number> {
   const sign = metrics[metric].higherIsBetter ? 1 : -1
-  const distinct = new Set(results.filter(isScored).map(({ score }) => score))
+  const distinct = new Set(results.filter(isScored).map(({ metricValue }) => metricValue))
   const worstFirst = [...distinct].sort((a, b) => sign * (a - b))
-  return new Map(worstFirst.map((score, rank) => [score, ((rank + 1) / worstFirst.length) ** 2]))
+  return new Map(worstFirst.map((metricValue, rank) => [metricValue, ((rank + 1) / worstFirst.length) ** 2]))
 }
 
 export function shadeOf(strength: number): string {
@@ -64,17 +64,17 @@ function coloursFor(strength: number | undefined): Pick<Tile, 'fill' | 'textColo
  * neighbours.
  */
 export function tilesOf(cells: CandidateResult[], search: GridSearch): Tile[] {
-  const strengths = strengthsByScore(search)
+  const strengths = strengthsByMetricValue(search)
   const tiles = cells.map((cell): Tile => {
-    const { candidate, origin, score, flaw } = cell
-    const scoreText = score === null ? '' : formatMetric(search.metric, score)
+    const { candidate, origin, metricValue, flaw } = cell
+    const metricText = metricValue === null ? '' : formatMetric(search.metric, metricValue)
     return {
       cell,
       x: gridIndexOf(candidate.nu ?? candidate.cost),
       y: gridIndexOf(candidate.gamma ?? 1),
       size: origin === 'refined' ? REFINED_SIZE : FULL_SIZE,
-      ...coloursFor(score === null || flaw ? undefined : strengths.get(score)),
-      text: flaw ?? scoreText
+      ...coloursFor(metricValue === null || flaw ? undefined : strengths.get(metricValue)),
+      text: flaw ?? metricText
     }
   })
   const refined = tiles.filter(({ size }) => size === REFINED_SIZE)
@@ -91,7 +91,7 @@ Object.assign(Interaction.modes, {
 })
 
 /** Returns the nearest tile in a direction, preferring tiles in the same row or column. */
-export function tileTowards(tiles: Tile[], from: Tile, { right, up }: Heading): Tile | undefined {
+export function tileTowards(tiles: Tile[], from: Tile, { right, up }: Direction): Tile | undefined {
   const ahead = (tile: Tile): number => right * (tile.x - from.x) + up * (tile.y - from.y)
   const aside = (tile: Tile): number => Math.abs(up * (tile.x - from.x) + right * (tile.y - from.y))
   const distance = (tile: Tile): number => ahead(tile) + SIDESTEP_WEIGHT * aside(tile)

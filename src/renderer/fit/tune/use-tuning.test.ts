@@ -5,7 +5,7 @@ import { firstSettings, openLibrary } from '../../testing/library'
 import { press } from '../../testing/toasts'
 import { useTuning } from './use-tuning'
 
-const best = { candidate: { kernel: 'rbf', cost: 10, gamma: 0.1, degree: 3, epsilon: 0.1 }, score: 0.9 }
+const best = { candidate: { kernel: 'rbf', cost: 10, gamma: 0.1, degree: 3, epsilon: 0.1 }, metricValue: 0.9 }
 const searchedRows = { ...firstSettings, split: 'random', data: null }
 const found = { metric: 'accuracy', results: [best], best, nested: null, searchedRows }
 
