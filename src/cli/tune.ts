@@ -1,3 +1,4 @@
+// The `margin tune` command, which runs a grid search for C and γ.
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
 import { formatCount } from '#core/phrases'
@@ -69,7 +70,7 @@ function runTune(file: string, flags: TuneFlags): Promise<void> {
   const options = searchOptionsFrom(flags)
   return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
     const search = await tune(data.table, settings, options, { engine, work })
-    // A stop ends the search. Its winner is still fitted and scored.
+    // A stop request ends only the search. Clear it, so that the winner is still fitted and evaluated.
     work.stopping = false
     const model = await trainModel(data, withChange(settings, changeFor(search, search.best)), {
       engine,
@@ -93,8 +94,8 @@ function candidateJson(candidate: Candidate, { fittedTarget: { task }, settings 
 }
 
 function resultJson(result: CandidateResult, model: Model): object {
-  const { candidate, score, supportVectors, origin, flaw, failure } = result
-  return { ...candidateJson(candidate, model), score, supportVectors, origin, flaw, failure }
+  const { candidate, metricValue, supportVectors, origin, flaw, failure } = result
+  return { ...candidateJson(candidate, model), score: metricValue, supportVectors, origin, flaw, failure }
 }
 
 function searchJson(search: FinishedGridSearch, model: Model): object {
@@ -118,7 +119,7 @@ function searchLines(search: FinishedGridSearch, { fittedTarget, settings }: Mod
   const flaws = flawedCount > 0 ? ` · ${formatCount(flawedCount)} too slow or failed` : ''
   const subgrid = describeSubgrid(best.candidate, fittedTarget.task, settings.nu)
   const ties = tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''
-  const value = formatMetric(metric, best.score)
+  const value = formatMetric(metric, best.metricValue)
   return [
     ['Search', describeSearch(search) + flaws],
     ['', `best: ${subgrid} · ${describeGridPoint(best.candidate)}${ties}`],

@@ -1,10 +1,11 @@
-// Recognises e-mail addresses, telephone numbers and people's names. A model would copy them into its file, its SQL and its report.
+// Detects e-mail addresses, telephone numbers and people's names. Such columns are excluded by default, because their
+// values would be copied into the model file, the exported SQL and the report.
 import { type Column, hasLevels, type NumberColumn } from '../table/table'
 import { anyWord, wordsOf } from './column-names'
 import { commonNames } from './common-names'
 
 const SAMPLED_CELLS = 200
-const LONGEST_CELL = 100
+const MAX_CELL_LENGTH = 100
 
 const EMAIL = /[^\s@]@[^\s@]+\.\p{L}{2,}/u
 const PHONE_CHARACTERS = /^\+?[\d\s()./-]+( ?(x|ext\.?) ?\d+)?$/i
@@ -29,7 +30,7 @@ const NOT_A_PERSON = anyWord(
 )
 
 /** The share of a column's cells that must look like each kind of personal data. */
-const leastShares = {
+const minShares = {
   emails: 0.3,
   phones: 0.5,
   nameLayouts: 0.7,
@@ -37,31 +38,34 @@ const leastShares = {
   commonNamesUnderHint: 0.15,
   commonNamesAmongFew: 0.6
 }
-/** A longer cell is a text that merely mentions an address. */
+/** A cell with more words than this is free text that mentions an address, and is not counted as an address. */
 const MAX_WORDS_WITH_EMAIL = 4
-/** Without a hint from the header, it takes this many cells to recognise names. Fewer than `FEW_CELLS` must be clearer. */
+/**
+ * Without a hint from the header, recognising names needs this many cells. Below `FEW_CELLS`, a higher share must be
+ * common names.
+ */
 const MIN_CELLS = 3
 const FEW_CELLS = 10
 
 const MIN_PHONE_DIGITS = 7
-/** Without a hint from the header or from punctuation, a shorter run of digits is more likely a product's code. */
+/** The minimum digits without a telephone header or punctuation. A shorter number is more likely a product code. */
 const MIN_BARE_PHONE_DIGITS = 10
 const MAX_PHONE_DIGITS = 20
 const SMALLEST_PHONE_NUMBER = 10 ** (MIN_PHONE_DIGITS - 1)
 const MIN_DISTINCT_PHONES = 20
-/** If this share of some long numbers end in 0, they are rounded amounts. */
+/** If at least this share of the numbers end in 0, they are rounded amounts and not telephone numbers. */
 const ROUNDED_SHARE = 0.3
-/** A Unix time has this many digits, in seconds or in milliseconds. */
+/** The number of digits of a Unix time in seconds and in milliseconds. */
 const UNIX_TIME_DIGITS = [10, 13]
 
 export function holdsPersonalData(column: Column): boolean {
   if (column.type === 'number') return holdsPhoneDigits(column)
   if (!hasLevels(column)) return false
-  const cells = evenlySpaced(column.levels).map((level) => level.trim().slice(0, LONGEST_CELL))
+  const cells = evenlySpaced(column.levels).map((level) => level.trim().slice(0, MAX_CELL_LENGTH))
   const header = wordsOf(column.name)
   return (
-    shareOf(cells, isEmailAddress) >= leastShares.emails ||
-    shareOf(cells, (cell) => isPhoneNumber(cell, PHONE_NAME.test(header))) >= leastShares.phones ||
+    shareOf(cells, isEmailAddress) >= minShares.emails ||
+    shareOf(cells, (cell) => isPhoneNumber(cell, PHONE_NAME.test(header))) >= minShares.phones ||
     arePeoplesNames(cells, header)
   )
 }
@@ -81,39 +85,39 @@ function isEmailAddress(cell: string): boolean {
 
 function isPhoneNumber(cell: string, hasPhoneHeader: boolean): boolean {
   if (!PHONE_CHARACTERS.test(cell) || DATE_LAYOUT.test(cell)) return false
-  const digits = cell.replace(/\D/g, '').length
+  const digitCount = cell.replace(/\D/g, '').length
   const hasPunctuation = /\D/.test(cell)
-  const leastDigits = hasPhoneHeader || hasPunctuation ? MIN_PHONE_DIGITS : MIN_BARE_PHONE_DIGITS
-  if (digits < leastDigits || digits > MAX_PHONE_DIGITS) return false
+  const minDigits = hasPhoneHeader || hasPunctuation ? MIN_PHONE_DIGITS : MIN_BARE_PHONE_DIGITS
+  if (digitCount < minDigits || digitCount > MAX_PHONE_DIGITS) return false
   return hasPhoneHeader || PHONE_LAYOUT.test(cell)
 }
 
-/** True for telephone numbers that were saved as bare digits. Amounts of that size vary in length, or are rounded. */
+/** True for telephone numbers stored as plain numbers. Unlike them, large amounts vary in length or are rounded. */
 function holdsPhoneDigits({ name, values }: NumberColumn): boolean {
   const first = values.find((value) => !Number.isNaN(value)) ?? 0
   if (first < SMALLEST_PHONE_NUMBER) return false
   const cells = evenlySpaced(values).filter((value) => !Number.isNaN(value))
   if (!cells.every((value) => Number.isInteger(value) && value >= SMALLEST_PHONE_NUMBER)) return false
   if (PHONE_NAME.test(wordsOf(name))) return true
-  const digits = String(first).length
+  const digitCount = String(first).length
   const areUnixTimes =
-    UNIX_TIME_DIGITS.includes(digits) && cells.every((value) => String(value).startsWith('1'))
+    UNIX_TIME_DIGITS.includes(digitCount) && cells.every((value) => String(value).startsWith('1'))
   return (
-    digits >= MIN_BARE_PHONE_DIGITS &&
+    digitCount >= MIN_BARE_PHONE_DIGITS &&
     !areUnixTimes &&
     new Set(cells).size >= MIN_DISTINCT_PHONES &&
-    cells.every((value) => String(value).length === digits) &&
+    cells.every((value) => String(value).length === digitCount) &&
     shareOf(cells, (value) => value % 10 === 0) < ROUNDED_SHARE
   )
 }
 
 function arePeoplesNames(cells: string[], header: string): boolean {
-  if (shareOf(cells, (cell) => NAME_LAYOUT.test(cell)) < leastShares.nameLayouts) return false
+  if (shareOf(cells, (cell) => NAME_LAYOUT.test(cell)) < minShares.nameLayouts) return false
   if (PERSON_HEADER.test(header)) return true
   const commonShare = shareOf(cells, holdsCommonName)
-  if (LIKELY_PERSON_HEADER.test(header)) return commonShare >= leastShares.commonNamesUnderHint
+  if (LIKELY_PERSON_HEADER.test(header)) return commonShare >= minShares.commonNamesUnderHint
   if (cells.length < MIN_CELLS) return false
-  return commonShare >= (cells.length < FEW_CELLS ? leastShares.commonNamesAmongFew : leastShares.commonNames)
+  return commonShare >= (cells.length < FEW_CELLS ? minShares.commonNamesAmongFew : minShares.commonNames)
 }
 
 function holdsCommonName(cell: string): boolean {

@@ -1,11 +1,16 @@
 /*
  * Relevance is the share of the target's variation that one column explains on its own.
  *
- * The column puts the rows into groups: a category by level, a number or date by quantile. With n
- * rows in k groups, the share is 1 − (within / (n − k)) / (total / (n − 1)), from the sums of squares
- * of the target's ranks (Kelley's ε²) or of its classes' indicators (Goodman and Kruskal's τ, adjusted
- * likewise). An unrelated column averages 0 whatever k is. Three standard errors of chance come off
- * as well, and a number is judged at the best of 2, 4 … 256 groups.
+ * The column divides the rows into groups: a category by level, and a number or date by quantile. With n rows in
+ * k groups, the share is
+ *
+ *     1 − (within / (n − k)) / (total / (n − 1))
+ *
+ * where "within" and "total" are sums of squares. A numeric target uses its ranks (Kelley's ε²). A class target uses
+ * its class indicators (Goodman and Kruskal's τ, with the same adjustment). An unrelated column averages 0 for any k.
+ *
+ * The share is then lowered by three standard errors to allow for chance. A numeric column is tried with 2, 4 … 256
+ * groups, and gets its highest share.
  */
 import { valuesAt } from '../numeric/arrays'
 import { stratifiedSample } from '../splits/split'
@@ -18,14 +23,14 @@ import type { TrainingRows } from './training-rows'
 
 export interface Relevance {
   name: string
-  /** It is 0 if the column explains no more than chance would, and 1 if it determines the target. */
+  /** From 0, if the column explains no more than chance would, to 1, if it determines the target. */
   relevance: number
 }
 
 export interface RelevanceRanking {
-  /** The most relevant comes first. Those at 0 are still in the order of their shares, which are negative. */
+  /** In descending order of relevance. Columns with relevance 0 are ordered by their negative shares before clamping. */
   columns: Relevance[]
-  /** How many rows were looked at: a long table is judged on a sample. */
+  /** The number of rows used. A long table is sampled. */
   rows: number
   sampled: boolean
 }
@@ -35,12 +40,16 @@ const MIN_SAMPLE_ROWS = 2000
 const MAX_SAMPLE_ROWS = 50_000
 const CELLS_PER_CHECKPOINT = 500_000
 const STANDARD_ERRORS = 3
-/** This cap on the allowance for chance matters only for a handful of rows, where it still lets the columns be told apart. */
+/**
+ * The cap on the correction for chance. It applies only with very few rows, where it keeps the columns' shares
+ * distinct.
+ */
 const MAX_CHANCE_SHARE = 0.9
 
 /**
- * The target as a vector of `width` numbers for each row, all zeros but for `amounts[row]` at `slots[row]`. For classes that
- * is a 1 at the row's label. For a number it is the row's rank, in the only slot.
+ * The target as a vector of `width` numbers for each row. Each vector is zero except for the value `amounts[row]` at
+ * the index `slots[row]`. Classes are one-hot encoded. A numeric target has width 1, and the value is the row's
+ * centred rank.
  */
 interface Response {
   width: number
@@ -57,16 +66,17 @@ interface GroupSums {
   sums: Float64Array
 }
 
-/** Ranks `columns` of the table on `rows`, which all have a target. No other row is looked at. */
+/** Ranks `columns` by relevance, using only `rows`. None of the rows may have a missing target. */
 export async function rankByRelevance(
   columns: Column[],
   { table, target, rows }: TrainingRows,
   work: Work
 ): Promise<RelevanceRanking> {
-  // The sample's size goes by the whole table's width, so that a column's relevance does not depend on which others are ranked.
+  // The sample size depends on the whole table's width, so that a column's relevance is the same whichever columns are
+  // ranked.
   const size = Math.max(MIN_SAMPLE_ROWS, Math.min(MAX_SAMPLE_ROWS, SAMPLED_CELLS / table.columns.length))
   const sample = stratifiedSample(target, rows, size, 0)
-  const measure = measurerFor(responseOf(target, sample), sample)
+  const shareOf = createShareCalculator(responseOf(target, sample), sample)
   const stride = Math.ceil(CELLS_PER_CHECKPOINT / Math.max(MIN_SAMPLE_ROWS, sample.length))
   const shares: { name: string; share: number }[] = []
   for (const [index, column] of columns.entries()) {
@@ -74,7 +84,7 @@ export async function rankByRelevance(
       work.report({ message: 'Ranking the features', fraction: index / columns.length })
       await work.checkpoint()
     }
-    shares.push({ name: column.name, share: measure(column) })
+    shares.push({ name: column.name, share: shareOf(column) })
   }
   // Two shares of −Infinity must compare as equal, and their difference is NaN.
   shares.sort((a, b) => (a.share === b.share ? 0 : b.share - a.share))
@@ -85,8 +95,11 @@ export async function rankByRelevance(
   }
 }
 
-/** Returns a function that measures a column's share of the response. Its buffers are reused from column to column. */
-function measurerFor(response: Response, rows: Int32Array): (column: Column) => number {
+/**
+ * Returns a function that computes the share of the response that a column explains. It reuses its buffers between
+ * calls.
+ */
+function createShareCalculator(response: Response, rows: Int32Array): (column: Column) => number {
   const { width, slots, amounts } = response
   const groups = new Uint16Array(rows.length)
   const groupSums = {
@@ -112,7 +125,10 @@ function measurerFor(response: Response, rows: Int32Array): (column: Column) => 
   }
 }
 
-/** Halves the number of groups, by adding to every second one its neighbour `span` places on. */
+/**
+ * Halves the number of groups by merging pairs. `span` is the index distance between the groups that remain from
+ * earlier merges.
+ */
 function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number): void {
   for (let kept = 0; kept < MAX_GROUPS; kept += 2 * span) {
     const joined = kept + span
@@ -122,22 +138,26 @@ function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number
   }
 }
 
-/** The formula at the top of this file. It gives 1 for a perfect grouping, and less than 0 for one that chance explains. */
+/**
+ * Computes the formula at the top of this file. Returns 1 for a perfect grouping, and less than 0 if chance explains
+ * it.
+ */
 function explainedShare(
   { counts, sums }: GroupSums,
   { width, slots, sumOfSquares, variation }: Response
 ): number {
-  const rows = slots.length
-  let groups = 0
+  const rowCount = slots.length
+  let groupCount = 0
   let within = sumOfSquares
   for (let group = 0; group <= REST_GROUP; group++) {
     if (counts[group] === 0) continue
-    groups++
+    groupCount++
     for (let at = group * width; at < (group + 1) * width; at++) within -= sums[at] ** 2 / counts[group]
   }
-  if (groups < 2 || groups > rows / 2 || variation <= 0) return -Infinity
-  const unexplained = within / (rows - groups) / (variation / (rows - 1))
-  const chance = STANDARD_ERRORS * Math.sqrt((2 * (groups - 1)) / ((rows - 1) * (rows - groups)))
+  if (groupCount < 2 || groupCount > rowCount / 2 || variation <= 0) return -Infinity
+  const unexplained = within / (rowCount - groupCount) / (variation / (rowCount - 1))
+  const chance =
+    STANDARD_ERRORS * Math.sqrt((2 * (groupCount - 1)) / ((rowCount - 1) * (rowCount - groupCount)))
   return 1 - unexplained / (1 - Math.min(chance, MAX_CHANCE_SHARE))
 }
 
@@ -163,7 +183,7 @@ function responseOf(target: Target, rows: Int32Array): Response {
   return { width, slots, amounts, sumOfSquares, variation }
 }
 
-/** Ranks keep a few huge values from deciding the matter. Equal values share the middle of their ranks. */
+/** Returns ranks centred on 0, which limit the influence of extreme values. Equal values get their average rank. */
 function centredRanks(values: Float64Array): Float64Array {
   const sorted = values.toSorted()
   const rankOf = new Map<number, number>()

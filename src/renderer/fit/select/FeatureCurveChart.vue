@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Plots the cross-validated metric against the number of features. Clicking a point selects that number.
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import { counted, formatCount } from '#core/phrases'
@@ -13,7 +14,7 @@ import { theme } from '../../charts/theme'
 const MAX_ON_A_LINEAR_AXIS = 20
 /** With more features than this, a logarithmic axis has ticks only at the powers of ten. */
 const MAX_FOR_FINE_TICKS = 300
-/** The last tick is the total, and the one before it must be smaller by this factor, or their labels would collide. */
+/** The minimum ratio of the last tick (the feature total) to the tick before it, so that their labels do not overlap. */
 const MIN_TICK_RATIO = 1.4
 
 const props = defineProps<{ curve: FeatureCurve; total: number }>()
@@ -26,9 +27,9 @@ function logarithmicTicks(total: number): number[] {
 
 /** The curve, moved up by this many standard errors. */
 function shiftedCurve(standardErrors: number): ChartDataset<'line'>['data'] {
-  return props.curve.points.map(({ count, score, error }) => ({
+  return props.curve.points.map(({ count, metricValue, error }) => ({
     x: count,
-    y: score + standardErrors * error
+    y: metricValue + standardErrors * error
   }))
 }
 
@@ -100,7 +101,7 @@ const config = computed((): ChartConfiguration<'line'> => {
           callbacks: {
             title: (items) => items.map(({ dataIndex }) => counted(points[dataIndex].count, 'feature')),
             label: ({ dataIndex }) =>
-              `${formatMetric(metric, points[dataIndex].score)} ± ${formatMetric(metric, points[dataIndex].error)}`,
+              `${formatMetric(metric, points[dataIndex].metricValue)} ± ${formatMetric(metric, points[dataIndex].error)}`,
             footer: () => 'Click to choose'
           }
         }
@@ -113,7 +114,7 @@ function figures(): Figures {
   const { points, metric } = props.curve
   return {
     columns: ['Features', metrics[metric].label, 'Standard error'],
-    rows: points.map(({ count, score, error }) => [count, score, error])
+    rows: points.map(({ count, metricValue, error }) => [count, metricValue, error])
   }
 }
 </script>

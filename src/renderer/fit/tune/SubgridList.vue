@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// If a search has several heat maps, this lists each one's best score on a button that opens it.
+// If a search has several heat maps, shows a button for each, labelled with its best metric value.
 import { computed } from 'vue'
 import { inSubgrid, bestCandidates } from '#core/search/candidates'
 import type { GridSearch } from '#core/search/record'
@@ -32,7 +32,7 @@ const subgrids = computed(() => {
       @click="$emit('pick', best.candidate)"
     >
       <span class="truncate">{{ name }}</span>
-      <span class="push figures">{{ formatMetric(search.metric, best.score) }}</span>
+      <span class="push figures">{{ formatMetric(search.metric, best.metricValue) }}</span>
     </button>
   </section>
 </template>
