@@ -1,3 +1,4 @@
+// Fits and encodes a categorical feature.
 import { compareNames } from '../table/compare-names'
 import { type Cell, MISSING, type LevelColumn } from '../table/table'
 import type { FeatureChoices, FeatureKind } from './feature-kind'
@@ -23,7 +24,7 @@ interface LevelCount {
   count: number
 }
 
-/** Counts the rows at each level that occurs, and the rows that have none. */
+/** Counts the rows at each level that occurs, and the rows whose value is missing. */
 function countLevels(column: LevelColumn, rows: Int32Array): { levels: LevelCount[]; missingCount: number } {
   const counts = new Int32Array(column.levels.length)
   let missingCount = 0
@@ -41,7 +42,7 @@ function countLevels(column: LevelColumn, rows: Int32Array): { levels: LevelCoun
 /** Pools the rarest levels, so that the rest and the pool fit into `maxColumns`. */
 function poolRarest(levels: LevelCount[], maxColumns: number): { kept: LevelCount[]; pooled: LevelCount[] } {
   if (levels.length <= maxColumns) return { kept: levels, pooled: [] }
-  // Ties go by name, so that neither the order of the rows nor the held-out rows decide.
+  // Ties are broken by name, so that the result depends neither on the row order nor on the held-out rows.
   const commonestFirst = levels.toSorted((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1))
   return { kept: commonestFirst.slice(0, maxColumns - 1), pooled: commonestFirst.slice(maxColumns - 1) }
 }
@@ -67,7 +68,7 @@ function fit(column: LevelColumn, rows: Int32Array, start: number, choices: Feat
     shares
   }
   if (choices.marksDepartures && levels.length <= 1) {
-    // If the one level is sometimes missing, that is a difference between the rows too.
+    // If the only level is sometimes missing, the column does vary, so it keeps its one-hot columns too.
     const oneHot: FittedLevelTransform[] = encoded.length > 1 ? [{ kind: 'levels' }] : []
     return { ...source, transforms: [...oneHot, { kind: 'departure' }] }
   }

@@ -1,7 +1,7 @@
 // The weekday, month and hour of a date, as expressions over its days since 1970.
 import { binary, type Expression, unary } from './expression'
 
-/** This many days, under 10 ms, cover the rounding of a time of day, here and in a database. */
+/** A tolerance in days (under 10 ms) for rounding errors in a time of day, both here and in a database. */
 const SLACK = 1e-7
 
 export function wholeDays(days: Expression): Expression {
@@ -17,7 +17,7 @@ export type DatePart = 'weekday' | 'month' | 'hour'
 
 interface DatePartRule {
   names: string[]
-  /** States which of the `names` a date has, as an index. */
+  /** Builds the expression for a date's index in `names`. */
   indexOfDate(days: Expression): Expression
 }
 

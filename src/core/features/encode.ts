@@ -17,7 +17,7 @@ import { sparseEncoder } from './text-feature'
 
 /** One ArrayBuffer holds a little under 2 GiB. */
 const MAX_CELLS = 260_000_000
-/** Rows are written in chunks of this many cells, which stay in the processor's cache while each column is filled. */
+/** The number of cells in a chunk of rows. A chunk stays in the processor's cache while each column is filled. */
 const CELLS_AT_ONCE = 65_536
 
 export function oneHotBlocks({ features }: Preparation): OneHotBlock[] {
@@ -103,7 +103,8 @@ export function encodeRecords(preparation: Preparation, records: FeatureValue[][
 export function axisEncoder(
   feature: Feature
 ): (position: number, into: Float64Array, offset: number) => void {
-  // The expressions read a tiny column: the one value, or a row for each level and one for the pooled ones.
+  // The expressions are evaluated on a small temporary column. For a number it has one row. For a category it has one
+  // row for each level, and one for all the pooled levels.
   const value = new Float64Array(1)
   const levels = feature.type === 'category' ? [...feature.levels, ...feature.pooled.slice(0, 1)] : null
   const column: Column = levels
@@ -130,11 +131,12 @@ export function axisEncoder(
   }
 }
 
-function tooLargeError(rows: number, columns: number): MarginError {
-  const sampleRows = Number((MAX_CELLS / 2 / columns).toPrecision(1))
+function tooLargeError(rowCount: number, columnCount: number): MarginError {
+  // The suggested sample aims at half the limit, so that it still fits after rounding to one digit.
+  const sampleRows = Number((MAX_CELLS / 2 / columnCount).toPrecision(1))
   return new MarginError(
     'too-large',
-    `${counted(rows, 'row')} of ${counted(columns, 'prepared column')} are more than the ${formatCount(MAX_CELLS)} cells that one fit can hold. Fit on a sample, or choose fewer features.`,
+    `${counted(rowCount, 'row')} of ${counted(columnCount, 'prepared column')} are more than the ${formatCount(MAX_CELLS)} cells that one fit can hold. Fit on a sample, or choose fewer features.`,
     { remedies: [{ label: `Fit on ${formatCount(sampleRows)} rows`, change: { sampleRows } }] }
   )
 }

@@ -13,17 +13,17 @@ export type Input = ValueInput | LevelInput | Pick<TextSource, 'name' | 'type' |
 /** An expression gives one number for each row. NaN means that it is missing. */
 export type Expression =
   | { op: 'value'; source: ValueInput }
-  /** This looks up the number that stands for the row's level. The key null stands for a missing value. */
+  /** Looks up the number for the row's level. The key null stands for a missing value. */
   | { op: 'level'; source: LevelInput; values: Map<string | null, number>; otherwise: number }
   | { op: 'constant'; value: number }
   | { op: 'fillMissing'; operands: [Expression]; value: number }
-  /** This is the operand where that is above the value, and missing elsewhere. */
+  /** The operand if it is greater than `value`, and otherwise missing. */
   | { op: 'above'; operands: [Expression]; value: number }
-  /** This joins points whose x ascends by straight lines, and is level beyond them. Its operand is never missing. */
+  /** Linear interpolation between points with ascending x, constant beyond the ends. The operand is never missing. */
   | { op: 'interpolate'; operands: [Expression]; x: number[]; y: number[] }
   | { op: 'unary'; name: UnaryOperator; operands: [Expression] }
   | { op: 'binary'; name: BinaryOperator; operands: [Expression, Expression] }
-  /** Any condition but 0 is true. The result is missing where the condition is. */
+  /** Any condition other than 0 is true. If the condition is missing, so is the result. */
   | { op: 'choose'; operands: [condition: Expression, ifTrue: Expression, ifFalse: Expression] }
 
 export function constant(value: number): Expression {
@@ -63,7 +63,7 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       // A model may read a column of numbers as codes.
       const column = tableColumn.type === 'number' ? numbersAsLevels(tableColumn) : tableColumn
       if (!hasLevels(column)) throw wrongTypeError(node.source, column)
-      // The values are indexed by code + 1, which puts that of a missing level first.
+      // The values are indexed by code + 1, so that index 0 is for a missing value (code −1).
       const values = Float64Array.from(
         [null, ...column.levels],
         (level) => node.values.get(level) ?? node.otherwise

@@ -1,3 +1,4 @@
+// The interface that each type of feature implements: number or date, category, and text.
 import type { Cell, Column } from '../table/table'
 import type { Expression } from './expression'
 import type { SourceColumn } from './source-column'
@@ -23,7 +24,7 @@ export interface Encoding extends ShiftAndScale {
   oneHot: boolean
 }
 
-/** The target as a number for each training row. That is its value, or else 1 for the rows of one class and 0 for others. */
+/** The target as a number for each training row: its value in regression, or a 0/1 indicator of one class. */
 export interface Response {
   name: string
   values: Float64Array
@@ -31,7 +32,7 @@ export interface Response {
 
 export interface FeatureChoices {
   scaling: Scaling
-  /** These are the column's transforms, which suit its type. With none, it is prepared in the usual way. */
+  /** The column's transforms, already checked against its type. If empty, the column gets the default preparation. */
   transforms: Transform[]
   responses(): Response[]
   /** If true, a column that never varied is prepared so that any other value makes a row unusual. */
@@ -47,6 +48,8 @@ export interface FeatureKind<FittedFeature extends { start: number }> {
   fit(column: Column, rows: Int32Array, start: number, choices: FeatureChoices): FittedFeature
   sources(feature: FittedFeature): SourceColumn[]
   encodings(feature: FittedFeature): Encoding[]
-  /** Converts the feature's prepared columns back to the user's units. It gives null if they do not tell the value. */
+  /**
+   * Converts the feature's prepared columns back to the user's units. Returns null if the value cannot be recovered.
+   */
   decode(feature: FittedFeature, prepared: Float64Array): Cell
 }

@@ -22,9 +22,9 @@ export function countValues(sorted: Float64Array): ValueCounts {
 }
 
 /**
- * Finds the most rows that one value may count for, so that a value which most rows share takes one knot and not most
- * of them. Each value over the cap takes one knot, and the cap is the other rows' share of each remaining knot. Lowering
- * the cap can put more values over it, so this repeats until it does not.
+ * Finds a cap on the row count of any one value, so that a very common value gets one knot instead of most of them.
+ * Each value over the cap gets one knot. The cap is the number of remaining rows divided by the number of remaining
+ * knots. Lowering the cap can put more values over it, so the loop repeats until that number stops changing.
  */
 function findCountCap(counts: number[], knotCount: number): number {
   let cap = Infinity
@@ -42,7 +42,10 @@ function findCountCap(counts: number[], knotCount: number): number {
   }
 }
 
-/** Picks at most `knotCount` of the values, by index. They include both ends, and have about as many rows between each two. */
+/**
+ * Returns the indexes of at most `knotCount` values, including both ends, with about equal numbers of rows between
+ * them.
+ */
 export function chooseKnots({ counts }: ValueCounts, knotCount: number): number[] {
   if (counts.length <= knotCount) return [...counts.keys()]
   const cap = findCountCap(counts, knotCount)
@@ -61,7 +64,10 @@ export function chooseKnots({ counts }: ValueCounts, knotCount: number): number[
 
 const RANK_KNOTS = 65
 
-/** A knot's rank is the share of the values below it, plus half of those equal to it. Between knots, a line is close enough. */
+/**
+ * Returns knots and their ranks, between which other ranks are interpolated. A knot's rank is the share of values below
+ * it, plus half the share equal to it.
+ */
 export function midRanks(valueCounts: ValueCounts): { knots: number[]; ranks: number[] } {
   const { values, counts } = valueCounts
   const total = sumOf(counts)
@@ -71,7 +77,7 @@ export function midRanks(valueCounts: ValueCounts): { knots: number[]; ranks: nu
   const ranks: number[] = []
   let rowsBelow = 0
   for (let index = 0; index < values.length; index++) {
-    // The rank leaps on either side of a common value, so that value and both its neighbours are knots too.
+    // The rank jumps on either side of a common value, so that value and both its neighbours are knots too.
     if (evenlySpaced.has(index) || isCommon(index - 1) || isCommon(index) || isCommon(index + 1)) {
       knots.push(values[index])
       ranks.push((rowsBelow + counts[index] / 2) / total)

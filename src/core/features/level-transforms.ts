@@ -17,7 +17,10 @@ import { fitTargetMeans, type TargetMeans } from './target-means'
 export type FittedLevelTransform =
   | { kind: 'levels' }
   | { kind: 'merge'; groups: string[][] }
-  /** A level becomes its position in the list, from 1. A missing or unlisted one takes the training rows' median. */
+  /**
+   * A level becomes its position in the list, counted from 1. A missing or unlisted level gets the median position in
+   * training.
+   */
   | ({ kind: 'order'; levels: string[]; median: number } & ShiftAndScale)
   | { kind: 'means'; responses: TargetMeans[] }
   | Departure
@@ -68,7 +71,9 @@ export function fitLevelTransforms(
   })
 }
 
-/** Lays out the 0/1 columns once the levels of each group count as one. `unmergedNames` are those of the plain columns. */
+/**
+ * Lays out the one-hot columns after merging each group of levels. `unmergedNames` are the column names before merging.
+ */
 export function mergeLevels(
   source: LevelSource,
   groups: string[][],
@@ -79,7 +84,7 @@ export function mergeLevels(
   )
   const names: string[] = []
   const offsets = new Map<string | null, number>()
-  // A new column stands either for a group, or for the plain column at some offset.
+  // The key is either a group, or the offset before merging of a level that is in no group.
   const newOffsets = new Map<string[] | number, number>()
   for (const [level, unmergedOffset] of offsetsOf(source)) {
     const group = groupByLevel.get(level)
@@ -89,7 +94,7 @@ export function mergeLevels(
       newOffsets.set(group ?? unmergedOffset, offset)
       names.push(group ? group.join(' or ') : unmergedNames[unmergedOffset])
     }
-    // A level that training lacks still goes with its group.
+    // Every member of a group gets its offset, including levels that did not occur in training.
     for (const member of group ?? [level]) offsets.set(member, offset)
   }
   return { names, offsets }

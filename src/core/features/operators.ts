@@ -1,19 +1,24 @@
 // The arithmetic of expressions, on one row. NaN is a missing value, and 1 and 0 are true and false.
 
 const MILLISECONDS_IN_A_DAY = 86_400_000
-/** `softClip` keeps a z-score within ± this. */
+/** `softClip` keeps a z-score between −4 and 4. */
 export const CLIP_LIMIT = 4
 
 const dateOf = (days: number): Date => new Date(days * MILLISECONDS_IN_A_DAY)
 
-/** `ln` and `sqrt` are given only what they are defined for, since a database may fail on the rest. */
+/**
+ * Callers must keep the operands of `ln` and `sqrt` within their domains, since a database may otherwise raise an
+ * error.
+ */
 export const unaryOperators = {
   abs: Math.abs,
   ln: Math.log,
   exp: Math.exp,
   sqrt: Math.sqrt,
   floor: Math.floor,
-  /** This is never given an exact half, which each database rounds in its own way. */
+  /**
+   * The operand is never an exact half, which databases round in different ways. See `round` in formulas/functions.ts.
+   */
   round: Math.round,
   isMissing: (x) => (Number.isNaN(x) ? 1 : 0),
   signedLog: (x) => Math.sign(x) * Math.log1p(Math.abs(x)),
@@ -23,7 +28,7 @@ export const unaryOperators = {
   year: (days) => dateOf(days).getUTCFullYear()
 } satisfies Record<string, (x: number) => number>
 
-/** Returns a condition on two operands as 1 or 0, or as missing if either operand is. */
+/** Converts a condition to 1 or 0. Returns NaN if either operand is missing. */
 function truthOf(condition: boolean, a: number, b: number): number {
   if (Number.isNaN(a + b)) return NaN
   return condition ? 1 : 0
@@ -35,12 +40,12 @@ export const binaryOperators = {
   multiply: (a, b) => a * b,
   divide: (a, b) => a / b,
   power: (a, b) => (Number.isNaN(a) ? NaN : a ** b),
-  // These two pass over a missing operand, as a spreadsheet's do.
+  // `min` and `max` ignore a missing operand, as in a spreadsheet.
   min: (a, b) => (Number.isNaN(a) || b < a ? b : a),
   max: (a, b) => (Number.isNaN(a) || b > a ? b : a),
   less: (a, b) => truthOf(a < b, a, b),
   equal: (a, b) => truthOf(a === b, a, b),
-  /** This is false if either operand is, even if the other is missing. */
+  /** False if either operand is false, even if the other is missing. */
   and: (a, b) => (a === 0 || b === 0 ? 0 : truthOf(true, a, b))
 } satisfies Record<string, (a: number, b: number) => number>
 

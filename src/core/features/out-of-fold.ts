@@ -1,5 +1,6 @@
-// A new row gets its level's mean over all training rows. A training row must not, since its own target is in that
-// mean. So it gets the mean over the other folds.
+// Out-of-fold target encoding. A new row is encoded as its level's mean target over all training rows. For a training
+// row, that mean would include the row's own target and so leak it. A training row therefore gets the mean over the
+// other folds.
 import { hashOf } from '../numeric/hash'
 import type { Matrix } from '../numeric/matrix'
 import { avalanche } from '../numeric/random'
@@ -11,7 +12,7 @@ import { MEANS_FOLDS, outOfFoldMeans, type TargetMeans } from './target-means'
 
 interface MeansColumn {
   feature: string
-  /** This is the column's index in the prepared matrix. */
+  /** The column's index in the prepared matrix. */
   column: number
   scale: number
   response: number

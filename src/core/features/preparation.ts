@@ -1,3 +1,4 @@
+// Learns how to turn each feature into numeric ("prepared") columns, and lays those columns out in a matrix.
 import { MarginError } from '../errors'
 import { among, findNamed, without } from '../named'
 import {
@@ -19,7 +20,7 @@ import { suits, type Transform, transformsByColumn, transformTypes } from './tra
 import { type ValueFeature, valueKind } from './value-feature'
 
 export type Feature = (ValueFeature | CategoryFeature | TextFeature) & {
-  /** Each of the feature's prepared columns is multiplied by one of these, which are learnt from the target. */
+  /** A multiplier for each of the feature's prepared columns, learnt from the target. */
   scales?: number[]
 }
 
@@ -34,13 +35,13 @@ const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
 export interface Preparation {
   scaling: Scaling
   features: Feature[]
-  /** This counts the dense prepared columns. Free text adds sparse ones. */
+  /** The number of dense prepared columns. Free text adds sparse columns, which are not counted. */
   columns: number
-  /** These formulas are behind the features that are computed. */
+  /** The formulas that the computed features depend on. */
   formulas?: Formula[]
-  /** These columns are read only by formulas. */
+  /** The columns that only formulas read. */
   inputs?: (ValueSource | LevelSource)[]
-  /** This says how the target's cells were read, so that the true values of new rows are read in the same way. */
+  /** How the target's cells were parsed, so that the true values of new rows are parsed in the same way. */
   targetCells?: Pick<ValueSource, 'gaps' | 'dash'>
 }
 
@@ -118,7 +119,9 @@ export function fitPreparation(
   return { scaling, features, columns, targetCells, formulas, inputs }
 }
 
-/** Describes a column as a plain feature would, less the fields that say how it is prepared. */
+/**
+ * Describes a column that a formula reads. The result is like a feature, without the fields for position and scaling.
+ */
 function describeFormulaInput(column: Column, rows: Int32Array, scaling: Scaling): ValueSource | LevelSource {
   const choices = { scaling, transforms: [], responses: () => [] }
   if (hasLevels(column)) {
@@ -135,7 +138,7 @@ export function sourceColumns(preparation: Preparation): SourceColumn[] {
   return [...without(featureColumns(preparation), formulas), ...inputs]
 }
 
-/** Lists the columns that the features are made of, computed ones too, each once. */
+/** Lists the features' columns, including computed columns, without duplicates. */
 export function featureColumns({ features }: Preparation): SourceColumn[] {
   const sources = features.flatMap((feature) => featureKinds[feature.type].sources(feature))
   return [...new Map(sources.map((source) => [source.name, source])).values()]

@@ -1,7 +1,7 @@
 import { meanAndDeviation } from '../numeric/statistics'
 import { type ShiftAndScale, type Scaling, UNSCALED } from './feature-kind'
 
-/** True for equal values, and for such as 0.3 and 0.30000000000000004. Whole numbers are exact, however large. */
+/** True for equal values, and for pairs such as 0.3 and 0.30000000000000004. Whole numbers are compared exactly. */
 export function differOnlyByRounding(low: number, high: number): boolean {
   if (Number.isInteger(low) && Number.isInteger(high)) return low === high
   return high - low <= 1e-13 * Math.max(Math.abs(low), Math.abs(high))

@@ -1,19 +1,19 @@
-// What a model remembers of the user's own columns: enough to read new rows alike, and to tell what is odd in them.
+// What a model stores about the user's columns, in order to read new rows in the same way and to detect unusual values.
 import type { TermKind } from './terms'
 
 export interface ValueSource {
   name: string
   type: 'number' | 'date'
-  /** These cells, such as −999, marked a missing value in the training file. */
+  /** The cell texts, such as −999, that meant a missing value in the training file. */
   gaps?: string[]
-  /** A dash stood for this in the training file, if that had any. */
+  /** What a dash meant in the training file. Absent if the column had no dashes. */
   dash?: 'zero' | 'missing'
-  /** A cell such as >120 is the number 120. Models from before version 3 of the file take it for missing. */
+  /** If true, a cell such as >120 is read as 120. Models from before file version 3 read it as missing. */
   readsLimits?: boolean
   median: number
-  /** These are the training values' minimum, nine deciles and maximum. */
+  /** Eleven values: the training minimum, the nine deciles and the maximum. */
   deciles: number[]
-  /** This share of the training values was missing. */
+  /** The share of training values that were missing. */
   gapShare: number
   decimalMark?: '.' | ','
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
@@ -24,16 +24,16 @@ export interface LevelSource extends Pick<ValueSource, 'name' | 'gaps'> {
   type: 'category'
   /** Null stands for a missing value, which is a level like any other. */
   levels: (string | null)[]
-  /** These rarest levels together count as one more level. */
+  /** The rarest levels, which are combined into one extra level. */
   pooled: string[]
-  /** Each of `levelNames` has this share of the training rows. */
+  /** The share of training rows for each entry of `levelNames`. */
   shares: number[]
 }
 
 export interface Vocabulary {
   kind: TermKind
   terms: string[]
-  /** Each term occurs in this many training rows. */
+  /** The number of training rows that contain each term. */
   rows: Int32Array
 }
 
@@ -46,7 +46,7 @@ export interface TextSource extends Pick<ValueSource, 'name' | 'gaps'> {
 
 export type SourceColumn = ValueSource | LevelSource | TextSource
 
-/** This is the offset of a level that training never saw. */
+/** The offset of a level that did not occur in training. */
 export const UNSEEN = -1
 
 /** Names each level for a reader, with one more name for all the pooled levels. */

@@ -7,11 +7,11 @@ import { scaleFor } from './scaling'
 /** The levels' means of one response. */
 export interface TargetMeans extends ShiftAndScale {
   name: string
-  /** This is the mean over all training rows. An unseen level takes it. */
+  /** The mean over all training rows, which is also the value for an unseen level. */
   prior: number
-  /** Each level's rows are joined by this many imagined rows whose value is the prior. */
+  /** The strength of the shrinkage, as a number of pseudo-rows with the value `prior` that are added to each level. */
   smoothing: number
-  /** There is a mean for each of the feature's levels, and then for each of its pooled ones. */
+  /** One mean for each of the feature's `levels`, followed by one for each of its `pooled` levels. */
   means: number[]
 }
 
@@ -32,7 +32,7 @@ const MIN_SMOOTHING = 0.5
 const MAX_SMOOTHING = 100
 export const MEANS_FOLDS = 5
 
-/** A residual is a row's response less the prior. */
+/** Counts the included rows and sums their residuals, by level. A residual is a row's response minus the prior. */
 function totalByLevel(
   { column, rows }: MeansSample,
   residuals: Float64Array,
@@ -50,7 +50,10 @@ function totalByLevel(
   return { counts, sums }
 }
 
-/** The best smoothing is the variance within levels over that between them. A one-way analysis of variance gives both. */
+/**
+ * Estimates the best smoothing: the variance within levels divided by the variance between levels, from a one-way
+ * ANOVA.
+ */
 function estimateSmoothing({ counts, sums }: LevelTotals, residuals: Float64Array): number {
   const rowCount = residuals.length
   let levelCount = 0
@@ -70,7 +73,7 @@ function estimateSmoothing({ counts, sums }: LevelTotals, residuals: Float64Arra
   return Math.max(MIN_SMOOTHING, Math.min(MAX_SMOOTHING, varianceWithin / varianceBetween))
 }
 
-/** `codes` are those of the levels whose means are wanted. */
+/** Fits the smoothed mean of each level in `codes`. */
 export function fitTargetMeans(sample: MeansSample, codes: number[], scaling: Scaling): TargetMeans {
   const { column, rows } = sample
   const { name, values } = sample.response
@@ -85,7 +88,10 @@ export function fitTargetMeans(sample: MeansSample, codes: number[], scaling: Sc
   return { name, prior, smoothing, means: codes.map(meanFor), shift, scale }
 }
 
-/** Returns each training row its level's mean over the other folds. A model would overrate a mean that held the row's target. */
+/**
+ * For each training row, returns its level's mean over the other folds. A mean that included the row's own target would
+ * leak it.
+ */
 export function outOfFoldMeans(
   sample: MeansSample,
   { prior, smoothing }: TargetMeans,

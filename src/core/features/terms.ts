@@ -1,4 +1,4 @@
-// Splits a column's texts into terms. That is the same in every fold, so it is done once and kept.
+// Splits a column's texts into terms. The result is the same in every fold, so it is cached.
 import { concatenate } from '../numeric/arrays'
 import { avalanche } from '../numeric/random'
 import type { LevelColumn } from '../table/table'
@@ -13,7 +13,7 @@ export const isTermKind = (kind: string): kind is TermKind => termKinds.some((te
 const SHORTEST_RUN = 2
 const LONGEST_RUN = 5
 
-/** Numbers terms as they are met. */
+/** Assigns consecutive ids to terms, in order of first appearance. */
 class Numbering {
   readonly terms: string[] = []
   private readonly ids = new Map<string, number>()
@@ -32,12 +32,17 @@ class Numbering {
 /** This multiplier, 2³² over the golden ratio, spreads small numbers over all the bits. */
 const HASH_MULTIPLIER = 0x9e3779b9
 
-/** Numbers pairs of words as they are met, by open addressing. There are millions, and a Map is several times as slow. */
+/**
+ * Assigns consecutive ids to word pairs, with an open-addressing hash table. There can be millions of pairs, and a Map
+ * is several times slower.
+ */
 class PairNumbering {
   /** A pair's first word is at 2 × id, and its second word follows. */
   words = new Int32Array(1024)
   private count = 0
-  /** A slot holds a pair's id + 1, or 0 if it is free. Their number is a power of 2, and at most half are taken. */
+  /**
+   * A slot holds a pair's id + 1, or 0 if it is free. The number of slots is a power of 2, and at most half are used.
+   */
   private slots = new Int32Array(1024)
 
   idOf(first: number, second: number): number {
@@ -64,6 +69,7 @@ class PairNumbering {
   }
 
   private grow(): void {
+    // Doubles the capacity. New pairs overwrite the second copy.
     this.words = concatenate([this.words, this.words], Int32Array)
     this.slots = new Int32Array(this.words.length)
     for (let id = 0; id < this.count; id++)
@@ -71,10 +77,10 @@ class PairNumbering {
   }
 }
 
-/** A column's terms of one kind, numbered from 0. It holds no statistic, so nothing leaks between folds through it. */
+/** A column's terms of one kind, numbered from 0. No counts are stored, so sharing it between folds leaks nothing. */
 export interface ColumnTerms {
   termOf(id: number): string
-  /** Calls `take` with the id of each term of a level's text, as often as it occurs. */
+  /** Calls `take` with the term's id for each occurrence of a term in a level's text. */
   read(code: number, take: (id: number) => void): void
 }
 

@@ -1,5 +1,6 @@
-// Encodes free text as sublinear TF-IDF (Salton and Buckley 1988). A term that a text has n times counts 1 + ln n, times
-// its IDF, 1 + ln((1 + rows) / (1 + the training rows that have it)). Each text is then scaled to unit length.
+// Encodes free text as sublinear TF-IDF (Salton and Buckley 1988). A term that occurs n times in a text has the weight
+// (1 + ln n) × IDF, where IDF = 1 + ln((1 + training rows) / (1 + training rows that contain the term)). Each text's
+// vector is then scaled to unit length.
 import { MarginError } from '../errors'
 import { concatenate } from '../numeric/arrays'
 import { type SparseColumns, transposeSparse } from '../numeric/sparse'
@@ -10,22 +11,26 @@ import type { FeatureChoices, FeatureKind } from './feature-kind'
 import type { TextSource, Vocabulary } from './source-column'
 import { type ColumnTerms, isTermKind, type TermKind, termsOf } from './terms'
 
-/** A text has no dense column. Each term has a sparse column, and those follow the columns of any earlier text. */
+/** A text feature has one sparse column for each term, after the sparse columns of any earlier text feature. */
 export interface TextFeature extends TextSource {
+  /** The feature's position among the dense columns, of which it uses none. */
   start: number
   transforms?: undefined
 }
 
-/** A vocabulary holds at most this many terms. Beyond that, the rarest are dropped. */
+/** The maximum size of a vocabulary. The rarest terms are dropped to stay within it. */
 const MAX_TERMS = 2 ** 18
-/** An entry is one term in one row. Each takes eight bytes, in a few copies. */
+/**
+ * The limit on non-zero entries, each of which is one term in one row. An entry takes eight bytes, and a fit makes a
+ * few copies.
+ */
 const MAX_ENTRIES = 50_000_000
-/** The arrays of entries start with room for this many in each row, and double when they are full. */
+/** The initial capacity of the entry arrays, per row. The arrays double when they are full. */
 const INITIAL_ENTRIES_PER_ROW = 16
 const NOT_IN_VOCABULARY = -1
 
-// A term has an id among its column's terms, and an index in a vocabulary. For the column that a vocabulary was learnt
-// from, the indexes are kept by id. For any other column, each term must be spelt out and looked up.
+// A term has an id within its column, and an index within a vocabulary. For the column that the vocabulary was learnt
+// from, an array maps ids to indexes. For any other column, each term is looked up by its text.
 const indexesInTrainingColumn = new WeakMap<
   Vocabulary,
   { terms: WeakRef<ColumnTerms>; indexById: Int32Array }
@@ -35,7 +40,7 @@ const idfsBySource = new WeakMap<TextSource, Float64Array>()
 
 function fitVocabulary(column: LevelColumn, rows: Int32Array, kind: TermKind): Vocabulary {
   const terms = termsOf(column, kind)
-  // The terms are listed in the order in which the training rows have them, so that no other row affects it.
+  // The terms are listed in order of first appearance in the training rows, so that other rows cannot affect the order.
   const seenIds: number[] = []
   const rowCounts: number[] = []
   const lastPositions: number[] = []
@@ -85,17 +90,18 @@ function fit(
       { usage: true }
     )
   const vocabularies = kinds.filter(isTermKind).map((kind) => fitVocabulary(column, rows, kind))
-  const entries = sumOf(vocabularies.map((vocabulary) => sumOf(vocabulary.rows)))
-  if (entries > MAX_ENTRIES) throw tooMuchTextError(column.name, rows.length, entries)
+  const entryCount = sumOf(vocabularies.map((vocabulary) => sumOf(vocabulary.rows)))
+  if (entryCount > MAX_ENTRIES) throw tooMuchTextError(column.name, rows.length, entryCount)
   const { name, gaps } = column
   return { name, type: 'text', start, ...(gaps && { gaps }), trainingRows: rows.length, vocabularies }
 }
 
-function tooMuchTextError(name: string, rows: number, entries: number): MarginError {
-  const sampleRows = Number(((rows * MAX_ENTRIES) / 2 / entries).toPrecision(1))
+function tooMuchTextError(name: string, rowCount: number, entryCount: number): MarginError {
+  // The suggested sample aims at half the limit, so that it still fits after rounding to one digit.
+  const sampleRows = Number(((rowCount * MAX_ENTRIES) / 2 / entryCount).toPrecision(1))
   return new MarginError(
     'too-large',
-    `${counted(rows, 'row')} of “${name}” have more than the ${formatCount(MAX_ENTRIES)} terms that one fit can hold. Fit on a sample, or use words alone.`,
+    `${counted(rowCount, 'row')} of “${name}” have more than the ${formatCount(MAX_ENTRIES)} terms that one fit can hold. Fit on a sample, or use words alone.`,
     { remedies: [{ label: `Fit on ${formatCount(sampleRows)} rows`, change: { sampleRows } }] }
   )
 }
@@ -110,7 +116,7 @@ export const textKind: FeatureKind<TextFeature> = {
 export const termCount = ({ vocabularies }: Pick<TextSource, 'vocabularies'>): number =>
   vocabularies.reduce((sum, { terms }) => sum + terms.length, 0)
 
-/** Names each term, as in "card", "new card" or "…ard". A run of letters has dots where its word goes on. */
+/** Names each term, as in "card", "new card" or "…ard". A run of letters has dots where its word continues. */
 export function termNames({ vocabularies }: TextSource): string[] {
   return vocabularies.flatMap(({ kind, terms }) =>
     kind === 'letters' ? terms.map((run) => `…${run}…`.replace(/^… | …$/g, '')) : terms
@@ -137,7 +143,7 @@ function indexFinder(vocabulary: Vocabulary, terms: ColumnTerms): (id: number) =
   }
 }
 
-/** Returns the inverse document frequency of each term, through all of a text's vocabularies. */
+/** Returns the inverse document frequency of each term, with the feature's vocabularies concatenated. */
 function idfsOf(source: TextSource): Float64Array {
   let idfs = idfsBySource.get(source)
   if (!idfs) {
@@ -149,7 +155,10 @@ function idfsOf(source: TextSource): Float64Array {
   return idfs
 }
 
-/** Makes a function that calls `take` for each known term of a row's text, with its index among all the text's terms. */
+/**
+ * Makes a function that calls `take` once for each distinct known term in a row's text. It passes the term's index
+ * across all the feature's vocabularies, and its normalised TF-IDF weight.
+ */
 export function termReader(
   source: TextSource,
   column: Column
@@ -160,7 +169,7 @@ export function termReader(
       `The model reads “${source.name}” as text, but here it is a ${column.type} column.`
     )
   const idfs = idfsOf(source)
-  // These three describe the row at hand, and are reused for the next.
+  // Scratch arrays for the current row.
   const counts = new Int32Array(idfs.length)
   const foundIndexes: number[] = []
   const weights: number[] = []
@@ -194,7 +203,7 @@ export function termReader(
   }
 }
 
-/** Lists the text features, each with its first sparse column. */
+/** Lists the text features. `first` is a feature's first sparse column, whereas `start` counts dense columns. */
 export function textsAmong(features: { type: string }[]): { feature: TextFeature; first: number }[] {
   const texts: { feature: TextFeature; first: number }[] = []
   let first = 0
@@ -205,7 +214,7 @@ export function textsAmong(features: { type: string }[]): { feature: TextFeature
   return texts
 }
 
-/** Makes a function that prepares the sparse columns of rows. It gives null if no feature is text. */
+/** Makes a function that prepares the sparse columns of rows. Returns null if no feature is text. */
 export function sparseEncoder(
   features: { type: string }[],
   columnOf: (name: string) => Column
@@ -225,6 +234,7 @@ export function sparseEncoder(
     let firstColumn = 0
     const take = (index: number, weight: number): void => {
       if (count === indexes.length) {
+        // Doubles the capacity. New entries overwrite the second copy.
         indexes = concatenate([indexes, indexes], Int32Array)
         values = concatenate([values, values], Float32Array)
       }
@@ -238,7 +248,7 @@ export function sparseEncoder(
       }
       starts[at + 1] = count
     })
-    // Transposing twice sorts every row's entries in one pass.
+    // Transposing twice sorts each row's entries by column, in linear time.
     return transposeSparse(transposeSparse({ columns: texts[texts.length - 1].end, starts, indexes, values }))
   }
 }

@@ -64,7 +64,7 @@ export const transformsSchema = z
 export type Transform = z.infer<typeof transformSchema>
 export type TransformKind = Transform['kind']
 
-/** Each transform suits these types of column. A feature's prepared columns come in the order of this table. */
+/** The column types that each transform accepts. A feature's prepared columns come in the order of these keys. */
 export const transformTypes: Record<TransformKind, ColumnType[]> = {
   value: ['number'],
   trend: ['date'],
@@ -98,7 +98,7 @@ export function transformsByColumn(all: Transform[]): Map<string, Transform[]> {
   return Map.groupBy(sorted, ({ column }) => column)
 }
 
-/** A column of each type gets this when it has no transform. */
+/** The default transform for each column type. */
 export const usualTransforms = { number: 'value', date: 'trend', category: 'levels', text: 'levels' } as const
 
 /** Replaces all the transforms of the columns that `replacements` name. The result is sorted, so that it can be compared. */

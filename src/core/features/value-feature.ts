@@ -1,3 +1,4 @@
+// Fits and encodes a feature that is a number or a date.
 import { MarginError } from '../errors'
 import { quantilesOf, sumOf } from '../numeric/statistics'
 import { allRows, type Cell, formatDate, type ValueColumn } from '../table/table'
@@ -11,10 +12,10 @@ import {
   type FittedValueTransform,
   fitValueTransforms,
   valueEncodings,
-  withMissingMark
+  withMissingIndicator
 } from './value-transforms'
 
-/** A number or a date. The shift, scale and deviation are those of its value. */
+/** A number or date feature. `shift`, `scale` and `deviation` describe the untransformed value. */
 export interface ValueFeature extends ValueSource, ShiftAndScale {
   start: number
   deviation: number
@@ -41,7 +42,7 @@ function fit(
   const deciles = quantilesOf(count > 0 ? present : Float64Array.of(0), TENTHS)
   const median = deciles[5]
 
-  // The scale is that of the column as the model sees it: with the median for each missing value.
+  // The scale is computed after missing values are replaced by the median, since the model sees the column that way.
   const { shift, scale, deviation } = scaleFor(filled.fill(median, count), scaling)
   if (!Number.isFinite(deviation)) {
     throw new MarginError(
@@ -67,7 +68,7 @@ function fit(
     ...cellFormat
   }
   if (marksDepartures && neverVaried(source))
-    return { ...source, transforms: withMissingMark([{ kind: 'departure' }], transforms, source) }
+    return { ...source, transforms: withMissingIndicator([{ kind: 'departure' }], transforms, source) }
   if (transforms.length === 0) return source
   return {
     ...source,
@@ -81,22 +82,25 @@ function encodings(feature: ValueFeature): Encoding[] {
   )
 }
 
-/** A run of a feature's prepared columns, from `start` up to `end`. */
+/** A range of a feature's prepared columns, from `start` up to but not including `end`. */
 interface ValueSpan {
-  /** The columns encode this part of a date or, for null, the value itself. */
+  /** The date part that the columns encode, or null if they encode the value itself. */
   datePart: DatePart | null
   start: number
   end: number
 }
 
-/** Splits a feature's prepared columns into those that encode its value, if any, and those of each part of a date. */
+/**
+ * Splits a feature's prepared columns into one span for its value, if that is encoded, and one span for each date part.
+ */
 export function valueSpans(feature: ValueFeature): ValueSpan[] {
   const spans: ValueSpan[] = []
   let end = feature.start
   for (const transform of feature.transforms ?? [{ kind: 'value' }]) {
     const start = end
     for (const { names } of valueEncodings(feature, transform)) end += names.length
-    // The transforms of the value come first, and share one span. A mark for missing values after a date's parts has none.
+    // The transforms of the value come first, and share one span. A missing-value indicator that follows a date part
+    // belongs to no span.
     if (isDatePart(transform.kind)) spans.push({ datePart: transform.kind, start, end })
     else if (spans.length === 0) spans.push({ datePart: null, start, end })
     else if (spans.at(-1)?.datePart === null) spans[0].end = end
@@ -104,7 +108,10 @@ export function valueSpans(feature: ValueFeature): ValueSpan[] {
   return spans
 }
 
-/** Finds by bisection the value, among those of training, at which some columns that rise with it add up to `wantedSum`. */
+/**
+ * Finds the value in the training range at which the `rising` columns add up to `wantedSum`, by bisection. Each of
+ * those columns must increase with the value.
+ */
 function solveForValue({ deciles }: ValueFeature, rising: Encoding[], wantedSum: number): number {
   const values = new Float64Array(1)
   const row = allRows(1)
@@ -145,7 +152,7 @@ function decode(feature: ValueFeature, prepared: Float64Array): Cell {
     transforms[0].kind === 'value'
       ? shift + scale * prepared[0]
       : solveForValue(feature, rising, sumOf(prepared.subarray(0, rising.length)))
-  // Twelve digits drop the rounding error of scaling and unscaling. Near 0, that error is all there is.
+  // Rounding to 12 digits removes the error from scaling and unscaling. A result very close to 0 is only such error.
   const value = Math.abs(unrounded) < 1e-12 * deviation ? 0 : Number(unrounded.toPrecision(12))
   return type === 'date' ? formatDate(value, hasTime) : value
 }

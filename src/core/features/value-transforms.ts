@@ -13,9 +13,9 @@ import type { Transform } from './transform'
 
 export type FittedValueTransform =
   | { kind: 'value' | 'gaps' | DatePart }
-  /** This is ln(x), where x is first raised to `floor`. */
+  /** ln(max(x, floor)). */
   | ({ kind: 'log'; floor: number } & ShiftAndScale)
-  /** This is ±ln(1 + |x| / unit), the logarithm for a column with zeros or negative values. */
+  /** ±ln(1 + |x| / unit), the logarithm for a column with zeros or negative values. */
   | ({ kind: 'signedLog'; unit: number } & ShiftAndScale)
   | ({ kind: 'clip'; mean: number; deviation: number } & ShiftAndScale)
   | ({ kind: 'rank'; knots: number[]; ranks: number[] } & ShiftAndScale)
@@ -25,20 +25,23 @@ export type FittedValueTransform =
 /** A column's training values. */
 interface TrainingValues {
   source: ValueSource
-  /** These are the values that are not missing, in any order. */
+  /** The values that are not missing, in any order. */
   present: Float64Array
-  /** These are all the values, with the median for each missing one. */
+  /** All the values, with the median in place of each missing value. */
   filled: Float64Array
   scaling: Scaling
 }
 
-/** A new value is raised to at least the training minimum divided by this, so that even 0 has a logarithm. */
+/** A new value is raised to at least a tenth of the training minimum, so that even 0 has a logarithm. */
 const LOG_FLOOR_DIVISOR = 10
-/** This share of the values at each end is pulled in, before clipping measures their mean and deviation. */
+/** The share of values at each end that is winsorised before `fitClip` computes the mean and deviation. */
 const WINSORISED_SHARE = 0.01
 const MIN_ROWS_TO_WINSORISE = 20
 
-/** Returns the size of a small value other than 0, such as 1 for counts. Adding it to a 0 gives that a logarithm. */
+/**
+ * Returns a typical small magnitude: the first decile of the non-zero absolute values, such as 1 for counts. It serves
+ * as the offset or unit of a logarithm when there are zeros.
+ */
 export function smallUnit(values: Float64Array): number {
   const sizes = values.filter((value) => value !== 0).map(Math.abs)
   return sizes.length > 0 ? quantilesOf(sizes, [0.1])[0] : 1
@@ -55,7 +58,10 @@ function fitLog({ source, present, filled, scaling }: TrainingValues): FittedVal
   return { kind: 'signedLog', unit, shift, scale }
 }
 
-/** One wild value must not set the deviation, or all the others would be squeezed together. */
+/**
+ * Fits the clipping on winsorised values. Otherwise one outlier could inflate the deviation and squeeze the other
+ * values together.
+ */
 function fitClip({ filled, scaling }: TrainingValues): FittedValueTransform {
   const lastIndex = filled.length - 1
   const share =
@@ -68,10 +74,12 @@ function fitClip({ filled, scaling }: TrainingValues): FittedValueTransform {
   return { kind: 'clip', mean, deviation, ...scaled }
 }
 
-/** These are the mean and deviation of evenly spread ranks. */
+/** The mean and standard deviation of ranks that are uniform between 0 and 1. */
 const EVEN_RANKS: ShiftAndScale = { shift: 0.5, scale: Math.sqrt(1 / 12) }
 
-/** Fits each transform. It leaves out those that would tell nothing, such as the hour of dates that have no time. */
+/**
+ * Fits each transform. Skips transforms that would carry no information, such as the hour of dates that have no time.
+ */
 export function fitValueTransforms(
   transforms: Transform[],
   training: TrainingValues,
@@ -114,17 +122,19 @@ export function fitValueTransforms(
   }
   const fitted = varies ? transforms.flatMap((transform) => fitOne(transform) ?? []) : []
   if (fitted.length === 0) fitted.push({ kind: 'value' })
-  return withMissingMark(fitted, transforms, source)
+  return withMissingIndicator(fitted, transforms, source)
 }
 
-/** Adds the mark for missing values, if it was asked for and the training rows have any. */
-export function withMissingMark(
+/**
+ * Adds the 0/1 missing-value indicator (the "gaps" transform), if it was requested and some training value is missing.
+ */
+export function withMissingIndicator(
   fitted: FittedValueTransform[],
   transforms: Transform[],
   source: ValueSource
 ): FittedValueTransform[] {
-  const marksMissing = source.gapShare > 0 && transforms.some(({ kind }) => kind === 'gaps')
-  return marksMissing ? [...fitted, { kind: 'gaps' }] : fitted
+  const needsIndicator = source.gapShare > 0 && transforms.some(({ kind }) => kind === 'gaps')
+  return needsIndicator ? [...fitted, { kind: 'gaps' }] : fitted
 }
 
 /** Writes a number briefly, for the name of a prepared column. */
@@ -139,7 +149,7 @@ function signedLogName({ name, deciles }: ValueSource, unit: number): string {
   return hasNegatives ? `±ln(1 + |${name}|${divisor})` : `ln(1 + ${name}${divisor})`
 }
 
-/** States the prepared columns of one transform. Users' programs read their names as JSON, so those never change. */
+/** Builds the encodings of one transform. Their names appear in JSON that users' programs read, and must not change. */
 export function valueEncodings(
   feature: ValueSource & ShiftAndScale,
   transform: FittedValueTransform

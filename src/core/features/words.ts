@@ -1,16 +1,21 @@
+// Splits a text into words.
+
 /** A word is a run of letters and digits, with accents and inner apostrophes, or one emoji, currency sign, “!” or “?”. */
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'\p{L}[\p{L}\p{M}]*)*|[\p{Extended_Pictographic}\p{Sc}!?]/gu
 /** These scripts put no space between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
-/** Anything longer is a link or a code, and its end tells nothing more. */
+/** Longer words are truncated. They are usually links or identifiers, whose endings carry no information. */
 const LONGEST_WORD = 40
 
-/** The locale is fixed, so that a model reads a text alike everywhere. It is too slow to use on every script. */
+/**
+ * The locale is fixed, so that a model splits a text in the same way everywhere. The segmenter is slow, so it is used
+ * only for scripts without spaces.
+ */
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' })
 
 export const isUnspaced = (text: string): boolean => UNSPACED.test(text)
 
-/** Splits a run in a script without spaces into its words. Any other run is one word already. */
+/** Splits a run of letters into words if its script has no spaces. Otherwise the run is already one word. */
 function segmentRun(run: string): string[] {
   return isUnspaced(run) ? Array.from(segmenter.segment(run), ({ segment }) => segment) : [run]
 }

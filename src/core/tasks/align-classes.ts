@@ -1,12 +1,13 @@
-// A fold may lack a class that the whole target has. Its predictions must be renumbered before they are tested.
+// A fold's training rows may lack a class of the target. This file renumbers the classes in such a fold's predictions,
+// so that they can be compared with the true labels.
 import { tabulate } from '../numeric/arrays'
 import { tieBreak } from './one-vs-one'
 import type { ClassPredictions } from './predictions'
 
-/** This is below the votes of any class that takes part in a vote. */
+/** The votes of a class that the model does not know. Every known class gets more. */
 const UNKNOWN_CLASS_VOTES = -1
 
-/** Restates predictions in terms of `classes`, which include all of the model's classes. */
+/** Renumbers the predictions to match `classes`, which must include all of the model's classes. */
 export function alignClasses(predictions: ClassPredictions, classes: string[]): ClassPredictions {
   const { labels, scores, votes, probabilities } = predictions
   const newLabels = predictions.classes.map((name) => classes.indexOf(name))

@@ -3,7 +3,10 @@
 export const taskNames = ['classify', 'regress', 'outliers'] as const
 export type TaskName = (typeof taskNames)[number]
 
-/** The tasks that learn from a target. Finding unusual rows has none, and its predictions take the form of two classes. */
+/**
+ * The tasks that learn from a target. Outlier detection has no target. Its predictions are the two classes "usual" and
+ * "unusual".
+ */
 export type SupervisedTask = Exclude<TaskName, 'outliers'>
 
 /** Narrows a union, such as `Target`, to its members of one task. */
@@ -19,7 +22,7 @@ interface MayHaveTask {
   task?: TaskName | null
 }
 
-/** Predictions and evaluations never have the task "outliers", so a choice among them needs no case for it. */
+/** The `outliers` case of `byTask`. Predictions and evaluations never have that task, so they do not need the case. */
 type OutlierCase<Value extends HasTask, Result> = 'outliers' extends Value['task']
   ? { outliers: (value: Value & { task: 'outliers' }) => NoInfer<Result> }
   : unknown
@@ -35,26 +38,29 @@ export function byTask<Value extends HasTask, Result>(value: Value, cases: Cases
 
 const learnsFromTarget: Record<TaskName, boolean> = { classify: true, regress: true, outliers: false }
 
-/** Guards all that needs a target, such as a holdout, a goal or a search. A task that is still open needs one too. */
+/** True if the task has a target, as a holdout, a goal or a search requires. Also true if no task is chosen yet. */
 export function needsTarget({ task }: MayHaveTask): boolean {
   return !task || learnsFromTarget[task]
 }
 
-/** Guards what only classification has, such as probabilities. The other tasks must need nothing in its place. */
+/**
+ * True for classification. Use it around code that only this task has, such as probabilities. If the other tasks need
+ * code of their own, use `byTask`.
+ */
 export function hasClasses<Value extends MayHaveTask>(
   value: Value | null | undefined
 ): value is Value & { task: 'classify' } {
   return value?.task === 'classify'
 }
 
-/** Guards what only regression has, such as prediction intervals. */
+/** True for regression. Use it around code that only this task has, such as prediction intervals. */
 export function isRegression<Value extends MayHaveTask>(
   value: Value | null | undefined
 ): value is Value & { task: 'regress' } {
   return value?.task === 'regress'
 }
 
-/** Guards what only the search for unusual rows has, such as known cases. */
+/** True for outlier detection. Use it around code that only this task has, such as known cases. */
 export function findsOutliers<Value extends MayHaveTask>(
   value: Value | null | undefined
 ): value is Value & { task: 'outliers' } {

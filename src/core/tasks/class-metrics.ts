@@ -1,8 +1,8 @@
 // The metrics of classification, each with its 95% confidence interval.
 //
-// Most intervals rest on the rows' influences (see estimator.ts), and on a number of "trials": how many independent
-// coin tosses the metric is worth. The trials keep an interval honest where the influences are all 0, as for a
-// perfect model.
+// Most intervals are computed from the rows' influences (see estimator.ts) and from a number of "trials". That number
+// is an effective sample size: a proportion from that many independent trials would be as precise as the metric. It
+// prevents an interval of zero width when the influences are all 0, as for a perfect model.
 import { tabulate, valuesAt } from '../numeric/arrays'
 import {
   type Dependence,
@@ -29,14 +29,14 @@ import {
 
 type ClassEstimator = Estimator<ClassTestPredictions>
 
-/** This keeps the loss finite for a row whose class the model thinks impossible. */
+/** Keeps the log loss finite when the model gives a row's true class a probability of 0. */
 const MIN_PROBABILITY = 1e-15
 
 function classCounts(tested: ClassTestPredictions): ClassCounts[] {
   return countsOf(confusionOf(tested))
 }
 
-/** A metric of one class against the rest is averaged over all classes. Of only two, the positive one alone counts. */
+/** Picks the classes over which a one-vs-rest metric is averaged: all of them, or only the positive one of two. */
 export function averagedClasses<Entry>(byClass: Entry[]): Entry[] {
   return byClass.length === 2 ? [byClass[1]] : byClass
 }
@@ -46,7 +46,7 @@ export function mistakes({ labels, actual }: ClassTestPredictions): Float64Array
   return tabulate(labels.length, (at) => (labels[at] === actual[at] ? 0 : 1))
 }
 
-/** Says how many independent rows the rows of each class are worth. */
+/** Returns the effective sample size of each class. */
 export function effectiveRowsByClass(tested: ClassTestPredictions, dependence: Dependence): number[] {
   const { actual, weights, classes } = tested
   const { groups } = dependence
@@ -62,12 +62,12 @@ export function effectiveRowsByClass(tested: ClassTestPredictions, dependence: D
   })
 }
 
-/** Says how many trials a mean over some classes is worth, from the trials behind each class's value. */
+/** Returns the effective number of trials of a mean over classes, given the number for each class. */
 function trialsOfMean(trialsByClass: number[]): number {
   return trialsByClass.length ** 2 / sumOf(trialsByClass.map((trials) => 1 / trials))
 }
 
-/** `slopeAt` is the metric's derivative by the weight of the row at a position. */
+/** Returns each row's influence. `slopeAt` gives the metric's derivative with respect to one row's weight. */
 function influencesFromSlopes(
   { actual, weights }: ClassTestPredictions,
   slopeAt: (position: number) => number
@@ -86,7 +86,7 @@ const accuracy: ClassEstimator = {
     wilsonInterval(value, effectiveSampleSize(mistakes(tested), dependence, tested.weights))
 }
 
-/** This is the mean recall of the classes that have any rows. */
+/** The mean recall of the classes that have any rows. */
 const balancedAccuracy: ClassEstimator = {
   compute(tested) {
     const present = classCounts(tested).filter(({ rows }) => rows > 0)
@@ -102,14 +102,17 @@ const balancedAccuracy: ClassEstimator = {
   }
 }
 
-/** A class that no row has, and that is never predicted, has no F1. */
+/** Lists the classes whose F1 is averaged. F1 is undefined for a class that never occurs and is never predicted. */
 function labelsWithF1(counts: ClassCounts[]): number[] {
   return averagedClasses([...counts.keys()]).filter(
     (label) => counts[label].rows + counts[label].predicted > 0
   )
 }
 
-/** A class's F1 is 2 × correct / (rows + predicted), so a row moves that of its actual and of its predicted class. */
+/**
+ * Returns each row's influence on F1. The F1 of a class is 2 × correct / (rows + predicted), so a row affects both its
+ * actual class and its predicted class.
+ */
 export function f1Influences(tested: ClassTestPredictions): Float64Array {
   const { actual, labels } = tested
   const counts = classCounts(tested)
@@ -161,7 +164,8 @@ export function mccInfluences(tested: ClassTestPredictions): Float64Array {
 const mcc: ClassEstimator = {
   compute: (tested) => matthewsCorrelation(classCounts(tested)),
   interval(tested, value, dependence) {
-    // The interval is found for the share (1 + MCC) / 2, which rests on the rows outside the largest class.
+    // The interval is computed for (1 + MCC) / 2, which runs from 0 to 1. Its precision depends mostly on the number of
+    // rows outside the largest class.
     const rowsByClass = effectiveRowsByClass(tested, dependence)
     const trials = 3 * (sumOf(rowsByClass) - Math.max(...rowsByClass))
     const influences = mccInfluences(tested).map((influence) => influence / 2)
@@ -174,11 +178,11 @@ const mcc: ClassEstimator = {
 interface CurveArea {
   area(counts: ThresholdCounts): number
   slopes(counts: ThresholdCounts): AreaSlopes
-  /** Says how many trials a perfect area is worth. */
+  /** Returns the effective number of trials, which sets the interval's width when the area is perfect. */
   trials(classRows: number, otherRows: number): number
 }
 
-/** Lists the averaged classes that have a curve. That takes rows both of the class and of some other. */
+/** Lists the averaged classes that have a curve. A curve needs rows both inside and outside the class. */
 function curvesByClass(tested: ClassTestPredictions): { label: number; counts: ThresholdCounts }[] {
   return averagedClasses([...tested.classes.keys()]).flatMap((label) => {
     const counts = thresholdCountsOf(tested, label)
@@ -186,7 +190,7 @@ function curvesByClass(tested: ClassTestPredictions): { label: number; counts: T
   })
 }
 
-/** Makes the estimator of an area's mean over the averaged classes. */
+/** Makes the estimator for the mean area under a curve, over the averaged classes. */
 function meanArea(
   curve: CurveArea
 ): ClassEstimator & { influences(tested: ClassTestPredictions): Float64Array } {

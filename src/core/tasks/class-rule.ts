@@ -15,7 +15,7 @@ import type { TaskSettings } from './task'
 
 type ThresholdSettings = Pick<TaskSettings, 'threshold' | 'probability' | 'labelBy'>
 
-/** States the log-odds of the positive class of a machine. */
+/** Builds the expression for the log-odds of a machine's positive class. */
 export function logOddsExpression({ slope, intercept }: Sigmoid, score: RuleExpression): RuleExpression {
   return line(score, { slope, intercept, min: -LOG_ODDS_LIMIT, max: LOG_ODDS_LIMIT })
 }
@@ -52,7 +52,10 @@ export function twoClassDecision(
   }
 }
 
-/** Labels each row with the class of the largest weight × probability. Without probabilities, the labels stay. */
+/**
+ * Labels each row with the class of the largest weight × probability. Without probabilities, returns the labels
+ * unchanged.
+ */
 export function likeliestLabels(
   { classes, labels, probabilities }: ClassPredictions,
   weights?: number[]
@@ -64,7 +67,9 @@ export function likeliestLabels(
   )
 }
 
-/** Returns the user's threshold if there is one that applies, and else the default. It is 0 where none is used. */
+/**
+ * Returns the user's threshold if it applies, and otherwise the default. Returns 0 for a model that uses no threshold.
+ */
 export function thresholdFor(
   settings: ThresholdSettings,
   fittedTarget: FittedTarget,
@@ -83,11 +88,11 @@ function classThreshold(
   calibrated: boolean
 ): number {
   if (classes.length !== 2) return 0
-  // A threshold that was meant for probabilities says nothing about scores.
+  // The user's threshold is ignored if it was set for probabilities but calibration failed.
   if (settings.threshold !== null && settings.probability === calibrated) return settings.threshold
   if (!calibrated) return 0
   if (settings.labelBy === 'likeliest') return 0.5
   // Calibration restores the classes' true shares, so a threshold of ½ would undo their weights.
-  // This is the probability p at which w₁p = w₀(1 − p).
+  // The threshold is therefore the probability p at which w₁p = w₀(1 − p).
   return weights[0] / (weights[0] + weights[1])
 }

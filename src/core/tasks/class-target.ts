@@ -1,10 +1,11 @@
+// Reads a target column as classes, and chooses the positive class.
 import { MarginError } from '../errors'
 import { counted, quotedList } from '../phrases'
 import { compareNames } from '../table/compare-names'
 import { type Column, MISSING, hasLevels } from '../table/table'
 import { type ClassTarget, MAX_CLASSES } from './target'
 
-/** Reads a column as classes. `rows` are those that have a value. */
+/** Reads a column as classes. `rows` lists the rows in which it is not missing. */
 export function readClassTarget(column: Column, rows: Int32Array, positive: string | null): ClassTarget {
   const { name } = column
   const cells = hasLevels(column) ? column.codes : column.values
@@ -21,9 +22,9 @@ export function readClassTarget(column: Column, rows: Int32Array, positive: stri
       `“${name}” has only one class, “${found[0].name}”. A model needs at least two classes to tell apart.`
     )
   }
-  // This also refuses a chosen class that does not exist, however many classes there are.
-  const positiveAt = positiveIndex(name, found, positive)
-  if (found.length === 2 && positiveAt === 0) found.reverse()
+  // The call is needed with more than two classes too, because it throws if the user's class does not exist.
+  const positiveLabel = positiveIndex(name, found, positive)
+  if (found.length === 2 && positiveLabel === 0) found.reverse()
 
   const labelOf = new Map(found.map(({ cell }, label) => [cell, label]))
   const labels = new Int32Array(cells.length).fill(MISSING)
@@ -56,7 +57,7 @@ function positiveIndex(
   if (chosen !== null) return indexOfClass(target, names, chosen)
   const affirmative = names.findIndex((name) => /^(yes|true|1)$/i.test(name))
   if (affirmative >= 0) return affirmative
-  // One letter means yes only beside its opposite: T is also a kind of tumour, and J a grade.
+  // A single letter means yes only if the other class is its opposite. T could also be a type of tumour, and J a grade.
   const pair = names
     .map((name) => name.toLowerCase())
     .sort()
@@ -88,7 +89,7 @@ function normaliseClassName(name: string): string {
   return isNumber ? String(Number(name)) : name.trim().toLowerCase()
 }
 
-/** Finds a class that the user named, forgiving its case and the spelling of a number. */
+/** Finds a class that the user named. Without an exact match, ignores case, padding and the spelling of a number. */
 export function indexOfClass(target: string, classes: string[], name: string): number {
   if (classes.includes(name)) return classes.indexOf(name)
   const index = classes.map(normaliseClassName).indexOf(normaliseClassName(name))

@@ -1,3 +1,4 @@
+// The classification task. task.ts describes each step.
 import { MarginError } from '../errors'
 import type { Response } from '../features/feature-kind'
 import { type Dependence, wilsonInterval } from '../numeric/intervals'
@@ -71,7 +72,7 @@ function formulate(
   }
 }
 
-/** Returns each of the target's classes the weight that the user set for it, or else 1. */
+/** Returns the weight that the user set for each class of the target. The default is 1. */
 function chosenClassWeights(target: ClassTarget, { classWeights }: TaskSettings): number[] {
   const weights = target.classes.map(() => 1)
   if (Array.isArray(classWeights)) {
@@ -84,7 +85,7 @@ function chosenClassWeights(target: ClassTarget, { classWeights }: TaskSettings)
 /** Each response is 1 for the rows of one class, and 0 for the rest. */
 function responses({ classes, labels }: ClassTarget, rows: Int32Array): Response[] {
   const presentLabels = [...new Set(rows.map((row) => labels[row]))].sort((a, b) => a - b)
-  // With two classes, the share of one tells the share of the other.
+  // With two classes, one response is enough, since the two shares add up to 1.
   const encodedLabels = presentLabels.length === 2 ? [presentLabels[1]] : presentLabels
   return encodedLabels.map((label) => ({
     name: `share of ${classes[label]}`,
@@ -121,7 +122,7 @@ function baseline(
   intervals: MetricIntervals,
   dependence: Dependence
 ): Baseline {
-  // The counts that are reported are of rows, and the shares are by weight.
+  // The reported counts are unweighted. Precision, recall and F1 use the row weights.
   const weightedCounts = countsOf(confusionOf(tested))
   const confusion = confusionOf({ ...tested, weights: undefined })
   const trials = effectiveRowsByClass(tested, dependence)
@@ -134,14 +135,14 @@ function baseline(
     recallInterval: wilsonInterval(weightedCounts[label].recall, trials[label])
   }))
 
-  const constantMetrics = metricsOfOneAnswer(weightedCounts, tested.probabilities !== null)
-  // The F1 of two classes is that of the positive one, so it is 0 for the other answer.
+  const constantMetrics = constantPredictorMetrics(weightedCounts, tested.probabilities !== null)
+  // With two classes, F1 measures only the positive class. Always predicting the negative class would give 0.
   const bestLabel = goal === 'f1' && classes.length === 2 ? 1 : commonestLabel(weightedCounts)
-  const lowEndOfModel = intervals[goal]?.[0] ?? -Infinity
+  const modelLowerBound = intervals[goal]?.[0] ?? -Infinity
   return {
     baseline: constantMetrics,
     baselinePrediction: tested.classes[bestLabel],
-    beatsBaseline: lowEndOfModel > (constantMetrics[goal] ?? Infinity),
+    beatsBaseline: modelLowerBound > (constantMetrics[goal] ?? Infinity),
     classes,
     confusion
   }
@@ -153,11 +154,11 @@ function commonestLabel(counts: ClassCounts[]): number {
 }
 
 /** Returns the best value of each metric that a model can reach by giving every row the same answer. */
-function metricsOfOneAnswer(counts: ClassCounts[], hasProbabilities: boolean): MetricValues {
+function constantPredictorMetrics(counts: ClassCounts[], hasProbabilities: boolean): MetricValues {
   const total = sumOf(counts.map(({ rows }) => rows))
   const present = counts.filter(({ rows }) => rows > 0)
   const commonest = counts[commonestLabel(counts)]
-  const f1OfAlways = ({ rows }: ClassCounts): number => (2 * rows) / (rows + total)
+  const f1IfAlwaysPredicted = ({ rows }: ClassCounts): number => (2 * rows) / (rows + total)
   const canRank = present.length > 1
   const averagedShares = averagedClasses(counts)
     .filter(({ rows }) => rows > 0)
@@ -166,7 +167,7 @@ function metricsOfOneAnswer(counts: ClassCounts[], hasProbabilities: boolean): M
   return keepFinite({
     accuracy: commonest.rows / total,
     balancedAccuracy: 1 / present.length,
-    f1: counts.length === 2 ? f1OfAlways(counts[1]) : f1OfAlways(commonest) / present.length,
+    f1: counts.length === 2 ? f1IfAlwaysPredicted(counts[1]) : f1IfAlwaysPredicted(commonest) / present.length,
     mcc: 0,
     rocAuc: canRank ? 0.5 : null,
     averagePrecision: canRank ? meanOf(averagedShares) : null,

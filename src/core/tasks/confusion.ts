@@ -1,11 +1,12 @@
+// The confusion matrix, and the counts for each class that follow from it.
 import { sumOf } from '../numeric/statistics'
 import type { ClassTestPredictions } from './test-predictions'
 
-/** The counts for one class against the rest. A share that has nothing to divide by is 0. */
+/** The counts for one class against the rest. A ratio whose denominator is 0 is reported as 0. */
 export interface ClassCounts {
-  /** This many rows truly have the class. */
+  /** The number of rows that truly have the class. */
   rows: number
-  /** This many rows were predicted to have it. */
+  /** The number of rows that were predicted to have the class. */
   predicted: number
   correct: number
   precision: number
@@ -36,7 +37,9 @@ export function countsOf(confusion: number[][]): ClassCounts[] {
   })
 }
 
-/** Matthews' correlation is covariance / √(actualVariance × predictedVariance). All three are times `total` squared. */
+/**
+ * Matthews' correlation is covariance / √(actualVariance × predictedVariance). All three are multiplied by `total`².
+ */
 interface MatthewsTerms {
   total: number
   correct: number
@@ -45,7 +48,7 @@ interface MatthewsTerms {
   predictedVariance: number
 }
 
-/** This is Gorodkin's form, which holds for any number of classes. */
+/** Uses Gorodkin's formula, which works for any number of classes. */
 export function matthewsTerms(counts: ClassCounts[]): MatthewsTerms {
   const sum = (term: (entry: ClassCounts) => number): number => sumOf(counts.map(term))
   const total = sum(({ rows }) => rows)

@@ -1,5 +1,5 @@
-// The one statement of how scores become predictions. Each task gives a `Decision`, which `applyDecision` evaluates
-// and the SQL and ONNX exports print. They need not know which task it came from.
+// Defines how scores become predictions. Each task builds a `Decision`. `applyDecision` evaluates it, and the SQL and
+// ONNX exports print it, without needing to know the task.
 import type { Matrix } from '../numeric/matrix'
 import { applyOneVsOne, type OneVsOneDecision } from './one-vs-one'
 import type { ClassPredictions, NumberPredictions, Predictions } from './predictions'
@@ -19,7 +19,7 @@ export interface TwoClassDecision {
   probabilities: [negative: RuleExpression, positive: RuleExpression] | null
 }
 
-/** One machine gives a number, and perhaps a prediction interval that should hold `share` of the true values. */
+/** One machine predicts a number. An optional prediction interval should contain `share` of the true values. */
 export interface NumberDecision {
   form: 'number'
   value: RuleExpression
@@ -28,7 +28,9 @@ export interface NumberDecision {
 
 export type Decision = TwoClassDecision | OneVsOneDecision | NumberDecision
 
-/** `scores` is rows × machines. A prediction interval is given only if the prepared rows are too. */
+/**
+ * Turns `scores` (rows × machines) into predictions. Prediction intervals are included only if `prepared` is passed.
+ */
 export function applyDecision(decision: Decision, scores: Float64Array, prepared?: Matrix): Predictions {
   switch (decision.form) {
     case 'twoClasses':
@@ -52,7 +54,7 @@ function applyTwoClasses(decision: TwoClassDecision, scores: Float64Array): Clas
   return { task: 'classify', classes, labels, scores, votes: null, probabilities }
 }
 
-/** Returns the label 1 to each value that passes the comparison, and 0 to the rest. */
+/** Returns 1 for each value that passes the comparison, and 0 for the rest. */
 export function labelsByThreshold(
   values: Float64Array,
   { operator, threshold }: Omit<Comparison, 'operand'>

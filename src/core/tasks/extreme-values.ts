@@ -4,9 +4,12 @@ import { quantilesOf } from '../numeric/statistics'
 import type { NumberTarget } from './target'
 
 const MAX_EXTREME_ROWS = 5
-/** At most one row in this many can be extreme. */
+/** At most 1 row in 30 can be extreme, so a smaller column has no extreme values. */
 const ROWS_PER_EXTREME = 30
-/** A long tail thins out by degrees. An extreme value is over this many times as far from the median as the next. */
+/**
+ * A value is extreme if it is over 4 times as far from the median as the next-farthest value. All values beyond it are
+ * extreme too. An ordinary long tail has no such jump.
+ */
 const MIN_JUMP = 4
 
 export interface ExtremeValues {
@@ -29,25 +32,29 @@ export function extremeValues(
   const [median] = quantilesOf(values.slice(), [0.5])
   const distances = values.map((value) => Math.abs(value - median))
 
-  // Only the few farthest values need sorting. The rest lie within `bulkDistance` of the median.
+  // Only the `maxCount + 1` farthest values need sorting: the possible extremes, and one more to compare them with. Of
+  // n sorted distances, the one at index i is the quantile i / (n − 1). So this quantile is the distance that has
+  // `maxCount + 1` others above it.
   const maxCount = Math.min(MAX_EXTREME_ROWS, Math.floor(rows.length / ROWS_PER_EXTREME))
   const [bulkDistance] = quantilesOf(distances.slice(), [1 - (maxCount + 1) / (rows.length - 1)])
   const farthest = [...rows.keys()]
     .filter((at) => distances[at] > bulkDistance)
     .sort((a, b) => distances[b] - distances[a])
-  const distanceAfter = (rank: number): number => distances[farthest[rank + 1]] ?? bulkDistance
+  const nextSmallerDistance = (rank: number): number => distances[farthest[rank + 1]] ?? bulkDistance
   const lastJump = farthest
     .slice(0, maxCount)
-    .findLastIndex((at, rank) => distanceAfter(rank) > 0 && distances[at] > MIN_JUMP * distanceAfter(rank))
+    .findLastIndex((at, rank) => nextSmallerDistance(rank) > 0 && distances[at] > MIN_JUMP * nextSmallerDistance(rank))
   if (lastJump < 0) return null
 
-  const ordinaryDistance = distanceAfter(lastJump)
+  const ordinaryDistance = nextSmallerDistance(lastJump)
   let extremeSquares = 0
   let ordinarySquares = 0
   for (const distance of distances) {
     if (distance > ordinaryDistance) extremeSquares += distance ** 2
     else ordinarySquares += distance ** 2
   }
+  // The extremes matter only if they contribute more to the sum of squares than all the other values together. If both
+  // sums overflow, their difference is NaN and the extremes are still reported.
   if (extremeSquares - ordinarySquares <= 0) return null
 
   const ordinaryValues = values.filter((_, at) => distances[at] <= ordinaryDistance)
@@ -61,20 +68,25 @@ export function extremeValues(
   }
 }
 
-/** On a logarithmic scale, a mistyped value is this many times as far from the median as the largest ordinary one. */
-const BEYOND_LONG_TAIL = 1.5
+/**
+ * A high value counts as mistyped if, on a logarithmic scale, it is over 1.5 times as far from the median as the
+ * largest ordinary value.
+ */
+const MIN_LOG_DISTANCE_RATIO = 1.5
 
-/** Finds the rows whose value is extreme, and too far out even for a long tail. */
+/** Finds the extreme values that are probably typing mistakes, because even a long tail would not explain them. */
 export function mistypedRows(column: Pick<NumberTarget, 'name' | 'values' | 'rows'>): Int32Array {
   const { values, rows } = column
   const extremes = extremeValues(column, rows)
   if (!extremes) return new Int32Array(0)
   const [min, max] = extremes.range
-  // A column with negative values has no logarithmic scale.
+  // A column with negative values has no logarithmic scale to test on, so all its extremes count as mistyped.
   if (min < 0) return extremes.rows
   const positiveValues = valuesAt(values, rows).filter((value) => value > 0)
   const [median] = quantilesOf(positiveValues, [0.5])
-  const upperLimit = median * (max / median) ** BEYOND_LONG_TAIL
+  const upperLimit = median * (max / median) ** MIN_LOG_DISTANCE_RATIO
+  // A column with no ordinary negative values can have a long tail only upwards. So every low extreme counts as
+  // mistyped.
   return extremes.rows.filter((row) => values[row] < min || values[row] > upperLimit)
 }
 

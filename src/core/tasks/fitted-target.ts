@@ -8,12 +8,12 @@ export interface FittedClasses {
   task: 'classify'
   name: string
   classes: string[]
-  /** Each class has this many training rows. */
+  /** The number of training rows in each class. */
   counts: number[]
   weights: number[]
 }
 
-/** A prediction is shift + scale × score or, with `log`, the value that has this logarithm. */
+/** A prediction is shift + scale × score. With `log`, that sum is the logarithm of the prediction plus the offset. */
 export interface FittedNumber {
   task: 'regress'
   name: string
@@ -21,11 +21,11 @@ export interface FittedNumber {
   scale: number
   /** The model fits ln(value + offset). The offset is above 0 only if some training value is 0. */
   log?: { offset: number }
-  /** No training value is below 0. */
+  /** True if no training value is below 0. */
   neverNegative?: boolean
-  /** A prediction below 0 is raised to 0. */
+  /** If true, a prediction below 0 is raised to 0. */
   floored?: boolean
-  /** Every prediction is multiplied by this, so that they add up to the true total. The fields above include it. */
+  /** The factor that makes the predictions add up to the true total. `shift`, `scale` and `log` already include it. */
   totalFactor?: number
 }
 
@@ -33,22 +33,25 @@ export interface FittedNumber {
 export interface FittedOutliers {
   task: 'outliers'
   name: string
-  /** This many training rows are unusual. Like `known`, it is filled in once the model is fitted. */
+  /** The number of training rows flagged as unusual. Like `known`, it is filled in after the model is fitted. */
   flagged: number
   known?: KnownCases
 }
 
 export type FittedTarget = FittedClasses | FittedNumber | FittedOutliers
 
-/** How well an outlier model finds the training rows that the user marked as cases. It never saw their column. */
+/**
+ * How well an outlier model finds the rows that the user knows to be unusual (the "cases"). The column that identifies
+ * them is not used in training.
+ */
 export interface KnownCases {
   column: string
-  /** This value marks a case. */
+  /** The cell value that identifies a case. */
   mark: string
-  /** These count the rows that have a value in that column, and the cases among them. */
+  /** `rows` counts the training rows that have a value in `column`, and `cases` counts the cases among them. */
   rows: number
   cases: number
-  /** These count the flagged ones among those rows, and the cases among the flagged. */
+  /** `flagged` counts how many of `rows` the model flagged, and `found` how many of `cases` it flagged. */
   flagged: number
   found: number
   /** Both areas are null unless there are cases and other rows too. */
@@ -64,32 +67,38 @@ export interface Sigmoid {
   intercept: number
 }
 
-/** Log-odds beyond this change no probability, and their exponential would overflow in single precision. */
+/** Log-odds are clamped to ±60. Larger values barely change a probability, and could overflow in single precision. */
 export const LOG_ODDS_LIMIT = 60
 
 /** A row's interval runs from score − below × size to score + above × size, where its error size is exp(Σ ramps). */
 export interface PredictionInterval {
-  /** The intervals should hold this share of the true values. */
+  /** The share of true values that the intervals should contain. */
   share: number
   ramps: Ramp[]
   below: number
   above: number
 }
 
-/** The fitted numbers that turn the machines' scores into predictions. `decisionOf` states how. */
+/** The fitted parameters that turn the machines' scores into predictions. `decisionOf` turns them into expressions. */
 export interface DecisionRule {
   fittedTarget: FittedTarget
   /** A model that gives probabilities has one sigmoid for each machine. */
   calibration: Sigmoid[] | null
-  /** With two classes, a row is positive from this probability up or, without probabilities, above this score. */
+  /**
+   * With two classes, a row is positive if its probability is ≥ `threshold` or, without probabilities, its score is >
+   * `threshold`.
+   */
   threshold: number
-  /** With more classes and probabilities, the label has the largest weight × probability. The default weight is 1. */
+  /**
+   * With three or more classes and probabilities, the class with the largest weight × probability wins. Weights default
+   * to 1.
+   */
   labelWeights?: number[]
-  /** A regression may give prediction intervals. */
+  /** The prediction intervals of a regression, if it has any. */
   range?: PredictionInterval
 }
 
-/** Returns the fitted target whose predictions are `factor` times this one's. */
+/** Returns a copy of the fitted target whose predictions are multiplied by `factor`. */
 function multiplyPredictions(fitted: FittedNumber, factor: number): FittedNumber {
   const { shift, scale, log } = fitted
   return log
@@ -106,7 +115,7 @@ export function withoutFactorAndFloor({ totalFactor, floored, ...fitted }: Fitte
   return totalFactor === undefined ? fitted : multiplyPredictions(fitted, 1 / totalFactor)
 }
 
-/** A prediction's logarithm is held within ± this, so that the prediction's square is still a finite number. */
+/** A prediction's logarithm is clamped to ±300, so that the square of the prediction is still finite. */
 export const MAX_LOGARITHM = 300
 
 /** Takes a value's logarithm if the model fits logarithms, and else leaves it as it is. */
@@ -120,14 +129,14 @@ export function loggedName({ name, log }: Pick<FittedNumber, 'name' | 'log'>): s
   return log.offset > 0 ? `ln(${name} + ${Number(log.offset.toPrecision(6))})` : `ln(${name})`
 }
 
-/** Returns the score that stands for a value in the target's units. */
+/** Converts a value in the target's units to a score. */
 export function scoreFromValue(fitted: FittedNumber, value: number): number {
   return (applyTargetLog(fitted, value) - fitted.shift) / fitted.scale
 }
 
 type TargetUnits = Pick<FittedNumber, 'shift' | 'scale' | 'log' | 'floored'>
 
-/** States the value, in the target's units, that a score stands for. */
+/** Builds the expression that converts a score to the target's units. */
 export function valueExpression(
   { shift, scale, log, floored }: TargetUnits,
   score: RuleExpression
@@ -155,7 +164,7 @@ export function classPairs(classCount: number): [number, number][] {
   return pairs
 }
 
-/** There is a positive class only if there are exactly two classes. */
+/** Returns the positive class, or null unless there are exactly two classes. */
 export function positiveClassOf(source: FittedTarget | Predictions): string | null {
   return hasClasses(source) && source.classes.length === 2 ? source.classes[1] : null
 }

@@ -1,3 +1,4 @@
+// The table of all metrics, with their labels and properties.
 import { z } from 'zod'
 import type { Dependence, Interval } from '../numeric/intervals'
 import { hasClasses, isRegression, type TaskName } from './by-task'
@@ -23,11 +24,11 @@ export type MetricName = (typeof metricNames)[number]
 /** A metric's value is null for the rows of another task. */
 export interface Metric extends Estimator<TestPredictions> {
   label: string
-  /** This says in plain words what the metric measures. */
+  /** What the metric measures, in plain words. */
   meaning: string
   task: TaskName
   higherIsBetter: boolean
-  /** A share is shown as a percentage, and a figure in the target's units with four digits. */
+  /** Decides the format: a share is shown as a percentage, and a value in the target's units with four digits. */
   unit: 'share' | 'target' | 'none'
   range: Interval
   /**
@@ -37,7 +38,7 @@ export interface Metric extends Estimator<TestPredictions> {
   byRow: boolean
 }
 
-/** A metric's words, and whatever differs from the defaults for its task. */
+/** A metric's label and meaning, and any properties that differ from the defaults for its task. */
 type MetricDescription = Pick<Metric, 'label' | 'meaning'> & Partial<Metric>
 
 function classMetric(name: keyof typeof classEstimators, description: MetricDescription): Metric {
@@ -115,7 +116,7 @@ export const metrics: Record<MetricName, Metric> = {
   })
 }
 
-/** Says how much better the first value is than the second, in the metric's own units. */
+/** Returns how much better the first value is than the second, in the metric's units. */
 export function improvementIn(name: MetricName, first: number, second: number): number {
   return metrics[name].higherIsBetter ? first - second : second - first
 }
@@ -159,14 +160,14 @@ export function keepFinite<Value extends number | Interval>(
 }
 
 /**
- * A goal is the metric that searches optimise and verdicts go by. Log loss cannot be one, since every candidate would
- * have to be calibrated, at six times the cost.
+ * A goal is the metric that a search optimises and by which a model is judged. Log loss cannot be a goal, because
+ * calibrating every candidate would make a search six times as slow.
  */
 export const goals = z.enum(metricNames).exclude(['logLoss']).options
 
 export type Goal = (typeof goals)[number]
 
-/** Says how far a metric's value is from perfect. R² counts as the relative RMSE that it stands for. */
+/** Returns the distance of a metric's value from a perfect result. R² is converted to the relative RMSE, √(1 − R²). */
 export function errorOf(goal: Goal, value: number): number {
   if (goal === 'r2') return Math.sqrt(1 - value)
   return metrics[goal].higherIsBetter ? 1 - value : value

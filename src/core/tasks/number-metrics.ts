@@ -16,7 +16,7 @@ export function absoluteErrors({ values, actual }: NumberTestPredictions): Float
 /** Replaces every prediction by the mean of the true values. */
 export function predictingTheMean(tested: NumberTestPredictions): NumberTestPredictions {
   const { actual, weights } = tested
-  // If all the values are equal, the errors must be exactly 0, however their mean would round.
+  // If all the values are equal, the errors must be exactly 0. A computed mean could have a rounding error.
   const mean = actual.every((value) => value === actual[0]) ? actual[0] : meanOf(actual, weights)
   return { ...tested, values: new Float64Array(actual.length).fill(mean) }
 }
@@ -40,7 +40,7 @@ export function lossRatioInterval(
 const rmse: Estimator<NumberTestPredictions> = {
   compute: (tested) => Math.sqrt(meanOf(squaredErrors(tested), tested.weights)),
   interval(tested, value, dependence) {
-    // A square root halves the logarithm, and so the influences on it.
+    // ln(RMSE) is half of ln(MSE), so the influences are halved too.
     const influences = relativeInfluences(squaredErrors(tested), tested.weights).map(
       (influence) => influence / 2
     )

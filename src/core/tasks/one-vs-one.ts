@@ -1,8 +1,9 @@
-// The decision among three or more classes, for which every pair of classes has a machine.
+// The decision among three or more classes, with one machine for each pair of classes.
 //
-// This is the one part of a decision rule that is a primitive, and not an expression. 150 classes have 11,175 machines,
-// so a tree would have tens of thousands of nodes. The core needs one tight loop over them, and ONNX a few operators on
-// whole matrices. The exports implement it in files/export/sql/one-vs-one.ts and files/export/onnx/one-vs-one.ts.
+// Every other decision is built from a `RuleExpression`, but this one is written as code. 150 classes have 11,175
+// machines, so an expression would have tens of thousands of nodes. Scoring needs one tight loop instead, and ONNX a
+// few matrix operators. The exports repeat the logic in files/export/sql/one-vs-one.ts and
+// files/export/onnx/one-vs-one.ts.
 import { classPairs, LOG_ODDS_LIMIT, type Sigmoid } from './fitted-target'
 import type { ClassPredictions } from './predictions'
 
@@ -91,7 +92,7 @@ function coupleProbabilities(
   scores: Float64Array,
   probabilities: Float64Array
 ): void {
-  // At first, each cell sums the odds against its class.
+  // The array first accumulates the odds against each class.
   for (let machine = 0; machine < scores.length; machine++) {
     const { slope, intercept } = calibration[machine]
     const logOdds = Math.max(-LOG_ODDS_LIMIT, Math.min(LOG_ODDS_LIMIT, slope * scores[machine] + intercept))

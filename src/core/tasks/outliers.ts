@@ -37,8 +37,10 @@ export function outlierTarget(rowCount: number, known: OutlierTarget['known']): 
 }
 
 /**
- * Reads a column that marks known cases. The mark is the column's only value if its other cells are blank, the
- * positive one of two classes, or the class that the user named. `rows` are those that have a value.
+ * Reads a column that identifies known cases. `rows` lists the rows in which it is not missing.
+ *
+ * If the column has one value and is otherwise blank, that value identifies a case. Otherwise the class that the user
+ * named does, or by default the positive one of two classes.
  */
 function readKnownCases(
   column: Column,

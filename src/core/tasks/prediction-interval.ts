@@ -7,7 +7,7 @@ import { type FittedNumber, type PredictionInterval, valueExpression } from './f
 import { line, type RuleExpression, SCORE } from './rule-expression'
 import type { NumberTestPredictions } from './test-predictions'
 
-/** States both ends of the interval around the predicted `value`. */
+/** Builds the expressions for both ends of the interval around the predicted `value`. */
 export function intervalExpressions(
   fitted: FittedNumber,
   { share, ramps, below, above }: PredictionInterval,
@@ -19,15 +19,16 @@ export function intervalExpressions(
   const low = valueAtOffset(-below)
   const high = valueAtOffset(above)
   if (!fitted.neverNegative) return { share, low, high }
-  // The interval stops at 0, as the training values do. But it must still hold a prediction that is below 0.
+  // No training value is negative, so the lower end is raised to 0. If the prediction itself is negative, the lower end
+  // is raised only to the prediction.
   return { share, low: { op: 'max', left: low, right: line(value, { max: 0 }) }, high }
 }
 
-/** How well the prediction intervals of some tested rows did. */
+/** How often the prediction intervals contained the true values of the test rows. */
 export interface Coverage {
-  /** The intervals should hold this share of the true values. */
+  /** The share of true values that the intervals should contain. */
   promised: number
-  /** They do hold this share, of which `interval` is the 95% confidence interval. */
+  /** The share that they did contain. `interval` is its 95% confidence interval. */
   covered: number
   interval: Interval
   /** The width is in the target's units. */

@@ -1,3 +1,4 @@
+// The types of predictions, and functions that slice, select and join their rows.
 import { concatenate } from '../numeric/arrays'
 
 export interface ClassPredictions {
@@ -6,9 +7,9 @@ export interface ClassPredictions {
   labels: Int32Array
   /** With two classes, each row has a score f(x), which is positive on the second class's side. */
   scores: Float64Array | null
-  /** With more classes, this is rows × classes: the votes won, plus a fraction under ½ that breaks ties. */
+  /** With three or more classes, rows × classes: the votes won, plus a fraction under ½ that breaks ties. */
   votes: Float64Array | null
-  /** This is rows × classes. */
+  /** A matrix of rows × classes. */
   probabilities: Float64Array | null
 }
 
@@ -16,7 +17,9 @@ export interface NumberPredictions {
   task: 'regress'
   /** The values are in the target's units. */
   values: Float64Array
-  /** These are the ends of each row's prediction interval. The intervals should hold the `promised` share of values. */
+  /**
+   * The ends of each row's prediction interval. The intervals should contain the `promised` share of the true values.
+   */
   low?: Float64Array | null
   high?: Float64Array | null
   promised?: number
@@ -27,8 +30,9 @@ export type Predictions = ClassPredictions | NumberPredictions
 type Cells = Float64Array | Int32Array
 
 /**
- * Replaces every typed array among the fields, which lets this file serve any task's predictions and test predictions.
- * Each array must have a fixed number of cells for each row, its `width`, and at least one array must have a width of 1.
+ * Returns a copy in which every typed-array field is replaced. It works on the predictions and test predictions of any
+ * task. Each array must have a fixed number of cells for each row (its `width`), and at least one must have a width of
+ * 1.
  */
 function mapArrays<Kind extends Predictions>(
   predictions: Kind,
@@ -71,7 +75,7 @@ export function takePredictions<Kind extends Predictions>(predictions: Kind, pos
   })
 }
 
-/** Puts one or more parts end to end. They must have the same classes. An array that some part lacks is dropped. */
+/** Concatenates one or more parts, which must have the same classes. An array that is null in any part becomes null. */
 export function joinPredictions<Kind extends Predictions>(parts: Kind[]): Kind {
   if (parts.length === 1) return parts[0]
   return mapArrays(parts[0], (cells, _width, field) => {

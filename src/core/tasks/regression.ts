@@ -1,3 +1,4 @@
+// The regression task. task.ts describes each step.
 import { MarginError } from '../errors'
 import type { Response } from '../features/feature-kind'
 import { smallUnit } from '../features/value-transforms'
@@ -126,7 +127,7 @@ function baseline(
   // The median is the constant with the least absolute error, and the mean the one with the least squared error.
   const bestConstant = goal === 'mae' ? alwaysMedian : alwaysMean
   const lossesOf = goal === 'mae' ? absoluteErrors : squaredErrors
-  // Rows that are hard for one answer are mostly hard for the model too, so the two are compared row by row.
+  // A row that is hard for the constant is usually hard for the model too, so the losses are compared in pairs.
   const ratio = lossRatioInterval(lossesOf(tested), lossesOf(bestConstant), tested.weights, dependence)
   return {
     baseline: keepFinite({
@@ -141,7 +142,7 @@ function baseline(
   }
 }
 
-/** Finds the positions of the predictions that are below 0, if no training value was. */
+/** Returns the positions of negative predictions. Returns none if the training values included negative ones. */
 export function negativeRows(fitted: FittedTarget, predictions: Predictions): number[] {
   if (!isRegression(fitted) || !fitted.neverNegative || !isRegression(predictions)) return []
   return [...predictions.values.keys()].filter((row) => predictions.values[row] < 0)
@@ -149,7 +150,7 @@ export function negativeRows(fitted: FittedTarget, predictions: Predictions): nu
 
 /** Returns the factor that makes these predictions add up to the true total. It is 1 if either total is not positive. */
 export function totalFactorOf({ values, actual, weights }: NumberTestPredictions): number {
-  // A fit of the logarithm can give one wild prediction, which must not decide the factor.
+  // A fit of the logarithm can give one huge prediction. Capping keeps it from dominating the factor.
   const maxActual = actual.reduce((max, value) => Math.max(max, value), -Infinity)
   const cappedValues = values.map((value) => Math.min(value, maxActual))
   const meanPredicted = meanOf(cappedValues, weights)
@@ -158,8 +159,8 @@ export function totalFactorOf({ values, actual, weights }: NumberTestPredictions
 }
 
 /**
- * Scales the folds' predictions as a fit that matches the total would. A search uses this in place of measuring the
- * factor, which would cost each candidate three more fits.
+ * Scales the folds' predictions so that they add up to the true total. A search uses this as a cheap substitute for
+ * `measureTotalFactor`, which would cost three more fits for each candidate.
  */
 export function scaleFoldsToTotal(folds: TestPredictions[]): TestPredictions[] {
   const numberFolds = folds.filter(isRegression)

@@ -1,3 +1,4 @@
+// Reads, checks and normalises the weights of rows.
 import { MarginError } from '../errors'
 import { valuesAt } from '../numeric/arrays'
 import { meanOf } from '../numeric/statistics'
@@ -5,10 +6,10 @@ import { counted } from '../phrases'
 import { columnNamed, type Table } from '../table/table'
 import type { Target } from './target'
 
-/** A refusal lists at most this many of the rows that caused it. */
+/** The maximum number of invalid rows that an error lists. */
 const MAX_LISTED_ROWS = 1000
 
-function refusal(message: string, rows?: number[]): MarginError {
+function weightsError(message: string, rows?: number[]): MarginError {
   return new MarginError('bad-weights', message, {
     rows,
     remedies: [{ label: 'Count every row alike', change: { weightBy: null } }]
@@ -18,15 +19,15 @@ function refusal(message: string, rows?: number[]): MarginError {
 /** Reads a weight for each table row. Only the rows that have a target need a valid one. */
 export function readWeights(table: Table, name: string, target: Target): Float64Array {
   const column = columnNamed(table, name)
-  if (name === target.name) throw refusal(`“${name}” is the target, so it cannot weight the rows too.`)
+  if (name === target.name) throw weightsError(`“${name}” is the target, so it cannot weight the rows too.`)
   if (column.type !== 'number')
-    throw refusal(`Row weights must be numbers, and “${name}” is a ${column.type} column.`)
+    throw weightsError(`Row weights must be numbers, and “${name}” is a ${column.type} column.`)
   const { values } = column
   const refuseRows = (fault: string, hasFault: (weight: number) => boolean): void => {
     const rows = [...target.rows.filter((row) => hasFault(values[row]))]
     if (rows.length === 0) return
     const where = rows.length > 1 ? `the first in row ${rows[0] + 1}` : `in row ${rows[0] + 1}`
-    throw refusal(
+    throw weightsError(
       `“${name}” has ${counted(rows.length, fault)}, ${where}. Every row needs a weight of 0 or more.`,
       rows.slice(0, MAX_LISTED_ROWS)
     )
@@ -41,8 +42,8 @@ export function trainingWeights({ weights }: Target, rows: Int32Array): Float64A
   if (!weights) return undefined
   const rowWeights = valuesAt(weights, rows)
   const mean = meanOf(rowWeights)
-  if (mean === 0) throw refusal('Every training row has a weight of 0, so there is nothing to learn from.')
+  if (mean === 0) throw weightsError('Every training row has a weight of 0, so there is nothing to learn from.')
   if (!Number.isFinite(mean))
-    throw refusal('The row weights are too large to compute with. Divide them by a constant.')
+    throw weightsError('The row weights are too large to compute with. Divide them by a constant.')
   return rowWeights.map((weight) => weight / mean)
 }

@@ -1,19 +1,19 @@
 // The arithmetic of a decision rule, as a tree that is evaluated here and that files/export prints as SQL and ONNX.
 //
-// It is kept apart from the expressions of features (features/expression.ts), which must allow for a missing value at
+// It is separate from the expressions of features (features/expression.ts), which must allow for a missing value at
 // every step. A score is never missing, and such checks would slow down scoring and lengthen the SQL.
 import type { Matrix } from '../numeric/matrix'
 
-/** A ramp rises from 0 to `weight` as its input goes from `from` to `to`, and is level beyond both. */
+/** A ramp rises from 0 to `weight` as its input goes from `from` to `to`, and is constant outside that range. */
 export interface Ramp {
-  /** The input is this prepared column or, for null, the score. */
+  /** The index of the prepared column that is the input, or null if the input is the score. */
   column: number | null
   from: number
   to: number
   weight: number
 }
 
-/** The function slope × x + intercept, held between `min` and `max`. Either limit may be infinite. */
+/** The function slope × x + intercept, clamped between `min` and `max`. Either limit may be infinite. */
 export interface Line {
   slope: number
   intercept: number
@@ -23,7 +23,7 @@ export interface Line {
 
 /** An expression gives one number for each row. A node that is used twice is evaluated once. */
 export type RuleExpression =
-  /** This is f(x) of one machine. */
+  /** The score f(x) of one machine. */
   | { op: 'score'; machine: number }
   | { op: 'sumOfRamps'; ramps: Ramp[] }
   | ({ op: 'line'; operand: RuleExpression } & Line)
@@ -34,7 +34,7 @@ export type RuleExpression =
 /** The score of a model that has only one machine. */
 export const SCORE: RuleExpression = { op: 'score', machine: 0 }
 
-/** Applies a line to an expression. Whatever is left out of the line has no effect. */
+/** Applies a clamped linear function to an expression. The defaults are slope 1, intercept 0 and no limits. */
 export function line(operand: RuleExpression, parts: Partial<Line>): RuleExpression {
   const { slope = 1, intercept = 0, min = -Infinity, max = Infinity } = parts
   return { op: 'line', operand, slope, intercept, min, max }
@@ -58,7 +58,7 @@ export function sumOfRamps(ramps: Ramp[], { values, columns }: Matrix, row: numb
 export class RuleEvaluator {
   private readonly results = new Map<RuleExpression, Float64Array>()
 
-  /** Only ramps need `prepared`, the rows that were scored. */
+  /** `prepared` holds the rows that were scored. It is needed only to evaluate ramps. */
   constructor(
     private readonly scores: Float64Array,
     private readonly prepared?: Matrix

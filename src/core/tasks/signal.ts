@@ -25,15 +25,16 @@ export function ranksBetterThanChance(folds: TestPredictions[]): boolean {
   return meanOf(areas) - marginOfMean > 0.5
 }
 
-/** Says how often each row is tested, on average. It is above 1 where the folds were repeated on other splits. */
+/** Returns how many times a row is tested, on average. The result is above 1 for repeated cross-validation. */
 export function timesTested(folds: TestPredictions[]): number {
   const rows = folds.flatMap((tested) => [...tested.rows])
   return rows.length / new Set(rows).size
 }
 
 /**
- * True if a machine with the hinge loss scores nearly every row at the margin of one class. Its optimum is then θ = 0, or
- * close to it. The scores may still seem to rank the rows, but only by what the solver's tolerance has left over.
+ * True if a machine with the hinge loss gives nearly every row a score of about +1, or nearly every row about −1. Its
+ * optimum is then at or near θ = 0. The scores may still seem to rank the rows, but their differences are only solver
+ * error.
  */
 export function isNearlyConstant(tested: TestPredictions): boolean {
   if (!hasClasses(tested) || !tested.scores) return false

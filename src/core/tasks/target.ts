@@ -1,12 +1,13 @@
+// The target of each task as it is read from a table, and the rules for rare classes.
 import { usage } from '../errors'
 
 export const MAX_CLASSES = 200
 
 interface TargetBase {
   name: string
-  /** These rows have a value. Only they are fitted or tested. */
+  /** The rows in which the target is not missing. Only these rows are fitted or tested. */
   rows: Int32Array
-  /** Each table row counts this much, in a fit and in its metrics. */
+  /** The weight of each table row, in fits and in metrics. */
   weights?: Float64Array
 }
 
@@ -14,7 +15,7 @@ interface TargetBase {
 export interface ClassTarget extends TargetBase {
   task: 'classify'
   classes: string[]
-  /** Each table row has the index of its class, or MISSING. */
+  /** The class index of each table row, or MISSING. */
   labels: Int32Array
 }
 
@@ -23,10 +24,13 @@ export interface NumberTarget extends TargetBase {
   values: Float64Array
 }
 
-/** There is nothing to predict, and every row is used. */
+/** Outlier detection has no column to predict, and uses every row. */
 export interface OutlierTarget extends TargetBase {
   task: 'outliers'
-  /** A column may mark known cases, to judge the result by. Each table row's label is 1 for a case, 0 or MISSING. */
+  /**
+   * An optional column of rows known to be unusual ("cases"), used only to evaluate the model. `mark` is the cell value
+   * that identifies a case. Each table row's label is 1 for a case, 0 for any other value, or MISSING.
+   */
   known: { column: string; mark: string; labels: Int32Array } | null
 }
 
@@ -45,23 +49,26 @@ export function weightByClass({ classes, labels, weights }: ClassTarget, rows: I
   return sums
 }
 
-/** A class is rare with under a fifth of an even share: a tenth of the rows, for two classes. */
+/** A class is rare if it has under a fifth of the average class size. With two classes, that is a tenth of the rows. */
 export const RARE_SHARE = 0.2
 
-/** A class of fewer rows is a stray label or a typing mistake more often than something to find. */
+/** A class with fewer rows is usually a stray label or a typing mistake. */
 export const MIN_CLASS_ROWS = 5
 
-/** Says how many rows a class needs to be taken seriously. Of only two classes, neither is a stray label. */
+/**
+ * Returns the fewest rows that a class needs in order not to count as a stray label. The limit is lower for two
+ * classes, since both are clearly intended.
+ */
 export function minRowsOfClass(classCount: number): number {
   return classCount === 2 ? 2 : MIN_CLASS_ROWS
 }
 
 export function hasRareClass(counts: number[]): boolean {
-  const evenCount = counts.reduce((sum, count) => sum + count, 0) / counts.length
-  return counts.some((count) => count >= minRowsOfClass(counts.length) && count < RARE_SHARE * evenCount)
+  const meanCount = counts.reduce((sum, count) => sum + count, 0) / counts.length
+  return counts.some((count) => count >= minRowsOfClass(counts.length) && count < RARE_SHARE * meanCount)
 }
 
-/** Refuses work that needs something to predict. It serves as the `outliers` case of `byTask`. */
+/** Throws the error for an operation that needs a target. Pass it as the `outliers` case of `byTask`. */
 export function refuseWithoutTarget(): never {
   throw usage(
     'A search for unusual rows has no target, and this needs one. Choose a column to predict.',

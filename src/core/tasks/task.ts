@@ -29,15 +29,15 @@ export interface TaskSettings {
 
 /** How a model compares with giving every row the same answer. docs/reference/json.md describes each field. */
 export interface Baseline {
-  /** These are the best metrics that one answer for every row can reach on these rows. */
+  /** The best value of each metric that a constant prediction can reach on these rows. */
   baseline: MetricValues
-  /** That answer is a class, the mean or the median, whichever does best in the goal. */
+  /** The constant prediction that is best for the goal metric: a class, the mean or the median. */
   baselinePrediction: string | number
-  /** The model is better in the goal, by more than chance can explain. */
+  /** True if the model is significantly better than the constant in the goal metric. */
   beatsBaseline: boolean
   /** The classes are in the target's order. A regression has none. */
   classes: (ClassCounts & { name: string; recallInterval: Interval })[]
-  /** This counts rows by `[actual][predicted]` class. It is empty for a regression. */
+  /** Row counts by `[actual][predicted]` class. Empty for a regression. */
   confusion: number[][]
 }
 
@@ -55,10 +55,10 @@ export interface OutputColumn {
 
 /** The steps from the target's column to the predictions. Every task has them. */
 export interface Learner<Name extends TaskName> {
-  /** Reads the target from its column. `rows` are those that have a value. */
+  /** Reads the target from its column. `rows` lists the rows in which it is not missing. */
   readTarget(column: Column, rows: Int32Array, positive: TaskSettings['positive']): ForTask<Target, Name>
   canTrainOn(target: ForTask<Target, Name>, rows: Int32Array): boolean
-  /** Fits the target on these rows, and states the problem for the solver. */
+  /** Learns the target's classes or scaling from these rows, and builds the problem for the solver. */
   formulate(
     target: ForTask<Target, Name>,
     rows: Int32Array,
@@ -72,16 +72,16 @@ export interface Learner<Name extends TaskName> {
   ): Response[]
   /** If true, a column that never varied in training makes any row with another value unusual. */
   marksDepartures: boolean
-  /** States how the machines' scores become predictions. */
+  /** Builds the rule that turns the machines' scores into predictions. */
   decision(fittedTarget: ForTask<FittedTarget, Name>, rule: DecisionRule): Decision
-  /** This is the goal where nothing speaks for another. It is defined on any rows. */
+  /** The default goal metric, which is defined on any set of rows. */
   usualGoal: Goal
 }
 
 /** A task that has a target also has the steps from the predictions to their evaluation. */
 export interface Task<Name extends SupervisedTask> extends Learner<Name> {
   outputs(predictions: ForTask<Predictions, Name>, settings: OutputSettings): OutputColumn[]
-  /** Puts the true values beside the predictions for `rows`. */
+  /** Pairs the predictions for `rows` with their true values. */
   test(
     target: ForTask<Target, Name>,
     rows: Int32Array,

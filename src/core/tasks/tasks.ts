@@ -20,19 +20,24 @@ import type { TestPredictions } from './test-predictions'
 const tasks: { [Name in SupervisedTask]: Task<Name> } = { classify: classification, regress: regression }
 const learners: { [Name in TaskName]: Learner<Name> } = { ...tasks, outliers }
 
-/** Finds a value's task. The compiler cannot check it, but the methods must get only values of that same task. */
+/**
+ * Returns the implementation of a value's task. Pass its methods only values of that task: the compiler cannot check
+ * this.
+ */
 export function taskOf({ task }: { task: SupervisedTask }): Task<SupervisedTask> {
   return tasks[task] as Task<SupervisedTask>
 }
 
-/** Finds a value's learner. The compiler cannot check it, but the methods must get only values of the same task. */
+/** Like `taskOf`, but includes outlier detection, and so returns only the `Learner` methods. */
 export function learnerOf({ task }: { task: TaskName }): Learner<TaskName> {
   return learners[task] as Learner<TaskName>
 }
 
 const MAX_NUMBERED_CLASSES = 10
 
-/** A column of text, or of whole numbers with few distinct values, holds classes. Any other suits regression. */
+/**
+ * Returns the default task for a column: classification for text or a few distinct whole numbers, otherwise regression.
+ */
 export function naturalTask(column: Column): TaskName {
   if (hasLevels(column)) return 'classify'
   const seen = new Set<number>()
@@ -65,10 +70,10 @@ interface TargetChoice {
 function readTargetColumn(table: Table, choice: TargetChoice): Target {
   if (choice.task === 'outliers' && choice.target === '') return outlierTarget(table.rowCount, null)
   const column = columnNamed(table, choice.target)
-  const refusal = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
-  if (column.type === 'date') throw refusal('holds dates. Choose a column of classes or numbers to predict.')
+  const targetError = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
+  if (column.type === 'date') throw targetError('holds dates. Choose a column of classes or numbers to predict.')
   const rows = rowsWithValue(column)
-  if (rows.length === 0) throw refusal('is empty in every row. Choose another target.')
+  if (rows.length === 0) throw targetError('is empty in every row. Choose another target.')
   return learners[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
 }
 
@@ -78,7 +83,7 @@ export function readTarget(table: Table, choice: TargetChoice): Target {
   return choice.weightBy ? { ...target, weights: readWeights(table, choice.weightBy, target) } : target
 }
 
-/** States a model's decision rule as expressions. */
+/** Builds the expressions of a model's decision rule. */
 export function decisionOf(rule: DecisionRule): Decision {
   return learnerOf(rule.fittedTarget).decision(rule.fittedTarget, rule)
 }
@@ -92,7 +97,7 @@ export function outputsOf(predictions: Predictions, settings: OutputSettings): O
   return taskOf(predictions).outputs(predictions, settings)
 }
 
-/** Puts the truth beside the predictions for `rows`. The model may know only some of the target's classes. */
+/** Pairs the predictions for `rows` with their true values. The model may know only some of the target's classes. */
 export function testPredictionsOf(
   target: Target,
   rows: Int32Array,

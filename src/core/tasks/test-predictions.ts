@@ -1,14 +1,15 @@
+// Predictions paired with the true values, from which all metrics are computed.
 import { labelsByThreshold } from './decision'
 import type { ClassPredictions, NumberPredictions } from './predictions'
 
 interface TestRows {
   /** Position k is table row `rows[k]`. */
   rows: Int32Array
-  /** Each row counts this much in every metric. Without weights, the rows count alike. */
+  /** The weight of each row in every metric. By default, all rows have the same weight. */
   weights?: Float64Array
 }
 
-/** Predictions beside the truth. The classes are the target's. */
+/** Class predictions with the true labels. Both index the target's list of classes. */
 export interface ClassTestPredictions extends ClassPredictions, TestRows {
   actual: Int32Array
 }
@@ -19,7 +20,9 @@ export interface NumberTestPredictions extends NumberPredictions, TestRows {
 
 export type TestPredictions = ClassTestPredictions | NumberTestPredictions
 
-/** Says how strongly each row is predicted to have one class: by its probability, or else by its votes or score. */
+/**
+ * Returns each row's "evidence" for one class, by which rows are ranked: its probability, or else its votes or score.
+ */
 export function evidenceFor(predictions: ClassPredictions, label: number): Float64Array {
   const { classes, probabilities, votes, scores } = predictions
   const byClass = probabilities ?? votes

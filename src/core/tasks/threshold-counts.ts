@@ -1,11 +1,13 @@
 // The counts behind the ROC and precision–recall curves, and the areas under both.
 import { type ClassTestPredictions, evidenceFor } from './test-predictions'
 
-/** The threshold falls in steps. Step k predicts the class for the rows whose evidence is at least `cuts[k]`. */
+/**
+ * The thresholds of a curve, from high to low. Step k predicts the class for rows whose evidence is at least `cuts[k]`.
+ */
 interface ThresholdSteps {
-  /** The thresholds are distinct, and descend. */
+  /** The distinct thresholds, in descending order. */
   cuts: Float64Array
-  /** Each row is first predicted as the class at this step. */
+  /** For each row, the first step at which it is predicted to have the class. */
   steps: Int32Array
 }
 
@@ -13,13 +15,13 @@ interface ThresholdSteps {
 export interface ThresholdCounts extends ThresholdSteps {
   positives: number
   negatives: number
-  /** These are the true positives at each step. */
+  /** The true positives at each step. */
   hits: Float64Array
-  /** These are the false positives at each step. */
+  /** The false positives at each step. */
   falseAlarms: Float64Array
 }
 
-/** A bootstrap counts the same rows under thousands of weights, and must not sort them each time. */
+/** Caches the sorted steps, because a bootstrap counts the same rows with thousands of different weights. */
 const stepsByEvidence = new WeakMap<object, ThresholdSteps[]>()
 
 function stepsOf(tested: ClassTestPredictions, label: number): ThresholdSteps {
@@ -49,7 +51,7 @@ function sortIntoSteps(evidence: Float64Array): ThresholdSteps {
   return { cuts, steps }
 }
 
-/** Returns null unless the rows hold both the class and some other. */
+/** Returns null unless there are rows both inside and outside the class. */
 export function thresholdCountsOf(tested: ClassTestPredictions, label: number): ThresholdCounts | null {
   const { actual, weights } = tested
   const { cuts, steps } = stepsOf(tested, label)
@@ -68,7 +70,7 @@ export function thresholdCountsOf(tested: ClassTestPredictions, label: number): 
   return positives && negatives ? { positives, negatives, cuts, steps, hits, falseAlarms } : null
 }
 
-/** The derivatives of an area by the weight of a row at each step, for a row of the class and for any other row. */
+/** The derivative of an area with respect to a row's weight, at each step, for a positive and for a negative row. */
 export interface AreaSlopes {
   ofPositive: Float64Array
   ofNegative: Float64Array
@@ -83,7 +85,7 @@ export function rocArea({ positives, negatives, hits, falseAlarms }: ThresholdCo
 }
 
 /**
- * A row's slope follows from the share of the other side that it is ranked correctly against, less the area
+ * A row's slope is proportional to the share of the opposite class that it is ranked correctly against, minus the area
  * (DeLong, DeLong and Clarke-Pearson, 1988).
  */
 export function rocAreaSlopes(counts: ThresholdCounts): AreaSlopes {
@@ -110,7 +112,7 @@ export function averagePrecision({ positives, hits, falseAlarms }: ThresholdCoun
   return Math.min(1, area / positives)
 }
 
-/** A row moves the precision at its own step and at every later one. A positive row also adds a term to the sum. */
+/** A row affects the precision at its own step and at every later one. A positive row also adds a term to the sum. */
 export function averagePrecisionSlopes(counts: ThresholdCounts): AreaSlopes {
   const { positives, hits, falseAlarms } = counts
   const area = averagePrecision(counts)
@@ -129,5 +131,5 @@ export function averagePrecisionSlopes(counts: ThresholdCounts): AreaSlopes {
   return { ofPositive, ofNegative }
 }
 
-/** A threshold that Margin chooses must predict each class at least this often, relative to how often it occurs. */
+/** An automatic threshold must predict each class for at least a quarter as many rows as truly have that class. */
 export const MIN_FOUND_SHARE = 0.25
