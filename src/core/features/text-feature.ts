@@ -101,7 +101,7 @@ function tooMuchTextError(name: string, rowCount: number, entryCount: number): M
   const sampleRows = Number(((rowCount * MAX_ENTRIES) / 2 / entryCount).toPrecision(1))
   return new MarginError(
     'too-large',
-    `${counted(rowCount, 'row')} of “${name}” have more than the ${formatCount(MAX_ENTRIES)} terms that one fit can hold. Fit on a sample, or use words alone.`,
+    `${counted(rowCount, 'row')} of “${name}” have more than the ${formatCount(MAX_ENTRIES)} term occurrences that one fit can hold. Fit on a sample, or use words alone.`,
     { remedies: [{ label: `Fit on ${formatCount(sampleRows)} rows`, change: { sampleRows } }] }
   )
 }

@@ -1,4 +1,4 @@
-// From formulas to expressions over a table's own columns. No text of the user's is ever run as code.
+// Compiles formulas to expressions over a table's columns. The user's text is never run as code.
 import { constant, type Expression, type Input } from '../features/expression'
 import { indexOfName } from '../named'
 import { quoted, quotedList } from '../phrases'
@@ -13,9 +13,9 @@ import { columnTextTerm, literalTextTerm, numberTerm, shapeOfTerm, type Term } f
 /** A compiled formula, or a compiled part of one. */
 export interface CompiledFormula {
   term: Term
-  /** It reads these columns, whether directly or through other formulas. */
+  /** The columns that it reads, directly or through other formulas. */
   inputs: string[]
-  /** This is the depth of its tree, with the formulas that it uses written out. */
+  /** The depth of its tree, after inlining the formulas that it uses. */
   depth: number
 }
 
@@ -31,7 +31,7 @@ export class NamedFormulaError extends FormulaError {
   }
 }
 
-/** A formula's expression may have this many nodes once all that it uses is written out, as it is in SQL. */
+/** The maximum number of nodes in an expression after other formulas are inlined, as they are in SQL. */
 const MAX_NODES = 5000
 const MAX_LISTED_COLUMNS = 8
 
@@ -54,7 +54,7 @@ function columnTerm(source: Input): Term {
 
 class Compiler {
   private readonly compiled = new Map<string, CompiledFormula>()
-  /** These formulas are being compiled. Each one uses the next. */
+  /** The stack of formulas that are being compiled, used to detect cycles. */
   private readonly inProgress: string[] = []
   private readonly allNames: string[]
 
@@ -82,7 +82,7 @@ class Compiler {
       this.compiled.set(formula.name, result)
       return result
     } catch (error) {
-      // An error from a formula that this one uses has its name already.
+      // An error from a nested formula already has that formula's name.
       if (error instanceof FormulaError && !(error instanceof NamedFormulaError))
         throw new NamedFormulaError(formula, error)
       throw error
@@ -105,7 +105,7 @@ class Compiler {
     }
   }
 
-  /** A name is a column, another formula or, failing those, TRUE or FALSE. */
+  /** Resolves a name as a column or another formula, or otherwise as TRUE or FALSE. */
   private compileName(writtenName: string, span: Span): CompiledFormula {
     const name = resolveName(writtenName, this.allNames)
     if (name !== null) return this.compileReference(name, span)

@@ -22,9 +22,9 @@ import type { Term, TextTerm } from './terms'
 
 const MAX_FORMULAS = 200
 const MAX_NAME_LENGTH = 200
-/** So few rows let every operand's values stay in the processor's cache. */
+/** The chunk size, small enough for every operand's values to stay in the processor's cache. */
 const ROWS_AT_ONCE = 4096
-/** A computed date must fall in the years 1 to 9999. These are their first and last days since 1970. */
+/** A computed date must fall in the years 1 to 9999. The limits are in days since 1970. */
 const FIRST_DAY = -719_162
 const LAST_DAY = 2_932_896
 
@@ -48,7 +48,7 @@ function computeCategory(name: string, term: TextTerm, table: Table): Column {
   const texts = term.texts ?? []
   const expression = term.toExpression((text) => (text === null ? MISSING : texts.indexOf(text)), [])
   const textIndexes = evaluateOnTable(expression, table)
-  // Only the texts that some row has become levels.
+  // Only texts that occur in some row become levels.
   const usedIndexes = new Set(textIndexes)
   const levels = texts.filter((_, index) => usedIndexes.has(index))
   const codeByIndex = texts.map((text) => levels.indexOf(text))
@@ -77,7 +77,7 @@ export function undefinedRowTest(table: Table, column: Column): (row: number) =>
   return (row) => isUndefinedAt(column, plainInputs, row)
 }
 
-/** `inputs` say how the formulas read the table's columns. */
+/** Computes one column for each formula. `inputs` describes how to read the table's columns. */
 function computeColumns(table: Table, formulas: Formula[], inputs: Input[]): Column[] {
   const compiledByName = compileFormulas(formulas, inputs)
   return formulas.map(({ name, text }) => {
@@ -110,24 +110,25 @@ function haveSameCells(first: Column, second: Column, rowCount: number): boolean
 }
 
 /**
- * Returns the table's plain columns, and then one for each formula, in place of any computed columns that it had.
- * A plain column may have a formula's name only if it has the same values too, as in a file that Margin exported.
+ * Returns the table with its computed columns replaced by one column for each formula. A non-computed column may share
+ * a formula's name only if it has the same values too, as in a file that Margin exported.
  */
 export function withFormulas(table: Table, formulas: Formula[]): Table {
   checkNames(formulas)
   const plainColumns = table.columns.filter(({ computed }) => !computed)
   const keptColumns = without(plainColumns, formulas)
-  const namesakes = among(plainColumns, formulas)
+  const clashingColumns = among(plainColumns, formulas)
   let computedColumns: Column[]
   try {
     computedColumns = computeColumns({ ...table, columns: keptColumns }, formulas, keptColumns.map(inputOf))
   } catch (error) {
-    // A formula that hides a column of its own name is the likelier cause.
-    throw namesakes.length > 0 ? nameTakenError(namesakes[0].name) : error
+    // If a formula has the same name as a column, that clash probably caused the error.
+    throw clashingColumns.length > 0 ? nameTakenError(clashingColumns[0].name) : error
   }
   for (const column of computedColumns) {
-    const namesake = findNamed(namesakes, column.name)
-    if (namesake && !haveSameCells(namesake, column, table.rowCount)) throw nameTakenError(column.name)
+    const clashingColumn = findNamed(clashingColumns, column.name)
+    if (clashingColumn && !haveSameCells(clashingColumn, column, table.rowCount))
+      throw nameTakenError(column.name)
   }
   return { ...table, columns: [...keptColumns, ...computedColumns] }
 }

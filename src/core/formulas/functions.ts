@@ -24,19 +24,19 @@ export interface Operation {
 }
 
 interface FormulaFunction extends Operation {
-  /** This lists the arguments, for the editor and for a refusal. */
+  /** The list of arguments, for the editor and for error messages. */
   usage: string
-  /** This says what the function gives, for the editor. */
+  /** A description of the result, for the editor. */
   help: string
 }
 
 /** A larger exponent would soon overflow, on which a database may fail. */
 const MAX_EXPONENT = 700
-/** A number above this is taken for 0 or more. */
+/** The test x > JUST_BELOW_ZERO stands in for x ≥ 0, for which there is no operator. */
 const JUST_BELOW_ZERO = -1e-300
 const MAX_ROUNDING_DIGITS = 15
 
-// A database fails on an argument that a function is not defined for, so such an argument is made missing first.
+// A database raises an error for an argument outside a function's domain, so such an argument is made missing first.
 const onlyAbove = (operand: Expression, value: number): Expression => ({
   op: 'above',
   operands: [operand],
@@ -77,7 +77,9 @@ function wholeNumber(argument: Argument, min: number, max: number): number {
   throw new FormulaError(`This must be a whole number from ${min} to ${max}, and not a column.`, argument)
 }
 
-/** A power that does not exist, such as a root of a negative number, is missing. No database is ever asked for it. */
+/**
+ * Builds a power. An undefined power, such as a root of a negative number, is missing and never reaches the database.
+ */
 function power(base: Expression, exponentArgument: Argument): Expression {
   const exponent = constantValue(exponentArgument)
   if (exponent === null) return binary('power', onlyAbove(base, 0), asNumber(exponentArgument))
@@ -86,10 +88,10 @@ function power(base: Expression, exponentArgument: Argument): Expression {
   return exponent < 0 ? binary('divide', 1, raised) : raised
 }
 
-/** Halves go away from zero, also those that binary fractions fall just short of, such as 2.675. */
+/** Rounds halves away from zero. That includes values such as 2.675, whose binary form is slightly below the half. */
 function round(operand: Expression, digits: number): Expression {
-  // The operand is nudged away from zero. It is also doubled here and halved below, since onnxruntime would drop a
-  // factor that is as good as 1.
+  // The operand is moved slightly away from zero, so that it is never an exact half. It is also doubled here and halved
+  // below, because onnxruntime would optimise away a factor so close to 1.
   const doubled = binary('multiply', operand, 2 + 2 ** -49)
   const unit = 10 ** Math.abs(digits)
   return digits < 0
@@ -211,7 +213,7 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
     binary('add', dateParts.month.indexOfDate(days), 1)
   ),
   WEEKDAY: functionOfDate('its day of the week, from 1 for Sunday to 7', (days) => {
-    // The weekdays of `dateParts` count from 0 on Monday, so those of the next day count from 0 on Sunday.
+    // `dateParts` numbers Monday as 0. Adding one day to the date makes Sunday 0.
     const daysSinceSunday = dateParts.weekday.indexOfDate(binary('add', days, 1))
     return binary('add', daysSinceSunday, 1)
   }),
@@ -236,7 +238,7 @@ function add(left: Argument, right: Argument): Term {
   return { type, expression: binary('add', asNumberOrDate(left), asNumber(right)) }
 }
 
-/** A date less a number of days is a date. A date less a date is a number of days. */
+/** A date minus a number of days is a date. A date minus a date is a number of days. */
 function subtract(left: Argument, right: Argument): Term {
   if (left.type === 'date' && right.type === 'number')
     return { type: 'date', expression: binary('subtract', left.expression, right.expression) }
@@ -249,7 +251,7 @@ function unaryMinus(argument: Argument): Term {
   return numberTerm(value === null ? negate(asNumber(argument)) : constant(-value))
 }
 
-/** A quotient of two fixed numbers is worked out at once, so that 1/3 can be a fixed exponent. */
+/** A quotient of two constants is computed at compile time, so that 1/3 can be a constant exponent. */
 function divide(left: Argument, right: Argument): Expression {
   const dividend = constantValue(left)
   const divisor = constantValue(right)

@@ -1,6 +1,8 @@
+// Suggests the name that a mistyped name probably meant.
+
 /** Only this many letters of a name are compared, which bounds the time. */
 const MAX_COMPARED_LETTERS = 60
-const MIN_LIKENESS = 0.6
+const MIN_SIMILARITY = 0.6
 
 /** Counts the fewest letters to add, drop, change or swap with their neighbour (Damerau and Levenshtein). */
 function editDistance(a: string, b: string): number {
@@ -22,7 +24,7 @@ function editDistance(a: string, b: string): number {
 /** Strips a name of its case and punctuation. */
 export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
-/** Returns from 0, for names with nothing in common, to 1, for names that differ only in case and punctuation. */
+/** Returns a similarity from 0 (nothing in common) to 1 (the same apart from case and punctuation). */
 export function nameSimilarity(first: string, second: string): number {
   const a = lettersOf(first).slice(0, MAX_COMPARED_LETTERS)
   const b = lettersOf(second).slice(0, MAX_COMPARED_LETTERS)
@@ -34,5 +36,5 @@ export function nearestName(writtenName: string, names: string[]): string | null
   const ranked = names
     .map((name) => ({ name, similarity: nameSimilarity(writtenName, name) }))
     .sort((a, b) => b.similarity - a.similarity)
-  return ranked.length > 0 && ranked[0].similarity >= MIN_LIKENESS ? ranked[0].name : null
+  return ranked.length > 0 && ranked[0].similarity >= MIN_SIMILARITY ? ranked[0].name : null
 }

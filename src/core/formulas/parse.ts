@@ -6,7 +6,7 @@ import { isSign, type Token, tokenise } from './tokens'
 const MAX_LENGTH = 2000
 export const MAX_DEPTH = 64
 
-/** An operator is a call too, whose name is its sign. A minus with one argument negates it. */
+/** A node of the syntax tree. An operator is a call whose name is its symbol. A minus with one argument is negation. */
 export type Syntax = Span &
   (
     | { kind: 'number'; value: number }
@@ -15,7 +15,7 @@ export type Syntax = Span &
     | { kind: 'call'; name: string; nameSpan: Span; arguments: Syntax[] }
   )
 
-/** The binary operators come by level, from the loosest to the tightest. Each groups from the left. */
+/** The binary operators, from the lowest precedence to the highest. All are left-associative. */
 const PRECEDENCE = [['=', '<>', '<', '<=', '>', '>='], ['+', '-'], ['*', '/'], ['^']]
 const COMPARISON_LEVEL = 0
 
@@ -61,7 +61,7 @@ class Parser {
     return signs.some((sign) => isSign(this.token, sign)) ? this.takeToken() : null
   }
 
-  /** Parses operands that are joined by the operators of this level of precedence, or of a tighter one. */
+  /** Parses operands that are joined by the operators of this level of precedence, or of a higher level. */
   private parseExpression(level = 0): Syntax {
     if (level === PRECEDENCE.length) return this.parseUnary()
     let tree = this.parseExpression(level + 1)
@@ -129,7 +129,7 @@ class Parser {
     throw this.unexpectedTokenError()
   }
 
-  /** Explains a token that stands where an operator, or the end, should. */
+  /** Makes the error for a token that appears where an operator or the end of the formula is expected. */
   private unexpectedTokenError(): FormulaError {
     const previous = this.tokens[this.position - 1]
     const { token } = this

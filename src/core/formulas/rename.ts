@@ -3,17 +3,18 @@ import { resolveName } from './compile'
 import { bracketed, isSign, type Token, tokenise } from './tokens'
 
 /** A bare word names a column, unless a bracket after it makes it a function. */
-function namesColumn({ kind }: Token, next: Token | undefined): boolean {
+function isColumnReference({ kind }: Token, next: Token | undefined): boolean {
   return kind === 'column' || (kind === 'word' && !isSign(next, '('))
 }
 
 /** Rewrites a formula's text for a column that is renamed. `names` are all the table's names before that change. */
 export function withColumnRenamed(text: string, { from, to }: Rename, names: string[]): string {
   const references = tokenise(text).filter(
-    (token, at, tokens) => namesColumn(token, tokens[at + 1]) && resolveName(token.value, names) === from
+    (token, at, tokens) =>
+      isColumnReference(token, tokens[at + 1]) && resolveName(token.value, names) === from
   )
   let renamed = text
-  // Working from the right keeps the earlier references in their places.
+  // Replacing from right to left keeps the positions of earlier references valid.
   for (const reference of references.toReversed())
     renamed = renamed.slice(0, reference.from) + bracketed(to) + renamed.slice(reference.to)
   return renamed

@@ -12,14 +12,14 @@ export interface ValueTerm {
   expression: Expression
 }
 
-/** Expressions hold only numbers. So a text becomes an expression only once its user says what number each text is. */
+/** A text value. Expressions hold only numbers, so the caller of `toExpression` must map each text to a number. */
 export interface TextTerm {
   type: 'text'
-  /** The term can be only these texts, which the formula has in quotes. It is null for a column, which can hold any. */
+  /** The possible values, which are quoted literals in the formula. Null for a column, which can hold any text. */
   texts: string[] | null
   /**
-   * Makes the expression that gives `numberFor` the row's text, where null is a missing value. A column is asked only
-   * about `relevantTexts`, in any case, and gives 0 for any other level.
+   * Builds an expression whose value is `numberFor(text)` for the row's text, where null is a missing value. For a
+   * column, `numberFor` is called only for null and for `relevantTexts` (ignoring case). Any other level gives 0.
    */
   toExpression(numberFor: (text: string | null) => number, relevantTexts: string[]): Expression
 }
@@ -59,7 +59,7 @@ export function columnTextTerm(source: LevelInput): TextTerm {
   }
 }
 
-/** Returns an expression with the shape and size of the term's, for a caller that does not care about its values. */
+/** Returns an expression with the term's structure and size. Its values are meaningless for a text. */
 export function shapeOfTerm(term: Term): Expression {
   return term.type === 'text' ? term.toExpression(() => 0, []) : term.expression
 }
@@ -147,7 +147,7 @@ function equalTexts(left: TextTerm & Span, right: TextTerm & Span): Expression {
   return other.toExpression((text) => (text !== null && levelKey(text) === key ? 1 : 0), literal.texts)
 }
 
-/** Chooses between two terms by a condition. The result is missing where the condition is. */
+/** Chooses between two terms by a condition. If the condition is missing, so is the result. */
 export function choose(condition: Expression, ifTrue: Argument, ifFalse: Argument): Term {
   const chooseBetween = (a: Expression, b: Expression): Expression => ({
     op: 'choose',
@@ -170,7 +170,7 @@ export function choose(condition: Expression, ifTrue: Argument, ifFalse: Argumen
         ifTrue.toExpression(numberFor, relevantTexts),
         ifFalse.toExpression(numberFor, relevantTexts)
       )
-      // A missing condition gives a missing text, which may have a number of its own.
+      // A missing condition gives a missing text, which `numberFor` may map to a number.
       const numberForMissing = numberFor(null)
       return Number.isNaN(numberForMissing)
         ? chosen

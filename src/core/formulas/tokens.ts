@@ -1,13 +1,16 @@
+// Splits a formula's text into tokens.
 import { quoted } from '../phrases'
 import { FormulaError, type Span } from './formula-error'
 
 export interface Token extends Span {
   kind: 'number' | 'text' | 'column' | 'word' | 'sign' | 'end'
-  /** A text or a column comes without its quotes or brackets, and a sign in its plain spelling. */
+  /**
+   * A text or column name without its quotes or brackets, or a sign (operator or punctuation) in its standard spelling.
+   */
   value: string
 }
 
-/** These other spellings of signs are accepted. */
+/** Maps alternative spellings of signs to the standard ones. */
 const SPELLINGS: Partial<Record<string, string>> = {
   '×': '*',
   '÷': '/',

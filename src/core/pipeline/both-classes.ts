@@ -1,5 +1,6 @@
-// With noisy classes of unequal size, it may be that no row is more likely than not to be of the smaller class. Even a
-// model that ranks the rows well would then give them all one answer, unless its threshold is moved.
+// Moves the threshold of a two-class model that would otherwise predict almost only one class. With noisy, imbalanced
+// classes, it can happen that no row has a probability above ½ for the smaller class, even though the model ranks the
+// rows well.
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf, quantilesOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
@@ -16,10 +17,10 @@ import type { FitContext } from './training'
 
 const MAX_SCORED_ROWS = 1000
 const MAX_FITTED_ROWS = 5000
-const FOLDS = 3
+const FOLD_COUNT = 3
 const THRESHOLD_DIGITS = 6
 
-/** True if fits like this one rank rows that they have not seen clearly better than chance. */
+/** True if, in cross-validation, these settings rank the rows significantly better than chance. */
 async function carriesSignal(
   context: FitContext,
   rows: Int32Array,
@@ -27,13 +28,13 @@ async function carriesSignal(
   work: Work
 ): Promise<boolean> {
   const sample = stratifiedSample(context.target, rows, MAX_FITTED_ROWS, settings.seed)
-  const splits = innerSplits(context, sample, settings, FOLDS)
+  const splits = innerSplits(context, sample, settings, FOLD_COUNT)
   return ranksBetterThanChance(await testFolds(context, splits, settings, work))
 }
 
 /**
- * Finds a threshold at which both of two classes are predicted. It gives null if the usual threshold does that, if
- * the user has set one, or if the features say nothing.
+ * Finds a threshold at which both classes are predicted. Returns null if the default threshold already does that, if
+ * the user has set a threshold, or if the features carry no signal.
  */
 export async function thresholdForBothClasses(
   model: PredictorWithData,
@@ -52,13 +53,13 @@ export async function thresholdForBothClasses(
   const predictions = await predictRows(model, context.table, sample, unreported(work))
   if (!hasClasses(predictions)) return null
 
-  // The share of the rows that are predicted as positive should lie between these two.
+  // The share of rows predicted as positive should lie between `minShare` and `maxShare`.
   const [negatives, positives] = fittedTarget.counts
   const positiveShare = positives / (negatives + positives)
   const minShare = MIN_FOUND_SHARE * positiveShare
   const maxShare = 1 - MIN_FOUND_SHARE * (1 - positiveShare)
   const predictedShare = meanOf(predictions.labels)
-  // A threshold that gets halfway there is not worth three more fits.
+  // If each class already gets over half of its minimum share, moving the threshold is not worth three more fits.
   if (predictedShare > minShare / 2 && 1 - predictedShare > (1 - maxShare) / 2) return null
   const hasSignal = await carriesSignal(context, rows, settings, unreported(work))
   if (!hasSignal) return null

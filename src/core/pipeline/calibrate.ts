@@ -19,10 +19,12 @@ interface ScoredRow {
   weight: number
 }
 
-/** One machine's out-of-fold scores, for the rows of its negative class and for those of its positive class. */
+/** One machine's out-of-fold scores, split by the rows' true class. */
 type MachineSample = [negatives: ScoredRow[], positives: ScoredRow[]]
 
-/** Fits each machine's sigmoid on the scores of rows that the scoring machine had not seen. */
+/**
+ * Fits each machine's sigmoid by cross-validation, so that every score comes from a fit that did not train on that row.
+ */
 export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Promise<CalibrationResult> {
   const { rows, settings } = solved
   const { classes, counts, weights } = solved.fittedTarget
@@ -36,8 +38,8 @@ export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Prom
   if (work.stopping || hasUnfinishedFold(folds))
     return uncalibrated({ code: 'no-probabilities', cause: 'unfinished' })
 
-  // Only the machines whose two classes have enough rows must be sound. With few scores of a class, or none, Platt's
-  // imagined rows keep a sigmoid near the classes' shares.
+  // Only machines whose two classes both have enough rows are checked. Where a class has few scores or none, Platt's
+  // smoothing of the targets keeps the sigmoid close to the class proportions.
   const samples = collectSamples(solved, splits, folds)
   const pairs = classPairs(classes.length)
   const mainMachines = [...pairs.keys()].filter((machine) => pairs[machine].every(hasEnoughRows))
@@ -52,8 +54,8 @@ export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Prom
   if (scarce.classes.length > 0) notes.push({ code: 'rough-probabilities', ...scarce })
   if (solved.settings.labelBy === 'likeliest') return { calibration, notes }
 
-  // A scarce class has a rough probability, and a huge weight to balance its few rows. Their product would win other
-  // classes' rows at random, so the weight is capped.
+  // A class with few rows has an imprecise probability and, when balanced, a huge weight. The product of the two would
+  // often win for rows of other classes, so the weight is capped.
   const maxWeight = Math.max(...weights.filter((_, label) => hasEnoughRows(label)))
   return { calibration, labelWeights: weights.map((weight) => Math.min(weight, maxWeight)), notes }
 }

@@ -34,7 +34,7 @@ export function checkFeatures({ features, target, weightBy }: FitSettings): void
   }
 }
 
-/** Refuses the settings that belong to one task, when the target has another. */
+/** Refuses settings that do not apply to the target's task. */
 export function checkTaskSettings(target: Target, { cost, interval }: FitSettings): void {
   if (cost === 'hard' && !hasClasses(target))
     throw badSettings('A hard margin is for classes. Regression needs a number for C.', {
@@ -50,27 +50,27 @@ export function checkTaskSettings(target: Target, { cost, interval }: FitSetting
 
 /** Refuses the features from which the target could be read back through a formula. */
 export function checkFormulas({ columns }: Table, { target, features }: FitSettings): void {
-  const refusal = (message: string, names: string[]): MarginError => {
+  const leakError = (message: string, names: string[]): MarginError => {
     const label = names.length > 1 ? 'Leave them out' : 'Leave it out'
     return badSettings(message, { label, change: { features: without(features, names) } })
   }
   const derivedFeatures = among(computedFrom(columns, target), features)
   if (derivedFeatures.length > 0) {
     const verb = derivedFeatures.length > 1 ? 'are' : 'is'
-    throw refusal(
+    throw leakError(
       `${quotedList(derivedFeatures)} ${verb} computed from the target, ${quoted(target)}, so the model would only read the answer.`,
       derivedFeatures
     )
   }
 
-  // A computed target leaks only if the features cover every plain column behind it.
+  // A computed target leaks only if the features cover every non-computed column that it depends on.
   const inputsOf = (name: string): string[] => findNamed(columns, name)?.computed?.inputs ?? []
   const isComputed = (name: string): boolean => inputsOf(name).length > 0
   const targetInputs = inputsOf(target)
   const inputFeatures = among(targetInputs, features)
   const covered = new Set([...inputFeatures, ...inputFeatures.flatMap(inputsOf)])
   if (inputFeatures.length > 0 && targetInputs.every((name) => covered.has(name) || isComputed(name)))
-    throw refusal(
+    throw leakError(
       `The target, ${quoted(target)}, is computed from ${quotedList(inputFeatures)}, so the model would only learn its formula.`,
       inputFeatures
     )
@@ -106,7 +106,7 @@ function namedLevelsFault(transform: Transform, table: Table): string | null {
   return `“${column.name}” has none of the levels ${quotedList(namedLevels)}. Its levels are ${quotedList(column.levels, MAX_LISTED_LEVELS)}.`
 }
 
-/** Refuses to read a column of numbers as codes if something else needs it as a number. */
+/** Refuses to read a numeric column as categories ("codes") if a formula or another setting needs it as a number. */
 export function checkCodes(table: Table, settings: FitSettings): void {
   const { transforms, features, weightBy, split } = settings
   const formulaInputs = new Set(

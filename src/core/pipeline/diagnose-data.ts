@@ -12,9 +12,9 @@ import type { ModelWithoutWarnings } from './model'
 import type { FitNote } from './notes'
 
 const MANY_CLASSES = 50
-/** Unscaled features get a note if one spreads this many times as widely as another. */
+/** Unscaled features get a note if one deviation is at least 100 times another. */
 const UNEVEN_SPREAD_RATIO = 100
-/** This is the largest deviation that a 0/1 column can have. */
+/** The largest standard deviation that a 0/1 column can have. */
 const ONE_HOT_DEVIATION = 0.5
 
 export async function checkLeakage(
@@ -38,7 +38,7 @@ export function checkExtremeTarget(target: NumberTarget): FitNote[] {
   return found ? [{ code: 'extreme-target', found, areMistyped: mistypedRows(target).length > 0 }] : []
 }
 
-/** Notes classes that training lacks or has only once, very many classes, and a rare class that has no extra weight. */
+/** Adds notes for classes with no training row or only one, for very many classes, and for an unweighted rare class. */
 export function checkClasses(
   target: ClassTarget,
   { fittedTarget, settings }: ModelWithoutWarnings
@@ -68,7 +68,7 @@ export function checkPreparation(table: Table, preparation: Preparation): FitNot
   ]
 }
 
-/** Without scaling, a feature that spreads widely drowns out one that does not. */
+/** Without scaling, a feature with a large spread dominates a feature with a small one. */
 function checkUnevenSpreads({ scaling, features }: Preparation): FitNote[] {
   if (scaling !== 'none') return []
   const spreadOf = (feature: Feature): number =>
@@ -85,7 +85,10 @@ function checkUnevenSpreads({ scaling, features }: Preparation): FitNote[] {
   ]
 }
 
-/** Notes the categories whose rarest levels share one column. Target means and an order still tell those apart. */
+/**
+ * Adds a note for categories whose rarest levels share one column, unless target means or an order distinguish those
+ * levels.
+ */
 function checkPooledLevels({ features }: Preparation): FitNote[] {
   const names = features
     .filter((feature) => feature.type === 'category' && feature.pooled.length > 0)
@@ -94,7 +97,9 @@ function checkPooledLevels({ features }: Preparation): FitNote[] {
   return names.length > 0 ? [{ code: 'pooled-levels', features: names }] : []
 }
 
-/** Notes the first order or merge that does not match its column's levels, as when one is mistyped or new. */
+/**
+ * Adds a note for the first order or merge that does not match its column's levels, as when a level is mistyped or new.
+ */
 function checkUnplacedLevels(table: Table, { features }: Preparation): FitNote[] {
   for (const feature of features) {
     if (feature.type !== 'category') continue
@@ -111,7 +116,7 @@ function checkUnplacedLevels(table: Table, { features }: Preparation): FitNote[]
   return []
 }
 
-/** Notes the computed columns whose formula has no result in some rows, as where it divides by 0. */
+/** Adds a note for computed columns whose formula is undefined in some rows, for example through division by 0. */
 export function checkUndefinedValues(table: Table, names: string[]): FitNote[] {
   const columns = among(table.columns, names).flatMap(({ name, computed }) =>
     computed?.undefinedRows ? [{ name, rows: computed.undefinedRows }] : []

@@ -5,28 +5,35 @@ import { isOnBasis, type Svm } from '../svm/svm'
 import type { ModelWithoutWarnings } from './model'
 import type { FitNote } from './notes'
 
-const NEARLY_ALL = 0.9
+const NEARLY_ALL_SHARE = 0.9
 const MIN_ROWS = 20
-/** The default γ gives a typical pair of rows a kernel value near e⁻². Below this, they no longer affect each other. */
+/**
+ * The default γ gives a typical pair of rows a kernel value near e⁻². Below e⁻²⁰, rows have practically no effect on
+ * each other.
+ */
 const NEGLIGIBLE_KERNEL_VALUE = Math.exp(-20)
 
-/** Such a model either memorises its rows, which γ causes, or fits them too loosely, which `otherCause` does. */
+/**
+ * Adds a note if nearly every row is a support vector. Either the model memorises its rows because γ is too large, or
+ * it underfits because of the setting that `otherCause` names.
+ */
 export function checkSupportVectors(model: ModelWithoutWarnings, otherCause: 'cost' | 'epsilon'): FitNote[] {
   const { svm, settings, data } = model
   const { kernel, vectors } = svm
   if (data.trainingRows.length < MIN_ROWS || isOnBasis(svm)) return []
   const { clear, onMargin, atBound } = countRowsByCase(svm)
-  if (onMargin + atBound < NEARLY_ALL * (clear + onMargin + atBound)) return []
+  if (onMargin + atBound < NEARLY_ALL_SHARE * (clear + onMargin + atBound)) return []
 
   const gammaNote: FitNote[] = [{ code: 'all-support-vectors', cause: 'gamma' }]
   // Under the squared loss every row with any error is a support vector, which in noisy data is nearly all.
   if (settings.loss === 'squared') return isKernelTooNarrow(svm) ? gammaNote : []
-  const passesThroughMostRows = onMargin > atBound
-  if (kernel.kind === 'rbf' && passesThroughMostRows && !vectors.sparse) return gammaNote
+  const mostAreOnMargin = onMargin > atBound
+  if (kernel.kind === 'rbf' && mostAreOnMargin && !vectors.sparse) return gammaNote
   if (settings.gamma !== null && isKernelTooNarrow(svm)) return gammaNote
 
-  // The Laplace kernel's cusp lets it pass through most rows, even at its best. So do a text's many words.
-  if ((kernel.kind === 'laplace' && passesThroughMostRows) || vectors.sparse) return []
+  // Even a well-tuned model has most rows on its margin if it uses the Laplace kernel, which has a cusp, or the many
+  // columns of free text.
+  if ((kernel.kind === 'laplace' && mostAreOnMargin) || vectors.sparse) return []
   // With ν, the user has chosen the share of support vectors.
   if (settings.nu !== null) return []
   return [{ code: 'all-support-vectors', cause: otherCause }]
@@ -44,15 +51,15 @@ function countRowsByCase({ machines }: Svm): { clear: number; onMargin: number; 
   return counts
 }
 
-/** True if a radial kernel is next to 0 for a typical pair of support vectors. */
+/** True if a radial kernel is almost 0 for a typical pair of support vectors. */
 function isKernelTooNarrow({ vectors, kernel }: Svm): boolean {
   if (!isRadial(kernel.kind)) return false
   // Each vector of the first half is paired with one of the second half.
   const { values, columns, rows } = vectors
-  const pairs = Math.floor(rows / 2)
+  const pairCount = Math.floor(rows / 2)
   let squares = 0
-  for (let cell = 0; cell < pairs * columns; cell++)
-    squares += (values[cell] - values[cell + pairs * columns]) ** 2
-  const meanSquaredDistance = squares / pairs + 2 * sparseVariance(vectors)
+  for (let cell = 0; cell < pairCount * columns; cell++)
+    squares += (values[cell] - values[cell + pairCount * columns]) ** 2
+  const meanSquaredDistance = squares / pairCount + 2 * sparseVariance(vectors)
   return kernelAt(kernel, meanSquaredDistance) < NEGLIGIBLE_KERNEL_VALUE
 }

@@ -21,7 +21,10 @@ import { predictRows } from './predict'
 import type { FitContext } from './training'
 
 const NEGATIVE_CHECK_ROWS = 1000
-/** Nearly every model shows a second class within its first few rows, so the larger samples are seldom needed. */
+/**
+ * Increasing sample sizes. Nearly every model predicts a second class in the first sample, so the others are seldom
+ * needed.
+ */
 const ONE_CLASS_CHECK_ROWS = [64, 1000, 20_000]
 
 /** Runs the checks that apply to the model's task. The most important notes come first. */
@@ -73,7 +76,9 @@ function checkUnrankedRows(count: number): FitNote[] {
   return count > 0 ? [{ code: 'unranked-rows', rows: count }] : []
 }
 
-/** Notes predictions below 0 where no training value was. A logarithm or a floor rules them out. */
+/**
+ * Adds a note if some predictions are negative although no training value was. A logarithm or a floor prevents that.
+ */
 async function checkNegativePredictions(
   model: ModelWithoutWarnings,
   table: Table,
@@ -87,7 +92,7 @@ async function checkNegativePredictions(
   return count > 0 ? [{ code: 'negative-predictions', rows: count, checkedRows: sample.length }] : []
 }
 
-/** Notes a classifier that gives all of its training rows the same class. */
+/** Adds a note if a classifier predicts the same class for every sampled training row. */
 export async function checkOneClassPredicted(
   model: ModelWithoutWarnings,
   table: Table,

@@ -1,3 +1,4 @@
+// Ranks features by recursive feature elimination.
 import { featureWidth } from '../features/preparation'
 import { sumOf } from '../numeric/statistics'
 import { defaultSettings, type FitSettings } from '../settings/settings'
@@ -13,10 +14,10 @@ const MANY_FEATURES = 100
 
 /**
  * Ranks all the features by recursive elimination (Guyon, Weston, Barnhill and Vapnik, 2002): fit, drop the features that
- * the scores depend on least, and fit again. The feature that would go last comes first.
+ * the scores depend on least, and fit again. The most useful feature comes first.
  *
- * The rounds stop at `keepCount` features. They do not otherwise depend on it, so a smaller count keeps a subset of what
- * a larger one does.
+ * The rounds stop at `keepCount` features, but are otherwise the same for every count. A smaller count therefore keeps
+ * a subset of the features that a larger count keeps.
  */
 export async function rankByElimination(
   context: FitContext,
@@ -47,7 +48,7 @@ function countAfterRound(count: number): number {
   return count - Math.max(1, dropped)
 }
 
-/** The rounds use the default C and γ, so that tuning those neither changes the features nor repeats this work. */
+/** The rounds use the default C and γ, so that tuning C and γ neither changes the selection nor repeats this work. */
 export function eliminationSettings(
   { target, kernel, classWeights, transforms }: FitSettings,
   features: string[]

@@ -1,8 +1,8 @@
-// Models how the size of a regression's errors varies from row to row, as exp(Σ ramps). Ramps are added one by one,
-// for as long as they clearly help.
+// Models how the size of a regression's errors varies from row to row, as exp(Σ ramps). A ramp is a clamped linear
+// function of one input (see `Ramp`). Ramps are added one at a time, while they improve the fit significantly.
 //
-// It is a gamma regression with a log link. Its response is √|error|, which wild errors sway less than they would
-// sway |error| or its square.
+// The model is a gamma regression with a log link. Its response is √|error|, which is less sensitive to outliers than
+// |error| or its square.
 import { tabulate, valuesAt } from '../numeric/arrays'
 import type { Matrix } from '../numeric/matrix'
 import { meanOf, quantilesOf } from '../numeric/statistics'
@@ -24,18 +24,24 @@ interface RampCandidate extends Omit<Ramp, 'weight'> {
 
 export interface RampSearch {
   candidates: RampCandidate[]
-  /** A ramp needs this squared z-score. The best of as many useless ramps would seldom reach it. */
+  /**
+   * The squared z-score that a ramp must reach. It grows with the number of inputs, so that chance alone seldom reaches
+   * it.
+   */
   minZSquared: number
-  /** These are the values of √|error|, kept a little above 0. */
+  /** The values of √|error|, plus a small offset. */
   responses: Float64Array
 }
 
 const KNOT_QUANTILES = [0.02, 0.25, 0.5, 0.75, 0.98]
 const MAX_CANDIDATES = 200
 const MAX_RAMPS = 24
-/** This share of the mean response is added to each, so that none is 0. */
+/** The offset that keeps every response above 0, as a share of the mean response. */
 const RESPONSE_OFFSET = 0.03
-/** A ramp whose heights have a smaller sum of squares has few rows on it, and would only learn their luck. */
+/**
+ * The smallest centred sum of squares for a ramp's heights. A ramp below it affects so few rows that it would fit
+ * noise.
+ */
 const MIN_HEIGHT_SQUARES = 4
 const SWEEPS = 4
 
@@ -101,7 +107,7 @@ export async function findRampCandidates(sample: OutOfFoldErrors, work: Work): P
         : tabulate(rows.length, (at) => matrix.values[rows[at] * matrix.columns + column])
     for (const ramp of rampsOver(column, values))
       candidates.push({ ...ramp, zSquared: fitSlope(ramp.heights, responses, allPositions).zSquared })
-    // Trimming as it goes keeps a wide table's ramps from filling the memory.
+    // Trimming inside the loop limits the memory that a wide table needs.
     if (candidates.length > 2 * MAX_CANDIDATES) keepBest()
   }
   keepBest()

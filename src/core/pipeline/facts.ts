@@ -1,3 +1,4 @@
+// Summarises a model and the state of its solver as plain JSON.
 import type { Feature } from '../features/preparation'
 import type { FitSettings, FitWarning } from '../settings/settings'
 import type { Kernel } from '../svm/kernel'
@@ -9,7 +10,9 @@ import { isFinished, type Model } from './model'
 /** How a fit ended, over all its machines. */
 export interface SolverStatus {
   verdict: Certificate['verdict']
-  /** This is the largest duality gap of any machine. It is 1 while no primal point is feasible, and null if not finite. */
+  /**
+   * The largest duality gap of any machine. It is 1 while no primal point is feasible, and null if it is not finite.
+   */
   gap: number | null
   exit: ExitReason
   steps: number
@@ -23,12 +26,12 @@ export interface ModelFacts {
   kernel: Kernel
   fittedTarget: FittedTarget
   features: Pick<Feature, 'name' | 'type'>[]
-  /** These formulas are behind the model's target and features. */
+  /** The formulas that the model's target and features depend on. */
   formulas?: Formula[]
-  /** These columns are read only by formulas. */
+  /** The columns that only formulas read. */
   inputs?: string[]
   hasProbabilities: boolean
-  /** If the model gives prediction intervals, they should hold this share of the values. */
+  /** The share of true values that the prediction intervals should contain, if the model has intervals. */
   rangeShare?: number
   threshold: number
   status: SolverStatus

@@ -1,5 +1,5 @@
-// Conformal prediction intervals (Lei and others 2018). Each out-of-fold error is divided by a fitted error size, and
-// the quantiles of the results say how many error sizes an interval must reach on each side.
+// Conformal prediction intervals (Lei and others 2018). Each out-of-fold error is divided by a fitted error size. The
+// quantiles of these ratios give the interval's extent on each side, in multiples of the error size.
 import { valuesAt } from '../numeric/arrays'
 import { effectiveSampleSize, independent } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
@@ -21,11 +21,11 @@ import { fitFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
 import type { FitNote } from './notes'
 import type { SolvedFit } from './training'
 
-/** More errors than this would hardly move a quantile. */
+/** The sample size. More errors would barely change the quantiles. */
 const MAX_ERRORS = 20_000
 const ERROR_SIZE_FOLDS = 5
 
-/** Fits intervals that should hold `share` of the true values. If that cannot be done, a note says why. */
+/** Fits intervals that should contain `share` of the true values. If that cannot be done, a note says why. */
 export async function fitPredictionInterval(
   solved: SolvedFit<'regress'>,
   share: number,
@@ -50,7 +50,7 @@ export async function fitPredictionInterval(
   if (errorCount < minErrors) return { notes: [{ code: 'no-range', least: minErrors }] }
 
   const { ramps, scaledErrors } = await fitErrorSizes({ matrix, rows: matrixRows, scores, errors }, work)
-  // Each side may miss half of the share that is not promised. The second factor allows for a finite sample.
+  // Each side may miss (1 − share) / 2 of the values. The second factor is the finite-sample correction.
   const level = ((1 + share) / 2) * (1 + 1 / errorCount)
   // Neither side may be negative, so that an interval always holds its own prediction.
   const negatedErrors = scaledErrors.map((error) => -error)
@@ -59,13 +59,16 @@ export async function fitPredictionInterval(
   return { range: { share, ramps, below, above }, notes: [] }
 }
 
-/** With fewer errors than this, a new error is too likely to be larger than all of them. */
+/** Returns the fewest errors that an interval needs. With fewer, a new error is too likely to exceed all of them. */
 function minErrorsFor(share: number): number {
   const roundingSlack = 1e-9
   return Math.ceil(2 / (1 - share) - 1 - roundingSlack)
 }
 
-/** Returns each table row's out-of-fold score, or NaN. Each fold scales its target differently, so all are converted. */
+/**
+ * Returns each table row's out-of-fold score, or NaN. Each fold scales its target differently, so the scores are
+ * converted to the final model's scale.
+ */
 function outOfFoldScores(solved: SolvedFit<'regress'>, splits: Split[], folds: FoldFit[]): Float64Array {
   const finalUnits = withoutFactorAndFloor(solved.fittedTarget)
   const scoresByRow = new Float64Array(solved.table.rowCount).fill(NaN)
@@ -97,7 +100,7 @@ async function fitErrorSizes(
     await work.checkpoint()
     const otherPositions = allPositions.filter((at) => at % ERROR_SIZE_FOLDS !== fold)
     const logSizes = logSizesUnder(fitRamps(search, otherPositions))
-    // Ramps give sizes only up to a factor, so these are brought to the same mean logarithm as the final ones.
+    // Ramps determine sizes only up to a factor, so the fold's log sizes are shifted to the mean of the final ones.
     const shift = (totalLogSize - sumOf(logSizes)) / rows.length
     for (let at = fold; at < rows.length; at += ERROR_SIZE_FOLDS)
       scaledErrors[at] = errors[at] / Math.exp(logSizes[at] + shift)
@@ -105,7 +108,7 @@ async function fitErrorSizes(
   return { ramps, scaledErrors }
 }
 
-/** Finds the smallest value that has this share of the weight at or below it. */
+/** Finds the smallest value that has at least `share` of the total weight at or below it. */
 function weightedQuantile(values: Float64Array, weights: Float64Array, share: number): number {
   const roundingSlack = 1e-12
   const ascending = allRows(values.length).sort((a, b) => values[a] - values[b])

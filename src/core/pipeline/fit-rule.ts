@@ -1,4 +1,4 @@
-// Fits the decision rule, once the SVM is solved. Each task has its own way.
+// Fits the decision rule after the SVM is solved, with one implementation for each task.
 import type { FitSettings } from '../settings/settings'
 import type { TaskName } from '../tasks/by-task'
 import { thresholdFor } from '../tasks/class-rule'
@@ -67,7 +67,7 @@ async function fitClassRule(solved: SolvedFit<'classify'>, work: Work): Promise<
   return { fittedTarget, ...result, threshold }
 }
 
-/** If the total is matched and intervals are fitted too, the first takes about this share of the time. */
+/** The share of the progress bar for matching the total, when prediction intervals are fitted too. */
 const MATCHING_SHARE = 0.3
 
 async function fitNumberRule(solved: SolvedFit<'regress'>, work: Work): Promise<RuleWithNotes> {

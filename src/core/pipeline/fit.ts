@@ -30,7 +30,7 @@ export interface NamedTable {
 }
 
 export interface FitOptions extends Omit<LearnOptions, 'warmStart'> {
-  /** The solver starts from this earlier model, if that was fitted to the same rows and target. */
+  /** An earlier model to warm-start the solver from. It is used only if it was fitted to the same rows and target. */
   startFrom?: Model
 }
 
@@ -63,11 +63,13 @@ export function planFit(sourceTable: Table, uncheckedSettings: FitSettings, engi
 
 type TaskPlan<Name extends TaskName> = FitPlan & { target: ForTask<Target, Name> }
 
-/** The steps that follow `learn` for the final model. The fits of its folds go without them. */
+/** The steps that follow `learn` for the final model. Fits within cross-validation skip them. */
 interface FinalSteps<Name extends TaskName> {
-  /** Returns a better threshold than the model has, or null to keep that one. */
+  /** Returns a better threshold, or null to keep the current threshold. */
   adjustThreshold(model: PredictorWithData, plan: TaskPlan<Name>, work: Work): Promise<number | null>
-  /** Returns the fitted target, with whatever the finished model says about its training rows. */
+  /**
+   * Returns the fitted target, with any statistics that need the finished model, such as the number of flagged rows.
+   */
   summariseTarget(model: PredictorWithData, plan: TaskPlan<Name>, work: Work): Promise<FittedTarget>
 }
 

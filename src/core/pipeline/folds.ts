@@ -1,4 +1,4 @@
-// Fits the same settings, or a grid of them, on each of some folds.
+// Runs cross-validation fits: one set of settings, or a grid of them, on each fold.
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { defaultSettings, type FitSettings } from '../settings/settings'
@@ -12,7 +12,9 @@ import { learnScales } from './learn-scales'
 import { selectFeatures } from './select'
 import { type FitContext, kernelFor, prepareScaledTraining, problemFor } from './training'
 
-/** Runs a function on each fold in turn. Each gets an equal share of the progress. A stop skips those not yet begun. */
+/**
+ * Runs a function on each fold in turn, giving each an equal share of the progress. A stop skips the remaining folds.
+ */
 export async function mapFolds<Result>(
   splits: Split[],
   work: Work,
@@ -29,7 +31,7 @@ export async function mapFolds<Result>(
   return results
 }
 
-/** A grid fits its settings at every pair of a cost and a γ. The costs ascend. */
+/** Settings to be fitted with every combination of a cost and a γ. The costs are in ascending order. */
 export interface FitGrid extends Pick<Sweep, 'costs' | 'stepLimit'> {
   settings: FitSettings
   gammas: FitSettings['gamma'][]
@@ -39,7 +41,7 @@ export interface FitGrid extends Pick<Sweep, 'costs' | 'stepLimit'> {
 export interface FoldFit extends SweepResult {
   fold: number
   grid: number
-  /** This was fitted on the fold's training rows, so it may lack a class that the whole target has. */
+  /** Fitted on the fold's training rows, so it may lack some of the target's classes. */
   fittedTarget: FittedTarget
 }
 
@@ -52,7 +54,7 @@ interface PlannedSweep extends FitGrid {
 
 export interface SweepOptions {
   gridsIn: (fold: number) => FitGrid[]
-  /** This gets each fit's scores for its fold's test rows. The fits arrive in any order. */
+  /** Called with each fit's scores for its fold's test rows. The fits arrive in any order. */
   onFit: (fit: FoldFit) => void
   onProgress?: (fraction: number) => void
 }
@@ -96,7 +98,7 @@ export async function sweepFolds(
   await engine.sweep(lazySweeps, work, onResult, onProgress)
 }
 
-/** Makes one fit in each fold, and gives them in the folds' order. A stop leaves out those that are not finished. */
+/** Runs one fit in each fold, and returns the fits in fold order. After a stop, unfinished fits are left out. */
 export async function fitFolds(
   context: FitContext,
   splits: Split[],
@@ -138,24 +140,24 @@ export async function testFolds(
 }
 
 /**
- * Splits training rows into folds for a step within a fit. Rows that are all of one group or one moment cannot be split,
- * and give no folds. The model then goes without that step, such as its probabilities, but is still fitted.
+ * Splits training rows into folds for a step within a fit, such as calibration. Returns no folds if the rows cannot be
+ * split, as when all have the same group or time. The model is then fitted without that step.
  */
 export function innerSplits(
   { table, target }: FitContext,
   rows: Int32Array,
   settings: FitSettings,
-  folds: number
+  foldCount: number
 ): Split[] {
   try {
-    return foldSplits(table, target, rows, { ...settings, folds })
+    return foldSplits(table, target, rows, { ...settings, folds: foldCount })
   } catch (error) {
     if (error instanceof MarginError) return []
     throw error
   }
 }
 
-/** Returns folds for work that cannot do without them, even where the user has turned cross-validation off. */
+/** Returns folds for an operation that requires them, even if the user has turned cross-validation off. */
 export function trainableFolds(
   { table, target }: FitContext,
   rows: Int32Array,

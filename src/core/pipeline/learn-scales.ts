@@ -1,9 +1,9 @@
-// Learns a scale for each prepared column. A radial kernel lets every column count alike, so noise can drown out what
-// matters.
+// Learns a scale for each prepared column. A radial kernel weights all columns equally, so irrelevant columns can hide
+// the useful ones.
 //
-// Each round fits a machine, and measures the root mean square of the score's slope along each column. That is the
-// diagonal of the average gradient outer product (Radhakrishnan and others, 2024). Each scale then moves halfway
-// towards it, geometrically. Whole steps would follow the noise of a small table.
+// Each round fits a machine, and measures the root mean square of the score's slope along each column. This corresponds
+// to the diagonal of the average gradient outer product (Radhakrishnan and others, 2024). Each scale then moves halfway
+// towards that value on a logarithmic scale. Full steps would overfit a small table.
 import { valuesAt } from '../numeric/arrays'
 import { type Matrix, takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
@@ -18,9 +18,9 @@ import { squaredSlopes, variances } from './sensitivity'
 import { type FitContext, prepareTraining, type Training } from './training'
 
 const MAX_ROWS = 6000
-/** This is γ times the columns' total variance. It is fixed, so that one set of scales serves every kernel, C and γ. */
+/** γ times the columns' total variance. It is fixed, so that one set of scales serves every kernel, C and γ. */
 const RELATIVE_GAMMA = 0.3
-/** This is ε as a share of the target's deviation. */
+/** ε as a share of the target's standard deviation. */
 const RELATIVE_EPSILON = 0.1
 const MIN_SCALE = 1e-3
 const SCALE_DIGITS = 4
@@ -39,7 +39,7 @@ function sampleMatrixRows({ matrix, formulation }: Training, seed: number): Int3
   return Int32Array.from(sampled).sort()
 }
 
-/** States what each round solves: a plain SVM on a sample of the rows. */
+/** Builds the problem that each round solves: a plain SVM on a sample of the rows. */
 function sampleProblem(training: Training, seed: number): SampledProblem {
   const { formulation } = training
   const rows = sampleMatrixRows(training, seed)
@@ -50,7 +50,7 @@ function sampleProblem(training: Training, seed: number): SampledProblem {
     const labels = rows.map((row) => formulation.labels[row])
     return { matrix, cost: 1, formulation: { kind: 'c-classification', labels, classWeights, rowWeights } }
   }
-  // The most extreme targets are pulled in, so that they do not decide the slopes.
+  // The targets are winsorised, so that extreme values do not dominate the slopes.
   const rawTargets = valuesAt('targets' in formulation ? formulation.targets : [], rows)
   const [low, high] = quantilesOf(rawTargets.slice(), [0.01, 0.99])
   const targets = rawTargets.map((value) => Math.max(low, Math.min(high, value)))
@@ -97,10 +97,10 @@ export function estimateScalesSeconds(training: Training, { scaleRounds, seed }:
   return 2 * scaleRounds * estimateSeconds({ ...sampleProblem(training, seed), ...solverOptions(1) })
 }
 
-/** A search returns to the same folds again and again, so the scales after each round are kept, by rows and settings. */
+/** Caches the scales after each round, by rows and settings, because a search fits the same folds many times. */
 const roundsByRows = new WeakMap<Int32Array, Map<string, Float64Array[]>>()
 
-/** Learns a scale for each prepared column, from these rows alone. It gives null if none are wanted or no column varies. */
+/** Learns a scale for each prepared column from these rows. Returns null if `scaleRounds` is 0 or no column varies. */
 export async function learnScales(
   { table, target, engine }: FitContext,
   rows: Int32Array,
@@ -131,7 +131,7 @@ export async function learnScales(
       { ...problem, ...solverOptions(totalVariance), matrix },
       stage(work, 0, 0, 'Learning the columns’ scales')
     )
-    // The square root of the squared slope would be a whole step, so its fourth root is half of one.
+    // Multiplying by the slope (the square root of `square`) would be a full step. The fourth root gives half a step.
     const scales = squaredSlopes(svm, matrix).map(
       (square, column) => (previous?.[column] ?? 1) * square ** 0.25
     )

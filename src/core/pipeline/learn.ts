@@ -1,3 +1,4 @@
+// Fits a predictor on one set of rows. Both the final model and the folds of its tests use it.
 import { MarginError } from '../errors'
 import type { FitSettings } from '../settings/settings'
 import type { TrainOptions } from '../svm/engine'
@@ -26,9 +27,9 @@ export interface FitResult {
 }
 
 export interface LearnOptions extends TrainOptions {
-  /** This clock counts milliseconds. The core has none finer than the date, so its host may lend one. */
+  /** A clock in milliseconds. The core has only `Date.now`, so the host may pass a more precise one. */
   now?: () => number
-  /** This is called before a fit that, with its folds, will take minutes. It may refuse the fit by throwing. */
+  /** Called before a fit that will take minutes, including its folds. It may throw to cancel the fit. */
   onSlowFit?: (slow: SlowFit) => void
 }
 
@@ -39,7 +40,7 @@ const SAFE_DEGREE = 3
 
 /**
  * Runs the whole pipeline on one set of rows: select, prepare, solve, calibrate. No other row is looked at.
- * Only the fit of a final model has `learnOptions`. The fits of its folds go without.
+ * Only the fit of a final model has `learnOptions`. Fits within cross-validation have none.
  */
 export async function learn(
   context: FitContext & { learnOptions?: LearnOptions },
@@ -86,7 +87,9 @@ export function ruleNeedsInnerFolds(settings: FitSettings, target: Pick<Target, 
   return innerFoldsOf(settings, target.task).length > 0
 }
 
-/** The solver knows only the rows of its matrix, and no settings. This adds the table's row numbers, and remedies. */
+/**
+ * Adds table row numbers and remedies to a solver's error, since the solver knows neither the table nor the settings.
+ */
 function explainSolverError(error: MarginError, rows: Int32Array, settings: FitSettings): MarginError {
   if (error.code === 'inseparable') return explainInseparable(error, rows)
   if (error.code === 'kernel-overflow') return explainOverflow(error, settings)

@@ -11,7 +11,7 @@ import { innerSplits, testFolds } from './folds'
 import type { FitContext } from './training'
 
 export const TOTAL_FOLDS = 3
-/** More rows than this would hardly move one factor. */
+/** The sample size. More rows would barely change the factor. */
 export const MAX_TOTAL_ROWS = 30_000
 
 /** Measures the factor for the predictions of a fit to these rows. It is 1 if it cannot be measured. */
@@ -23,7 +23,7 @@ export async function measureTotalFactor(
 ): Promise<number> {
   const { target } = context
   const sample = stratifiedSample(target, rows, MAX_TOTAL_ROWS, settings.seed)
-  // Folds in time order would take a trend for a bias, and leave it in the factor for good.
+  // Folds in time order would mistake a trend for a bias, and build that trend into the factor.
   const split = settings.split.by === 'time' ? ({ by: 'random' } as const) : settings.split
   const splits = innerSplits(context, sample, { ...settings, split }, TOTAL_FOLDS)
   const folds = await testFolds(context, splits, settings, work)

@@ -1,3 +1,4 @@
+// The types of a fitted model, and simple queries on it.
 import type { Preparation } from '../features/preparation'
 import { matrixBytes } from '../numeric/matrix'
 import type { FitSettings, FitWarning } from '../settings/settings'
@@ -19,9 +20,9 @@ export interface Provenance {
   /** Row k of the training matrix is table row `trainingRows[k]`. */
   trainingRows: Int32Array
   holdoutRows: Int32Array
-  /** These hashes of the training rows' source cells ascend. There are none if the support vectors are withheld. */
+  /** Hashes of the training rows' source cells, in ascending order. Empty if the support vectors are withheld. */
   rowKeys?: Int32Array
-  /** These formulas are behind the computed columns that the settings name. */
+  /** The formulas of the computed columns that the settings name. */
   formulas?: Formula[]
 }
 
@@ -29,10 +30,10 @@ export interface PredictorWithData extends Predictor {
   data: Provenance
 }
 
-/** A model is immutable. `settings` is what was asked for, and the rest is what came of it. */
+/** A model is immutable. `settings` holds what the user requested, and the other fields hold the results. */
 export interface Model extends PredictorWithData {
   settings: FitSettings
-  /** It took this long to get from the prepared matrix to the certified machines. */
+  /** The time that the solver took, including certification but not the preparation of the rows. */
   fitSeconds: number
   warnings: FitWarning[]
 }
@@ -51,7 +52,7 @@ export function isFinished({ svm }: Pick<Predictor, 'svm'>): boolean {
   return svm.machines.every(({ certificate }) => certificate.verdict !== 'unfinished')
 }
 
-/** Returns a regression's ε, which either the user set or ν led to. */
+/** Returns a regression's ε: the user's setting or, in ν-regression, the value that the solver found. */
 export function epsilonOf({ settings, svm }: Pick<Model, 'settings' | 'svm'>): number {
   return svm.machines[0].equivalent?.epsilon ?? settings.epsilon
 }
@@ -61,5 +62,5 @@ export function tableRowOfVector(model: Pick<Model, 'data' | 'svm'>, vector: num
   return model.data.trainingRows[model.svm.vectorRows[vector]]
 }
 
-/** A model as the pipeline gives it, before its notes are put into words. */
+/** A model as the pipeline returns it, before its notes are turned into warning messages. */
 export type ModelWithoutWarnings = Omit<Model, 'warnings'>

@@ -1,4 +1,5 @@
-// What the search for unusual rows adds to a fit: the choice of γ, fair scores for training rows, and the known cases.
+// The extra steps of outlier detection: choosing γ, scoring training rows as if they were new, and checking known
+// cases.
 import { valuesAt } from '../numeric/arrays'
 import { takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
@@ -29,11 +30,12 @@ interface RankedVector {
 }
 
 /**
- * Lowers γ for a one-class problem, and leaves any other problem's kernel as it is.
+ * Lowers γ for a one-class problem. Returns the kernel of any other problem unchanged.
  *
- * The frontier lies where a row's mean kernel value with the support vectors is ρ / Σλ. A clump of similar rows that
- * makes up this share of the flagged rows reaches that level by itself, and so passes for usual. Therefore γ is halved,
- * in trial fits on a sample, until the level is at least an eighth.
+ * The frontier (the decision boundary) lies where a row's weighted mean kernel value with the support vectors equals ρ
+ * / Σλ, the "frontier level". If a tight cluster of outliers makes up that share of the flagged rows, it reaches the
+ * level by itself and is wrongly classed as usual. So γ is halved, in trial fits on a sample, until the level is at
+ * least ⅛.
  */
 export async function widenOutlierKernel(
   engine: Engine,
@@ -99,7 +101,7 @@ export async function flaggedVectors(
   return ranked.filter(({ score }) => score > model.threshold)
 }
 
-/** Makes a target of two classes, in which the flagged rows are the positive one. */
+/** Makes a two-class target whose positive class is the flagged rows. */
 export async function flaggedAsTarget(
   model: PredictorWithData,
   table: Table,
@@ -112,8 +114,9 @@ export async function flaggedAsTarget(
 }
 
 /**
- * Finds the threshold that flags only the share of rows that was asked for. Rows on the frontier are flagged too, and
- * with many columns or a large γ they are many. It gives null if the usual threshold is close enough, or the user set one.
+ * Finds a threshold that flags only the requested share of rows. The default threshold also flags rows on the frontier,
+ * which are numerous with many columns or a large γ. Returns null if the default is close enough, or if the user set a
+ * threshold.
  */
 export async function thresholdForShare(
   model: PredictorWithData,

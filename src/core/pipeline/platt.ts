@@ -1,3 +1,4 @@
+// Platt scaling: fits a sigmoid that turns scores into probabilities.
 import { meanOf, sumOf } from '../numeric/statistics'
 import type { Sigmoid } from '../tasks/fitted-target'
 
@@ -5,22 +6,22 @@ const MAX_STEPS = 100
 const MIN_STEP_LENGTH = 1e-9
 /** The fit ends once a step lowers the loss by less than this share. */
 const TOLERANCE = 1e-12
-/** This is added to the Hessian's diagonal, so that it can always be inverted. */
+/** Added to the Hessian's diagonal, so that it can always be inverted. */
 const RIDGE = 1e-12
 
 interface Sample {
   scores: Float64Array
-  /** Each row should get this probability. */
+  /** The target probability of each row. */
   targets: Float64Array
   weights: Float64Array
 }
 
 /**
- * Fits the sigmoid of greatest likelihood (Platt, 1999), by damped Newton steps. The targets are pulled in from 0 and 1
- * by one imagined row of each class, so that separated scores still give a finite slope. If the best slope is negative,
- * the result is flat, since a higher score must never mean a lower probability.
+ * Fits the maximum-likelihood sigmoid (Platt, 1999) by damped Newton steps. The targets are smoothed away from 0 and 1
+ * by one pseudo-row of each class, so that perfectly separated scores still give a finite slope. If the best slope is
+ * negative, the result is flat, since a higher score must never mean a lower probability.
  *
- * `rowWeights` are those of the negatives and then those of the positives.
+ * `rowWeights` lists the weights of the negative rows, followed by the weights of the positive rows.
  */
 export function fitSigmoid(negatives: number[], positives: number[], rowWeights?: number[]): Sigmoid {
   const scores = Float64Array.from([...negatives, ...positives])
@@ -61,7 +62,7 @@ function crossEntropy({ slope, intercept }: Sigmoid, { scores, targets, weights 
   let sum = 0
   for (let row = 0; row < scores.length; row++) {
     const z = slope * scores[row] + intercept
-    // This is log(1 + eᶻ) − target × z, written so that the exponential cannot overflow.
+    // Computes log(1 + eᶻ) − target × z, written so that the exponential cannot overflow.
     sum += weights[row] * (Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z))) - targets[row] * z)
   }
   return sum

@@ -1,3 +1,4 @@
+// Selects features within one set of training rows.
 import { among, without } from '../named'
 import { rankByRelevance } from '../relevance/relevance'
 import type { Selection } from '../settings/selection'
@@ -8,7 +9,10 @@ import type { Work } from '../work'
 import { eliminationSettings, rankByElimination } from './eliminate'
 import type { FitContext } from './training'
 
-/** Ranks the settings' features on `rows` alone, the best first. The ranking is good for keeping `select.count` or more. */
+/**
+ * Ranks the settings' features using only `rows`, best first. Elimination stops at `select.count` features, so do not
+ * use its ranking to keep fewer than that.
+ */
 export async function rankFeatures(
   context: FitContext,
   rows: Int32Array,
@@ -16,7 +20,7 @@ export async function rankFeatures(
   work: Work
 ): Promise<string[]> {
   const { method, count } = settings.select
-  // Neither method can judge a text, whose worth lies in thousands of words. It is kept, and the rest are ranked.
+  // Neither method can rank a text feature, whose information is spread over thousands of words. Texts are always kept.
   const texts = textFeatures(settings)
   if (texts.length > 0) {
     const features = without(settings.features, texts)
@@ -31,15 +35,15 @@ export async function rankFeatures(
   return relevance.columns.map(({ name }) => name)
 }
 
-/** Narrows the settings to these features, which keep their order, and leaves nothing more to select. */
+/** Returns settings with only these features, in their original order, and with selection turned off. */
 export function keepFeatures(settings: FitSettings, names: string[]): FitSettings {
   return { ...settings, features: among(settings.features, names), select: null }
 }
 
-/** A search returns to the same folds with other values of C and γ, so the rankings are kept, by rows and settings. */
+/** Caches the rankings by rows and settings, because a search fits the same folds with many values of C and γ. */
 const rankingsByRows = new WeakMap<Int32Array, Map<string, string[]>>()
 
-/** Carries out the settings' selection, if they have one, on one set of training rows. */
+/** Runs the settings' feature selection, if any, on one set of training rows. */
 export async function selectFeatures(
   context: FitContext,
   rows: Int32Array,

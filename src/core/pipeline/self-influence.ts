@@ -6,7 +6,7 @@ import { findsOutliers, hasClasses } from '../tasks/by-task'
 import type { Predictions } from '../tasks/predictions'
 import { predictFromScores } from '../tasks/tasks'
 
-/** Below this distance, a prepared row is the support vector itself. */
+/** A prepared row within this squared distance of a support vector is taken to be that vector. */
 const SAME_ROW_DISTANCE = 1e-12
 
 /**
@@ -23,15 +23,16 @@ export function withoutSelfInfluence(
   if (!findsOutliers(model.fittedTarget) || !hasClasses(predictions) || !predictions.scores)
     return predictions
   const { vectors, coefficients } = model.svm.machines[0]
-  const batchRowOf = (term: number): number => tableRowOfVector(model, vectors[term]) - firstRow
-  const termsInBatch = Int32Array.from(vectors.keys()).filter(
-    (term) => batchRowOf(term) >= 0 && batchRowOf(term) < table.rowCount
+  const batchRowOf = (position: number): number => tableRowOfVector(model, vectors[position]) - firstRow
+  const positionsInBatch = Int32Array.from(vectors.keys()).filter(
+    (position) => batchRowOf(position) >= 0 && batchRowOf(position) < table.rowCount
   )
-  const prepared = encodeRows(model.preparation, table, termsInBatch.map(batchRowOf))
+  const prepared = encodeRows(model.preparation, table, positionsInBatch.map(batchRowOf))
   const scores = predictions.scores.slice()
-  termsInBatch.forEach((term, index) => {
+  positionsInBatch.forEach((position, index) => {
     const distanceToVector = squaredDistancesFrom(model.svm.vectors, wholeRow(prepared, index))
-    if (distanceToVector(vectors[term]) < SAME_ROW_DISTANCE) scores[batchRowOf(term)] -= coefficients[term]
+    if (distanceToVector(vectors[position]) < SAME_ROW_DISTANCE)
+      scores[batchRowOf(position)] -= coefficients[position]
   })
   return predictFromScores(model, scores)
 }

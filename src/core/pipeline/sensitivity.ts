@@ -1,16 +1,17 @@
+// Measures how strongly the scores depend on each prepared column.
 import { type Matrix, matrixRow } from '../numeric/matrix'
 import { kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 
-/** The slopes may take this many multiply-adds, which is about a twentieth of a second. */
+/** The budget for computing slopes, in multiply-adds. It equals about a twentieth of a second. */
 const OPERATION_BUDGET = 3e7
 const MIN_PROBES = 24
 const MAX_PROBES = 200
 
 /**
- * Says, to first order, how far the scores move when each prepared column is shuffled. That is the column's variance
- * times the mean squared slope of the scores along it, summed over the machines. For a linear machine on standardised
- * columns it is θⱼ². The slopes are taken at support vectors, since that is where the boundary is.
+ * Estimates, to first order, how far the scores move when each prepared column is shuffled. That is the column's
+ * variance times the mean squared slope of the scores along it, summed over the machines. For a linear machine on
+ * standardised columns it is θⱼ². The slopes are taken at support vectors, since that is where the boundary is.
  */
 export function columnSensitivities(svm: Svm, matrix: Matrix): Float64Array {
   const columnVariances = variances(matrix)

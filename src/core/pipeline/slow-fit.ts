@@ -13,21 +13,26 @@ const QUICK_SECONDS = 10
 const MIN_SAMPLE_ROWS = 100
 const OFFERED_BASIS = 1000
 const SECONDS_PER_PREPARED_CELL = 1e-7
-/** A fold needs only predictions, so it takes this share of the time of a certified fit. */
+/** The time of a fold's fit relative to a certified fit. A fold needs only predictions, and so is quicker. */
 const UNCERTIFIED_SHARE = 0.7
 
 export interface Durations {
-  /** The model itself takes this long: its scales, solve and calibration, and the held-out test of a refitted model. */
+  /**
+   * The time for the model itself: learning scales, solving and calibrating, plus the holdout test of a refitted model.
+   */
   seconds: number
-  /** Cross-validation, which repeats all that in each fold, takes this long. */
+  /** The time for cross-validation, which repeats the model's steps in each fold. */
   foldSeconds: number
 }
 
-/** A fit that, with its folds, will take minutes, and the quicker fits that could stand in for it. */
+/** A fit that will take minutes including its folds, with quicker alternatives to offer. */
 export interface SlowFit extends Durations {
   rows: number
   sampleRows: number
-  /** A basis of this size would be far quicker. It is null if no basis would. */
+  /**
+   * The size of a basis (the fixed set of rows that an approximate kernel fit uses) that would at least halve the time,
+   * or null.
+   */
   basis: number | null
   linearIsQuicker: boolean
 }
@@ -35,17 +40,17 @@ export interface SlowFit extends Durations {
 /** The seconds that some step takes on a share of the training rows. */
 type SecondsForShare = (share: number) => number
 
-function crossValidationSeconds(folds: number, share: number, secondsPerFold: SecondsForShare): number {
-  return folds > 0 ? folds * secondsPerFold(share * (1 - 1 / folds)) : 0
+function crossValidationSeconds(foldCount: number, share: number, secondsPerFold: SecondsForShare): number {
+  return foldCount > 0 ? foldCount * secondsPerFold(share * (1 - 1 / foldCount)) : 0
 }
 
-/** `solveSeconds` is the solver's time on all these rows, where that has been measured. */
+/** Estimates the durations. Pass `solveSeconds` if the solver's time on all these rows has been measured. */
 export function durationsOf(training: Training, settings: FitSettings, solveSeconds?: number): Durations {
   const problem = problemFor(training, settings)
   const { rows, columns } = problem.matrix
   const fullSolveSeconds = solveSeconds ?? estimateSeconds(problem)
   const growthPower = problem.kernel.kind === 'linear' || problem.basis ? 1 : 2
-  // Scales are learnt from a sample, which is no smaller in a fold.
+  // Scales are learnt from a sample of fixed size, so they take as long in a fold as in the full fit.
   const prepareSeconds =
     rows * columns * SECONDS_PER_PREPARED_CELL + estimateScalesSeconds(training, settings)
   const innerFolds = innerFoldsOf(settings, training.fittedTarget.task)
@@ -60,7 +65,7 @@ export function durationsOf(training: Training, settings: FitSettings, solveSeco
     return prepareSeconds + solve(share) + sumOf(innerSeconds)
   }
 
-  // A refitted model learns from all the rows, but its tests learn only from those that are not held out.
+  // A refitted model trains on all the rows, but its tests train only on the rows that are not held out.
   const testShare = settings.refit ? 1 - settings.holdout : 1
   const holdoutTestSeconds = testShare < 1 ? wholePipeline(testShare) : 0
   const outerFold = innerFolds.length > 0 ? wholePipeline : plainFold

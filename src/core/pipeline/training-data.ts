@@ -10,10 +10,10 @@ const MAX_VECTORS_CHECKED = 20
 const TOLERANCE = 1e-6
 
 /**
- * Recognises the table that a model was fitted on, whatever the file's name or format, since metrics on that
- * table are too optimistic. It checks that the first few support vectors appear in the rows that they came from.
- * If the model withholds its support vectors, it checks instead that the hashes of the rows in the training
- * rows' positions add up to the sum that the model keeps.
+ * Recognises the table that a model was fitted on, whatever the file's name or format, since metrics on that table are
+ * too optimistic. It checks that the first few support vectors appear at their original row numbers. If the model has
+ * no support vectors stored, it hashes the rows at the training row numbers instead, and compares the sum with the
+ * stored sum.
  */
 export class TrainingDataDetector {
   private readonly vectorsToCheck: number
@@ -28,7 +28,7 @@ export class TrainingDataDetector {
   add(table: Table, firstRow: number): void {
     const { preparation, svm } = this.model
     if (svm.withheld?.rowKeySum !== undefined) this.addKeys(table, firstRow)
-    // Target means were computed out of fold in training, so they differ from those that the same row gets now.
+    // Target means were computed out of fold in training, so the same row gets different values now.
     const outOfFoldColumns = new Set(meansColumns(preparation).map(({ column }) => column))
     // With no other column to compare, any table would be recognised.
     if (outOfFoldColumns.size === widthOf(svm.vectors)) return

@@ -7,7 +7,10 @@ export function keyedColumns(preparation: Preparation, table: Table): Column[] {
   return sourceColumns(preparation).map(({ name }) => columnNamed(table, name))
 }
 
-/** Returns the keys by which a model recognises its training rows. There are none if new rows would match by chance. */
+/**
+ * Returns the hashes by which a model recognises its training rows, or undefined if new rows would often match by
+ * chance.
+ */
 export function trainingKeys(
   preparation: Preparation,
   table: Table,

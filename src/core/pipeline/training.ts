@@ -1,4 +1,4 @@
-// From a set of training rows to the problem that the solver gets.
+// Prepares a set of training rows, and builds the problem for the solver.
 import { encodeRows } from '../features/encode'
 import type { Response } from '../features/feature-kind'
 import { type TrainingRows, writeOutOfFoldMeans } from '../features/out-of-fold'
@@ -22,13 +22,13 @@ export interface FitContext {
   engine: Engine
 }
 
-/** One set of training rows, made ready for the solver. Nothing in it has seen any other row. */
+/** One set of training rows, prepared for the solver. Nothing in it depends on any other row. */
 export interface Training {
   preparation: Preparation
   fittedTarget: FittedTarget
   matrix: Matrix
   formulation: Formulation
-  /** This is 1 / (columns × variance of all cells). The Laplace kernel takes its root. */
+  /** 1 / (columns × variance of all cells). The Laplace kernel uses its square root. */
   defaultGamma: number
 }
 
@@ -37,7 +37,7 @@ export interface SolvedFit<Name extends TaskName = TaskName> extends FitContext 
   target: ForTask<Target, Name>
   fittedTarget: ForTask<FittedTarget, Name>
   settings: FitSettings
-  /** These are the training rows. Row k of `matrix` is table row `rows[k]`, prepared. */
+  /** The training rows. Row k of `matrix` is the prepared form of table row `rows[k]`. */
   rows: Int32Array
   matrix: Matrix
 }
@@ -59,7 +59,7 @@ function describeTrainingRows(
   return { table, rows, responses, seed, split }
 }
 
-/** Prepares rows of the table that a model was fitted on. Its training rows come out as the solver saw them. */
+/** Prepares rows of the table that a model was fitted on. Training rows get the values that the solver saw. */
 export function encodeFittedTableRows(model: Model, table: Table, target: Target, rows: Int32Array): Matrix {
   const { preparation, data, fittedTarget, settings } = model
   const trainingRows = describeTrainingRows({ table, target }, data.trainingRows, fittedTarget, settings)
@@ -77,7 +77,7 @@ export function prepareTraining(
   return prepareScaledTraining({ table, target }, rows, settings, null)
 }
 
-/** `scales` are those that `learnScales` gave, one for each prepared column, or null for none. */
+/** `scales` is the result of `learnScales`: one number for each prepared column, or null. */
 export function prepareScaledTraining(
   data: TableAndTarget,
   rows: Int32Array,

@@ -167,7 +167,8 @@ function constantPredictorMetrics(counts: ClassCounts[], hasProbabilities: boole
   return keepFinite({
     accuracy: commonest.rows / total,
     balancedAccuracy: 1 / present.length,
-    f1: counts.length === 2 ? f1IfAlwaysPredicted(counts[1]) : f1IfAlwaysPredicted(commonest) / present.length,
+    f1:
+      counts.length === 2 ? f1IfAlwaysPredicted(counts[1]) : f1IfAlwaysPredicted(commonest) / present.length,
     mcc: 0,
     rocAuc: canRank ? 0.5 : null,
     averagePrecision: canRank ? meanOf(averagedShares) : null,

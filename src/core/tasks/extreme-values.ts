@@ -43,7 +43,9 @@ export function extremeValues(
   const nextSmallerDistance = (rank: number): number => distances[farthest[rank + 1]] ?? bulkDistance
   const lastJump = farthest
     .slice(0, maxCount)
-    .findLastIndex((at, rank) => nextSmallerDistance(rank) > 0 && distances[at] > MIN_JUMP * nextSmallerDistance(rank))
+    .findLastIndex(
+      (at, rank) => nextSmallerDistance(rank) > 0 && distances[at] > MIN_JUMP * nextSmallerDistance(rank)
+    )
   if (lastJump < 0) return null
 
   const ordinaryDistance = nextSmallerDistance(lastJump)

@@ -42,7 +42,8 @@ export function trainingWeights({ weights }: Target, rows: Int32Array): Float64A
   if (!weights) return undefined
   const rowWeights = valuesAt(weights, rows)
   const mean = meanOf(rowWeights)
-  if (mean === 0) throw weightsError('Every training row has a weight of 0, so there is nothing to learn from.')
+  if (mean === 0)
+    throw weightsError('Every training row has a weight of 0, so there is nothing to learn from.')
   if (!Number.isFinite(mean))
     throw weightsError('The row weights are too large to compute with. Divide them by a constant.')
   return rowWeights.map((weight) => weight / mean)

@@ -70,8 +70,10 @@ interface TargetChoice {
 function readTargetColumn(table: Table, choice: TargetChoice): Target {
   if (choice.task === 'outliers' && choice.target === '') return outlierTarget(table.rowCount, null)
   const column = columnNamed(table, choice.target)
-  const targetError = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
-  if (column.type === 'date') throw targetError('holds dates. Choose a column of classes or numbers to predict.')
+  const targetError = (cause: string): MarginError =>
+    new MarginError('bad-target', `“${column.name}” ${cause}`)
+  if (column.type === 'date')
+    throw targetError('holds dates. Choose a column of classes or numbers to predict.')
   const rows = rowsWithValue(column)
   if (rows.length === 0) throw targetError('is empty in every row. Choose another target.')
   return learners[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)

@@ -1,4 +1,4 @@
-// Where an export cannot score a table as `predict` does: what its columns must hold, and which rows differ.
+// The warnings that come with an export: what its input columns must hold, and where it differs from `predict`.
 import { type Preparation, sourceColumns } from '#core/features/preparation'
 import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import { quotedList } from '#core/phrases'
@@ -9,7 +9,7 @@ import { needsDoubles } from './layout'
 
 interface ColumnCaveat {
   appliesTo(source: SourceColumn): boolean
-  /** This continues a sentence that starts with the columns' names. */
+  /** The rest of a sentence that starts with the columns' names. */
   text: string
 }
 
@@ -17,7 +17,7 @@ const MAX_LISTED_COLUMNS = 12
 const TRAINING_ROWS_CAVEAT =
   'Use it on new rows only. Margin scores each training row as if it were new; here they look more usual than they are.'
 
-function wordCaveats({ preparation, fittedTarget }: Model, columnCaveats: ColumnCaveat[]): string[] {
+function caveatSentences({ preparation, fittedTarget }: Model, columnCaveats: ColumnCaveat[]): string[] {
   const sources = sourceColumns(preparation)
   const sentences = findsOutliers(fittedTarget) ? [TRAINING_ROWS_CAVEAT] : []
   for (const { appliesTo, text } of columnCaveats) {
@@ -37,7 +37,7 @@ function hasFragileCodes(source: SourceColumn): boolean {
 const DATE_EXAMPLES = { dmy: '28/03/2024', mdy: '03/28/2024', ymd: '24/03/28' }
 
 export function sqlCaveats(model: Model): string[] {
-  return wordCaveats(model, [
+  return caveatSentences(model, [
     {
       appliesTo: (source) => source.type === 'number' && source.decimalMark !== ',',
       text: 'must hold numbers, or text such as -1.5, $1,234.50, (12) or 7%. Text that cannot be read counts as missing'
@@ -61,9 +61,9 @@ export function sqlCaveats(model: Model): string[] {
   ])
 }
 
-/** A float holds every whole number up to this, and rounds any value by at most 1 part in this many. */
+/** A 32-bit float holds every whole number up to 2²⁴, and has a relative rounding error of at most 2⁻²⁴. */
 const FLOAT_PRECISION = 2 ** 24
-/** Rounding by less than this share of a column's spread moves a score by less than the solver's tolerance does. */
+/** Rounding errors below this share of a column's spread change a score by less than the solver's tolerance. */
 const HARMLESS_ROUNDING = 1e-4
 
 /** True if rounding a column to floats would change predictions, as for large numbers that differ only slightly. */
@@ -82,7 +82,7 @@ export function onnxCaveats(model: Model, wantsDoubles: boolean): string[] {
   const { preparation } = model
   const isForcedToDoubles = !wantsDoubles && needsDoubles(preparation)
   const takesFloats = !wantsDoubles && !isForcedToDoubles
-  return wordCaveats(model, [
+  return caveatSentences(model, [
     {
       appliesTo: (source) => takesFloats && losesDigitsAsFloat(source, preparation),
       text: 'cannot be held in the seven digits of a float, so some predictions will differ from Margin’s. Export it with doubles'

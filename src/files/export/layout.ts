@@ -16,8 +16,8 @@ export interface WeightedVector {
 }
 
 /**
- * Groups the support vectors by their class. A single machine has one group. The machine of classes i and j takes
- * coefficient j of group i and coefficient i of group j, so that each vector is stored once.
+ * Groups the support vectors by class, so that each is stored once. A model with one machine has one group. The machine
+ * for classes i and j uses coefficient j of each vector in group i, and coefficient i of each vector in group j.
  */
 export function vectorGroups({ svm, fittedTarget }: Predictor): WeightedVector[][] {
   const groupCount = svm.machines.length > 1 ? predictedClasses(fittedTarget).length : 1
@@ -37,7 +37,7 @@ export function vectorGroups({ svm, fittedTarget }: Predictor): WeightedVector[]
   return groups.map((group) => [...group].map(([vector, coefficients]) => ({ vector, coefficients })))
 }
 
-/** A machine as one class sees it: `sign` times its score is in that class's favour. */
+/** A machine from one class's point of view: `sign` × score is positive when it favours that class. */
 export interface SignedMachine {
   machine: number
   sign: 1 | -1
@@ -60,12 +60,15 @@ export function missingNumbers({ type, gaps = [] }: ValueInput): number[] {
 
 export interface Spelling {
   text: string
-  /** The expression gives this number for the level that is spelt so. */
+  /** The expression's value for the level with this spelling. */
   value: number
   isMissing: boolean
 }
 
-/** Lists the usual ways to write each level and a missing value. `variants` adds those that the export cannot derive. */
+/**
+ * Lists the usual spellings of each level and of a missing value. `variants` adds the spellings that the export format
+ * cannot normalise by itself.
+ */
 export function levelSpellings(
   { source, values, otherwise }: Expression & { op: 'level' },
   variants: (text: string) => string[]
@@ -78,7 +81,10 @@ export function levelSpellings(
   }))
 }
 
-/** True if the model must take doubles. A float could move a time across the hour, or 0.1 off a formula's 0.1. */
+/**
+ * True if the inputs must be doubles. Rounding to a float could move a time into another hour, or make an input of 0.1
+ * differ from the constant 0.1 in a formula.
+ */
 export function needsDoubles({ features, formulas }: Preparation): boolean {
   return (
     formulas !== undefined ||
@@ -91,7 +97,7 @@ function splitsTimeIntoParts(feature: Feature): boolean {
   return feature.type === 'date' && feature.hasTime === true && blocksOf(feature).some(({ oneHot }) => oneHot)
 }
 
-/** True if a column that never varied would seem to, once its value is rounded to a float. */
+/** True if rounding to a float would make a constant column look changed (see core/features/departure.ts). */
 function departsAsFloat(feature: Feature): boolean {
   if (!('median' in feature) || feature.transforms?.[0].kind !== 'departure') return false
   return Math.abs(Math.fround(feature.median) - feature.median) > roundingNoiseAt(feature.median)

@@ -1,5 +1,5 @@
 // A schema checks each field of a model file by itself. This checks that the fields agree with each other, so that no
-// later code meets an index out of range. Each check gives a phrase that names the fault, or null if there is none.
+// later code meets an index out of range. Each check returns a phrase that names the fault, or null if there is none.
 import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
 import { oneHotBlocks } from '#core/features/encode'
 import { type Feature, featureColumns, featureWidth, sourceColumns } from '#core/features/preparation'
@@ -160,7 +160,7 @@ function checkSparseColumns({ svm, preparation }: Model): Fault {
   return isSound ? null : 'its support vectors do not match its words'
 }
 
-/** True if the rows' entries follow each other from the first to the last, and each row's columns ascend. */
+/** True if the rows' ranges cover all the entries in order, and each row's column indexes ascend. */
 function isWellFormed({ columns, starts, indexes, values }: SparseColumns, rows: number): boolean {
   if (starts.length !== rows + 1 || starts[0] !== 0 || starts[rows] !== indexes.length) return false
   if (!areSparseEntries(indexes, values, columns)) return false
@@ -171,7 +171,7 @@ function isWellFormed({ columns, starts, indexes, values }: SparseColumns, rows:
   return true
 }
 
-/** The kernels, and the SQL export, rely on a training row's having exactly one level of each category. */
+/** The kernels and the SQL export assume that a training row has exactly one level of each category. */
 function checkOneHotColumns({ svm }: Model): Fault {
   const { vectors } = svm
   for (let vector = 0; vector < vectors.rows; vector++) {
@@ -189,7 +189,7 @@ const CALIBRATION_FAULT = 'its calibration does not match its machines'
 const LABEL_WEIGHTS_FAULT = 'its label weights do not match its classes'
 const MACHINE_ORDER_FAULT = 'its machines are out of order'
 
-/** Checks that the machines and the decision rule are those of the model's task. */
+/** Checks that the machines and the decision rule match the model's task. */
 function checkTask(model: Model): Fault {
   return byTask(model.fittedTarget, {
     classify: (fitted) => checkClassifier(model, fitted),
@@ -248,7 +248,7 @@ function checkMachine({ vectors, coefficients, cases, weights }: Machine, svm: S
   return hasSoundWeights ? null : 'a machine’s weights do not match its kernel'
 }
 
-/** Checks what a shared linear model has in place of its support vectors. */
+/** Checks the fields that a shared linear model stores instead of its support vectors. */
 function checkWithheldVectors({ svm, preparation, data }: Model): Fault {
   const { withheld, vectors, kernel, machines } = svm
   if (withheld && (kernel.kind !== 'linear' || vectors.rows > 0))

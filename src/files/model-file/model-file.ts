@@ -16,10 +16,12 @@ import { MODEL_FILE_VERSION, newest, readers, type StoredForm } from './versions
 
 const FORMAT = 'margin-model'
 
-/** A file must fit into JavaScript's longest string. This leaves room for all that is not a support vector. */
+/**
+ * A file must fit into JavaScript's longest string. The limit leaves room for everything besides the support vectors.
+ */
 const MAX_VECTOR_BYTES = 350_000_000
 
-/** These first bytes are enough to tell JSON from anything else. */
+/** The number of bytes that are examined to tell whether a file is JSON. */
 const SNIFFED_BYTES = 1024
 
 const FIRST_VERSION_WITH_TEXT_YARDSTICKS = 3
@@ -30,18 +32,22 @@ export interface ModelDocument {
   name: string
   notes: string
   /**
-   * This names the file that the model was fitted on, and says how that was read. With `subset`, the model had only some
-   * of its rows. With `joined`, it had rows from other files too.
+   * The file that the model was fitted on, and the options with which it was read. `subset` is true if only some of its
+   * rows were used, and `joined` if rows from other files were added.
    */
   source?: { fileName: string; options: ReadOptions; subset: boolean; joined?: boolean }
-  /** The library keeps a model's source and scores beside its file, and adds them on export. */
+  /**
+   * The holdout and cross-validation metrics. The library stores them and `source` separately, and adds both on export.
+   */
   scores?: Evaluations
+  /** The results of the reference models (linear and boosted trees) that this model is compared with. */
   yardsticks?: Yardsticks
+  /** The expected results of acting on the highest-ranked rows, such as lift and gain. */
   worth?: Worth
   model: Model
 }
 
-/** Writes the file that leaves Margin, in which a linear model has no training row. */
+/** Encodes the model for export. An exported linear model contains no training rows. */
 export function encodeSharedModelFile(document: ModelDocument): Uint8Array {
   const model = sharedModel(document.model)
   const weightBytes = model.svm.machines.map(({ sparseWeights }) =>
@@ -70,7 +76,7 @@ export function encodeModelFile(document: ModelDocument): Uint8Array {
   return Buffer.from(`${JSON.stringify(file)}\n`)
 }
 
-/** `label` is what to call the file in a refusal. */
+/** Decodes and validates a model file. `label` is the file's name in error messages. */
 export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument {
   const json = parseJson(bytes, label)
   const header = envelope.safeParse(json)
@@ -92,7 +98,9 @@ export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument
   return header.data.version < FIRST_VERSION_WITH_TEXT_YARDSTICKS ? withoutTextYardsticks(document) : document
 }
 
-/** Earlier yardsticks did not learn from free text, so they say nothing about a model that did. */
+/**
+ * Before version 3, the reference models ignored free text, so they are no fair comparison for a model that uses it.
+ */
 function withoutTextYardsticks(document: ModelDocument): ModelDocument {
   const { yardsticks, ...rest } = document
   return document.model.svm.vectors.sparse ? rest : document
@@ -106,7 +114,7 @@ function toStored({ model, ...about }: ModelDocument): StoredForm<'document'> {
 
 function fromStored({ model, ...about }: StoredForm<'document'>): ModelDocument {
   const { outcome, ...rest } = model
-  // A file's warnings may have any code. One that is no longer given matches no known code, and shows its message.
+  // The cast is needed because a file may have obsolete warning codes. Such a warning just shows its stored message.
   return { ...about, model: { ...rest, fittedTarget: outcome } } as ModelDocument
 }
 
@@ -136,7 +144,7 @@ function parseJson(bytes: Uint8Array, label: string): unknown {
   }
 }
 
-/** True if the file matches its checksum. JSON that is nested too deeply to be walked cannot. */
+/** True if the file matches its checksum. JSON that is nested too deeply to hash counts as a mismatch. */
 function isIntact(json: Record<string, unknown>): boolean {
   try {
     return json.checksum === checksumOf(json)

@@ -1,4 +1,4 @@
-// What a model gives up before its file leaves Margin. The library keeps the whole model.
+// Removes training data from a model before it is exported. The library keeps the whole model.
 import { typicalTexts } from '#core/explain/attribution'
 import type { Feature } from '#core/features/preparation'
 import { takeMatrixRows } from '#core/numeric/matrix'
@@ -12,14 +12,16 @@ import type { Machine, SparseWeights, Svm } from '#core/svm/svm'
 import { sumOfKeys } from '#core/table/row-keys'
 import { allRows } from '#core/table/table'
 
-/** Returns a model that predicts the same, with as little of the training data as it can do with. */
+/** Returns a model that makes the same predictions, but contains as little training data as possible. */
 export function sharedModel(model: Model): Model {
   if (model.svm.withheld) return model
   const sorted = withSortedTerms(model)
   return model.svm.kernel.kind === 'linear' ? withoutRows(sorted) : sorted
 }
 
-/** A vocabulary lists its terms as training met them, so that it reads as the first texts do. Sorting hides that. */
+/**
+ * Sorts each vocabulary. In their original order of first appearance, the terms would reveal the first training texts.
+ */
 function withSortedTerms(model: Model): Model {
   const { preparation, svm } = model
   const { sparse } = svm.vectors
@@ -50,8 +52,8 @@ function withSortedTerms(model: Model): Model {
 }
 
 /**
- * A linear model needs only θ and θ₀, so this drops its support vectors. It also drops their row numbers and coefficients,
- * since a coefficient's sign tells its row's class, and the rows' keys, against which guessed rows could be checked.
+ * Drops a linear model's support vectors, since it needs only θ and θ₀. Their row numbers and coefficients are dropped
+ * too, because a coefficient's sign reveals its row's class. So are the row hashes, which could confirm a guessed row.
  */
 function withoutRows(model: Model): Model {
   const { svm, data } = model
@@ -105,7 +107,10 @@ function sparseWeightsOf(svm: Svm, machine: Machine, textProducts: Float64Array[
   }
 }
 
-/** Returns each support vector's λ by training row. Between classes the sign is dropped, since it would tell the class. */
+/**
+ * Returns each support vector's λ by training row. In classification the sign is dropped, since it would reveal the
+ * class.
+ */
 function multipliersOf(
   { vectorRows }: Svm,
   { pair, vectors, coefficients }: Machine

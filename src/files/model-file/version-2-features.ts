@@ -1,4 +1,4 @@
-// The transforms and formulas of version 2 of the model file: as they are asked for, and as they were fitted.
+// The transforms and formulas of version 2 of the model file: both as settings and in their fitted form.
 import { z } from 'zod'
 import * as version1 from './version-1'
 

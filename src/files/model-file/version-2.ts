@@ -1,5 +1,5 @@
-// Version 2 of the model file: version 1, and what is added here. It is released, so what it accepts never changes.
-// No schema has a zod default, which would turn a stored remedy into a reset of that setting.
+// Version 2 of the model file, which extends version 1. It is released, so what it accepts must never change. No schema
+// has a zod default: a remedy stores a partial change of settings, and a default would add settings to it.
 import { z } from 'zod'
 import * as version1 from './version-1'
 import { formulas, preparation, transform } from './version-2-features'
@@ -24,6 +24,7 @@ const tuned = tuned1.extend({
 
 const goal = tuned1.shape.metric.exclude(['logLoss'])
 
+/** The settings from which the expected gain of acting on predictions is computed. */
 const stakes = {
   actionCost: z.number().nonnegative(),
   benefit: z.number().positive().nullable(),
@@ -48,7 +49,7 @@ export const settings = z.object({
   tuned: tuned.nullable()
 })
 
-/** Returns each setting that version 1 lacked the value that its models in effect had. */
+/** Fills in each setting that version 1 lacked, with the value that matches version 1's behaviour. */
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
   return {
     ...older,
@@ -128,6 +129,7 @@ const pairedTest = z.object({
   interval: pair,
   p: z.number()
 })
+/** The results of a reference model, and a paired test against it. */
 const yardstick = z.object({ scores: evaluation.unwrap(), test: pairedTest.nullable() }).nullable()
 const yardsticks = z.object({
   testSet: z.enum(['holdout', 'crossValidation']),
@@ -141,6 +143,7 @@ const action = z.object({
   reached: expectedValue,
   gain: expectedValue.nullable()
 })
+/** The expected results of acting on the highest-ranked rows. */
 const worth = z.object({
   population: z.number().positive(),
   rows: count,

@@ -1,4 +1,4 @@
-// The machines of version 3 of the model file. A linear model's may come without their support vectors.
+// The machines of version 3 of the model file. A linear model may be stored without its support vectors.
 import { z } from 'zod'
 import * as version2 from './version-2-svm'
 

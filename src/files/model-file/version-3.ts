@@ -1,5 +1,5 @@
-// Version 3 of the model file: version 2, with the changes that are made here. It is not released, so it may still change.
-// No schema has a zod default, which would turn a stored remedy into a reset of that setting.
+// Version 3 of the model file, which extends version 2. It is not released, so it may still change. No schema has a zod
+// default: a remedy stores a partial change of settings, and a default would add settings to it.
 import { z } from 'zod'
 import * as version2 from './version-2'
 import { preparation } from './version-3-features'
@@ -10,7 +10,7 @@ const model2 = version2.document.shape.model
 const extremes = z.enum(['keep', 'omit'])
 const tuned2 = version2.settings.shape.tuned.unwrap()
 
-/** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
+/** To add a setting, put its schema here, and give older models a value for it in `upgradeSettings`. */
 export const settings = version2.settings.extend({
   loss: z.enum(['hinge', 'squared']),
   extremes,
@@ -42,17 +42,20 @@ export function upgradeSettings(older: OlderSettings): z.output<typeof settings>
 
 /**
  * Returns the goal that version 2 used where none was set. For classes, that was balanced accuracy if they were weighted,
- * or if a class of five or more rows had under a fifth of an even share.
+ * or if a class of five or more rows had under a fifth of the average class size.
  */
 function impliedGoal({ classWeights }: OlderSettings, outcome: OlderOutcome): OlderSettings['goal'] {
   if (outcome.task === 'outliers') return null
   if (outcome.task === 'regress') return 'rmse'
-  const evenCount = outcome.counts.reduce((sum, count) => sum + count, 0) / outcome.counts.length
-  const hasRareClass = outcome.counts.some((count) => count >= 5 && count < evenCount / 5)
+  const meanCount = outcome.counts.reduce((sum, count) => sum + count, 0) / outcome.counts.length
+  const hasRareClass = outcome.counts.some((count) => count >= 5 && count < meanCount / 5)
   return classWeights !== 'equal' || hasRareClass ? 'balancedAccuracy' : 'accuracy'
 }
 
-/** Older models left the task, the positive class and the goal to rules that have since changed. This records the results. */
+/**
+ * Older models chose the task, the positive class and the goal by rules that have since changed. This stores those
+ * choices explicitly.
+ */
 function upgradeModelSettings(older: OlderSettings, outcome: OlderOutcome): z.output<typeof settings> {
   const upgraded = upgradeSettings(older)
   const { tuned } = upgraded
@@ -92,7 +95,7 @@ export const document = version2.document.extend({
 })
 
 /**
- * True for a model from version 1 whose class weights had no say in its predicted class. Only two balanced classes had
+ * True for a model from version 1 whose class weights did not affect its predicted class. Only two balanced classes had
  * a weighted rule then. Such a model has no `labelWeights`, even after version 2 has written it again.
  */
 function ignoresClassWeights({

@@ -1,3 +1,4 @@
+// Lists the versions of the model file, and the upgrades from each to the newest.
 import type { z } from 'zod'
 import * as version1 from './version-1'
 import * as version2 from './version-2'
@@ -13,7 +14,7 @@ type StoredPart = 'document' | 'summary' | 'settings'
 
 export type StoredForm<Part extends StoredPart> = z.output<(typeof newest)[Part]>
 
-/** Each version has schemas that check what it stored, and give that in the newest version's form. */
+/** For each version, the schemas that validate its stored data and upgrade it to the newest form. */
 export const readers: Partial<Record<number, { [Part in StoredPart]: z.ZodType<StoredForm<Part>> }>> = {
   1: {
     document: version1.document.transform(version2.upgradeDocument).transform(version3.upgradeDocument),

@@ -9,10 +9,10 @@ import { classVotes, oneVsOne } from './one-vs-one'
 
 /** The tensors that a rule reads. */
 export interface RuleInputs {
-  /** This is rows × `preparedColumnCount`. */
+  /** A matrix of rows × `preparedColumnCount`. */
   prepared: Value
   preparedColumnCount: number
-  /** This is rows × machines. */
+  /** A matrix of rows × machines. */
   scores: Value
 }
 
@@ -139,7 +139,7 @@ function sumOfRamps(
   ramps: Ramp[],
   { prepared, preparedColumnCount, scores }: RuleInputs
 ): Value {
-  // The sum of no ramps is a column of zeros.
+  // With no ramps, the sum is a column of zeros.
   if (ramps.length === 0) return graph.apply('Mul', [scores, 0])
   // The score becomes one more column, after the prepared ones.
   const inputColumns = ramps.map(({ column }) => column ?? preparedColumnCount)

@@ -1,3 +1,4 @@
+// A builder for ONNX graphs.
 import {
   type Attribute,
   type Constant,
@@ -18,7 +19,7 @@ export class Graph {
   readonly constants: Constant[] = []
   readonly nodes: Node[] = []
 
-  /** All of a graph's names share one space, so `unusedName` must give out names that no input column has. */
+  /** All names in a graph share one namespace, so `unusedName` must avoid the names of the input columns. */
   constructor(private readonly unusedName: (wanted: string) => string) {}
 
   output(port: Port, value: Value): void {
@@ -41,7 +42,7 @@ export class Graph {
     return this.constant(BigInt64Array.from(values, BigInt), shape)
   }
 
-  /** Adds a node, and gives its output. */
+  /** Adds a node, and returns its output. */
   apply(operator: string, operands: (Value | number)[], attributes: Record<string, Attribute> = {}): Value {
     const inputs = operands.map((operand) =>
       typeof operand === 'number' ? this.doubles([operand], []) : operand

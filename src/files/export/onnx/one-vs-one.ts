@@ -1,4 +1,4 @@
-// The primitive of core/tasks/one-vs-one.ts, on whole matrices. `scores` is always rows × machines.
+// The one-vs-one decision of core/tasks/one-vs-one.ts, as matrix operators. `scores` is always rows × machines.
 import { LOG_ODDS_LIMIT, type Sigmoid } from '#core/tasks/fitted-target'
 import { type OneVsOneDecision, TIE_BREAK_DIVISOR } from '#core/tasks/one-vs-one'
 import { machinesByClass } from '../layout'
@@ -27,7 +27,10 @@ export function classVotes(graph: Graph, scores: Value, classCount: number): Val
   )
 }
 
-/** A single-precision arctangent would make ties of close sums. So the label goes by s / (1 + |s|), which ranks alike. */
+/**
+ * Returns the votes that choose the label. A single-precision arctangent could round close sums to a tie, so this uses
+ * s / (1 + |s|), which gives the same order.
+ */
 function votesForRanking(graph: Graph, scores: Value, classCount: number): Value {
   return countVotes(graph, scores, classCount, (sums) =>
     graph.apply('Div', [sums, graph.apply('Add', [graph.apply('Abs', [sums]), 1])])
@@ -37,8 +40,8 @@ function votesForRanking(graph: Graph, scores: Value, classCount: number): Value
 /** Counts each class's wins, and breaks ties by its summed score, which `squash` must bring into a small range. */
 function countVotes(graph: Graph, scores: Value, classCount: number, squash: (sums: Value) => Value): Value {
   const outcomes = graph.apply('Where', [graph.apply('Greater', [scores, 0]), 1, -1])
-  const winsLessLosses = graph.sum(arrangeByClass(graph, outcomes, classCount), 2, false)
-  const wins = graph.apply('Div', [graph.apply('Add', [winsLessLosses, classCount - 1]), 2])
+  const winsMinusLosses = graph.sum(arrangeByClass(graph, outcomes, classCount), 2, false)
+  const wins = graph.apply('Div', [graph.apply('Add', [winsMinusLosses, classCount - 1]), 2])
   const summedScores = graph.sum(arrangeByClass(graph, scores, classCount), 2, false)
   return graph.apply('Add', [wins, graph.apply('Div', [squash(summedScores), TIE_BREAK_DIVISOR])])
 }

@@ -13,11 +13,14 @@ import { encodeOnnx } from './protobuf'
 import { machineScores } from './scores'
 
 export interface OnnxOptions {
-  /** Numbers and dates come in as doubles, and not as floats. */
+  /** If true, number and date inputs are doubles instead of floats. */
   doubles: boolean
 }
 
-/** Writes the whole model, from the user's columns to the prediction. docs/reference/exporting.md lists its ports. */
+/**
+ * Writes the whole model, from the user's columns to the prediction. docs/reference/exporting.md lists its inputs and
+ * outputs.
+ */
 export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: false }): Uint8Array {
   const { fittedTarget, preparation, settings } = model
   refuseText(preparation, 'ONNX')

@@ -1,4 +1,5 @@
-// The operators of core/features/operators.ts, built from those that every runtime has for doubles.
+// Implements each operator of core/features/operators.ts in ONNX. It uses only ONNX operators that every runtime
+// supports for doubles, which is why `floor` is built from Round.
 import { type BinaryOperator, CLIP_LIMIT, type UnaryOperator } from '#core/features/operators'
 import type { Graph, Value } from './graph'
 
@@ -8,12 +9,12 @@ export function isPresent(graph: Graph, x: Value): Value {
 }
 
 /** Returns `result`, but NaN wherever one of the operands is missing. */
-export function missingWhereOperandsAre(graph: Graph, operands: Value[], result: Value | number): Value {
+export function propagateMissing(graph: Graph, operands: Value[], result: Value | number): Value {
   const present = operands.map((x) => isPresent(graph, x)).reduce((a, b) => graph.apply('And', [a, b]))
   return graph.apply('Where', [present, result, NaN])
 }
 
-const finiteOrMissing = (graph: Graph, x: Value): Value => missingWhereOperandsAre(graph, [x], x)
+const finiteOrMissing = (graph: Graph, x: Value): Value => propagateMissing(graph, [x], x)
 
 function floor(graph: Graph, x: Value): Value {
   const nearest = graph.apply('Round', [x])
@@ -21,7 +22,7 @@ function floor(graph: Graph, x: Value): Value {
 }
 
 /** Returns ⌊(times × x + plus) / over⌋. */
-function floorOfLine(
+function floorDivide(
   graph: Graph,
   x: Value,
   { times = 1, plus = 0, over }: { times?: number; plus?: number; over: number }
@@ -36,23 +37,26 @@ const DAYS_IN_4_YEARS = 1461
 /** From March on, the lengths of the months repeat after five: 31, 30, 31, 30, 31. */
 const DAYS_IN_5_MONTHS = 153
 
-/** Splits days since 1970 into years that begin on 1 March, and months since then. A leap day so ends its year. */
+/**
+ * Converts days since 1970 to a year that begins on 1 March, and a month counted from 0 in March. Starting in March
+ * puts the leap day at the end of the year, where it shifts no month.
+ */
 function yearsAndMonthsFromMarch(graph: Graph, days: Value): { years: Value; months: Value } {
   const sinceYear0 = graph.apply('Add', [days, DAYS_FROM_MARCH_OF_YEAR_0_TO_1970])
-  const centuries = floorOfLine(graph, sinceYear0, { times: 4, plus: 3, over: DAYS_IN_400_YEARS })
-  // Three centuries in four skip a leap day. With those put back, every fourth year has one.
-  const skippedLeapDays = graph.apply('Sub', [centuries, floorOfLine(graph, centuries, { over: 4 })])
+  const centuries = floorDivide(graph, sinceYear0, { times: 4, plus: 3, over: DAYS_IN_400_YEARS })
+  // Three centuries in four skip a leap day. Adding those days back gives a calendar with a leap day every fourth year.
+  const skippedLeapDays = graph.apply('Sub', [centuries, floorDivide(graph, centuries, { over: 4 })])
   const regularDays = graph.apply('Add', [sinceYear0, skippedLeapDays])
-  const years = floorOfLine(graph, regularDays, { times: 4, plus: 3, over: DAYS_IN_4_YEARS })
+  const years = floorDivide(graph, regularDays, { times: 4, plus: 3, over: DAYS_IN_4_YEARS })
   const dayOfYear = graph.apply('Sub', [
     regularDays,
-    floorOfLine(graph, years, { times: DAYS_IN_4_YEARS, over: 4 })
+    floorDivide(graph, years, { times: DAYS_IN_4_YEARS, over: 4 })
   ])
-  return { years, months: floorOfLine(graph, dayOfYear, { times: 5, plus: 2, over: DAYS_IN_5_MONTHS }) }
+  return { years, months: floorDivide(graph, dayOfYear, { times: 5, plus: 2, over: DAYS_IN_5_MONTHS }) }
 }
 
-/** March is month 0 here, so December is month 9. */
-const isAfterDecember = (graph: Graph, months: Value): Value => graph.apply('Greater', [months, 9])
+/** Months count from 0 in March, so January and February are 10 and 11. They belong to the next calendar year. */
+const isJanuaryOrFebruary = (graph: Graph, months: Value): Value => graph.apply('Greater', [months, 9])
 
 export const unaryInOnnx: Record<UnaryOperator, (graph: Graph, x: Value) => Value> = {
   abs: (graph, x) => graph.apply('Abs', [x]),
@@ -60,6 +64,7 @@ export const unaryInOnnx: Record<UnaryOperator, (graph: Graph, x: Value) => Valu
   exp: (graph, x) => finiteOrMissing(graph, graph.apply('Exp', [x])),
   sqrt: (graph, x) => graph.apply('Sqrt', [x]),
   floor,
+  // ONNX rounds halves to even, unlike Math.round. That is harmless, since the operand is never an exact half.
   round: (graph, x) => graph.apply('Round', [x]),
   isMissing: (graph, x) => graph.apply('Where', [isPresent(graph, x), 0, 1]),
   signedLog: (graph, x) =>
@@ -73,11 +78,12 @@ export const unaryInOnnx: Record<UnaryOperator, (graph: Graph, x: Value) => Valu
   },
   month(graph, days) {
     const { months } = yearsAndMonthsFromMarch(graph, days)
-    return graph.apply('Add', [months, graph.apply('Where', [isAfterDecember(graph, months), -9, 3])])
+    // March (0) to December (9) become 3 to 12. January (10) and February (11) become 1 and 2.
+    return graph.apply('Add', [months, graph.apply('Where', [isJanuaryOrFebruary(graph, months), -9, 3])])
   },
   year(graph, days) {
     const { years, months } = yearsAndMonthsFromMarch(graph, days)
-    return graph.apply('Add', [years, graph.cast(isAfterDecember(graph, months), 'double')])
+    return graph.apply('Add', [years, graph.cast(isJanuaryOrFebruary(graph, months), 'double')])
   }
 }
 
@@ -90,8 +96,8 @@ const arithmetic =
 const comparison =
   (operator: string): Binary =>
   (graph, a, b) =>
-    missingWhereOperandsAre(graph, [a, b], graph.cast(graph.apply(operator, [a, b]), 'double'))
-/** Picks b if it beats a in the comparison. A missing operand is passed over. */
+    propagateMissing(graph, [a, b], graph.cast(graph.apply(operator, [a, b]), 'double'))
+/** Picks b if `b operator a` is true, and otherwise a. A missing operand is ignored. */
 const minOrMax =
   (operator: string): Binary =>
   (graph, a, b) => {
@@ -106,7 +112,7 @@ export const binaryInOnnx: Record<BinaryOperator, Binary> = {
   divide: arithmetic('Div'),
   power(graph, a, b) {
     const power = graph.apply('Pow', [a, b])
-    return missingWhereOperandsAre(graph, [a, b, power], power)
+    return propagateMissing(graph, [a, b, power], power)
   },
   min: minOrMax('Less'),
   max: minOrMax('Greater'),
@@ -114,6 +120,6 @@ export const binaryInOnnx: Record<BinaryOperator, Binary> = {
   equal: comparison('Equal'),
   and(graph, a, b) {
     const eitherIsFalse = graph.apply('Or', [graph.apply('Equal', [a, 0]), graph.apply('Equal', [b, 0])])
-    return graph.apply('Where', [eitherIsFalse, 0, missingWhereOperandsAre(graph, [a, b], 1)])
+    return graph.apply('Where', [eitherIsFalse, 0, propagateMissing(graph, [a, b], 1)])
   }
 }

@@ -1,11 +1,11 @@
-// From the user's columns to the prepared rows. This prints the expressions of core/features/expression.ts.
+// Builds the ONNX nodes that prepare the input columns, by translating the expressions of core/features/expression.ts.
 import type { Expression, ValueInput } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
 import { formulaInliner } from '#core/formulas/compute'
 import { levelSpellings, missingNumbers, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
-import { binaryInOnnx, isPresent, missingWhereOperandsAre, unaryInOnnx } from './operators'
+import { binaryInOnnx, isPresent, propagateMissing, unaryInOnnx } from './operators'
 import type { Port } from './protobuf'
 
 type NodeOf<Op extends Expression['op']> = Extract<Expression, { op: Op }>
@@ -61,7 +61,7 @@ function preparedColumns(graph: Graph, blocks: Block[]): Value {
   return graph.apply('Div', [shifted, graph.field(blocks, 'scale')])
 }
 
-/** Prints expressions of one shape as the columns of one matrix, so that a thousand need no more operators than one. */
+/** Prints expressions of the same shape as the columns of one matrix, so that they all share one set of nodes. */
 function printSideBySide(graph: Graph, nodes: Expression[]): Value {
   const [first] = nodes
   // All the nodes have the same operator, so this filter only narrows their type.
@@ -94,7 +94,7 @@ function printSideBySide(graph: Graph, nodes: Expression[]): Value {
     case 'binary':
       return binaryInOnnx[first.name](graph, a, b)
     case 'choose':
-      return missingWhereOperandsAre(graph, [a], graph.apply('Where', [graph.apply('Equal', [a, 0]), c, b]))
+      return propagateMissing(graph, [a], graph.apply('Where', [graph.apply('Equal', [a, 0]), c, b]))
   }
 }
 
@@ -104,7 +104,8 @@ function readValues(graph: Graph, sources: ValueInput[]): Value {
   const takesFloats = graph.inputs.some(({ type }) => type === 'float')
   const roundLikeInput = (marker: number): number => (takesFloats ? Math.fround(marker) : marker)
   let values = graph.cast(graph.join(sources.map(({ name }) => name)), 'double')
-  // Each pass tests one marker of every column. A column that has no more gets NaN, which equals nothing.
+  // Each pass tests one marker of every column. A column with no markers left is compared with NaN, which never
+  // matches.
   for (let pass = 0; markersBySource.some((markers) => pass < markers.length); pass++) {
     const passMarkers = graph.doubles(markersBySource.map((markers) => roundLikeInput(markers[pass] ?? NaN)))
     values = graph.apply('Where', [graph.apply('Equal', [values, passMarkers]), NaN, values])
@@ -134,7 +135,10 @@ function lookUpLevel(graph: Graph, node: NodeOf<'level'>): Value {
   return graph.apply('Gather', [graph.doubles(numbers), indexes])
 }
 
-/** A piecewise-linear function is its first height, plus as much of each piece's rise as the value has passed. */
+/**
+ * Computes a piecewise-linear function as its first y, plus each piece's rise times the share of that piece below the
+ * value.
+ */
 function interpolate(graph: Graph, values: Value, nodes: NodeOf<'interpolate'>[]): Value {
   const pieceCount = nodes.reduce((max, { x }) => Math.max(max, x.length - 1), 0)
   // Each table is functions × pieces. A function with fewer pieces is padded with pieces that do not rise.

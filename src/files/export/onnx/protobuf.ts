@@ -38,7 +38,7 @@ export interface OnnxModel {
 }
 
 export const ML_DOMAIN = 'ai.onnx.ml'
-/** These are the versions of ONNX 1.8, which every runtime since 2020 reads. */
+/** The versions from ONNX 1.8, which every runtime since 2020 reads. */
 const IR_VERSION = 7
 const OPERATOR_SETS = { '': 13, [ML_DOMAIN]: 2 }
 

@@ -1,4 +1,4 @@
-// From the prepared rows to the machines' scores, in double precision throughout.
+// Builds the ONNX nodes that compute the machines' scores from the prepared rows, in double precision.
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
 import { dot } from '#core/svm/linear'
@@ -16,7 +16,10 @@ function dotProducts(graph: Graph, rows: Value, points: Float64Array[]): Value {
   return graph.apply('MatMul', [rows, graph.doubles(values, [points[0].length, points.length])])
 }
 
-/** Returns ‖x‖² − 2 x·z + ‖z‖². Both are centred on the points' mean, so that an offset in unscaled data costs no digits. */
+/**
+ * Returns ‖x‖² − 2 x·z + ‖z‖². Rows and points are first centred on the points' mean, to avoid cancellation in unscaled
+ * data.
+ */
 function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Value {
   const mean = points[0].map(
     (_, column) => points.reduce((sum, point) => sum + point[column], 0) / points.length
@@ -26,7 +29,7 @@ function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Va
   const cross = graph.apply('Mul', [dotProducts(graph, centred, centredPoints), -2])
   const rowSquares = graph.sum(graph.apply('Mul', [centred, centred]), 1, true)
   const pointSquares = graph.doubles(centredPoints.map((point) => dot(point, point)))
-  // Rounding can leave a distance just below 0, which has no root.
+  // Rounding can leave a distance just below 0, which has no square root.
   return graph.apply('Abs', [graph.apply('Add', [graph.apply('Add', [cross, rowSquares]), pointSquares])])
 }
 

@@ -1,37 +1,45 @@
-// How each database takes a cell apart, whatever its column's type.
-// Nothing here fails on a cell. What cannot be read is NULL.
+// The SQL with which each database parses a cell as text, a number or a date, whatever the column's type. None of it
+// raises an error: a cell that cannot be parsed gives NULL.
 import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 
-/** The three runs of digits in a date's text, and its time of day in milliseconds from midnight in UTC. */
+/** The parts of a date's text, as SQL expressions. */
 export interface DateParts {
+  /** The three runs of digits, in the order in which they are written. */
   digits: [string, string, string]
-  clock: string
+  /** Milliseconds from midnight in UTC. */
+  timeOfDay: string
 }
 
 /** Every argument and every result is a piece of SQL. */
 export interface CellFunctions {
   asText(column: string): string
-  /** Returns the days since 1970 of a stored date, whose text might not be as in ISO 8601. Other cells get `daysOfText`. */
-  storedDaysOr(column: string, daysOfText: string): string
+  /**
+   * Returns a date cell as days since 1970. `daysOfText` is the SQL that parses the cell's text. PostgreSQL converts
+   * its native date types directly instead, because their text depends on the connection's date style.
+   */
+  dateAsDays(column: string, daysOfText: string): string
   isText(column: string): string
   trim(text: string, characters: string): string
-  /** This text holds a space, a tab, both line endings and a no-break space. */
+  /** A string of the characters to trim: a space, a tab, both line endings and a no-break space. */
   padding: string
-  /** Names some values for the body, so that each is written and computed once. */
-  bind(alias: string, values: string[], body: (...names: string[]) => string): string
+  /** Works like `let`: computes each of `values` once, and passes their names to `body`, which builds the result. */
+  withValues(alias: string, values: string[], body: (...names: string[]) => string): string
   /** Converts a text that is known to be a number. */
   toDouble(text: string): string
   /** Reads a stored number, or text such as -1.5e3. */
   plainNumber(column: string): string
   /** Tests whether a text is written like 1,234.5 or 1234.5. */
   isGrouped(text: string): string
-  /** Returns the body's value for a text such as 2024-03-28T14:05:00+01:00 or 3/28/24 2:05 PM, and else NULL. */
+  /**
+   * Parses a text such as 2024-03-28T14:05:00+01:00 or 3/28/24 2:05 PM, and passes its parts to `body`. Other text
+   * gives NULL.
+   */
   withDateParts(text: string, body: (parts: DateParts) => string): string
   /** Counts the days from 1970 to the start of a month. */
   monthStart(year: string, month: string): string
 }
 
-/** These clauses keep a planner from pasting a subquery's expressions into every place that uses them. */
+/** Optimisation fences: they stop the query planner from inlining a subquery's expressions wherever they are used. */
 export const SQLITE_FENCE = 'LIMIT -1 OFFSET 0'
 export const POSTGRESQL_FENCE = 'OFFSET 0'
 
@@ -45,7 +53,7 @@ const MINUTE = HOUR / 60
 const defineValues = (values: string[]): string => values.map((value, at) => `${value} AS v${at}`).join(', ')
 const namesOfValues = (alias: string, values: string[]): string[] => values.map((_, at) => `${alias}.v${at}`)
 
-function bindInSubquery(fence: string): CellFunctions['bind'] {
+function withValuesInSubquery(fence: string): CellFunctions['withValues'] {
   return (alias, values, body) => {
     const result = body(...namesOfValues(alias, values))
     return `(SELECT ${result} FROM (SELECT ${defineValues(values)} ${fence}) AS ${alias})`
@@ -59,10 +67,12 @@ function amPmShift(suffix: string, hour: string): string {
 
 // SQLite
 
-const sqliteBind = bindInSubquery(SQLITE_FENCE)
+const sqliteWithValues = withValuesInSubquery(SQLITE_FENCE)
 
-/** Returns the milliseconds from midnight in UTC. `time` is such as 2:05 or 14:05+01, and `ending` may end in AM or PM. */
-function sqliteClock(time: string, ending: string): string {
+/**
+ * Returns the milliseconds from midnight in UTC. `time` looks like 2:05 or 14:05+01, and `ending` may end in AM or PM.
+ */
+function sqliteTimeOfDay(time: string, ending: string): string {
   const leadingZero = `iif(${time} GLOB '?:*', '0', '')`
   const offsetMinutes = `iif(${time} GLOB '*[-+]??', ':00', '')`
   const days = `julianday('2000-01-01 ' || ${leadingZero} || ${time} || ${offsetMinutes}) - ${JULIAN_DAY_OF_2000}`
@@ -71,32 +81,32 @@ function sqliteClock(time: string, ending: string): string {
 }
 
 /**
- * SQLite has no regular expressions, so this peels off one run of digits after another. For "3/28/24 2:05 PM", what is
+ * SQLite has no regular expressions, so this removes one run of digits after another. For "3/28/24 2:05 PM", what is
  * left after each run is "/28/24 2:05 PM", "/24 2:05 PM" and " 2:05 PM".
  */
 function sqliteDateParts(text: string, body: (parts: DateParts) => string): string {
   const skipDigits = (rest: string): string => `ltrim(${rest}, '0123456789')`
-  const skipMark = (rest: string): string => `substr(${rest}, 2)`
+  const skipSeparator = (rest: string): string => `substr(${rest}, 2)`
   const digitsBetween = (rest: string, nextRest: string): string =>
     `substr(${rest}, 2, length(${rest}) - length(${nextRest}) - 1)`
 
-  return sqliteBind('cell', [text], (cell) => {
+  return sqliteWithValues('cell', [text], (cell) => {
     const afterFirst = skipDigits(cell)
-    const afterSecond = skipDigits(skipMark(afterFirst))
-    const afterThird = skipDigits(skipMark(afterSecond))
+    const afterSecond = skipDigits(skipSeparator(afterFirst))
+    const afterThird = skipDigits(skipSeparator(afterSecond))
     const bareTime = `rtrim(upper(ltrim(${afterThird}, 'T, ')), 'APM ')`
-    return sqliteBind(
+    return sqliteWithValues(
       'rests',
       [afterFirst, afterSecond, afterThird, bareTime],
       (rest1, rest2, rest3, time) => {
         const firstDigits = `substr(${cell}, 1, length(${cell}) - length(${rest1}))`
         const result = body({
           digits: [firstDigits, digitsBetween(rest1, rest2), digitsBetween(rest2, rest3)],
-          clock: sqliteClock(time, rest3)
+          timeOfDay: sqliteTimeOfDay(time, rest3)
         })
-        const marksMatch = `${rest1} GLOB '[-/.]*' AND substr(${rest1}, 1, 1) = substr(${rest2}, 1, 1)`
+        const separatorsMatch = `${rest1} GLOB '[-/.]*' AND substr(${rest1}, 1, 1) = substr(${rest2}, 1, 1)`
         const endsOrHasTime = `(${rest3} = '' OR ${rest3} GLOB '[T ][0-9]*' OR ${rest3} GLOB ', [0-9]*')`
-        return `CASE WHEN ${marksMatch} AND ${endsOrHasTime} THEN ${result} END`
+        return `CASE WHEN ${separatorsMatch} AND ${endsOrHasTime} THEN ${result} END`
       }
     )
   })
@@ -104,11 +114,11 @@ function sqliteDateParts(text: string, body: (parts: DateParts) => string): stri
 
 export const sqliteCells: CellFunctions = {
   asText: (column) => `CAST(${column} AS text)`,
-  storedDaysOr: (_column, daysOfText) => daysOfText,
+  dateAsDays: (_column, daysOfText) => daysOfText,
   isText: (column) => `typeof(${column}) = 'text'`,
   trim: (text, characters) => `trim(${text}, ${characters})`,
   padding: 'char(32, 9, 10, 13, 160)',
-  bind: sqliteBind,
+  withValues: sqliteWithValues,
   toDouble: (text) => `CAST(${text} AS real)`,
   plainNumber(column) {
     const number = `CAST(${column} AS real)`
@@ -117,12 +127,12 @@ export const sqliteCells: CellFunctions = {
   },
   isGrouped(text) {
     const endsInDigit = `${text} GLOB '*[0-9]'`
-    const hasOnlyDigitsAndMarks = `${text} NOT GLOB '*[^0-9,.]*'`
-    const hasNoMarkAfterPoint = `${text} NOT GLOB '*.*[,.]*'`
-    // The commas are in their places if SQLite, grouping the whole part itself, writes the same.
+    const hasOnlyDigitsAndSeparators = `${text} NOT GLOB '*[^0-9,.]*'`
+    const hasNoSeparatorAfterPoint = `${text} NOT GLOB '*.*[,.]*'`
+    // The commas are correctly placed if SQLite's own formatting of the integer part gives the same text.
     const groupsOfThree = `${text} NOT GLOB '0*' AND ${text} || '.' GLOB printf('%,d.*', replace(${text}, ',', ''))`
     const commasAreInPlace = `(${text} NOT GLOB '*,*' OR ${groupsOfThree})`
-    return [endsInDigit, hasOnlyDigitsAndMarks, hasNoMarkAfterPoint, commasAreInPlace].join(' AND ')
+    return [endsInDigit, hasOnlyDigitsAndSeparators, hasNoSeparatorAfterPoint, commasAreInPlace].join(' AND ')
   },
   withDateParts: sqliteDateParts,
   monthStart: (year, month) => `julianday(printf('%04d-%02d-01', ${year}, ${month})) - ${JULIAN_DAY_OF_1970}`
@@ -130,17 +140,17 @@ export const sqliteCells: CellFunctions = {
 
 // The regular expressions that PostgreSQL and Spark share
 
-/** The exponent is limited, since PostgreSQL fails on one beyond those of a double. */
+/** The exponent is limited, since PostgreSQL raises an error for a number outside the range of a double. */
 const PLAIN_NUMBER = '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-2]?[0-9]{1,2}|[eE]-3[01][0-9])? *$'
 const GROUPED_NUMBER = '^([0-9]*[.]?[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+([.][0-9]+)?)$'
 const CALENDAR_DAY = '([0-9]{1,4})([-/.])([0-9]{1,2})[-/.]([0-9]{1,4})'
 const TIME_OF_DAY = '([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.][0-9]+)?))? ?([AP]M)?'
 const TIME_ZONE = '(?:Z|([-+])([01][0-9]):?([0-5][0-9])?)?'
 const DATE = `^${CALENDAR_DAY}(?:(?:T|,? +)${TIME_OF_DAY}${TIME_ZONE})?$`
-/** These are the groups that `DATE` captures, in their order. */
+/** The groups that `DATE` captures, in order. */
 const DATE_GROUPS = [
   'first',
-  'mark',
+  'separator',
   'second',
   'third',
   'hours',
@@ -164,13 +174,13 @@ function partsOfMatch(groupAt: (index: number) => string, toDouble: (text: strin
   const shift = amPmShift(group('amPm'), `CAST(${group('hours')} AS integer)`)
   return {
     digits: [group('first'), group('second'), group('third')],
-    clock: `(${minutes}) * ${MINUTE} + round(${number('seconds')} * 1000) + ${shift}`
+    timeOfDay: `(${minutes}) * ${MINUTE} + round(${number('seconds')} * 1000) + ${shift}`
   }
 }
 
 // PostgreSQL
 
-const postgresqlBind = bindInSubquery(POSTGRESQL_FENCE)
+const postgresqlWithValues = withValuesInSubquery(POSTGRESQL_FENCE)
 const postgresqlDouble = (text: string): string => `CAST(${text} AS float8)`
 const postgresqlText = (column: string): string => `CAST(${column} AS text)`
 
@@ -179,17 +189,23 @@ const hasType = (column: string, types: string): string =>
 const finiteOrNull = (value: string): string =>
   `nullif(nullif(nullif(${value}, 'NaN'), 'Infinity'), '-Infinity')`
 
-/** JSON writes a date as in ISO 8601, whatever the connection's date style. */
+/**
+ * Converts a native date to days since 1970. It goes through JSON, which uses ISO 8601 whatever the connection's date
+ * style.
+ */
 function storedDays(column: string, type: 'timestamp' | 'timestamptz'): string {
   const isoText = `(to_jsonb(${column}) #>> '{}')`
   const seconds = postgresqlDouble(`extract(epoch FROM CAST(${isoText} AS ${type}))`)
   return finiteOrNull(`${seconds} / ${MILLISECONDS_PER_DAY / 1000}`)
 }
 
-/** A cast through text compiles for a column of any type. Stored values skip the regular expressions, which are slow. */
+/**
+ * Casts go through text, which is valid for a column of any type. Native numbers and dates skip the slow regular
+ * expressions.
+ */
 export const postgresqlCells: CellFunctions = {
   asText: postgresqlText,
-  storedDaysOr(column, daysOfText) {
+  dateAsDays(column, daysOfText) {
     const withoutZone = `WHEN ${hasType(column, 'date,timestamp')} THEN ${storedDays(column, 'timestamp')}`
     const withZone = `WHEN ${hasType(column, 'timestamptz')} THEN ${storedDays(column, 'timestamptz')}`
     return `CASE ${withoutZone} ${withZone} ELSE ${daysOfText} END`
@@ -197,7 +213,7 @@ export const postgresqlCells: CellFunctions = {
   isText: (column) => hasType(column, 'text,varchar,bpchar'),
   trim: (text, characters) => `btrim(${text}, ${characters})`,
   padding: String.raw`E' \t\n\r\u00a0'`,
-  bind: postgresqlBind,
+  withValues: postgresqlWithValues,
   toDouble: postgresqlDouble,
   plainNumber(column) {
     const text = postgresqlText(column)
@@ -206,7 +222,7 @@ export const postgresqlCells: CellFunctions = {
   },
   isGrouped: (text) => `${text} ~ '${GROUPED_NUMBER}'`,
   withDateParts: (text, body) =>
-    postgresqlBind('found', [`regexp_match(upper(${text}), '${DATE}')`], (groups) =>
+    postgresqlWithValues('found', [`regexp_match(upper(${text}), '${DATE}')`], (groups) =>
       body(partsOfMatch((index) => `${groups}[${index + 1}]`, postgresqlDouble))
     ),
   monthStart: (year, month) => `make_date(${year}, ${month}, 1) - DATE '1970-01-01'`
@@ -214,8 +230,8 @@ export const postgresqlCells: CellFunctions = {
 
 // Spark
 
-/** The values become an array of one item, and the body a lambda over it. */
-const sparkBind: CellFunctions['bind'] = (alias, values, body) => {
+/** Puts the values in an array of one struct, and applies the body to it as a lambda. */
+const sparkWithValues: CellFunctions['withValues'] = (alias, values, body) => {
   const result = body(...namesOfValues(alias, values))
   return `transform(array(struct(${defineValues(values)})), ${alias} -> ${result})[0]`
 }
@@ -224,11 +240,11 @@ const sparkText = (column: string): string => `CAST(${column} AS string)`
 
 export const sparkCells: CellFunctions = {
   asText: sparkText,
-  storedDaysOr: (_column, daysOfText) => daysOfText,
+  dateAsDays: (_column, daysOfText) => daysOfText,
   isText: (column) => `typeof(${column}) RLIKE 'string|char'`,
   trim: (text, characters) => `btrim(${text}, ${characters})`,
   padding: String.raw`' \t\n\r\u00a0'`,
-  bind: sparkBind,
+  withValues: sparkWithValues,
   toDouble: sparkDouble,
   plainNumber(column) {
     const text = sparkText(column)
@@ -239,8 +255,10 @@ export const sparkCells: CellFunctions = {
     // To get all the groups from one match, the text is replaced by them with bars between, and then split at the bars.
     const replacement = DATE_GROUPS.map((_, index) => `$${index + 1}`).join('|')
     const split = `split(regexp_replace(upper(${text}), '${DATE}', '${replacement}'), '[|]')`
-    return sparkBind('found', [`CASE WHEN upper(${text}) RLIKE '${DATE}' THEN ${split} END`], (groups) =>
-      body(partsOfMatch((index) => `nullif(${groups}[${index}], '')`, sparkDouble))
+    return sparkWithValues(
+      'found',
+      [`CASE WHEN upper(${text}) RLIKE '${DATE}' THEN ${split} END`],
+      (groups) => body(partsOfMatch((index) => `nullif(${groups}[${index}], '')`, sparkDouble))
     )
   },
   monthStart: (year, month) => `datediff(make_date(${year}, ${month}, 1), DATE '1970-01-01')`

@@ -1,4 +1,4 @@
-// All that differs between SQLite, PostgreSQL and Spark. How each reads a cell is in cell-functions.ts.
+// All that differs between SQLite, PostgreSQL and Spark. The parsing of cells is in cell-functions.ts.
 import type { SqlDialect } from '#presentation/model-formats'
 import {
   type CellFunctions,
@@ -12,11 +12,14 @@ import {
 
 export type NamedColumn = [name: string, expression: string]
 
-/** One step of the computation for one row. It sees only the step before it, under that one's alias, and the table. */
+/**
+ * One step of the computation for one row. It can read only the source table and the previous layer, by that layer's
+ * alias.
+ */
 export interface Layer {
   alias: string
   columns: NamedColumn[]
-  /** The step before is crossed with this table. */
+  /** A table to cross join with the previous layer. */
   crossedWith?: string
 }
 
@@ -33,7 +36,7 @@ export interface Dialect extends CellFunctions {
   number(value: number): string
   /** Takes a part of a date, which is given as whole days since 1970. */
   datePart(part: 'month' | 'year', days: string): string
-  /** These two name the functions that pick the largest and the smallest of their arguments. */
+  /** `greatest` and `least` are the names of the functions that pick the largest and the smallest argument. */
   greatest: string
   least: string
   /** Makes a layer that computes the columns once for each support vector. */
@@ -89,7 +92,9 @@ function decimal(value: number): string {
   return /[.e]/.test(String(value)) ? String(value) : `${value}.0`
 }
 
-/** Holds the support vectors in a VALUES table. Its first row settles the types, and so may be printed differently. */
+/**
+ * Holds the support vectors in a VALUES table. The first row determines the column types, so it has its own printer.
+ */
 function vectorsAsValues(
   printInFirstRow: (value: number) => string
 ): Pick<Dialect, 'vectorCell' | 'forEachVector' | 'sumOverVectors'> {
@@ -139,7 +144,8 @@ const sqlite: Dialect = {
 
 const postgresql: Dialect = {
   ...postgresqlCells,
-  // A bare literal is a slow exact decimal, unless it meets a double. In VALUES, it meets the one in the first row.
+  // A bare literal has the slow type numeric, unless it is combined with a double. In VALUES, casting the first row is
+  // enough.
   ...vectorsAsValues((value) => `CAST(${value} AS float8)`),
   identifier: (name) => enclose(name, '"'),
   // A backslash means the same under every setting only in an E'…' string.

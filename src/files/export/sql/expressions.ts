@@ -1,7 +1,10 @@
 // Small pieces of SQL that every dialect writes alike.
 import { chunked, type Dialect, MAX_ARGUMENTS } from './dialect'
 
-/** Each operator deepens an expression by one, and SQLite stops at 1,000. Brackets keep the depth logarithmic. */
+/**
+ * Each operator adds one level of depth, and SQLite allows 1,000. Bracketing terms in groups keeps the depth
+ * logarithmic.
+ */
 const MAX_CHAINED_TERMS = 24
 const MAX_TERMS_ON_ONE_LINE = 3
 

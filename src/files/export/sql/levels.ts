@@ -6,7 +6,7 @@ import { columnOf, lookUp, trimmed } from './expressions'
 
 type Arm = [key: string, result: string]
 
-/** If more keys than this share a result, as the pooled levels do, they are written as one IN list. */
+/** If more than 8 keys share a result, as pooled levels do, they are written as one IN list. */
 const MAX_SEPARATE_ARMS = 8
 
 const isAscii = (text: string): boolean => !/[^ -~]/.test(text)
@@ -50,7 +50,10 @@ export function lookUpLevel(
   return lookUpWithLists(cell, armsFor(exact.filter(isPadded), sql.text), whenTrimmed)
 }
 
-/** Tells the spellings that must match exactly from those that match in any case. It drops those that change nothing. */
+/**
+ * Separates the spellings that must match exactly from those that may match in any case. Drops spellings that would
+ * give the default value anyway.
+ */
 function splitSpellings(spellings: Spelling[], otherwise: number): { exact: Spelling[]; loose: Spelling[] } {
   const byLooseKey = Map.groupBy(spellings, ({ text }) => looseKey(text))
   const exact: Spelling[] = []
@@ -58,7 +61,7 @@ function splitSpellings(spellings: Spelling[], otherwise: number): { exact: Spel
   for (const spelling of spellings) {
     const similar = byLooseKey.get(looseKey(spelling.text)) ?? []
     if (similar.every(({ value }) => Object.is(value, otherwise))) continue
-    // A marker such as NA means a missing value only in its own case.
+    // A marker such as NA means a missing value only if its letter case matches exactly.
     const isMissingMarker = spelling.isMissing && spelling.text !== ''
     // Case or padding may be all that tells two levels apart.
     const levelValues = new Set(similar.filter(({ isMissing }) => !isMissing).map(({ value }) => value))

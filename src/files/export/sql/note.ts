@@ -12,7 +12,7 @@ import { columnOf, concatenate, trimmedText } from './expressions'
 import { lookUpLevel } from './levels'
 import { readValue } from './values'
 
-/** In a column of numbers or dates, these cells are plainly missing, and need no note. */
+/** In a column of numbers or dates, these texts clearly mean a missing value, and get no note. */
 const MISSING_AMONG_VALUES = [
   '',
   ...dashes,

@@ -1,4 +1,4 @@
-// The primitive of core/tasks/one-vs-one.ts, as one more layer with a column for each class.
+// The one-vs-one decision of core/tasks/one-vs-one.ts, as an extra layer with a column for each class.
 import { logOddsExpression } from '#core/tasks/class-rule'
 import type { Sigmoid } from '#core/tasks/fitted-target'
 import { type OneVsOneDecision, TIE_BREAK_DIVISOR } from '#core/tasks/one-vs-one'

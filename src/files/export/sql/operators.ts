@@ -9,7 +9,10 @@ const HUGE = 1e308
 const asNumber = (sql: Dialect, condition: string): string =>
   `CASE (${condition}) WHEN true THEN ${sql.number(1)} WHEN false THEN ${sql.number(0)} END`
 
-/** Databases differ in whether the minimum of a number and NULL is NULL. So NULL becomes a `filler` that never wins. */
+/**
+ * Databases disagree on whether the minimum of a number and NULL is NULL. So NULL is replaced by a `filler` that is
+ * never picked.
+ */
 function minOrMax(sql: Dialect, functionName: string, filler: number, operands: string[]): string {
   const filled = operands.map((operand) => `coalesce(${operand}, ${sql.number(filler)})`)
   return `nullif(${functionName}(${filled.join(', ')}), ${sql.number(filler)})`

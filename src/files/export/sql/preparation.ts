@@ -1,5 +1,5 @@
-// From a table's columns to the prepared ones. This prints the expressions of core/features/expression.ts.
-// A one-hot block stays one column, which holds the offset of its 1.
+// Builds the SQL that prepares the table's columns, by translating the expressions of core/features/expression.ts. A
+// one-hot block is kept as a single column, which holds the offset of its 1.
 import type { Expression, ValueInput } from '#core/features/expression'
 import {
   type Block,
@@ -22,7 +22,7 @@ export function preparedColumn(blockIndex: number): string {
 }
 
 /**
- * Returns up to three layers. `cells` reads each cell that formulas use, once. `inputs` works out each value that
+ * Returns up to three layers. `cells` reads each cell that formulas use, once. `inputs` computes each value that
  * transforms use, once. `prepared` has one column for each block.
  */
 export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {

@@ -1,13 +1,17 @@
-// Prints the expressions of core/tasks/rule-expression.ts. Whatever is printed can stand as an operand, with no brackets.
+// Prints the expressions of core/tasks/rule-expression.ts. Every result can be used as an operand without more
+// brackets.
 import type { Line, Ramp, RuleExpression } from '#core/tasks/rule-expression'
 import type { Dialect } from './dialect'
 import { sum } from './expressions'
 
-/** What a rule reads, in terms of the last layer. */
+/** The inputs of a decision rule, as SQL that refers to the last layer. */
 export interface RuleInputs {
   /** There is one score for each machine. */
   scores: string[]
-  /** The prepared columns are out of sight by now, so an earlier layer sums any ramps that read them. */
+  /**
+   * The sum of the ramps that read prepared columns. An earlier layer computes it, since the last layer cannot see
+   * those columns.
+   */
   columnRamps: string | null
 }
 

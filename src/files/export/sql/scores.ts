@@ -1,4 +1,4 @@
-// From the prepared columns to the machines' scores.
+// Builds the SQL that computes the machines' scores from the prepared columns.
 import { type Block, blocksOf } from '#core/features/preparation'
 import { UNSEEN } from '#core/features/source-column'
 import { matrixRow } from '#core/numeric/matrix'
@@ -12,7 +12,7 @@ import { lookUp, sum } from './expressions'
 import { preparedColumn, preparedLayers } from './preparation'
 import { printRamp, type RuleInputs } from './rule-expression'
 
-/** PostgreSQL fails on an underflow, where others give 0. e⁻²⁰⁰ is as good as 0, and safe to multiply. */
+/** PostgreSQL raises an error on underflow, where other databases give 0. e⁻²⁰⁰ is negligible, and safe to multiply. */
 const MIN_EXPONENT = -200
 
 /** The layers to compute first, and what the decision rule reads from the last of them. */
@@ -60,7 +60,7 @@ function linearScore(sql: Dialect, blocks: Block[], { weights, bias }: Machine):
   return sum([sql.number(bias), ...terms])
 }
 
-/** Sums the ramps of a prediction interval that read prepared columns. It gives null if there are none. */
+/** Sums the ramps of a prediction interval that read prepared columns. Returns null if there are none. */
 function sumOfColumnRamps(sql: Dialect, blocks: Block[], ramps: Ramp[]): string | null {
   const terms: string[] = []
   for (const ramp of ramps) {
@@ -75,12 +75,12 @@ function sumOfColumnRamps(sql: Dialect, blocks: Block[], ramps: Ramp[]): string 
 }
 
 /**
- * Crosses the row with a table of the support vectors, and sums over those. A vector's cells are, in this order:
+ * Cross joins the row with a table of the support vectors, and sums over them. A vector's cells are, in this order:
  * - one for each block of prepared columns;
  * - its coefficients `a0`, `a1` …, as `vectorGroups` arranges them;
  * - with more than two classes, its class, `side`;
- * - with ramps on prepared columns, a mark that is 1 for the first vector only. A layer sees only the one before it,
- *   so the ramps' sum `r` is worked out beside that vector, and passed on as a sum over all of them.
+ * - with ramps on prepared columns, a flag that is 1 for the first vector only. A layer sees only the one before it,
+ *   so the ramps' sum `r` is computed for that vector alone, and reaches the next layer as a sum over all vectors.
  */
 function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKernel): ScoreLayers {
   const { preparation, svm, range } = predictor
@@ -98,13 +98,14 @@ function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKerne
     })
   )
 
-  const passedOn = groups.map((_, opponent) => `a${opponent}`)
-  if (hasManyClasses) passedOn.push('side')
+  const forwardedColumns = groups.map((_, opponent) => `a${opponent}`)
+  if (hasManyClasses) forwardedColumns.push('side')
   const columns: NamedColumn[] = [['k', kernelValue(sql, blocks, kernel)]]
-  for (const [index, name] of passedOn.entries()) columns.push([name, sql.vectorCell(blocks.length + index)])
+  for (const [index, name] of forwardedColumns.entries())
+    columns.push([name, sql.vectorCell(blocks.length + index)])
   if (columnRamps) {
-    const firstVectorMark = sql.vectorCell(blocks.length + passedOn.length)
-    columns.push(['r', lookUp(firstVectorMark, [[1, columnRamps]], sql.number(0))])
+    const firstVectorFlag = sql.vectorCell(blocks.length + forwardedColumns.length)
+    columns.push(['r', lookUp(firstVectorFlag, [[1, columnRamps]], sql.number(0))])
   }
 
   const scores = svm.machines.map(({ pair, bias }) => {
@@ -121,12 +122,15 @@ function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKerne
   }
 }
 
-/** Returns a vector one cell for each block. That of a one-hot block is the offset of its 1. */
+/** Returns one cell for each block of a vector. For a one-hot block, the cell is the offset of its 1. */
 function cellsByBlock(blocks: Block[], vector: Float64Array): number[] {
   return blocks.map(({ start, oneHot }) => (oneHot ? vector.indexOf(1, start) - start : vector[start]))
 }
 
-/** A vector of either class has its coefficient against the other one. A vector of any third class has 0. */
+/**
+ * Picks a vector's coefficient in one machine: the coefficient against the pair's other class, or 0 if its class is not
+ * in the pair.
+ */
 function coefficientInPair([negative, positive]: [number, number], column: (name: string) => string): string {
   const arms: [number, string][] = [
     [negative, column(`a${positive}`)],

@@ -18,7 +18,7 @@ import { machineScores } from './scores'
 
 export interface SqlOptions {
   dialect: SqlDialect
-  /** A dot separates a schema from its table. */
+  /** The table's name, optionally after a schema and a dot. */
   table: string
   /** If true, one more column names the cells that the query could not read. */
   note?: boolean

@@ -1,4 +1,4 @@
-// Reads a table's cell as a number or a date, as `predict` does. A cell in any other form is NULL, never another value.
+// Reads a table's cell as a number or a date, as `predict` does. A cell in an unsupported form is NULL.
 import type { ValueSource } from '#core/features/source-column'
 import { dashes } from '#core/table/dashes'
 import { BOOLEAN_SPELLINGS } from '#core/table/match-levels'
@@ -9,22 +9,22 @@ import type { DateParts } from './cell-functions'
 import type { Dialect } from './dialect'
 import { columnOf, lookUp, trimmedText } from './expressions'
 
-/** These characters may stand around the digits. A minus or a bracket makes the number negative. */
+/** The characters that may surround the digits. A minus or a bracket makes the number negative. */
 const AFFIXES = ' \u00a0$€£¥%()-'
 const CURRENCY_SIGNS = '$€£¥'
 const LIMIT_SIGNS = [...lowerLimitSigns, ...upperLimitSigns]
-/** These characters stand before the digits of a limit such as >= 70. */
+/** The characters before the digits of a limit such as >= 70. */
 const LIMIT_AFFIXES = [...LIMIT_SIGNS, '='].join('')
-/** These characters group thousands where the comma is the decimal mark. */
-const CONTINENTAL_GROUP_MARKS = ['.', ' ', '\u00a0', '\u202f']
+/** The thousands separators that go with a decimal comma. */
+const CONTINENTAL_GROUP_SEPARATORS = ['.', ' ', '\u00a0', '\u202f']
 /** A text of this length or more is not taken for a number. */
 const TOO_LONG = 99
 
-/** Reads a number, or days since 1970. The user's own markers for a missing value are still numbers here. */
+/** Reads a number, or a date as days since 1970. Sentinels such as −999 are not yet turned into NULL. */
 export function readValue(sql: Dialect, source: ValueSource): string {
   const column = columnOf(sql, source)
   if (source.type === 'number') return readNumber(sql, source, column)
-  return sql.storedDaysOr(column, readDateText(sql, source, column))
+  return sql.dateAsDays(column, readDateText(sql, source, column))
 }
 
 /** Tries each way to read the cell in turn. */
@@ -37,7 +37,7 @@ function readNumber(sql: Dialect, source: ValueSource, column: string): string {
       ? [`CASE WHEN ${sql.isText(column)} THEN ${decorated} END`, plain]
       : [plain, decorated]
   readings.push(readDashAsZero(sql, source, column))
-  if (acceptsBooleans(source)) readings.push(readTruth(sql, column))
+  if (acceptsBooleans(source)) readings.push(readBoolean(sql, column))
   return `coalesce(${readings.join(', ')})`
 }
 
@@ -50,7 +50,7 @@ function readDecoratedNumber(
   const cellText = readsLimits ? withoutLimitSign(sql, column) : trimmedText(sql, column)
   const bareText = sql.trim(cellText, sql.text(AFFIXES))
   const digitText = decimalMark === ',' ? withDecimalPoint(sql, bareText) : bareText
-  return sql.bind('cell', [cellText, digitText], (text, digits) => {
+  return sql.withValues('cell', [cellText, digitText], (text, digits) => {
     const sign = `CASE WHEN ${text} LIKE '%-%' OR ${text} LIKE '%(%' THEN '-' ELSE '' END`
     const percentExponent = `CASE WHEN replace(${text}, '%', '') <> ${text} THEN 'e-2' ELSE '' END`
     const number = sql.toDouble(`${sign} || replace(${digits}, ',', '') || ${percentExponent}`)
@@ -59,19 +59,19 @@ function readDecoratedNumber(
   })
 }
 
-/** Rewrites 1.234,5 as 1,234.5. An underscore holds the place of the decimal mark meanwhile. */
+/** Rewrites 1.234,5 as 1,234.5. An underscore temporarily stands for the decimal separator. */
 function withDecimalPoint(sql: Dialect, digits: string): string {
   const replace = (text: string, from: string, to: string): string =>
     `replace(${text}, ${sql.text(from)}, ${sql.text(to)})`
   let text = replace(digits, ',', '_')
-  for (const mark of CONTINENTAL_GROUP_MARKS) text = replace(text, mark, ',')
+  for (const separator of CONTINENTAL_GROUP_SEPARATORS) text = replace(text, separator, ',')
   return replace(text, '_', '.')
 }
 
-/** Returns the text of a cell, less the sign of a limit at its start. */
+/** Returns a cell's text without any leading limit sign, such as > or <=. */
 function withoutLimitSign(sql: Dialect, column: string): string {
   const signs = LIMIT_SIGNS.map((sign) => sql.text(sign)).join(', ')
-  return sql.bind('signed', [trimmedText(sql, column)], (text) => {
+  return sql.withValues('signed', [trimmedText(sql, column)], (text) => {
     const withoutSign = sql.trim(text, sql.text(LIMIT_AFFIXES))
     return `CASE WHEN substr(${text}, 1, 1) IN (${signs}) THEN ${withoutSign} ELSE ${text} END`
   })
@@ -80,7 +80,7 @@ function withoutLimitSign(sql: Dialect, column: string): string {
 /** A dash beside a currency sign is 0. So is a bare dash, if it stood for 0 in training. */
 function readDashAsZero(sql: Dialect, { dash }: ValueSource, column: string): string {
   const text = trimmedText(sql, column)
-  const dashList = dashes.map((mark) => sql.text(mark)).join(', ')
+  const dashList = dashes.map((glyph) => sql.text(glyph)).join(', ')
   const withoutCurrency = sql.trim(text, sql.text(`${CURRENCY_SIGNS} \u00a0`))
   const isDash = `${withoutCurrency} IN (${dashList})`
   const isZero = dash === 'zero' ? isDash : `${isDash} AND ${text} NOT IN (${dashList})`
@@ -88,7 +88,7 @@ function readDashAsZero(sql: Dialect, { dash }: ValueSource, column: string): st
 }
 
 /** Reads a word such as "true" or "f" as 1 or 0. */
-function readTruth(sql: Dialect, column: string): string {
+function readBoolean(sql: Dialect, column: string): string {
   // The first spelling of each value is its digit, which has been read as a number already.
   const arms = BOOLEAN_SPELLINGS.flatMap((spellings, value) =>
     spellings.slice(1).map((word): [string, number] => [sql.text(word), value])
@@ -98,15 +98,15 @@ function readTruth(sql: Dialect, column: string): string {
 
 function readDateText(sql: Dialect, source: ValueSource, column: string): string {
   const dayLength = sql.number(MILLISECONDS_PER_DAY)
-  const daysSince1970 = (year: string, month: string, day: string, clock: string): string => {
+  const daysSince1970 = (year: string, month: string, day: string, timeOfDay: string): string => {
     const isLeapYear = `${year} % 4 = 0 AND (${year} % 100 <> 0 OR ${year} % 400 = 0)`
     const lastDay = `CASE WHEN ${month} IN (4, 6, 9, 11) THEN 30 WHEN ${month} <> 2 THEN 31 WHEN ${isLeapYear} THEN 29 ELSE 28 END`
     const exists = `${year} >= 100 AND ${month} BETWEEN 1 AND 12 AND ${day} BETWEEN 1 AND ${lastDay}`
-    const milliseconds = `(${sql.monthStart(year, month)} + ${day} - 1) * ${dayLength} + ${clock}`
+    const milliseconds = `(${sql.monthStart(year, month)} + ${day} - 1) * ${dayLength} + ${timeOfDay}`
     return `CASE WHEN ${exists} THEN (${milliseconds}) / ${dayLength} END`
   }
   return sql.withDateParts(withFirstDay(trimmedText(sql, column)), (parts) =>
-    sql.bind('parts', [...yearMonthDay(source, parts), parts.clock], daysSince1970)
+    sql.withValues('parts', [...yearMonthDay(source, parts), parts.timeOfDay], daysSince1970)
   )
 }
 
@@ -116,7 +116,10 @@ function withFirstDay(text: string): string {
   return `CASE WHEN ${isMonth} THEN ${text} || '-01' ELSE ${text} END`
 }
 
-/** A year of four digits may always come first. Otherwise the order is that of training, if that had one. */
+/**
+ * Returns the year, month and day. A date that starts with four digits is read as year, month, day. Any other date is
+ * read in the order found in training, or is NULL if training found no order.
+ */
 function yearMonthDay(source: ValueSource, { digits }: DateParts): string[] {
   const { dateOrder } = source
   const pickDigits = (part: 'y' | 'm' | 'd'): string => {
