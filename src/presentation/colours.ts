@@ -11,7 +11,7 @@ export function formatColour(channels: number[]): string {
   return `#${digits.join('')}`
 }
 
-/** Returns a colour an opacity from 0 to 1. */
+/** Adds an opacity from 0 to 1 to a colour. */
 export function withAlpha(colour: string, alpha: number): string {
   return formatColour([...parseColour(colour), 255 * Math.max(0, Math.min(1, alpha))])
 }

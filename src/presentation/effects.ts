@@ -5,9 +5,11 @@ import { listed } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from './numbers'
 
-/** A feature's proxies are mentioned only if the model keeps at most this share of the effect that it has in the data. */
+/**
+ * A feature's proxies are mentioned only if its effect in the model is at most this share of its effect in the data.
+ */
 const MAX_KEPT_SHARE = 0.5
-/** A line of shares that spans less than this is written with a decimal. */
+/** If a line's shares span less than this, the percentages get one decimal place. */
 const NARROW_SPAN = 0.05
 
 /** Names an effect, such as "tenure" or "date (weekday)". */
@@ -71,13 +73,16 @@ export function describeDirection(effect: Effect): string {
   return phrases[shape]
 }
 
-/** Says that the model makes little of a feature because others hold the same information. Returns null if that is not so. */
+/**
+ * Explains that the model barely uses a feature because other features hold the same information. Returns null if this
+ * does not apply.
+ */
 export function describeProxies(effect: Effect): string | null {
   const { proxies } = effect
   if (proxies.length === 0) return null
   const [line] = effect.lines
   const { predicted, actual } = line
-  // These are the values at which the actual mean is lowest and highest.
+  // Find the values at which the actual mean is lowest and highest.
   const { lowest, highest } = directionOf({ ...effect, lines: [{ ...line, predicted: actual }] })
   const actualRise = actual[highest] - actual[lowest]
   const predictedRise = predicted[highest] - predicted[lowest]

@@ -1,4 +1,5 @@
-// The words and tables that say what it is worth to act on the rows that a model ranks highest.
+// Sentences and tables about a model's "worth": the expected gain from acting on its top-ranked rows. The "stakes" are
+// the user's costs, benefit and capacity, and the "plan" is the recommended number of rows to act on.
 import type { Action, ExpectedValue, Plan, Worth } from '#core/evaluate/worth'
 import { wilsonInterval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
@@ -7,10 +8,10 @@ import type { WarningCode } from '#core/warning-codes'
 import { formatInterval } from './evaluation'
 import { formatNumber, formatPercent } from './numbers'
 
-/** A threshold may take this share more or fewer rows than planned without a warning. */
+/** No warning is given if the number of rows that a threshold selects is within this share of the planned number. */
 const ROW_COUNT_TOLERANCE = 0.2
 
-/** An estimate has three digits at most, so that it claims no more than is known. */
+/** Rounds an estimate to three significant digits, to avoid false precision. */
 function formatAmount(amount: number): string {
   return formatNumber(Number(amount.toPrecision(3)))
 }
@@ -19,7 +20,7 @@ function formatRows(rows: number): string {
   return rows < 1000 ? formatCount(rows) : formatAmount(rows)
 }
 
-/** An action is judged by its gain. Until the user says what a success is worth, it is judged by the positive rows that it reaches. */
+/** Returns an action's payoff: its gain or, if no benefit is set, the number of positive rows that it reaches. */
 export function payoffOf({ gain, reached }: Action): ExpectedValue {
   return gain ?? reached
 }
@@ -48,7 +49,10 @@ function payoffTile(label: string, action: Action): WorthTile {
   }
 }
 
-/** The tiles give the plan's payoff, its check on the held-out rows, and the payoff of as many rows taken at random. */
+/**
+ * Returns tiles for the plan's payoff, the payoff on the held-out rows, and the payoff of the same number of random
+ * rows.
+ */
 export function worthTiles(plan: Plan, positive: string): WorthTile[] {
   const { gain, heldOut } = plan
   const tiles = [payoffTile(gain ? 'Expected gain' : `Rows reached that are “${positive}”`, plan)]
@@ -61,7 +65,7 @@ export function worthTiles(plan: Plan, positive: string): WorthTile[] {
   return tiles
 }
 
-/** Says how many rows to act on, and what comes of it. */
+/** Says how many rows to act on, and the expected result. */
 export function describePlan({ rows, reached, gain }: Plan, { population }: Worth, positive: string): string {
   if (rows === 0) return 'Act on no row: even at the top of the ranking, an action costs more than it gains.'
   const forGain = gain ? `, for a net gain of about ${formatAmount(gain.value)}` : ''
@@ -71,7 +75,7 @@ export function describePlan({ rows, reached, gain }: Plan, { population }: Wort
     : `Act on the top ${formatCount(rows)} of ${counted(population, 'row')}${forGain}. ${found}, against ${formatRows(reached.atRandom)} in a random pick.`
 }
 
-/** States the assumptions behind the gain. Returns null if there is no gain, because a success has no worth yet. */
+/** States the assumptions behind the gain. Returns null if no benefit is set, since there is then no gain. */
 export function describeStakes(
   { actionCost, benefit, successRate }: Stakes,
   positive: string
@@ -81,7 +85,9 @@ export function describeStakes(
   return `An action costs ${formatNumber(actionCost, 8)}, and succeeds with ${share} rows that are “${positive}”. A success is worth ${formatNumber(benefit, 8)}.`
 }
 
-/** Says how the plan would fare with other stakes: the lowest success rate that pays, and what more capacity would bring. */
+/**
+ * Returns remarks on the plan's sensitivity: the break-even success rate, and the gain that more capacity would give.
+ */
 export function planRemarks(plan: Plan, { curve }: Worth, { actionCost, benefit }: Stakes): string[] {
   const { rows, reached, gain, bestRows } = plan
   if (!gain || benefit === null || rows === 0) return []
@@ -99,7 +105,10 @@ export function planRemarks(plan: Plan, { curve }: Worth, { actionCost, benefit 
   return remarks
 }
 
-/** True if the gain's interval includes a loss, or if the held-out rows' interval does and they give under half the gain. */
+/**
+ * True if the gain's interval includes a loss. Also true if the held-out interval includes a loss and the held-out
+ * gain is under half the expected gain.
+ */
 function mayBeLoss(gain: ExpectedValue, heldOut: ExpectedValue | null): boolean {
   if (gain.interval[0] < 0) return true
   return heldOut !== null && heldOut.interval[0] < 0 && heldOut.value < gain.value / 2
@@ -145,7 +154,10 @@ export function worthWarnings(plan: Plan, { optimistic }: Worth, { successRate }
   return warnings
 }
 
-/** Where many rows score nearly alike, a threshold that suits the folds' models can take far more or fewer rows in the final model. */
+/**
+ * Warns if the threshold selects far more or fewer rows than planned. The threshold is chosen on the folds' models, so
+ * this can happen in the final model when many rows have similar scores.
+ */
 export function thresholdWarning({ rows, heldOut }: Plan, { population }: Worth): string | null {
   if (!heldOut || heldOut.rowsAtThreshold === null) return null
   const { rowsAtThreshold, testedRows } = heldOut

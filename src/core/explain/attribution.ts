@@ -1,9 +1,11 @@
-// Integrated gradients (Sundararajan, Taly and Yan 2017): a row's score, less the typical row's, shared among its columns.
+// Integrated gradients (Sundararajan, Taly and Yan 2017): splits the difference between a row's score and the
+// typical row's score into one part for each column.
 //
 // Every kernel is k(s), where s, a dot product or a squared distance, is a sum over the columns. As t goes from 0 to 1 the
 // typical row μ turns into x, and a column's part is ∫ Σ aᵢ k′(sᵢ) dsᵢ, counting only its own term of each sᵢ.
-// A number moves in a straight line. A level or a text has no values in between: it is the row's own with probability t,
-// and else a training row's. For dot products that is a straight line too, but it leaves distances larger.
+// A number moves in a straight line. A level or a text has no values in between: it takes the row's value with
+// probability t, and otherwise the value of a random training row. For dot products that is a straight line too, but
+// it gives larger distances.
 import { termCount, textsAmong } from '../features/text-feature'
 import { tabulate } from '../numeric/arrays'
 import { addRow, type Matrix, matrixRow } from '../numeric/matrix'
@@ -21,21 +23,27 @@ import { addTermWeights, dot, machineWeights } from '../svm/linear'
 import { type PathSlopes, type PathStart, slopesAlong } from '../svm/simd/path-slopes'
 import { type TypicalRow, typicalRow } from './typical-row'
 
-/** What is explained: a weighted sum of machines' scores. */
+/** The quantity to explain: a weighted sum of machines' scores. `share` is a machine's weight. */
 export type Contrast = { machine: number; share: number }[]
 
 /** A contrast as one function, with a coefficient for every vector of the model. */
 export interface ContrastFunction {
   coefficients: Float64Array
-  /** Under a linear kernel, this is θ over the dense columns. */
+  /** θ over the dense columns. Null unless the kernel is linear. */
   weights: Float64Array | null
-  /** Where the vectors are withheld, this has θ over the sparse columns, and what each text adds to the typical row's score. */
+  /**
+   * θ over the sparse columns, and each text's contribution to the typical row's score. Set only if the model was
+   * saved without its support vectors.
+   */
   text: { termWeights: Float64Array; typicalScores: Float64Array } | null
   typicalScore: number
 }
 
 export interface Attribution {
-  /** There is a part for each dense prepared column, and then one for each text. With the typical score they add up to the row's. */
+  /**
+   * One part for each dense prepared column, then one for each text. The parts plus the typical score equal the row's
+   * score.
+   */
   parts: number[]
   /** What each of the row's sparse entries adds to its text's part. The rest of that part is for the terms that the row lacks. */
   entries: number[]
@@ -54,7 +62,7 @@ interface TypicalText {
 /** The sparse entries of one row. */
 type SparseRow = Pick<SparseColumns, 'indexes' | 'values'>
 
-/** The way from the typical row to the row that is explained. */
+/** The integration path from the typical row to the row being explained. */
 interface Path {
   /** x − μ over the dense columns. */
   step: Float64Array
@@ -127,10 +135,11 @@ function localGamma(kernel: Kernel, squaredDistance: number): number {
 }
 
 /**
- * Returns each part a weight between two ways to find its term of a squared distance. At 1 the term is the expected one of a
- * mixture of levels, and at 0 it is that of a point on the straight line. A kernel is convex, so the expected distance
- * alone would understate the expected kernel value. The weight is chosen so that the RBF kernel comes out right at the
- * typical row, on average over levels that are equally far apart. A number always has 0, and a text 1.
+ * Returns a mixing weight for each part, which blends two ways to compute its term of a squared distance. Weight 1
+ * uses the expected value over a mixture of levels, and weight 0 uses a point on the straight line. A kernel is
+ * convex, so the expected distance alone would understate the expected kernel value. The weight makes the RBF kernel
+ * exact at the typical row, on average over levels that are equally far apart. It is always 0 for a number and 1 for a
+ * text.
  */
 function mixingWeights(
   kernel: Kernel,
@@ -152,7 +161,7 @@ function mixingWeights(
   return mixing
 }
 
-/** Shares rows' scores among their columns, for one model. */
+/** Splits a row's score into the contributions of its columns, for one model. */
 export class Attributor {
   private readonly typical: TypicalRow
   private readonly texts: TypicalText[]
@@ -208,7 +217,7 @@ export class Attributor {
       : this.texts[part - variances.length].square
   }
 
-  /** Adds up a contrast's machines into one function, which serves for every row that is explained by that contrast. */
+  /** Sums a contrast's machines into one function, which can be reused for every row explained by that contrast. */
   combine(contrast: Contrast): ContrastFunction {
     const { kernel, vectors, machines } = this.predictor.svm
     const text = this.combineTextWeights(contrast)
@@ -269,7 +278,7 @@ export class Attributor {
     return { termWeights, typicalScores }
   }
 
-  /** Shares a row's score, less the typical score, among its parts. `score` is the row's score under the same contrast. */
+  /** Splits `score` minus the typical score into parts. `score` is the row's score under the same contrast. */
   attribute(contrast: ContrastFunction, matrix: Matrix, row: number, score: number): Attribution {
     this.setPathTo(matrix, row)
     for (let level = 0; ; level++) {
@@ -304,7 +313,10 @@ export class Attributor {
     })
   }
 
-  /** What a quadrature misses is a slope along the path, so each part takes a share of it in proportion to its squared step. */
+  /**
+   * Adds the quadrature error to the parts, in proportion to their squared steps, because the error is a slope along
+   * the path.
+   */
   private spreadError(parts: number[], error: number): void {
     const { squares } = this.path
     const squaredLength = sumOf(squares)
@@ -330,7 +342,7 @@ export class Attributor {
 
     const parts: number[] = []
     for (let at = 0; at < step.length; at++) parts.push(factor * step[at] * byColumn[at])
-    // A text's part begins with the loss of the typical text. The row's own terms are added below.
+    // A text's part starts as the effect of removing the typical text. The row's own terms are added below.
     texts.forEach(({ products }, at) =>
       parts.push(-factor * (text?.typicalScores[at] ?? dot(byVector, products)))
     )

@@ -1,4 +1,5 @@
-// Chooses the values at which a feature's effect is measured. Each stands for a group of training rows, and is taken from one of them.
+// Chooses the values at which a feature's effect is measured. Each value represents a group of training rows, and
+// comes from a row in that group.
 import { type DatePart, dateParts } from '../features/date-parts'
 import { evaluatorFor } from '../features/expression'
 import { type Feature, featureWidth } from '../features/preparation'
@@ -25,11 +26,13 @@ const MAX_POINTS = 20
 const ROWS_PER_POINT = 40
 const MAX_LEVELS = 12
 
-/** Returns where the group that begins at `first` ends, if the rest of the sorted values are to make `groupsLeft` groups. */
+/**
+ * Returns the end index of the group that starts at `first`, when the remaining values must form `groupsLeft` groups.
+ */
 function endOfGroup(sorted: Float64Array, first: number, groupsLeft: number): number {
   const size = Math.ceil((sorted.length - first) / groupsLeft)
   const lastValue = sorted[first + size - 1]
-  // A long run of one value begins a group of its own, and does not swallow the values before it.
+  // A long run of equal values starts a new group, so that it is not merged with the smaller values before it.
   const runStart = sorted.indexOf(lastValue, first)
   const isLongRun = sorted[first + 2 * size] === lastValue
   if (runStart > first && isLongRun && groupsLeft > 1) return runStart

@@ -12,9 +12,9 @@ export interface Direction {
 
 type Move = 'up' | 'down'
 
-/** A level with a smaller share of the rows is too rare to speak for its column. */
+/** A level with a smaller share of the rows is too rare to be reported as the lowest or the highest. */
 const MIN_LEVEL_SHARE = 0.02
-/** A turn counts once it undoes this share of the line's whole span. */
+/** A change of direction counts only if it exceeds this share of the line's span. */
 const MIN_TURN_SHARE = 0.3
 /** A line is flat if its span is at most this share of the span of the actual values. */
 const FLAT_SHARE = 0.02
@@ -22,7 +22,7 @@ const FLAT_SHARE = 0.02
 /** Lists, in order, the rises and falls that are larger than `minSize`. */
 function largeMoves(values: number[], minSize: number): Move[] {
   const moves: Move[] = []
-  // These are the extremes since the last move was found.
+  // The extremes since the last move was found.
   let max = values[0]
   let min = values[0]
   for (const value of values) {

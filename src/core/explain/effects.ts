@@ -22,7 +22,9 @@ import { classesOf } from '../view/decision'
 import { unreported, type Work } from '../work'
 import { type EffectAxis, effectAxes } from './effect-axes'
 
-/** An effect measures the predicted number, or a class's probability, or else the share of rows that are predicted as the class. */
+/**
+ * What an effect measures: the predicted number, a class's probability, or the share of rows predicted as the class.
+ */
 export type EffectMeasure = 'value' | 'probability' | 'share'
 
 /** Each array has one number for each of the effect's values. */
@@ -44,20 +46,26 @@ export interface Effect {
   values: (number | string)[]
   /** The share of the training rows that each value stands for. */
   shares: number[]
-  /** Of many classes, those that move most have a line, in that order. Of two, only the positive one has. */
+  /**
+   * One line for each of the classes that change most, largest change first. With two classes, only the positive class
+   * has a line.
+   */
   lines: EffectLine[]
   /** The distribution of a number or a date, between the first value and the last. */
   histogram: { from: number; to: number; share: number }[]
-  /** Features that hold much of what this one says of the target, so that the model can use them instead. The closest comes first. */
+  /**
+   * Features with much of the same information about the target, which the model can use instead. The closest comes
+   * first.
+   */
   proxies: string[]
-  /** How many training rows the predictions are a mean of. */
+  /** The number of training rows that the predictions are averaged over. */
   rows: number
 }
 
 export interface EffectOptions {
   /** The features to measure. Free text has no effect, and a date has one for each part. */
   names: string[]
-  /** Predictions for unseen rows. With them, two classes' scores are read as probabilities even if the model gives none. */
+  /** Predictions for unseen rows. Used to convert two-class scores to probabilities if the model has no calibration. */
   tested: TestPredictions | null
 }
 
@@ -70,7 +78,7 @@ interface EffectSource {
 
 type FeatureAxis = EffectAxis & { feature: Feature }
 
-/** Each value of a feature may take this many multiply-adds, which decides how many rows are predicted. */
+/** The budget in multiply-adds for one value of a feature. It limits how many rows are predicted. */
 const OPERATIONS_PER_VALUE = 1e8
 const MIN_PREDICTED_ROWS = 60
 const MAX_PREDICTED_ROWS = 500
@@ -81,7 +89,7 @@ const HISTOGRAM_BINS = 30
 /** At most this many features are tested as proxies. */
 const MAX_PROXY_CANDIDATES = 60
 const MAX_PROXIES = 2
-/** A feature that explains less of the target's variance than this has nothing that a proxy could stand in for. */
+/** Proxies are sought only for a feature that explains at least this share of the target's variance. */
 const MIN_EXPLAINED_SHARE = 0.02
 /** A feature is a proxy for another if it explains this share of the variance of the other's group means. */
 const MIN_PROXY_SHARE = 1 / 3
@@ -92,7 +100,7 @@ export const spanOf = (values: number[]): number => Math.max(...values) - Math.m
 export const isByLevel = ({ values }: Pick<Effect, 'values'>): boolean =>
   typeof values[0] === 'string' || values.length === 2
 
-/** Returns the model's decision rule. If two classes have no probabilities, a sigmoid is fitted to the unseen rows for them. */
+/** Returns the model's decision rule. For an uncalibrated two-class model, adds a sigmoid fitted to the unseen rows. */
 function calibratedRule(model: Model, tested: TestPredictions | null): DecisionRule {
   if (model.calibration || !hasClasses(tested) || !tested.scores) return model
   const { scores, actual, weights } = tested
@@ -106,7 +114,8 @@ function calibratedRule(model: Model, tested: TestPredictions | null): DecisionR
   return sigmoid.slope > 0 ? { ...model, calibration: [sigmoid] } : model
 }
 
-// An outcome is the target's number or, for each class, the chance that a row belongs to it.
+// Regression has one outcome, the target's value. Classification has one outcome for each class: the probability that
+// a row belongs to it.
 
 /** Returns each outcome's prediction for each row. Without probabilities, the predicted class has 1 and the others 0. */
 function predictedOutcomes(predictions: Predictions): Float64Array[] {
@@ -148,8 +157,8 @@ function groupMeans({ points, groups }: EffectAxis, values: Float64Array, weight
 }
 
 /**
- * A one-way analysis of variance. `fitted` gives each row its group's mean, and `share` is the share of the variance
- * that those means explain, less what chance would explain.
+ * A one-way analysis of variance. `fitted` is each row's group mean. `share` is the share of the variance that the
+ * group means explain, minus the share expected by chance.
  */
 function analyseVariance(axis: EffectAxis, values: Float64Array): { fitted: Float64Array; share: number } {
   const means = groupMeans(axis, values)
@@ -161,7 +170,7 @@ function analyseVariance(axis: EffectAxis, values: Float64Array): { fitted: Floa
   return { fitted, share: sumOfSquares(fitted) / (sumOfSquares(values) || 1) - chanceShare }
 }
 
-/** Names the features that explain much of what the axis's feature says about an outcome. */
+/** Names the features that carry much of the same information about `outcome` as the axis's feature. */
 function findProxies(axis: FeatureAxis, allAxes: FeatureAxis[], outcome: Float64Array): string[] {
   const { fitted, share } = analyseVariance(axis, outcome)
   if (share < MIN_EXPLAINED_SHARE) return []
@@ -187,7 +196,7 @@ function histogramOf(column: Column, rows: Int32Array, { points }: EffectAxis): 
   return counts.map((count, bin) => ({ from: edge(bin), to: edge(bin + 1), share: count / rows.length }))
 }
 
-/** Returns the axes of the named features, and then of others that might be their proxies. */
+/** Returns the axes of the named features, followed by the axes of possible proxies. */
 async function candidateAxes(
   { model, table }: EffectSource,
   names: string[],
@@ -213,8 +222,8 @@ async function candidateAxes(
 /** Takes as large a sample of the rows as the model can predict quickly. */
 function affordableSample({ svm, settings }: Model, rows: Int32Array): Int32Array {
   const costPerRow = scoringCost(svm) + 20 * (cellsPerRow(svm.vectors) + svm.machines.length)
-  const affordableRows = Math.floor(OPERATIONS_PER_VALUE / costPerRow)
-  const size = Math.max(MIN_PREDICTED_ROWS, Math.min(MAX_PREDICTED_ROWS, affordableRows))
+  const affordableRowCount = Math.floor(OPERATIONS_PER_VALUE / costPerRow)
+  const size = Math.max(MIN_PREDICTED_ROWS, Math.min(MAX_PREDICTED_ROWS, affordableRowCount))
   return sampleRows(rows, size, seededRandom(settings.seed, 'effects sample'))
 }
 
@@ -230,11 +239,11 @@ function partialDependence(
   const weights = target.weights && valuesAt(target.weights, rows)
   return async ({ points, start, end }) => {
     // A point's prepared cells are copied from a row that has its value.
-    const donors = encode(Int32Array.from(points, ({ row }) => row))
+    const pointRows = encode(Int32Array.from(points, ({ row }) => row))
     const altered = { ...matrix, values: matrix.values.slice() }
     const means: number[][] = []
     for (const point of points.keys()) {
-      const cells = matrixRow(donors, point).subarray(start, end)
+      const cells = matrixRow(pointRows, point).subarray(start, end)
       for (let row = 0; row < altered.rows; row++) altered.values.set(cells, row * altered.columns + start)
       const predictions = predictFromScores(rule, await scoreMatrix(model.svm, altered, unreported(work)))
       means.push(predictedOutcomes(predictions).map((values) => meanOf(values, weights)))
@@ -243,7 +252,10 @@ function partialDependence(
   }
 }
 
-/** Chooses the outcomes that move most, the widest first. Of two classes only the positive one counts, since the other mirrors it. */
+/**
+ * Chooses the outcomes that change most, largest change first. With two classes, returns only the positive class,
+ * since the negative class mirrors it.
+ */
 function widestLines(meansByPoint: number[][]): { outcome: number; predicted: number[] }[] {
   const outcomeCount = meansByPoint[0].length
   const outcomes = outcomeCount === 2 ? [1] : [...meansByPoint[0].keys()]
@@ -258,7 +270,7 @@ function measureOf(rule: DecisionRule): EffectMeasure {
   return rule.calibration ? 'probability' : 'share'
 }
 
-/** Measures the effects in the order of `names`. A stop keeps those that are done. */
+/** Measures the effects in the order of `names`. If the work is stopped, returns the effects finished so far. */
 export async function measureEffects(
   source: EffectSource,
   { names, tested }: EffectOptions,

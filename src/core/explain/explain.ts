@@ -29,22 +29,24 @@ export interface Contribution {
   /** k(xᵢ, x). */
   similarity: number
   term: number
-  /** The vector's class or, where the table is at hand, its value of the target. */
+  /** The vector's class or, for regression, its target value. The value is null if the training table was not given. */
   target: Cell
   /** The vector's value of each feature. */
   cells: Cell[]
 }
 
-/** The typical row's score, the reasons' parts and the others' add up to the score. */
+/** A score split by feature: `typical`, the parts of `reasons` and `others.sum` add up to `score`. */
 export interface FeatureParts {
   typical: number
-  /** The reasons with the largest parts of either sign, the largest first. */
+  /** The reasons with the largest parts by absolute value, largest first. */
   reasons: Reason[]
   others: { features: number; sum: number }
   /** The few reasons that push most towards the prediction. */
   leading: Reason[]
   score: number
-  /** The classes that a lower and a higher score favour, where null stands for all the others. A regression has none. */
+  /**
+   * The classes favoured by a lower and by a higher score. A null class means all other classes. Null for regression.
+   */
   sides: [string | null, string] | null
 }
 
@@ -67,7 +69,10 @@ export interface Explanation {
   classes: string[]
   /** With two classes, the score at which the prediction changes. */
   cut: number
-  /** The largest positive and negative terms, in descending order. There are none where the support vectors are withheld. */
+  /**
+   * The largest positive and negative terms, in descending order. Empty if the model was saved without its support
+   * vectors.
+   */
   contributions: Contribution[]
   remainder: { vectors: number; sum: number }
   bias: number
@@ -76,25 +81,28 @@ export interface Explanation {
 }
 
 export interface ExplainOptions {
-  /** The model's own table, for its vectors' cells as they were read. Without it they are decoded from the model. */
+  /**
+   * The training table, used to show the support vectors' original cells. Without it, the cells are decoded from the
+   * model.
+   */
   table?: Table
   /**
-   * Among many classes, the two whose machine is explained. By default the terms are those of the predicted class
-   * against its closest rival, and the reasons are against all its rivals.
+   * With more than two classes, the pair whose machine is explained. By default, the terms compare the predicted class
+   * with its closest rival, and the reasons compare it with all other classes.
    */
   pair?: [string, string] | null
 }
 
 type VectorTerms = Pick<Explanation, 'contributions' | 'remainder'>
 
-/** So many positive terms are listed, and as many negative ones. */
+/** The number of positive terms to list, and also the number of negative terms. */
 const LISTED_TERMS = 5
 const LISTED_REASONS = 10
 const LEADING_REASONS = 3
 /** A vector within this squared distance of a record is the record itself. */
 const SAME_ROW_DISTANCE = 1e-12
 
-/** Returns the shift and the scale from a score to the units that it is shown in. Only a regression has any. */
+/** Returns the shift and scale that convert a score to display units. They are the identity except for regression. */
 function scoreUnits({ fittedTarget }: Model): ShiftAndScale {
   return isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
 }
@@ -173,13 +181,13 @@ function listFeatureParts(
   }
 }
 
-/** Says which way the leading reasons push: 1 is up, 0 is down, and null is away from the typical score. */
+/** Returns the direction of the leading reasons: 1 is up, 0 is down, and null is away from the typical score. */
 function favouredSide(
   predictions: Predictions,
   pair: [number, number] | null,
   { score }: Breakdown
 ): number | null {
-  // A pair that the user chose is explained by whichever of the two it favours.
+  // If the user chose a pair, explain the class that the pair's score favours.
   if (pair) return score > 0 ? 1 : 0
   return byTask<Predictions, number | null>(predictions, {
     classify: ({ classes, labels }) => (classes.length > 2 ? 1 : labels[0]),
@@ -204,7 +212,10 @@ function predictionFields(predictions: Predictions): PredictionFields {
   })
 }
 
-/** Removes the support vector that is the row x itself. A training row is then judged as the ranked list of unusual rows judges it. */
+/**
+ * Removes the support vector that equals x, if any. A training row then gets the same score as in the list of unusual
+ * rows.
+ */
 function withoutSelfSupport(model: Model, x: Float64Array): Model {
   const { svm } = model
   const [machine] = svm.machines
@@ -217,7 +228,7 @@ function withoutSelfSupport(model: Model, x: Float64Array): Model {
   return { ...model, svm: { ...svm, machines: [{ ...machine, vectors, coefficients }] } }
 }
 
-/** `record` has a value for each of the model's features, in their order. */
+/** Explains the prediction for one record, which has a value for each of the model's features, in their order. */
 export function explain(
   wholeModel: Model,
   record: FeatureValue[],
@@ -247,7 +258,7 @@ export function explain(
   const label = hasClasses(predictions) ? predictions.labels[0] : 0
   const { shift, scale } = scoreUnits(model)
 
-  // The first explanation is by the support vectors of one machine.
+  // First, split the score by the support vectors of one machine.
   const machineIndex = chooseMachine(classes.length, pair, label, scores)
   const machine = svm.machines[machineIndex]
   const score = scores[machineIndex]
@@ -260,7 +271,7 @@ export function explain(
       }
     : vectorTerms(model, machine, x, options.table)
 
-  // The second is by the features.
+  // Then split it by feature.
   const contrast = pair ? contrastOf(classes.length, pair[1], pair[0]) : contrastOf(classes.length, label)
   const scoredRow = { matrix, row: 0, scores, featureValue: (feature: number) => record[feature] }
   const breakdown = explainerOf(wholeModel).breakdown(scoredRow, contrast)

@@ -9,8 +9,9 @@ import type { Work } from '../work'
 import type { HeldOutFit } from './importance'
 
 /**
- * Pairs predictors with rows that they have not seen. If there is a holdout, that is the one fit without it.
- * Otherwise each fold gets a fit with the model's settings. None of them needs prediction intervals.
+ * Returns predictors, each with rows that it has not seen. With a holdout, returns one predictor fitted without the
+ * holdout. Otherwise fits one predictor for each fold, with the model's settings. Prediction intervals are not needed,
+ * so they are turned off.
  */
 export async function heldOutFits(plan: FitPlan, model: Model, work: Work): Promise<HeldOutFit[]> {
   if (plan.holdoutRows.length > 0) {

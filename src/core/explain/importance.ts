@@ -32,15 +32,16 @@ export interface FeatureImportance {
 
 export interface Importance {
   metric: MetricName
-  /** The metric with nothing shuffled. */
+  /** The metric's value when nothing is shuffled. */
   score: number
-  /** How many rows were scored, and how many unseen rows they were drawn from. */
+  /** The number of rows that were scored. */
   rows: number
+  /** The number of unseen rows that the scored rows were sampled from. */
   unseenRows: number
   shuffles: number
   /** The most important feature comes first. */
   features: FeatureImportance[]
-  /** How many features were left out, to save time or because of a stop. */
+  /** The number of features that were skipped, to save time or because the work was stopped. */
   unmeasured: number
 }
 
@@ -55,8 +56,8 @@ export interface ImportanceOptions {
   onUpdate?: (importance: Importance) => void
 }
 
-/** The whole measurement may take this many multiply-adds, which is a few seconds. */
-const OPERATIONS = 4e10
+/** The budget in multiply-adds for the whole measurement, which is a few seconds of work. */
+const MAX_OPERATIONS = 4e10
 const MIN_ROWS = 300
 const MAX_ROWS = 5000
 const MIN_SHUFFLES = 3
@@ -72,30 +73,37 @@ function costPerRow({ svm }: Predictor): number {
   return terms * (width + 30) + 100 * svm.machines.length
 }
 
-/** Rounds down into the limits. If they conflict, the upper one wins. */
+/** Clamps `value` to the limits and rounds it down. If `min` exceeds `max`, `max` is used. */
 function wholeNumberWithin(value: number, min: number, max: number): number {
   return Math.floor(Math.min(max, Math.max(min, value)))
 }
 
-/** Fits the work into its budget. It gives up shuffles first, then rows, and only then the least promising features. */
+/**
+ * Scales the work to the budget. Reduces the shuffles first, then the rows, and only then skips the least promising
+ * features.
+ */
 function chooseEffort(
   predictor: Predictor,
-  unseenRows: number,
+  unseenRowCount: number,
   { names, everyFeature }: ImportanceOptions
-): { rows: number; shuffles: number; features: number } {
-  const predictions = OPERATIONS / costPerRow(predictor)
-  const rows = wholeNumberWithin(
-    predictions / (names.length * MIN_SHUFFLES),
+): { rowCount: number; shuffleCount: number; featureCount: number } {
+  const affordablePredictions = MAX_OPERATIONS / costPerRow(predictor)
+  const rowCount = wholeNumberWithin(
+    affordablePredictions / (names.length * MIN_SHUFFLES),
     MIN_ROWS,
-    Math.min(unseenRows, MAX_ROWS)
+    Math.min(unseenRowCount, MAX_ROWS)
   )
-  const shuffles = wholeNumberWithin(predictions / (names.length * rows), MIN_SHUFFLES, MAX_SHUFFLES)
+  const shuffleCount = wholeNumberWithin(
+    affordablePredictions / (names.length * rowCount),
+    MIN_SHUFFLES,
+    MAX_SHUFFLES
+  )
   const affordableFeatures = wholeNumberWithin(
-    Math.ceil(predictions / (rows * shuffles)),
+    Math.ceil(affordablePredictions / (rowCount * shuffleCount)),
     MIN_FEATURES,
     names.length
   )
-  return { rows, shuffles, features: everyFeature ? names.length : affordableFeatures }
+  return { rowCount, shuffleCount, featureCount: everyFeature ? names.length : affordableFeatures }
 }
 
 /** Prepares one fit's unseen rows once, and predicts them many times. */
@@ -119,7 +127,10 @@ class PermutationScorer {
     return this.unshuffled
   }
 
-  /** A category's columns move together. A feature that this predictor's selection dropped changes nothing. */
+  /**
+   * Predicts with one feature shuffled. A category's columns are shuffled together. If feature selection dropped the
+   * feature from this predictor, returns the unshuffled predictions.
+   */
   async predictShuffled(name: string, random: Random, work: Work): Promise<TestPredictions> {
     const feature = this.features.get(name)
     if (!feature) return this.predictUnshuffled(work)
@@ -134,10 +145,10 @@ class PermutationScorer {
       for (let offset = 0; offset < width; offset++)
         original[row * width + offset] = values[row * columns + start + offset]
     }
-    function copyCellsFrom(donors: Int32Array): void {
+    function copyCellsFrom(sourceRows: Int32Array): void {
       for (let row = 0; row < rows; row++) {
         for (let offset = 0; offset < width; offset++)
-          values[row * columns + start + offset] = original[donors[row] * width + offset]
+          values[row * columns + start + offset] = original[sourceRows[row] * width + offset]
       }
     }
     copyCellsFrom(shuffle(allRows(rows), random))
@@ -149,11 +160,11 @@ class PermutationScorer {
   /** Sparse columns cannot be moved in place, so the rows are prepared again. */
   private withTextsShuffled(name: string, random: Random): Matrix {
     const { table, rows } = this
-    const donors = shuffle(rows.slice(), random)
+    const sourceRows = shuffle(rows.slice(), random)
     const columns = table.columns.map((column) => {
       if (column.name !== name || !hasLevels(column)) return column
       const codes = column.codes.slice()
-      for (let at = 0; at < rows.length; at++) codes[rows[at]] = column.codes[donors[at]]
+      for (let at = 0; at < rows.length; at++) codes[rows[at]] = column.codes[sourceRows[at]]
       return { ...column, codes }
     })
     return encodeRows(this.predictor.preparation, { ...table, columns }, rows)
@@ -171,7 +182,10 @@ function summariseLosses(name: string, losses: Float64Array): FeatureImportance 
   return { name, loss, spread: Math.sqrt(variance) }
 }
 
-/** Measures each feature's importance. With several fits, as from folds, each shuffle is judged on all their rows together. */
+/**
+ * Measures each feature's importance. With several fits, such as one for each fold, the metric is computed on their
+ * combined rows.
+ */
 export async function permutationImportance(
   { table, target }: { table: Table; target: Target },
   fits: HeldOutFit[],
@@ -182,23 +196,23 @@ export async function permutationImportance(
   const unseenRows = fits.reduce((sum, { rows }) => sum + rows.length, 0)
   const effort = chooseEffort(fits[0].predictor, unseenRows, options)
   const scorers = fits.map(({ predictor, rows }) => {
-    const sample = stratifiedSample(target, rows, (rows.length * effort.rows) / unseenRows, seed)
+    const sample = stratifiedSample(target, rows, (rows.length * effort.rowCount) / unseenRows, seed)
     return new PermutationScorer(table, target, predictor, sample)
   })
 
   async function evaluate(
     predict: (scorer: PermutationScorer) => Promise<TestPredictions>
-  ): Promise<{ score: number; rows: number }> {
+  ): Promise<{ metricValue: number; rowCount: number }> {
     const parts: TestPredictions[] = []
     for (const scorer of scorers) parts.push(await predict(scorer))
     const predictions = joinPredictions(parts)
-    const score = metrics[metric].compute(predictions)
-    if (score === null)
+    const metricValue = metrics[metric].compute(predictions)
+    if (metricValue === null)
       throw new MarginError(
         'no-metric',
         `These rows cannot be judged by ${metricInWords(metric)}. Choose another goal.`
       )
-    return { score, rows: predictions.rows.length }
+    return { metricValue, rowCount: predictions.rows.length }
   }
 
   const unshuffled = await evaluate((scorer) => scorer.predictUnshuffled(work))
@@ -206,22 +220,23 @@ export async function permutationImportance(
   const features: FeatureImportance[] = []
   const resultSoFar = (): Importance => ({
     metric,
-    ...unshuffled,
+    score: unshuffled.metricValue,
+    rows: unshuffled.rowCount,
     unseenRows,
-    shuffles: effort.shuffles,
+    shuffles: effort.shuffleCount,
     features: features.toSorted((a, b) => b.loss - a.loss),
     unmeasured: names.length - features.length
   })
 
   let lastUpdate = Date.now()
-  for (const name of names.slice(0, effort.features)) {
+  for (const name of names.slice(0, effort.featureCount)) {
     if (work.stopping) break
-    work.report({ message: 'Shuffling each feature', fraction: features.length / effort.features })
+    work.report({ message: 'Shuffling each feature', fraction: features.length / effort.featureCount })
     const random = seededRandom(seed, `importance ${name}`)
-    const losses = new Float64Array(effort.shuffles)
+    const losses = new Float64Array(effort.shuffleCount)
     for (const index of losses.keys()) {
       const shuffled = await evaluate((scorer) => scorer.predictShuffled(name, random, work))
-      losses[index] = sign * (unshuffled.score - shuffled.score)
+      losses[index] = sign * (unshuffled.metricValue - shuffled.metricValue)
     }
     features.push(summariseLosses(name, losses))
     if (Date.now() - lastUpdate >= MILLISECONDS_BETWEEN_UPDATES) {

@@ -5,7 +5,7 @@ import type { Machine } from '../svm/svm'
 import { isRegression } from '../tasks/by-task'
 
 export interface LinearWeights {
-  /** There is a term for each prepared column, except those of free text. */
+  /** One term for each prepared column, excluding the columns of free text. */
   terms: { name: string; prepared: number; original: number }[]
   bias: { prepared: number; original: number }
 }

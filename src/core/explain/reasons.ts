@@ -17,44 +17,47 @@ import { classesOf, machineIndexOf } from '../view/decision'
 import { featureValueAt } from '../view/slice'
 import type { Work } from '../work'
 import { type Attribution, Attributor, type Contrast, type ContrastFunction } from './attribution'
-import { hasTwoValues } from './typical-row'
+import { isBinary } from './typical-row'
 import { type WeightedWord, wordParts } from './words'
 
-/** What one feature adds to a row's score, beyond the typical row's. */
+/** One feature's contribution to the difference between a row's score and the typical row's score. */
 export interface Reason {
   feature: Pick<Feature, 'name' | 'type'> & { hasTime?: boolean }
   value: FeatureValue
   part: number
-  /** How the value compares with the training rows'. An "odd" value is neither extreme nor rare, but makes its row unusual. */
+  /**
+   * How the value compares with the training values. An "odd" value is neither extreme nor rare, but makes its row
+   * unusual.
+   */
   way: 'high' | 'low' | 'rare' | 'odd' | null
-  /** A date's weekday, month or hour, where that counts for more than its trend. */
+  /** A date's weekday, month or hour, if it contributes more than the date's trend. */
   datePart?: string
   /** A text's words with their own parts, the largest first. */
   words?: WeightedWord[]
 }
 
-/** The typical score and the features' parts add up to the row's score. */
+/** A row's score split by feature: `typical` plus the sum of `parts` equals `score`. */
 export interface Breakdown {
   typical: number
   score: number
-  /** There is a part for each feature, in the features' order. */
+  /** One part for each feature, in the features' order. */
   parts: number[]
   /** Describes the part of the feature with this index. */
   reason(feature: number): Reason
 }
 
-/** A feature that adds less than this share of the strongest reason's part is no reason. */
+/** A feature is listed as a reason only if its part is at least this share of the strongest reason's part. */
 const MIN_PART_SHARE = 0.1
 /** A part below this is only rounding error. */
 const MIN_PART = 1e-12
 /** A level with a smaller share of the training rows is rare. */
 const RARE_SHARE = 0.05
-/** A batch of rows may take about this many multiply-adds, so that even the widest model finishes it between two checkpoints. */
+/** The budget in multiply-adds for a batch of rows. It keeps checkpoints frequent even for a very wide model. */
 const OPERATIONS_PER_BATCH = 2e7
 
 /**
- * Among many classes, the contrast is one class's score against a rival or, with no rival, its mean score against all
- * the others. With at most two classes it is the one machine's score.
+ * Returns the quantity to explain. With more than two classes, it is the score of `label` against `rival`, or its mean
+ * score against all other classes if `rival` is null. Otherwise it is the score of the only machine.
  */
 export function contrastOf(classCount: number, label: number, rival: number | null = null): Contrast {
   if (classCount <= 2) return [{ machine: 0, share: 1 }]
@@ -70,8 +73,11 @@ function isRareLevel(feature: CategoryFeature, value: FeatureValue): boolean {
   return (feature.shares[level] ?? 0) < RARE_SHARE
 }
 
-/** Says in what way a value makes its row unusual. A number is high or low in the outer tenths of the training rows. */
-function unusualWay(feature: Feature, value: FeatureValue): Reason['way'] {
+/**
+ * Classifies a value that makes its row unusual. A number is high or low if it is in the top or bottom 10% of the
+ * training values.
+ */
+function classifyUnusualValue(feature: Feature, value: FeatureValue): Reason['way'] {
   if (feature.type === 'text') return 'rare'
   if (feature.type === 'category') return isRareLevel(feature, value) ? 'rare' : 'odd'
   if (typeof value !== 'number') return null
@@ -79,10 +85,10 @@ function unusualWay(feature: Feature, value: FeatureValue): Reason['way'] {
   return value < feature.deciles[1] ? 'low' : 'odd'
 }
 
-/** Calls a number high or low if it lies in the outer three tenths of the training rows. */
-function ordinaryWay(feature: Feature, value: FeatureValue): Reason['way'] {
+/** Classifies a number as high or low if it is in the top or bottom 30% of the training values. */
+function classifyOrdinaryValue(feature: Feature, value: FeatureValue): Reason['way'] {
   if (feature.type === 'text' || feature.type === 'category') return null
-  if (typeof value !== 'number' || hasTwoValues(feature)) return null
+  if (typeof value !== 'number' || isBinary(feature)) return null
   const { deciles, median } = feature
   if (value >= deciles[7] && value > median) return 'high'
   if (value <= deciles[3] && value < median) return 'low'
@@ -116,13 +122,13 @@ export interface ScoredRow {
 class Explainer {
   private readonly attributor: Attributor
   private readonly contrastFunctions = new Map<string, ContrastFunction>()
-  /** For each feature, where its parts start and end among an attribution's. */
+  /** For each feature, the range of its entries in `Attribution.parts`. */
   private readonly spans: { start: number; end: number }[] = []
 
   constructor(private readonly predictor: Predictor) {
     this.attributor = new Attributor(predictor)
     const { features, columns } = predictor.preparation
-    // Each text has one part, and those come after the dense columns' parts.
+    // Each text has one part. The text parts follow the parts of the dense columns.
     let textPart = columns
     for (const feature of features) {
       if (feature.type === 'text') {
@@ -152,7 +158,10 @@ class Explainer {
     }
   }
 
-  /** A contrast is known by its machines and their signs, since its shares follow from those. */
+  /**
+   * Returns the contrast's combined function, from a cache. The key is the machines and their signs, which determine
+   * the shares.
+   */
   private functionOf(contrast: Contrast): ContrastFunction {
     const key = contrast.map(({ machine, share }) => (machine + 1) * Math.sign(share)).join()
     const contrastFunction = this.contrastFunctions.get(key) ?? this.attributor.combine(contrast)
@@ -174,7 +183,7 @@ class Explainer {
       feature: { name: feature.name, type: feature.type, hasTime: 'hasTime' in feature && feature.hasTime },
       value,
       part,
-      way: makesUnusual ? unusualWay(feature, value) : ordinaryWay(feature, value)
+      way: makesUnusual ? classifyUnusualValue(feature, value) : classifyOrdinaryValue(feature, value)
     }
     if (value === null) return reason
     if (feature.type === 'date')
@@ -189,7 +198,7 @@ class Explainer {
 
 const explainers = new WeakMap<Predictor['svm'], Explainer>()
 
-/** Building an explainer reads every support vector, so each model keeps one. */
+/** Returns the model's explainer. It is cached, because building it reads every support vector. */
 export function explainerOf(predictor: Predictor): Explainer {
   const explainer = explainers.get(predictor.svm) ?? new Explainer(predictor)
   explainers.set(predictor.svm, explainer)
@@ -224,8 +233,8 @@ export interface ReasonOptions {
 }
 
 /**
- * For each of `rows` of a table that has the model's features, finds the columns that push it towards its prediction.
- * For a number, that is away from the typical row's.
+ * Finds, for each of `rows`, the columns that push it towards its prediction. For regression, that direction is away
+ * from the typical row's prediction. The table must have the model's features.
  */
 export async function reasonsFor(
   predictor: Predictor,

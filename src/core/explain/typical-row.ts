@@ -1,4 +1,5 @@
-// The row that others are explained against. It comes from what every model remembers of its training rows.
+// The typical row: the baseline that explanations compare a row with. It is computed from the summary statistics
+// stored in the model, so it needs no training data.
 import { columnFrom } from '../features/encode'
 import { evaluatorFor } from '../features/expression'
 import {
@@ -20,7 +21,7 @@ export interface TypicalRow {
   discreteSpans: DiscreteSpan[]
 }
 
-/** A run of prepared columns that stands for levels, between which there are no values. */
+/** A range of prepared columns that encodes discrete levels, which cannot be interpolated. */
 export interface DiscreteSpan {
   start: number
   end: number
@@ -28,13 +29,16 @@ export interface DiscreteSpan {
   shares: number[]
 }
 
-/** This many dates are enough to meet every weekday, month and hour about equally often. */
+/** The number of sample dates. It is enough to cover every weekday, month and hour about equally. */
 const DATE_COUNT = 2000
-/** The fractional parts of its multiples spread evenly from 0 to 1, and follow no cycle of the calendar. */
+/** The fractional parts of this number's multiples are spread evenly from 0 to 1, and match no calendar cycle. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2
 
-/** True if a column has two values that differ by 1. It is then a yes or a no, and its value is neither high nor low. */
-export function hasTwoValues({ deciles }: ValueSource): boolean {
+/**
+ * True if a column has exactly two values, 1 apart. Such a column is a yes/no flag, so its value is neither high nor
+ * low.
+ */
+export function isBinary({ deciles }: ValueSource): boolean {
   const min = deciles[0]
   const max = deciles[10]
   return max - min === 1 && deciles.every((value) => value === min || value === max)
@@ -54,7 +58,7 @@ function representativeValues(source: ValueSource | LevelSource): {
   shares: number[]
 } {
   if (source.type === 'category') {
-    // The pooled levels are prepared alike, so the first stands for them all.
+    // All pooled (rare) levels have the same encoding, so the first one represents them.
     return { values: [...source.levels, ...source.pooled.slice(0, 1)], shares: source.shares }
   }
   const values = source.type === 'date' ? spreadDates(source) : innerDeciles(source)
@@ -67,7 +71,7 @@ function discreteSpansOf(feature: Feature): DiscreteSpan[] {
   if (feature.type === 'text') return []
   const allColumns = { start: feature.start, end: feature.start + featureWidth(feature) }
   if (feature.type === 'category') return [{ ...allColumns, shares: feature.shares }]
-  if (hasTwoValues(feature)) {
+  if (isBinary(feature)) {
     const upperShare = meanOf(innerDeciles(feature)) - feature.deciles[0]
     return [{ ...allColumns, shares: [1 - upperShare, upperShare] }]
   }

@@ -5,7 +5,7 @@ import type { Work } from '../work'
 import { type Reason, reasonsFor } from './reasons'
 
 const MAX_REASONS = 3
-/** Unusual rows are predicted as two classes, and this is the label of the second. */
+/** An outlier model predicts two classes, usual and unusual. The label of the unusual class. */
 const UNUSUAL_LABEL = 1
 
 export interface UnusualRow {

@@ -14,7 +14,7 @@ export interface VectorScores {
 /** Scores each support vector by each machine that it belongs to. */
 export async function scoreVectors(model: Model, work: Work): Promise<VectorScores> {
   const { machines, vectors } = model.svm
-  // A vector's entries run from its start up to the next vector's.
+  // The entries of vector v run from starts[v] up to starts[v + 1].
   const starts = new Int32Array(vectors.rows + 1)
   for (const machine of machines) {
     for (const vector of machine.vectors) starts[vector + 1]++

@@ -1,4 +1,4 @@
-// What a model makes of the words of its texts.
+// Finds the words that affect a model's scores most, overall and for one row.
 import type { Feature } from '../features/preparation'
 import { letterRunsIn } from '../features/terms'
 import { termNames, type TextFeature, textsAmong } from '../features/text-feature'
@@ -16,7 +16,10 @@ export interface WeightedWord {
 
 export interface StrongestWords {
   feature: string
-  /** There is a list for each class or, with one machine, for a negative and a positive score. The heaviest word comes first. */
+  /**
+   * One list for each class or, with one machine, for a negative and a positive score. Each list is sorted by
+   * descending weight.
+   */
   sides: WeightedWord[][]
 }
 
@@ -34,7 +37,10 @@ function coefficientsBySide({ machines, vectors }: Svm, sideCount: number): Floa
   return bySide
 }
 
-/** Adds the terms' weights towards one side, from the machines that store them because their vectors are withheld. */
+/**
+ * Adds the stored term weights towards one side. Machines store these weights only if the model was saved without its
+ * support vectors.
+ */
 function addStoredWeights(
   { machines, vectors }: Svm,
   side: number,
@@ -72,7 +78,7 @@ export function strongestWords(
   maxSides = Infinity
 ): StrongestWords[] {
   const { sparse } = svm.vectors
-  // Without a target, the vectors are the unusual rows, and they all pull the same way.
+  // In an outlier model, the support vectors are the unusual rows and all have the same sign, so there are no sides.
   if (!sparse || !needsTarget(fittedTarget)) return []
   const sideCount = hasClasses(fittedTarget) ? fittedTarget.classes.length : 2
   const coefficients = coefficientsBySide(svm, sideCount).slice(0, maxSides)
@@ -110,8 +116,9 @@ export interface TermParts {
 }
 
 /**
- * Shares the parts of a row's terms among the words of one of its texts. A pair's part goes to its two words,
- * and that of a run of letters to the words that contain it. The word with the largest part comes first.
+ * Distributes the parts of a row's terms among the words of one text. A word pair's part is split between its two
+ * words. A letter run's part is split among the words that contain the run. The word with the largest absolute part
+ * comes first.
  */
 export function wordParts(
   features: Feature[],
@@ -124,7 +131,10 @@ export function wordParts(
   const hasRuns = feature.vocabularies.some(({ kind }) => kind === 'letters')
   const byRun = wordsByRun(hasRuns ? partByWord.keys() : [])
 
-  /** The vocabularies' columns follow one another. A column of another text has no words here. */
+  /**
+   * Returns the words that a sparse column refers to, or none if it belongs to another text. The vocabularies' columns
+   * are consecutive.
+   */
   function wordsOfColumn(column: number): string[] {
     let index = column - firstColumn
     if (index < 0) return []

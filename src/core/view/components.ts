@@ -1,7 +1,8 @@
 /*
- * Finds the first two principal components, by the block Lanczos idea: the covariance C is only ever applied
- * to vectors, which builds a small orthonormal basis Q that holds its leading eigenvectors. Those of
- * QᵀCQ then give C's. With no more columns than the basis has vectors, this is exact.
+ * Finds the first two principal components by the block Lanczos method. The covariance matrix C is never formed, only
+ * multiplied by vectors. The products build a small orthonormal basis Q, whose span approximates the leading
+ * eigenvectors of C. These are then recovered from the eigenvectors of QᵀCQ. The result is exact if there are at most
+ * BASIS_SIZE columns.
  */
 import { addRow, squaredDistancesFrom, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import { type Random, seededRandom } from '../numeric/random'
@@ -23,7 +24,10 @@ function addMultiple(sum: Float64Array, factor: number, vector: Float64Array): v
   for (let column = 0; column < sum.length; column++) sum[column] += factor * vector[column]
 }
 
-/** Returns the unit vector along the part of `start` that is orthogonal to `basis`. If there is none, a random vector stands in. */
+/**
+ * Returns the unit vector along the part of `start` that is orthogonal to `basis`. If that part is zero, starts again
+ * from a random vector.
+ */
 function orthonormalise(start: Float64Array, basis: Float64Array[], random: Random): Float64Array {
   let vector = start.slice()
   for (;;) {
@@ -37,7 +41,10 @@ function orthonormalise(start: Float64Array, basis: Float64Array[], random: Rand
   }
 }
 
-/** Squaring a positive semidefinite matrix again and again leaves only multiples of its leading eigenvector in its rows. */
+/**
+ * Finds the leading eigenvector of a positive semidefinite matrix. After repeated squaring, every row is a multiple of
+ * that eigenvector.
+ */
 function leadingEigenvector(symmetric: Float64Array[]): Float64Array {
   let power = symmetric
   for (let round = 0; round < SQUARINGS; round++) {
@@ -48,7 +55,7 @@ function leadingEigenvector(symmetric: Float64Array[]): Float64Array {
   return power.reduce((longest, row) => (dot(row, row) > dot(longest, longest) ? row : longest))
 }
 
-/** Finds the two leading eigenvectors of a small symmetric matrix. It is overwritten, as each is deflated away in turn. */
+/** Finds the two leading eigenvectors of a small symmetric matrix. Deflation overwrites the matrix. */
 function twoLeadingEigenpairs(
   symmetric: Float64Array[],
   random: Random
@@ -65,7 +72,9 @@ function twoLeadingEigenpairs(
   return pairs
 }
 
-/** An eigenvector's sign is arbitrary, so this fixes it. Of loadings that are equal but for rounding, the first decides. */
+/**
+ * Fixes an eigenvector's arbitrary sign. If the largest loadings differ only by rounding error, the first one decides.
+ */
 function withLargestLoadingPositive(direction: Float64Array): Float64Array {
   const largest = direction.reduce((best, value) => (Math.abs(value) > Math.abs(best) + 1e-6 ? value : best))
   return direction.map((value) => Math.sign(largest) * value)
@@ -78,7 +87,8 @@ export async function principalComponents(matrix: Matrix, rows: number[], work: 
   for (const row of rows) addRow(matrix, row, 1 / rows.length, mean)
   const squaredDistanceOf = squaredDistancesFrom(matrix, mean)
   const totalSquares = rows.reduce((sum, row) => sum + squaredDistanceOf(row), 0)
-  // Dense columns are centred now, which keeps their digits. Sparse ones would fill up, and are centred in each product.
+  // Dense columns are centred now, to preserve precision. Centring would make sparse columns dense, so they are
+  // centred in each product instead.
   const { columns } = matrix
   const centred = { ...matrix, values: matrix.values.map((value, cell) => value - mean[cell % columns]) }
   const sparseMean = mean.slice().fill(0, 0, columns)

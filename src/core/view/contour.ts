@@ -2,28 +2,34 @@
 import { contours } from 'd3-contour'
 import type { Path } from './picture'
 
-/** The coordinates ascend. The node in column i and row j has the number j × x.length + i. */
-export interface Grid {
+/**
+ * A rectangular grid of nodes on a chart, with ascending coordinates. The node in column i and row j has the index j ×
+ * x.length + i.
+ */
+export interface NodeGrid {
   x: Float64Array
   y: Float64Array
 }
 
 export interface Outline {
-  /** Closed rings around the region. They follow the grid's rim where the region reaches it. */
+  /** Closed rings around the region. They follow the grid's outer border where the region reaches it. */
   rings: Path[]
-  /** The same lines without the stretches along the rim. */
+  /** The same lines, without the sections along the grid's border. */
   paths: Path[]
 }
 
+/** Says exactly where a region's outline passes between the grid's nodes. */
 export interface Crossings {
-  /** The share of the way from a node to a later neighbour at which the region's edge passes. */
+  /**
+   * Returns where the outline crosses from a node to a neighbour with a higher index, as a fraction of the distance.
+   */
   between(from: number, to: number): number
   /** A point that the edge must pass through in the cell above and to the right of a node. */
   junction?(node: number): [number, number] | undefined
 }
 
-/** Lists the coordinates of every node, in the order of their numbers. */
-export function nodesOf({ x, y }: Grid): Grid {
+/** Lists the coordinates of every node, in the order of their indexes. */
+export function nodesOf({ x, y }: NodeGrid): NodeGrid {
   const nodes = { x: new Float64Array(x.length * y.length), y: new Float64Array(x.length * y.length) }
   y.forEach((height, row) => {
     nodes.x.set(x, row * x.length)
@@ -33,25 +39,25 @@ export function nodesOf({ x, y }: Grid): Grid {
 }
 
 /** Returns the point that lies `share` of the way from one node to another. */
-export function pointBetween({ x, y }: Grid, from: number, to: number, share: number): [number, number] {
+export function pointBetween({ x, y }: NodeGrid, from: number, to: number, share: number): [number, number] {
   const width = x.length
   const left = x[from % width]
   const bottom = y[Math.floor(from / width)]
   return [left + share * (x[to % width] - left), bottom + share * (y[Math.floor(to / width)] - bottom)]
 }
 
-/** Returns the number of a node. A column or row beyond the grid counts as the one on its rim. */
-function nodeAt({ x, y }: Grid, column: number, row: number): number {
+/** Returns the index of a node. A column or row outside the grid is clamped to the border. */
+function nodeAt({ x, y }: NodeGrid, column: number, row: number): number {
   return Math.max(0, Math.min(y.length - 1, row)) * x.length + Math.max(0, Math.min(x.length - 1, column))
 }
 
 /**
- * Turns one of d3's rings into the axes' units, and adds it to the outline. d3 puts node i at i + ½, and each corner of
- * its ring at the middle of a grid edge that the ring cuts. `crossings` says where on that edge it really passes.
+ * Converts one of d3's rings to axis units, and adds it to the outline. d3 puts node i at i + ½, and each corner of a
+ * ring at the middle of a grid edge. `crossings` gives the exact position on that edge.
  */
-function addRing(outline: Outline, grid: Grid, cuts: number[][], crossings: Crossings): void {
+function addRing(outline: Outline, grid: NodeGrid, cuts: number[][], crossings: Crossings): void {
   const ring: number[] = []
-  // The stretch since the ring last left the rim begins at this index.
+  // The index in `ring` at which the ring last left the grid's border.
   let pathStart = 0
   function endPath(): void {
     const hasTwoPoints = ring.length - pathStart > 2
@@ -61,8 +67,8 @@ function addRing(outline: Outline, grid: Grid, cuts: number[][], crossings: Cros
   cuts.forEach(([cutX, cutY], index) => {
     const from = nodeAt(grid, Math.floor(cutX - 0.5), Math.floor(cutY - 0.5))
     const to = nodeAt(grid, Math.ceil(cutX - 0.5), Math.ceil(cutY - 0.5))
-    const isOnRim = from === to
-    if (isOnRim) {
+    const isOnBorder = from === to
+    if (isOnBorder) {
       endPath()
       ring.push(...pointBetween(grid, from, to, 0))
       pathStart = ring.length
@@ -86,7 +92,7 @@ function addRing(outline: Outline, grid: Grid, cuts: number[][], crossings: Cros
 
 /** Outlines the nodes whose value is at least `level`, by marching squares. */
 export function outlineOf(
-  grid: Grid,
+  grid: NodeGrid,
   values: ArrayLike<number>,
   level: number,
   crossings: Crossings
@@ -101,7 +107,7 @@ export function outlineOf(
 }
 
 /** Outlines where a smooth function is at least `level`, by interpolating between its values at the nodes. */
-export function levelOutline(grid: Grid, values: ArrayLike<number>, level: number): Outline {
+export function levelOutline(grid: NodeGrid, values: ArrayLike<number>, level: number): Outline {
   return outlineOf(grid, values, level, {
     between: (from, to) => (level - values[from]) / (values[to] - values[from]) || 0
   })

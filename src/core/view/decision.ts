@@ -4,7 +4,7 @@ import { type DecisionRule, predictedClasses } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
 import { predictFromScores } from '../tasks/tasks'
 
-/** This lies far beyond any score. It is the cut of a rule that gives every row the same class. */
+/** A cut far beyond any score, for a rule that gives every row the same class. */
 const UNREACHED = 1e300
 
 /** With two classes, returns the score at which the prediction changes. It is 0 unless a threshold or probabilities move it. */

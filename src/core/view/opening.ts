@@ -1,4 +1,5 @@
-// Chooses a model's first picture. That is the plane on which the model agrees best with the rows' real predictions.
+// Chooses the view that is shown first for a model. It prefers the plane with the highest fidelity: the plane on which
+// the drawn model agrees best with the rows' real predictions.
 import type { Feature, FeatureValue } from '../features/preparation'
 import { meanOf } from '../numeric/statistics'
 import type { Model } from '../pipeline/model'
@@ -12,51 +13,53 @@ import { componentsOf, principalPlane, projectRows } from './principal-plane'
 import type { ScoredSample } from './scored-sample'
 import { axisFeatureNamed, positionsOn, slicePlane, sliceRecord } from './slice'
 
+/** The initial view of a model, with its axes and its slice. */
 export interface Opening {
   view: ViewKind
   x: string
   y: string | null
-  /** The slice passes through these rows. There are none where typical values serve. */
+  /** The rows that the slice passes through. Empty if the slice is at typical values. */
   through: number[]
-  /** The rows nearest to a boundary. A slice through their middle is rarely empty. */
+  /** The rows nearest to a class boundary. A slice through their median usually shows the boundary. */
   borderline: number[]
   /** The features that can be an axis, the most relevant first. */
   features: string[]
 }
 
-/** These views are for a model that no plane shows well. */
+/** The fallback views, for a model that no plane shows well. */
 const exactViews: Record<SupervisedTask, ViewKind> = { classify: 'margin', regress: 'predicted' }
 
 /** How many features are tried as axes, and on how many rows each plane is judged. */
 const USUAL_EFFORT = { features: 6, judgedRows: 400 }
-/** A costly model gets less. A few rows first screen its slices, and only a shortlist is judged. */
+/** The effort for a costly model. The slices are first rated on a few rows, and only the best are rated in full. */
 const REDUCED_EFFORT = { features: 4, judgedRows: 200, screeningRows: 64, shortlist: 2 }
 /** A model is costly if scoring a row takes more multiply-adds than this, as with 10,000 vectors or 100 classes. */
 const COSTLY_OPERATIONS = 2e5
+/** A plane through two numeric features has a column for each, and one extra column. See plane.ts. */
+const PLANE_COLUMN_COUNT = 3
 
 /** A number with no more distinct values than this looks like a category on an axis. */
 const MAX_DISCRETE_VALUES = 5
 /** A category with more levels than this cannot be read along an axis. */
 const MAX_READABLE_LEVELS = 15
-/** Such a category is penalised like this many discrete axes. */
+/** A category with too many levels gets the penalty of this many discrete axes. */
 const UNREADABLE_DISCRETENESS = 5
 
 const MAX_BORDERLINE_ROWS = 25
 /** A plane needs this much fidelity to be the first picture. */
 const MIN_FIDELITY = 0.5
-/** A choice that is harder to read must have this much more fidelity than a plainer one. */
+/** The fidelity to subtract from each choice that makes a picture harder to read. */
 const PENALTIES = { borderlineSlice: 0.1, principalPlane: 0.15, discreteAxis: 0.08 }
 
 function isCostly({ svm }: Model): boolean {
-  // A plane through two features has three columns.
-  return planeCost(svm, 3) > COSTLY_OPERATIONS
+  return planeCost(svm, PLANE_COLUMN_COUNT) > COSTLY_OPERATIONS
 }
 
 function effortFor(model: Model): typeof USUAL_EFFORT {
   return isCostly(model) ? REDUCED_EFFORT : USUAL_EFFORT
 }
 
-/** Returns the R² of the plane's predictions, against the real ones. */
+/** Returns the R² of the predictions on the plane against the rows' real predictions. */
 function numberAgreement(real: Float64Array, onPlane: Float64Array): number {
   const mean = meanOf(real)
   const residualSquares = real.reduce((sum, value, at) => sum + (value - onPlane[at]) ** 2, 0)
@@ -64,7 +67,7 @@ function numberAgreement(real: Float64Array, onPlane: Float64Array): number {
   return 1 - residualSquares / (totalSquares || 1)
 }
 
-/** Returns the balanced accuracy of the plane's predictions, rescaled so that one answer for every row gets 0. */
+/** Returns the balanced accuracy of the predictions on the plane, rescaled so that a constant prediction gets 0. */
 function classAgreement(real: Float64Array, onPlane: Float64Array): number {
   const rowsByClass = Map.groupBy(real.keys(), (at) => real[at])
   let totalRecall = 0
@@ -128,7 +131,7 @@ function borderlineRows({ model, rows, scores, predicted }: ScoredSample): numbe
 interface AxisCandidate {
   feature: Feature
   positions: Float64Array
-  /** It is 0 for a continuous axis, and more for one that is harder to read. */
+  /** 0 for a continuous axis, and higher for an axis that is harder to read. */
   discreteness: number
 }
 
@@ -142,7 +145,7 @@ interface SliceCandidate {
 
 interface RatedSlice extends SliceCandidate {
   fidelity: number
-  /** The fidelity less the penalties. */
+  /** The fidelity minus the penalties. */
   rating: number
 }
 

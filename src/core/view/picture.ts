@@ -1,4 +1,4 @@
-// A picture is one view of a model as plain geometry. This file has its types, and those of the request for one.
+// The types of a picture, which is one view of a model as plain geometry, and of the request for a picture.
 import { z } from 'zod'
 import type { FeatureValue } from '../features/preparation'
 import type { Axis, Range, Viewport } from '../numeric/axis'
@@ -13,11 +13,13 @@ const rows = z.array(z.number().int().min(0))
 export const featureValueSchema = z.union([z.number(), z.string(), z.null()])
 export const classPairSchema = z.tuple([z.string(), z.string()]).nullable().default(null)
 
-/** Where the features that are not on an axis are held. */
+/** The fixed values of the features that are not on an axis. */
 const sliceSchema = z.object({
-  /** They are held at the middle of these table rows or, if there are none, of all the training rows. */
+  /**
+   * The features are held at the median or commonest value of these table rows. If empty, all training rows are used.
+   */
   through: rows.default([]),
-  /** The user has moved these features to these values. */
+  /** Values that the user has set, by feature name. They override `through`. */
   moved: z.array(z.tuple([z.string(), featureValueSchema])).default([])
 })
 
@@ -48,7 +50,10 @@ export interface Fill {
   rings: Path[]
 }
 
-/** A boundary is where the prediction changes. A border is a lighter line, between two of many regions. */
+/**
+ * A "boundary" is where the prediction changes. A "margin" is dashed. A "border" is a lighter line, used when there
+ * are many regions.
+ */
 export interface Line {
   kind: 'boundary' | 'margin' | 'border'
   paths: Path[]
@@ -72,18 +77,21 @@ export interface PicturePoints {
   ringed: Uint8Array
   /** Held-out rows are hollow. */
   hollow: Uint8Array
-  /** A row is crossed if its prediction is wrong or, in regression, far out. */
+  /** A row is crossed if its class is predicted wrongly or, in regression, its error is large. */
   crossed: Uint8Array
 }
 
-/** One more fact about each point. With `names`, the values are indexes of those, and −1 means that there is none. */
+/**
+ * An extra value for each point, shown in tooltips. If `names` is set, the values are indexes into it, and −1 means no
+ * value.
+ */
 export interface Detail {
   label: string
   values: Float64Array | Int32Array
   names?: string[]
 }
 
-/** A feature that is held at one value, with what its control needs to offer others. */
+/** A feature that is held at one value, with the range or levels that its input control offers. */
 export interface HeldFeature {
   name: string
   value: FeatureValue

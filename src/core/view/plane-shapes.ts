@@ -4,7 +4,7 @@ import type { Model } from '../pipeline/model'
 import { byTask } from '../tasks/by-task'
 import { scoreFromValue } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
-import { type Grid, nodesOf } from './contour'
+import { type NodeGrid, nodesOf } from './contour'
 import { classesOf, cutScore, outcomesOf } from './decision'
 import type { Shapes } from './picture'
 import { type Plane, scoresAt } from './plane'
@@ -13,7 +13,7 @@ import { bandShapes, frontierShapes, type ScoreGrid, twoClassShapes } from './sc
 import { tubeOf, tubeShapes } from './tube'
 import { winnerShapes } from './winner-shapes'
 
-/** A plane of the model, and how a chart looks at it. */
+/** A plane of the model, with the axes and the viewport of the chart that shows it. */
 export interface PlaneFrame {
   plane: Plane
   x: Axis
@@ -27,28 +27,35 @@ export interface PlaneFrame {
   bandEdges: number[]
 }
 
-/** The number of cells along each axis, and along x if the model varies along it alone. On a chart of usual size a cell is about six pixels wide. */
-const CELLS = { x: 136, y: 80, alone: 480 }
-/** A grid that costs more multiply-adds than this is worth a coarser draft first. */
+/**
+ * The number of grid cells along each axis. `xOnly` applies if the model varies along x alone. On a chart of usual
+ * size, a cell is about six pixels wide.
+ */
+const CELLS = { x: 136, y: 80, xOnly: 480 }
+/** If a grid costs more multiply-adds than this, a coarser draft is drawn first. */
 const DRAFT_ABOVE = 6e8
 const DRAFT_COARSENING = 3
-/** A lane's two nodes lie just inside its sides, so that regions step where the level changes. */
-const LANE_REACH = 0.4999
+/**
+ * On a category axis, each level has a lane one unit wide. Its two nodes lie this far from its centre, just inside its
+ * sides, so that regions change sharply between levels.
+ */
+const LANE_HALF_WIDTH = 0.4999
 
 function coordinates({ levels }: Axis, [from, to]: Range, cells: number): Float64Array {
-  if (levels) return Float64Array.from(levels.flatMap((_, lane) => [lane - LANE_REACH, lane + LANE_REACH]))
+  if (levels)
+    return Float64Array.from(levels.flatMap((_, lane) => [lane - LANE_HALF_WIDTH, lane + LANE_HALF_WIDTH]))
   const steps = Math.max(1, Math.round(cells))
   return Float64Array.from({ length: steps + 1 }, (_, step) => from + (step / steps) * (to - from))
 }
 
-export function gridFor({ x, y, alongX, viewport }: PlaneFrame, fineness = 1): Grid {
+export function gridFor({ x, y, alongX, viewport }: PlaneFrame, fineness = 1): NodeGrid {
   return {
-    x: coordinates(x, viewport.x, fineness * (alongX ? CELLS.alone : CELLS.x)),
+    x: coordinates(x, viewport.x, fineness * (alongX ? CELLS.xOnly : CELLS.x)),
     y: alongX ? Float64Array.from(viewport.y) : coordinates(y, viewport.y, fineness * CELLS.y)
   }
 }
 
-/** Returns the model's regions and lines. Where they are slow to find, `onDraft` gets coarser ones first. */
+/** Returns the model's regions and lines. If they are slow to compute, `onDraft` first receives a coarse version. */
 export async function planeShapes(
   model: Model,
   frame: PlaneFrame,
@@ -67,7 +74,7 @@ export async function planeShapes(
 /** Scores one machine on a grid, exactly enough to trace the contours at `levels`. */
 async function scoreGrid(
   { plane, x, y, alongX }: PlaneFrame,
-  grid: Grid,
+  grid: NodeGrid,
   levels: number[],
   work: Work
 ): Promise<ScoreGrid> {
@@ -78,7 +85,7 @@ async function scoreGrid(
   return { ...grid, scores }
 }
 
-function shapesOn(model: Model, frame: PlaneFrame, grid: Grid, work: Work): Promise<Shapes> {
+function shapesOn(model: Model, frame: PlaneFrame, grid: NodeGrid, work: Work): Promise<Shapes> {
   return byTask(model.fittedTarget, {
     async classify() {
       if (classesOf(model).length > 2)

@@ -17,7 +17,10 @@ import type { Work } from '../work'
 /** A direction is a unit vector, or the index of the prepared column that it runs along. */
 export type Direction = Float64Array | number
 
-/** Writes the tⱼ of the point at (x, y) on the chart, from `into[start]` on. Those cells hold 0 beforehand. */
+/**
+ * Writes the coordinates tⱼ of the chart's point (x, y) to `into`, starting at `start`. The caller zeroes the cells
+ * first.
+ */
 export type PointEncoder = (x: number, y: number, into: Float64Array, start: number) => void
 
 export interface Plane {
@@ -36,7 +39,10 @@ export interface Positions {
 
 /** Applying the kernel's function takes about as long as this many multiply-adds. */
 const KERNEL_COST = 10
-/** A batch of points is limited in its multiply-adds, so that checkpoints come often, and in its scores, to save memory. */
+/**
+ * Limits for a batch of points. The limit on multiply-adds keeps checkpoints frequent, and the limit on scores saves
+ * memory.
+ */
 const MAX_BATCH_COST = 1e8
 const MAX_BATCH_SCORES = 2 ** 20
 
@@ -50,7 +56,7 @@ function coordinateAlong(direction: Direction, vector: Float64Array): number {
   return typeof direction === 'number' ? vector[direction] : dot(direction, vector)
 }
 
-/** Estimates the multiply-adds that scoring one point takes, on a plane of so many columns. */
+/** Estimates the multiply-adds needed to score one point on a plane with `columns` columns. */
 export function planeCost({ kernel, vectors, machines }: ScoringModel, columns: number): number {
   const vectorCount = kernel.kind === 'linear' ? 0 : vectors.rows
   let cost = vectorCount * (columns + KERNEL_COST)
@@ -59,7 +65,10 @@ export function planeCost({ kernel, vectors, machines }: ScoringModel, columns: 
   return cost
 }
 
-/** Returns each row its coordinates along the directions, and then one number more: r for a radial kernel, and otherwise o·z. */
+/**
+ * Reduces each row to its coordinates along the directions, plus one extra column: r for a radial kernel, otherwise
+ * o·z.
+ */
 function reduceRows(matrix: Matrix, origin: Float64Array, directions: Direction[], radial: boolean): Matrix {
   const lastColumn = directions.length
   const columns = lastColumn + 1
@@ -97,7 +106,10 @@ export function planeThrough(
   const needsVectors = svm.machines.some(({ weights }) => !weights)
   const vectors = reduce(sliceMatrixRows(svm.vectors, 0, needsVectors ? Infinity : 0))
 
-  /** A linear machine's θ reduces just as a vector does. Any other machine needs only the reduced vectors. */
+  /**
+   * Reduces a linear machine's θ in the same way as a vector. Other machines are unchanged, since they use the reduced
+   * vectors.
+   */
   function reduceMachine(machine: ScorableMachine): ScorableMachine {
     if (machine.sparseWeights) {
       const values = machineWeights(svm, machine)

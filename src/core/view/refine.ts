@@ -1,17 +1,20 @@
-// A contour needs exact scores only beside it. So a coarse grid comes first, and the fine nodes are
-// scored only in the coarse cells that a contour can enter.
+// Scores a grid adaptively. A contour needs exact scores only near it, so a coarse grid is scored first. The fine
+// nodes are then scored only in the coarse cells that a contour may enter.
 import { valuesAt } from '../numeric/arrays'
 import type { Work } from '../work'
-import { type Grid, nodesOf } from './contour'
+import { type NodeGrid, nodesOf } from './contour'
 import { type Plane, scoresAt, squaredDistance } from './plane'
 
 /** A coarse cell has this many fine cells along each side. */
 const STRIDE = 4
-/** If γ times a coarse cell's squared diagonal reaches this, one vector's bump could hide between the cell's corners. */
+/**
+ * The limit on γ times a coarse cell's squared diagonal. Above it, the peak around one support vector could be missed
+ * between the cell's corners.
+ */
 const MAX_SHARPNESS = 0.5
 
 /** True if the grid divides into coarse cells, and the model is smooth enough across one. */
-function canCoarsen({ svm, encodePoint }: Plane, { x, y }: Grid): boolean {
+function canCoarsen({ svm, encodePoint }: Plane, { x, y }: NodeGrid): boolean {
   const divides = ({ length }: Float64Array): boolean => length >= 2 * STRIDE && (length - 1) % STRIDE === 0
   if (!divides(x) || !divides(y)) return false
   const [corner, oppositeCorner] = [0, STRIDE].map((index) => {
@@ -25,8 +28,8 @@ function canCoarsen({ svm, encodePoint }: Plane, { x, y }: Grid): boolean {
 }
 
 /**
- * Adds up the sizes of the second differences along both axes at each node. A node on the rim takes its inner
- * neighbour's. Interpolating between nodes errs by about an eighth of this.
+ * Estimates the curvature at each node, as the sum of the absolute second differences along both axes. A border node
+ * uses the difference of its inner neighbour. The interpolation error is about an eighth of this value.
  */
 function curvaturesOf(scores: Float64Array, width: number): Float64Array {
   const height = scores.length / width
@@ -43,11 +46,11 @@ function curvaturesOf(scores: Float64Array, width: number): Float64Array {
 
 /**
  * Scores one machine on an even grid, for tracing the contours at `levels`. The scores are exact in every cell that such
- * a contour passes near. Elsewhere they are only on the right side of each level.
+ * a contour passes near. Elsewhere they are only on the correct side of each level.
  */
 export async function scoresForLevels(
   plane: Plane,
-  grid: Grid,
+  grid: NodeGrid,
   levels: number[],
   work: Work
 ): Promise<Float64Array> {

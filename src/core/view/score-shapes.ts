@@ -1,17 +1,20 @@
 // Turns one machine's scores on a grid into regions and lines.
-import { type Grid, levelOutline } from './contour'
+import { type NodeGrid, levelOutline } from './contour'
 import { type Fill, rectangle, type Shapes } from './picture'
 
 /** One machine's score at each node. */
-export interface ScoreGrid extends Grid {
+export interface ScoreGrid extends NodeGrid {
   scores: ArrayLike<number>
 }
 
-function wholeGrid({ x, y }: Grid, group: number, tint: Fill['tint']): Fill {
+function wholeGrid({ x, y }: NodeGrid, group: number, tint: Fill['tint']): Fill {
   return { group, tint, rings: [rectangle({ x: [x[0], x[x.length - 1]], y: [y[0], y[y.length - 1]] })] }
 }
 
-/** Returns the regions of two classes, which meet where the score is `cut`. They are deeper beyond the margins at ±1. */
+/**
+ * Returns the regions of two classes, which meet where the score is `cut`. The tint is deeper beyond the margins at
+ * ±1.
+ */
 export function twoClassShapes(grid: ScoreGrid, cut = 0): Shapes {
   const [low, boundary, high] = [-1, cut, 1].map((level) => levelOutline(grid, grid.scores, level))
   return {
@@ -29,7 +32,7 @@ export function twoClassShapes(grid: ScoreGrid, cut = 0): Shapes {
   }
 }
 
-/** Returns the region of usual rows within the frontier, and that of unusual rows beyond it. */
+/** Returns the regions of usual and unusual rows, and the frontier, which is the boundary between them. */
 export function frontierShapes(grid: ScoreGrid, cut: number): Shapes {
   const { rings, paths } = levelOutline(grid, grid.scores, cut)
   return {

@@ -20,19 +20,24 @@ export interface ModelWithTable {
   table: Table
 }
 
-/** The rows that a model's pictures show, with what the model makes of each. */
+/** The rows that a model's pictures show, with their scores and predictions. */
 export interface ScoredSample extends ModelWithTable {
   /** For a model of unusual rows, the target's classes say which rows are flagged. */
   target: ClassTarget | NumberTarget
-  /** For a model of unusual rows, this has a 1 at each table row that is a known case. */
+  /** For a model of unusual rows, 1 for each table row that is a known case, and otherwise 0. */
   knownCases?: Int32Array
   rows: Int32Array
-  /** This many of `rows` are the fit's rows, or a seeded sample of them. Any that follow were asked for. */
+  /**
+   * The first `sampledCount` of `rows` are the fit's rows, or a seeded sample of them. The rest come from
+   * `addRowsToSample`.
+   */
   sampledCount: number
   matrix: Matrix
   /** Each row's score in each machine, row by row. */
   scores: Float64Array
-  /** Each row's value of the target, or the index of its class among the model's. That is −1 for a class that the model lacks. */
+  /**
+   * Each row's target value, or its index among the model's classes. The index is −1 for a class that the model lacks.
+   */
   actual: Float64Array
   predicted: Int32Array | Float64Array
   /** Each table row's `Role`. */
@@ -41,7 +46,7 @@ export interface ScoredSample extends ModelWithTable {
 
 export const Role = { unused: 0, training: 1, heldOut: 2 }
 
-/** Returns the rows' actual values, or the indexes of their actual classes among the model's. */
+/** Returns the rows' target values, or their indexes among the model's classes. */
 export function actualValues(
   model: Model,
   target: ClassTarget | NumberTarget,
@@ -76,7 +81,10 @@ export async function scoreSample({ model, table }: ModelWithTable, work: Work):
   return scoreRows({ model, table, target, knownCases, rows, sampledCount: rows.length, roles }, work)
 }
 
-/** Completes a sample. `earlierScores` are those of its first rows, which need not be scored again. */
+/**
+ * Encodes, scores and predicts a sample's rows. `earlierScores` has the scores of the first rows, which are not scored
+ * again.
+ */
 async function scoreRows(
   sample: Omit<ScoredSample, 'matrix' | 'scores' | 'actual' | 'predicted'>,
   work: Work,
@@ -87,7 +95,7 @@ async function scoreRows(
   const firstNewRow = earlierScores.length / model.svm.machines.length
   const newScores = await scoreMatrix(model.svm, sliceMatrixRows(matrix, firstNewRow, Infinity), work)
   if (findsOutliers(model.fittedTarget)) {
-    // A training row is scored as if it were new, without the support that it gives itself.
+    // A training row is scored as if it were new, without the contribution of its own support vector.
     const selfSupport = selfSupportByRow(model)
     for (let at = 0; at < newScores.length; at++)
       newScores[at] += selfSupport.get(rows[firstNewRow + at]) ?? 0
@@ -107,7 +115,7 @@ export function sampleBytes({ matrix, scores, roles }: ScoredSample): number {
   return matrixBytes(matrix) + scores.byteLength + 9 * roles.length
 }
 
-/** Adds those of the table rows that the fit used and the sample lacks. */
+/** Adds table rows to the sample. Skips rows that are already in it, and rows that the fit did not use. */
 export async function addRowsToSample(
   sample: ScoredSample,
   rows: number[],

@@ -13,10 +13,13 @@ import type { HeldFeature, Slice } from './picture'
 import { type Plane, planeThrough } from './plane'
 import type { ModelWithTable, ScoredSample } from './scored-sample'
 
-/** Free text has no order, and too many values for a lane each. */
+/** A feature that can be an axis. Free text cannot, because it has no order and too many distinct values. */
 export type AxisFeature = Exclude<Feature, { type: 'text' }>
 
-/** A date's weekday, month and hour turn over faster than a grid could show, so only the rest moves along its axis. */
+/**
+ * Keeps only a date's trend. Its weekday, month and hour change too quickly for a grid to show, so they stay fixed
+ * along the axis.
+ */
 function withoutDateParts(feature: AxisFeature): AxisFeature {
   if (feature.type !== 'date' || !feature.transforms) return feature
   // The transforms that rise with the date come first, so they keep their positions among the prepared columns.
@@ -26,7 +29,7 @@ function withoutDateParts(feature: AxisFeature): AxisFeature {
   }
 }
 
-/** Names the parts of `record`'s dates that are held still along a date's axis, such as "Monday" and "November". */
+/** Names the parts of `record`'s dates that stay fixed along a date's axis, such as "Monday" and "November". */
 export function heldDateParts({ model }: ModelWithTable, record: FeatureValue[], axes: Feature[]): string[] {
   const { preparation } = model
   const dates = preparation.features.filter(
@@ -46,7 +49,7 @@ export function heldDateParts({ model }: ModelWithTable, record: FeatureValue[],
   return parts
 }
 
-/** Finds a feature, as it moves along an axis. */
+/** Finds a feature by name, for use as an axis. A date keeps only its trend. */
 export function axisFeatureNamed({ model }: ModelWithTable, name: string): AxisFeature {
   const feature = findNamed(model.preparation.features, name)
   if (!feature)
@@ -67,8 +70,11 @@ function commonestLevel({ shares, levels, pooled }: CategoryFeature): string | n
   return commonest < levels.length ? levels[commonest] : pooled[0]
 }
 
-/** Returns the median or the commonest of some values or, without any, of the training rows. A text is kept only from a single row. */
-function middleValue(feature: Feature, values: FeatureValue[]): FeatureValue {
+/**
+ * Returns the median or the commonest of `values`. If `values` is empty, uses the training rows. A text is returned
+ * only if there is exactly one value.
+ */
+function typicalValue(feature: Feature, values: FeatureValue[]): FeatureValue {
   if (feature.type === 'text') return values.length === 1 ? values[0] : null
   if (feature.type === 'category') {
     if (values.length === 0) return commonestLevel(feature)
@@ -96,7 +102,7 @@ export function sliceRecord({ model, table }: ModelWithTable, { through, moved }
     if (movedValue !== undefined && suitsFeature(movedValue, feature)) return movedValue
     const column = columnNamed(table, feature.name)
     const values = rows.map((row) => featureValueAt(column, row))
-    return middleValue(feature, values)
+    return typicalValue(feature, values)
   })
 }
 
@@ -125,7 +131,7 @@ function columnsOf(axes: Feature[]): number[] {
   )
 }
 
-/** Prepared records are kept, since many slices pass through one record, and preparing 20,000 features is slow. */
+/** A cache of encoded records. Many slices pass through the same record, and encoding 20,000 features is slow. */
 const preparedRecords = new WeakMap<FeatureValue[], Float64Array>()
 
 /** Returns the prepared record, with zeros in the columns of the axes. */

@@ -3,14 +3,18 @@ import { epsilonOf, type Model } from '../pipeline/model'
 import { withoutFactorAndFloor, type FittedNumber } from '../tasks/fitted-target'
 import type { Path, Shapes } from './picture'
 
-/** Says how far the tube reaches below and above a prediction, in the target's units. With a logged target it widens. */
+/**
+ * Returns how far the tube extends below and above a prediction, in the target's units. If the model fits the target's
+ * logarithm, the tube widens as the prediction grows.
+ */
 export type Tube = (predicted: number) => [below: number, above: number]
 
 export function tubeOf(model: Model, fittedTarget: FittedNumber): Tube {
   const { scale, log } = withoutFactorAndFloor(fittedTarget)
   const radius = epsilonOf(model) * scale
   return (predicted) => {
-    // The tube lies around what the solver fitted. A factor for the total may have moved the prediction away from that.
+    // The tube is centred on the solver's value. `totalFactor` rescales the prediction, which moves it off that
+    // centre.
     const solved = predicted / (fittedTarget.totalFactor ?? 1)
     const offCentre = predicted - solved
     if (!log) return [radius + offCentre, radius - offCentre]

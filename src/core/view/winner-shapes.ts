@@ -1,9 +1,9 @@
-// Finds the regions of many classes. A vote jumps from one winner to the next, so there is nothing to
-// interpolate: each border is found by bisecting the grid's edges with the model itself.
+// Finds the regions of a model with more than two classes. The winning class of the vote is discrete and cannot be
+// interpolated, so each border is found by bisection along the grid's edges.
 import { meanOf } from '../numeric/statistics'
 import type { DecisionRule } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
-import { type Crossings, type Grid, levelOutline, nodesOf, outlineOf, pointBetween } from './contour'
+import { type Crossings, type NodeGrid, levelOutline, nodesOf, outlineOf, pointBetween } from './contour'
 import { classesOf, leadOverRivals, machineIndexOf, outcomesOf } from './decision'
 import type { Fill, Line, Path, Shapes } from './picture'
 import { type Plane, scorePlane } from './plane'
@@ -12,7 +12,7 @@ import { twoClassShapes } from './score-shapes'
 const BISECTIONS = 5
 /** With more classes than this, colours alone do not tell the regions apart, so they are named. */
 const MAX_UNNAMED_CLASSES = 5
-/** A region is named only where there are this many cells to the nearest border. */
+/** A region is named only if some node in it is at least this many cells from the nearest border. */
 const MIN_NAME_CLEARANCE = 2
 /** Scoring the nodes is this share of the work, and bisecting the edges is the rest. */
 const NODE_WORK_SHARE = 0.6
@@ -21,7 +21,7 @@ const NODE_WORK_SHARE = 0.6
 export interface VotingGrid {
   rule: DecisionRule
   plane: Plane
-  grid: Grid
+  grid: NodeGrid
 }
 
 /** Each array has a value for each node of the grid. */
@@ -33,7 +33,7 @@ interface Votes {
   pairScores: Float64Array
 }
 
-/** An edge of the grid between two winners. Their border passes `share` of the way along it. */
+/** A grid edge whose two nodes have different winners. The border crosses it at the fraction `share` of its length. */
 interface BorderEdge {
   from: number
   to: number
@@ -97,7 +97,7 @@ export async function winnerShapes(
   }
   if (isNamed) return { fills: fillsOf(regions, 'deep'), lines: [borders], names }
 
-  // A few classes leave room to show where each is beyond its margin with every rival.
+  // With few classes, also shade the core of each region, where the class is beyond its margin against every rival.
   const cores = regions.map(({ group }) => {
     const groupLeads = leads.map((lead, node) => (winners[node] === group ? lead : -Math.abs(lead)))
     return { group, ...levelOutline(grid, groupLeads, 1) }
@@ -141,10 +141,13 @@ async function bisectBorderEdges(
   return edges
 }
 
-/** Each node has two edges to later nodes: one to its right, and one above it. */
+/**
+ * Returns a unique key for a grid edge. Each node has two keys: one for the edge to its right, and one for the edge
+ * above it.
+ */
 const edgeKey = (from: number, to: number): number => (to > from + 1 ? 2 * from + 1 : 2 * from)
 
-function crossingsOf(grid: Grid, winners: Int32Array, edges: BorderEdge[]): Crossings {
+function crossingsOf(grid: NodeGrid, winners: Int32Array, edges: BorderEdge[]): Crossings {
   const shares = new Map(edges.map(({ from, to, share }) => [edgeKey(from, to), share]))
   const between = (from: number, to: number): number => shares.get(edgeKey(from, to)) ?? 0.5
 
@@ -169,7 +172,10 @@ function crossingsOf(grid: Grid, winners: Int32Array, edges: BorderEdge[]): Cros
   return { between, junction }
 }
 
-/** Returns each node's distance, in cells, from another region or the rim. One sweep runs forwards and one backwards. */
+/**
+ * Returns each node's distance, in cells, from another region or the grid's border. One sweep runs forwards and one
+ * backwards.
+ */
 function distanceTransform(winners: Int32Array, width: number): Float64Array {
   const distances = new Float64Array(winners.length).fill(Infinity)
   const distanceVia = (node: number, neighbour: number): number =>
@@ -186,7 +192,7 @@ function distanceTransform(winners: Int32Array, width: number): Float64Array {
 }
 
 /** Puts each region's name at its innermost node, if there is room. */
-function namePositions({ x, y }: Grid, winners: Int32Array): Shapes['names'] {
+function namePositions({ x, y }: NodeGrid, winners: Int32Array): Shapes['names'] {
   const width = x.length
   const clearances = distanceTransform(winners, width)
   const innermost = new Map<number, number>()

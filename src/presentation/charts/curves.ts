@@ -10,7 +10,7 @@ import { classStyle, lineStyle, type Palette } from './styles'
 
 export interface ModelCurves<Kind extends Curves = Curves> {
   curves: Kind
-  /** Given where models are compared. The model's index among them chooses the style of its line. */
+  /** Set only when models are compared. `index` chooses the style of the model's line. */
   model?: { name: string; index: number }
 }
 

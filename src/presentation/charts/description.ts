@@ -9,7 +9,7 @@ export interface ChartAxis {
   share?: boolean
   /** True if the ticks must be whole numbers. */
   whole?: boolean
-  /** An end that is not given follows the data. */
+  /** If `min` or `max` is omitted, it is taken from the data. */
   min?: number
   max?: number
 }
@@ -32,15 +32,15 @@ export interface ChartLine {
   dash?: number[]
   /** The points are marked only if this is given. */
   marker?: MarkerShape
-  /** If true, each point's height holds all the way back to the previous point. */
+  /** If true, the line is drawn as steps: each point's y extends back to the previous point's x. */
   stepped?: boolean
-  /** How the points' intervals are drawn. By default they are not. */
+  /** How the points' intervals are drawn. By default they are not drawn. */
   intervals?: 'band' | 'errorBars'
-  /** Keeps the line out of tooltips, where the heights of its points mean nothing. */
+  /** Excludes the line from tooltips, for a line whose y values have no meaning. */
   noTooltip?: boolean
 }
 
-/** A line to judge the others by, such as what guessing would give. It is drawn thin, grey and dashed. */
+/** A line for comparison, such as the result of guessing. It is drawn thin, grey and dashed. */
 export interface ReferenceLine {
   label: string
   points: Point[]
@@ -67,7 +67,7 @@ export interface ChartBar {
   tooltip: string
 }
 
-/** Horizontal bars that start at zero. A painter may show only the first few. */
+/** Horizontal bars that start at zero. The window or the report may show only the first few. */
 export interface BarChartDescription {
   title: string
   caption: string

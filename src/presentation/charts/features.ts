@@ -13,7 +13,7 @@ import { formatNumber } from '../numbers'
 import type { BarChartDescription } from './description'
 import { classStyle, type Palette } from './styles'
 
-/** `folds` is null if the rows were held out, and is left out if their origin is not known. */
+/** `folds` is the number of folds. It is null for held-out rows, and undefined if the source of the rows is unknown. */
 type ImportanceWithFolds = Importance & { folds?: number | null }
 
 function describeShuffledRows({ rows, unseenRows, folds }: ImportanceWithFolds): string {
@@ -93,7 +93,7 @@ function weightsCaption({ fittedTarget, scaling }: WeightsContext): string {
   return `${caption} The model predicts ${loggedName(fittedTarget)}, so a weight of 0.01 in your units is a change of about 1%.`
 }
 
-/** Sorts the weights by their size over the prepared columns, the largest first. */
+/** Sorts the terms by the absolute value of their prepared weights, largest first. */
 export function largestWeightsFirst(terms: LinearWeights['terms']): LinearWeights['terms'] {
   return terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared))
 }

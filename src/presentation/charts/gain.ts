@@ -1,4 +1,4 @@
-// The chart of what it gains to act on more and more rows, from the top of the ranking.
+// The chart of the expected gain against the number of top-ranked rows that are acted on.
 import type { Action, Worth } from '#core/evaluate/worth'
 import { formatCount } from '#core/phrases'
 import { describeInterval, describeWorthBasis, payoffOf } from '../worth'

@@ -4,7 +4,9 @@ import { mix } from '../colours'
 /** The colours of classes and series, as "#rrggbb". The window's palette follows its light or dark theme. */
 export type Palette = readonly string[]
 
-/** The names are those of chart.js, in which "rectRot" is a diamond. With nine colours they make 36 markers. */
+/**
+ * chart.js's names for marker shapes. "rectRot" is a diamond. Four shapes and nine colours make 36 distinct markers.
+ */
 const MARKER_SHAPES = ['circle', 'triangle', 'rect', 'rectRot'] as const
 export type MarkerShape = (typeof MARKER_SHAPES)[number]
 
@@ -28,7 +30,10 @@ export interface LineStyle {
   dash: number[]
 }
 
-/** The marker of the class with this index. Of two classes the positive one is second, so it always looks the same. */
+/**
+ * The marker of the class with this index. With two classes, the positive class has index 1, so its marker is always
+ * the same.
+ */
 export function classStyle(palette: Palette, index: number): ClassStyle {
   return { colour: palette[index % palette.length], shape: MARKER_SHAPES[index % MARKER_SHAPES.length] }
 }

@@ -59,7 +59,7 @@ function describeAnchor(through: number[]): string {
     : 'values typical of borderline rows'
 }
 
-/** Says where the features that are not on an axis are held. */
+/** Describes the fixed values of the features that are not on an axis. */
 export function describeSlice(held: HeldFeature[], slice: Slice): string {
   const movedNames = slice.moved.map(([name]) => name)
   const moved = among(held, movedNames)

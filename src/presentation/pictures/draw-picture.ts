@@ -5,7 +5,7 @@ import { planeShapes } from '#core/view/plane-shapes'
 import { type ScoredSample, addRowsToSample } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { featuresView } from './features-view'
-import { frontierView, marginView } from './margin-view'
+import { outlierScoreView, marginView } from './margin-view'
 import { principalView } from './principal-view'
 import { predictedView, residualsView } from './residual-views'
 
@@ -14,7 +14,7 @@ function exactView(sample: ScoredSample, request: PictureRequest): Picture | nul
   const { view } = request
   return byTask(sample.model.fittedTarget, {
     classify: () => (view === 'margin' ? marginView(sample, request) : null),
-    outliers: () => (view === 'margin' ? frontierView(sample, request) : null),
+    outliers: () => (view === 'margin' ? outlierScoreView(sample, request) : null),
     regress(target) {
       if (view === 'predicted') return predictedView(sample, target, request)
       return view === 'residuals' ? residualsView(sample, target, request) : null
@@ -22,7 +22,7 @@ function exactView(sample: ScoredSample, request: PictureRequest): Picture | nul
   })
 }
 
-/** Draws one view of a fitted model. A slow one gives `onDraft` a coarser picture first. */
+/** Draws one view of a fitted model. If drawing is slow, `onDraft` first receives a coarse preview. */
 export async function drawPicture(
   baseSample: ScoredSample,
   request: PictureRequest,

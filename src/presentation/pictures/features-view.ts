@@ -23,7 +23,7 @@ import { describeBands, describeDrawnRows, describeSlice } from './captions'
 import { axisRange, chooseBandEdges, fadeByDistance } from './layout'
 import { markRows } from './marks'
 
-/** A picture of a plane without its shapes, and the frame in which to find those. */
+/** A picture of a plane without its shapes, and the frame that `planeShapes` needs to compute them. */
 export interface PlaneView {
   picture: Omit<Picture, 'shapes'>
   frame: PlaneFrame
@@ -33,7 +33,7 @@ export interface PlaneView {
 interface AxisLayout {
   axis: Axis
   positions: Float64Array
-  /** If the positions of a number are jittered, this has the true values. */
+  /** The original values of a numeric feature. Set only if its positions are jittered. */
   trueValues?: Detail
 }
 
@@ -41,20 +41,26 @@ type Side = 'x' | 'y'
 
 /** A row is jittered by up to this share of the step between two values. */
 const JITTER_SHARE = 0.36
-/** A number with so few values, each so often, would pile its rows on top of each other. */
-const PILED = { maxValues: 30, minRowsEach: 30 }
+/**
+ * A numeric feature is jittered if it has at most `maxValues` distinct values, with an average of at least
+ * `minRowsEach` rows for each. Its points would otherwise overlap.
+ */
+const OVERLAP_LIMITS = { maxValues: 30, minRowsEach: 30 }
 
-/** Moves each row a little. A row always moves the same way, but differently along each side. */
+/**
+ * Adds a small offset to each position. The offset depends only on the row and the axis, so points stay in place
+ * between pictures.
+ */
 function addJitter({ rows }: ScoredSample, positions: Float64Array, side: Side, step = 1): Float64Array {
-  const seed = side === 'x' ? 0 : 1
-  return positions.map((position, at) => position + JITTER_SHARE * step * jitter(rows[at], seed))
+  const axisIndex = side === 'x' ? 0 : 1
+  return positions.map((position, at) => position + JITTER_SHARE * step * jitter(rows[at], axisIndex))
 }
 
-/** Returns the smallest step between a number's values if its rows pile up on them, and otherwise null. */
-function piledStep({ sampledCount }: ScoredSample, positions: Float64Array): number | null {
+/** Returns the smallest step between a numeric feature's values if the feature needs jitter, and otherwise null. */
+function jitterStep({ sampledCount }: ScoredSample, positions: Float64Array): number | null {
   const values = Float64Array.from(new Set(positions.subarray(0, sampledCount))).sort()
-  const hasFewValues = values.length >= 2 && values.length <= PILED.maxValues
-  if (!hasFewValues || sampledCount < PILED.minRowsEach * values.length) return null
+  const hasFewValues = values.length >= 2 && values.length <= OVERLAP_LIMITS.maxValues
+  if (!hasFewValues || sampledCount < OVERLAP_LIMITS.minRowsEach * values.length) return null
   return Math.min(...values.subarray(1).map((value, at) => value - values[at]))
 }
 
@@ -63,7 +69,7 @@ function layOutFeature(sample: ScoredSample, feature: AxisFeature, side: Side): 
   const values = positionsOn(sample, feature)
   if (feature.type === 'category')
     return { axis: categoryAxis(title, levelNames(feature)), positions: addJitter(sample, values, side) }
-  const step = feature.type === 'number' ? piledStep(sample, values) : null
+  const step = feature.type === 'number' ? jitterStep(sample, values) : null
   const positions = step === null ? values : addJitter(sample, values, side, step)
   return {
     axis: { title, range: axisRange(sample, positions), dates: feature.type === 'date' },
@@ -76,7 +82,7 @@ function layOutTarget(sample: ScoredSample): AxisLayout {
   const { model, actual } = sample
   const title = model.fittedTarget.name
   function layOutClasses(): AxisLayout {
-    // A class that training never saw has no lane.
+    // A class that did not occur in training has no position on the axis.
     const lanes = actual.map((label) => (label < 0 ? NaN : label))
     return { axis: categoryAxis(title, classesOf(model)), positions: addJitter(sample, lanes, 'y') }
   }
@@ -87,12 +93,13 @@ function layOutTarget(sample: ScoredSample): AxisLayout {
   })
 }
 
-/** Tells, for each axis with missing numbers, which rows are drawn at the median instead. */
+/** For each axis with missing values, returns a detail that identifies the rows drawn at the median. */
 function missingValueDetails({ table, rows }: ScoredSample, axes: AxisFeature[]): Detail[] {
   const details: Detail[] = []
   for (const { name, type } of axes) {
     if (type === 'category') continue
     const column = columnNamed(table, name)
+    // The values index `names`: 0 selects the only name, and −1 shows nothing.
     const values = rows.map((row) => (isMissing(column, row) ? 0 : -1))
     if (values.includes(0)) details.push({ label: `Missing ${name}`, values, names: ['drawn at the median'] })
   }
@@ -130,7 +137,9 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
   const details = [...trueValues, ...missingValueDetails(sample, axes), ...marks.details]
 
   const dateParts = heldDateParts(sample, record, axes)
-  const undrawnRows = sample.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
+  const undrawnRowCount = sample.rows.filter((_, at) =>
+    Number.isNaN(positions.x[at] + positions.y[at])
+  ).length
   const sentences: string[] = []
   if (held.length > 0)
     sentences.push(describeSlice(held, request.slice), 'Rows fade with their distance from it.')
@@ -138,8 +147,8 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
   if (bandEdges.length > 0) sentences.push(describeBands(sample))
   sentences.push(describeDrawnRows(sample, positions, viewport))
   if (trueValues.length > 0) sentences.push('Equal values are spread a little.')
-  if (undrawnRows > 0)
-    sentences.push(`Not drawn: ${counted(undrawnRows, 'row')} with a level that training never saw.`)
+  if (undrawnRowCount > 0)
+    sentences.push(`Not drawn: ${counted(undrawnRowCount, 'row')} with a level that training never saw.`)
 
   const axisNames = axes.map(({ name }) => name).join(' and ')
   const title = `${model.fittedTarget.name} by ${axisNames}`

@@ -5,9 +5,9 @@ import type { ScoredSample } from '#core/view/scored-sample'
 
 /** This share of the rows at each end of an axis may be left out of view. */
 const TAIL_SHARE = 0.005
-/** About this many of the nearest rows stay clear, however many there are in all. */
-const CLEAR_ROWS = 700
-/** The furthest rows fade to this opacity, which is lower where there are many. */
+/** About this many of the nearest rows stay mostly opaque, whatever the total number of rows. */
+const OPAQUE_ROW_COUNT = 700
+/** The opacity of the furthest rows. It is lower when there are many rows. */
 const MIN_OPACITY = { fewRows: 0.28, manyRows: 0.12 }
 /** Distances that differ by less than this are taken as equal. */
 const NEGLIGIBLE_DISTANCE = 1e-6
@@ -16,34 +16,41 @@ const BAND_COUNT = 8
 /** A band's width is one of these times a power of ten. */
 const ROUND_MULTIPLES = [1, 2, 2.5, 5]
 
-/** Returns the span of the sample's values, without any few far ones that would squeeze the rest into a corner. */
+/**
+ * Returns an axis range for the sample's values. It excludes a few extreme values if they would compress the rest too
+ * much.
+ */
 export function axisRange({ sampledCount }: ScoredSample, values: Float64Array): Range {
   const sorted = values.subarray(0, sampledCount).filter(Number.isFinite).sort()
-  const tailRows = Math.floor(TAIL_SHARE * sorted.length)
-  const low = sorted[tailRows]
-  const high = sorted[sorted.length - 1 - tailRows]
-  // A value in a tail stays in view if it is no further from the bulk than the bulk is wide.
+  const tailRowCount = Math.floor(TAIL_SHARE * sorted.length)
+  const low = sorted[tailRowCount]
+  const high = sorted[sorted.length - 1 - tailRowCount]
+  // A value in a tail stays in view if it is within one `span` of the central range.
   const span = high - low
   return paddedRange(
     span > 0 ? sorted.filter((value) => value >= low - span && value <= high + span) : sorted
   )
 }
 
-/** Returns the nearest rows an opacity of 1, and those at the mean distance about half. Of thousands, only a few hundred stay clear. */
+/**
+ * Returns each row's opacity: 1 for the nearest rows, and about 0.5 at the mean distance. In a large sample, only a
+ * few hundred rows stay opaque.
+ */
 export function fadeByDistance({ sampledCount }: ScoredSample, squaredDistances: Float64Array): Float32Array {
   const distances = squaredDistances.map((squared) => Math.sqrt(Math.max(0, squared)))
   const sorted = distances.subarray(0, sampledCount).toSorted()
-  // A slice through one row has that row at 0, which says nothing about the others. So the first percentile is used.
+  // Use the first percentile instead of the minimum, because a slice through a single row always has a distance of 0
+  // from that row.
   const nearest = sorted[Math.floor(0.01 * sampledCount)]
   const mean = meanOf(sorted)
-  const hasManyRows = sorted[CLEAR_ROWS] > nearest + NEGLIGIBLE_DISTANCE
-  const halfFadeDistance = (hasManyRows ? Math.min(mean, sorted[CLEAR_ROWS]) : mean) - nearest
+  const hasManyRows = sorted[OPAQUE_ROW_COUNT] > nearest + NEGLIGIBLE_DISTANCE
+  const halfFadeDistance = (hasManyRows ? Math.min(mean, sorted[OPAQUE_ROW_COUNT]) : mean) - nearest
   const distancesVary = halfFadeDistance > NEGLIGIBLE_DISTANCE
   if (!distancesVary) return new Float32Array(distances.length).fill(1)
 
   const minOpacity = Math.max(
     MIN_OPACITY.manyRows,
-    MIN_OPACITY.fewRows * Math.min(1, CLEAR_ROWS / sampledCount)
+    MIN_OPACITY.fewRows * Math.min(1, OPAQUE_ROW_COUNT / sampledCount)
   )
   return Float32Array.from(distances, (distance) => {
     const relativeDistance = Math.max(0, distance - nearest) / halfFadeDistance

@@ -1,4 +1,5 @@
-// The views that put each row at its exact score, in a lane for its class.
+// The views that plot each row's exact score on the x axis. Each class has a lane, which is a horizontal strip one
+// unit high.
 import { categoryAxis, paddedRange, type Range, type Viewport } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
 import { classesOf, cutScore, leadOverRivals, machineIndexOf, pairNamed } from '#core/view/decision'
@@ -12,12 +13,17 @@ import { markRows } from './marks'
 /** The density of a lane's scores is a histogram of this many bins, smoothed by a Gaussian of this deviation in bins. */
 const BINS = 80
 const SMOOTHING_BINS = 2.5
-/** A lane's rows are spread up to these shares of a lane from its middle, where they are sparsest and densest. */
-const SPREAD = { min: 0.04, max: 0.42 }
-/** The axis always reaches this far to each side, so that both margins are in view. */
-const MIN_REACH = 1.2
+/**
+ * The largest vertical jitter, in lane heights: `min` where a lane's scores are sparsest, and `max` where they are
+ * densest.
+ */
+const JITTER_LIMITS = { min: 0.04, max: 0.42 }
+/** The x axis always extends at least this far on each side of 0, so that both margins are in view. */
+const MIN_EXTENT = 1.2
+/** The index by which `jitter` knows the vertical axis. */
+const Y_AXIS = 1
 
-/** Returns how far to spread the rows in each bin of a lane, from their counts. */
+/** Returns the largest jitter for each bin of a lane, from the bins' row counts. */
 function spreadByBin(counts: Float64Array): Float64Array {
   const density = counts.map((_, bin) =>
     counts.reduce(
@@ -27,7 +33,9 @@ function spreadByBin(counts: Float64Array): Float64Array {
   )
   const peak = Math.max(...density)
   // A power below 1 keeps the thin tails visible.
-  return density.map((value) => SPREAD.min + (SPREAD.max - SPREAD.min) * (value / peak) ** 0.7)
+  return density.map(
+    (value) => JITTER_LIMITS.min + (JITTER_LIMITS.max - JITTER_LIMITS.min) * (value / peak) ** 0.7
+  )
 }
 
 interface SwarmOptions {
@@ -38,7 +46,7 @@ interface SwarmOptions {
   range: Range
 }
 
-/** Returns each row's height. A lane's rows are spread more widely where they crowd, so that it shows the shape of its scores. */
+/** Returns each row's y position. The jitter is larger where scores are denser, so a lane looks like a violin plot. */
 function swarmHeights(
   { rows }: ScoredSample,
   { scores, lanes, laneCount, range }: SwarmOptions
@@ -52,11 +60,13 @@ function swarmHeights(
   })
   const spreads = counts.map(spreadByBin)
   return lanes.map((lane, at) =>
-    lane >= 0 ? lane + spreads[lane][binOf(scores[at])] * jitter(rows[at], 1) : NaN
+    lane >= 0 ? lane + spreads[lane][binOf(scores[at])] * jitter(rows[at], Y_AXIS) : NaN
   )
 }
 
-/** The score is x itself, so the corners of the view are all the grid that its shapes need. */
+/**
+ * Returns a grid of the viewport's four corners. The score equals x, so no other nodes are needed to trace the shapes.
+ */
 function cornerGrid({ x, y }: Viewport): ScoreGrid {
   return { x: Float64Array.from(x), y: Float64Array.from(y), scores: [...x, ...x] }
 }
@@ -100,7 +110,10 @@ function closestRivalAxis({ model, scores, actual }: ScoredSample): ScoreAxis {
   }
 }
 
-/** Colours the two sides of the cut by the pair's classes. If the cut has moved, a border still shows where 0 is. */
+/**
+ * Colours each side of the cut by its class. If a threshold or calibration has moved the cut away from 0, adds a light
+ * line at 0.
+ */
 function pairShapes(viewport: Viewport, pair: [number, number], cut: number): Shapes {
   const { fills, lines, names } = twoClassShapes(cornerGrid(viewport), cut)
   if (cut !== 0)
@@ -117,7 +130,10 @@ function closestRivalShapes(viewport: Viewport, laneLabels: number[]): Shapes {
   return { fills, lines: twoClassShapes(cornerGrid(viewport)).lines, names: [] }
 }
 
-/** Shows one pair's scores or, among many classes with no pair chosen, each row's score against its closest rival. */
+/**
+ * Shows the scores of one pair of classes. With more than two classes and no chosen pair, shows each row's score
+ * against its closest rival class.
+ */
 export function marginView(sample: ScoredSample, request: PictureRequest): Picture {
   const { model, actual } = sample
   const classes = classesOf(model)
@@ -128,7 +144,7 @@ export function marginView(sample: ScoredSample, request: PictureRequest): Pictu
 
   const lanes = actual.map((label) => laneLabels.indexOf(label))
   const scores = scoreAxis.scores.map((score, at) => (lanes[at] < 0 ? NaN : score))
-  const range = paddedRange([...axisRange(sample, scores), -MIN_REACH, MIN_REACH], 0)
+  const range = paddedRange([...axisRange(sample, scores), -MIN_EXTENT, MIN_EXTENT], 0)
   const laneNames = laneLabels.map((label) => classes[label])
   const y = categoryAxis(model.fittedTarget.name, laneNames)
   const positions = {
@@ -157,7 +173,7 @@ export function marginView(sample: ScoredSample, request: PictureRequest): Pictu
 }
 
 /** Shows how unusual each row is, with one lane for the known cases and one for the rest. */
-export function frontierView(sample: ScoredSample, request: PictureRequest): Picture {
+export function outlierScoreView(sample: ScoredSample, request: PictureRequest): Picture {
   const { model, rows, scores, knownCases } = sample
   const laneNames = knownCases ? ['other rows', 'known cases'] : ['rows']
   const lanes = Float64Array.from(rows, (row) => (knownCases?.[row] === 1 ? 1 : 0))

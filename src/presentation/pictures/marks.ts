@@ -1,4 +1,5 @@
-// How every view marks a row, wherever it puts it: the row's colour, ring, cross and details, and the legend's words for those.
+// Chooses each row's marks, which are the same in every view: its colour, ring, cross and tooltip details. Also
+// provides their legend labels.
 import { epsilonOf, tableRowOfVector } from '#core/pipeline/model'
 import { byTask } from '#core/tasks/by-task'
 import type { DecisionRule, FittedNumber } from '#core/tasks/fitted-target'
@@ -14,7 +15,7 @@ import { formatNumber } from '#presentation/numbers'
 const LARGE_ERROR_FACTOR = 2
 /** When a pair of classes is chosen, its rows keep at least this opacity. */
 const MIN_PAIR_OPACITY = 0.6
-/** The opacity of the other classes' rows is then multiplied by this. */
+/** When a pair of classes is chosen, the opacity of all other rows is multiplied by this factor. */
 const OTHER_CLASS_FADE = 0.12
 /** Flagged rows lie far from the rest and would be the first to fade, so they keep at least this opacity. */
 const MIN_FLAGGED_OPACITY = 0.8
@@ -23,7 +24,10 @@ export interface MarkOptions {
   /** Among many classes, the two that stand out. */
   pair?: [number, number] | null
   opacity?: Float32Array
-  /** If these are given, a regression's rows have the colours of the bands that their actual values lie in. */
+  /**
+   * For regression, the edges of the colour bands. Each row gets the colour of the band that contains its actual
+   * value.
+   */
   bandEdges?: number[]
 }
 
@@ -51,7 +55,7 @@ function flagSupportVectors({ model, rows }: ScoredSample, pair: [number, number
   return Uint8Array.from(rows, (row) => isVector[row])
 }
 
-/** Names the line where the prediction changes, with its threshold unless that is the usual one. */
+/** Labels the line where the prediction changes. Includes the threshold, unless it is a score of 0. */
 function thresholdLineLabel(noun: string, { calibration, threshold }: DecisionRule): string {
   if (calibration) return `${noun} (probability ${formatNumber(threshold, 3)})`
   return threshold === 0 ? noun : `${noun} (score ${formatNumber(threshold, 3)})`
@@ -111,7 +115,7 @@ function outlierMarks(sample: ScoredSample, { opacity }: Required<MarkOptions>):
   }
 }
 
-/** Returns the size from which an error is large, rounded for the legend. */
+/** Returns the threshold for a large error, rounded for the legend. */
 function largeErrorSize({ actual, predicted, sampledCount }: ScoredSample): number {
   const squares = actual
     .subarray(0, sampledCount)
@@ -125,7 +129,7 @@ function bandNames(edges: number[]): string[] {
   return [`under ${labels[0]}`, ...innerBands, `${labels.at(-1)} and over`]
 }
 
-/** The tube around a logged target is a ratio. */
+/** Labels the ε tube. If the model fits the target's logarithm, the radius is shown as a ratio. */
 function tubeLabel(radius: number, isLogged: boolean): string {
   return isLogged ? `ε tube, ×/÷ ${formatNumber(Math.exp(radius), 3)}` : `ε tube, ±${formatNumber(radius, 3)}`
 }
@@ -165,7 +169,10 @@ function regressionMarks(
   }
 }
 
-/** Marks the sample's rows at these positions. If there is a target, the first two details are the actual and the predicted one. */
+/**
+ * Returns the marks for the sample's rows at these positions. If there is a target, the first two details are its
+ * actual and predicted values.
+ */
 export function markRows(
   sample: ScoredSample,
   { x, y }: Positions,

@@ -16,7 +16,9 @@ import type { PlaneView } from './features-view'
 import { axisRange, chooseBandEdges, fadeByDistance } from './layout'
 import { markRows } from './marks'
 
-/** Texts have thousands of terms, so the loadings are cut at this many more than there are dense columns. */
+/**
+ * Texts have thousands of terms, so the number of loadings is limited to the number of dense columns plus this number.
+ */
 const MAX_EXTRA_LOADINGS = 200
 
 function largestLoadings({ model, matrix }: ScoredSample, { directions }: Components): Loading[] {

@@ -8,7 +8,7 @@ import type { Problem } from '#core/svm/engine'
 import { type Replay, replay } from '#core/svm/solvers/replay'
 import type { Machine, Svm } from '#core/svm/svm'
 import { hasClasses } from '#core/tasks/by-task'
-import { type Grid, nodesOf } from '#core/view/contour'
+import { type NodeGrid, nodesOf } from '#core/view/contour'
 import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema } from '#core/view/picture'
 import { type Plane, scorePlane } from '#core/view/plane'
@@ -19,12 +19,15 @@ import type { Work } from '#core/work'
 import { axisFeatures, featuresView } from './features-view'
 
 const MAX_STEPS = 3000
-/** The grid has this share of a picture's cells along each axis, since every frame is drawn from it. */
+/**
+ * The grid's resolution relative to a normal picture. It is lower because every animation frame is computed on the
+ * grid.
+ */
 const GRID_FINENESS = 0.5
 
 /**
- * One machine's SMO steps, and all that it takes to draw the model after any of them. A score is
- * Σ λᵢ yᵢ k(xᵢ, x) + θ₀, so with each row's kernel over the grid, a frame is only a weighted sum.
+ * One machine's SMO steps, with the data needed to draw the model after any step. Each frame is a weighted sum of the
+ * precomputed `kernelRows`, since a score is Σ λᵢ yᵢ k(xᵢ, x) + θ₀.
  */
 export interface ReplayView extends Replay {
   x: Axis
@@ -32,10 +35,10 @@ export interface ReplayView extends Replay {
   caption: string
   /** The negative class, then the positive one. */
   classes: string[]
-  /** The machine's training rows. A step's `rows` are indexes of these. */
+  /** The machine's training rows. A step's `rows` are indexes into these arrays. */
   points: { rows: Int32Array; x: Float64Array; y: Float64Array; groups: Int32Array }
-  grid: Grid
-  /** For each point that a step moves, this has k(xᵢ, node) at every node. */
+  grid: NodeGrid
+  /** k(xᵢ, node) at every grid node, for each point whose multiplier changes in some step. */
   kernelRows: Map<number, Float32Array>
 }
 
@@ -52,7 +55,7 @@ function kernelSvm(svm: Svm, template: Machine, vectors: Matrix): Svm {
 }
 
 /** Returns, for each of a plane's machines, its score at every node of the grid. */
-async function scoresByMachine(plane: Plane, grid: Grid, work: Work): Promise<Float32Array[]> {
+async function scoresByMachine(plane: Plane, grid: NodeGrid, work: Work): Promise<Float32Array[]> {
   const nodes = nodesOf(grid)
   const machineCount = plane.svm.machines.length
   const byMachine = plane.svm.machines.map(() => new Float32Array(nodes.x.length))
@@ -63,9 +66,9 @@ async function scoresByMachine(plane: Plane, grid: Grid, work: Work): Promise<Fl
   return byMachine
 }
 
-function replayCaption(heldFeatures: number): string {
-  if (heldFeatures === 0) return ''
-  return `A slice: the other ${counted(heldFeatures, 'feature is', 'features are')} held still, so a row may appear on the wrong side of the boundary for its score.`
+function replayCaption(heldFeatureCount: number): string {
+  if (heldFeatureCount === 0) return ''
+  return `A slice: the other ${counted(heldFeatureCount, 'feature is', 'features are')} held still, so a row may appear on the wrong side of the boundary for its score.`
 }
 
 /** Solves one machine again, and records its steps. */

@@ -8,8 +8,8 @@ import { describeDrawnRows } from './captions'
 import { axisRange } from './layout'
 import { markRows } from './marks'
 
-/** The axis of the residuals reaches at least this many times as far as the tube. */
-const TUBE_ROOM = 1.5
+/** The residual axis extends to at least this multiple of the tube's radius. */
+const MIN_TUBE_RADII = 1.5
 
 export function predictedView(
   sample: ScoredSample,
@@ -43,7 +43,7 @@ export function residualsView(
   const xRange = axisRange(sample, positions.x)
   // The tube is widest at the largest prediction.
   const [, tubeReach] = tube(xRange[1])
-  const reach = Math.max(TUBE_ROOM * tubeReach, ...axisRange(sample, positions.y).map(Math.abs))
+  const reach = Math.max(MIN_TUBE_RADII * tubeReach, ...axisRange(sample, positions.y).map(Math.abs))
   const full = { x: xRange, y: paddedRange([-reach, reach], 0) }
   const viewport = request.viewport ?? full
   const marks = markRows(sample, positions)

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// The frame around every chart. It holds the chart.js instance, outside Vue's reactivity, and adds a caption,
-// a table of the chart's figures and the export of an image.
+// The frame around every chart. It keeps the chart.js instance outside Vue's reactivity, and adds a caption, a table
+// of the chart's data and a button to export an image.
 import { useElementVisibility } from '@vueuse/core'
 import type { ChartConfiguration, ChartType } from 'chart.js'
 import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue'
@@ -28,6 +28,7 @@ const props = defineProps<{
   caption?: string
   /** The chart is redrawn when this is replaced. Its `plugins` are read once, so give them their data through `options` or a closure. */
   config: ChartConfiguration<ChartType, unknown[]> | object
+  /** Returns the chart's data as a table. It is called only when the user opens the table. */
   figures: () => Figures
   /** Hides the title, where the surroundings already say what the chart is. An exported image still has it. */
   untitled?: boolean
@@ -35,7 +36,7 @@ const props = defineProps<{
 
 const canvas = useTemplateRef('canvas')
 const chart = shallowRef<Chart | null>(null)
-const showingFigures = ref(false)
+const isTableOpen = ref(false)
 defineExpose({ chart })
 
 /** chart.js writes the current theme's colours into the options that it is given, so it gets a copy. */
@@ -60,7 +61,7 @@ function update(): void {
   }
 }
 
-// A chart that is scrolled out of sight waits, so that a refit redraws only what the user is looking at.
+// A chart is not redrawn while it is scrolled out of view, so that a refit redraws only the visible charts.
 const inView = useElementVisibility(useTemplateRef('plot'))
 let lastDrawn: { config: unknown; theme: unknown } | null = null
 
@@ -111,18 +112,12 @@ async function exportImage(): Promise<void> {
     </div>
     <figcaption class="row gap-12 small">
       <span class="muted grow">{{ caption }}</span>
-      <button class="link" :aria-label="`Table of ${title}`" @click="showingFigures = true">Table</button>
+      <button class="link" :aria-label="`Table of ${title}`" @click="isTableOpen = true">Table</button>
       <button class="link" :aria-label="`Export image of ${title}`" @click="exportImage">Export image</button>
     </figcaption>
-    <ModalDialog
-      v-if="showingFigures"
-      :title="title"
-      size="medium"
-      dismiss="Close"
-      @close="showingFigures = false"
-    >
+    <ModalDialog v-if="isTableOpen" :title="title" size="medium" dismiss="Close" @close="isTableOpen = false">
       <p v-if="caption" class="small muted">{{ caption }}</p>
-      <VirtualTable class="figures-table flex-none" :label="title" v-bind="table" />
+      <VirtualTable class="chart-table flex-none" :label="title" v-bind="table" />
     </ModalDialog>
   </figure>
 </template>
@@ -140,7 +135,7 @@ canvas {
 figcaption {
   align-items: flex-end;
 }
-.figures-table {
+.chart-table {
   height: min(440px, 60vh);
 }
 </style>

@@ -26,7 +26,7 @@ function styleReferenceLine(line: ReferenceLine): ChartLine {
   return { ...line, colour: theme.value.muted, dash: [4, 4] }
 }
 
-/** These are the chart's first datasets, in this order. The edges of any bands follow them. */
+/** The chart's first datasets, in order. The datasets for the edges of any bands come after them. */
 const allLines = computed(() => [...props.lines, ...(props.referenceLines ?? []).map(styleReferenceLine)])
 const hasBands = computed(() => props.lines.some(({ intervals }) => intervals === 'band'))
 const height = computed(() => HEIGHT.base + HEIGHT.perLine * Math.min(allLines.value.length, HEIGHT.maxLines))
@@ -96,7 +96,7 @@ const errorBars = overlayPlugin<'scatter'>(({ ctx, scales }) => {
   }
 })
 
-/** The legend shows a piece of each line with its dashes, or the marker of a lone point. */
+/** The legend shows a sample of each line with its dashes, or a dot for a line with a single point. */
 function legendItems(chart: Chart, lines: ChartLine[]): LegendItem[] {
   const defaultItems = Chart.defaults.plugins.legend.labels.generateLabels(chart)
   return lines.map(({ points, dash, colour }, index) => {
@@ -106,7 +106,10 @@ function legendItems(chart: Chart, lines: ChartLine[]): LegendItem[] {
   })
 }
 
-/** chart.js would stretch its own circle to the width of a line's sample, but it leaves an image as it is. */
+/**
+ * Draws a dot for the legend. chart.js would stretch its own circle to the width of a line sample, but does not
+ * stretch images.
+ */
 function dotImage(colour: string): HTMLCanvasElement {
   const radius = 5
   const canvas = Object.assign(document.createElement('canvas'), { width: 2 * radius, height: 2 * radius })
@@ -160,7 +163,7 @@ const config = computed((): ChartConfiguration<'scatter'> => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const hasIntervals = props.lines.some(({ intervals }) => intervals)
   const columns = ['Line', props.x.title, props.y.title]
   if (hasIntervals) columns.push('Low', 'High')
@@ -179,6 +182,6 @@ function figures(): Figures {
     :caption="caption"
     :untitled="untitled"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   />
 </template>

@@ -37,7 +37,7 @@ const MIN_TITLE_LENGTH = 24
 /** A vertical axis has only about this share of the chart's height, since the legend takes the rest. */
 const VERTICAL_AXIS_SHARE = 0.7
 
-/** Returns the options that give an axis its title, shortened to fit. Every axis has one. */
+/** Returns the options for an axis title, shortened to fit. Every axis should have a title. */
 export function axisTitle(name: string): { title: object } {
   function fittedText({ scale, chart }: { scale: Scale; chart: Chart }): string {
     const room = scale.isHorizontal() ? chart.width : VERTICAL_AXIS_SHARE * chart.height
@@ -46,7 +46,7 @@ export function axisTitle(name: string): { title: object } {
   return { title: { display: true, text: fittedText, color: theme.value.text } }
 }
 
-/** Returns the options for a legend of these items, which hide nothing when they are clicked. */
+/** Returns the options for a legend with fixed items. Clicking an item does not hide a dataset. */
 export function fixedLegend(items: LegendItem[]): object {
   const styledItems = items.map((item) => ({ pointStyle: 'rect', fontColor: theme.value.muted, ...item }))
   return { onClick: () => undefined, labels: { generateLabels: () => styledItems } }

@@ -6,7 +6,7 @@ export interface PointGroup extends ClassStyle {
   label: string
 }
 
-/** Returns each class its marker in the current theme. The classes must be in the target's order. */
+/** Returns the marker of each class in the current theme. The classes must be in the target's order. */
 export function classStyles(classes: readonly string[]): PointGroup[] {
   return classes.map((label, index) => ({ label, ...classStyle(theme.value.classes, index) }))
 }

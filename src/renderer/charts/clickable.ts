@@ -1,6 +1,6 @@
 import type { ActiveElement, ChartOptions } from 'chart.js'
 
-/** The chart options that make a bar or a cell open something. */
+/** Returns chart options that call `open` with the index of a clicked bar or cell. */
 export function clickOptions(open: (index: number) => void): Pick<ChartOptions, 'onClick' | 'onHover'> {
   return {
     onClick: (_, elements: ActiveElement[]) => {

@@ -22,7 +22,10 @@ function readTheme(): ChartTheme {
   return { ...named, classes }
 }
 
-/** This is reactive, so a chart's configuration that reads it follows the system's light or dark mode. */
+/**
+ * The current colours. The ref is reactive, so a chart configuration that reads it follows the system's light or dark
+ * mode.
+ */
 export const theme = shallowRef(readTheme())
 watch(usePreferredDark(), () => {
   theme.value = readTheme()

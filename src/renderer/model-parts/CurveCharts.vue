@@ -23,7 +23,10 @@ const props = defineProps<{
 const classes = computed(() => props.scores.classes.map(({ name }) => name))
 const testedClasses = computed(() => props.scores.classes.filter(({ rows }) => rows > 0))
 
-/** Of two classes, the curves are the positive one's. Of more, they are the weakest's until the user chooses. */
+/**
+ * The class whose curves are shown. With two classes, it is the positive class. With more, it defaults to the class
+ * with the lowest F1.
+ */
 const className = useChoice<string | null>((chosen) => {
   if (classes.value.length <= 2) return classes.value[1] ?? null
   if (testedClasses.value.some(({ name }) => name === chosen)) return chosen

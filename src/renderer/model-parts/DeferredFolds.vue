@@ -9,7 +9,7 @@ const props = defineProps<{ models: ModelSummary[]; message?: string }>()
 
 const running = computed(() => props.models.some(({ id }) => isCrossValidating(id)))
 
-/** The models go one at a time, since each takes every core. */
+/** Cross-validates the models one at a time, since each uses every core. */
 async function start(): Promise<void> {
   for (const model of props.models) {
     const succeeded = await crossValidate(model)

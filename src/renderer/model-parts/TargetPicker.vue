@@ -28,15 +28,18 @@ const classes = computed(() => fit.target.value?.classes ?? [])
 const isNumeric = computed(() => findNamed(fit.columns, props.settings.target)?.type === 'number')
 const remedies = computed(() => fit.target.failure?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
 
-/** When the user turns to finding unusual rows, a target with a rare class becomes the known cases. As a feature it would leak. */
+/**
+ * Sets the target, or switches to finding unusual rows if it is null. In that case, a two-class target with a rare
+ * class becomes the column of known cases, because as a feature it would leak the answer.
+ */
 function choose(target: string | null): void {
   if (target !== null) {
     fit.change({ target, task: null })
     return
   }
   const [usual, rare] = classes.value.map(({ rows }) => rows)
-  const marksCases = classes.value.length === 2 && rare < RARE_SHARE * (usual + rare)
-  fit.change({ task: 'outliers', target: marksCases ? props.settings.target : '' })
+  const identifiesKnownCases = classes.value.length === 2 && rare < RARE_SHARE * (usual + rare)
+  fit.change({ task: 'outliers', target: identifiesKnownCases ? props.settings.target : '' })
 }
 
 function describeClasses({ classes, rows }: TargetSummary): string {

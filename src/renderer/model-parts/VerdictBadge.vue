@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Marks how a fit ended, wherever a model appears. An optimal fit may be a useless model, so it earns no tick.
+// Shows how the solver ended. "Optimal" gets no tick, because an optimal fit can still predict badly.
 import type { SolverStatus } from '#core/pipeline/facts'
 import { verdictNames } from '#presentation/model'
 

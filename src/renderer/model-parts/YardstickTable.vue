@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Compares a model with other learners on the same rows, or offers to fit those.
+// Compares a model with the yardsticks (boosted trees and a linear model) on the same rows, or offers to fit them.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluations } from '#core/evaluate/evaluation'

@@ -11,10 +11,13 @@ export interface DrawnPicture {
   input: PictureInput
 }
 
-/** A request that is younger than this may finish before a newer one overtakes it. */
+/** A running request is given this long to finish before a newer request replaces it. */
 const GRACE_MILLISECONDS = 200
 
-/** Keeps a picture in step with the input that `wanted` gives, and shows coarse drafts too. While that is undefined, or the tab is hidden, the last picture stays. */
+/**
+ * Requests a picture whenever the result of `wanted` changes, and also shows coarse drafts. The last picture stays
+ * while `wanted` returns undefined or the tab is hidden.
+ */
 export function usePicture(wanted: () => PictureInput | undefined): {
   request: RequestStatus
   drawn: ShallowRef<DrawnPicture | null>

@@ -11,7 +11,7 @@ const ROW_HEIGHT = 21
 const VALUE_WIDTH = 110
 const MAX_NAME_LENGTH = 40
 
-/** A report has no tooltips, so a chart that only a report shows need not describe any. */
+/** A bar chart without tooltips, which a report does not show. */
 type PrintedBarChart = Omit<BarChartDescription, 'bars'> & { bars: Omit<ChartBar, 'tooltip'>[] }
 
 function legendEntry({ text, colour, line }: BarChartDescription['legend'][number]): LegendEntry {

@@ -10,21 +10,21 @@ const EMPTY_CELL = '#f8f9fa'
 const MAX_NAME_LENGTH = 14
 const MAX_CELL_WIDTH = 120
 const MIN_CELL_HEIGHT = 22
-/** The height that the rows share, as long as each gets its minimum. */
+/** The total height of the rows. It is exceeded if a row would be shorter than MIN_CELL_HEIGHT. */
 const GRID_HEIGHT = 220
 const MAX_FONT_SIZE = 14
 /** The width of a digit, as a share of the font's size. */
 const DIGIT_WIDTH = 0.62
-/** A larger matrix leaves its empty cells blank. */
+/** With more classes than this, empty cells are blank instead of showing 0. */
 const MAX_CLASSES_WITH_ZEROS = 5
 
 /** A cell is blue where the prediction is right and orange where it is wrong, and deeper for a larger share of the class. */
-function cellColour(count: number, classRows: number, isRight: boolean): string {
+function cellColour(count: number, classRowCount: number, isRight: boolean): string {
   if (count === 0) return EMPTY_CELL
-  return mix(EMPTY_CELL, isRight ? BLUE : ORANGE, 0.1 + (0.4 * count) / classRows)
+  return mix(EMPTY_CELL, isRight ? BLUE : ORANGE, 0.1 + (0.4 * count) / classRowCount)
 }
 
-/** `testedRows` says in words which rows were counted. */
+/** Draws the confusion matrix. `testedRows` describes the counted rows, such as "114 held-out rows". */
 export function confusionFigure(
   { classes, confusion }: Evaluation,
   testedRows: string,

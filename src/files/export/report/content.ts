@@ -1,3 +1,4 @@
+// The data that a report is built from.
 import type { Curves } from '#core/evaluate/curves'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import type { Effect } from '#core/explain/effects'
@@ -10,13 +11,15 @@ import type { ModelDocument } from '../../model-file/model-file'
 /** The parts of a report that can be computed only from the training data. */
 export interface Evidence {
   pictures: Picture[]
-  /** The curves are of the rows that `leadingEvaluation` chooses. */
+  /** The curves for the test set that `leadingEvaluation` chooses. */
   curves: Curves | null
-  /** It is measured on the held-out rows or, without any, out of fold. */
+  /** Measured on the held-out rows or, without a holdout, on the cross-validation folds. */
   importance: Importance | null
   /** The effects of the most important features, the most important first. */
   effects: Effect[]
-  /** The segments of the first such feature that has a clearly worse one, or null if none has. */
+  /**
+   * The segments of the first important feature that has a clearly worse segment, or null if there is no such feature.
+   */
   segments: Segments | null
   /** The most unusual rows, if the model looks for those. */
   unusual?: UnusualRow[]
@@ -29,7 +32,7 @@ export interface ReportContent extends ModelDocument {
   date: string
 }
 
-/** Chooses the evaluation that a report leads with: the holdout's if there is one, and otherwise the folds'. */
+/** Chooses a report's main evaluation: the holdout evaluation if there is one, and otherwise cross-validation. */
 export function leadingEvaluation({
   scores
 }: Pick<ModelDocument, 'scores'>): { source: TestSet; scores: Evaluation } | null {

@@ -17,15 +17,16 @@ import { BLUE } from './style'
 
 const TITLE = 'What drives it?'
 const MAX_DRIVERS = 5
-/** A text is described by so many words for each of so many classes. */
+/** The limits for describing a text feature: the words for each class, and the classes. */
 const MAX_WORDS = 3
 const MAX_SIDES = 3
 /** Longer texts are shortened, so that the first page stays one page. */
 const MAX_LENGTH = { name: 32, description: 200, note: 300 }
-/** An effect is listed if it moves the prediction by at least this share of what the strongest one does. */
+/** An effect is listed if its span of predictions is at least this share of the widest span. */
 const MIN_SPAN_SHARE = 0.2
 const BAR_WIDTH = 120
 
+/** A row of the section's table: a column that strongly affects the predictions. */
 interface Driver {
   name: string
   importance: number
@@ -36,7 +37,10 @@ interface Driver {
 const predictionSpan = (effect: Effect): number => spanOf(effect.lines[0].predicted)
 const isFlat = (effect: Effect): boolean => directionOf(effect).shape === 'flat'
 
-/** With no unseen rows to shuffle, a feature's importance is how far it moves the prediction. */
+/**
+ * Returns the importance of each feature that matters. Without permutation importance, uses the span of the feature's
+ * effect.
+ */
 function importanceByFeature({ importance, effects }: Evidence): Map<string, number> {
   if (importance) return new Map(clearlyImportant(importance).map(({ name, loss }) => [name, loss]))
   // A date has several effects. They are in ascending order, so the map keeps the widest.
@@ -87,7 +91,7 @@ export function findDrivers({ model, evidence }: ReportContent): Driver[] {
   const importances = importanceByFeature(evidence)
   const texts = describeTexts(model)
   if (!evidence.importance) {
-    // A text has no effect that could be measured in place of its importance, so it comes first.
+    // A text feature has no effect curve to rank it by, so it is listed first.
     for (const name of texts.keys()) importances.set(name, Number.MAX_VALUE)
   }
   const drivers: Driver[] = []
@@ -104,7 +108,10 @@ function importanceBar(shareOfFirst: number): Markup {
   return markup`<svg class="bar" viewBox="0 0 ${BAR_WIDTH} 10" role="img" aria-label="${formatPercent(shareOfFirst, 0)} of the first"><rect width="${width}" height="10" rx="2" fill="${BLUE}"/></svg>`
 }
 
-/** Explains the absence of the first column that matters in the data, but that other columns stand in for. */
+/**
+ * Returns a note about the first column that matters in the data but is not listed, because the model uses its
+ * proxies.
+ */
 function absentDriverNote(effects: Effect[], drivers: Driver[]): Markup | null {
   for (const effect of effects) {
     const name = effectName(effect)

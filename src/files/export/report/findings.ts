@@ -1,4 +1,4 @@
-// The first half of a report's appendix, which says in full how good the model is and what it rests on.
+// The first half of a report's appendix: the model's charts and its full evaluation.
 import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import { linearWeights } from '#core/explain/linear-weights'
 import { formatCount } from '#core/phrases'
@@ -47,7 +47,7 @@ import { FULL_WIDTH, HALF_WIDTH } from './plot'
 import { BLUE, INK, PALETTE, WHITE } from './style'
 
 const MAX_BARS = 12
-/** The confusion matrix takes half the page's width, or all of it, up to these numbers of classes. */
+/** The most classes for a half-width and for a full-width confusion matrix. With more, the matrix is left out. */
 const MAX_MATRIX_CLASSES = { halfWidth: 4, fullWidth: 30 }
 const CURVE_SIZE = { width: HALF_WIDTH, height: 280 }
 /** The bars are pale, so that the whiskers show on them. */
@@ -120,11 +120,11 @@ function unusualRowsSection({ evidence }: ReportContent): Content {
   )
 }
 
-/** Paints a chart's first bars. If those are fewer than `total`, the caption says so. */
+/** Paints a chart's first bars. If fewer than `total` are shown, the caption says so. */
 function topBarsFigure(chart: BarChartDescription, total: number): Markup {
   const bars = chart.bars.slice(0, MAX_BARS)
-  const cutNote = bars.length < total ? `The top ${bars.length} of ${formatCount(total)}. ` : ''
-  return barChartFigure({ ...chart, bars, caption: cutNote + chart.caption })
+  const truncationNote = bars.length < total ? `The top ${bars.length} of ${formatCount(total)}. ` : ''
+  return barChartFigure({ ...chart, bars, caption: truncationNote + chart.caption })
 }
 
 function importanceFigure({ model, evidence }: ReportContent): Markup | null {
@@ -199,6 +199,7 @@ function classTable({ classes }: Evaluation): Markup {
   return table(headings, cells, { numbersFrom: 1 })
 }
 
+/** Compares the model with the yardsticks: other kinds of model, tested on the same rows. */
 function yardstickComparison({ model, yardsticks, scores }: ReportContent): Content {
   const evaluation = yardsticks && scores?.[yardsticks.testSet]
   if (!evaluation) return null

@@ -1,4 +1,4 @@
-// A report's first page is for someone who decides and does not fit models, so it uses none of the solver's terms.
+// A report's first page. It is written for decision makers, so it avoids technical terms.
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount, quoted, shortened } from '#core/phrases'
 import { modelFacts } from '#core/pipeline/facts'
@@ -96,7 +96,7 @@ function describeTestResult(evaluation: Evaluation, target: string): string {
   return `It ${lowerFirst(describeOutcome(evaluation, target).outcome)}.`
 }
 
-/** Sets the model beside the baseline and, if they were fitted, the yardsticks. */
+/** Compares the model with the baseline and, if they were fitted, with other kinds of model (the yardsticks). */
 function methodsTable({ model, yardsticks }: ReportContent, evaluation: Evaluation): Content {
   const metric = metrics[evaluation.goal]
   const { rows } = yardstickTable(evaluation, yardsticks)

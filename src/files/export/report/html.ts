@@ -8,7 +8,7 @@ export class Markup {
 /** Null, undefined and false render as nothing, so `condition && part` includes a part only if the condition holds. */
 export type Content = Markup | string | number | null | undefined | false | Content[]
 
-/** Matches 24 characters without a space, if at least four more follow. No column of a table could hold such a run. */
+/** Matches 24 characters without a space, if at least four more follow. Such a run is too wide for a table column. */
 const OVERLONG_RUN = /(\S{24}(?=\S{4}))/u
 const SPACE_BEFORE_FLAG = / (?=--?[A-Za-z])/
 const AFTER_COMMA = /(?<=,)/
@@ -51,7 +51,7 @@ export function commandLine(line: string): Markup {
   return markup`<pre>${joinContent(flags, ' ')}</pre>`
 }
 
-/** Shows one large figure. Each part of `context` between middle dots gets a line below it. */
+/** Shows one value in large type. `context` is split at middle dots into lines below the value. */
 export function tile(label: string, value: string, context: string): Markup {
   const contextLines = context.split(' · ').map((line) => markup`<small>${line}</small>`)
   return markup`<div><small>${label}</small><b>${value}</b>${contextLines}</div>`

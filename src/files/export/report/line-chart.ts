@@ -16,14 +16,14 @@ import {
 } from './plot'
 import { MUTED } from './style'
 
-/** The share of an axis that is added beyond an end, so that nothing there is clipped. */
-const ROOM = { fixedEnd: 0.02, openEnd: 0.05 }
+/** The padding at each end of an axis, as a share of its span, so that nothing is clipped. */
+const AXIS_PADDING = { fixedEnd: 0.02, openEnd: 0.05 }
 /** The path of a line's sample in the legend. */
 export const LEGEND_STROKE = 'M-7 0H7'
 
 function plotAxis({ title, share, whole, min, max }: ChartAxis, values: number[]): PlotAxis {
-  const [dataMin, dataMax] = paddedRange(values, ROOM.openEnd)
-  return { title, share, whole, range: paddedRange([min ?? dataMin, max ?? dataMax], ROOM.fixedEnd) }
+  const [dataMin, dataMax] = paddedRange(values, AXIS_PADDING.openEnd)
+  return { title, share, whole, range: paddedRange([min ?? dataMin, max ?? dataMax], AXIS_PADDING.fixedEnd) }
 }
 
 function pathThrough(points: Point[], scales: Scales): string {
@@ -31,7 +31,7 @@ function pathThrough(points: Point[], scales: Scales): string {
   return pathData(coordinates, scales)
 }
 
-/** Puts a corner before each point but the first, so that the point's height holds back to the previous point. */
+/** Turns a line into steps. Each point's y extends back to the previous point's x. */
 function withSteps(points: Point[]): Point[] {
   return points.flatMap((point, index) =>
     index === 0 ? [point] : [{ x: points[index - 1].x, y: point.y }, point]
@@ -80,7 +80,7 @@ function legendEntries({ lines, referenceLines = [] }: LineChartDescription): Le
   return entries
 }
 
-/** Paints the plot and its legend, for a place where the text beside it serves as the title and the caption. */
+/** Paints the plot and its legend, without a title or a caption. */
 export function lineChartBody(chart: LineChartDescription, size: Size): Content {
   const { title, lines, referenceLines = [] } = chart
   const points = [...lines, ...referenceLines].flatMap((line) => line.points)

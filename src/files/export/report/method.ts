@@ -104,15 +104,15 @@ function describeRowUse({ model, scores }: ReportContent): string {
   const { rowCount, trainingRows, holdoutRows } = model.data
   const parts = [`${formatCount(trainingRows.length)} to learn from`]
 
-  const testedBeforeRefit = scores?.holdout?.beforeRefit ? scores.holdout.rows : 0
-  if (testedBeforeRefit > 0)
-    parts.push(`of which ${formatCount(testedBeforeRefit)} were first held out to test an earlier fit`)
+  const earlierHoldoutCount = scores?.holdout?.beforeRefit ? scores.holdout.rows : 0
+  if (earlierHoldoutCount > 0)
+    parts.push(`of which ${formatCount(earlierHoldoutCount)} were first held out to test an earlier fit`)
   else parts.push(`${formatCount(holdoutRows.length)} held out`)
 
-  const unusedRows = rowCount - trainingRows.length - holdoutRows.length
-  if (unusedRows > 0) {
+  const unusedRowCount = rowCount - trainingRows.length - holdoutRows.length
+  if (unusedRowCount > 0) {
     const orSampling = model.settings.sampleRows === null ? '' : ', or by sampling'
-    parts.push(`${formatCount(unusedRows)} left out for having no target${orSampling}`)
+    parts.push(`${formatCount(unusedRowCount)} left out for having no target${orSampling}`)
   }
   return `${formatCount(rowCount)}: ${parts.join(', ')}`
 }
@@ -142,7 +142,7 @@ function describeLevels(feature: CategoryFeature): string {
   return listed(shares, commonestFirst.length) + pooled
 }
 
-/** The cells are the feature's name, its type, its values in the training rows and the share that is missing. */
+/** Returns a feature's table row: its name, its type, its training values and the share of missing values. */
 function featureRow(feature: Feature): Content[] {
   if (feature.type === 'text') return [feature.name, 'free text', describeTerms(feature), '']
   if (feature.type === 'category') {

@@ -8,8 +8,11 @@ import { FULL_WIDTH, legend, type LegendEntry, pathData, plot, type Scales } fro
 import { INK, PALETTE, WHITE } from './style'
 
 const HEIGHT = 460
-/** The window lets its user hide rings and crosses. On paper, more than this many would hide the points for good. */
-const MAX_MARKS = 300
+/**
+ * If there are more rings or more crosses than this, they are left out. They would cover the points, and a report has
+ * no switch to hide them.
+ */
+const MAX_RINGS_OR_CROSSES = 300
 const MAX_NAME_LENGTH = 16
 /** The share of its group's colour that a region has. The rest is white. */
 const TINTS = { pale: 0.055, deep: 0.155, band: 0.27 }
@@ -54,9 +57,9 @@ function drawPoints({ points }: Picture, styles: ClassStyle[], scales: Scales): 
     Number.isFinite(points.x[point] + points.y[point])
   )
   const moveTo = (point: number): string => `M${scales.x(points.x[point])} ${scales.y(points.y[point])}`
-  const marksPath = (isMarked: Uint8Array, outline: string): string =>
+  const symbolsPath = (flags: Uint8Array, outline: string): string =>
     visible
-      .filter((point) => isMarked[point])
+      .filter((point) => flags[point])
       .map((point) => moveTo(point) + outline)
       .join('')
   const markers = visible.map((point) =>
@@ -66,9 +69,9 @@ function drawPoints({ points }: Picture, styles: ClassStyle[], scales: Scales): 
     })
   )
   return [
-    markup`<path d="${marksPath(points.ringed, RING)}" ${RING_STROKE}/>`,
+    markup`<path d="${symbolsPath(points.ringed, RING)}" ${RING_STROKE}/>`,
     markers,
-    markup`<path d="${marksPath(points.crossed, CROSS)}" ${CROSS_STROKE}/>`
+    markup`<path d="${symbolsPath(points.crossed, CROSS)}" ${CROSS_STROKE}/>`
   ]
 }
 
@@ -109,9 +112,9 @@ function legendEntries({ groups, points, shapes, key }: Picture, styles: ClassSt
   return entries
 }
 
-function clearIfCrowded(isMarked: Uint8Array): Uint8Array {
-  const count = isMarked.filter((flag) => flag === 1).length
-  return count <= MAX_MARKS ? isMarked : new Uint8Array(isMarked.length)
+function clearIfCrowded(flags: Uint8Array): Uint8Array {
+  const count = flags.filter((flag) => flag === 1).length
+  return count <= MAX_RINGS_OR_CROSSES ? flags : new Uint8Array(flags.length)
 }
 
 export function pictureFigure(original: Picture): Markup {

@@ -43,7 +43,7 @@ export interface PlotFrame extends Size {
   y: PlotAxis
 }
 
-/** These convert the axes' units to pixels within the plotting area. */
+/** Functions that convert axis units to pixels within the plotting area. */
 export interface Scales {
   x(value: number): number
   y(value: number): number
@@ -83,7 +83,7 @@ function chooseTicks(axis: PlotAxis, maxTicks: number, maxLevelLength: number): 
       .filter(({ value }) => value % stride === 0)
   }
   const count = axis.dates ? Math.min(maxTicks, MAX_DATE_TICKS) : maxTicks
-  // d3 may give half as many ticks again as it is asked for.
+  // d3 may return up to 1.5 times the requested number of ticks, so request fewer.
   return scaleLinear(axis.range, [0, 1])
     .ticks(0.7 * count)
     .filter((value) => !axis.whole || Number.isInteger(value))
@@ -114,7 +114,7 @@ export function pathData(coordinates: ArrayLike<number>, scales: Scales): string
   return data
 }
 
-/** Draws the axes and the grid, around what `draw` returns. That is clipped to the plotting area. */
+/** Draws the axes and the grid around the content from `draw`. The content is clipped to the plotting area. */
 export function plot({ label, x, y, width, height }: PlotFrame, draw: (scales: Scales) => Content): Markup {
   const yTicks = verticalTicks(y, height)
   const left = PADDING.left + textWidth(yTicks.map(({ text }) => text))

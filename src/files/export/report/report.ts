@@ -6,13 +6,16 @@ import { Markup, markup } from './html'
 import { method } from './method'
 import { styleSheet } from './style'
 
-/** Writes a report as one file that needs nothing else. It has no script, and may fetch nothing. */
+/**
+ * Returns a report as one self-contained HTML file. It has no scripts, and its security policy blocks network
+ * requests.
+ */
 export function reportHtml(content: ReportContent): string {
   const { model, name, notes, date } = content
   const title = needsTarget(model.fittedTarget)
     ? `Predicting ${model.fittedTarget.name}`
     : `Unusual rows of ${model.data.name}`
-  // A first page with a section on worth is printed in smaller type, so that it still fits on one sheet.
+  // A first page with a section on the expected gain is printed in smaller type, so that it still fits on one sheet.
   const firstPageClass = content.worth ? 'first full' : 'first'
   return markup`<!doctype html>
 <html lang="en">

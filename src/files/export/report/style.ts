@@ -1,4 +1,6 @@
-/** A report is always light. These are the window's light colours, so that a class looks the same in both. */
+/**
+ * The colours of the window's light theme, so that a class looks the same in both places. A report has no dark theme.
+ */
 export const PALETTE = [
   '#2d6fe0',
   '#df6c14',

@@ -1,4 +1,4 @@
-// The part of the first page that says what it is worth to act on the top of the model's ranking.
+// The section of the first page that gives the expected gain from acting on the model's top-ranked rows.
 import type { Plan, Worth } from '#core/evaluate/worth'
 import { categoryAxis } from '#core/numeric/axis'
 import { counted, quoted } from '#core/phrases'
@@ -14,7 +14,7 @@ import { HALF_WIDTH, legend, pathData, plot, type PlotAxis, roundPixel, type Sca
 import { BLUE, PALETTE } from './style'
 
 const CHART_SIZE = { width: HALF_WIDTH, height: 160 }
-/** A bar takes this share of the room for its decile. */
+/** The width of a bar, as a share of the space for its decile. */
 const BAR_WIDTH = 0.8
 
 export function worthSection({ model, worth }: ReportContent): Content {
@@ -53,7 +53,10 @@ function planSection(plan: Plan, worth: Worth, stakes: Stakes, positive: string)
   )
 }
 
-/** Without stakes there is no plan, so the section says only how well the top of the ranking finds the class. */
+/**
+ * The section used when no benefit or capacity is set. It says only how well the top of the ranking finds the positive
+ * class.
+ */
 function rankingSection(worth: Worth, positive: string): Markup {
   const [first, , third] = worth.deciles
   const sentences = [

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// A transparent layer over a chart's plotting area, which turns the pointer and keys into picks, lassos, zooms and pans.
-// Positions are in the canvas's pixels.
+// A transparent layer over a chart's plotting area. It turns pointer and keyboard input into events for clicking,
+// lassoing, zooming and panning. Positions are in canvas pixels.
 import type { ChartArea } from 'chart.js'
 import { computed, ref, shallowRef } from 'vue'
 
@@ -33,7 +33,7 @@ const emit = defineEmits<{
 const CLICK_PIXELS = 4
 const ZOOM_STEP = 1.5
 const PAN_STEP = 0.1
-/** A notch of a mouse wheel reports far more than a touchpad does, so it is capped. */
+/** The limit on a wheel event's delta. One step of a mouse wheel reports a much larger delta than a touchpad does. */
 const MAX_WHEEL_DELTA = 25
 const MIDDLE_BUTTON = 1
 const zoomButtons = [

@@ -25,7 +25,7 @@ import {
 import { drawSymbols, type LegendEntry, symbolLegend } from './symbol-legend'
 import { pan, zoom } from './viewport'
 
-/** One fact about each point. */
+/** A labelled value for each point. */
 interface PointDetail {
   label: string
   valueAt: (index: number) => string | number | null
@@ -41,16 +41,16 @@ const props = defineProps<{
   groups: PointGroup[]
   /** Without a selection, points cannot be picked. */
   selection?: Selection
-  /** What else to say of a point, in its tooltip and in the table of figures. */
+  /** Extra values for each point, shown in its tooltip and in the chart's data table. */
   details?: PointDetail[]
-  /** These entries follow those of the groups. */
+  /** Extra legend entries, shown after the entries for the groups. */
   legend?: LegendEntry[]
   layers?: Layers
-  /** These rows get a halo, in place of the selected ones. */
+  /** Rows to highlight with a halo, instead of the selected rows. */
   marked?: number[]
   /** True if the chart can be neither zoomed nor panned. */
   fixed?: boolean
-  /** If the points are a sample, this finds all the dataset's rows within a lasso, which is in the axes' units. */
+  /** Finds all the dataset's rows inside a lasso, given in axis units. Needed only if the points are a sample. */
   rowsInLoop?: (loop: Polygon, hiddenGroups: number[]) => Promise<ArrayLike<number> | undefined>
 }>()
 /** Null shows the axes' whole ranges. */
@@ -112,7 +112,10 @@ const config = computed(() => ({
   type: 'scatter',
   data: { datasets: [] },
   plugins: [plugin],
-  /** The plugin draws these, and naming them here makes a change to them a new configuration. */
+  /**
+   * Not read by chart.js. Listing the plugin's inputs here makes Vue recompute the configuration, and so redraw, when
+   * they change.
+   */
   drawn: [scene.value, props.layers],
   options: {
     events: ['click'],
@@ -156,7 +159,7 @@ const allDetails = computed(() => {
   return [...coordinates, ...details]
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const { rows } = props.points
   return {
     columns: allDetails.value.map(({ label }) => label),
@@ -221,7 +224,7 @@ async function lasso(loop: Polygon, adding: boolean): Promise<void> {
     :caption="caption"
     :untitled="untitled"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   >
     <template #overlay>
       <PlotSurface

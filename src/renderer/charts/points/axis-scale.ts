@@ -1,3 +1,4 @@
+// Builds the chart.js scale for an axis of numbers, dates or levels.
 import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
 import { shortened } from '#core/phrases'
@@ -11,9 +12,9 @@ import { theme } from '../theme'
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000]
 const DAYS_PER_MONTH = 30.4
 const MAX_DATE_TICKS = 8
-/** An axis of dates has months as its ticks from this many days on. */
+/** A date axis that spans at least this many days has ticks at months. */
 const MIN_DAYS_FOR_MONTHS = 90
-/** Its ticks show the time of day up to this many days. */
+/** A date axis that spans at most this many days shows the time of day in its ticks. */
 const MAX_DAYS_FOR_TIMES = 10
 const MAX_LEVEL_LENGTH = 24
 /** How many characters of "2024-03-28 14:05" each precision keeps. */

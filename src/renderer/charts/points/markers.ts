@@ -11,18 +11,18 @@ export interface Marker extends ClassStyle {
   ringed?: boolean
   crossed?: boolean
   selected?: boolean
-  /** Hundreds of rings or crosses in the text's colour would hide the classes, so a quiet one takes the marker's colour. */
+  /** A quiet ring or cross uses the marker's colour. Hundreds of them in the text colour would hide the classes. */
   quietRing?: boolean
   quietCross?: boolean
 }
 
 /** The size and colour of a ring or a cross. */
-interface MarkStyle {
+interface RingOrCrossStyle {
   radius: number
   colour?: string
 }
 
-/** A ring or a halo, and the arms of a cross, reach this many of the marker's radii from its centre. */
+/** The radius of a ring or a halo, and the arm length of a cross, as multiples of the marker's radius. */
 const RING_RADII = 2.1
 const CROSS_RADII = 1.48
 
@@ -61,7 +61,12 @@ function fill(ctx: CanvasContext, colour: string): void {
   ctx.fill()
 }
 
-export function drawCross(ctx: CanvasContext, x: number, y: number, { radius, colour }: MarkStyle): void {
+export function drawCross(
+  ctx: CanvasContext,
+  x: number,
+  y: number,
+  { radius, colour }: RingOrCrossStyle
+): void {
   ctx.beginPath()
   for (const slope of [1, -1]) {
     ctx.moveTo(x - radius, y - slope * radius)
@@ -70,7 +75,12 @@ export function drawCross(ctx: CanvasContext, x: number, y: number, { radius, co
   stroke(ctx, colour ?? theme.value.text, radius > 4 ? 1.1 : 0.9)
 }
 
-export function drawRing(ctx: CanvasContext, x: number, y: number, { radius, colour }: MarkStyle): void {
+export function drawRing(
+  ctx: CanvasContext,
+  x: number,
+  y: number,
+  { radius, colour }: RingOrCrossStyle
+): void {
   traceShape(ctx, x, y, { shape: 'circle', radius })
   stroke(ctx, colour ?? withAlpha(theme.value.text, 0.6), radius > 5 ? 0.9 : 0.7)
 }

@@ -22,7 +22,7 @@ export interface PointSet {
   crossed?: ArrayLike<number>
 }
 
-/** What is drawn with the points: `ground` lies under the grid, and `under` and `over` lie below and above the points. */
+/** Extra drawing functions. `ground` draws below the grid, `under` below the points, and `over` above the points. */
 export type Layers = Partial<Record<'ground' | 'under' | 'over', (chart: Chart) => void>>
 
 export interface PointScene {
@@ -40,13 +40,13 @@ export interface PlacedPoints {
   y: number[]
 }
 
-/** A selection of more points than this is shown by fading the rest, since halos would hide each other. */
+/** If more points than this are selected, the other points are faded instead, since halos would overlap. */
 const MAX_HALOS = 40
-/** More rings or crosses than this are drawn quietly. */
-const MAX_BOLD_MARKS = 200
+/** If there are more rings or crosses than this, they are drawn in their markers' colours. */
+const MAX_BOLD_RINGS_OR_CROSSES = 200
 /** The pointer picks a point within this many pixels. */
 const PICK_RADIUS = 9
-/** A group is rare if it has less than this share of the average group's points. */
+/** A group is rare if its size is less than this share of the average group size. */
 const RARE_SHARE = 0.3
 const MIN_RARE_OPACITY = 0.6
 
@@ -68,7 +68,10 @@ function rarityTest({ rows, groups }: PointSet): (index: number) => boolean {
   return (index) => (sizes.get(groups?.[index]) ?? 0) < rareBelow
 }
 
-/** The faintest points come first, so that they never cover a clear one. A rare group comes last, or it would be buried. */
+/**
+ * Orders the points for drawing. Faint points come first, so that they never cover opaque points. Rare groups come
+ * last, so that they stay visible.
+ */
 function drawingOrder(points: PointSet): number[] {
   const order = Array.from(points.rows, (_, index) => index)
   const isRare = rarityTest(points)
@@ -113,8 +116,8 @@ function spriteChooser(
   { indexes }: PlacedPoints
 ): (index: number, selected: boolean) => ImageData {
   const usualRadius = markerRadius(indexes.length, chart)
-  const isCrowded = (marks?: ArrayLike<number>): boolean =>
-    indexes.filter((index) => marks?.[index]).length > MAX_BOLD_MARKS
+  const isCrowded = (flags?: ArrayLike<number>): boolean =>
+    indexes.filter((index) => flags?.[index]).length > MAX_BOLD_RINGS_OR_CROSSES
   const quietRing = isCrowded(points.ringed)
   const quietCross = isCrowded(points.crossed)
   const sprites = new Map<number, ImageData>()

@@ -1,5 +1,5 @@
-// Thousands of markers are blended into one bitmap by hand. Without a graphics card that is several
-// times quicker than a canvas call for each.
+// Blends thousands of markers into one bitmap in JavaScript. Without a graphics card, this is several times faster
+// than one canvas call for each marker.
 import type { Chart } from 'chart.js'
 import { drawBitmap } from '../chart-setup'
 

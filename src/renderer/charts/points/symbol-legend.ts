@@ -1,4 +1,4 @@
-// A legend whose symbols are drawn by hand, since chart.js has none for rings, crosses and halos.
+// A legend with custom symbols, since chart.js has no symbols for rings, crosses and halos.
 import type { Chart, ChartOptions, LegendItem } from 'chart.js'
 import { shortened } from '#core/phrases'
 import { theme } from '../theme'

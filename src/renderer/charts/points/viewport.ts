@@ -1,3 +1,4 @@
+// Zooms and pans the visible ranges of a chart.
 import type { Range, Viewport } from '#core/numeric/axis'
 
 /** The narrowest and the widest span that a chart zooms to, as multiples of its full span. */

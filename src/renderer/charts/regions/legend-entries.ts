@@ -1,4 +1,4 @@
-// The legend's entries for a model's lines and for the marks on its points.
+// The legend's entries for a model's lines, and for ringed, hollow, crossed and highlighted points.
 import type { Line } from '#core/view/picture'
 import { drawCross, drawMarker, drawRing } from '../points/markers'
 import { type LegendEntry, SYMBOL_WIDTH } from '../points/symbol-legend'

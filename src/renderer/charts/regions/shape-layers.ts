@@ -45,7 +45,7 @@ function clipToPlot(ctx: CanvasContext, { chartArea }: Chart, draw: () => void):
   ctx.restore()
 }
 
-/** Each chart's bitmap of regions, with what it was painted from. */
+/** Each chart's cached bitmap of regions, with the fills and the view that it was painted for. */
 const bitmaps = new WeakMap<Chart, { canvas: OffscreenCanvas; fills: Fill[]; view: string }>()
 
 function regionBitmap(chart: Chart, fills: Fill[], fillColour: (fill: Fill) => string): OffscreenCanvas {
@@ -90,7 +90,10 @@ function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], grou
   }
 }
 
-/** Draws the regions as one bitmap, which is kept until the scales, size or colours change, and the lines over the points. */
+/**
+ * Returns the layers that draw a picture's shapes. The regions are one cached bitmap, repainted when the scales, size
+ * or colours change. Boundaries and margins are drawn over the points.
+ */
 export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[], banded: boolean): Layers {
   const fillColour = ({ group, tint }: Fill): string => {
     const { surface } = theme.value

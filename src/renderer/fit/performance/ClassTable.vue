@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A table of each class's precision, recall and F1.
 import { computed } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { formatCount } from '#core/phrases'

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The matrix is one stop for the Tab key. The arrow keys move between the cells that hold rows.
+// A confusion matrix whose cells open their rows. The whole matrix is one stop for the Tab key, and the arrow keys
+// move between the non-empty cells.
 import { computed, ref } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
@@ -13,16 +14,18 @@ interface MatrixCell {
 }
 
 /** A matrix of more classes than this has small cells. */
-const MAX_ROOMY_CLASSES = 8
-/** Over small cells, a longer name is turned upright. */
-const MAX_FLAT_NAME_LENGTH = 3
+const MAX_CLASSES_WITH_LARGE_CELLS = 8
+/** If the cells are small and a class name is longer than this, the column headings are written vertically. */
+const MAX_HORIZONTAL_NAME_LENGTH = 3
 
 const props = defineProps<{ scores: Evaluation }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
 
 const names = computed(() => props.scores.classes.map(({ name }) => name))
-const dense = computed(() => names.value.length > MAX_ROOMY_CLASSES)
-const upright = computed(() => dense.value && names.value.some((name) => name.length > MAX_FLAT_NAME_LENGTH))
+const dense = computed(() => names.value.length > MAX_CLASSES_WITH_LARGE_CELLS)
+const upright = computed(
+  () => dense.value && names.value.some((name) => name.length > MAX_HORIZONTAL_NAME_LENGTH)
+)
 const filledCells = computed(() =>
   props.scores.confusion.flatMap((counts, actual) =>
     counts.flatMap((count, predicted): MatrixCell[] => (count > 0 ? [{ actual, predicted }] : []))
@@ -31,7 +34,7 @@ const filledCells = computed(() =>
 
 const cellKey = ({ actual, predicted }: MatrixCell): string => `${actual},${predicted}`
 const focusedKey = ref('')
-/** Tab stops at the cell that last had the focus, or else at the first that holds rows. */
+/** Tab stops at the cell that last had the focus, or else at the first non-empty cell. */
 const tabStopKey = computed(() => {
   const focusedCell = filledCells.value.find((cell) => cellKey(cell) === focusedKey.value)
   return cellKey(focusedCell ?? filledCells.value[0])
@@ -62,7 +65,7 @@ function moveFocus(event: KeyboardEvent, from: MatrixCell): void {
   const liesAhead = directionTests[event.key]
   if (!liesAhead) return
   event.preventDefault()
-  // Any cell of a nearer row comes before every cell of a further one.
+  // The distance in rows counts first, and the distance in columns breaks ties.
   const distance = ({ actual, predicted }: MatrixCell): number =>
     names.value.length * Math.abs(actual - from.actual) + Math.abs(predicted - from.predicted)
   const [next] = filledCells.value

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Chooses the level of a regression's prediction intervals, and shows how often they held on unseen rows.
+// Chooses the level of a regression's prediction intervals, and shows their coverage on unseen rows.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation } from '#core/evaluate/evaluation'
@@ -44,7 +44,7 @@ const tiles = computed(() =>
 <template>
   <section class="stack" aria-label="How sure">
     <h3>How sure is each prediction?</h3>
-    <div class="row wrap top figures-row">
+    <div class="row wrap top tiles-row">
       <SelectField
         label="Prediction interval"
         :choices="choices"
@@ -61,7 +61,7 @@ const tiles = computed(() =>
 </template>
 
 <style scoped>
-.figures-row {
+.tiles-row {
   gap: 10px 32px;
 }
 </style>

@@ -13,7 +13,7 @@ import { act, isActing } from '../../state/actions'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import { themedLineStyle } from '../../model-parts/line-style'
 
-/** Null while the model is still changing. */
+/** `model` is null while the model is still changing. */
 const props = defineProps<{ model: ModelSummary | null }>()
 
 const actionKey = computed(() => `learning curve ${props.model?.id}`)
@@ -33,10 +33,10 @@ const curve = computed(() => request.value)
 const lines = computed((): ChartLine[] => {
   if (!curve.value) return []
   const { points, metric } = curve.value
-  function meanPoint(rows: number, foldValues: number[]): ChartLine['points'][number] {
+  function meanPoint(rowCount: number, foldValues: number[]): ChartLine['points'][number] {
     const min = formatMetric(metric, Math.min(...foldValues))
     const max = formatMetric(metric, Math.max(...foldValues))
-    return { x: rows, y: meanOf(foldValues), note: `folds: ${min} to ${max}` }
+    return { x: rowCount, y: meanOf(foldValues), note: `folds: ${min} to ${max}` }
   }
   return [
     {

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A table of all the metrics of one evaluation, with their intervals and baselines.
 import { computed } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { type MetricName, metrics, metricsFor } from '#core/tasks/metrics'

@@ -33,10 +33,10 @@ import ThresholdControl from './ThresholdControl.vue'
 import { useScores } from './use-scores'
 import YardstickTable from '../../model-parts/YardstickTable.vue'
 
-/** Up to these numbers of classes, the confusion matrix fits beside the tiles, or can be read at all. */
+/** The most classes for which the confusion matrix fits beside the tiles, and the most for which it is shown at all. */
 const MAX_CLASSES_BESIDE_TILES = 4
 const MAX_CLASSES_IN_MATRIX = 50
-/** More mistakes are listed where there is no matrix to look them up in. */
+/** The number of common mistakes to list. It is larger when there is no confusion matrix. */
 const LISTED_MISTAKES = { withMatrix: 4, withoutMatrix: 20 }
 
 const props = defineProps<{ model: ModelSummary }>()
@@ -51,14 +51,14 @@ function isEnabled(testSet: TestSet): boolean {
 
 const isUnanswered = (testSet: TestSet): boolean => !requests[testSet].answer
 
-/** True if the test set has an evaluation on show, or one on its way. */
+/** True if the test set's evaluation is displayed or is being computed. */
 function isAvailable(testSet: TestSet): boolean {
   if (!isEnabled(testSet)) return false
   const { answer, failure, cancelled } = requests[testSet]
   return displayed[testSet] !== null || (!answer && !failure && !cancelled)
 }
 
-/** The test set whose details are on show. */
+/** The test set whose details are displayed. */
 const source = useChoice<TestSet>((chosen) => {
   const preferred = chosen ?? 'holdout'
   return [preferred, ...testSets].find(isAvailable) ?? preferred
@@ -76,7 +76,7 @@ const classes = computed(() => details.value?.scores.classes.map(({ name }) => n
 const chartedModel = computed(() => (isUnanswered(source.value) ? null : settledModel.value))
 const hasTwoClasses = computed(() => classNames(props.model).length === 2)
 
-/** The headline already shows the leading test set's notes on what flatters it, so they are not repeated. */
+/** The notes to show. Notes about an optimistic result are left out if the headline already shows them. */
 const notes = computed(() => {
   const allNotes = details.value?.scores.notes ?? []
   return source.value === leadingTestSet.value ? allNotes.filter((note) => !flattersScore(note)) : allNotes

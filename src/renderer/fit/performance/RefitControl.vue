@@ -9,13 +9,13 @@ import { useFit } from '../../model-state/use-fit'
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 
-const unusedRows = computed(() =>
+const unusedRowCount = computed(() =>
   fit.outdated ? props.model.holdoutRows : (fit.target.value?.rows ?? 0) - props.model.trainingRows
 )
 const explanation = computed(() => {
   if (fit.outdated) return 'Fit the changed settings first.'
-  if (unusedRows.value <= 0) return 'This model has already learnt from every row.'
-  return `Once the settings are right, learn from the other ${counted(unusedRows.value, 'row')} too. The scores above stay with the model.`
+  if (unusedRowCount.value <= 0) return 'This model has already learnt from every row.'
+  return `Once the settings are right, learn from the other ${counted(unusedRowCount.value, 'row')} too. The scores above stay with the model.`
 })
 </script>
 
@@ -33,7 +33,7 @@ const explanation = computed(() => {
     <div class="row wrap">
       <button
         class="button"
-        :disabled="fit.outdated || fit.request.slow || unusedRows <= 0"
+        :disabled="fit.outdated || fit.request.slow || unusedRowCount <= 0"
         @click="fit.apply({ refit: true })"
       >
         Refit on all rows

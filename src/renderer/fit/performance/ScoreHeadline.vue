@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Says how good the model is by the user's goal, and warns of anything that flatters the result.
+// Summarises the model's performance on the user's goal, and warns of anything that makes the result optimistic.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { flattersScore, isFair } from '#presentation/evaluation'
@@ -57,7 +57,7 @@ const placeholder = computed(() => {
 </template>
 
 <style scoped>
-/* Two lines from the start, so that the picture does not move when the score arrives. */
+/* Reserves two lines, so that the picture does not move when the score arrives. */
 .answer {
   min-height: 38px;
   padding: 0 2px;

@@ -17,9 +17,9 @@ const props = defineProps<{
   enabled: boolean
   scores: Evaluation | null
   request: Query<'scores.source'>
-  /** True until this model's evaluation arrives. Until then, `scores` can only be the previous fit's. */
+  /** True until this model's evaluation arrives. Until then, `scores` is null or belongs to the previous fit. */
   waiting: boolean
-  /** True if this test set's notes are on show below. */
+  /** True if this test set's notes are displayed below. */
   detailed: boolean
 }>()
 defineEmits<{ details: [] }>()
@@ -28,13 +28,13 @@ const metric = computed(() => props.scores?.goal ?? props.goal)
 const evaluation = computed(() => (props.enabled ? props.scores : null))
 const interval = computed(() => evaluation.value?.intervals[metric.value])
 const caveats = computed(() => evaluation.value && scoreCaveats(evaluation.value))
-const hiddenNotes = computed(() => (props.detailed ? 0 : (evaluation.value?.notes.length ?? 0)))
+const hiddenNoteCount = computed(() => (props.detailed ? 0 : (evaluation.value?.notes.length ?? 0)))
 const isBusy = computed(() => {
   const { busy, failure, cancelled } = props.request
   return props.enabled && (props.waiting || busy) && !failure && !cancelled
 })
 
-/** Says why there is no figure. */
+/** Says why the metric has no value. */
 const placeholder = computed(() => {
   if (!props.enabled) return 'turned off'
   if (props.request.failure) return awaitsFolds(props.request) ? 'not yet measured' : 'not available'
@@ -79,10 +79,10 @@ const placeholder = computed(() => {
       >
         {{ describeSpread(evaluation) }} over {{ counted(evaluation.folds.length, 'fold') }}
       </div>
-      <div v-if="caveats || hiddenNotes > 0" class="row">
+      <div v-if="caveats || hiddenNoteCount > 0" class="row">
         <span v-if="caveats" :class="{ warn: !isFair(evaluation) }">{{ caveats }}</span>
-        <button v-if="hiddenNotes > 0" class="link" @click="$emit('details')">
-          {{ counted(hiddenNotes, 'note') }}
+        <button v-if="hiddenNoteCount > 0" class="link" @click="$emit('details')">
+          {{ counted(hiddenNoteCount, 'note') }}
         </button>
       </div>
     </div>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Breaks the metric down by the values of a column, to show for whom the model works worse.
+// Shows the metric for each value of a chosen column, to reveal groups of rows on which the model does worse.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Trades missed rows against false alarms, on out-of-fold scores so that the holdout takes no part.
+// Lets the user choose the decision threshold, trading recall against false alarms. It uses out-of-fold scores, so the
+// holdout does not affect the choice.
 import { computed, ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
@@ -24,7 +25,10 @@ const props = defineProps<{
 }>()
 const fit = useFit()
 
-/** This key is the same for models that differ only in their threshold or stakes, since those have the same out-of-fold scores. */
+/**
+ * Identifies the out-of-fold scores. Models that differ only in their threshold, or in the costs and benefits of
+ * acting, have the same key.
+ */
 const fitKey = computed(() => {
   const { versionId, hasProbabilities, settings } = props.model
   return `${versionId} ${hasProbabilities} ${settingsKey(settings, ['threshold', 'probability', ...stakeNames])}`
@@ -51,10 +55,10 @@ const sliderIndex = computed(() => {
   return Math.max(0, distances.indexOf(Math.min(...distances)))
 })
 
-/** A threshold that was typed has no step until its own figures arrive. */
+/** The step at the current threshold. Undefined for a typed threshold until its metrics arrive. */
 const currentStep = computed(() => steps.value.find((step) => step.threshold === threshold.value))
 
-/** Sets the threshold at which a metric is highest. If the present step ties for that, it stays. */
+/** Sets the threshold that maximises a metric. In a tie, the current step is kept. */
 function applyBest(metric: 'f1' | 'balancedAccuracy'): void {
   let best = steps.value[sliderIndex.value]
   for (const step of steps.value) {
@@ -79,7 +83,7 @@ const chart = computed((): LineChartDescription => {
   const chartedSteps = steps.value.filter(({ hits, falseAlarms }) => hits + falseAlarms > 0)
   const lines = (['recall', 'precision', 'f1'] as const).map((metric, index) => ({
     label: metric === 'f1' ? 'F1' : metric,
-    // The first two colours are left to the classes.
+    // The first two colours are reserved for the classes.
     colour: themedLineStyle(index + 2).colour,
     dash: themedLineStyle(index).dash,
     points: chartedSteps.map((step) => ({ x: step.threshold, y: step[metric] }))

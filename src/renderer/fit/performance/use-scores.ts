@@ -10,28 +10,36 @@ import { useStandIns } from '../../model-state/use-stand-ins'
 import { useYardsticks } from '../../model-state/use-yardsticks'
 import { retryAfterFolds } from '../../state/folds'
 
-/** A model has settled when no other follows for this long. That is longer than the pauses between the fits of a moving slider. */
+/**
+ * A model has settled when no newer model arrives for this long. The delay exceeds the pauses between fits while a
+ * slider moves.
+ */
 const SETTLE_MILLISECONDS = 350
 
-/** While a slider moves, the holdout is evaluated at most this often, which leaves the processor to the picture. */
+/**
+ * The minimum time between holdout evaluations while a slider moves. It leaves processor time for drawing the picture.
+ */
 const THROTTLE_MILLISECONDS = 300
 
 export interface DisplayedEvaluation {
   scores: Evaluation
-  /** True if this is the previous fit's, standing in until the model's own arrives. It must be dimmed, with its buttons off. */
+  /**
+   * True if the evaluation belongs to the previous fit, and is shown until the new one arrives. It must then be
+   * dimmed, with its buttons disabled.
+   */
   isStandIn: boolean
 }
 
 export interface ScoreState {
-  /** The model, once no newer one has come for a moment. Every request but the holdout's waits for that. */
+  /** The model once it has settled, and null before. All requests except the holdout request wait for it. */
   settledModel: Readonly<Ref<ModelSummary | null>>
   /** The settled model, once its cross-validation is done. A request that needs the folds would otherwise fit them twice. */
   validatedModel: Readonly<Ref<ModelSummary | null>>
   requests: Record<TestSet, Query<'scores.source'>>
   displayed: Record<TestSet, DisplayedEvaluation | null>
-  /** The settled model's yardsticks, once the user has asked for them. */
+  /** The results of other kinds of model on the same rows. They are computed only if the user asks for them. */
   yardsticks: Query<'scores.yardsticks'>
-  /** The test set that the headline speaks of. */
+  /** The test set that the headline describes. */
   leadingTestSet: Readonly<Ref<TestSet>>
 }
 

@@ -19,7 +19,7 @@ const byRelevance = computed(() => {
   return props.opening.features.flatMap((name) => byName.get(name) ?? [])
 })
 
-/** A button that puts the slice through some rows. It is disabled while `rows` is null. */
+/** A button that makes the slice pass through `rows`. It is disabled while `rows` is null. */
 interface Preset {
   label: string
   rows: number[] | null

@@ -54,14 +54,17 @@ function togglePanel(panel: 'Slice' | 'Loadings'): void {
   choices.choose({ beside: { ...beside, [panel]: !beside[panel] } })
 }
 
-/** Choosing the vertical axis's feature swaps the two axes. */
+/** Sets the x axis. If the feature is already on the y axis, the two axes are swapped. */
 function chooseX(name: string): void {
   if (!props.view.selected) return
   const { x, y } = props.view.selected
   choices.choose({ view: 'features', axes: { x: name, y: name === y ? x : y } })
 }
 
-/** Choosing the horizontal axis's feature swaps the two axes. The target cannot be horizontal, so another feature goes there. */
+/**
+ * Sets the y axis. If the feature is already on the x axis, the two axes are swapped. The target cannot be on the x
+ * axis, so another feature is used in that case.
+ */
 function chooseY(name: string | null): void {
   if (!props.view.selected) return
   const { x, y } = props.view.selected

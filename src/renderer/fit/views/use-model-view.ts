@@ -13,7 +13,7 @@ import { pairAmong, useViewChoices } from '../../model-state/use-view-choices'
 import { type PictureInput, usePicture } from '../../model-parts/use-picture'
 
 const MAX_REMEMBERED_ZOOMS = 12
-/** Of a larger selection than this, only the rows that the sample has are drawn. */
+/** If more rows than this are selected, they are not added to the picture's sample. */
 const MAX_ADDED_ROWS = 500
 
 /** These views show each row's exact score or prediction, however many features the model has. */
@@ -35,7 +35,7 @@ function availableViews({ fittedTarget, features }: ModelSummary): Choice<ViewKi
   return views
 }
 
-/** Requests the picture of the Fit tab's model that the user's choices ask for. */
+/** Requests the Fit tab's picture of the model, according to the user's choices. */
 export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const choices = useViewChoices()
   const selection = useSelection()
@@ -47,7 +47,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   )
   const classes = computed(() => classNames(model()))
 
-  // Models with the same data, target and features share their opening view, so that a refit does not change the axes.
+  // Models with the same data, target and features share their initial view, so that a refit does not change the axes.
   const subject = computed(() =>
     JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, model().features])
   )
@@ -69,7 +69,9 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const hasAxes = ({ x, y }: { x: string; y: string | null }): boolean =>
     features.value.includes(x) && (y === null || features.value.includes(y))
 
-  /** The view in effect: the user's choices where they suit this model, and otherwise the opening's. */
+  /**
+   * The view in effect. Uses the user's choices where they are valid for this model, and otherwise the initial view.
+   */
   const selected = computed(() => {
     if (!opening.value) return null
     const { view, axes, slice, pair } = choices.chosen
@@ -83,7 +85,10 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
     }
   })
 
-  /** A zoom belongs to its axes, which for a principal plane depend on all the features. */
+  /**
+   * Returns the key under which a zoom is remembered. It identifies the axes, which for a principal plane depend on
+   * all the features.
+   */
   function zoomKey({ view, x, y, pair }: Pick<PictureInput, 'view' | 'x' | 'y' | 'pair'>): string {
     const { fittedTarget, settings } = model()
     if (view === 'features') return JSON.stringify([view, x, y ?? fittedTarget.name])
@@ -109,7 +114,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
 
   const request = computed(() => (opening.value ? picture.request : openingRequest))
   const mayStandIn = useStandIns(model)
-  /** The model's picture or, only while that is on its way, the previous fit's. */
+  /** The model's picture. While it is being computed, the previous fit's picture may be used. */
   const drawn = computed(() => {
     const latest = picture.drawn.value
     if (!latest || latest.input.modelId === model().id) return latest
@@ -117,7 +122,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
     return !willNotArrive && mayStandIn(latest.input.modelId) ? latest : null
   })
 
-  /** The zoom of the picture on show, which for a moment may not be the one that is chosen. */
+  /** The zoom of the displayed picture, which can briefly differ from the picture that the user has chosen. */
   const viewport = computed({
     get: () => drawn.value && rememberedZoom(zoomKey(drawn.value.input)),
     set(zoom) {
