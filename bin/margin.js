@@ -8,7 +8,8 @@ import { checkSandbox, ensureLibraries, hasDisplay } from '../scripts/system.js'
 import { windowRequest } from './window-request.js'
 
 const cliScript = join(root, 'out', 'main', 'cli.js')
-// A package runs this file on its own Electron, which knows where its app is.
+// In the packaged app, this file runs on the bundled Electron, which finds the app without being given its
+// path.
 const isPackaged = Boolean(process.versions.electron)
 
 /**

@@ -26,7 +26,7 @@ export async function bundle(entry) {
 
 /**
  * The scripts and the end-to-end harness find the project's files relative to their own source. This plugin
- * keeps those locations true in a bundle.
+ * replaces `import.meta.url` and `import.meta.dirname` with their original values.
  */
 function sourceLocations() {
   return {
@@ -40,7 +40,7 @@ function sourceLocations() {
   }
 }
 
-/** Returns `import path from './worker?modulePath'` the meaning that it has in electron-vite. */
+/** A plugin that makes `import path from './worker?modulePath'` work as it does in electron-vite. */
 export function modulePath() {
   const suffix = '?modulePath'
   return {

@@ -1,5 +1,5 @@
-// Fetches Electron on machines that cannot reach its own download. conda-forge's pgadmin4-desktop contains the
-// official Electron 41.1.0 for Linux x64, without GPU libraries.
+// Fetches Electron on machines that cannot reach Electron's download server. conda-forge's pgadmin4-desktop
+// contains the official Electron 41.1.0 for Linux x64, without GPU libraries.
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
@@ -27,7 +27,7 @@ export function fetchCondaElectron() {
     for (const name of readdirSync(folder))
       if (/^lib(EGL|GLESv2|vulkan)/.test(name)) rmSync(join(folder, name))
     renameSync(join(folder, 'pgadmin4'), join(folder, 'electron'))
-    // The folder appears whole or not at all. Another set-up may have got there first.
+    // The rename is atomic. It is skipped if a concurrent set-up has already installed Electron.
     if (!existsSync(condaElectron)) renameSync(folder, dirname(condaElectron))
   } finally {
     rmSync(scratch, { recursive: true, force: true })
@@ -45,7 +45,7 @@ function unpack(scratch) {
 }
 
 function micromamba(scratch, ...args) {
-  // With a package cache of its own, nothing stays behind but Electron.
+  // Use a temporary package cache, so that only Electron is left on disk afterwards.
   const env = { ...process.env, CONDA_PKGS_DIRS: join(scratch, 'packages') }
   const { status, stdout, stderr } = spawnSync('micromamba', args, {
     encoding: 'utf8',

@@ -1,4 +1,4 @@
-// Finds Electron, fetching it if need be. This file ships with the command, so it uses Node alone.
+// Finds Electron, fetching it if need be. This file ships with the command, so it imports no npm packages.
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
@@ -47,7 +47,10 @@ function fromConda() {
   return existsSync(condaElectron) ? { path: condaElectron, source: 'conda-forge' } : null
 }
 
-/** Electron's downloader ignores a proxy unless it is told to look for one, and never knows npm's. */
+/**
+ * Electron's downloader ignores a proxy unless it is told to look for one, and does not read npm's proxy
+ * settings.
+ */
 export function downloadEnvironment(env) {
   const names = [
     'https_proxy',

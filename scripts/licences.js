@@ -14,7 +14,7 @@ export function writeLicences() {
     `# Sample data\n\n${samples.join('\n')}`,
     `# better-sqlite3\n\n${read('node_modules/better-sqlite3/LICENSE')}`,
     '# Electron and Chromium\n\nTheir notices are beside the Electron executable.',
-    // The bundler lists the libraries that it took in.
+    // The bundler lists the libraries that it bundled.
     read('out/main/licences.md'),
     read('out/renderer/licences.md')
   ]

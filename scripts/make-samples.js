@@ -53,12 +53,12 @@ const written = new Set()
 
 write('support-messages.csv', 'ticket_id,channel,message,team', 900, function ticket(row) {
   const team = pick(Object.keys(topics))
-  // Some messages mention a second matter, or went to the wrong team, as real ones do.
+  // Some messages mention a second issue, or went to the wrong team, as real ones do.
   const anyTopic = () => pick(topics[pick(Object.keys(topics))])
-  const matters = [random() < 0.03 ? anyTopic() : pick(topics[team])]
-  if (random() < 0.2) matters.push(anyTopic())
-  if (random() < 0.3) matters.reverse()
-  const body = expand(matters.join('{. Also| and|. By the way} '))
+  const issues = [random() < 0.03 ? anyTopic() : pick(topics[team])]
+  if (random() < 0.2) issues.push(anyTopic())
+  if (random() < 0.3) issues.reverse()
+  const body = expand(issues.join('{. Also| and|. By the way} '))
   const opening = expand('{||Hello. |Hi there. |Good morning. |Sorry to bother you. }')
   const closing = expand('{||Thanks.|Please help!|This is the second time.|What should I do?}')
   const message = `${opening} ${body[0].toUpperCase()}${body.slice(1)}. ${closing}`.trim()
@@ -70,7 +70,7 @@ write('support-messages.csv', 'ticket_id,channel,message,team', 900, function ti
 // Each sample starts from a seed of its own, so that a change to one leaves the others as they are.
 seed = 2
 
-/** Each of these changes a sound reading into a faulty one. */
+/** Each of these changes a normal reading into a faulty one. */
 const faults = [
   (reading) => (reading.vibration *= 2.2 + random()),
   (reading) => (reading.temperature += 18 + 10 * random()),
@@ -90,8 +90,8 @@ write('pump-readings.csv', header, 1200, (row) => {
   }
   const faulty = random() < 0.02
   if (faulty) pick(faults)(reading)
-  const figures = Object.values(reading).map((value) => value.toFixed(1))
-  return [`R${1001 + row}`, shift, Math.round(1450 * load), ...figures, faulty ? 'yes' : 'no']
+  const measurements = Object.values(reading).map((value) => value.toFixed(1))
+  return [`R${1001 + row}`, shift, Math.round(1450 * load), ...measurements, faulty ? 'yes' : 'no']
 })
 
 seed = 3
@@ -139,8 +139,8 @@ write(
     const year = 2024 - Math.floor(120 * random() ** 1.5)
     const distance = (0.3 + 9 * random()) / districts[district]
     const age = 1 + 0.25 * ((year - 1965) / 60) ** 2
-    const worth = 5200 * floor ** 0.9 * districts[district] * age * (floor / rooms / 26) ** 0.3
-    const price = worth * Math.exp(-distance / 25 + (kind === 'detached' ? 0.16 : 0.08) * normal())
+    const basePrice = 5200 * floor ** 0.9 * districts[district] * age * (floor / rooms / 26) ** 0.3
+    const price = basePrice * Math.exp(-distance / 25 + (kind === 'detached' ? 0.16 : 0.08) * normal())
     return [
       `S${1001 + row}`,
       district,

@@ -38,7 +38,7 @@ export async function pack(electron) {
 /** electron-builder's own deb target downloads a tool. dpkg-deb needs only a tree of files. */
 function makeDeb(folder) {
   const tree = join(dist, 'deb')
-  // This returns a path within the tree, and creates its folder.
+  // Returns a path within the tree, and creates its folder.
   const inTree = (path) => {
     mkdirSync(dirname(join(tree, path)), { recursive: true })
     return join(tree, path)

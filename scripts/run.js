@@ -1,4 +1,4 @@
-// The scripts and the launcher share these ways to run programs, and to fail with a plain message.
+// Functions that the scripts and the launcher share, for running programs and reporting set-up errors.
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
@@ -25,13 +25,16 @@ export function hasCommand(name) {
   return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)))
 }
 
-/** Runs a step in the project's folder. Its output goes to standard error, as `npm pack` owns standard output. */
+/**
+ * Runs a step in the project's folder. Its output goes to standard error, since `npm pack` prints its result
+ * on standard output.
+ */
 export function run(program, args, options = {}) {
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['inherit', 2, 2], ...options })
   if (status !== 0) throw new SetUpError(`“${[program, ...args].join(' ')}” failed. ${error?.message ?? ''}`)
 }
 
-/** Runs one of the project's own scripts, or a package's. */
+/** Runs one of the project's own scripts, or a script from a package. */
 export function runNode(script, ...args) {
   run(process.execPath, [join(root, script), ...args])
 }
@@ -44,7 +47,10 @@ export function signalsToPassOn(platform) {
   return platform === 'win32' ? [] : ENDING_SIGNALS.filter((signal) => signal in constants.signals)
 }
 
-/** Runs a program in this process's place. The program gets its streams and signals, and sets its exit code. */
+/**
+ * Runs a program in this process's place. The program inherits this process's streams and receives its
+ * signals. This process then takes the program's exit code.
+ */
 export async function handOver(program, args, env) {
   const child = spawn(program, args, { stdio: 'inherit', env })
   const passedOn = signalsToPassOn(process.platform)

@@ -1,4 +1,4 @@
-// Installs whatever is missing. It runs on a fresh clone, so it uses Node alone.
+// Installs whatever is missing. It runs on a fresh clone, so it imports no npm packages.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { findElectron } from './find-electron.js'

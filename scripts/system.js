@@ -25,6 +25,7 @@ export function ensureLibraries(electron) {
   return true
 }
 
+/** Installs the virtual display Xvfb if there is no real display. */
 export function ensureXvfb() {
   if (hasDisplay() || ['Xvfb', 'xauth'].every(hasCommand)) return
   install('There is no display, so Xvfb is needed.', () => ['xvfb', 'xauth'])

@@ -2,7 +2,7 @@ import { rename } from 'node:fs/promises'
 import { setTimeout } from 'node:timers/promises'
 
 /**
- * The pauses add up to about two seconds, which is long enough for a virus scanner or an indexer to let go of a
+ * The pauses between attempts. They total about two seconds, enough for a virus scanner or indexer to close a
  * file.
  */
 const PAUSES_MS = [10, 30, 100, 300, 600, 1000]

@@ -1,3 +1,4 @@
+// Writes files atomically, through a temporary file that is renamed once it is complete.
 import { randomUUID } from 'node:crypto'
 import type { BigIntStats } from 'node:fs'
 import { access, constants, open, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises'
@@ -8,28 +9,30 @@ import { renameFile } from './rename-file'
 
 type Piece = string | Uint8Array
 
-/** Content comes all at once, or piece by piece. An async generator and a `Readable` are both streamed. */
+/**
+ * The content of a file, whole or in pieces. Async generators and `Readable` streams are written
+ * incrementally.
+ */
 export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>
 
 export interface WriteOptions {
-  /** The content is made from these files, so none of them is ever replaced. */
+  /** The paths of input files, which must never be overwritten. */
   inputs?: string[]
 }
 
-/**
- * This matches a temporary file and captures its writer's process id. It also matches the journal that SQLite
- * keeps beside such a file.
- */
+/** Matches the name of a temporary file, or of its SQLite journal, and captures the writer's process id. */
 const TEMPORARY_NAME = /^\.margin-(\d+)-[\da-f-]+\.partial(-\w+)?$/
 
-/** Writes all of the content or nothing: a failure leaves no partial file and spoils no existing one. */
+/**
+ * Writes all of the content or nothing: a failure leaves no partial file and does not damage an existing one.
+ */
 export function writeSafely(path: string, content: Content, options: WriteOptions = {}): Promise<void> {
   return replaceSafely(path, (temporary) => writeFile(temporary, content), options)
 }
 
 /**
- * Works as `writeSafely` does, for a library that needs a path. `produce` writes to a temporary path, which is
- * then renamed.
+ * Like `writeSafely`, for code that needs a path. `produce` writes to a temporary path, which is then
+ * renamed.
  */
 export async function replaceSafely(
   path: string,
@@ -40,7 +43,7 @@ export async function replaceSafely(
     const existing = await statOrNull(path)
     if (!existing) return await produceAndRename(path, produce)
     await checkReplaceable(path, existing, inputs)
-    // A pipe or a device, such as /dev/stdout, has no content to spoil, and must not be renamed over.
+    // A pipe or a device, such as /dev/stdout, is written directly, since renaming would replace it.
     if (!existing.isFile()) await produce(path)
     else await produceAndRename(await realpath(path), produce, Number(existing.mode))
   } catch (error) {
@@ -48,7 +51,7 @@ export async function replaceSafely(
   }
 }
 
-/** Refuses now what a write would refuse later, so that no long computation is wasted. */
+/** Throws early if a later write to this path would fail, so that no long computation is wasted. */
 export async function checkWritable(path: string, { inputs = [] }: WriteOptions = {}): Promise<void> {
   try {
     const existing = await statOrNull(path)
@@ -68,8 +71,8 @@ export async function removeLeftovers(folder: string): Promise<void> {
 }
 
 /**
- * Returns null if there is no such file. It asks for big integers, since a file's id on NTFS has 64 bits and
- * could round to another file's.
+ * Returns null if there is no such file. It uses bigints, since NTFS file ids have 64 bits, and two ids could
+ * round to the same double.
  */
 function statOrNull(path: string): Promise<BigIntStats | null> {
   return stat(path, { bigint: true }).catch(() => null)
@@ -81,7 +84,7 @@ async function produceAndRename(
   mode?: number
 ): Promise<void> {
   const temporary = join(dirname(path), `.margin-${process.pid}-${randomUUID()}.partial`)
-  // The replacement is as private as the file that it replaces, from its first byte.
+  // Create the file with the permissions of the one it replaces, so that private content is never exposed.
   const file = await open(temporary, 'wx', mode)
   try {
     try {

@@ -4,8 +4,8 @@ import type { Connection } from './connection'
 import { isNearlyFull } from './spare-room'
 
 /**
- * A chunk is small enough that writing it never stalls main, and large enough that the cost of its row is
- * negligible.
+ * The chunk size: small enough that a write never stalls the main process, and large enough that the overhead
+ * of each database row is negligible.
  */
 export const CHUNK_BYTES = 1 << 20
 
@@ -36,7 +36,8 @@ export class Blobs {
   }
 
   append(id: number, position: number, bytes: Uint8Array): void {
-    // A blob of one chunk is always tried. A longer one stops before it fills the disk.
+    // The first chunk is always attempted, so that small writes work on a nearly full disk. Later chunks need
+    // free space.
     if (position > 0 && isNearlyFull(this.connection.database.name)) throw diskFull()
     this.connection.run('INSERT INTO chunks (blob_id, position, bytes) VALUES (?, ?, ?)', id, position, bytes)
   }
@@ -45,7 +46,10 @@ export class Blobs {
     this.beingWritten.delete(id)
   }
 
-  /** No transaction stays open between chunks, so a slow reader never holds the writer's log back. */
+  /**
+   * Yields a blob's chunks. No transaction stays open between them, so a slow reader never blocks a
+   * checkpoint of the write-ahead log.
+   */
   *chunks(id: number): Generator<Buffer> {
     const lastPosition = this.connection.get<{ position: number | null }>(
       'SELECT max(position) AS position FROM chunks WHERE blob_id = ?',
@@ -70,7 +74,7 @@ export class Blobs {
 
   /**
    * Deletes a few chunks, and returns true once the whole blob is gone. It deletes from the front, so that a
-   * late reader fails instead of seeing a truncated blob.
+   * reader that starts meanwhile fails instead of seeing a truncated blob.
    */
   deleteSome(id: number): boolean {
     const firstChunks = `SELECT rowid FROM chunks WHERE blob_id = ? ORDER BY position LIMIT ${CHUNKS_DELETED_AT_ONCE}`

@@ -6,10 +6,12 @@ import type { Work } from '#core/work'
 import { narrow, createIntegerArray, widen } from './narrow'
 
 /*
- * A table's blob holds its columns in turn. Each starts with two bytes: the width of a narrowed cell
- * (0 if it is not narrowed) and its decimals. Then come the little-endian values or codes, and then a
- * column's levels as batches of JSON, each after its length in four bytes. All else is in the headers.
- * A computed column has only its header, and is computed again, so versions that differ in formulas share a blob.
+ * Serialises a table into a blob. The columns are stored one after another, each as:
+ * 1. Two bytes: the bytes per cell (0 if not narrowed, see narrow.ts) and the number of decimals.
+ * 2. The values or level codes, little-endian.
+ * 3. Any levels, as batches of JSON. Each batch is preceded by its length, in four bytes.
+ * All other information is in the column headers, which are stored separately. A computed column has only a
+ * header, and is recomputed on loading. So versions that differ only in formulas can share a blob.
  */
 
 /** A header is everything about a column except its arrays. */
@@ -98,7 +100,7 @@ async function readLevels(reader: ChunkReader, count: number): Promise<string[]>
   return levels
 }
 
-/** Fills arrays from a sequence of chunks, wherever the boundaries between the chunks fall. */
+/** Fills arrays from a sequence of chunks, reading across chunk boundaries. */
 class ChunkReader {
   private unread: Uint8Array = new Uint8Array(0)
 

@@ -1,9 +1,9 @@
 import Database from 'better-sqlite3'
 
-/** This SQLite connection prepares each statement only once. Its commits can be quick or durable. */
+/** A SQLite connection that caches prepared statements, and offers both fast and durable transactions. */
 export class Connection {
   readonly database: Database.Database
-  /** This is called after each edit, which is a change that the list of datasets or of saved models would show. */
+  /** Called after each `edit`, which is a change to the list of datasets or of saved models. */
   onEdit: () => void = () => undefined
   private readonly statements = new Map<string, Database.Statement>()
 
@@ -52,7 +52,7 @@ export class Connection {
     }
   }
 
-  /** Runs a durable transaction for a change that the user will be told of, and then calls `onEdit`. */
+  /** Runs a durable transaction for a change that the user can see, and then calls `onEdit`. */
   edit<Value>(action: () => Value): Value {
     const value = this.durably(action)
     this.onEdit()

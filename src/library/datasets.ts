@@ -6,13 +6,16 @@ import type { ColumnHeader } from './column-codec'
 import type { Connection } from './connection'
 import { fitStateKey, type State } from './state'
 
-/** An origin says which file a version was read from, and which of that file's rows it holds. */
+/** The file that a dataset version was read from, and which of the file's rows the version contains. */
 export interface Origin {
-  /** This blob holds the file's bytes, compressed. */
+  /** The id of the blob with the file's compressed bytes. */
   fileBlob: number
   fileBytes: number
   fileRowCount: number
-  /** This blob lists the file's rows that the version holds. It is null if the version holds them all. */
+  /**
+   * The id of the blob that lists which of the file's rows the version contains. Null if it contains all of
+   * them.
+   */
   subsetBlob: number | null
 }
 
@@ -27,10 +30,12 @@ export interface Version extends NewVersion {
   datasetId: number
 }
 
-/** A version goes into a new dataset, which may start with some settings chosen, or into an existing one. */
+/**
+ * Where to add a version: to a new dataset, optionally with initial fit settings, or to an existing dataset.
+ */
 export type Destination = { name: string; choices?: Choices } | { datasetId: number }
 
-/** In the table, a version's columns and reading are JSON. */
+/** A row of the `versions` table, in which `columns` and `reading` are JSON. */
 type VersionRow = Omit<Version, 'columns' | 'reading'> & { columns: string; reading: string }
 
 const SELECT_SUMMARIES = `
@@ -43,6 +48,10 @@ function throwNotFound(): never {
   throw new MarginError('not-found', 'This dataset is no longer in the library.')
 }
 
+/**
+ * Stores datasets and their versions. Each change to a dataset's data adds a version, and the newest is
+ * current.
+ */
 export class Datasets {
   constructor(
     private readonly connection: Connection,
@@ -83,7 +92,10 @@ export class Datasets {
       .find(({ file }) => normalise(file) === normalise(fileName))?.name
   }
 
-  /** Adds a version, which is the last step of an import. Until this commits, nothing of the version can be seen. */
+  /**
+   * Adds a version, which is the last step of an import. Until this commits, the version is invisible to
+   * readers.
+   */
   add(destination: Destination, version: NewVersion): DatasetSummary {
     const id = this.connection.edit(() => {
       const datasetId =
@@ -124,8 +136,8 @@ export class Datasets {
   }
 
   /**
-   * Drops the datasets that were deleted before one time. Also drops the versions that were replaced before
-   * another, unless a model needs them.
+   * Permanently removes datasets deleted before `deletedBefore`, and versions replaced before
+   * `replacedBefore` that no model needs.
    */
   purge(deletedBefore: number, replacedBefore: number): void {
     this.connection.run('DELETE FROM datasets WHERE deleted_at <= ?', deletedBefore)

@@ -5,7 +5,7 @@ import { Datasets } from './datasets'
 import { Models } from './models'
 import { State } from './state'
 
-/** A utility process may use only this part of the library. Its connection is read-only too. */
+/** The read-only part of the library, which is all that a utility process may use. */
 export interface LibraryReader {
   blobs: Pick<Blobs, 'chunks' | 'read'>
   datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'describe'>
@@ -28,7 +28,7 @@ export class Library {
     this.models = new Models(connection, this.blobs)
   }
 
-  /** The library may be closed between any two steps of long work. */
+  /** Long operations check this between steps, since the library may be closed at any time. */
   get isOpen(): boolean {
     return this.connection.database.open
   }
@@ -38,8 +38,8 @@ export class Library {
   }
 
   /**
-   * Drops what was deleted before a time, and whatever failed work left behind. It then gives the space back to
-   * the disk. It works in small steps, between which main serves the window.
+   * Permanently removes items deleted before `deletedBefore`, old versions and unused blobs, and then shrinks
+   * the file. It works in small steps, so that the main process stays responsive.
    */
   async tidy(deletedBefore: number, replacedBefore = deletedBefore): Promise<void> {
     const { connection } = this
@@ -68,7 +68,7 @@ export class Library {
     if (!this.isOpen || !hasFreePages()) return
     while (hasFreePages()) {
       connection.database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
-      // The file only shrinks when the log is moved into it. Doing that at each step keeps the log short too.
+      // The file only shrinks at a checkpoint. One checkpoint per step also keeps the write-ahead log short.
       connection.pragma('wal_checkpoint(PASSIVE)')
       await setImmediate()
       if (!this.isOpen) return

@@ -10,8 +10,8 @@ import { fitStateKey } from './state'
 
 export interface NewModel {
   /**
-   * The model was fitted on this version, which is kept as long as the model is. It is null for an imported
-   * model.
+   * The dataset version that the model was fitted on, which is kept as long as the model exists. Null for an
+   * imported model.
    */
   versionId: number | null
   name: string
@@ -28,9 +28,15 @@ type ModelRow = Omit<ModelSummary, keyof LibraryFacts | 'saved'> & {
   summaryVersion: number
 }
 
-/** Views may still be asking for a draft a few refits after it was replaced. */
+/**
+ * The number of drafts kept for each dataset. A view may still request a draft several refits after it was
+ * replaced.
+ */
 const DRAFTS_KEPT = 12
-/** After a crash, the last draft that the window heard of need not be the last that was stored. */
+/**
+ * More than one draft is kept at start-up, since after a crash the window's current draft may not be the
+ * newest.
+ */
 const DRAFTS_KEPT_AT_START = 4
 
 const SELECT_MODELS = `
@@ -43,8 +49,9 @@ function throwNotFound(): never {
   throw new MarginError('not-found', 'This model is no longer in the library.')
 }
 
+/** Stores saved models and drafts, together with the results computed from them. */
 export class Models {
-  /** These models are in use by a request, such as a save or an export, so they are not pruned. */
+  /** The ids of models that a request, such as a save or an export, is using. They are not pruned. */
   private readonly idsInUse: number[] = []
 
   constructor(
@@ -61,7 +68,10 @@ export class Models {
     return this.find(id) ?? throwNotFound()
   }
 
-  /** Lists saved models, oldest first: those of one dataset, those of none for null, or all with no argument. */
+  /**
+   * Lists saved models, oldest first. Pass a dataset's id for its models, null for models without a dataset,
+   * or nothing for all models.
+   */
   saved(datasetId?: number | null): ModelSummary[] {
     const savedModels = `${SELECT_MODELS} AND m.saved_at NOT NULL`
     const order = 'ORDER BY m.saved_at, m.id'
@@ -121,7 +131,8 @@ export class Models {
       this.pruneDrafts(datasetId, DRAFTS_KEPT)
       return id
     }
-    // Drafts come many times a second while a slider moves, and no list shows them.
+    // Drafts use a fast transaction with no notification: a moving slider creates many per second, and no
+    // list shows them.
     return this.get(model.saved ? this.connection.edit(insert) : this.connection.transaction(insert))
   }
 
@@ -176,7 +187,7 @@ export class Models {
     }
   }
 
-  /** Prunes the drafts further. It is meant for the start of the app, when no view is asking for old ones. */
+  /** Prunes drafts to `DRAFTS_KEPT_AT_START`. Call it at start-up, when no view needs the older ones. */
   dropOlderDrafts(): void {
     const datasets = this.connection.all<{ id: number | null }>(
       'SELECT DISTINCT dataset_id AS id FROM models'
@@ -200,12 +211,12 @@ export class Models {
     return model
   }
 
-  /** If the stored summary fails its check, the facts are taken from the model's file instead. */
+  /** If the stored summary fails validation, the facts are taken from the model's file instead. */
   private readFacts({ id, name, summary, summaryVersion }: ModelRow): LibraryFacts {
     const parsed = readers[summaryVersion]?.summary.safeParse(JSON.parse(summary)).data
     if (parsed) {
       const { outcome, ...facts } = parsed
-      // A stored warning may have a code that is no longer given.
+      // A stored warning may have a code that this version of Margin no longer produces.
       const warnings = facts.warnings as ModelSummary['warnings']
       return { ...facts, warnings, fittedTarget: outcome }
     }
@@ -214,8 +225,8 @@ export class Models {
   }
 
   /**
-   * Deletes all but the newest drafts of a dataset. It spares those in use, and the one that the window
-   * remembers, however many candidates a search has stored since.
+   * Deletes all but the newest drafts of a dataset. It also keeps drafts that are in use, and the window's
+   * current draft, even if a search has stored many newer ones.
    */
   private pruneDrafts(datasetId: number | null, keptCount: number): void {
     const drafts = 'SELECT id FROM models WHERE dataset_id IS ? AND saved_at IS NULL ORDER BY id DESC'

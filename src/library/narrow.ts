@@ -1,7 +1,7 @@
 /*
  * Most measurements are small whole numbers or short decimals, and most columns have few levels. Such a value
- * is stored exactly as k / 10^decimals, where k is an integer of one, two or four bytes. A table then takes
- * between a half and an eighth of the space, and of the time to write it.
+ * is stored exactly as k / 10^decimals, where k is an integer of one, two or four bytes. This makes a table 2
+ * to 8 times smaller, and that much faster to write.
  */
 
 export type IntegerArray = Int8Array | Int16Array | Int32Array
@@ -15,11 +15,11 @@ export function createIntegerArray(bytesPerCell: number, length: number): Intege
 }
 
 /** The lowest integer of each width stands for a missing value. */
-function missingCodeOf(bytesPerCell: number): number {
+function missingSentinelOf(bytesPerCell: number): number {
   return -(2 ** (8 * bytesPerCell - 1))
 }
 
-/** Encodes values as scaled integers. Returns null if any value would not come back bit for bit. */
+/** Encodes values as scaled integers. Returns null if any value would not decode to exactly the same bits. */
 export function narrow(
   values: Float64Array | Int32Array
 ): { integers: IntegerArray; decimals: number } | null {
@@ -38,20 +38,20 @@ export function narrow(
     if (isNegativeZero) return null
     if (Math.abs(value) > largest) largest = Math.abs(value)
   }
-  const bytesPerCell = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -missingCodeOf(bytes))
+  const bytesPerCell = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -missingSentinelOf(bytes))
   if (!bytesPerCell) return null
   // A value that is exact at fewer decimals is the same fraction at more, and so rounds to the same double.
   const integers = createIntegerArray(bytesPerCell, values.length)
-  const missingCode = missingCodeOf(bytesPerCell)
+  const missingSentinel = missingSentinelOf(bytesPerCell)
   for (let row = 0; row < values.length; row++)
-    integers[row] = Number.isNaN(values[row]) ? missingCode : Math.floor(values[row] * scale + 0.5)
+    integers[row] = Number.isNaN(values[row]) ? missingSentinel : Math.floor(values[row] * scale + 0.5)
   return { integers, decimals }
 }
 
 /** Decodes the result of `narrow` into `values`. */
 export function widen(integers: IntegerArray, decimals: number, values: Float64Array | Int32Array): void {
   const scale = Number(`1e${decimals}`)
-  const missingCode = missingCodeOf(integers.BYTES_PER_ELEMENT)
+  const missingSentinel = missingSentinelOf(integers.BYTES_PER_ELEMENT)
   for (let row = 0; row < integers.length; row++)
-    values[row] = integers[row] === missingCode ? NaN : integers[row] / scale
+    values[row] = integers[row] === missingSentinel ? NaN : integers[row] / scale
 }

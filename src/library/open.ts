@@ -8,7 +8,10 @@ import { migrations } from './migrations'
 
 /** These four bytes spell "Mrgn", and mark a SQLite file as a Margin library. */
 const APPLICATION_ID = 0x4d72676e
-/** A larger library would take too long to check at each start. Its damage is found when it is read. */
+/**
+ * A larger library would take too long to check at each start. Damage is then detected only when the damaged
+ * part is read.
+ */
 const MAX_FULLY_CHECKED_BYTES = 64 << 20
 
 /** Opens a library for writing, and creates it if there is none. An older library is backed up and then migrated. */
@@ -32,18 +35,18 @@ export async function openLibrary(path: string, backupFolder: string, steps = mi
   }
 }
 
-/** Copies the library as it stands, in steps between which main goes on working. */
+/** Copies the open library in small steps, so that the main process stays responsive. */
 export function backUp(connection: Connection, destination: string): Promise<void> {
   const copy = (temporary: string): Promise<unknown> =>
     connection.database.backup(temporary).catch((error) => {
-      // It is the destination's disk that is full, not the library's.
+      // Report this as a file error, since the full disk is the destination and not the library's disk.
       throw error.code === 'SQLITE_FULL' ? Object.assign(error, { code: 'ENOSPC' }) : error
     })
   return replaceSafely(destination, copy, { inputs: [connection.database.name] })
 }
 
 interface InspectOptions {
-  /** Otherwise only the schema is checked. */
+  /** If false, only the schema is checked. */
   checkEveryPage: boolean
   newestVersion?: number
 }
@@ -73,7 +76,7 @@ export function inspectLibrary(
   }
 }
 
-/** A library appears whole or not at all, so that an empty file can only mean damage. */
+/** Creates an empty library atomically, so that a zero-length file can only mean damage. */
 function create(path: string): Promise<void> {
   rmSync(`${path}-wal`, { force: true })
   return replaceSafely(path, async (temporary) => {
@@ -96,12 +99,13 @@ function configure(connection: Connection): void {
   // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
   connection.pragma('fullfsync = ON')
   connection.pragma('foreign_keys = ON')
-  // The log is moved into the library every 4 MiB, so that no move stalls main for long.
+  // Checkpoint the write-ahead log every 4 MiB (256 pages), so that no checkpoint stalls the main process for
+  // long.
   connection.pragma('wal_autocheckpoint = 256')
   connection.pragma(`journal_size_limit = ${8 << 20}`)
 }
 
-/** Each step commits together with its number, so a crash leaves a library of one version or the next. */
+/** Each migration commits together with its version number, so a crash never leaves one half applied. */
 function migrate(connection: Connection, steps: readonly string[], from: number): void {
   for (let version = from; version < steps.length; version++) {
     connection.durably(() => {

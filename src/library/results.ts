@@ -6,15 +6,16 @@ import type { LearningCurve } from '#core/evaluate/learning-curve'
 import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import type { UnseenPredictions } from '#operations/evaluate'
 
-/** Raise it when any kind's shape or meaning changes. Results of another version are computed again. */
+/** Increase this when the shape or meaning of any result changes. Results of another version are recomputed. */
 const RESULTS_VERSION = 4
 
 export type Results = UnseenPredictions & {
   evaluations: Evaluations
-  /** The user cancelled the model's cross-validation, so it does not start again until they ask. */
+  /** Present if the user cancelled the model's cross-validation, which then does not restart automatically. */
   'folds cancelled': true
   'learning curve': LearningCurve
   importance: ModelImportance
+  /** The performance of simpler baseline models, for comparison. */
   yardsticks: Yardsticks | null
 }
 

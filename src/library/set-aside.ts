@@ -1,5 +1,5 @@
-// Moves a closed library away, and another into its place. Any move may fail or be interrupted, and can then be
-// resumed.
+// Moves a closed library to a backup folder, and moves a replacement into its place. A move that fails or is
+// interrupted can be resumed. "Log" means SQLite's write-ahead log and its index.
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { renameFile } from '#files/rename-file'
@@ -37,7 +37,7 @@ export async function finishSettingAside(libraryPath: string, backupFolder: stri
     rmdirSync(unfinished)
     return null
   }
-  // A library that was put there by hand meanwhile keeps its own log.
+  // If the user has meanwhile put another library at this path, the log belongs to that library, and stays.
   const logs = existsSync(libraryPath) ? [] : logsOf(libraryPath).filter(existsSync)
   for (const log of logs) await renameFile(log, join(unfinished, basename(log)))
   const folder = unfinished.slice(0, -UNFINISHED.length)

@@ -4,11 +4,11 @@ import { writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 
 /**
- * A long blob stops this short of filling the disk. Deleting it again takes room: SQLite must first
- * move its log into the library, and then write to the log.
+ * Writing a large blob stops when free space falls below this. Deleting the blob needs space too: SQLite must
+ * checkpoint its write-ahead log, and then write to the log again.
  */
 const MIN_FREE_BYTES = 24 << 20
-/** This is enough to move a full log into the library, and to write the next one. */
+/** Enough space to checkpoint a full write-ahead log, and to write the next one. */
 const SPARE_BYTES = 12 << 20
 const STEP_BYTES = 1 << 20
 
@@ -23,13 +23,13 @@ export function isNearlyFull(path: string, extraBytes = 0): boolean {
 }
 
 /**
- * This file does nothing but reserve room on the library's disk. When another program has filled the disk to its
- * last byte, giving the file up lets SQLite open the library and delete from it.
+ * A placeholder file that reserves space on the library's disk. If another program fills the disk completely,
+ * releasing this space lets SQLite open the library and delete from it.
  */
 export class SpareRoom {
   constructor(private readonly path: string) {}
 
-  /** Writes the file, unless it is there or the disk cannot spare the room. */
+  /** Writes the file, unless it already exists or the disk is nearly full. */
   async reserve(): Promise<void> {
     if (this.size === SPARE_BYTES) return
     if (isNearlyFull(dirname(this.path), SPARE_BYTES)) return
@@ -37,7 +37,10 @@ export class SpareRoom {
     await writeFile(this.path, randomBytes(SPARE_BYTES))
   }
 
-  /** Returns up a little of the room, and keeps the rest from other programs. Returns false if none was left. */
+  /**
+   * Frees `STEP_BYTES` of the reserve, so that other programs cannot take all of it. Returns false if none
+   * was left.
+   */
   releaseSome(): boolean {
     const { size } = this
     if (size > 0) truncateSync(this.path, Math.max(0, size - STEP_BYTES))

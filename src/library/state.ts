@@ -19,7 +19,8 @@ export class State {
     if (!row) return null
     const value = JSON.parse(row.value)
     if (!key.startsWith(FIT_PREFIX)) return value
-    // A dataset's settings are upgraded as a model's are. Any that fail their check give way to the defaults.
+    // Upgrade the fit settings with the model file's readers. Invalid settings become null, so the defaults
+    // apply.
     const settings = readers[row.version]?.settings.safeParse(value.settings).data ?? null
     return { ...value, settings }
   }

@@ -7,7 +7,10 @@ import { writeSafely } from '#files/write-safely'
 import type { LocalFile } from '#worker/protocol'
 import { paths } from './paths'
 
-/** This registers the files that the user has chosen. The window names them by handle, and can reach no others. */
+/**
+ * A registry of the files that the user has chosen. The window refers to them by handle, and cannot access
+ * other files.
+ */
 class FileHandles {
   private readonly files = new Map<string, LocalFile>()
 
@@ -22,7 +25,10 @@ class FileHandles {
     return { handle, name, bytes: stats.size }
   }
 
-  /** Pasted text becomes a file until Margin quits, so that one reader serves both. */
+  /**
+   * Saves pasted text in a temporary file, so that it can be read like any other file. It is deleted when
+   * Margin quits.
+   */
   async registerText(text: string): Promise<ChosenFile> {
     const path = join(paths.pasted, `${randomUUID()}.txt`)
     await mkdir(paths.pasted, { recursive: true, mode: 0o700 })

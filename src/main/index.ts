@@ -13,14 +13,17 @@ import { MainWindow } from './window/main-window'
 import { installMenu } from './app/menu'
 import { secureApp, servePage } from './window/security'
 
-/** Returns the file named on the command line. Outside a package, the app's own folder is the argument before it. */
+/**
+ * Returns the file named on the command line. When the app is not packaged, the first argument is the app's
+ * folder.
+ */
 function fileArgument(): string | null {
   const args = process.argv.slice(1).filter((word) => !word.startsWith('-'))
   const file = args.at(process.defaultApp ? 1 : 0)
   return file === undefined ? null : resolve(file)
 }
 
-async function clearAfterLastRun(): Promise<void> {
+async function cleanUpAfterLastRun(): Promise<void> {
   const folders = [paths.data, ...preferences.writingIn]
   await Promise.all([forgetPastedText(), ...folders.map(removeLeftovers)])
   if (preferences.writingIn.length > 0) await savePreferences({ writingIn: [] })
@@ -29,7 +32,7 @@ async function clearAfterLastRun(): Promise<void> {
 async function start(): Promise<MainWindow> {
   logVersions()
   secureApp()
-  await Promise.all([app.whenReady(), clearAfterLastRun()])
+  await Promise.all([app.whenReady(), cleanUpAfterLastRun()])
   servePage()
   const mainWindow = new MainWindow()
   const manager = new LibraryManager(mainWindow)
@@ -44,7 +47,7 @@ async function start(): Promise<MainWindow> {
 }
 
 const file = fileArgument()
-// A second launch hands its file to the first, so that one process alone writes to a library.
+// A second instance passes its file to the first and quits, so that only one process writes to a library.
 if (app.requestSingleInstanceLock({ file })) {
   process.on('uncaughtException', (error) => log(`Uncaught: ${traceOf(error)}`))
   process.on('unhandledRejection', (error) => log(`Unhandled: ${traceOf(error)}`))

@@ -5,7 +5,7 @@ const data = app.getPath('userData')
 // This code runs from out/main.
 const root = join(import.meta.dirname, '..', '..')
 
-/** These are all the paths that Margin uses. Electron itself honours `--user-data-dir`. */
+/** All the paths that Margin uses. Electron itself honours `--user-data-dir`. */
 export const paths = {
   data,
   library: join(data, 'library.sqlite'),
@@ -15,7 +15,7 @@ export const paths = {
   backups: join(data, 'backups'),
   pasted: join(data, 'pasted'),
   log: join(data, 'logs', 'margin.log'),
-  // A package keeps these beside its archive, where they are ordinary files.
+  // The packaged app keeps these outside its asar archive, as ordinary files.
   resources: app.isPackaged ? process.resourcesPath : join(root, 'resources'),
   licences: join(app.isPackaged ? process.resourcesPath : join(root, 'out'), 'licences.txt'),
   worker: join(root, 'out', 'main', 'worker.js'),

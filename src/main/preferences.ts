@@ -5,15 +5,15 @@ import { paths } from './paths'
 
 const folder = z.string().nullable().catch(null)
 
-/** Each field has its own fallback, so damage to one does not lose the others. */
+/** Each field has its own fallback, so damage to one does not reset the others. */
 const schema = z.object({
   openFolder: folder,
   saveFolder: folder,
   backupFolder: folder,
   recentFiles: z.array(z.string()).catch([]),
   /**
-   * A file is being written in each of these folders. If Margin is killed, the next start clears their temporary
-   * files.
+   * The folders in which a file is being written. If Margin is killed, the next start removes temporary files
+   * from them.
    */
   writingIn: z.array(z.string()).catch([]),
   window: z
@@ -39,8 +39,8 @@ let saving = Promise.resolve()
 export const preferences: Readonly<Preferences> = values
 
 /**
- * Changes some preferences at once, and saves them. It never fails, since no preference is worth an error
- * message.
+ * Applies changes immediately, and saves them in the background. Write errors are ignored, since preferences
+ * are not important enough for an error message.
  */
 export function savePreferences(changes: Partial<Preferences>): Promise<void> {
   Object.assign(values, changes)

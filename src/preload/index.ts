@@ -1,15 +1,20 @@
+// The preload script. It exposes the page's only interface to the main process, as `window.margin`.
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { boxed, type Bridge, channels, unboxed } from '#contract/bridge'
 
-/** Each call has a ticket, and waits here for its last interim message. */
+/**
+ * For each pending call, by its ticket number, the function to call when its last interim message has
+ * arrived.
+ */
 const waitingCalls = new Map<number, () => void>()
 let lastTicket = 0
 
 ipcRenderer.on(channels.lastInterim, (_event, ticket: number) => waitingCalls.get(ticket)?.())
 
 /**
- * A reply travels separately from the interim messages, and can overtake them. So it is held back until main
- * says that the last of them has been sent.
+ * Sends a request to the main process. The reply uses a different channel from interim messages (progress and
+ * updates), and could arrive before them. So it is delayed until the main process signals that it has sent
+ * them all.
  */
 const call: Bridge['call'] = async (request, name, input) => {
   lastTicket++
@@ -33,7 +38,7 @@ const bridge: Bridge = {
   onEvent: (listener) => {
     ipcRenderer.on(channels.event, (_event, event) => listener(event))
   },
-  // Only a File that the user really dropped has a path: one that the page made up gives "".
+  // Only a File that the user really dropped has a path: a File that the page constructed gives "".
   acceptDrop: (file) => ipcRenderer.invoke(channels.drop, webUtils.getPathForFile(file as File))
 }
 

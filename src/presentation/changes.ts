@@ -1,4 +1,4 @@
-// These sentences say how a new file differs from a dataset.
+// Builds the messages that say how a new file differs from a dataset.
 import { counted, formatCount, listed, quoted, quotedList } from '#core/phrases'
 import type { Changes, LevelChanges, LevelExamples } from '#core/update/changes'
 import type { UpdateMode, UpdateWarning } from '#core/update/modes'
@@ -48,7 +48,7 @@ export function describeUpdateWarning(warning: UpdateWarning, changes: Changes):
 export interface ModeDescription {
   mode: UpdateMode
   label: string
-  /** This says what happens to the rows, with counts. */
+  /** What happens to the rows, with counts. */
   effect: string
 }
 
@@ -107,13 +107,13 @@ export function describeLevelChanges({ added, removed }: LevelChanges): string {
 
 /** Says which rows two models were compared on. A is the older model, and B is the newer. */
 export function describeOldAndNew({ testSet, testedRows, rows, by }: OldAndNewComparison): string {
-  const tested =
+  const testRows =
     testSet === 'holdout'
       ? counted(testedRows, 'held-out row')
       : `${counted(testedRows, 'row')}, each predicted out of fold`
   const excludedCount = testedRows - rows.length
   const alike = ['the same cells', ...by.map((name) => `the same ${quoted(name)}`)].join(' or ')
   if (excludedCount === 0)
-    return `Tested on B’s ${tested}. None of A’s training rows has ${alike} as any of them.`
-  return `Tested on ${formatCount(rows.length)} of B’s ${tested}. A has learnt from the other ${formatCount(excludedCount)}, since each has ${alike} as one of its training rows.`
+    return `Tested on B’s ${testRows}. None of A’s training rows has ${alike} as any of them.`
+  return `Tested on ${formatCount(rows.length)} of B’s ${testRows}. A has learnt from the other ${formatCount(excludedCount)}, since each has ${alike} as one of its training rows.`
 }

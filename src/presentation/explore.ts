@@ -1,4 +1,4 @@
-// These functions name the bars, groups and axes in the Data and Explore tabs.
+// Formats the labels of the bars, groups and axes in the Data and Explore tabs.
 import type { Bins } from '#core/explore/bins'
 import type { DistributionCounts } from '#core/explore/distribution'
 import type { GroupLabels } from '#core/explore/groupings'
@@ -9,14 +9,14 @@ import { counted } from '#core/phrases'
 import { type Column, formatDate } from '#core/table/table'
 import { formatNumber } from './numbers'
 
-/** These groups colour a chart. They are the classes, or the quarters of a numeric target. */
+/** The groups that colour a chart: the classes, or the quarters of a numeric target. */
 export interface Groups {
   names: string[]
   /** True if the groups are ranges of values, from low to high. */
   ordered: boolean
 }
 
-/** A column's header in the Data tab shows this. */
+/** The summary in a column's header in the Data tab. */
 export interface Profile {
   distinct: number
   range: [string, string] | null
@@ -32,7 +32,7 @@ export interface HistogramTick {
 
 export interface Distribution extends Pick<DistributionCounts, 'counts' | 'summaries'> {
   bars: string[]
-  /** If the bars are neighbouring ranges, these ticks mark their axis. This is null if the bars are levels. */
+  /** The axis ticks, if the bars are histogram bins. Null if the bars are levels. */
   histogram: HistogramTick[] | null
   groups: Groups
 }
@@ -41,7 +41,7 @@ export type Scatter = Omit<ScatterPoints, 'x' | 'y' | 'groups'> & { x: Axis; y: 
 
 function formatValue(column: Column | undefined, value: number, digits = 6): string {
   if (column?.type === 'date') return formatDate(value, false)
-  // Years and codes read badly with a thousands mark.
+  // Years and codes read badly with a thousands separator.
   return Number.isInteger(value) && Math.abs(value) < 10_000
     ? String(value).replace('-', '−')
     : formatNumber(value, digits)
@@ -62,7 +62,7 @@ function formatBin(column: Column | undefined, start: number, width: number, who
   return from === to ? from : `${from} to ${to}`
 }
 
-/** Names the ranges that some cuts divide the values into: "up to 5", "5 to 10", "over 10". */
+/** Names the ranges between cut points: "up to 5", "5 to 10", "over 10". */
 function rangeNames(cuts: string[]): string[] {
   if (cuts.length === 0) return ['any']
   const between = cuts.slice(1).map((upper, index) => `${cuts[index]} to ${upper}`)
@@ -118,7 +118,10 @@ function binsPerTick({ width, count }: Bins, wantedTicks: number): number {
 
 type HistogramBins = GroupLabels & { code: 'bins' }
 
-/** Puts ticks on the bins' round edges, but keeps clear of the labels of the open bins at the ends. */
+/**
+ * Puts ticks on the bins' round edges, but not where they would overlap the labels of the open bins at the
+ * ends.
+ */
 function edgeTicks(column: Column, bins: HistogramBins): HistogramTick[] {
   const { start, width, count, whole, openBelow, openAbove } = bins
   const wantedTicks = column.type === 'date' ? WANTED_DATE_TICKS : WANTED_TICKS
@@ -136,7 +139,10 @@ function edgeTicks(column: Column, bins: HistogramBins): HistogramTick[] {
   return ticks
 }
 
-/** A bar that is not a plain range gets a tick in its middle, with its name. */
+/**
+ * Lists a histogram's ticks. An open bin, a single bin and the bar of missing values each get a named tick in
+ * the middle.
+ */
 function histogramTicks(column: Column, bins: HistogramBins, barNames: string[]): HistogramTick[] {
   const { count, openBelow, openAbove } = bins
   const middleTick = (bar: number): HistogramTick => ({ position: bar + 0.5, label: barNames[bar] })
@@ -147,7 +153,7 @@ function histogramTicks(column: Column, bins: HistogramBins, barNames: string[])
     ticks.push(...edgeTicks(column, bins))
     if (openAbove) ticks.push(middleTick(count - 1))
   }
-  // The bar of missing values has its label on a second line, clear of its neighbour's.
+  // The bar of missing values has its label on a second line, so that it does not overlap the previous label.
   if (barNames.length > count) ticks.push({ position: count + 0.5, label: ['', barNames[count]] })
   return ticks
 }

@@ -11,7 +11,7 @@ type FindingWith<Code extends Finding['code']> = Finding & { code: Code }
 const MAX_NAMED_COLUMNS = 3
 const MAX_DESCRIBED_EXTREMES = 2
 
-/** Each reason follows the name of one column, or the names of several. */
+/** The text that follows the column names in a finding, in the singular and the plural. */
 const exclusionReasons: Record<Exclusion, { one: string; several: string }> = {
   identifier: {
     one: 'is an identifier. It only names the rows, so it cannot help to predict new ones',
@@ -97,9 +97,9 @@ function describeLongTail({
   median,
   highest
 }: FindingWith<'long-tail' | 'long-tailed-target'>): string {
-  const figures = `is ${formatNumber(median)}, but its largest value is ${formatNumber(highest)}`
-  if (names.length === 1) return `${quoted(names[0])} has a long tail: its median ${figures}.`
-  return `${quotedList(names, MAX_NAMED_COLUMNS)} have long tails. For example, the median of ${quoted(names[0])} ${figures}.`
+  const statistics = `is ${formatNumber(median)}, but its largest value is ${formatNumber(highest)}`
+  if (names.length === 1) return `${quoted(names[0])} has a long tail: its median ${statistics}.`
+  return `${quotedList(names, MAX_NAMED_COLUMNS)} have long tails. For example, the median of ${quoted(names[0])} ${statistics}.`
 }
 
 function describeCodes({ names, levels }: FindingWith<'numbered-levels'>): string {

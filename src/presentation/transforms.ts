@@ -20,7 +20,7 @@ const transformNames: Record<TransformKind, string> = {
   letters: 'runs of letters'
 }
 
-/** The window offers each transform with this label and hint. */
+/** The label and hint of each transform in the window. */
 export const transformChoices: Record<TransformKind, { label: string; hint: string }> = {
   value: { label: 'Its value', hint: 'Uses the number as it is.' },
   trend: {

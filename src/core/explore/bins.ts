@@ -1,4 +1,4 @@
-/** These are `count` bins of equal width. Each includes its own start, and excludes the start of the next. */
+/** `count` histogram bins of equal width. Each includes its lower edge and excludes its upper edge. */
 export interface Bins {
   code: 'bins'
   start: number
@@ -10,7 +10,7 @@ export interface Bins {
 
 export const NO_BINS: Bins = { code: 'bins', start: 0, width: 0, count: 0, whole: false }
 
-/** This allowance for rounding puts 0.3 in the bin that starts at 3 × 0.1. */
+/** A tolerance for rounding errors, so that 0.3 falls in the bin that starts at 3 × 0.1. */
 const TOLERANCE = 1e-9
 
 export interface Extent {
@@ -35,8 +35,8 @@ export function extentOf(values: Float64Array): Extent | null {
 }
 
 /**
- * Covers an extent with at most about `wantedCount` bins, whose width is 1, 2 or 5 times a power of ten.
- * Whole numbers get a whole width, since otherwise some bins would catch more of them than others.
+ * Chooses up to about `wantedCount` bins that cover an extent. Their width is 1, 2 or 5 times a power of ten.
+ * Integer data gets an integer width, so that every bin spans the same number of integers.
  */
 export function binsOver({ min, max, whole }: Extent, wantedCount: number): Bins {
   // Dividing before subtracting cannot overflow.
@@ -48,6 +48,7 @@ export function binsOver({ min, max, whole }: Extent, wantedCount: number): Bins
 
   const width = whole ? Math.max(1, roundWidth) : roundWidth
   const start = Math.floor(min / width + TOLERANCE) * width
+  // `binOf` clamps its result, so start with more bins than needed, and drop the unused ones.
   const tooManyBins: Bins = { code: 'bins', start, width, count: 2 * wantedCount, whole }
   return { ...tooManyBins, count: 1 + binOf(tooManyBins, max) }
 }

@@ -13,11 +13,11 @@ const MIN_SHARED_ROWS = 3
 export interface Correlations {
   names: string[]
   /**
-   * The matrix is symmetric. An entry is NaN if its two columns share under three rows, or if either is constant
-   * on them.
+   * The symmetric correlation matrix. An entry is NaN if fewer than three rows have both values, or if either
+   * column is constant on those rows.
    */
   values: number[][]
-  /** This is the size of the sample that the correlations were computed on. */
+  /** The number of rows in the sample that the correlations were computed on. */
   rows: number
 }
 
@@ -83,7 +83,7 @@ function pearson(xs: Float64Array, ys: Float64Array): number {
   return Math.max(-1, Math.min(1, correlation))
 }
 
-/** Ranks `values` among the rows where `other` has a value too. Tied values share the middle of their ranks. */
+/** Ranks `values` among the rows where `other` has a value too. Tied values get their average rank. */
 function ranksOnSharedRows(values: Float64Array, order: Int32Array, other: Float64Array): Float64Array {
   const shared = order.filter((at) => !Number.isNaN(values[at] + other[at]))
   const ranks = new Float64Array(values.length).fill(NaN)

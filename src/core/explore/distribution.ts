@@ -1,3 +1,4 @@
+// Computes the bar counts and summary statistics for the chart of one column's distribution.
 import { meanOf, quantile } from '../numeric/statistics'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'
 import type { ExploredRows } from './explored-rows'
@@ -17,27 +18,27 @@ export interface SummaryStatistics {
   upperQuartile: number
   max: number
   mean: number
-  /** This is the sample standard deviation, which is NaN for a single value. */
+  /** The sample standard deviation. NaN for a single value. */
   deviation: number
 }
 
 export interface GroupSummary {
   rows: number
   missing: number
-  /** This is null for a column of levels, and for a group in which every value is missing. */
+  /** Null for a column of levels, and for a group in which every value is missing. */
   statistics: SummaryStatistics | null
 }
 
 export interface DistributionCounts {
   bars: GroupLabels
   groups: GroupLabels
-  /** The counts are indexed by group and then by bar. If any value is missing, one more bar counts those. */
+  /** Row counts, as `counts[group][bar]`. If any values are missing, an extra last bar counts them. */
   counts: number[][]
-  /** There is one summary for each group. */
+  /** One summary for each group. */
   summaries: GroupSummary[]
 }
 
-/** Counts the rows in each bar of a column's chart, split into the target's groups. */
+/** Counts the rows in each bar of a column's chart, by class or by quarter of a numeric target. */
 export function distributionOf(column: Column, explored: ExploredRows): DistributionCounts {
   const { labels: groups, groupOf } = groupByTarget(explored)
   const { labels: bars, groupOf: barOf } = groupIntoBars(column, explored)

@@ -7,13 +7,13 @@ const EMPTY_SLOT = -1
 const ROWS_BETWEEN_CHECKPOINTS = 100_000
 
 export interface Duplicates {
-  /** These rows repeat an earlier one. */
+  /** The rows that repeat an earlier row. */
   repeats: Int32Array
-  /** These are the repeats together with the rows that they repeat. */
+  /** The repeats together with the rows that they repeat. */
   repeatsAndOriginals: Int32Array
 }
 
-/** Finds the rows that are equal in all of `columns`. A hash finds the candidates, and their cells decide. */
+/** Finds the rows that are equal in all of `columns`. Rows with equal hashes are then compared cell by cell. */
 export async function findDuplicates(columns: Column[], rowCount: number, work: Work): Promise<Duplicates> {
   const cells = columns.map((column) => (hasLevels(column) ? column.codes : column.values))
   const hashes = new Int32Array(rowCount)
@@ -24,7 +24,7 @@ export async function findDuplicates(columns: Column[], rowCount: number, work: 
   // `Object.is` makes NaN equal to NaN, and adding 0 makes −0 equal to 0.
   const areEqual = (a: number, b: number): boolean =>
     hashes[a] === hashes[b] && cells.every((column) => Object.is(column[a] + 0, column[b] + 0))
-  // The slots are a hash table with linear probing, which holds the first row of each kind.
+  // `slots` is a hash table with linear probing. It stores the first occurrence of each distinct row.
   const mask = 2 ** Math.ceil(Math.log2(1.5 * rowCount + 1)) - 1
   const slots = new Int32Array(mask + 1).fill(EMPTY_SLOT)
   const repeats: number[] = []

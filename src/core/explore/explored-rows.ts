@@ -5,13 +5,14 @@ import { allRows, type Table } from '../table/table'
 import type { Target } from '../tasks/target'
 import { readTarget } from '../tasks/tasks'
 
+/** The settings that determine the target and the split into training and held-out rows. */
 export type HoldoutSettings = Pick<
   FitSettings,
   'target' | 'task' | 'extremes' | 'holdout' | 'seed' | 'split'
 > &
   Partial<Pick<FitSettings, 'positive'>>
 
-/** These are the rows that a view may look at. With a target they are the training rows, and never the holdout. */
+/** The rows that an Explore view may use: the training rows if there is a target, and otherwise all rows. */
 export interface ExploredRows {
   table: Table
   target: Target | null

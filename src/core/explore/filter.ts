@@ -1,3 +1,4 @@
+// Defines the row filters of the Data tab, and applies them to a table.
 import { z } from 'zod'
 import { MarginError } from '../errors'
 import {
@@ -12,20 +13,20 @@ import {
 } from '../table/table'
 
 const testSchema = z.discriminatedUnion('kind', [
-  /** The range includes both ends. For dates they are whole days since 1970. */
+  /** The range includes both ends. For dates, the ends are whole days since 1970. */
   z.object({ kind: z.literal('between'), from: z.number().nullable(), to: z.number().nullable() }),
   z.object({ kind: z.literal('among'), levels: z.array(z.string()) }),
   z.object({ kind: z.literal('contains'), text: z.string().max(1000) }),
   z.object({ kind: z.literal('missing') })
 ])
 
-/** A negated filter keeps exactly the rows that the plain one drops, including those with a missing value. */
+/** A negated filter keeps exactly the rows that fail the test, including rows with a missing value. */
 export const filterSchema = z.object({ column: z.string(), test: testSchema, negated: z.boolean() })
 
 export type Filter = z.infer<typeof filterSchema>
 export type FilterTest = Filter['test']
 
-/** These tests suit each type of column. The most usual comes first. */
+/** The tests available for each column type, with the most common first. */
 export const testsFor: Record<ColumnType, FilterTest['kind'][]> = {
   number: ['between', 'missing'],
   date: ['between', 'missing'],
@@ -61,7 +62,7 @@ function compileTest(column: Column, test: FilterTest): (row: number) => boolean
   )
 }
 
-/** Marks with 1 each level that contains the text, ignoring case. */
+/** Returns a flag for each level: 1 if it contains the text, ignoring case. */
 export function levelsContaining({ levels }: LevelColumn, text: string): Uint8Array {
   const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'iu')
   const flags = new Uint8Array(levels.length)

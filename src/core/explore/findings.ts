@@ -11,15 +11,15 @@ import type { Work } from '../work'
 import { findDuplicates } from './duplicates'
 import { dateTransforms, type TransformFinding, transformFindings } from './transform-findings'
 
-/** Each of these that a finding has gives it a button in the window. */
+/** The actions that a finding offers. The window shows a button for each field that is present. */
 interface Remedies {
-  /** The user can apply these transforms. */
+  /** Transforms that the user can apply. */
   transforms?: Transform[]
-  /** The user can leave these columns out of the fit. */
+  /** Columns that the user can leave out of the fit. */
   columns?: string[]
-  /** The user can look at these rows. */
+  /** Rows that the user can view. */
   rows?: Int32Array
-  /** The user can make a dataset without these rows. */
+  /** Rows that the user can drop, by making a new dataset without them. */
   removableRows?: Int32Array
 }
 
@@ -45,7 +45,7 @@ export type Finding = Remedies &
 
 const MOSTLY_EMPTY_SHARE = 0.5
 
-/** Finds what is true of the table whatever the target is. */
+/** Returns the findings that do not depend on the target. */
 export async function tableFindings(table: Table, work: Work): Promise<Finding[]> {
   const problems: (ColumnProblem | null)[] = []
   for (const column of table.columns) {
@@ -72,7 +72,7 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
   return findings
 }
 
-/** Finds what is true of the target and of its relation to the other columns, on the training rows. */
+/** Returns the findings about the target and its relation to the other columns. */
 export async function targetFindings(training: TrainingRows, work: Work): Promise<Finding[]> {
   const usable = usableColumns(training)
   const findings: Finding[] = []
@@ -100,7 +100,10 @@ function problemOf(table: Table, column: Column): ColumnProblem | null {
   return missingShare(table, column) > MOSTLY_EMPTY_SHARE ? 'mostly-empty' : null
 }
 
-/** A date is left out by default, but its finding offers the parts of it that a model can use. */
+/**
+ * Builds the finding for columns that are excluded by default. For dates it offers transforms, such as the
+ * weekday.
+ */
 function exclusionFinding(table: Table, code: Exclusion, columns: string[]): Finding {
   if (code !== 'date') return { code, columns }
   const dates = among(table.columns, columns).filter((column) => column.type === 'date')
@@ -111,7 +114,7 @@ function missingShare({ rowCount }: Table, column: Column): number {
   return countMissing(column) / rowCount
 }
 
-/** Identifiers are ignored, since a record that was entered twice may have been given two of them. */
+/** Identifiers are ignored, since a record that was entered twice may have two different identifiers. */
 async function duplicateFindings(table: Table, identifiers: string[], work: Work): Promise<Finding[]> {
   const compared = without(table.columns, identifiers)
   if (compared.length === 0) return []
@@ -124,7 +127,7 @@ async function duplicateFindings(table: Table, identifiers: string[], work: Work
 
 /**
  * Looks for values that may be typing mistakes, first in the target and then in the features. It reads the
- * held-out rows too, since finding a mistake chooses nothing about the model.
+ * held-out rows too, since correcting the data is not model selection.
  */
 async function extremeValueFindings(
   { table, target }: TrainingRows,

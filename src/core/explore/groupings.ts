@@ -1,4 +1,4 @@
-// These are the ways to put rows in groups: for a chart's colours, its bars, or the positions along an axis.
+// Assigns rows to groups, which become a chart's colours, its bars, or the positions along an axis.
 import { valuesAt } from '../numeric/arrays'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { quantile } from '../numeric/statistics'
@@ -9,15 +9,15 @@ import { type ClassTarget, refuseWithoutTarget } from '../tasks/target'
 import { binOf, type Bins, binsOver, type Extent, extentOf, NO_BINS } from './bins'
 import type { ExploredRows } from './explored-rows'
 
-/** This says what each group stands for, so that `presentation` can name it. */
+/** Describes what each group contains, so that `presentation` can name it. */
 export type GroupLabels = { count: number } & (
   | { code: 'all' }
-  /** The groups are classes or levels. If there are `others`, one last group holds that many further levels. */
+  /** Classes or levels. `others` is the number of remaining levels, which are pooled in one last group. */
   | { code: 'names'; names: string[]; others?: number }
   | { code: 'values'; values: number[] }
-  /** Each cut is the largest value that belongs to its group. */
+  /** Ranges between quartiles. Each cut is the inclusive upper bound of its group. */
   | { code: 'quarters'; cuts: number[] }
-  /** An open end takes in all the values beyond it. */
+  /** Histogram bins. If an end is open, its bin also includes all the values beyond it. */
   | (Bins & { openBelow?: boolean; openAbove?: boolean })
 )
 
@@ -31,14 +31,14 @@ export interface Grouping {
 export const NO_GROUP = -1
 
 const MAX_CATEGORIES = 30
-/** Up to this many distinct values get a segment each. */
+/** A column with at most this number of distinct values gets one segment for each value. */
 const MAX_SEGMENT_VALUES = 12
 const ROWS_FOR_QUANTILES = 20_000
 const MIN_HISTOGRAM_BINS = 12
 const MAX_HISTOGRAM_BINS = 60
-/** Each tail holds this share of the values. */
+/** The share of the values at each end that counts as a tail. */
 const TAIL_SHARE = 0.005
-/** If the tails make the axis this many times as long, they are gathered into the end bins. */
+/** If the tails lengthen the axis by more than this factor, their values go in the first and last bins. */
 const MAX_TAIL_STRETCH = 2.5
 
 /** Groups rows by their class, or by the quarter of a numeric target. These groups colour a chart. */
@@ -52,15 +52,18 @@ export function groupByTarget({ target, rows }: ExploredRows): Grouping {
 }
 
 /**
- * Groups rows by level or class. Returns null for a column of values, unless those values are the target's
- * classes.
+ * Groups rows by level or class. Returns null for a column of values, unless it is the target of a
+ * classification.
  */
 export function groupByCategory(column: Column, { target, rows }: ExploredRows): Grouping | null {
   if (hasClasses(target) && target.name === column.name) return groupByClass(target)
   return hasLevels(column) ? groupByLevel(column, rows) : null
 }
 
-/** Makes a group for each whole number of a short range, so that a scatter plot can spread their points apart. */
+/**
+ * Makes one group for each integer, so that a scatter plot can add jitter. Returns null unless the column has
+ * only integers in a short range.
+ */
 export function groupByWholeNumber(column: Column, rows: Int32Array): Grouping | null {
   if (column.type !== 'number') return null
   const extent = extentOf(valuesAt(column.values, rows))
@@ -70,7 +73,10 @@ export function groupByWholeNumber(column: Column, rows: Int32Array): Grouping |
   return groupByBin(column.values, { code: 'bins', start: extent.min, width: 1, count, whole: true })
 }
 
-/** Groups rows for metrics by segment: by level, by value if there are few values, and otherwise by quarter. */
+/**
+ * Splits rows into segments, for computing metrics on each: by level, by value if there are few values, and
+ * otherwise at the quartiles.
+ */
 export function groupBySegment(column: Column, rows: Int32Array): Grouping {
   if (hasLevels(column)) return groupByLevel(column, rows)
   const { values } = column
@@ -105,8 +111,8 @@ export function groupByHistogramBin({ values }: ValueColumn, rows: Int32Array): 
   return groupByBin(values, { ...bins, openBelow, openAbove })
 }
 
-function sortedSample(values: Float64Array, rows: Int32Array, purpose: string): Float64Array {
-  const sample = valuesAt(values, sampleRows(rows, ROWS_FOR_QUANTILES, seededRandom(0, purpose)))
+function sortedSample(values: Float64Array, rows: Int32Array, randomStream: string): Float64Array {
+  const sample = valuesAt(values, sampleRows(rows, ROWS_FOR_QUANTILES, seededRandom(0, randomStream)))
   return sample.filter((value) => !Number.isNaN(value)).sort()
 }
 
@@ -133,7 +139,10 @@ function groupByQuarter(
   }
 }
 
-/** Returns the commonest levels a group each, in the order of their names. One last group holds all the others. */
+/**
+ * Makes one group for each of the most frequent levels, sorted by name. Any remaining levels share a last
+ * group.
+ */
 function groupByLevel({ codes, levels }: LevelColumn, rows: Int32Array): Grouping {
   const counts = new Int32Array(levels.length)
   const presentCodes: number[] = []

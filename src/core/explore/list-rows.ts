@@ -1,9 +1,13 @@
+// Filters, searches and pages the rows of the Data tab.
 import { allRows, type Cell, cellAt, type Column, type Table } from '../table/table'
 import type { Work } from '../work'
 import { applyFilter, type Filter } from './filter'
 import { markMatches, searchTerms } from './search'
 
-/** More digits of a quotient would only fill the cell. Exports and models get all of them. */
+/**
+ * Computed columns are displayed with this number of significant digits. Exports and models use full
+ * precision.
+ */
 const COMPUTED_DIGITS = 10
 const MAX_DISPLAYED_CHARACTERS = 1000
 

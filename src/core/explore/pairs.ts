@@ -1,8 +1,8 @@
 /*
- * Finds the pairs of columns that predict the target best. A pair is judged by leave-one-out nearest neighbours
- * in those two columns alone. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
- * The best of many pairs owes part of its lead to luck, so pairs are selected on one half of the rows, and
- * their performance is measured on the other half.
+ * Finds the pairs of columns that predict the target best. Each pair is evaluated by leave-one-out nearest
+ * neighbours on its two columns. Like a kernel, this detects non-linear boundaries, but it needs no fit.
+ * The best of many results is biased upwards. So pairs are selected on one half of the rows, and their
+ * performance is measured on the other half.
  */
 import { valuesAt } from '../numeric/arrays'
 import { meanOf } from '../numeric/statistics'
@@ -14,23 +14,23 @@ import { type ClassTarget, refuseWithoutTarget, type NumberTarget } from '../tas
 import type { Work } from '../work'
 
 const SAMPLE_ROWS = 900
-const MIN_ROWS = 3
+const MIN_EVALUATION_ROWS = 3
 const MAX_NEIGHBOURS = 9
-/** This is the squared distance between two different levels, as it would be between their one-hot columns. */
+/** The squared distance between two different levels, as in a one-hot encoding. */
 const LEVEL_DISTANCE = 2
 
 export interface ColumnPairs {
   task: TaskName
   /**
-   * The pairs are in their order on the selection half. Performance is balanced accuracy for classes, and R² for
-   * a number.
+   * The best pairs, ranked on the selection half. `performance` is measured on the evaluation half. It is
+   * balanced accuracy for classification, and R² for regression.
    */
   pairs: { columns: [string, string]; performance: number }[]
-  /** Guessing would reach this performance. */
+  /** The performance of guessing. */
   baseline: number
-  /** The performance was measured on this many rows. */
+  /** The number of rows that the performance was measured on. */
   rows: number
-  /** Every pair of this many columns was tried. */
+  /** The number of columns whose pairs were tried. */
   candidates: number
 }
 
@@ -39,7 +39,7 @@ interface Coordinate {
   isCategory: boolean
 }
 
-/** A model is given each row with its neighbours in turn, and then says how well they predicted the rows. */
+/** Predicts each added row from its neighbours, and accumulates the performance of these predictions. */
 interface NeighbourModel {
   add(row: number, neighbours: Int32Array): void
   performance(): number
@@ -74,7 +74,7 @@ export async function findBestPairs(
   const evaluation = createPairEvaluator(columns, halves.evaluation)
   const pairs: { first: number; second: number; selectionPerformance: number }[] = []
   const pairCount = (columns.length * (columns.length - 1)) / 2
-  if (evaluation.rowCount >= MIN_ROWS) {
+  if (evaluation.rowCount >= MIN_EVALUATION_ROWS) {
     for (let second = 1; second < columns.length; second++) {
       for (let first = 0; first < second; first++) {
         work.report({ message: 'Trying pairs', fraction: pairs.length / pairCount })
@@ -106,15 +106,19 @@ interface PairEvaluator {
 function createPairEvaluator(columns: Column[], training: TrainingRows): PairEvaluator {
   const rows = evenSample(training, SAMPLE_ROWS)
   const coordinates = columns.map((column) => coordinateOf(column, rows))
-  const { strata, baseline, newModel } = byTask(training.target, {
+  const { classCount, baseline, newModel } = byTask(training.target, {
     classify(classes) {
-      const strata = new Set(rows.map((row) => classes.labels[row])).size
-      return { strata, baseline: 1 / strata, newModel: () => neighbourVote(classes, rows) }
+      const classCount = new Set(rows.map((row) => classes.labels[row])).size
+      return { classCount, baseline: 1 / classCount, newModel: () => neighbourVote(classes, rows) }
     },
     outliers: refuseWithoutTarget,
-    regress: (numbers) => ({ strata: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
+    regress: (numbers) => ({ classCount: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
   })
-  const neighbourCount = Math.max(1, Math.min(MAX_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))
+  // The number of neighbours is the square root of the rows per class.
+  const neighbourCount = Math.max(
+    1,
+    Math.min(MAX_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / classCount)))
+  )
   function evaluate(first: number, second: number): number {
     const model = newModel()
     visitNeighbours(coordinates[first], coordinates[second], neighbourCount, model)
@@ -149,7 +153,8 @@ function visitNeighbours(
   const xs = first.values
   const ys = second.values
   const distances = new Float64Array(xs.length)
-  // `nearest` holds the smallest distances so far, ascending, and `candidates` every row that was ever within `radius`.
+  // `nearest` holds the smallest squared distances so far, in ascending order, and `radius` is the largest of
+  // them. `candidates` lists every row that was within `radius` when it was visited.
   const nearest = new Float64Array(neighbourCount)
   const candidates = new Int32Array(xs.length)
   for (let row = 0; row < xs.length; row++) {
@@ -165,7 +170,7 @@ function visitNeighbours(
       if (distance > radius || other === row) continue
       distances[other] = distance
       candidates[count++] = other
-      // This is one step of an insertion sort, which drops the largest distance.
+      // One step of an insertion sort, which drops the largest distance.
       let position = neighbourCount - 1
       for (; position > 0 && nearest[position - 1] > distance; position--)
         nearest[position] = nearest[position - 1]
@@ -194,7 +199,7 @@ function neighbourVote(target: ClassTarget, rows: Int32Array): NeighbourModel {
       const actual = labels[row]
       votes.fill(0)
       for (const other of neighbours) votes[labels[other]]++
-      // The row still counts in the size of its class. If it did not, its true class would win every tie.
+      // The class sizes include the row being predicted. Otherwise its true class would win every tie.
       const weightedVotes = (label: number): number =>
         votes[label] === 0 ? 0 : votes[label] / classSizes[label]
       let tied = 0
@@ -202,7 +207,7 @@ function neighbourVote(target: ClassTarget, rows: Int32Array): NeighbourModel {
         if (weightedVotes(label) > weightedVotes(actual)) return
         if (weightedVotes(label) === weightedVotes(actual)) tied++
       }
-      // The row counts as correct by the chance that a random choice among the tied classes is right.
+      // A tie gets partial credit: the probability that a random choice among the tied classes is correct.
       correct[actual] += 1 / tied
     },
     performance() {

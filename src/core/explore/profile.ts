@@ -7,7 +7,7 @@ import type { GroupLabels } from './groupings'
 const PROFILE_BINS = 24
 const PROFILE_LEVELS = 12
 
-/** This summarises a column over all its rows, as a histogram or as its commonest levels. */
+/** A summary of a column over all its rows: a histogram, or the counts of its most frequent levels. */
 export interface ColumnCounts {
   distinct: number
   /** Only numbers and dates have an extent. */
@@ -47,8 +47,8 @@ export function commonestLevels(column: LevelColumn, limit: number, text = ''): 
 }
 
 /**
- * Counts with a hash table in a typed array, since a Set of a million doubles is several times slower and
- * larger.
+ * Counts distinct values with a hash table in a typed array. A Set of a million doubles is several times
+ * slower and larger.
  */
 function countDistinct(values: Float64Array): number {
   const mask = 2 ** Math.ceil(Math.log2(1.5 * values.length + 1)) - 1

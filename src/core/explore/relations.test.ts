@@ -9,7 +9,7 @@ import { distributionOf } from './distribution'
 import { wholeTable } from './explored-rows'
 import { targetFindings } from './findings'
 import { halvesOf, findBestPairs } from './pairs'
-import { rowsInLoop, scatterOf } from './scatter'
+import { rowsInLasso, scatterOf } from './scatter'
 import { each, trainingFor } from './testing/rows'
 
 const numbers = ({ columns }: Table) =>
@@ -110,7 +110,7 @@ describe('a scatter plot', () => {
   })
 
   test('gives every row in a loop, drawn or not, but for hidden classes', () => {
-    const rows = rowsInLoop(
+    const rows = rowsInLasso(
       plane(long),
       trainingFor(long, 'kind'),
       [

@@ -9,10 +9,10 @@ import type { ExploredRows } from './explored-rows'
 import { groupByCategory, groupByTarget, groupByWholeNumber, type GroupLabels, NO_GROUP } from './groupings'
 
 const MAX_POINTS = 5000
-/** A category's points lie up to this far from its position on the axis. */
+/** The maximum random offset of a point from its category's position on the axis. */
 const JITTER = 0.35
 
-/** An axis shows the column's values or, if it has `categories`, positions among those. */
+/** An axis shows the column's values or, if `categories` is set, one position for each category. */
 export interface ScatterAxis {
   column: Column
   range: Range
@@ -24,21 +24,24 @@ export interface ScatterPoints {
   y: ScatterAxis
   groups: GroupLabels
   points: { x: Float64Array; y: Float64Array; rows: Int32Array; groups: Int32Array }
-  /** This counts all the explored rows. */
+  /** The number of explored rows. */
   rowCount: number
-  /** These rows cannot be drawn, since they lack a value in either column. */
+  /** The number of rows that cannot be drawn, because a value is missing in either column. */
   rowsWithMissing: number
-  /** The points are a sample of this many rows, or all of them. */
+  /** The number of rows that the points were sampled from. */
   inView: number
 }
 
 interface Placement {
   axis: ScatterAxis
-  /** There is one coordinate for each explored row. It is NaN where the value is missing. */
+  /** One coordinate for each explored row, or NaN if its value is missing. */
   coordinates: Float64Array
 }
 
-/** A long table is sampled within the viewport, so that zooming in brings more of its rows. */
+/**
+ * Computes the points of a scatter plot. A long table is sampled within the viewport, so zooming in shows
+ * more rows.
+ */
 export function scatterOf(
   columns: [Column, Column],
   explored: ExploredRows,
@@ -75,8 +78,11 @@ export function scatterOf(
   }
 }
 
-/** Lists every row inside a lasso's loop, whether or not it was drawn. Rows of the hidden groups are left out. */
-export function rowsInLoop(
+/**
+ * Lists every row inside the lasso polygon, whether or not it was drawn. Rows of the hidden groups are left
+ * out.
+ */
+export function rowsInLasso(
   columns: [Column, Column],
   explored: ExploredRows,
   loop: Polygon,

@@ -1,11 +1,14 @@
+// Implements the search box of the Data tab.
 import { MILLISECONDS_PER_DAY } from '../table/parse-date'
 import { type Column, MISSING, hasLevels } from '../table/table'
 import { levelsContaining } from './filter'
 
-/** A span includes its first value and excludes its second. */
-type Span = [from: number, before: number]
+/** A half-open interval: it includes `from` and excludes `before`. */
+type Interval = [from: number, before: number]
 
-/** Splits a search into its terms. Quotes hold a phrase together, and a date keeps its time. */
+/**
+ * Splits a search into terms at whitespace. A quoted phrase is one term, and so is a date followed by a time.
+ */
 export function searchTerms(search: string): string[] {
   return Array.from(
     search.matchAll(/["“]([^"“”]+)["”]|\d{4}-\d\d-\d\d \d\d(?::\d\d){1,2}|\S+/g),
@@ -14,8 +17,8 @@ export function searchTerms(search: string): string[] {
 }
 
 /**
- * Sets the flag of each row whose cell matches a term. Text matches where it holds the term. A
- * number or date matches where the term is its start: "39" finds 39.1, and "2007-11" that month.
+ * Sets `found[row]` to 1 for each cell that matches a term. Text matches if it contains the term. A number or
+ * date matches if it starts with the term: "39" finds 39.1, and "2007-11" finds any date in that month.
  */
 export function markMatches(column: Column, term: string, found: Uint8Array): void {
   if (hasLevels(column)) {
@@ -27,10 +30,11 @@ export function markMatches(column: Column, term: string, found: Uint8Array): vo
     return
   }
   const isNegative = /^[-−]/.test(term)
-  const span = column.type === 'date' ? dateSpan(term) : numberSpan(isNegative ? term.slice(1) : term)
-  if (!span) return
+  const interval =
+    column.type === 'date' ? dateInterval(term) : numberInterval(isNegative ? term.slice(1) : term)
+  if (!interval) return
   const { values } = column
-  const [from, before] = span
+  const [from, before] = interval
   const sign = isNegative ? -1 : 1
   for (let row = 0; row < values.length; row++) {
     const value = sign * values[row]
@@ -39,7 +43,7 @@ export function markMatches(column: Column, term: string, found: Uint8Array): vo
 }
 
 /** Returns the numbers that start with these digits: "39.1" spans from 39.1 up to 39.2. */
-function numberSpan(term: string): Span | null {
+function numberInterval(term: string): Interval | null {
   const withoutThousands = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(term) ? term.replaceAll(',', '') : term
   const parts = /^(\d*)(?:[.,](\d*))?$/.exec(withoutThousands)
   if (!parts || !/\d/.test(withoutThousands)) return null
@@ -47,12 +51,13 @@ function numberSpan(term: string): Span | null {
   // Parsing both ends as decimals rounds them exactly as the cells were rounded.
   const digits = BigInt(whole + decimals)
   const [from, before] = [digits, digits + 1n].map((end) => Number(`${end}e-${decimals.length}`))
-  // With more digits than a double holds, both ends are equal, so the span ends at the next double instead.
+  // With more digits than a double holds, both ends are equal, so the interval ends at the next double instead.
+  // Dividing by 1.9 gives just over half of EPSILON, so the factor rounds up to 1 + EPSILON.
   return [from, Math.max(before, from * (1 + Number.EPSILON / 1.9))]
 }
 
 /** Returns the year, month, day, minute or second that the term names, in days since 1970. */
-function dateSpan(term: string): Span | null {
+function dateInterval(term: string): Interval | null {
   const parts = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?)?-?$/.exec(term)
   if (!parts) return null
   const startFields = parts.slice(1).filter(Boolean).map(Number)

@@ -1,8 +1,11 @@
 import { compareNames } from '../table/compare-names'
 import { allRows, type Column, MISSING, hasLevels } from '../table/table'
 
-/** Past this many levels the collator takes seconds, so they are ordered by plain keys. */
+/**
+ * With more levels than this, locale-aware sorting takes seconds, so levels are sorted by `plainKey` instead.
+ */
 const MAX_COLLATED_LEVELS = 20_000
+/** The number of values of one 16-bit digit in the radix sort. */
 const DIGIT_VALUES = 1 << 16
 
 /**
@@ -77,8 +80,8 @@ function levelRanks(levels: string[]): Int32Array {
 }
 
 /**
- * Makes a key without case or accents. Each run of digits is prefixed with its length, so that "a9" precedes
- * "A10".
+ * Makes a sort key without case or accents. Each run of digits is prefixed with its length, so that "a9"
+ * precedes "A10".
  */
 function plainKey(level: string): string {
   return level

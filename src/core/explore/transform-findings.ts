@@ -12,7 +12,7 @@ import { isRegression } from '../tasks/by-task'
 import type { Work } from '../work'
 import type { TrainingRows } from '../relevance/training-rows'
 
-/** A finding offers `transforms` for the columns in `names`. Its figures are those of the first column. */
+/** A finding offers `transforms` for the columns in `names`. Its statistics describe the first column. */
 export type TransformFinding = { names: string[]; transforms: Transform[] } & (
   | { code: 'long-tail' | 'long-tailed-target'; median: number; highest: number }
   | { code: 'many-levels'; levels: number }
@@ -23,7 +23,7 @@ const SAMPLE_ROWS = 20_000
 const MIN_DISTINCT_VALUES = 20
 /** A long tail has more skewness than this. For comparison, an exponential distribution has 2. */
 const MIN_SKEWNESS = 1.75
-/** Numbers that repeat less often than this are more like identifiers than codes. */
+/** A column with fewer rows per distinct value than this is more likely an identifier than a category code. */
 const MIN_ROWS_PER_CODE = 1.5
 const MIN_DAYS_FOR_WEEKDAY = 14
 const MIN_DAYS_FOR_MONTH = 360
@@ -54,7 +54,10 @@ function holdsCodes(column: NumberColumn, rowCount: number): boolean {
   return codeCount > 2 && codeCount < rowCount / MIN_ROWS_PER_CODE
 }
 
-/** Offers the trend, and each part of a date that varies often enough here to be learnt. */
+/**
+ * Suggests transforms for a date: always the trend, and also the weekday, month or hour if the data covers
+ * enough of them.
+ */
 export function dateTransforms({ name: column, values, hasTime }: DateColumn): Transform[] {
   const days = new Set(values.map(Math.floor).filter((day) => !Number.isNaN(day)))
   const [first, last] = quantilesOf(Float64Array.from(days), [0, 1])

@@ -2,7 +2,7 @@ import type { Feature } from '../features/preparation'
 import { findNamed } from '../named'
 import { hasLevels, type Table } from '../table/table'
 
-/** A value may lie this far outside the training range, in prepared units. Even its twentieth power is finite. */
+/** The maximum distance of a value from the training range, in scaled units. Even its 20th power is finite. */
 const MAX_DISTANCE = 1e12
 
 /**

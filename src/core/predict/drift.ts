@@ -1,5 +1,5 @@
-// Drift is found by comparing new rows with what a model remembers of its training columns: the deciles of its
-// values, or the shares of its levels.
+// Detects drift by comparing new rows with the statistics that a model stores for each training column: the
+// deciles of its values, or the shares of its levels.
 import {
   levelNames,
   levelOffset,
@@ -10,9 +10,9 @@ import {
 import { type Column, hasLevels } from '../table/table'
 
 /**
- * This is the largest change in one column. `code` names a kind of row, such as those above `value`. That kind
- * makes up `share` of the new rows and `trainingShare` of the training rows. For "below" and "above",
- * `trainingShare` is an upper bound.
+ * The largest change in one column. `code` names the rows concerned, such as rows above `value`, or rows with
+ * a missing value ("gaps"). They make up `share` of the new rows and `trainingShare` of the training rows.
+ * For "below" and "above", `trainingShare` is an upper bound.
  */
 export type Drift = {
   column: string
@@ -26,19 +26,20 @@ export type Drift = {
   | { code: 'gaps' | 'unseen' }
 )
 
-/** Less drift is not worth a mention, however many rows prove it. */
+/** Smaller drift is not reported, even if it is statistically significant. */
 const MIN_DRIFT = 0.1
-/** Kolmogorov's distribution exceeds this value once in 1,000 times. */
+/** The critical value of the Kolmogorov distribution at a significance level of 0.001. */
 const CRITICAL_VALUE = 1.95
-/** The positive part of a standard normal variable has about this mean, which is 1 / √(2π). */
+/** The mean of max(0, Z) for a standard normal Z, which is 1 / √(2π). */
 const MEAN_POSITIVE_PART = 0.4
 /**
- * Values are counted in 24 bins. For each of the 11 deciles, from the minimum to the maximum, one bin holds the
- * values just below it and one holds those equal to it. The last two hold values above the maximum, and missing ones.
+ * Values are counted in 24 bins. Each of the 11 deciles (including the minimum and maximum) has two: one for
+ * values between the previous decile and it, and one for values equal to it. The last two bins count values
+ * above the maximum, and missing values.
  */
 const VALUE_BINS = 24
 const MISSING_BIN = VALUE_BINS - 1
-/** A category's first bin counts the levels that training never saw. */
+/** A category's first bin counts the levels that did not occur in training. */
 const UNSEEN_BIN = 0
 
 function total(counts: Float64Array): number {
@@ -46,31 +47,31 @@ function total(counts: Float64Array): number {
 }
 
 /** Returns the standard error of a difference between two shares, without its factor √(p(1 − p)). */
-function errorScale(rows: number, trainingRows: number): number {
-  return Math.sqrt(1 / rows + 1 / trainingRows)
+function errorScale(rowCount: number, trainingRowCount: number): number {
+  return Math.sqrt(1 / rowCount + 1 / trainingRowCount)
 }
 
-function isNotable(size: number, chanceLimit: number): boolean {
-  return size >= MIN_DRIFT && size > chanceLimit
+function isNotable(size: number, significanceThreshold: number): boolean {
+  return size >= MIN_DRIFT && size > significanceThreshold
 }
 
 function valueBin(deciles: number[], value: number): number {
   if (Number.isNaN(value)) return MISSING_BIN
-  let passed = 0
-  while (passed < deciles.length && value > deciles[passed]) passed++
-  return value === deciles[passed] ? 2 * passed + 1 : 2 * passed
+  let decile = 0
+  while (decile < deciles.length && value > deciles[decile]) decile++
+  return value === deciles[decile] ? 2 * decile + 1 : 2 * decile
 }
 
 /**
  * Finds drift by the Kolmogorov–Smirnov distance, taken at the deciles. However many training values are tied at
  * decile k, at most k/10 of them lie strictly below it, and at most 1 − k/10 lie strictly above it.
  */
-function valueDrift(source: ValueSource, counts: Float64Array, trainingRows: number): Drift[] {
+function valueDrift(source: ValueSource, counts: Float64Array, trainingRowCount: number): Drift[] {
   const { name: column, type, hasTime, deciles, gapShare: trainingMissingShare } = source
-  const rows = total(counts)
-  const rowsWithValue = rows - counts[MISSING_BIN]
-  const trainingRowsWithValue = trainingRows * (1 - trainingMissingShare)
-  const chanceLimit = CRITICAL_VALUE * errorScale(rowsWithValue, trainingRowsWithValue)
+  const rowCount = total(counts)
+  const rowsWithValue = rowCount - counts[MISSING_BIN]
+  const trainingRowsWithValue = trainingRowCount * (1 - trainingMissingShare)
+  const significanceThreshold = CRITICAL_VALUE * errorScale(rowsWithValue, trainingRowsWithValue)
   const drifts: Drift[] = []
 
   for (const [k, value] of deciles.entries()) {
@@ -82,46 +83,55 @@ function valueDrift(source: ValueSource, counts: Float64Array, trainingRows: num
     for (const { code, count, trainingShare } of sides) {
       const share = count / rowsWithValue
       const size = share - trainingShare
-      if (isNotable(size, chanceLimit))
+      if (isNotable(size, significanceThreshold))
         drifts.push({ code, column, type, hasTime, value, share, trainingShare, size })
     }
   }
 
-  const missingShare = counts[MISSING_BIN] / rows
+  const missingShare = counts[MISSING_BIN] / rowCount
   const size = Math.abs(missingShare - trainingMissingShare)
-  if (isNotable(size, CRITICAL_VALUE * errorScale(rows, trainingRows)))
+  if (isNotable(size, CRITICAL_VALUE * errorScale(rowCount, trainingRowCount)))
     drifts.push({ code: 'gaps', column, size, share: missingShare, trainingShare: trainingMissingShare })
   return drifts
 }
 
 /**
- * Finds drift by the total variation distance, and names the level that grew most. Chance alone makes that
- * distance about 0.4 Σ √(p(1 − p)) times the `errorScale`.
+ * Finds drift by the total variation distance, and names the level that grew most. Without any drift,
+ * sampling noise makes that distance about 0.4 Σ √(p(1 − p)) times the `errorScale`.
  */
-function levelDrift(source: LevelSource, counts: Float64Array, trainingRows: number): Drift[] {
-  const rows = total(counts)
+function levelDrift(source: LevelSource, counts: Float64Array, trainingRowCount: number): Drift[] {
+  const rowCount = total(counts)
   const trainingShares = [0, ...source.shares]
-  const changes = trainingShares.map((share, bin) => counts[bin] / rows - share)
+  const changes = trainingShares.map((share, bin) => counts[bin] / rowCount - share)
   const size = changes.reduce((sum, change) => sum + Math.max(0, change), 0)
   const sumOfDeviations = trainingShares.reduce((sum, share) => sum + Math.sqrt(share * (1 - share)), 0)
-  const expected = MEAN_POSITIVE_PART * sumOfDeviations
-  const chanceLimit = (expected + CRITICAL_VALUE - MEAN_POSITIVE_PART) * errorScale(rows, trainingRows)
-  if (!isNotable(size, chanceLimit)) return []
+  const expectedDistance = MEAN_POSITIVE_PART * sumOfDeviations
+  const significanceThreshold =
+    (expectedDistance + CRITICAL_VALUE - MEAN_POSITIVE_PART) * errorScale(rowCount, trainingRowCount)
+  if (!isNotable(size, significanceThreshold)) return []
 
   const bin = changes.indexOf(Math.max(...changes))
-  const figures = { column: source.name, size, share: counts[bin] / rows, trainingShare: trainingShares[bin] }
-  if (bin === UNSEEN_BIN) return [{ code: 'unseen', ...figures }]
-  return [{ code: 'level', level: levelNames(source)[bin - 1], ...figures }]
+  const details = {
+    column: source.name,
+    size,
+    share: counts[bin] / rowCount,
+    trainingShare: trainingShares[bin]
+  }
+  if (bin === UNSEEN_BIN) return [{ code: 'unseen', ...details }]
+  return [{ code: 'level', level: levelNames(source)[bin - 1], ...details }]
 }
 
-/** Counts rows into a few bins for each column, so its memory does not grow with them. */
+/** Accumulates a small histogram for each column, so memory use does not depend on the number of rows. */
 export class DriftMonitor {
-  /** Each source has its own bins. A category has `UNSEEN_BIN`, and then one for each of its `levelNames`. */
+  /**
+   * The bin counts of each source column. A category has `UNSEEN_BIN`, and then one bin for each of its
+   * `levelNames`.
+   */
   private readonly counts: Float64Array[]
 
   constructor(
     private readonly sources: SourceColumn[],
-    private readonly trainingRows: number
+    private readonly trainingRowCount: number
   ) {
     this.counts = sources.map(
       (source) => new Float64Array(source.type === 'category' ? source.shares.length + 1 : VALUE_BINS)
@@ -150,8 +160,8 @@ export class DriftMonitor {
       if (source.type === 'text') return []
       const drifts =
         source.type === 'category'
-          ? levelDrift(source, this.counts[index], this.trainingRows)
-          : valueDrift(source, this.counts[index], this.trainingRows)
+          ? levelDrift(source, this.counts[index], this.trainingRowCount)
+          : valueDrift(source, this.counts[index], this.trainingRowCount)
       return drifts.sort(largestFirst).slice(0, 1)
     })
     return largest.sort(largestFirst)

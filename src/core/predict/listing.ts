@@ -1,3 +1,4 @@
+// Types and schemas that describe the window's table of predictions.
 import { z } from 'zod'
 import { noteCodes } from './notes'
 
@@ -5,8 +6,8 @@ export const MAX_REASONS = 20
 export const MAX_TOP_ROWS = 1e9
 
 /**
- * Asks for this many rows, from the highest prediction down. For classes, those are the rows most likely to be
- * of the class `label`.
+ * A request for the `rows` highest predictions. For classification, these are the rows most likely to be in
+ * class `label`.
  */
 export const topSchema = z.object({
   rows: z.number().int().min(1).max(MAX_TOP_ROWS),
@@ -21,10 +22,11 @@ export const predictionViewSchema = z.object({
   /** The top rows are taken before any filter, so that a row's rank does not depend on the filters. */
   top: topSchema.nullable(),
   search: z.string().max(1000),
-  /** This is the index of the one input column to search. Null searches them all. */
+  /** The index of the one input column to search. Null searches them all. */
   searchIn: z.number().int().nonnegative().nullable(),
-  /** Only the rows that are predicted to be of this class are listed. */
+  /** If set, only rows with this predicted class are listed. */
   label: z.number().int().nonnegative().nullable(),
+  /** Lists only rows with any note, with no note, with a wrong prediction, or with one kind of note. */
   only: z.enum(['noted', 'clean', 'wrong', ...noteCodes]).nullable()
 })
 
@@ -59,5 +61,5 @@ export interface ListedColumn {
     | 'input'
 }
 
-/** This column comes before the others while the view has a `top`. */
+/** The first column of the table when the view lists the top rows. */
 export const rankColumn: ListedColumn = { label: 'rank', numeric: true, role: 'rank' }

@@ -1,3 +1,4 @@
+// Matches the columns that a model needs with the columns of an input file.
 import { z } from 'zod'
 import { usage } from '../errors'
 import { lettersOf } from '../formulas/nearest-name'
@@ -6,17 +7,22 @@ import { quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Rename } from '../table/read-options'
 
-/** The user pairs a model's column `name` with an input's `column`. Null treats it as missing in every row. */
+/**
+ * The user's pairings of a model column (`name`) with an input column. A null `column` means missing in every
+ * row.
+ */
 export const columnMappingSchema = z.array(z.object({ name: z.string(), column: z.string().nullable() }))
 export type ColumnMapping = z.infer<typeof columnMappingSchema>
 
 /**
- * A match is the index of an input column. It is "all-missing" if the user chose to do without the column, and
- * null if none was found.
+ * The index of the matching input column, "all-missing" if the user chose to omit the column, or null if no
+ * match was found.
  */
 export type ColumnMatch = number | 'all-missing' | null
 
-/** Full-width letters and brackets, as East Asian keyboards type them, count as the plain ones. */
+/**
+ * Normalises a name for comparison. NFKC turns the full-width characters of East Asian keyboards into ASCII.
+ */
 const nameKey = (name: string): string => levelKey(name.normalize('NFKC'))
 
 /**
@@ -35,8 +41,8 @@ function findNames(wanted: string[], names: string[]): (number | null)[] {
 }
 
 /**
- * Returns a function that respells a typed name as the table spells it. A name that fits no column, or several,
- * is left as it is.
+ * Returns a function that maps a name typed by the user to the table's spelling of it. A name that matches no
+ * column, or several, is returned unchanged.
  */
 export function columnNameResolver(names: string[]): (typed: string) => string {
   let byKey: Map<string, string[]> | undefined
@@ -49,8 +55,8 @@ export function columnNameResolver(names: string[]): (typed: string) => string {
 }
 
 /**
- * Returns a function that finds the index of a typed name. `owner` is the subject of its refusal, such as "The
- * model".
+ * Returns a function that finds the index of a typed name. It throws if there is no match. `owner` is the
+ * subject of the error message, such as "The model".
  */
 function columnFinder(names: string[], owner: string): (typed: string) => number {
   const respell = columnNameResolver(names)
@@ -65,8 +71,8 @@ function columnFinder(names: string[], owner: string): (typed: string) => number
 }
 
 /**
- * Finds the input column for each wanted name. The user's `mapping` comes first, then a column of the same name,
- * and last a `remembered` pairing from an earlier file.
+ * Finds the input column for each wanted name. In order of priority, it uses the user's `mapping`, a column
+ * of the same name, or a `remembered` pairing from an earlier file.
  */
 export function matchColumns(
   wanted: string[],
@@ -91,8 +97,8 @@ export function matchColumns(
 }
 
 /**
- * Returns a function that suggests an unclaimed column for a missing one. Their names differ only in punctuation
- * and case, as "Bill length" and "bill_length" do.
+ * Returns a function that suggests an unmatched input column for a missing one, if their names differ only in
+ * punctuation and case, like "Bill length" and "bill_length".
  */
 export function columnSuggester(names: string[], matches: ColumnMatch[]): (missing: string) => string | null {
   const claimed = new Set(matches)
@@ -110,6 +116,6 @@ export interface Pairing {
   column: string | null
   /** True if the model needs this column, and the input lacks it. */
   missing: boolean
-  /** This input column is probably the missing one under another name. */
+  /** An input column that is probably the missing column under another name. */
   likely: string | null
 }

@@ -1,4 +1,4 @@
-// A note tells the user of something in a new row that makes its prediction less reliable.
+// A note is a warning about one new row, such as an unseen level, that makes its prediction less reliable.
 import { roundingNoiseAt } from '../features/departure'
 import {
   levelOffset,
@@ -25,9 +25,15 @@ export const noteCodes = [
 ] as const
 export type NoteCode = (typeof noteCodes)[number]
 
-/** Rows with the same missing value or unseen level share one object, so that it is worded only once. */
+/**
+ * One note. Rows with the same missing value or unseen level share an object, so its message is formatted
+ * only once.
+ */
 export type Note =
-  /** Training never saw this level. Null stands for a missing value in a column that had none. */
+  /**
+   * The level did not occur in training. A null `level` is a missing value in a column that had none in
+   * training.
+   */
   | { code: 'unseen'; source: LevelSource; level: string | null }
   /** A missing value was filled with the training median. */
   | { code: 'gap'; source: ValueSource }
@@ -35,26 +41,32 @@ export type Note =
   | { code: 'wordless'; source: TextSource }
   /** A formula gives no value, although none of its inputs is missing. */
   | { code: 'undefined'; source: SourceColumn }
-  /** The cell could not be parsed. It is `filled` with the median, unless only formulas read its column. */
+  /**
+   * The cell could not be parsed. `filled` is true if the median replaced it, and false if only formulas read
+   * the column.
+   */
   | { code: 'unreadable'; source: ValueSource; text: string; filled: boolean }
   /** The value lies far outside the training range. */
   | { code: 'far'; source: ValueSource; value: number }
-  /** These concern the whole row. See `RowProblems`. */
+  /** Problems with the whole row. See `RowProblems`. */
   | { code: 'ragged' | 'negative' | 'shifted'; source: null }
 
-/** These are a source column's cells in one batch, read as the type that the model expects. */
+/** A source column's cells in one batch, read as the type that the model expects. */
 export interface ReadColumn {
   column: Column
-  /** This holds the text of each cell that could not be parsed, by row. */
+  /** The text of each cell that could not be parsed, by row. */
   unreadable: Map<number, string>
-  /** Only a computed column has this. It is true where the formula gives no value although its inputs have one. */
+  /**
+   * Set only for a computed column. True if the formula gives no value although none of its inputs is
+   * missing.
+   */
   isUndefined?(row: number): boolean
 }
 
 export interface NoteCount {
   code: NoteCode
   rows: number
-  /** These columns caused the notes, with the commonest first. */
+  /** The columns that caused the notes, most frequent first. */
   columns: string[]
 }
 
@@ -115,13 +127,13 @@ function noteColumn(source: SourceColumn, { column, unreadable }: ReadColumn, re
   else if ('deciles' in source && !hasLevels(column)) noteValues(source, column.values, unreadable, report)
 }
 
-/** These list the rows of a batch that have a problem as a whole, and not in one column. */
+/** The rows of a batch with a problem that is not specific to one column. */
 export interface RowProblems {
-  /** These rows have too few or too many cells. */
+  /** Rows with too few or too many cells. */
   ragged: number[]
-  /** These rows got a negative prediction, although the target was never negative. */
+  /** Rows with a negative prediction, although the target was never negative in training. */
   negative: number[]
-  /** These rows have their values in the wrong columns. They get no prediction, and no other note. */
+  /** Rows with their values in the wrong columns. They get no prediction, and no other note. */
   shifted: number[]
 }
 
@@ -135,8 +147,8 @@ export class NoteCounter {
   notedRows = 0
 
   /**
-   * `formulaInputs` are the sources that only formulas read. They get no note for a missing or far value, since
-   * the computed columns get those.
+   * `formulaInputs` are the sources that only formulas read. They get no note for a missing or far value,
+   * since the note goes to the computed column instead.
    */
   constructor(
     private readonly sources: SourceColumn[],

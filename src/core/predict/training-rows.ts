@@ -4,8 +4,8 @@ import { rowKeys } from '../table/row-keys'
 import { allRows, type Table } from '../table/table'
 
 /**
- * Returns a function that marks with 1 each row of a table that the model was trained on. The table must have the
- * model's source columns. Returns null if the model keeps no hashes of its training rows.
+ * Returns a function that flags each row of a table: 1 if the model was trained on it. The table must have
+ * the model's source columns. Returns null if the model keeps no hashes of its training rows.
  */
 export function trainingRowMarker({ data, preparation }: Model): ((table: Table) => Uint8Array) | null {
   const trainingKeys = new Set(data.rowKeys)

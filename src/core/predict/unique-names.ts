@@ -1,6 +1,6 @@
 /**
- * Returns a function that makes each name differ from `taken` and from its earlier results, even if case is
- * ignored. For example, "score" becomes "score_2".
+ * Returns a function that makes a name unique by adding a suffix, so "score" becomes "score_2". The result
+ * differs from `taken` and from all earlier results, ignoring case.
  */
 export function uniqueNamer(taken: string[]): (wanted: string) => string {
   const used = new Set(taken.map((name) => name.trim().toLowerCase()))

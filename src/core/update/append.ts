@@ -29,7 +29,7 @@ function appendColumn(first: Column, second: Column): Column {
   const values = concatenate<Float64Array>([first.values, second.values], Float64Array)
   if (first.type === 'date')
     return { ...first, values, hasTime: first.hasTime || (second.type === 'date' && second.hasTime) }
-  // The joined column remembers how either file wrote its missing values.
+  // Keep the missing-value markers of both files.
   const column: NumberColumn = { ...first, values }
   if (second.gaps) column.gaps = [...new Set([...(first.gaps ?? []), ...second.gaps])]
   if (second.type === 'number' && second.dash) column.dash ??= second.dash
@@ -41,8 +41,8 @@ function fileColumnsByName({ columns }: Table): Map<string, Column> {
 }
 
 /**
- * Appends the rows of `after` to those of `before`. Both must have been read with the same types. A column that one
- * table lacks is missing in that table's rows. Computed columns are dropped.
+ * Appends the rows of `after` to those of `before`. Both must have been read with the same types. If one
+ * table lacks a column, its rows get missing values there. Computed columns are dropped.
  */
 export function appendRows(before: Table, after: Table): Table {
   const earlier = fileColumnsByName(before)

@@ -10,7 +10,7 @@ import { type RowChanges, rowChanges } from './row-changes'
 
 const MAX_NAMED_LEVELS = 5
 
-/** This names the first few of `count` levels. */
+/** The names of the first few levels, and the total number of levels. */
 export interface LevelExamples {
   names: string[]
   count: number
@@ -24,10 +24,13 @@ export interface LevelChanges {
 
 export interface Changes {
   rows: RowChanges
-  /** The file has this many of the dataset's columns. */
+  /** The number of columns that are in both the dataset and the file. */
   sharedColumnCount: number
   addedColumns: string[]
-  /** `likely` names the added column that a missing one has probably become. */
+  /**
+   * The dataset's columns that the file lacks. `likely` is an added column that is probably the same one,
+   * renamed.
+   */
   missingColumns: { name: string; likely: string | null }[]
   levels: LevelChanges[]
   /** The largest drift comes first. */

@@ -3,7 +3,10 @@ import { type Drift, DriftMonitor } from '../predict/drift'
 import { allRows, type Table } from '../table/table'
 import type { ColumnPair } from './match-rows'
 
-/** Finds the later columns that have drifted from the earlier ones, as if a model had been trained on those. */
+/**
+ * Measures the drift of each `after` column from its `before` column, which takes the role of the training
+ * data.
+ */
 export function findColumnDrift({ rowCount }: Table, pairs: ColumnPair[]): Drift[] {
   // A computed column is treated as a plain one, since its inputs need not be among the pairs.
   const columns = pairs.map((pair) => {

@@ -6,12 +6,15 @@ import { type Column, hasLevels, type Table } from '../table/table'
 import { findColumnDrift } from './column-drift'
 import { type ColumnPair, withKnownSpellings } from './match-rows'
 
-/** With more possible pairs than this, their values are not compared. */
+/** With more candidate pairs than this, column values are not compared. */
 const MAX_PAIRS_FOR_VALUES = 400
-/** With more than this, a missing column is compared only with columns of the same letters or in the same position. */
+/**
+ * With more candidate pairs than this, a missing column is compared only with columns that have the same
+ * position, or the same name apart from case and punctuation.
+ */
 const MAX_PAIRS_FOR_NAMES = 10_000
 
-/** A pair's similarity is the likeness of its names, from 0 to 1, adjusted by these amounts. */
+/** A pair's similarity is the similarity of its names, from 0 to 1, adjusted by these amounts. */
 const SIMILAR_VALUES_BONUS = 0.45
 const SAME_POSITION_BONUS = 0.25
 const OTHER_TYPE_PENALTY = 0.3
@@ -78,7 +81,7 @@ function haveSimilarValues(earlierTable: Table, { before, after }: ColumnPair): 
   return findColumnDrift(earlierTable, [{ before, after: respelt }]).every(({ size }) => size < MAX_DRIFT)
 }
 
-/** Finds the added columns that have a missing column's index, or that follow the same neighbour. */
+/** Finds the added columns that have the same index as the missing column, or the same preceding column. */
 function inSamePosition({ before, after }: Tables, missing: Column, added: Column[]): Column[] {
   const sameIndex = indexOfName(before.columns, missing.name)
   const afterSameNeighbour = indexOfName(after.columns, previousName(before, missing) ?? '') + 1

@@ -4,15 +4,15 @@ import { levelKey } from '../table/level-column'
 import { rowKeys } from '../table/row-keys'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 
-/** This pairs a column of the earlier table with the same column in the later one. */
+/** The same column in the earlier table (`before`) and in the later table (`after`). */
 export interface ColumnPair {
   before: Column
   after: Column
 }
 
 /**
- * Respells each level as the known level from which it differs only in case or padding. A level keeps its
- * spelling where the new one would make two levels equal.
+ * Replaces each level with the known level that differs from it only in case or surrounding spaces. A level
+ * is left unchanged if the replacement would duplicate another level.
  */
 export function matchSpellings(levels: string[], known: string[]): string[] {
   const exact = new Set(known)
@@ -26,7 +26,7 @@ export function matchSpellings(levels: string[], known: string[]): string[] {
   })
 }
 
-/** Respells the levels of a category column. Free text hardly repeats, so it is left as it is. */
+/** Applies `matchSpellings` to a category column. Free text rarely repeats, so it is left unchanged. */
 export function withKnownSpellings(column: Column, known: string[]): Column {
   return column.type === 'category' ? { ...column, levels: matchSpellings(column.levels, known) } : column
 }
@@ -53,7 +53,7 @@ export function cellsAgree({ before, after }: ColumnPair, row: number, laterRow:
   return cellOf(before, row) === cellOf(after, laterRow)
 }
 
-/** This stands in for the match of a later row that no earlier row equals. */
+/** The result of `matchRows` for a later row that equals no earlier row. */
 export const NO_MATCH = -1
 const END_OF_CHAIN = -1
 
@@ -72,7 +72,7 @@ export function matchRows(
   const keys = rowKeys(earlierColumns, rows)
   const laterKeys = rowKeys(laterColumns, laterRows)
 
-  // This is a hash table with chaining. Its entries are indexes into `rows`.
+  // A hash table with chaining. Its entries are indexes into `rows`.
   const mask = 2 ** Math.ceil(Math.log2(rows.length + 1)) - 1
   const firstInBucket = new Int32Array(mask + 1).fill(END_OF_CHAIN)
   const nextInBucket = new Int32Array(rows.length)

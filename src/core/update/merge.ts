@@ -15,6 +15,7 @@ export function mergeRows(before: Table, after: Table): Table {
   const isKept = (row: number): boolean =>
     row < before.rowCount || matches[row - before.rowCount] === NO_MATCH
   const keptRows = allRows(appended.rowCount).filter(isKept)
+  // Like `keptRows`, but with each matched dataset row replaced by the file's row.
   const correctedRows = keptRows.slice()
   matches.forEach((match, row) => {
     if (match !== NO_MATCH) correctedRows[match] = before.rowCount + row

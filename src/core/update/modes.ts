@@ -1,29 +1,35 @@
-// These are the ways in which a file can update a dataset, and the rules for choosing one for the user.
+// Defines the ways in which a file can update a dataset, and the rules for recommending one.
 import type { Changes } from './changes'
 
 /**
- * "add" keeps every row of the dataset as it is, and appends those that it lacks. "merge" does the same, except that
- * a row with a known identifier corrects the dataset's row. "replace" keeps only the file's rows.
+ * "add" keeps the dataset's rows unchanged, and appends the file's new rows. "merge" also appends new rows,
+ * but a row with a known identifier overwrites the dataset's row. "replace" keeps only the file's rows.
  */
 export const updateModes = ['merge', 'add', 'replace'] as const
 export type UpdateMode = (typeof updateModes)[number]
 
-/** A warning says why the user has to choose. */
+/** The reason why no mode is recommended, so that the user has to choose. */
 export type UpdateWarning = 'other-table' | 'already-added' | 'unclear-changes'
 
 export type UpdateAdvice =
   { mode: Exclude<UpdateMode, 'replace'>; warning: null } | { mode: null; warning: UpdateWarning }
 
-/** Corrections leave at least this share of their rows' cells unchanged. */
+/** Altered rows count as corrections only if at least this share of their cells is unchanged. */
 const MIN_UNCHANGED_SHARE = 0.5
 
-/** True if the file lacks most of the dataset's columns, or has little else in common with it. */
+/**
+ * True if the file lacks most of the dataset's columns, or if at least as many columns may have been renamed
+ * as are shared.
+ */
 function isOtherTable({ sharedColumnCount, missingColumns, addedColumns }: Changes): boolean {
   const possibleRenames = Math.min(missingColumns.length, addedColumns.length)
   return sharedColumnCount < missingColumns.length || sharedColumnCount <= possibleRenames
 }
 
-/** Replacing is never advised, since it removes rows. Merging is advised only for what are plainly corrections. */
+/**
+ * Recommends an update mode. It never recommends "replace", which removes rows. It recommends "merge" only if
+ * the altered rows are clearly corrections.
+ */
 export function adviseUpdate(changes: Changes): UpdateAdvice {
   const { alreadyPresent, isAlreadyAdded, altered } = changes.rows
   if (isOtherTable(changes)) return { mode: null, warning: 'other-table' }
@@ -31,7 +37,7 @@ export function adviseUpdate(changes: Changes): UpdateAdvice {
   if (!altered || altered.areLaterPeriod) return { mode: 'add', warning: null }
   const lookLikeCorrections = altered.unchangedShare >= MIN_UNCHANGED_SHARE
   if (lookLikeCorrections && (alreadyPresent ?? 0) > altered.count) return { mode: 'merge', warning: null }
-  // Identifiers that start again in each file are shared by rows that have little else in common.
+  // Rows that share an identifier but few other values suggest that each file restarts its numbering.
   if (!lookLikeCorrections && alreadyPresent === 0) return { mode: 'add', warning: null }
   return { mode: null, warning: 'unclear-changes' }
 }

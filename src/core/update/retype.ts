@@ -1,4 +1,4 @@
-// A column that the user has given another type in a new file takes that type in the dataset too.
+// If the user changes a column's type in a new file, the dataset's column is converted to that type too.
 import { findNamed } from '../named'
 import { parseNumber } from '../table/parse-number'
 import { type Column, hasLevels, type Table } from '../table/table'
@@ -13,8 +13,9 @@ export function retypedColumns(before: Table, after: Table): Pick<Column, 'name'
 }
 
 /**
- * Respells numbers that have become levels as the file spells them. `original` is the dataset before its columns
- * were retyped. An earlier update stored "1.50" as 1.5, and those two must not become different levels.
+ * For number columns that were converted to levels, adopts the file's spelling of each number. For example,
+ * an earlier update stored "1.50" as 1.5, and "1.5" and "1.50" must not become two levels. `original` is the
+ * dataset before the conversion.
  */
 export function respellRetypedNumbers(retyped: Table, file: Table, original: Table): Table {
   const columns = retyped.columns.map((column) => {

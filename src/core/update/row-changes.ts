@@ -1,4 +1,4 @@
-// Finds which of a file's rows are new to a dataset, which it has already, and which it has with different values.
+// Classifies a file's rows as new, already in the dataset, or in the dataset with different values.
 import { findNamed } from '../named'
 import { rowKeys } from '../table/row-keys'
 import { allRows, type Table } from '../table/table'
@@ -9,46 +9,50 @@ import { type RowIdentity, rowIdentity } from './row-identity'
 const MIN_RUN_ROWS = 10
 /** Fewer altered rows than this cannot show that a file covers a later period. */
 const MIN_PERIOD_ROWS = 10
+/** The multiplier of the rolling hash in `containsRun`. */
 const HASH_BASE = 0x01000193
 
-/** These are the file's rows that have the identifier of one of the dataset's rows, but different values. */
+/** Describes the file's rows that have the same identifier as a dataset row, but different values. */
 export interface AlteredRows {
-  /** This names the identifier's column. */
+  /** The name of the identifier column. */
   column: string
   count: number
-  /** At least one of the rows differs in each of these columns. */
+  /** The columns in which at least one of the rows differs. */
   changedColumns: string[]
-  /** This share of the rows' other cells is unchanged. */
+  /** The share of the rows' cells that are unchanged, not counting the identifier. */
   unchangedShare: number
-  /** True if the rows all have a different date, or all have the same new label, as a later month's rows do. */
+  /**
+   * True if the rows seem to cover a later period: a date changed in all of them, or all have the same new
+   * level, such as "June".
+   */
   areLaterPeriod: boolean
 }
 
 export interface RowChanges {
-  /** The dataset has this many rows. */
+  /** The number of rows in the dataset. */
   before: number
-  /** The file has this many rows. */
+  /** The number of rows in the file. */
   after: number
-  /** The dataset already has this many of the file's rows. It is null if rows could be equal by chance. */
+  /** The number of the file's rows that are already in the dataset. Null if rows could be equal by chance. */
   alreadyPresent: number | null
   /**
-   * True if the dataset has all the file's rows. If rows could be equal by chance, it must have them together
-   * and in the same order.
+   * True if the dataset has all the file's rows. If rows could be equal by chance, they must also be
+   * consecutive and in the same order.
    */
   isAlreadyAdded: boolean
   altered: AlteredRows | null
 }
 
 /**
- * Works as `rowIdentity` does, but matches no rows if the tables share at most half of their columns. Two
- * unrelated tables may share a column such as "id", which then says nothing about their rows.
+ * Like `rowIdentity`, but matches no rows if the tables share at most half of their columns. Two unrelated
+ * tables may share a column such as "id", which then says nothing about their rows.
  */
 function identityForUpdate(before: Table, after: Table): RowIdentity {
   const shared = sharedColumns(before, after)
   const isMostlyUnshared = ({ columns }: Table): boolean =>
     columns.filter(({ computed }) => !computed).length >= 2 * shared.length
   return isMostlyUnshared(before) && isMostlyUnshared(after)
-    ? { pairs: [], key: null, equalMeansSame: false }
+    ? { pairs: [], key: null, equalRowsAreSameRecord: false }
     : rowIdentity(before, after)
 }
 
@@ -59,7 +63,7 @@ export function newRows(
   identity = identityForUpdate(before, after)
 ): Int32Array {
   const rows = allRows(after.rowCount)
-  if (!identity.equalMeansSame) return rows
+  if (!identity.equalRowsAreSameRecord) return rows
   const matches = matchRows(identity.pairs, allRows(before.rowCount), rows, { once: true })
   return rows.filter((row) => matches[row] === NO_MATCH)
 }
@@ -75,7 +79,7 @@ export function matchByIdentifier(
 }
 
 /** True if a column that differs in every altered row could name the period that each file covers. */
-function marksPeriod({ before, after }: ColumnPair): boolean {
+function identifiesPeriod({ before, after }: ColumnPair): boolean {
   if (before.type === 'date') return true
   if (before.type !== 'category' || after.type !== 'category') return false
   return after.levels.length === 1 && !findNamed(before.levels, after.levels[0])
@@ -104,7 +108,7 @@ function findAlteredRows(
     unchangedShare: unchangedCells / (columns.length * altered.length),
     areLaterPeriod:
       altered.length >= MIN_PERIOD_ROWS &&
-      columns.some(({ pair, unchanged }) => unchanged === 0 && marksPeriod(pair))
+      columns.some(({ pair, unchanged }) => unchanged === 0 && identifiesPeriod(pair))
   }
 }
 
@@ -118,7 +122,7 @@ function containsRun(before: Table, after: Table, pairs: ColumnPair[]): boolean 
   const keys = rowKeys(datasetColumns, allRows(before.rowCount))
   const extend = (hash: number, key: number): number => (Math.imul(hash, HASH_BASE) + key) | 0
   const fileHash = rowKeys(fileColumns, fileRows).reduce(extend, 0)
-  // The row that leaves the window has by then been multiplied by HASH_BASE to the power of `length`.
+  // The row that leaves the window has been multiplied by HASH_BASE to the power of `length`.
   const leavingWeight = fileRows.reduce((weight) => Math.imul(weight, HASH_BASE), 1)
   const runStartsAt = (first: number): boolean =>
     fileRows.every((row) => pairs.every((pair) => cellsAgree(pair, first + row, row)))
@@ -139,8 +143,8 @@ export function rowChanges(before: Table, after: Table): RowChanges {
   return {
     before: before.rowCount,
     after: after.rowCount,
-    alreadyPresent: identity.equalMeansSame ? after.rowCount - unmatchedRows.length : null,
-    isAlreadyAdded: identity.equalMeansSame
+    alreadyPresent: identity.equalRowsAreSameRecord ? after.rowCount - unmatchedRows.length : null,
+    isAlreadyAdded: identity.equalRowsAreSameRecord
       ? unmatchedRows.length === 0
       : containsRun(before, after, identity.pairs),
     altered: findAlteredRows(before, after, identity, unmatchedRows)

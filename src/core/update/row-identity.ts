@@ -1,23 +1,23 @@
-// Decides what makes a row of a later table the same record as a row of an earlier one.
+// Decides how to recognise the same record in an earlier table and a later one.
 import { identifiesRows } from '../defaults/exclusion'
 import { canTellRowsApart } from '../table/row-keys'
 import { allRows, type Column, countMissing, hasLevels, type Table } from '../table/table'
 import { cellsAgree, type ColumnPair, matchRows, NO_MATCH, sharedColumns } from './match-rows'
 
-/** A sample of this many rows is enough to tell an identifier from a row counter. */
+/** The sample size for distinguishing an identifier from a row counter. */
 const SAMPLE_ROWS = 2000
-/** Agreement must exceed chance by this many standard deviations. */
+/** The z-score that the test in `resembleMatches` must reach. */
 const MIN_DEVIATIONS = 3
 /** If more than this share of the changed rows are found under another number, the rows have been renumbered. */
 const MAX_MOVED_SHARE = 0.1
 
 export interface RowIdentity {
-  /** These are the columns that both tables have, apart from any row counter. */
+  /** The columns that both tables have, excluding row counters that are not the `key`. */
   pairs: ColumnPair[]
-  /** This column identifies each row in both tables, if any does. */
+  /** The column that identifies each row in both tables, or null if there is none. */
   key: ColumnPair | null
   /** True if rows that are equal in all the `pairs` are the same record, and not equal by chance. */
-  equalMeansSame: boolean
+  equalRowsAreSameRecord: boolean
 }
 
 /** True for an unnamed index, and for the numbers 1, 2, 3… or 0, 1, 2… in order. */
@@ -45,40 +45,43 @@ function isUnique(column: Column, { rowCount }: Table): boolean {
 }
 
 /** True if these columns vary enough that two rows would not be equal in all of them by chance. */
-function distinguishRows(pairs: ColumnPair[], earlierTable: Table): boolean {
+function canDistinguishRows(pairs: ColumnPair[], earlierTable: Table): boolean {
   const columns = pairs.map(({ before }) => before)
   return canTellRowsApart(columns, allRows(earlierTable.rowCount))
 }
 
 /**
- * True if later rows resemble the earlier rows of the same number much more than they resemble the rows next to
- * those. The neighbours are the baseline, since in a sorted table they are similar too. This is McNemar's test
- * on the cells.
+ * Tests whether a row number identifies the same record in both tables. Each later row is compared with its
+ * match (the earlier row with the same number) and with the row after that match. Returns true if the cells
+ * agree much more often with the match, by McNemar's test. The neighbouring row is the baseline, because
+ * adjacent rows of a sorted table are similar anyway.
  */
 function resembleMatches(dataPairs: ColumnPair[], matches: Int32Array, before: Table): boolean {
   const matched = allRows(matches.length).filter((row) => matches[row] !== NO_MATCH)
   const step = Math.ceil(matched.length / SAMPLE_ROWS)
-  let unlikeNeighbour = 0
-  let onlyLikeMatch = 0
-  let onlyLikeNeighbour = 0
+  let unlikeNeighbourCount = 0
+  let onlyLikeMatchCount = 0
+  let onlyLikeNeighbourCount = 0
   for (let at = 0; at < matched.length; at += step) {
     const row = matched[at]
     for (const pair of dataPairs) {
       const isLikeMatch = cellsAgree(pair, matches[row], row)
       const isLikeNeighbour = cellsAgree(pair, (matches[row] + 1) % before.rowCount, row)
-      if (!isLikeNeighbour) unlikeNeighbour++
-      if (isLikeMatch && !isLikeNeighbour) onlyLikeMatch++
-      if (isLikeNeighbour && !isLikeMatch) onlyLikeNeighbour++
+      if (!isLikeNeighbour) unlikeNeighbourCount++
+      if (isLikeMatch && !isLikeNeighbour) onlyLikeMatchCount++
+      if (isLikeNeighbour && !isLikeMatch) onlyLikeNeighbourCount++
     }
   }
-  const excess = onlyLikeMatch - onlyLikeNeighbour
-  const deviation = Math.sqrt(onlyLikeMatch + onlyLikeNeighbour)
-  return excess > unlikeNeighbour / 2 && excess >= MIN_DEVIATIONS * deviation
+  const excess = onlyLikeMatchCount - onlyLikeNeighbourCount
+  const deviation = Math.sqrt(onlyLikeMatchCount + onlyLikeNeighbourCount)
+  // The match must explain over half of the cells that differ from the neighbour, and must do so
+  // significantly.
+  return excess > unlikeNeighbourCount / 2 && excess >= MIN_DEVIATIONS * deviation
 }
 
 /** True if rows have moved to other numbers, as when one is inserted or deleted above them. */
 function areRenumbered(dataPairs: ColumnPair[], matches: Int32Array, before: Table): boolean {
-  if (!distinguishRows(dataPairs, before)) return false
+  if (!canDistinguishRows(dataPairs, before)) return false
   const changed = allRows(matches.length).filter(
     (row) => matches[row] !== NO_MATCH && !dataPairs.every((pair) => cellsAgree(pair, matches[row], row))
   )
@@ -104,13 +107,14 @@ export function rowIdentity(before: Table, after: Table): RowIdentity {
     isUnique(pair.before, before) && isUnique(pair.after, after)
 
   const identifier = dataPairs.find((pair) => identifiesRows(before, pair.before) && isUniqueInBoth(pair))
-  if (identifier) return { pairs: dataPairs, key: identifier, equalMeansSame: true }
+  if (identifier) return { pairs: dataPairs, key: identifier, equalRowsAreSameRecord: true }
 
-  // The numbers 1, 2, 3… may be identifiers, or may restart in each file. Only the other columns can tell.
+  // The numbers 1, 2, 3… may be identifiers, or may restart in each file. Comparing the other columns shows
+  // which.
   const numbering = counters.filter(isUniqueInBoth).find((counter) => {
     const matches = matchRows([counter], allRows(before.rowCount), allRows(after.rowCount))
     return resembleMatches(dataPairs, matches, before) && !areRenumbered(dataPairs, matches, before)
   })
-  if (numbering) return { pairs: [numbering, ...dataPairs], key: numbering, equalMeansSame: true }
-  return { pairs: dataPairs, key: null, equalMeansSame: distinguishRows(dataPairs, before) }
+  if (numbering) return { pairs: [numbering, ...dataPairs], key: numbering, equalRowsAreSameRecord: true }
+  return { pairs: dataPairs, key: null, equalRowsAreSameRecord: canDistinguishRows(dataPairs, before) }
 }

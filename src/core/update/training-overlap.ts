@@ -1,5 +1,5 @@
-// Finds the rows of a later table that a model of an earlier table was trained on, so that a test can leave them
-// out.
+// Finds the rows of a later table that were in an older model's training data, so that a test can exclude
+// them.
 import { withCodesAsLevels } from '../features/codes'
 import { sourceColumns } from '../features/preparation'
 import { knownLevels } from '../features/source-column'
@@ -17,33 +17,35 @@ import { type ColumnPair, matchRows, NO_MATCH, withKnownSpellings } from './matc
 import { rowIdentity } from './row-identity'
 
 /**
- * This compares an older model with a newer one. It uses the newer one's test rows, apart from those that the
- * older one was trained on.
+ * A comparison of an older model with a newer one. It uses the newer model's test rows, excluding any that
+ * the older model was trained on.
  */
 export interface OldAndNewComparison {
   testSet: TestSet
+  /** The number of the newer model's test rows, before any were excluded. */
   testedRows: number
-  /** These rows of the newer model's data were used. */
+  /** The rows of the newer model's data that the comparison used. */
   rows: Int32Array
   by: TrainingOverlap['by']
-  /** The older model is the first in the test. The test is null if there are too few rows. */
+  /** The paired test, with the older model first. Null if there are too few rows. */
   test: PairedTest | null
   disputes: Disputes | null
 }
 
 interface TrainingOverlap {
   /**
-   * There is a flag for each row asked about. It is 1 if the model was trained on that row, or on one of the
-   * same record or group.
+   * One flag for each requested row: 1 if the model was trained on that row, or on a row of the same record
+   * or group.
    */
   trainedOn: Uint8Array
-  /** Rows were matched by their cells, and also by these columns, which identify a row or its group. */
+  /** The identifier and group columns that were used to match rows, in addition to comparing their cells. */
   by: string[]
 }
 
 /**
- * Finds which of the `rows` of `later` the model was trained on, given the table that it was fitted on. It errs on
- * the side of marking a row, since a row with a corrected target, or from the same group, is no independent test.
+ * Finds which of the `rows` of `later` the model was trained on, given the table that it was fitted on. It
+ * also flags rows with a corrected target, and rows from the same group, since they are not independent test
+ * data.
  */
 export function findTrainingOverlap(
   model: Model,
@@ -52,12 +54,12 @@ export function findTrainingOverlap(
   rows: Int32Array
 ): TrainingOverlap {
   const { split, target } = model.settings
-  const { pairs, key, equalMeansSame } = rowIdentity(earlier, later)
+  const { pairs, key, equalRowsAreSameRecord } = rowIdentity(earlier, later)
   const group = pairs.find(({ before }) => split.by === 'group' && before.name === split.column)
   const identifiers: ColumnPair[] = []
   if (key) identifiers.push(key)
   if (group && group !== key) identifiers.push(group)
-  const comparedPairs = equalMeansSame ? pairs.filter(({ before }) => before.name !== target) : pairs
+  const comparedPairs = equalRowsAreSameRecord ? pairs.filter(({ before }) => before.name !== target) : pairs
 
   const trainedOn = new Uint8Array(rows.length)
   const waysToMatch = [comparedPairs, ...identifiers.map((identifier) => [identifier])]
@@ -69,8 +71,9 @@ export function findTrainingOverlap(
 }
 
 /**
- * Finds the same for a model that came without its table, by the hashes that it keeps of its training rows.
- * `asRead` is the later table as the model reads it. Returns null if the model keeps no hashes.
+ * Like `findTrainingOverlap`, for a model whose table is not available. It uses the model's stored hashes of
+ * its training rows. `asRead` is the later table as the model reads it. Returns null if the model keeps no
+ * hashes.
  */
 export function findOverlapByHashes(
   model: Model,
@@ -84,8 +87,8 @@ export function findOverlapByHashes(
   }
   const markTrainingRows = trainingRowMarker(model)
   if (!markTrainingRows) return null
-  const marks = markTrainingRows(asRead)
-  return { trainedOn: Uint8Array.from(rows, (row) => marks[row]), by: [] }
+  const flags = markTrainingRows(asRead)
+  return { trainedOn: Uint8Array.from(rows, (row) => flags[row]), by: [] }
 }
 
 /** Reads a later table as a model reads new rows: it takes the source columns, and computes the model's formulas. */

@@ -11,10 +11,13 @@ import type { MainWindow } from '../window/main-window'
 import { rememberBounds } from '../window/window-bounds'
 import type { Router } from './router'
 
-/** A second crash within this time is not reloaded without asking. */
+/** If the page crashes again within this time, the user is asked before it is reloaded. */
 const REPEATED_CRASH_MS = 10_000
 
-/** Makes closing the window ask first if work is in progress, and end every job process before Margin quits. */
+/**
+ * Handles closing the window: asks for confirmation if work is in progress, ends all job processes, and then
+ * quits.
+ */
 export function installQuitHandler(mainWindow: MainWindow, router: Router, manager: LibraryManager): void {
   const { window } = mainWindow
   let isQuitting = false
@@ -77,7 +80,7 @@ export function installCrashRecovery(mainWindow: MainWindow): void {
       const answer = await askUser(window, `The window ${cause} again.`, reassurance, ['Reload', 'Quit'])
       if (answer === 'Quit') return app.quit()
     }
-    // Loading from inside this event can crash main.
+    // Loading from inside this event can crash the main process.
     setImmediate(() => {
       if (window.isDestroyed()) return
       mainWindow.load()

@@ -95,7 +95,7 @@ function recentItems(mainWindow: MainWindow): Item[] {
     mainWindow.onRecentFilesChange()
   }
   return [
-    // In a label one ampersand marks the access key, and two stand for one.
+    // A single ampersand in a label marks the access key, so a literal one must be doubled.
     ...preferences.recentFiles.map((path) => ({
       label: path.replaceAll('&', '&&'),
       click: () => {

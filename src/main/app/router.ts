@@ -25,12 +25,15 @@ interface PendingRequest {
 /** Quitting waits this long for work to finish, and again for cancelled requests to clean up. */
 const QUIT_WAIT_MS = 1000
 const POLL_MS = 50
-/** Work of several requests is briefly idle between them, so one idle poll proves nothing. */
+/** An operation made of several requests is briefly idle between them, so require consecutive idle polls. */
 const IDLE_POLLS = 2
 /** No model has this id, since ids start at 1. */
 const NO_MODEL = 0
 
-/** The user starts these requests, so quitting would lose their work. The window repeats all others by itself. */
+/**
+ * Requests that the user starts explicitly, whose work would be lost on quitting. The window repeats all
+ * other requests automatically.
+ */
 const USER_STARTED = new Set<EndpointName>([
   ...(Object.keys(exportHandlers) as EndpointName[]),
   'dataset.import',
@@ -51,7 +54,10 @@ function badRequest(message: string): MarginError {
   return new MarginError('bad-request', message, { usage: true })
 }
 
-/** Every message from the window to main passes through the router, which checks its sender and its input. */
+/**
+ * Receives every message from the window, validates its sender and input, and passes it to a handler or a
+ * job.
+ */
 export class Router {
   private readonly pending = new Map<number, PendingRequest>()
   private readonly replies = new Set<Promise<unknown>>()
@@ -62,7 +68,8 @@ export class Router {
   ) {
     this.handle(channels.call, async (requestId, name, input, ticket) => {
       const value = await this.call(requestId, name, input)
-      // The preload script holds the reply back until this arrives, so that it never overtakes a progress report.
+      // The preload script delays the reply until this message arrives, so that all progress reports come
+      // first.
       mainWindow.send(channels.lastInterim, ticket)
       return value
     })
@@ -77,14 +84,14 @@ export class Router {
     })
   }
 
-  /** True while something runs that the user would be sorry to lose. */
+  /** True while a request in `USER_STARTED` is running. */
   get isWorking(): boolean {
     return [...this.pending.values()].some(
       ({ name, cancel }) => USER_STARTED.has(name) && !cancel.signal.aborted
     )
   }
 
-  /** Waits briefly for quick work, such as a save that is a fit and then a write. Returns true if any work remains. */
+  /** Waits briefly for quick work, such as saving a model, to finish. Returns true if any work remains. */
   async stillWorking(): Promise<boolean> {
     const deadline = performance.now() + QUIT_WAIT_MS
     let idlePolls = 0
@@ -96,7 +103,7 @@ export class Router {
     return false
   }
 
-  /** Resolves once every request has cleared up after itself, or after a second. */
+  /** Resolves once every request has finished its clean-up, or after a second. */
   async settled(): Promise<void> {
     await Promise.race([Promise.all(this.replies), setTimeout(QUIT_WAIT_MS)])
   }
@@ -165,14 +172,18 @@ function modelIdIn(input: unknown): number {
   return modelId ?? scoring?.modelId ?? NO_MODEL
 }
 
-/** Runs an endpoint's handler, or else its job. A call to this does not compile while any endpoint has neither. */
+/**
+ * Runs an endpoint's handler, or else its job. The type of `name` causes a compile error if an endpoint has
+ * neither.
+ */
 function serve(name: ServedName, input: unknown, context: RequestContext): unknown {
   if (!Object.hasOwn(handlers, name)) return context.run(name as JobName, input as never)
   return (handlers[name as keyof typeof handlers] as Handler)(input, context)
 }
 
 function checkInput(name: EndpointName, input: unknown): unknown {
-  // A schema's own message is a sentence for the user. Any other needs to say which field it is about.
+  // Custom messages in a schema are already written for the user. Zod's default messages get the field's name
+  // added.
   const result = (contract[name].input as z.ZodType).safeParse(input, {
     error(issue) {
       const field = issue.path?.join('.') || 'input'

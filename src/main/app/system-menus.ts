@@ -6,7 +6,7 @@ export function roles(...names: Item['role'][]): Item[] {
   return names.map((role) => ({ role }))
 }
 
-/** These parts of the menu bar differ between operating systems. */
+/** The parts of the menu bar that differ between operating systems. */
 interface SystemMenus {
   beforeFile: Item[]
   endOfFile: Item[]
@@ -20,7 +20,7 @@ export function systemMenus(platform: NodeJS.Platform, about: Item): SystemMenus
   const undoDeleteKeys = platform === 'win32' ? 'Ctrl+Shift+T' : 'CmdOrCtrl+Alt+Z'
   if (platform !== 'darwin')
     return { beforeFile: [], endOfFile: roles('quit'), beforeHelp: [], endOfHelp: [about], undoDeleteKeys }
-  // The stock application menu has an About of its own, without the licences and credits.
+  // Replace the default application menu, whose About dialog lacks the licences and credits.
   const submenu = [
     about,
     separator,

@@ -14,8 +14,8 @@ const openDialogs: Record<'table' | 'model', OpenRequest> = {
 }
 
 /**
- * Returns the decimal mark of the system's region. The interface's language would not do, since a package has
- * only English.
+ * Returns the decimal mark of the system's region. `app.getLocale` is unsuitable, since the packaged app
+ * includes only the English locale.
  */
 function regionalDecimalMark(): '.' | ',' {
   try {

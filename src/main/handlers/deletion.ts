@@ -5,8 +5,9 @@ import { askUser } from '../window/dialogs'
 import type { RequestContext } from './request'
 
 /**
- * Deletes a dataset or a model. Usually it is kept for a while, so that the deletion can be undone. That frees
- * no space, so on a full disk the user is asked to delete it permanently. `describe` names it in that question.
+ * Deletes a dataset or a model. Usually it is kept for a while, so that the deletion can be undone. That
+ * frees no space, so on a full disk the user is asked to delete it permanently. `describe` returns its name
+ * for that dialog.
  */
 export async function deleteFromLibrary(
   { workspace, mainWindow }: RequestContext,

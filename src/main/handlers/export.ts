@@ -6,7 +6,9 @@ import { modelFormatNames, stemOf } from '#presentation/model-formats'
 import { printPdf } from '../window/print-pdf'
 import type { Handlers } from './request'
 
-/** A suggested file name starts with at most this much of a dataset's name, so that its ending is not cut. */
+/**
+ * The maximum length of the dataset's name within a suggested file name, so that the suffix is not truncated.
+ */
 const MAX_PREFIX_LENGTH = 35
 
 const predictionNames = {

@@ -3,5 +3,5 @@ import { exportHandlers } from './export'
 import { libraryHandlers } from './library'
 import { modelHandlers } from './models'
 
-/** Main serves these endpoints itself. Any other endpoint goes to the job of the same name. */
+/** The endpoints that the main process handles itself. Any other endpoint runs the job of the same name. */
 export const handlers = { ...appHandlers, ...exportHandlers, ...libraryHandlers, ...modelHandlers }

@@ -9,7 +9,7 @@ export const modelHandlers = {
     const { models } = context.library
     const draft = models.get(modelId)
     const { versionId, dataName, settings } = draft
-    // A warm start makes a model depend on the fits before it, so what is saved is fitted again from scratch.
+    // A warm start makes a model depend on the fits before it, so it is refitted from scratch before saving.
     const needsRefit = draft.warmStarted && draft.status.verdict !== 'unfinished' && versionId !== null
     const coldStart = { name: dataName, settings, startFrom: null, allowSlowFit: true, continuing: false }
     const model = needsRefit ? await context.run('fit.run', { ...coldStart, versionId }) : draft

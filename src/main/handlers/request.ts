@@ -16,7 +16,10 @@ import { savePreferences, preferences } from '../preferences'
 import { chooseSavePath } from '../window/dialogs'
 import type { MainWindow } from '../window/main-window'
 
-/** Handlers run in main, so they only look things up, ask the user and start jobs. */
+/**
+ * Handlers run in the main process and must not block it, so they only look things up, ask the user and start
+ * jobs.
+ */
 export type Handlers = {
   [Name in EndpointName]?: (
     input: CheckedInput<Name>,
@@ -24,7 +27,7 @@ export type Handlers = {
   ) => Output<Name> | Promise<Output<Name>>
 }
 
-/** A handler gets one of these for each request. */
+/** Gives a handler access to the library, the window and the job processes, for the duration of one request. */
 export class RequestContext {
   readonly library: Library
   readonly files = files
@@ -38,7 +41,10 @@ export class RequestContext {
     this.library = workspace.library
   }
 
-  /** Runs a job in a utility process. Its progress, updates and interrupts are the request's own. */
+  /**
+   * Runs a job in a utility process. Its progress and updates go to the window, and interrupting the request
+   * interrupts the job.
+   */
   run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
     const request = { name, input, ...this.interrupts, onInterim: this.send }
     return runJob(this.workspace, request) as Promise<JobOutput<Name>>

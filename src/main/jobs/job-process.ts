@@ -7,7 +7,10 @@ import { log } from '../log'
 import { paths } from '../paths'
 import type { Job } from './job'
 
-/** A cancelled job has this long to end by itself. After that it is killed, so a cancel takes under a second. */
+/**
+ * The time that a cancelled job gets to end by itself before it is killed. Cancelling thus takes under a
+ * second.
+ */
 const GRACE_MS = 600
 /** A process exits with this code when its heap is exhausted. */
 const HEAP_EXHAUSTED = 5
@@ -19,13 +22,14 @@ const HEAP_EXHAUSTED = 5
 export class JobProcess {
   /** Only a process that is idle may be given a job. */
   state: 'starting' | 'idle' | 'busy' | 'dead' = 'starting'
-  /** The process entered its state at this time. */
+  /** The time at which the process entered its current state. */
   since = performance.now()
-  /** These are the keys in its cache. */
+  /** The keys in the process's cache. */
   cached = new Set<string>()
   lastJob = ''
-  /** It used this much memory when its last job ended. */
+  /** The process's memory use when its last job ended. */
   bytes = 0
+  /** The size in bytes of the largest entry in the process's cache. */
   largestCached = 0
   readonly exited: Promise<void>
 
@@ -40,7 +44,7 @@ export class JobProcess {
       this.hadFatalError = true
     })
     this.exited = new Promise((resolve) =>
-      // Posting a message from inside the exit listener crashes main, so leave the listener first.
+      // Posting a message from inside the exit listener crashes the main process, so defer the handling.
       this.child.once('exit', (code) => setImmediate(() => resolve(this.onExit(code))))
     )
   }
@@ -72,7 +76,7 @@ export class JobProcess {
   }
 
   /**
-   * Kills the process outright. Deep in a computation it may not answer a gentler signal, and it has nothing to
+   * Kills the process with SIGKILL. It may ignore other signals during a computation, and it has nothing to
    * save.
    */
   kill(): void {
@@ -82,7 +86,7 @@ export class JobProcess {
       try {
         if (this.child.pid) process.kill(this.child.pid, 'SIGKILL')
       } catch {
-        // It has just ended by itself.
+        // The process has already exited.
       }
     }
     if (this.child.pid) sendKill()
@@ -115,7 +119,7 @@ export class JobProcess {
     this.bytes = bytes
     this.largestCached = largestCached
     this.running?.settle(reply)
-    // A process gives its memory back only by ending.
+    // Ending the process is the only way to free its memory.
     if (!reply.ok && reply.failure.code === 'out-of-memory') this.kill()
   }
 
@@ -127,7 +131,7 @@ export class JobProcess {
   private async answer({ question, service, values }: Extract<FromWorker, { type: 'ask' }>): Promise<void> {
     const job = this.running?.job
     const reply = await toReply(() => {
-      // A cancelled job stores nothing, however near its end it was.
+      // A cancelled job stores nothing, even if it had almost finished.
       if (!job || job.cancel.aborted) throw cancelled()
       return (job.services[service] as (...values: unknown[]) => unknown)(...values)
     }, log)

@@ -1,18 +1,18 @@
 import type { Interim } from '#contract/bridge'
 import type { Services } from '#worker/protocol'
 
-/** Whoever waits for some work can interrupt it in these two ways. */
+/** The two ways to interrupt running work. */
 export interface Interrupts {
-  /** A cancel throws the work away. */
+  /** Ends the work and discards its results. */
   cancel: AbortSignal
-  /** A stop ends the work early, and keeps what is done. */
+  /** Ends the work early and keeps its results so far. */
   stop: AbortSignal
 }
 
 export interface Job extends Interrupts {
   name: string
   input: unknown
-  /** The job will read what has these cache keys. */
+  /** The cache keys of the data that the job will read. The scheduler prefers a process that has them. */
   cacheKeys: string[]
   services: Services
   onInterim(interim: Interim): void

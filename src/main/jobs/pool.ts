@@ -12,17 +12,19 @@ interface QueuedJob extends WaitingJob {
 }
 
 const TICK_MS = 40
-/** A process beyond the warm ones is ended after it has been idle this long. */
+/** Idle processes in excess of `WARM_PROCESSES` are ended after this time. */
 const RETIRE_AFTER_MS = 60_000
 /**
- * WebAssembly memory never shrinks, so a process that has grown this large is replaced after it has been idle a
- * while.
+ * WebAssembly memory never shrinks, so a process larger than this is replaced after being idle for
+ * `RENEW_AFTER_MS`.
  */
 const HEAVY_BYTES = 1 << 29
 const RENEW_AFTER_MS = 5 * 60_000
 const MAX_FAILED_STARTS = 3
 
-/** This is a small pool of warm utility processes, which grows while long jobs overlap. */
+/**
+ * A small pool of utility processes that are started in advance. It grows when several long jobs run at once.
+ */
 export class ProcessPool {
   private processes: JobProcess[] = []
   private queue: QueuedJob[] = []
@@ -50,11 +52,11 @@ export class ProcessPool {
     await Promise.all(this.processes.map((process) => process.exited))
   }
 
-  /** Returns waiting jobs to idle processes, starts and ends processes, and schedules its own next run. */
+  /** Assigns waiting jobs to idle processes, starts and ends processes, and schedules its own next run. */
   private dispatch(): void {
     clearTimeout(this.timer)
-    if (this.closed) return this.refuseQueued(cancelled(), () => true)
-    this.refuseQueued(cancelled(), (job) => job.cancel.aborted)
+    if (this.closed) return this.rejectQueued(cancelled(), () => true)
+    this.rejectQueued(cancelled(), (job) => job.cancel.aborted)
     this.processes = this.processes.filter(({ state }) => state !== 'dead')
     const now = performance.now()
     const stillQueued: QueuedJob[] = []
@@ -71,7 +73,7 @@ export class ProcessPool {
 
   private resize(now: number): void {
     if (this.failedStarts >= MAX_FAILED_STARTS) {
-      if (this.processes.length === 0) this.refuseQueued(processDied(), () => true)
+      if (this.processes.length === 0) this.rejectQueued(processDied(), () => true)
       return
     }
     while (needsAnother(this.processes, this.queue.length > 0, now)) {
@@ -89,14 +91,14 @@ export class ProcessPool {
     })
   }
 
-  private refuseQueued(error: MarginError, isRefused: (job: Job) => boolean): void {
-    const refused = this.queue.filter(({ job }) => isRefused(job))
-    this.queue = this.queue.filter(({ job }) => !isRefused(job))
-    for (const { settle } of refused) settle({ ok: false, failure: toFailure(error, log) })
+  private rejectQueued(error: MarginError, shouldReject: (job: Job) => boolean): void {
+    const rejected = this.queue.filter(({ job }) => shouldReject(job))
+    this.queue = this.queue.filter(({ job }) => !shouldReject(job))
+    for (const { settle } of rejected) settle({ ok: false, failure: toFailure(error, log) })
   }
 }
 
-/** Says how long a process may stay idle. `rank` is 0 for the idle process that was used last. */
+/** Returns how long a process may stay idle. `rank` is 0 for the idle process that was used last. */
 function idleLimitMs(process: JobProcess, rank: number): number {
   if (rank >= WARM_PROCESSES) return RETIRE_AFTER_MS
   return process.bytes > HEAVY_BYTES ? RENEW_AFTER_MS : Infinity

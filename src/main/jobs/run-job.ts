@@ -6,7 +6,10 @@ import { cacheKey, type Services } from '#worker/protocol'
 
 type JobRequest = Omit<Job, 'cacheKeys' | 'services'>
 
-/** Runs a job in a utility process, serves what it asks for, and clears away what it left unfinished. */
+/**
+ * Runs a job in a utility process, handles its requests for files and library writes, and cleans up its
+ * unused blobs.
+ */
 export async function runJob(workspace: Workspace, request: JobRequest): Promise<unknown> {
   const { library, pool } = workspace
   const blobs: number[] = []

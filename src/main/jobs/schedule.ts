@@ -1,9 +1,9 @@
-/** The scheduler needs to know this much about a process. See `JobProcess`. */
+/** The fields of `JobProcess` that the scheduler uses. */
 export interface ProcessState {
   state: 'starting' | 'idle' | 'busy' | 'dead'
   since: number
   cached: ReadonlySet<string>
-  /** This is the size in bytes of the largest thing in its cache. */
+  /** The size in bytes of the largest entry in the process's cache. */
   largestCached: number
   lastJob: string
 }
@@ -14,13 +14,16 @@ export interface WaitingJob {
   since: number
 }
 
-/** A job that has run this long is long work, which no other job should wait for. */
-const LONG_MS = 300
-/** A job waits this long for the process that has its data, before it loads the data into another. */
-const PATIENCE_MS = 120
-/** A table loads at about this rate. A large one is worth waiting for as long as it would take to load again. */
+/** A job counts as long after running for this time. Other jobs should not wait for a long job. */
+const LONG_JOB_MS = 300
+/** How long a job waits for a busy process that has its data cached, before it runs in another process. */
+const CACHE_WAIT_MS = 120
+/**
+ * The approximate speed of loading a table. A job waits longer by the time that reloading its table would
+ * take.
+ */
 const LOADED_BYTES_PER_MS = 150_000
-/** Short jobs share this many processes. */
+/** The number of processes that are kept ready for short jobs. */
 export const WARM_PROCESSES = 2
 const MAX_PROCESSES = 8
 
@@ -34,30 +37,32 @@ export function chooseProcess<Process extends ProcessState>(
     job.cacheKeys.filter((key) => process.cached.has(key)).length
   // Cached data counts most. A tie goes to the process that last ran the same job, since its code is optimised and
   // its threads are started.
-  const merit = (process: ProcessState): number =>
+  const suitability = (process: ProcessState): number =>
     2 * cacheHits(process) + (process.lastJob === job.name ? 1 : 0)
-  const [best] = processes.filter(({ state }) => state === 'idle').sort((a, b) => merit(b) - merit(a))
+  const [best] = processes
+    .filter(({ state }) => state === 'idle')
+    .sort((a, b) => suitability(b) - suitability(a))
   if (!best) return null
   const isWorthWaitingFor = (other: ProcessState): boolean => {
     const loadMs = other.largestCached / LOADED_BYTES_PER_MS
-    const mayEndSoon = now - other.since < LONG_MS + loadMs && now - job.since < PATIENCE_MS + loadMs
+    const mayEndSoon = now - other.since < LONG_JOB_MS + loadMs && now - job.since < CACHE_WAIT_MS + loadMs
     return other.state === 'busy' && cacheHits(other) > 0 && mayEndSoon
   }
   return cacheHits(best) === 0 && processes.some(isWorthWaitingFor) ? null : best
 }
 
 /**
- * True if the pool should start another process. Processes with long work do not count as available,
- * so a page of rows never queues behind a fit.
+ * True if the pool should start another process. A process with a long job does not count as available, so
+ * that a quick request never waits for a fit.
  */
 export function needsAnother(processes: ProcessState[], jobsWaiting: boolean, now: number): boolean {
   if (processes.length < WARM_PROCESSES) return true
   if (processes.length >= MAX_PROCESSES) return false
-  const availableCount = processes.filter((process) => !hasLongWork(process, now)).length
+  const availableCount = processes.filter((process) => !hasLongJob(process, now)).length
   const wantedCount = jobsWaiting ? WARM_PROCESSES : 1
   return availableCount < wantedCount
 }
 
-function hasLongWork(process: ProcessState, now: number): boolean {
-  return process.state === 'busy' && now - process.since >= LONG_MS
+function hasLongJob(process: ProcessState, now: number): boolean {
+  return process.state === 'busy' && now - process.since >= LONG_JOB_MS
 }

@@ -15,7 +15,7 @@ export class Workspace {
   knownDamaged = false
   private readonly timer = setInterval(() => this.tidySoon(), TIDY_EVERY_MS)
   private ranOutOfRoomAt = -Infinity
-  /** Whatever was deleted up to this time is not kept for an undo. */
+  /** Items deleted up to this time are removed permanently, without waiting for the undo period. */
   private permanentUpTo = -Infinity
   private tidySoonTimer: NodeJS.Timeout | null = null
   private tidying = Promise.resolve()
@@ -38,21 +38,25 @@ export class Workspace {
     }, TIDY_SOON_MS)
   }
 
-  /** Notes that a request failed for lack of room. The disk may have room again now, though not enough for it. */
+  /**
+   * Records that a request failed because the disk was full. The failed write may since have been removed, so
+   * free space alone does not show the problem.
+   */
   noteFullDisk(): void {
     this.ranOutOfRoomAt = Date.now()
   }
 
+  /** True if the disk is nearly full, or if a request recently failed because it was full. */
   get needsRoom(): boolean {
     const hasJustRunOut = Date.now() - this.ranOutOfRoomAt < UNDO_MILLISECONDS
     return hasJustRunOut || isNearlyFull(this.library.connection.database.name)
   }
 
-  /** Deletes even on a full disk, and gives the space of everything that was deleted back to the disk. */
+  /** Deletes even on a full disk, and frees the space of all deleted items at once. */
   async deletePermanently(remove: () => void): Promise<void> {
     await this.enqueue(() => {
       this.spareRoom.releaseAll()
-      // Emptying the log frees its space too. If no room had been reserved, this is the only way to get any.
+      // Truncating the write-ahead log also frees space. It is the only source if no space was reserved.
       this.library.connection.pragma('wal_checkpoint(TRUNCATE)')
       remove()
     })
@@ -73,19 +77,19 @@ export class Workspace {
   }
 
   /**
-   * Runs a round of tidying, and logs a failure. Whatever a failed round leaves, as on a full disk, the next one
-   * clears.
+   * Runs a clean-up and logs any failure. If it fails, for example on a full disk, the next clean-up finishes
+   * its work.
    */
-  private tidy(round: () => Promise<void>): Promise<void> {
+  private tidy(cleanUp: () => Promise<void>): Promise<void> {
     return this.enqueue(async () => {
-      await round()
+      await cleanUp()
       await this.spareRoom.reserve()
     }).catch((error) => log(`Tidying failed: ${traceOf(error)}`))
   }
 
-  /** Runs a round of tidying once those before it have ended, in whatever way. */
-  private enqueue(round: () => void | Promise<void>): Promise<void> {
-    const ended = this.tidying.then(() => (this.library.isOpen ? round() : undefined))
+  /** Runs a clean-up after all earlier ones have finished or failed. */
+  private enqueue(cleanUp: () => void | Promise<void>): Promise<void> {
+    const ended = this.tidying.then(() => (this.library.isOpen ? cleanUp() : undefined))
     this.tidying = ended.catch(() => undefined)
     return ended
   }

@@ -50,7 +50,7 @@ export class LibraryManager {
   }
 
   async restore(): Promise<void> {
-    // Two at once would share `paths.incoming`.
+    // Two concurrent restores would both write to `paths.incoming`.
     if (this.restoring)
       return this.mainWindow.emit({ type: 'notice', message: 'A restore is already under way.' })
     this.restoring = true
@@ -88,14 +88,14 @@ export class LibraryManager {
 
   private async reopen(whileClosed: Step): Promise<void> {
     this.opening = this.close().then(() => this.openOrAsk(whileClosed))
-    // All that the page holds belongs to the old library.
+    // Reload the page, since all its state refers to the old library.
     this.mainWindow.load()
     await this.opening
   }
 
   /**
-   * Opens the library, and asks the user what to do after each failure. `firstStep` runs before that, and is
-   * repeated on "Try again" until it has succeeded.
+   * Opens the library, and asks the user what to do after each failure. `firstStep` runs before the library
+   * is opened, and is repeated on "Try again" until it has succeeded.
    */
   private async openOrAsk(firstStep?: Step): Promise<Workspace> {
     let restored = false
@@ -104,7 +104,7 @@ export class LibraryManager {
       try {
         await pendingStep?.()
         pendingStep = undefined
-        // A restore ends here, also after a crash in the middle of one.
+        // Complete any pending restore, including one that a crash interrupted.
         await finishSettingAside(paths.library, paths.backups)
         const wasPutInPlace = await putInPlace(paths.incoming, paths.library)
         restored ||= wasPutInPlace
@@ -148,7 +148,10 @@ export class LibraryManager {
     return answer === 'Restore' && this.prepareBackup(backup)
   }
 
-  /** Until the library itself has moved, the user can still give up the restore and carry on with it. */
+  /**
+   * Moves the current library away for a restore. If the library file cannot be moved, the user can retry, or
+   * cancel and keep using it.
+   */
   private async setAsideReplaced(): Promise<void> {
     for (;;) {
       try {

@@ -13,7 +13,7 @@ const CAUSES = new Map([
   ['library-damaged', 'is damaged, or is not a Margin library. Choose another backup.']
 ])
 
-/** Copies a backup beside the library as `paths.incoming`, once a check of the whole copy has passed. */
+/** Copies a backup beside the library as `paths.incoming`, if the copy passes a full integrity check. */
 export function prepareRestore(backup: string): Promise<void> {
   return replaceSafely(paths.incoming, async (copy) => {
     await writeFile(copy, createReadStream(backup, { highWaterMark: 1 << 20 }))

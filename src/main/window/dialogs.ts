@@ -12,8 +12,7 @@ export interface OpenRequest {
 export interface SaveRequest {
   title: string
   /**
-   * The dialog suggests this name, which includes the extension. It may be the user's own text, and is made safe
-   * here.
+   * The suggested file name, including its extension. It may contain user text, and is sanitised before use.
    */
   name: string
   filters: FileFilter[]

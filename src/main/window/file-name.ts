@@ -6,7 +6,7 @@ const DEVICE_NAME = /^(CON|PRN|AUX|NUL|(COM|LPT)[\d¹²³]|CONIN\$|CONOUT\$)(?= 
 const MAX_STEM_LENGTH = 60
 const MAX_EXTENSION_LENGTH = 12
 
-/** Makes a name that every operating system accepts, since files travel between them. */
+/** Makes a name that every operating system accepts, since the file may be copied to another system. */
 export function safeFileName(name: string): string {
   const cleaned = name
     .replace(/[\p{Cc}<>:"/\\|?*]+/gu, '-')

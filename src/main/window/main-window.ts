@@ -12,7 +12,7 @@ import { openingBounds } from './window-bounds'
 
 const MAX_RECENT_FILES = 10
 
-/** This is Margin's only window. */
+/** Margin's only window. */
 export class MainWindow {
   readonly window = new BrowserWindow({
     ...openingBounds(),
@@ -29,14 +29,14 @@ export class MainWindow {
   })
 
   onRecentFilesChange: () => void = () => undefined
-  /** Events wait here until the page listens. This is null while it is listening. */
+  /** Events queued until the page starts listening. Null while it is listening. */
   private queuedEvents: AppEvent[] | null = []
 
   constructor() {
     if (preferences.window?.maximized) this.window.maximize()
   }
 
-  /** A load that is cut short, by quitting or by another load, is no failure. */
+  /** Loads or reloads the page. A load that is interrupted by quitting or by another load is not an error. */
   load(): void {
     this.queuedEvents ??= []
     this.window.loadURL(pageAddress).catch(() => undefined)
@@ -51,6 +51,7 @@ export class MainWindow {
     this.window.webContents.on('did-navigate', onGone).on('render-process-gone', onGone)
   }
 
+  /** True if the frame is this window's main frame, and shows Margin's own page. */
   owns(frame: WebFrameMain | null): boolean {
     if (!frame || this.window.isDestroyed()) return false
     return frame === this.window.webContents.mainFrame && frame.url.startsWith(pageAddress)

@@ -6,8 +6,8 @@ const DEFAULT_SIZE = { width: 1440, height: 900 }
 export type Placement = Partial<Rectangle> & { minWidth: number; minHeight: number }
 
 /**
- * Puts the window where it was last, but moves and shrinks it to fit into `area`. Its minimum size fits every
- * screen that it may be dragged to.
+ * Puts the window where it was last, but moves and shrinks it to fit into `area`. The minimum size is reduced
+ * to fit the smallest screen.
  */
 export function placeWindow(last: Rectangle | null, area: Rectangle, screens: Size[]): Placement {
   const wanted = last ?? DEFAULT_SIZE

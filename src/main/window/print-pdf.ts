@@ -4,7 +4,7 @@ import { BrowserWindow, session, type Session } from 'electron'
 const FOOTER =
   '<div style="width: 100%; font: 8px sans-serif; color: #5a6475; text-align: center"><span class="pageNumber"></span> of <span class="totalPages"></span></div>'
 
-/** This holds the HTML of each page that is being printed, by its address. */
+/** The HTML of each page that is being printed, by its address. */
 const pages = new Map<string, string>()
 /** Electron never frees a session, so all reports share one. */
 let printSession: Session | undefined
@@ -19,7 +19,10 @@ function openSession(): Session {
   return reportSession
 }
 
-/** Prints a self-contained page in a hidden window that runs no script. The page is served from memory, and never touches the disk. */
+/**
+ * Prints a self-contained HTML page to PDF, in a hidden window with scripts disabled. The page is served from
+ * memory, and is never written to disk.
+ */
 export async function printPdf(html: string): Promise<Uint8Array> {
   printSession ??= openSession()
   const window = new BrowserWindow({

@@ -6,7 +6,7 @@ import { paths } from '../paths'
 const SCHEME = 'margin'
 const developmentServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
 
-/** The window's page has a scheme of its own, so that it has no rights over `file:` addresses. */
+/** The page's URL. It uses a custom scheme, so that the page cannot access `file:` URLs. */
 export const pageAddress = new URL(developmentServer ?? `${SCHEME}://app/`).href
 
 const MEDIA_TYPES = new Map([
@@ -19,8 +19,8 @@ const MEDIA_TYPES = new Map([
 ])
 
 /**
- * Denies new windows, navigation and the network to every page and session, including the report's. Call it
- * before the app is ready.
+ * Denies new windows, navigation and the network to every page and session, including the session that prints
+ * reports. Call it before the app is ready.
  */
 export function secureApp(): void {
   protocol.registerSchemesAsPrivileged([

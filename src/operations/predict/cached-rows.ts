@@ -9,17 +9,20 @@ import type { OutputBatch } from './output'
 import type { ScoredBatch, Scoring } from './scoring'
 
 /**
- * The window keeps this much of a scored input for its table. Exports read the input again, and so have no
+ * The memory limit for the scored rows in the window's table. Exports read the input again, and so have no
  * limit.
  */
 const MAX_BYTES = 400e6
 const CELLS_PER_BATCH = 50_000
 const SHIFTED_BIT = noteBits([{ code: 'shifted' }])
 
-/** The cells of a packed batch lie end to end in one string, which takes far less memory than a string for each. */
+/**
+ * A batch with all its cells joined into one string, which takes far less memory than one string for each
+ * cell.
+ */
 interface PackedBatch extends Omit<ScoredBatch, 'rows' | 'lines' | 'ragged' | 'shifted' | 'fraction'> {
   text: string
-  /** These are the offsets at which the cells start, and then the end of the last. A newline follows each cell. */
+  /** The offset of each cell in `text`, followed by one final offset. Cells are separated by newlines. */
   starts: Uint32Array
 }
 
@@ -37,20 +40,23 @@ function pack({ rows, positions, table, predictions, notes, actual }: ScoredBatc
 }
 
 /**
- * Estimates a batch's memory. Each row is allowed four numbers for each class and four more, for its
- * predictions.
+ * Estimates a batch's memory in bytes. For each row's predictions it assumes four numbers per class, plus
+ * four.
  */
 function estimateBytes({ text, starts, table, predictions, notes }: PackedBatch): number {
-  const classes = hasClasses(predictions) ? predictions.classes.length : 0
+  const classCount = hasClasses(predictions) ? predictions.classes.length : 0
   const noteBytes = notes.texts.reduce((sum, note) => sum + 2 * note.length, 0)
-  const numberCount = table.rowCount * (table.columns.length + 4 * classes + 4)
+  const numberCount = table.rowCount * (table.columns.length + 4 * classCount + 4)
   return text.length + starts.byteLength + noteBytes + 8 * numberCount
 }
 
-/** A listing is some of the cached rows, in some order. */
+/** A filtered and ordered selection of the cached rows. */
 export interface Listing {
   positions: Int32Array
-  /** A listing of the top rows has the class that they are ranked for, and their ranks by position. */
+  /**
+   * Set when the top rows are listed: the class that they are ranked for, and their ranks, indexed by
+   * position.
+   */
   ranked?: { label: number; ranks: Int32Array }
 }
 
@@ -88,7 +94,7 @@ export class CachedRows {
     return new CachedRows(scoring, packedBatches, bytes)
   }
 
-  /** Returns one cell as it was typed or, with `count`, several cells on separate lines. */
+  /** Returns the original text of one cell or, with `count`, several cells on separate lines. */
   text(position: number, column: number, count = 1): string {
     const { text, starts, positions } = this.batchAt(position)
     const row = position - positions[0]

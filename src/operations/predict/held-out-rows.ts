@@ -3,12 +3,12 @@ import { orderOf } from '#core/explore/sort-rows'
 import { type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { TestPredictions } from '#core/tasks/test-predictions'
 
-/** These are rows of a model's own table. Each was already predicted by a fit that had not seen it. */
+/** Rows of the model's own table, each with a prediction from a fit that was not trained on it. */
 export interface HeldOutRows {
-  /** The rows ascend, and the other fields follow their order. */
+  /** The row indexes, in ascending order. The other fields are in the same order. */
   rows: Int32Array
   predictions: Predictions
-  /** Each row's split is named as "holdout" or "fold 3". */
+  /** The name of each row's split, such as "holdout" or "fold 3". */
   splits: string[]
 }
 

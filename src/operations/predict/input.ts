@@ -22,16 +22,16 @@ export interface InputRequest {
   source: Source
   options: ReadOptions
   mapping: ColumnMapping
-  /** These pairings come from earlier files. Each is used only for a column that this file lacks. */
+  /** Column pairings from earlier files. Each is used only if this file lacks the model's column. */
   remembered?: Rename[]
-  /** Only these rows of the file are scored. They must ascend. */
+  /** If set, only these rows of the file are scored. They must be in ascending order. */
   rows?: Int32Array | null
 }
 
-/** An input holds the rows to score, and says where the model's columns are among its own. */
+/** An opened file to score, with the indexes of the model's columns in it. */
 export interface Input extends InputRequest {
   records: Records
-  /** There is one match for each of the model's source columns. */
+  /** One match for each of the model's source columns. */
   matches: ColumnMatch[]
   target: ColumnMatch
 }
@@ -57,7 +57,8 @@ export async function openInput(predictor: Predictor, request: InputRequest, wor
   const input = await openAndMatch(predictor, request, work)
   const userHasChosen = request.options.header !== undefined || request.mapping.length > 0
   if (hasAllColumns(input) || userHasChosen) return input
-  // A few rows say little about whether the first is a header. The model's own names settle it.
+  // Header detection is unreliable in short files, so see whether the opposite guess finds the model's
+  // columns.
   const options = { ...request.options, header: !input.records.header }
   const withOppositeGuess = await openAndMatch(predictor, { ...request, options }, work)
   if (hasAllColumns(withOppositeGuess)) return withOppositeGuess
@@ -68,7 +69,10 @@ function hasAllColumns({ matches }: Input): boolean {
   return !matches.includes(null)
 }
 
-/** Lines above the table can pass for its header. The line that names the model's columns is the true one. */
+/**
+ * Title lines above the table can be mistaken for its header. Retries with the line that has the model's
+ * column names.
+ */
 async function matchBelowTitles(predictor: Predictor, input: Input, work: Work): Promise<Input | null> {
   if (input.options.skipLines !== undefined || input.rows) return null
   const wanted = { names: modelColumnNames(predictor).slice(1), renames: input.remembered ?? [] }
@@ -97,8 +101,8 @@ export function pairingsOf(predictor: Predictor, input: Input): Pairing[] {
 }
 
 /**
- * Refuses an input that lacks any of the model's columns. `advise` adds a sentence about what to do. It is given
- * a missing column that has a likely match, if there is one.
+ * Throws if the input lacks any of the model's columns. `advise` returns a sentence to add to the message. It
+ * receives one missing column, preferably one with a likely match.
  */
 export function checkColumns(
   predictor: Predictor,

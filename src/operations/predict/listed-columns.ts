@@ -16,7 +16,10 @@ export interface CellColumn extends ListedColumn {
   cell(position: number): Cell
 }
 
-/** More probabilities than this would push the input's own columns out of sight. */
+/**
+ * With more outputs than this, they go after the input's columns, which would otherwise be pushed out of
+ * view.
+ */
 const MAX_LEADING_OUTPUTS = 3
 /** The first rows decide which columns are numeric, and which one is the identifier. */
 const SAMPLE_ROWS = 100
@@ -31,8 +34,9 @@ function sampleCells(cached: CachedRows, column: number): string[] {
 }
 
 /**
- * Finds the index of the input column that tells the user which row is which. It is one that the model does not
- * read, and it is recognised by its name, by its distinct cells, or at best by both.
+ * Finds the input column that best identifies rows for the user, among the columns that the model does not
+ * read. It prefers a column with both an identifier's name and distinct cells, then distinct cells only, then
+ * the name only.
  */
 function findIdentifier(cached: CachedRows): number | undefined {
   const { records, target, matches } = cached.scoring.input
@@ -71,7 +75,8 @@ function inputColumns(cached: CachedRows): CellColumn[] {
 function leadingOutputs({ predictions, scoring }: CachedRows, outputs: CellColumn[]): CellColumn[] {
   const hasTwoClasses = positiveClassOf(predictions) !== null
   if (!hasTwoClasses) return outputs.length > MAX_LEADING_OUTPUTS ? [] : outputs
-  // One of two probabilities implies the other. If there are reasons, the score makes room for them.
+  // Show only one of two probabilities, since they sum to 1. If there are reasons, the score moves to the end
+  // too.
   const keepsScore = scoring.reasonCount === 0
   return outputs.filter((output) => output === outputs.at(-1) || (keepsScore && output.role === 'score'))
 }
@@ -136,7 +141,7 @@ export function withRankColumn({ ranked }: Pick<Listing, 'ranked'>, columns: Cel
   return ranked ? [{ ...rankColumn, cell: (position) => ranked.ranks[position] }, ...columns] : columns
 }
 
-/** Returns the cells of a few rows. Of all the listing's `columns`, `span` gives the first to return and the end. */
+/** Returns the cells of a few rows. `span` is the range of `columns` to return, excluding its end. */
 export async function listedCells(
   cached: CachedRows,
   { positions, ranked }: Listing,

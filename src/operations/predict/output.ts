@@ -1,3 +1,4 @@
+// Builds the rows of an exported file of predictions: the input's cells, followed by the added columns.
 import { uniqueNamer } from '#core/predict/unique-names'
 import type { Batch } from '#core/table/batch'
 import { isMissingAmongValues } from '#core/table/missing-markers'
@@ -11,22 +12,25 @@ import { unattended } from '#core/work'
 import { reasonCells, reasonNames } from './reason-cells'
 import type { ScoredBatch, Scoring } from './scoring'
 
-/** Predictions are written to this many digits, since more would be rounding noise. */
+/** The significant digits of a written prediction. Further digits would be rounding noise. */
 const DIGITS = 10
-/** A spreadsheet keeps only this many digits of a number. */
+/** The significant digits that a spreadsheet keeps. */
 const SPREADSHEET_DIGITS = 15
 
-/** This is the part of a scored batch that the output needs. */
+/** The part of a scored batch that the output needs. */
 export type OutputBatch = Pick<
   ScoredBatch,
   'rows' | 'lines' | 'positions' | 'table' | 'predictions' | 'shifted'
 > & {
   notes: { texts: string[] }
-  /** A batch of the top rows has the class that they are ranked for, and each row's rank from 1. */
+  /**
+   * Set when the top rows are written: the class that they are ranked for, and each row's rank, starting at
+   * 1.
+   */
   ranked?: { label: number; ranks: Int32Array }
 }
 
-/** Names the columns that the output adds after the input's. A name that the input has already gets a suffix. */
+/** Names the columns that the output appends. A name that already occurs in the input gets a suffix. */
 export function addedHeader(scoring: Scoring, predictions: Predictions, isRanked = false): string[] {
   const { input, heldOut, model } = scoring
   const names = outputsOf(predictions, model.settings).map(({ name }) => name)
@@ -57,8 +61,8 @@ export function predictionCells({ model }: Scoring, predictions: Predictions): (
 const scanned = new NumberCell()
 
 /**
- * True if the text loses nothing by becoming a number in a spreadsheet. It has no unit, no leading zero, and no
- * sixteenth digit, as an identifier might.
+ * True if a spreadsheet can store the text as a number without loss. The text must have no unit, no leading
+ * zero and at most 15 digits before the decimal mark, since it could be an identifier.
  */
 function isPlainNumber(text: string): boolean {
   if (!scanNumber(text, scanned) || scanned.looksLikeCode || scanned.unit !== '' || /^\s*[+(]/.test(text))
@@ -85,8 +89,8 @@ function numberParsers({ sources, input }: Scoring, { rows }: Batch): Map<number
 }
 
 /**
- * Turns the cells that are plain numbers into numbers. As text, 1.5 would be a date to a German Excel, and would
- * stay text in a workbook.
+ * Converts plain numeric cells to numbers. If left as text, German Excel would read "1.5" in a CSV file as a
+ * date, and a workbook would store it as text.
  */
 async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Promise<Cell[][]> {
   const rows: Cell[][] = batch.rows.map((row) => [...row])
@@ -114,7 +118,8 @@ function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], r
   const rows = inputCells.map((cells, index) =>
     cells.concat(predictionCellsAt(index), reasons[index] ?? [], notes.texts[index])
   )
-  // A row with shifted cells keeps its text and its note. The cells between those are emptied.
+  // A row with shifted cells gets no prediction: it keeps its input text and its note, and the other cells
+  // are empty.
   for (const index of batch.shifted) {
     const emptyCount = rows[index].length - inputCells[index].length - 1
     rows[index] = [...batch.rows[index], ...Array<Cell>(emptyCount).fill(null), notes.texts[index]]
@@ -128,21 +133,22 @@ function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], r
 }
 
 /**
- * Yields the header, and then the input's rows with the added columns. The header comes with the first batch, so that
- * nothing is written if that fails. Ranked rows have their rank first, and their row number in the input last.
- * With `asTyped` every cell keeps its text. Otherwise plain numbers are written in the format's own notation.
+ * Yields the header, and then the input's rows with the added columns. The header is yielded with the first
+ * batch, so that nothing is written if that batch fails. Ranked rows have their rank first, and their row
+ * number in the input last. With `keepsText` every cell keeps its text. Otherwise plain numbers are written in
+ * the format's own notation.
  */
 export async function* outputRows(
   scoring: Scoring,
   batches: AsyncIterable<OutputBatch>,
-  asTyped: boolean,
+  keepsText: boolean,
   work = unattended
 ): AsyncGenerator<Cell[][]> {
   let parsers: Map<number, ValueParser> | undefined
   let isFirstBatch = true
   for await (const batch of batches) {
     let inputCells: Cell[][] = batch.rows
-    if (!asTyped) {
+    if (!keepsText) {
       parsers ??= numberParsers(scoring, batch)
       inputCells = await withNumbers(batch, parsers)
     }

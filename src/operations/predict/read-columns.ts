@@ -9,11 +9,11 @@ import type { Input } from './input'
 
 export type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
 
-/** This is what the model remembers of a column of levels. */
+/** What the model stores about a column of levels. */
 interface TrainingLevels {
   name: string
   knownLevels: string[]
-  /** These texts stood for a missing value in the training file. */
+  /** The texts that meant a missing value in the training file. */
   missingMarkers?: string[]
 }
 
@@ -47,9 +47,9 @@ export function levelsReader(
   }
 }
 
-/** Reads a column as the type that it had in training, whatever it looks like here. */
+/** Reads a column as the type that it had in training, regardless of its contents in this file. */
 export function sourceReader(input: Input, source: SourceColumn, columnIndex: ColumnMatch): ColumnReader {
-  // The user chose to do without this column, so it is missing in every row.
+  // The user chose to omit this column, so it is missing in every row.
   if (typeof columnIndex !== 'number')
     return ({ rows }) => ({
       column: columnFrom(source, Array(rows.length).fill(null)),

@@ -10,13 +10,16 @@ export function reasonNames({ reasonCount }: Scoring): string[] {
   return Array.from({ length: reasonCount }, (_, index) => `reason_${index + 1}`)
 }
 
-/** Returns each row one cell for each of the `reasonNames`. A row with fewer reasons leaves the last cells empty. */
+/**
+ * Returns the reason cells of each row, one for each of the `reasonNames`. A row with fewer reasons leaves
+ * the last cells empty.
+ */
 export async function reasonCells(
   { model, reasonCount }: Scoring,
   { table, predictions, ranked }: Pick<ScoredBatch, 'table' | 'predictions'> & { ranked?: { label: number } },
   work: Work
 ): Promise<(string | null)[][]> {
-  // A ranked row's reasons say why it is so high, whichever side of the threshold it lies on.
+  // For top rows, explain the class that they are ranked for, even if another class is predicted.
   const labelOf = hasClasses(predictions)
     ? (row: number): number => ranked?.label ?? predictions.labels[row]
     : undefined

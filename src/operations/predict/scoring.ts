@@ -26,30 +26,29 @@ import { TargetEvaluator } from './target-evaluator'
 
 export interface ScoredBatch extends RowBatch {
   /**
-   * These rows have their values in the wrong columns, so their entries in `table` and `predictions` mean
-   * nothing.
+   * Rows with their values in the wrong columns. Their entries in `table` and `predictions` are meaningless.
    */
   shifted: number[]
   /** A row's position is its index among all the rows that are scored. */
   positions: Int32Array
-  /** This table holds the features, as the model read them. */
+  /** The features, as the model read them. */
   table: Table
   predictions: Predictions
-  /** Each row's notes are given in words, and as `noteBits`. */
+  /** Each row's notes, as text and as `noteBits`. */
   notes: { texts: string[]; bits: Uint16Array }
-  /** These are the actual targets, as `TargetEvaluator` reads them. This is null if the input has no target. */
+  /** The actual targets, as `TargetEvaluator` reads them. Null if the input has no target. */
   actual: Float64Array | null
 }
 
 interface ParsedBatch {
   /** The source columns come first, and then the computed ones. */
   readColumns: ReadColumn[]
-  /** This table holds the source columns and the computed ones. */
+  /** The source columns and the computed ones. */
   fullTable: Table
   features: Table
 }
 
-/** Keeps only the rows whose numbers are in `wanted`, which must ascend. */
+/** Keeps only the rows whose numbers are in `wanted`, which must be in ascending order. */
 async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): AsyncGenerator<RowBatch> {
   let first = 0
   let next = 0
@@ -89,13 +88,10 @@ function withoutRows(table: Table, rows: number[]): Table {
   )
 }
 
-/**
- * Scores an input in one pass, in memory that does not grow with it. The window and the command both use this
- * class.
- */
+/** Scores an input in one pass, with bounded memory. Both the window and the command line use this class. */
 export class Scoring {
   private rowCount = 0
-  private shiftedRows = 0
+  private shiftedRowCount = 0
   readonly sources: SourceColumn[]
   private readonly computed: SourceColumn[]
   private readonly notes: NoteCounter
@@ -103,12 +99,12 @@ export class Scoring {
   private readonly trainingData: TrainingDataDetector
   private readonly target: TargetEvaluator | null
 
-  /** With `heldOut`, the input consists of those rows, and they keep the predictions that they already have. */
+  /** If `heldOut` is set, the input is the held-out rows, and their existing predictions are reused. */
   constructor(
     readonly model: Model,
     readonly input: Input,
     readonly heldOut: HeldOutRows | null = null,
-    /** Each row gets this many reasons when it is listed or written. */
+    /** The number of reasons to give for each row when it is listed or written. */
     readonly reasonCount = 0
   ) {
     checkColumns(model, input)
@@ -145,7 +141,7 @@ export class Scoring {
       this.drift.add(withoutRows(monitored, shifted).columns)
       this.trainingData.add(fullTable, firstRow)
       this.rowCount += rowCount
-      this.shiftedRows += shifted.length
+      this.shiftedRowCount += shifted.length
       fractionDone = batch.fraction
       work.report({ message, fraction: fractionDone })
 
@@ -187,7 +183,7 @@ export class Scoring {
   summary(): ScoringSummary {
     return {
       rowCount: this.rowCount,
-      scoredRows: this.rowCount - this.shiftedRows,
+      scoredRows: this.rowCount - this.shiftedRowCount,
       notedRows: this.notes.notedRows,
       notes: this.notes.counts(),
       drift: this.drift.drift(),

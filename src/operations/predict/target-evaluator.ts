@@ -23,11 +23,14 @@ import type { Input } from './input'
 import { levelsReader } from './read-columns'
 import type { ValueParser } from '#core/table/value-parser'
 
-/** Curves need every row at once, so only the first rows are evaluated, which keeps the memory bounded. */
+/** Only the first rows are evaluated, to bound memory, since curves such as ROC need all their rows at once. */
 const MAX_ROWS = 250_000
 const MAX_PROBABILITIES = 2_000_000
 const MAX_UNKNOWN_LABELS = 1000
-/** Among millions of rows, some have the hash of a training row by chance. A smaller share than this is ignored. */
+/**
+ * An overlap with the training rows below this share is ignored, since among millions of rows some hashes
+ * collide.
+ */
 const MIN_OVERLAP_SHARE = 0.005
 
 interface TargetReader {
@@ -37,7 +40,7 @@ interface TargetReader {
   target(actual: number[], rows: Int32Array): Target
 }
 
-/** This says where the input has the target, and how the training file's target was read. */
+/** The position of the target in the input, and how its cells were parsed in training. */
 interface TargetColumn {
   input: Input
   columnIndex: number
@@ -67,8 +70,8 @@ function classReader(
       const { codes, levels } = read(batch)
       const labels = levels.map(labelOf)
       for (const code of codes.filter((code) => labels[code] === unknownClass)) {
-        const rows = unknown.get(levels[code]) ?? 0
-        if (rows > 0 || unknown.size < MAX_UNKNOWN_LABELS) unknown.set(levels[code], rows + 1)
+        const count = unknown.get(levels[code]) ?? 0
+        if (count > 0 || unknown.size < MAX_UNKNOWN_LABELS) unknown.set(levels[code], count + 1)
       }
       return Float64Array.from(codes, (code) => (code === MISSING ? NaN : labels[code]))
     },
@@ -101,7 +104,7 @@ export class TargetEvaluator {
   private readonly unknown = new Map<string, number>()
   private knownRows = 0
   private rowCount = 0
-  /** There is a parser if the model's rows were weighted, and the input has that column too. */
+  /** Null unless the model was trained with row weights, and the input has the weight column too. */
   private readonly weightParser: ValueParser | null
   private readonly weights: number[] = []
 
@@ -152,7 +155,7 @@ export class TargetEvaluator {
     const allPredictions = testPredictionsOf(target, rows, joinPredictions(this.predictions))
     const goal = goalOf(this.model.settings, this.model.fittedTarget)
 
-    // Training rows would flatter the model, so they are left out unless there are no others.
+    // Training rows would bias the metrics, so they are excluded unless all rows are training rows.
     const trainingRows = rows.filter((row) => this.trainingFlags[row] === 1)
     const newRows = rows.filter((row) => this.trainingFlags[row] === 0)
     const hasTrainingRows = trainingRows.length > MIN_OVERLAP_SHARE * rows.length

@@ -12,7 +12,10 @@ import type { OutputBatch } from './output'
 import type { Scoring } from './scoring'
 
 const CELLS_PER_BATCH = 50_000
-/** The top rows stay in memory until the input ends. Between prunings, up to twice as many are held. */
+/**
+ * The memory limit for the top rows, which are held until the input ends. Between prunings, use can reach
+ * twice this.
+ */
 const MAX_BYTES = 600e6
 const OVERHEAD_BYTES_PER_ROW = 700
 
@@ -39,8 +42,8 @@ interface RankedRow {
   line: number
   predictions: Predictions
   /**
-   * This is the row's `Contents` as JSON. The copy matters, since a cell may be a slice of a far longer string,
-   * which it would keep in memory.
+   * The row's `Contents` as JSON. Serialising copies the cells. Without the copy, a cell that is a slice of a
+   * much longer string would keep that whole string in memory.
    */
   contents: string
 }

@@ -27,8 +27,8 @@ export async function scoreTypedRow(model: Model, cells: string[], work: Work): 
   // The extra first cell keeps a row of missing values from being an empty line.
   const text = ['1', ...cellsInOrder].map((cell) => `"${cell.replaceAll('"', '""')}"`).join('\t')
   const source = bytesSource('the typed row', Buffer.from(text))
-  // With no header, the reader names the columns by number. The model's first name is its target, which has no
-  // column.
+  // Without a header, the reader names the columns by number. The first of `modelColumnNames` is the target,
+  // which the typed row does not have.
   const mapping = modelColumnNames(model).map((name, index) => ({
     name,
     column: index === 0 ? null : `column ${index + 1}`

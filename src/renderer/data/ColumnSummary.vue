@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// This sits under a column's name. It shows the type, the distribution, and the counts of distinct and missing
-// values, over all rows.
+// The summary under a column's name. It shows the type, the distribution, and the counts of distinct and
+// missing values, over all rows.
 import { computed, watchEffect } from 'vue'
 import type { ColumnDescription } from '#contract/library'
 import { counted, formatCount } from '#core/phrases'
@@ -14,7 +14,7 @@ const props = defineProps<{
   rowCount: number
   profiles: Profiles
   tabindex: number
-  /** True if the user chose the column's type, in place of the detected one. */
+  /** True if the user chose the column's type, overriding the detected type. */
   hasChosenType: boolean
 }>()
 const emit = defineEmits<{

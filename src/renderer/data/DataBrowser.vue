@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The contents of the Data tab: the toolbar, the table of rows, and the notes on how the file was read.
 import { computed, shallowRef, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
 import { findNamed, indexOfName } from '#core/named'
@@ -24,7 +25,7 @@ import { useRows } from './use-rows'
 const MEASURED_ROWS = 50
 const MEASURED_COLUMNS = 100
 const MAX_NUMBER_LENGTH = 12
-/** These widths are in pixels. */
+/** Widths in pixels. */
 const SUMMARY_WIDTH = 148
 const WIDE_SUMMARY_WIDTH = 172
 const MAX_WIDTH = 300
@@ -43,7 +44,7 @@ const fit = useFit()
 const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
 
-/** This is null while the formula editor is closed. `editing` names its column, or is null for a new column. */
+/** Null while the formula editor is closed. `editing` names its column, or is null for a new column. */
 const formulaEditor = shallowRef<{ editing: string | null } | null>(null)
 
 function removeFormula({ name, computed }: ColumnDescription): void {
@@ -83,7 +84,10 @@ const columns = computed(() =>
   }))
 )
 
-/** The table names the sorted column by its index, and the listing by its name. */
+/**
+ * Converts the sort order between `VirtualTable`, which uses a column index, and `listing`, which uses a
+ * column name.
+ */
 const sort = computed({
   get: (): TableSort | null =>
     listing.sort && { column: columnIndexOf(listing.sort.column), descending: listing.sort.descending },

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The toolbar has the search and the filters, and the actions on the rows that they leave.
+// The Data tab's toolbar: the search box, the filters, and actions on the matching rows.
 import { computed, ref, shallowRef } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import type { Filter } from '#core/explore/filter'
@@ -23,7 +23,7 @@ defineEmits<{ select: []; subset: [name: string]; addColumn: [] }>()
 const dataset = useDataset()
 const listing = useListing()
 const isNamingSubset = ref(false)
-/** The filter dialog is open on this filter, or on just the column of a new one. */
+/** The filter being edited, or only the column for a new filter. Null while the dialog is closed. */
 const editing = shallowRef<Filter | Pick<Filter, 'column'> | null>(null)
 
 function addFilter(column: string): void {

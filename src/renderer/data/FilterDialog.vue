@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The dialog that adds or edits one row filter.
 import { computed, reactive, ref, useId, watch } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import { type Filter, type FilterTest, testsFor } from '#core/explore/filter'
@@ -47,7 +48,7 @@ watch(
   { flush: 'sync' }
 )
 
-/** This is the test as it stands, or a message that says what it still needs. */
+/** The test that the form describes, or an error message if the form is incomplete. */
 const test = computed((): FilterTest | string => {
   const { kind } = condition.value
   const { from, to, levels, text } = draft
@@ -102,7 +103,7 @@ function submit(event: Event): void {
         aria-label="Text"
         placeholder="Text, in any case"
       />
-      <!-- It always takes its line, so that the buttons never move. -->
+      <!-- This line is always present, so that the buttons do not move when an error appears. -->
       <p class="small bad" role="alert">{{ hasSubmitted && typeof test === 'string' ? test : '\u00a0' }}</p>
     </form>
     <template #actions>

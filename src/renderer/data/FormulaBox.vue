@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This box edits a formula's text. It completes names, and underlines an error.
+// The text box for a formula. It completes names, and underlines an error.
 import { computed, nextTick, ref, useId, useTemplateRef, watch } from 'vue'
 import type { ColumnDescription } from '#contract/library'
 import type { Span } from '#core/formulas/formula-error'
@@ -36,7 +36,7 @@ function insert(inserted: string): Promise<void> {
 }
 defineExpose({ insert })
 
-/** Returns true if the key was one that works the open list of completions. */
+/** Handles a key for the open list of completions. Returns true if the key was used. */
 function handleCompletionKey(key: string): boolean {
   const count = completions.value.length
   if (count === 0) return false

@@ -42,9 +42,9 @@ const input = computed(() => ({
   formula: { name: name.value.trim() || defaultName, text: text.value },
   replaces: props.editing
 }))
-/** The last values stay, dimmed, while the formula is half typed. */
+/** The last valid preview. It stays visible, dimmed, while the formula is incomplete. */
 const values = shallowRef<FormulaValues | null>(null)
-/** The latest preview was of this text, so its error's position is true of no other. */
+/** The text of the latest preview. An error's position is only valid for this text. */
 const previewedText = ref('')
 const preview = useQuery('formula.preview', () => (text.value.trim() ? input.value : undefined), {
   onResult(result, { formula }) {
@@ -89,7 +89,7 @@ const functionChoices = orNone(
     label: `${value}(${usage}): ${help}`
   }))
 )
-/** This count is the key of the two lists, so that each insertion resets them. */
+/** The Vue key of the two "Insert" lists. Changing it resets them after each insertion. */
 const insertionCount = ref(0)
 function insert(snippet: string): void {
   insertionCount.value++
@@ -106,7 +106,8 @@ let isSubmitting = false
 async function submit(): Promise<void> {
   if (isSubmitting || !text.value.trim()) return
   isSubmitting = true
-  // The preview on show may be a keystroke behind, and the dialog must not close on a formula with an error.
+  // Check again, since the visible preview may be out of date, and the dialog must not close on a formula
+  // with an error.
   const request = input.value
   const result = await call('formula.preview', request).finally(() => {
     isSubmitting = false

@@ -5,13 +5,13 @@ import { bracketed } from '#core/formulas/tokens'
 export interface Completion {
   label: string
   detail: string
-  /** These are the whole formula and the caret's position once this completion is chosen. */
+  /** The whole formula after this completion is applied. `caret` is the new caret position. */
   text: string
   caret: number
 }
 
 const MAX_COMPLETIONS = 8
-/** This skips over complete [names] and "texts". It captures a name, text or word that is still open at the end. */
+/** Skips complete [names] and "texts", and captures an unfinished name, text or word at the end. */
 const OPEN_END = /\[(?:[^\]]|\]\])*\]|"[^"]*"|(\[[^\]]*$|"[^"]*$|[\p{L}_][\p{L}\p{N}_.]*$)|[\p{L}\p{N}_.]+/gu
 
 export function completionsAt(

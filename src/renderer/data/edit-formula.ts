@@ -21,8 +21,8 @@ function withColumnRenamed(settings: FitSettings, from: string, to: string): Fit
     features: features.map(rename),
     transforms: transforms.map((transform) => ({ ...transform, column: rename(transform.column) })),
     split: withSplitNames(split, rename),
-    // A search's record counts only for its own target. Without the record, a tuned metric would pass for an
-    // unbiased one.
+    // The record of a tuning search applies only if its target name matches. If it were lost, a tuned metric
+    // would be presented as unbiased.
     tuned: tuned && { ...tuned, rows: { ...tuned.rows, target: rename(tuned.rows.target) } }
   }
 }
@@ -34,7 +34,7 @@ export interface FormulaChange {
 }
 
 interface Undo {
-  /** These were the settings before the change that is being undone. */
+  /** The settings before the change that is being undone. */
   settings: FitSettings | null
 }
 
@@ -44,7 +44,10 @@ function verbsFor({ from, to }: FormulaChange): { doing: string; done: string } 
   return { doing: 'Changing', done: 'Changed' }
 }
 
-/** Changes a computed column, keeps the fit settings in step, and offers an undo. A new column becomes a feature. */
+/**
+ * Changes a computed column, updates the fit settings to match, and offers an undo. A new column becomes a
+ * feature.
+ */
 export function editFormula(dataset: DatasetSummary, change: FormulaChange, undo?: Undo): Promise<void> {
   const { from, to } = change
   const fit = useFit(dataset)

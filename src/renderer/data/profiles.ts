@@ -2,11 +2,11 @@ import { shallowReactive } from 'vue'
 import type { Profile } from '#presentation/explore'
 import { call } from '../bridge/client'
 
-/** Each request stays short, so that pages of rows get their turn between them. */
+/** Requests are kept small, so that they do not delay requests for pages of rows. */
 const CELLS_PER_REQUEST = 2_000_000
 const MAX_COLUMNS_PER_REQUEST = 100
 
-/** Holds the column profiles of one version, and fetches them only for the columns in view. */
+/** Holds the column profiles of one dataset version, and fetches them only for the columns in view. */
 export class Profiles {
   /** A column's entry is null if its request failed. */
   readonly byColumn = shallowReactive(new Map<string, Profile | null>())

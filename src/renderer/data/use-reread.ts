@@ -12,7 +12,7 @@ import { revertTo } from '../update/fit-again'
 export interface Reread {
   busy: Readonly<Ref<boolean>>
   change(change: Partial<ReadOptions>): Promise<void>
-  /** Drops every choice except the sheet and the renamed columns, which define what the dataset is. */
+  /** Resets all read options except the sheet and the column renames, which define the dataset. */
   reset(): void
 }
 
@@ -23,7 +23,10 @@ export function useReread(): Reread {
   const selection = useSelection()
   const key = versionKey(datasetId)
 
-  /** Each change starts from the reading that the one before it left, so that none is lost. */
+  /**
+   * Applies a change to the read options of the latest version, so that changes in quick succession are all
+   * kept.
+   */
   function read(changeOptions: (options: ReadOptions) => ReadOptions, undoable = true): Promise<void> {
     return act({ key, title: `Reading “${dataset.value.name}” again` }, async (action) => {
       const datasets = await call('library.datasets', null)
@@ -34,11 +37,12 @@ export function useReread(): Reread {
       if (answer === 'declined') return 'The dataset was not changed.'
       const { versionId } = await action.call('dataset.reread', { datasetId, options })
       const after = await call('dataset.describe', { versionId })
-      // With other rows, the old row numbers would point at the wrong ones.
+      // If the number of rows changed, the selected row numbers no longer refer to the same rows.
       if (after.rowCount !== before.rowCount) selection.set([])
       const message = describeDifference(before, after)
       if (!undoable) return message
-      // Where an earlier Margin read the file, the earlier options may not bring its table back.
+      // If an older version of Margin read the file, the old options may now give a different table. So undo
+      // restores the stored version instead.
       const undo =
         before.detected.readBy === after.detected.readBy
           ? () => read(() => before.options, false)

@@ -14,11 +14,14 @@ export interface ListedRows {
 }
 
 /**
- * Keeps the rows that a listing picks out of one version. Only their numbers are held, and cells are loaded by
- * the page.
+ * Tracks the rows of a dataset version that match the search and filters. It holds only their indexes, and
+ * loads cells one page at a time.
  */
 export function useRows(description: Readonly<Ref<DatasetDescription>>, listing: Listing): ListedRows {
-  /** These rows pass the search and the filters, in sorted order. Null stands for all rows in the table's order. */
+  /**
+   * The rows that pass the search and the filters, in sorted order. Null stands for all rows in the table's
+   * order.
+   */
   const matching = shallowRef<Int32Array | null>(null)
 
   watch(

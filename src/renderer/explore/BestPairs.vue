@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Lists the pairs of columns that predict the target best. A click on a pair opens its scatter plot.
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
 import { byTask, type SupervisedTask } from '#core/tasks/by-task'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This chart has one box for each group. Unlike stacked colours, it stays readable with dozens of classes.
+// A box plot with one box for each group. Unlike stacked colours, it stays readable with dozens of classes.
 import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { SummaryStatistics } from '#core/explore/distribution'
@@ -22,7 +22,7 @@ const props = defineProps<{
   dates: boolean
 }>()
 
-const marks: { statistic: keyof SummaryStatistics; label: string }[] = [
+const boxStatistics: { statistic: keyof SummaryStatistics; label: string }[] = [
   { statistic: 'max', label: 'Max' },
   { statistic: 'upperQuartile', label: 'Upper quartile' },
   { statistic: 'median', label: 'Median' },
@@ -39,8 +39,8 @@ const axis = computed(() => ({
   )
 }))
 const caption = computed(() => {
-  const rows = props.distribution.summaries.reduce((sum, { rows }) => sum + rows, 0)
-  return `${describeRows(rows, rows, true)}. A box holds the middle half of the values. Its lines mark the median, min and max.`
+  const rowCount = props.distribution.summaries.reduce((sum, { rows }) => sum + rows, 0)
+  return `${describeRows(rowCount, rowCount, true)}. A box holds the middle half of the values. Its lines mark the median, min and max.`
 })
 
 const whiskers = overlayPlugin((chart) => {
@@ -49,7 +49,7 @@ const whiskers = overlayPlugin((chart) => {
   chart.getDatasetMeta(0).data.forEach((bar, group) => {
     const statistics = statisticsByGroup.value[group]
     if (!statistics) return
-    const [max, upper, median, lower, min] = marks.map(({ statistic }) =>
+    const [max, upper, median, lower, min] = boxStatistics.map(({ statistic }) =>
       scales.y.getPixelForValue(statistics[statistic])
     )
     const width = Number(bar.getProps(['width']).width)
@@ -62,7 +62,9 @@ const whiskers = overlayPlugin((chart) => {
 function tooltipLines({ dataIndex }: TooltipItem<'bar'>): string[] {
   const statistics = statisticsByGroup.value[dataIndex]
   if (!statistics) return []
-  return marks.map(({ statistic, label }) => `${label}: ${axisValue(axis.value, statistics[statistic])}`)
+  return boxStatistics.map(
+    ({ statistic, label }) => `${label}: ${axisValue(axis.value, statistics[statistic])}`
+  )
 }
 
 const config = computed(() => {
@@ -93,18 +95,18 @@ const config = computed(() => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const cell = (value: number): string | number => (props.dates ? axisValue(axis.value, value) : value)
   return {
-    columns: [props.target, ...marks.map(({ label }) => label)],
+    columns: [props.target, ...boxStatistics.map(({ label }) => label)],
     rows: statisticsByGroup.value.map((statistics, group) => [
       props.distribution.groups.names[group],
-      ...marks.map(({ statistic }) => statistics && cell(statistics[statistic]))
+      ...boxStatistics.map(({ statistic }) => statistics && cell(statistics[statistic]))
     ])
   }
 }
 </script>
 
 <template>
-  <ChartFrame :title="title" :caption="caption" :config="config" :figures="figures" />
+  <ChartFrame :title="title" :caption="caption" :config="config" :figures="dataTable" />
 </template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Shows the correlations between numeric columns as a heat map, with links to the strongest pairs.
 import { computed, ref } from 'vue'
 import type { CorrelationMethod } from '#core/explore/correlations'
 import { formatCount } from '#core/phrases'
@@ -49,7 +50,7 @@ const caption = computed(() => {
   return `${rowsNote} Of ${allColumns}, the ${count} most related to ${training.target} are shown.`
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Column', ...names.value],
     rows: values.value.map((row, index) => [
@@ -72,7 +73,7 @@ function figures(): Figures {
         :title="`${answer?.asked.method === 'spearman' ? 'Spearman' : 'Pearson'} correlations`"
         :caption="caption"
         :config="config"
-        :figures="figures"
+        :figures="dataTable"
       >
         <template #controls
           ><SegmentedControl v-model="method" class="push" label="Kind of correlation" :choices="methods"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This chart shows a column's bars, stacked by the target's groups. A click on a bar selects its rows.
+// A bar chart or histogram of one column, stacked by the target's groups. A click on a bar selects its rows.
 import type { Scale, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { Input } from '#contract/index'
@@ -19,12 +19,12 @@ const MAX_TOOLTIP_LINES = 10
 
 const props = defineProps<{
   title: string
-  /** This request produced the distribution. */
+  /** The request that produced the distribution. */
   asked: Input<'explore.distribution'>
   distribution: Distribution
-  /** Each bar is stretched to 100%. */
+  /** If true, each bar is scaled to 100%. */
   shares?: boolean
-  /** Up to this many levels get horizontal bars. More stand upright, side by side. */
+  /** The maximum number of levels for horizontal bars. With more levels, the bars are vertical. */
   maxHorizontalBars: number
 }>()
 const selection = useSelection()
@@ -87,11 +87,11 @@ async function select(bar: number): Promise<void> {
   selection.set(rows, training ? `${barName}, in training` : barName)
 }
 
-function histogramScale(ticks: NonNullable<Distribution['histogram']>, bars: number): object {
+function histogramScale(ticks: NonNullable<Distribution['histogram']>, barCount: number): object {
   return {
     type: 'linear',
     min: 0,
-    max: bars,
+    max: barCount,
     offset: false,
     grid: { offset: false, drawOnChartArea: false },
     afterBuildTicks(scale: Scale) {
@@ -158,7 +158,7 @@ const config = computed(() => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const { bars, groups, counts } = props.distribution
   return {
     columns: [props.asked.column, 'Rows', 'Share', ...(isStacked.value ? groups.names : [])],
@@ -178,6 +178,6 @@ function figures(): Figures {
     :title="title"
     :caption="`${describeRows(total, total, !!asked.training)}.`"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   />
 </template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Shows the distribution of one column as counts, shares or a box plot, optionally split by the target.
 import { computed } from 'vue'
 import { findNamed } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
@@ -45,7 +46,7 @@ const forms = computed((): Choice<ChartForm>[] => [
 const form = useChoice<ChartForm>((chosen) => {
   if (!answer.value || !isSplitByTarget.value) return 'counts'
   const { groups, histogram } = answer.value.value
-  // With more classes than colours, a stack cannot be read.
+  // With more classes than colours, stacked bars are unreadable, so default to a box plot.
   const wanted = chosen ?? (groups.names.length > theme.value.classes.length ? 'boxes' : 'counts')
   return wanted === 'boxes' && !histogram ? 'counts' : wanted
 })

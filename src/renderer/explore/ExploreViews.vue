@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The left panel lists what relates to the target, and the right shows one view at a time.
+// The layout of the Explore tab. The left panel ranks columns and pairs by their relevance to the target. The
+// right panel shows one view at a time.
 import { computed } from 'vue'
 import { findNamed } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
@@ -31,7 +32,8 @@ const explore = useExplore()
 const ranking = useQuery('features.relevance', () =>
   explore.training ? { versionId: explore.rows.versionId, ...explore.training } : undefined
 )
-// These requests run in turn. If they ran together, each would load a long table into a process of its own.
+// These requests run one after another. If they ran together, each would load a long table into a process of
+// its own.
 const findings = useQuery('explore.findings', () => explore.rows, { paused: () => ranking.busy })
 const pairs = useQuery(
   'explore.pairs',
@@ -40,7 +42,10 @@ const pairs = useQuery(
 )
 const leakingColumns = computed(() => findings.value?.find(({ code }) => code === 'leakage')?.columns ?? [])
 
-/** These are the columns to show by default: the usable ones by relevance, and then all the others. */
+/**
+ * The order in which views choose their default columns: usable columns by relevance, and then all the
+ * others.
+ */
 const defaultColumns = computed(() => {
   const usable = new Set(
     fit.columns

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Lists the columns by their relevance to the target, and offers to fit on the best ones.
 import { computed, ref } from 'vue'
 import { findNamed } from '#core/named'
 import { counted, formatCount } from '#core/phrases'
@@ -65,7 +66,10 @@ const explanation = computed(() => {
   return ranking ? `${meaning}, on ${counted(ranking.rows, 'training row')}.` : `${meaning}.`
 })
 
-/** The fit ranks them again inside each fold, so that cross-validation is not flattered by this ranking. */
+/**
+ * Opens the Fit tab with the top features. The fit repeats the ranking inside each fold, so that the
+ * selection does not bias cross-validation.
+ */
 function fitOnBest(): void {
   explore.sendToFit(
     { features: candidates.value, select: { method: 'top', count: count.value } },

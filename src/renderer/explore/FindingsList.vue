@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Lists the findings about the data, each with buttons for its remedies.
 import { computed } from 'vue'
 import type { Finding } from '#core/explore/findings'
 import { replaceTransforms, suits } from '#core/features/transform'
@@ -12,7 +13,7 @@ import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import { makeSubset } from '../state/subset'
 
-/** This leaves room for a suffix within the longest name that a dataset may have. */
+/** The dataset's name is cut to this length, so that a suffix still fits within the limit for names. */
 const MAX_NAME_LENGTH = 200
 
 const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
@@ -21,7 +22,7 @@ const dataset = useDataset()
 const selection = useSelection()
 const fit = useFit()
 
-/** The Data tab says this of the rows that a finding has selected. */
+/** The Data tab's label for the rows that each kind of finding selects. */
 const origins: Partial<Record<Finding['code'], string>> = {
   duplicates: 'duplicates and their originals',
   'rare-classes': 'of rare classes',
@@ -86,7 +87,7 @@ function applyTransforms(finding: Finding): void {
     const column = findNamed(fit.columns, transform.column)
     return column && suits(transform, column.type)
   })
-  // A long tail is no reason to tick a column that the user has left out.
+  // Transforming a long-tailed column does not add it to the features if the user has left it out.
   const addedFeatures = finding.code === 'long-tail' ? [] : suited.map(({ column }) => column)
   fit.change({
     transforms: replaceTransforms(fit.settings.transforms, suited),

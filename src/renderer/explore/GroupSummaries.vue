@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This table gives a column's summary statistics within each of the target's groups.
+// A table of a column's summary statistics within each of the target's groups.
 import { computed } from 'vue'
 import type { SummaryStatistics } from '#core/explore/distribution'
 import { formatCount } from '#core/phrases'

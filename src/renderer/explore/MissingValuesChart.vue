@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A bar chart of the columns with the most missing values. A click on a bar lists its rows in the Data tab.
 import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { DatasetDescription } from '#contract/library'
@@ -76,7 +77,7 @@ const config = computed(() => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Column', 'Missing', 'Share of rows'],
     rows: incompleteColumns.value.map(({ name, missing }, index) => [
@@ -94,7 +95,7 @@ function figures(): Figures {
     title="Missing values by column"
     :caption="caption"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   />
   <div v-else class="stack">
     <h3>Missing values by column</h3>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The first view of the Explore tab: the findings, the target's distribution, and the missing values.
 import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import { type Query, useQuery } from '../bridge/use-request'

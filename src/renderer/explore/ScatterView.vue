@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A scatter plot of two columns. `plane` holds their names, as [x, y].
 import { watchDebounced } from '@vueuse/core'
 import { computed, shallowRef, watch } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
@@ -23,7 +24,7 @@ const fit = useFit()
 const explore = useExplore()
 const selection = useSelection()
 const viewport = shallowRef<Viewport | null>(null)
-/** If the points are a sample, it is drawn again within the viewport once that has come to rest. */
+/** The viewport that the points are sampled from. It follows `viewport` once panning or zooming has stopped. */
 const sampledViewport = shallowRef<Viewport | null>(null)
 
 function resetViewport(): void {
@@ -39,6 +40,7 @@ const request = useQuery('explore.scatter', () => {
 })
 const answer = computed(() => request.answer)
 const scatter = computed(() => answer.value?.value)
+/** True if the plot shows only some of the rows that have both values. */
 const isPartial = computed(() => {
   if (!scatter.value) return false
   const { points, rowCount, rowsWithMissing } = scatter.value

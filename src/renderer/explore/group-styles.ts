@@ -5,7 +5,10 @@ import { theme } from '../charts/theme'
 
 const QUARTER_SHAPES = ['circle', 'rect', 'rectRot', 'triangle'] as const
 
-/** Classes look as they do everywhere. A numeric target's ranges run from cold to warm. */
+/**
+ * Returns each group's colour and shape. Classes use the app's class styles. A numeric target's ranges go
+ * from a cold colour to a warm one.
+ */
 export function groupStyles({ names, ordered }: Groups): PointGroup[] {
   if (!ordered) return classStyles(names)
   const { classes, surface } = theme.value

@@ -12,7 +12,7 @@ interface HeatCell {
   value: number
 }
 
-/** The colour key is this wide, and takes this much room to the right of the chart. */
+/** The width of the colour legend, and the padding reserved for it to the right of the chart, in pixels. */
 const KEY = { width: 10, room: 46 }
 /** A smaller cell has no room for its number. */
 const MIN_LABELLED_CELL = { width: 36, height: 16 }
@@ -73,7 +73,7 @@ export function heatMap(
   open: (columns: [string, string]) => void
 ): Omit<ChartConfiguration, 'options'> & { options: object } {
   const cells = values.flatMap((row, y) => row.map((value, x): HeatCell => ({ x, y, value })))
-  // Each cell leaves one pixel free, which parts it from the next.
+  // Each cell leaves one pixel free, to separate it from the next cell.
   const cellSize = (chart: Chart, side: 'width' | 'height'): number =>
     (chart.chartArea?.[side] ?? 0) / names.length - 1
   // The rows have about two thirds of the height, and a name must fit in its row.

@@ -18,8 +18,8 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   const fit = useFit(dataset.value)
   const view = ref<ExploreView>('overview')
   /**
-   * The user chose to look at these columns. While they are null, each view shows what relates most to the
-   * target.
+   * The column and the pair of columns (`plane`) that the user chose to view. While they are null, the views
+   * show the columns most relevant to the target.
    */
   const column = ref<string | null>(null)
   const plane = shallowRef<[string, string] | null>(null)
@@ -37,20 +37,25 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
     { flush: 'sync' }
   )
 
-  /** These settings decide the training rows. This is null if there is no target, or if it cannot be predicted. */
+  /**
+   * The settings that determine the training rows. Null if there is no target, or if it cannot be predicted.
+   */
   const training = computed((): HoldoutSettings | null =>
     fit.settings && !fit.target.failure && needsTarget(fit.settings)
       ? pickSettings(fit.settings, [...settingsAffecting('target', 'holdout'), 'positive'])
       : null
   )
 
-  /** By default, a view looks at these rows. */
+  /** The request fields that select a view's default rows: the training rows if there is a target. */
   const rows = computed((): RowsToExplore => ({
     versionId: dataset.value.versionId,
     training: training.value
   }))
 
-  /** A chart keeps to the training rows when it is split by the target, and when it sets the target against another column. */
+  /**
+   * Selects the rows for a chart of these columns. It uses only the training rows if it is split by the
+   * target, or plots the target against another column. Otherwise it uses all rows.
+   */
   function rowsFor(columns: string[]): RowsToExplore {
     const withTarget = columns.length > 1 && columns.includes(training.value?.target ?? '')
     return byTarget.value || withTarget ? rows.value : { ...rows.value, training: null }

@@ -1,3 +1,4 @@
+// The jobs that compute the findings and charts of the Explore tab.
 import type { CheckedInput } from '#contract/index'
 import { correlationsOf } from '#core/explore/correlations'
 import { distributionOf, rowsInBar } from '#core/explore/distribution'
@@ -9,7 +10,7 @@ import {
 } from '#core/explore/explored-rows'
 import { type Finding, tableFindings, targetFindings, usableColumns } from '#core/explore/findings'
 import { halvesOf, findBestPairs } from '#core/explore/pairs'
-import { rowsInLoop, scatterOf } from '#core/explore/scatter'
+import { rowsInLasso, scatterOf } from '#core/explore/scatter'
 import { without } from '#core/named'
 import { findLeakage } from '#core/relevance/leakage'
 import { rankByRelevance } from '#core/relevance/relevance'
@@ -24,7 +25,7 @@ import { trainingRelevance } from './features'
 const MAX_CORRELATED_COLUMNS = 30
 const MAX_PAIRED_COLUMNS = 14
 const BEST_PAIR_COUNT = 5
-/** The cache needs these rough sizes. */
+/** Estimated sizes in bytes, for the cache's memory limit. */
 const SPLIT_BYTES_PER_ROW = 12
 const BYTES_PER_FINDING = 1000
 
@@ -84,7 +85,7 @@ function isNumber(column: Column): column is NumberColumn {
   return column.type === 'number'
 }
 
-/** A finding has at most two lists of rows. */
+/** Estimates the memory of some findings. Each has at most two lists of rows. */
 function findingBytes(findings: Finding[]): number {
   return findings.reduce((sum, { rows }) => sum + BYTES_PER_FINDING + 2 * (rows?.byteLength ?? 0), 0)
 }
@@ -121,7 +122,7 @@ export const exploreJobs = {
 
   'explore.loopRows': async (input, context) => {
     const explored = await exploredRows(input, context)
-    return rowsInLoop(axisColumns(explored.table, input), explored, input.loop, input.hiddenGroups)
+    return rowsInLasso(axisColumns(explored.table, input), explored, input.loop, input.hiddenGroups)
   },
 
   'explore.correlations': async (input, context) => {

@@ -1,3 +1,4 @@
+// The jobs that preview and edit the formulas of computed columns.
 import type { FormulaEdit, FormulaValues } from '#contract/formulas'
 import { MarginError } from '#core/errors'
 import { NamedFormulaError } from '#core/formulas/compile'
@@ -19,7 +20,7 @@ import { headerOf } from '#library/column-codec'
 import type { Jobs } from '../job-types'
 import { askMain } from '../main-link'
 
-/** A preview computes only this many rows, so that it keeps up with typing. */
+/** The number of rows that a preview computes. The limit keeps it fast enough to run while the user types. */
 const PREVIEWED_ROWS = 50_000
 const FIRST_EXAMPLES = 6
 const UNDEFINED_EXAMPLES = 2
@@ -54,7 +55,7 @@ function applyEdits(table: Table, edits: FormulaEdit[]): Table {
   return withFormulas(table, formulas)
 }
 
-/** Refuses to remove a column that a remaining formula reads. */
+/** Throws if a remaining formula reads one of the removed columns. */
 function checkUnused(table: Table, removedNames: string[]): void {
   for (const name of removedNames) {
     const dependents = table.columns
@@ -116,7 +117,7 @@ export const formulaJobs = {
     const version = { ...datasets.version(versionId), columns: table.columns.map(headerOf) }
     await context.work.checkpoint()
     const dataset = await askMain('addVersion', { datasetId }, version)
-    // This puts the new table in the cache, so that the next job need not read it back.
+    // Put the new table in the cache, so that the next job need not read it back.
     await context.table(dataset.versionId, table)
     return dataset
   }

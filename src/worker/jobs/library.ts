@@ -1,3 +1,4 @@
+// The jobs that preview, import and reread data files, and check a library file.
 import { defaultTarget } from '#core/defaults/guess-target'
 import { firstRows } from '#core/table/table'
 import { fileSource } from '#files/read/bytes/source'
@@ -9,7 +10,7 @@ import { importDataset, rereadDataset } from '../store-dataset'
 
 const MIN_PREVIEW_ROWS = 5
 const MAX_PREVIEW_ROWS = 1000
-/** A wide table gets fewer rows in its preview, to stay near this many cells. */
+/** The approximate maximum number of cells in a preview. A wide table gets fewer rows. */
 const PREVIEW_CELLS = 50_000
 
 export const libraryJobs = {
