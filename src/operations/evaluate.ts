@@ -79,6 +79,11 @@ export class Evaluator {
     return foldSeconds >= SLOW_FOLD_SECONDS ? foldSeconds : null
   }
 
+  /** True if cross-validation must wait until the user asks for it. Only the window defers it. */
+  foldsAreDeferred(): boolean {
+    return false
+  }
+
   /** Returns null if cross-validation is off. */
   async outOfFold(): Promise<OutOfFold | null> {
     const { plan } = this

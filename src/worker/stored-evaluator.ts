@@ -64,6 +64,11 @@ class StoredEvaluator extends Evaluator {
     super(table, model, context.engine, context.work)
   }
 
+  override foldsAreDeferred(): boolean {
+    const existingFolds = this.context.library.models.result(this.modelId, 'folds') ?? this.borrowFolds()
+    return !existingFolds && this.reasonToDeferFolds() !== null
+  }
+
   /** Keeps the predictions in this process's memory, for all models of the same rows, features and goal. */
   override cachedYardstick(
     name: YardstickName,
@@ -89,7 +94,7 @@ class StoredEvaluator extends Evaluator {
     const { context, modelId } = this
     const borrowOrCompute = async (): Promise<Results[Kind]> => {
       const borrowed = kind === 'holdout' ? await this.borrowHoldout() : this.borrowFolds()
-      if (!borrowed && kind === 'folds' && !this.foldsAsked) this.checkFoldsMayStart()
+      if (!borrowed && kind === 'folds') this.checkFoldsMayStart()
       return (borrowed ?? (await compute())) as Results[Kind]
     }
     const load = (): Promise<UnseenPredictions[Kind]> => storedResult(context, modelId, kind, borrowOrCompute)
@@ -117,16 +122,21 @@ class StoredEvaluator extends Evaluator {
   }
 
   private checkFoldsMayStart(): void {
+    const reason = this.reasonToDeferFolds()
+    if (reason === null) return
+    throw new MarginError(FOLDS_DEFERRED, `${reason}, so it waits until you press Cross-validate.`)
+  }
+
+  /** Returns null if cross-validation may start now. */
+  private reasonToDeferFolds(): string | null {
+    if (this.foldsAsked) return null
     const { models } = this.context.library
     const summary = models.get(this.modelId)
-    const deferred = (cause: string): MarginError =>
-      new MarginError(FOLDS_DEFERRED, `${cause}, so it waits until you press Cross-validate.`)
-
     const seconds = this.slowFoldSeconds(summary.warmStarted)
-    if (seconds) throw deferred(describeSlowFolds(seconds))
+    if (seconds) return describeSlowFolds(seconds)
     const fits = [summary, ...this.similarFits(settingsAffecting('decision'))]
-    if (fits.some(({ id }) => models.result(id, 'folds cancelled')))
-      throw deferred('Cross-validation was cancelled')
+    const wasCancelled = fits.some(({ id }) => models.result(id, 'folds cancelled'))
+    return wasCancelled ? 'Cross-validation was cancelled' : null
   }
 
   /** Lists the other fits of the same data whose settings differ at most in `mayDiffer`, the newest first. */

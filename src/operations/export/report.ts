@@ -118,7 +118,9 @@ async function withFullAssessment(
   work: Work
 ): Promise<ModelDocument> {
   const known = { ...document, scores: document.scores ?? noEvaluations }
-  const { yardsticks, worth } = await assessModel(evaluator, { known, yardsticks: true, worth: true }, work)
+  // The worth is estimated from the folds, so the report leaves it out while they are deferred.
+  const request = { known, yardsticks: true, worth: !evaluator.foldsAreDeferred() }
+  const { yardsticks, worth } = await assessModel(evaluator, request, work)
   return { ...document, yardsticks, worth }
 }
 
