@@ -50,7 +50,7 @@ function yardsticksJson(yardsticks: Yardsticks): object {
   return json
 }
 
-/** Yardsticks that were asked for and could not be measured are null. Any other absent part is left out. */
+/** `yardsticks` is null if they were requested but could not be measured. Any other absent part is left out. */
 export function assessmentJson(assessment: Assessment, { askedForYardsticks = false }): object {
   const { scores, yardsticks, segments, worth } = assessment
   const noYardsticks = askedForYardsticks ? null : undefined
@@ -114,14 +114,14 @@ function yardstickLines({ scores, yardsticks }: Assessment): Line[] {
   const modelEvaluation = yardsticks && scores[yardsticks.testSet]
   if (!modelEvaluation) return []
   const { metric, rows } = yardstickTable(modelEvaluation, yardsticks)
-  // The table starts with the model and ends with the baseline, and the scores above show both.
+  // Skips the first row (the model) and the last (the baseline), which the lines above already show.
   const texts = rows
     .slice(1, -1)
     .map(({ name, score, verdict }) => `${name}: ${metric} ${score} · ${verdict.toLowerCase()}`)
   return labelFirst('Yardsticks', texts)
 }
 
-/** Aligns the first column, which holds names, to the left, and the figures to the right. */
+/** Left-aligns the first column, which holds names, and right-aligns the numeric columns. */
 function alignTable(rows: string[][]): string[] {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)))
   const pad = (cell: string, column: number): string =>

@@ -1,4 +1,5 @@
-// What `train`, `tune` and `auto` do around their fit: read the table, and then assess, save and print the model.
+// The steps that `train`, `tune` and `auto` share: reading the table before the fit, and assessing, saving and printing
+// the model after it.
 import { basename } from 'node:path'
 import { modelFacts } from '#core/pipeline/facts'
 import type { NamedTable } from '#core/pipeline/fit'
@@ -33,15 +34,15 @@ import { readLike, readTrainingFile, type TrainingFile } from './training-file'
 export interface FitSession {
   data: NamedTable
   settings: FitSettings
-  /** These are the settings that the user chose, as opposed to the defaults. */
+  /** The settings that the user chose, as opposed to the defaults. */
   choices: Partial<FitSettings>
   engine: Engine
   work: TerminalWork
-  /** Assesses the model, writes it where --out says, and prints it, along with what the command itself adds. */
+  /** Assesses the model, saves it to --out, and prints it together with the command's `extra` output. */
   deliver(model: Model, extra?: ExtraOutput): Promise<void>
 }
 
-/** All that is needed to deliver a model. */
+/** The state that `deliver` needs. */
 interface FitRun {
   file: string
   flags: FitFlags
@@ -58,7 +59,7 @@ export async function withFitSession(
 ): Promise<void> {
   const like = flags.like === undefined ? null : await readModelFile(flags.like)
   const request = { file, options: readOptionsFrom(flags), formulas: flags.formula?.map(readFormula) ?? [] }
-  // A mistake in the settings should not wait for a large file to be read.
+  // Checks the flags first, so that a mistake is reported before a large file is read.
   const start = like ? { like, choices: readSettingFlags(flags) } : { like, choices: readChoices(flags) }
   if (flags.out !== undefined) await checkWritable(flags.out, { inputs: [file] })
   const engine = createEngine(readThreadCount(flags))
@@ -74,7 +75,7 @@ export async function withFitSession(
     work.stoppable = true
 
     const choices: Partial<FitSettings> = respellColumns(table, start.choices)
-    // A recipe's transforms count as the user's own.
+    // With --like, the earlier model's transforms are treated as chosen by the user, not as defaults.
     if (like) choices.transforms = settings.transforms
     const run = { file, flags, training, engine, work }
     await fit({

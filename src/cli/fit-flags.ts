@@ -12,7 +12,7 @@ import { addReadFlags } from './read-flags'
 
 const MAX_THREADS = 256
 
-/** Besides these, it holds the flags of the settings and of the reading, under commander's names for them. */
+/** The parsed flags. The flags for settings and for reading the file are present too, under their camelCase names. */
 export interface FitFlags extends Record<string, unknown> {
   out?: string
   json?: boolean
@@ -49,7 +49,9 @@ export function addFitFlags(command: Command): Command {
   )
   for (const flag of settingFlags) command.addOption(optionFor(flag).helpGroup('Settings:'))
   command.addOption(
-    new Option('--threads <n>', 'how many to use (default: one for each core)').helpGroup('Settings:')
+    new Option('--threads <n>', 'how many to use, or “all” (default: one for each core)').helpGroup(
+      'Settings:'
+    )
   )
   addReadFlags(command)
   return command
@@ -66,7 +68,7 @@ function checkExclusiveFlags(flags: FitFlags): void {
     throw usage('Give --select-top or --select-recursive, not both.')
 }
 
-/** Reads just the settings that the flags name. */
+/** Returns only the settings that were given as flags, without any defaults. */
 export function readSettingFlags(flags: FitFlags): Partial<FitSettings> {
   checkExclusiveFlags(flags)
   const settings: Partial<FitSettings> = {}
@@ -74,26 +76,29 @@ export function readSettingFlags(flags: FitFlags): Partial<FitSettings> {
     const option = optionFor(flag)
     const value = flags[option.attributeName()]
     if (value === undefined) continue
-    // A switch and its negation, such as --refit and --no-refit, share one value. It is false if the negation came last.
-    const isNegated = value === false
-    if (option.negate !== isNegated) continue
+    // --refit and --no-refit are two entries of `settingFlags`, but Commander stores one value for both: false if
+    // --no-refit came last. Only the entry that matches the value is applied.
+    const isNegativeFlag = option.negate
+    const userGaveNegativeFlag = value === false
+    if (isNegativeFlag !== userGaveNegativeFlag) continue
     const texts = [value].flat().map(String)
     Object.assign(settings, flag.read(...texts))
   }
   return settings
 }
 
-/** Reads the settings for a fit with no recipe, which must name a target and must not conflict. */
+/** Reads the settings of a fit without --like. Throws if the target is missing or two settings conflict. */
 export function readChoices(flags: FitFlags): Choices {
   const settings = readSettingFlags(flags)
   if (!needsTarget(settings)) settings.target ??= ''
   if (settings.target === undefined) throw usage('Name the column to predict with --target.')
-  const loss = settings.basis ? 'squared' : 'hinge'
-  checkSettings({ ...defaultsFor(settings.task), loss, ...settings })
+  // The default loss is chosen later, from the data. This placeholder only avoids a false conflict with --basis.
+  const placeholderLoss = settings.basis ? 'squared' : 'hinge'
+  checkSettings({ ...defaultsFor(settings.task), loss: placeholderLoss, ...settings })
   return { ...settings, target: settings.target }
 }
 
-/** Returns undefined for one thread on each core. */
+/** Returns undefined for the default of one thread per core. `--threads all` means the same as no flag. */
 export function readThreadCount({ threads }: FitFlags): number | undefined {
   if (threads === undefined || threads === 'all') return undefined
   const count = readNumber('--threads', threads)
@@ -102,7 +107,7 @@ export function readThreadCount({ threads }: FitFlags): number | undefined {
   return count
 }
 
-/** Refuses an assessment that these settings cannot give. It runs before the fit, which may take long. */
+/** Throws if the flags ask for an assessment that these settings cannot produce. Call it before the slow fit. */
 export function checkAssessmentFlags(flags: FitFlags, settings: FitSettings, table: Table): void {
   const { segmentBy, worthThreshold } = flags
   const target = readTarget(table, settings)
@@ -110,7 +115,7 @@ export function checkAssessmentFlags(flags: FitFlags, settings: FitSettings, tab
     // This throws if there is no such column.
     columnNamed(table, segmentBy)
     if (!needsTarget(target) || settings.holdout + settings.folds === 0)
-      throw usage('--segment-by needs tested rows: a target, and a holdout or folds.')
+      throw usage('--segment-by needs a target, and either a holdout or folds to test on.')
   }
   const hasTwoClasses = hasClasses(target) && target.classes.length === 2
   if (worthThreshold && !hasStakes(settings))

@@ -1,4 +1,5 @@
-// The entry of the `margin` command.
+// Parses and runs the subcommands, such as `margin train`. The executable is bin/margin.js, which opens the window
+// instead if no subcommand is given.
 import { Command, CommanderError } from 'commander'
 import { MarginError } from '#core/errors'
 import manifest from '../../package.json' with { type: 'json' }
@@ -13,7 +14,8 @@ import { addTune } from './tune'
 
 const commandAdders = [addInspect, addTrain, addTune, addAuto, addPredict, addExport]
 
-const EXIT = { data: 1, usage: 2, interrupted: 130 }
+/** Exit codes. `failure` covers bad data, system errors and bugs. `usage` is a mistake in the command line. */
+const EXIT = { failure: 1, usage: 2, interrupted: 130 }
 
 function describeUnexpectedError(error: unknown): string {
   const cause = error instanceof Error ? error.message : String(error)
@@ -22,24 +24,24 @@ function describeUnexpectedError(error: unknown): string {
   return `Margin hit an unexpected error: ${cause}`
 }
 
-/** Tells the user what went wrong, and gives the exit code. */
+/** Prints the error and returns the exit code. */
 function reportError(error: unknown): number {
   // Commander has already said what was wrong, or shown the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage
   if (!(error instanceof MarginError)) {
     tell(describeUnexpectedError(error))
-    return EXIT.data
+    return EXIT.failure
   }
   tell(error.message + advice(error.extras.remedies))
   if (error.code === 'cancelled') return EXIT.interrupted
-  return error.extras.usage ? EXIT.usage : EXIT.data
+  return error.extras.usage ? EXIT.usage : EXIT.failure
 }
 
-// A reader that has seen enough, such as `head`, is no failure.
+// A closed pipe, as in `margin predict … | head`, is not an error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? 0 : reportError(explainOutputError(error)))
 )
-// With nowhere to send its messages, as after a hang-up, the command still finishes or removes its file.
+// Ignores errors on stderr, as after a hang-up, so that the command can still finish or remove its output file.
 process.stderr.on('error', () => undefined)
 
 const program = new Command('margin')

@@ -28,7 +28,7 @@ const MAX_WEIGHTS_SHOWN = 12
 const MAX_FEATURES_SHOWN = 6
 const MAX_WORDS_SHOWN = 6
 const MAX_WORDS_IN_JSON = 12
-/** The text lists the words of at most so many classes. */
+/** The maximum number of classes whose strongest words are listed in the text output. */
 const MAX_WORD_LISTS_SHOWN = 12
 const OBJECTIVE_DIGITS = 7
 const WEIGHT_WIDTH = 10
@@ -142,7 +142,7 @@ function describeTrainingRows({ settings, trainingRows, holdoutRows }: ModelFact
   return `${formatCount(trainingRows)} trained on · ${formatCount(holdoutRows)} held out`
 }
 
-/** Returns the objectives, the bias and a linear model's weights. A model of several machines gets no such lines. */
+/** Returns lines for the objectives, the bias and any linear weights. Returns none for a multiclass model. */
 function machineLines(model: Model): Line[] {
   const { machines } = model.svm
   if (machines.length > 1) return []
@@ -170,7 +170,7 @@ function machineLines(model: Model): Line[] {
   ]
 }
 
-/** `resultLines` go between what was fitted and how the fit ended. */
+/** Formats the model as text. `resultLines` are inserted between the model's description and the solver's status. */
 export function modelText(model: Model, resultLines: Line[]): string {
   const facts = modelFacts(model)
   const { status } = facts

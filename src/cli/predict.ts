@@ -1,3 +1,4 @@
+// The `margin predict` command.
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
 import type { Evaluation } from '#core/evaluate/evaluation'
@@ -66,10 +67,10 @@ export function addPredict(program: Command): void {
   addReadFlags(command).action(predict)
 }
 
-function readCount(flag: string, text: string, most: number): number {
-  const expected = `a whole number from 1 to ${formatCount(most)}`
+function readCount(flag: string, text: string, max: number): number {
+  const expected = `a whole number from 1 to ${formatCount(max)}`
   const count = readNumber(flag, text, expected)
-  if (!Number.isInteger(count) || count < 1 || count > most) throw badValue(flag, text, expected)
+  if (!Number.isInteger(count) || count < 1 || count > max) throw badValue(flag, text, expected)
   return count
 }
 
@@ -84,7 +85,10 @@ function readTop({ top: rows, topClass }: PredictFlags, { fittedTarget }: Model)
   return { rows, label: classes.indexOf(topClass) }
 }
 
-/** Reads the values of --map. A name may itself hold "=", so the longest of the model's names that fits decides. */
+/**
+ * Parses the NAME=COLUMN values of --map. A name may contain "=", so each is split after the longest matching model
+ * column.
+ */
 function readMapping(pairs: string[], modelColumns: string[]): ColumnMapping {
   return pairs.map((pair) => {
     const matchingNames = modelColumns.filter((name) => pair.startsWith(`${name}=`))
@@ -102,16 +106,16 @@ function adviseMapping({ name, likely }: Pairing): string {
   return `If it goes by another name, add --map ${shellLine([pair])}.`
 }
 
-function describeJudgedRows(rows: number, { knownRows, evaluatedRows }: TargetEvaluation): string {
-  // The rows that the model learnt from have been left out.
-  if (rows < evaluatedRows) return counted(rows, 'new row')
-  return evaluatedRows < knownRows ? `first ${counted(rows, 'row')}` : counted(rows, 'row')
+function describeEvaluatedRows(rowCount: number, { knownRows, evaluatedRows }: TargetEvaluation): string {
+  // The count is lower when rows that the model was trained on were excluded.
+  if (rowCount < evaluatedRows) return counted(rowCount, 'new row')
+  return evaluatedRows < knownRows ? `first ${counted(rowCount, 'row')}` : counted(rowCount, 'row')
 }
 
 function describeEvaluation(evaluation: Evaluation, target: TargetEvaluation): string {
   const { goal, rows } = evaluation
-  const figures = `${formatMetric(goal, evaluation[goal])} (${describeContext(evaluation)})`
-  return `${metrics[goal].label} on the ${describeJudgedRows(rows, target)} with a known target: ${figures}.`
+  const metricText = `${formatMetric(goal, evaluation[goal])} (${describeContext(evaluation)})`
+  return `${metrics[goal].label} on the ${describeEvaluatedRows(rows, target)} with a known target: ${metricText}.`
 }
 
 function tellSummary(summary: ScoringSummary, model: Model): void {

@@ -1,3 +1,4 @@
+// Writes to standard output, with backpressure, and detects a full disk if the output is redirected to a file.
 import { once } from 'node:events'
 import { fstatSync, writeFileSync } from 'node:fs'
 import { explainWriteError } from '#files/write-safely'
@@ -9,11 +10,11 @@ export function explainOutputError(error: unknown): unknown {
   return explainWriteError(error, '', 'The output')
 }
 
-/** Returns false if the reader has yet to catch up. */
+/** Returns false if the stream's buffer is full, as `stream.write` does. */
 export function writeOutput(piece: string | Uint8Array): boolean {
   if (!outputIsFile) return process.stdout.write(piece)
   try {
-    // A disk that is filling up may take only a part, and `process.stdout` would drop the rest unnoticed.
+    // A nearly full disk may accept only part of a write, and `process.stdout` would silently drop the rest.
     writeFileSync(STANDARD_OUTPUT, piece)
     return true
   } catch (error) {

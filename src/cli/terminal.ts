@@ -13,15 +13,18 @@ import { writeOutput } from './standard-output'
 /** Work that ends sooner than this shows no progress. */
 const QUIET_MILLISECONDS = 300
 const LISTEN_EVERY_MILLISECONDS = 50
-/** One Ctrl+C arrives twice within this time: from the terminal, and passed on by the launcher. */
+/** One Ctrl+C arrives twice: from the terminal and from the launcher. A repeat within this time is ignored. */
 const ECHO_MILLISECONDS = 250
-/** A log gets a line now and then; a terminal rewrites one line. */
+/** On a terminal, progress overwrites one line and can be frequent. In a log, each report adds a line. */
 const REPORT_EVERY_MILLISECONDS = process.stderr.isTTY ? 100 : 10_000
 
-/** Each would otherwise end the process on the spot, in the middle of a file. The launcher has the same list. */
+/**
+ * These signals cancel the work. Unhandled, they would kill the process in the middle of writing a file. The launcher
+ * has the same list.
+ */
 const ENDING_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGBREAK']
 
-/** A remedy whose flags are as long as this is too long to print. */
+/** A remedy is printed only if its flags take fewer characters than this. */
 const ADVICE_LENGTH_LIMIT = 80
 const USUAL_TERMINAL_WIDTH = 80
 const ERASE_LINE = '\r\x1b[K'
@@ -33,7 +36,7 @@ function clearProgress(): void {
   progressShown = false
 }
 
-/** Replaces control characters. Cells end up in messages, and must not be able to steer a terminal. */
+/** Replaces control characters. Messages quote the user's data, which must not send escape codes to the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')
 }
@@ -50,11 +53,11 @@ export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`)
 }
 
-/** Words the remedies as the flags to try, in a sentence that follows another. It is empty if none has flags. */
+/** Formats remedies as a sentence to append, such as " Try -C 10." Returns '' if no remedy can be written as flags. */
 export function advice(remedies: Remedy<unknown>[] = [], lead = 'Try'): string {
   const options: string[] = []
   for (const remedy of remedies) {
-    // A change may be of the settings or of the reading, and each list of flags ignores the other's fields.
+    // A remedy changes either settings or read options. Each of the two functions ignores fields that it does not know.
     const change = withRoundedNumbers(remedy).change as Partial<FitSettings> & ReadOptions
     const flags = shellLine([...flagsFor(change), ...readFlagsFor(change)])
     if (flags && flags.length < ADVICE_LENGTH_LIMIT) options.push(flags)
@@ -62,7 +65,10 @@ export function advice(remedies: Remedy<unknown>[] = [], lead = 'Try'): string {
   return options.length > 0 ? ` ${lead} ${options.join(', or ')}.` : ''
 }
 
-/** `isOtherWay` marks a warning about a default, whose remedy undoes that default and is no advice. */
+/**
+ * Prints warnings. `isOtherWay` means that the remedy only undoes a default, so it is offered as an alternative and not
+ * as advice.
+ */
 export function warn(warnings: (Warning & { isOtherWay?: boolean })[]): void {
   for (const { code, message, remedies, isOtherWay } of warnings) {
     if (isDecision({ code })) tell(`Note: ${message}${advice(remedies, 'For the other reading, add')}`)
@@ -70,10 +76,13 @@ export function warn(warnings: (Warning & { isOtherWay?: boolean })[]): void {
   }
 }
 
-/** The command's `Work`. An interrupt cancels it, or, where there is something to keep, first stops it. */
+/**
+ * Progress and interruption in a terminal. Ctrl+C cancels the work. If it is `stoppable`, the first Ctrl+C only stops
+ * it early, and the second cancels it.
+ */
 export class TerminalWork implements Work {
   stopping = false
-  /** While true, the first Ctrl+C stops and keeps what is done. */
+  /** Set once there is a partial result that is worth keeping. */
   stoppable = false
   private cancelling = false
   private lastListen = 0

@@ -1,3 +1,4 @@
+// The `margin train` command.
 import type { Command } from 'commander'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { trainModel } from '#operations/train'

@@ -1,4 +1,5 @@
-// The table and settings of a fit: from the file and the flags, and with --like from a model's recipe.
+// Reads a fit's table and completes its settings. With --like, both start from an earlier model's recipe: its settings,
+// formulas and read options.
 import type { Choices, DecidedSettings } from '#core/defaults/decide'
 import { editChoices } from '#core/defaults/edit-choices'
 import { profileTable } from '#core/defaults/profile'
@@ -26,7 +27,7 @@ const MAX_COLUMNS_NAMED = 12
 export interface TrainingFile extends DecidedSettings {
   table: Table
   options: ReadOptions
-  /** These warnings are about how the file was read. */
+  /** Warnings about how the file was read. */
   warnings: Warning[]
 }
 
@@ -44,14 +45,17 @@ export async function readTrainingFile(
   const reading = await readTable(fileSource(file), options, work)
   const table = withAddedFormulas(reading.table, formulas)
   let decided = await completeSettings(table, choices, work)
-  // “--transform none” gives an empty list of transforms. That switches off the default ones only if the features are
-  // chosen too, so the settings are completed again with the features that were just decided.
+  // “--transform none” gives an empty list, which disables the default transforms only if the features are given too.
+  // So complete the settings again, with the features from the first pass.
   if (choices.transforms?.length === 0 && !choices.features)
     decided = await completeSettings(table, { ...choices, features: decided.settings.features }, work)
   return { table, options, warnings: reading.warnings, ...decided }
 }
 
-/** Changes a recipe by the flags, as the window would. A column that they give a formula or a transform becomes a feature. */
+/**
+ * Applies the flags to an earlier model's settings, by the same rules as an edit in the window. A column with a new
+ * formula or transform becomes a feature.
+ */
 async function overrideRecipe(
   table: Table,
   recipe: FitSettings,
@@ -90,7 +94,7 @@ function checkRecipeColumns({ model }: ModelDocument, table: Table, fileName: st
   )
 }
 
-/** Reads a file as the model's training file was read, and gives the model's settings with the flags' overrides. */
+/** Implements --like. Reads the file as the model's training file was read, and applies `overrides` to its settings. */
 export async function readLike(
   document: ModelDocument,
   request: FileRequest,
@@ -100,7 +104,7 @@ export async function readLike(
   const { model } = document
   const source = fileSource(request.file)
   const reading = await readAsBefore(source, readingOf(document), request.options, work)
-  // With other features or another target, the file may do without some of the recipe's columns.
+  // If the features or the target are overridden, the file need not have all of the earlier model's columns.
   if (!overrides.features && !overrides.target) checkRecipeColumns(document, reading.table, source.name)
 
   const recipeFormulas = model.data.formulas ?? []

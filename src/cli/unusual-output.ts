@@ -11,7 +11,7 @@ import { type ExtraOutput, labelFirst } from './model-output'
 
 const MAX_ROWS_SHOWN = 10
 
-/** Ranks the unusual rows: all for a program, and the top few for a reader. A model of another task has none. */
+/** Lists the most unusual rows, or all of them with `everyRow`. Returns undefined unless the model finds outliers. */
 export async function unusualOutput(
   model: Model,
   table: Table,

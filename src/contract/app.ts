@@ -19,7 +19,7 @@ export interface Sample {
 export const tabs = ['data', 'explore', 'fit', 'compare', 'predict'] as const
 export type Tab = (typeof tabs)[number]
 
-/** What main tells the window unasked. */
+/** Events that the main process pushes to the window. */
 export type AppEvent =
   | { type: 'open-file'; file: ChosenFile }
   | { type: 'library-changed' }
@@ -30,17 +30,17 @@ export type AppEvent =
 const stateKey = z.string().min(1).max(200)
 
 export const appContract = {
-  /** The window is listening: main now sends the events that it held back. */
+  /** Tells main that the window is listening. Main then sends the events that it has queued. */
   'app.ready': takes(z.null()).returns(),
   'app.samples': takes(z.null()).returns<Sample[]>(),
   /** Returns null if the user closes the dialog. */
   'app.chooseFile': takes(z.object({ kind: z.enum(['table', 'model']) })).returns<ChosenFile | null>(),
   'app.acceptPaste': takes(z.object({ text: z.string() })).returns<ChosenFile>(),
-  /** Asks where to save, and gives the file's name. Gives null if the user closes the dialog. */
+  /** Asks where to save, and returns the file's name. Returns null if the user closes the dialog. */
   'app.saveImage': takes(z.object({ name: z.string().max(200), png: z.instanceof(Uint8Array) })).returns<
     string | null
   >(),
-  /** These two keep the window's own choices, such as each dataset's settings, across restarts. */
+  /** "state.read" and "state.write" persist the window's state, such as each dataset's settings, across restarts. */
   'state.read': takes(z.object({ key: stateKey })).returns<unknown>(),
   'state.write': takes(z.object({ key: stateKey, value: z.json() })).returns()
 }

@@ -1,3 +1,4 @@
+// The interface between the page, the preload script and the main process.
 import type { Progress } from '#core/work'
 import type { Reply } from './endpoint'
 import type { AppEvent, ChosenFile } from './app'
@@ -6,8 +7,8 @@ import type { AppEvent, ChosenFile } from './app'
 export type Interim = { progress: Progress } | { update: unknown }
 
 /**
- * One value on its way between the page and the preload script. Electron rebuilds an object or an array there property
- * by property, but clones a Set whole, which is several times as fast.
+ * A Set with one element, which wraps a value passed between the page and the preload script. Electron copies objects
+ * and arrays across that boundary property by property, but clones a Set in one step, which is several times faster.
  */
 export type Boxed<Value> = Set<Value>
 export const boxed = <Value>(value: Value): Boxed<Value> => new Set([value])
@@ -17,22 +18,25 @@ export function unboxed<Value>(box: Boxed<Value>): Value {
   return value
 }
 
-/** All that the preload script gives the page, as `window.margin`. The client adds the types. */
+/**
+ * The untyped API that the preload script exposes as `window.margin`. The window's client adds each endpoint's types.
+ */
 export interface Bridge {
-  call(request: number, name: string, input: Boxed<unknown>): Promise<Boxed<Reply<unknown>>>
+  call(requestId: number, name: string, input: Boxed<unknown>): Promise<Boxed<Reply<unknown>>>
   /** "cancel" throws the work away; "stop" ends it early and keeps what is done. */
-  interrupt(request: number, how: 'cancel' | 'stop'): void
-  onInterim(listener: (request: number, interim: Interim) => void): void
+  interrupt(requestId: number, how: 'cancel' | 'stop'): void
+  onInterim(listener: (requestId: number, interim: Interim) => void): void
   onEvent(listener: (event: AppEvent) => void): void
   /** Turns a dropped `File` into a handle. The page itself never names a path. */
   acceptDrop(file: unknown): Promise<Reply<ChosenFile>>
 }
 
-/** These are the message channels between the preload script and main. */
+/** The IPC channels between the preload script and main. */
 export const channels = {
   call: 'margin:call',
   interrupt: 'margin:interrupt',
   interim: 'margin:interim',
+  /** Signals that a request will send no more interim messages. It carries no progress or update itself. */
   lastInterim: 'margin:last-interim',
   event: 'margin:event',
   drop: 'margin:drop'

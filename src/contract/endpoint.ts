@@ -4,7 +4,7 @@ import type { ErrorExtras } from '#core/errors'
 /** One request that the window can make. `Update` is what it sends back while it still runs. */
 export interface Endpoint<Schema extends z.ZodType = z.ZodType, Output = unknown, Update = unknown> {
   input: Schema
-  /** This is never set. It only carries the types. */
+  /** Never set at run time. It exists only for type inference. */
   types?: { output: Output; update: Update }
 }
 
@@ -22,5 +22,5 @@ export interface Failure extends ErrorExtras {
   message: string
 }
 
-/** Every request and every job settles once, with one of these. */
+/** The result of a request or a job. */
 export type Reply<Value> = { ok: true; value: Value } | { ok: false; failure: Failure }

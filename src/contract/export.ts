@@ -12,12 +12,12 @@ const sql = z.object({
 const onnx = z.object({ doubles: z.boolean() }).optional()
 
 export const exportContract = {
-  /** Asks where to save, and gives the file's name. Gives null if the user closes the dialog. */
+  /** Asks where to save, and returns the file's name. Returns null if the user closes the dialog. */
   'export.model': takes(z.object({ modelId: id, format: z.enum(modelFormats), sql, onnx })).returns<
     string | null
   >(),
   'export.sql': takes(z.object({ modelId: id, sql })).returns<string>(),
-  /** Lists the columns that an export may read differently from Margin, and what they must hold. */
+  /** Lists the columns that an export may read differently from Margin, and the values that they must contain. */
   'export.caveats': takes(z.object({ modelId: id, format: z.enum(modelFormats), onnx })).returns<string[]>(),
   'export.command': takes(z.object({ modelId: id })).returns<{ line: string; caveats: string[] }>(),
   /** Writes a dataset's rows as plain CSV. It asks where to save, as "export.model" does. */

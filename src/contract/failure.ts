@@ -22,7 +22,7 @@ export function traceOf(error: unknown): string {
   return [`${error.name} ${(error as { code?: string }).code ?? ''}`, ...frames].join('\n')
 }
 
-// These match the codes of SQLite's and Node's errors.
+// Patterns for the `code` of SQLite and Node errors.
 const DISK_FULL_CODES = /^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/
 const CANNOT_WRITE_CODES = /^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES|EPERM)/
 const DAMAGED_CODES = /^(SQLITE_CORRUPT|SQLITE_NOTADB)/
@@ -31,7 +31,9 @@ const OUT_OF_MEMORY_CODES = /^(SQLITE_NOMEM|ENOMEM|ERR_WORKER_OUT_OF_MEMORY)/
 const OUT_OF_MEMORY_MESSAGES =
   /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size|array length: \d/i
 
-/** Words a fault of the machine, and passes a refusal through. Gives null for a defect of Margin's own. */
+/**
+ * Converts a system error, such as a full disk, to a MarginError. Returns a MarginError unchanged, and null for a bug.
+ */
 function asMarginError(error: unknown): MarginError | null {
   if (error instanceof MarginError) return error
   if (!(error instanceof Error)) return null

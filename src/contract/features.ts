@@ -8,17 +8,19 @@ import { settingsAffecting, fitSettingsSchema, schemaOf } from '#core/settings/s
 import { id, takes } from './endpoint'
 
 export interface ModelImportance extends Importance {
-  /** It was measured in so many folds. This is null if it was measured on held-out rows. */
+  /** The number of folds that importance was measured in, or null if it was measured on the holdout. */
   folds: number | null
 }
 
-/** These settings decide what the target is, and which rows are held out. */
-export const rankingSettings = schemaOf(settingsAffecting('target', 'holdout'))
+/** The settings that define the target and the held-out rows. */
+export const targetAndHoldoutSettings = schemaOf(settingsAffecting('target', 'holdout'))
 
 export const featuresContract = {
   /** Ranks every column but the target, on the training rows. */
-  'features.relevance': takes(rankingSettings.extend({ versionId: id })).returns<RelevanceRanking>(),
-  /** Measures the goal against the number of features kept, in folds of the training rows. A stop keeps the points so far. */
+  'features.relevance': takes(targetAndHoldoutSettings.extend({ versionId: id })).returns<RelevanceRanking>(),
+  /**
+   * Cross-validates the goal metric for each number of features kept. If stopped, returns the points measured so far.
+   */
   'features.curve': takes(
     z.object({
       versionId: id,
@@ -33,8 +35,8 @@ export const featuresContract = {
     Effect[]
   >(),
   /**
-   * Measures importance on the held-out rows or, without any, in folds. Of a wide model only the most relevant features
-   * are measured, unless `everyFeature` is set.
+   * Measures permutation importance on the holdout, or in folds if there is none. If the model has many features, only
+   * the most relevant are measured, unless `everyFeature` is set.
    */
   'features.importance': takes(z.object({ modelId: id, everyFeature: z.boolean() })).returns<
     ModelImportance,

@@ -10,14 +10,14 @@ import type { ModelSummary } from './models'
 export type FitColumn = ColumnProfile
 
 export interface FitStart {
-  /** These are the earlier choices, adapted to this version's columns. If there were none, they hold a guess at the target. */
+  /** The user's earlier choices, adapted to this version's columns. Without earlier choices, a guess at the target. */
   choices: Choices
   profile: TableProfile
 }
 
 export interface TargetSummary {
   task: TaskName
-  /** Of two classes, the positive one is second. A regression has none. */
+  /** With two classes, the positive one is second. Empty for a regression. */
   classes: { name: string; rows: number }[]
   rows: number
 }
@@ -38,7 +38,10 @@ export const fitContract = {
       settings: fitSettingsSchema,
       startFrom: id.nullable(),
       allowSlowFit: z.boolean(),
-      /** This is true if the fit finishes `startFrom`. It is saved as it is, since a cold fit would repeat all the work. */
+      /**
+       * True if this fit continues the unfinished fit `startFrom`. Saving then keeps the result, because fitting again
+       * from scratch would repeat all the work.
+       */
       continuing: z.boolean().default(false)
     })
   ).returns<ModelSummary, ObjectivePoint>()

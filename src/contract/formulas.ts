@@ -6,23 +6,25 @@ import type { DatasetSummary } from './library'
 
 const formula = z.object({ name: z.string().max(1000), text: z.string().max(100_000) })
 
-/** `formula` takes the place of the one that is named `replaces`. Either may be null: to add one, or to remove one. */
+/**
+ * `formula` replaces the formula named `replaces`. To add one, `replaces` is null. To remove one, `formula` is null.
+ */
 const edit = z.object({ formula: formula.nullable(), replaces: z.string().nullable() })
 export type FormulaEdit = z.infer<typeof edit>
 
 export interface FormulaValues {
   type: ColumnType
-  /** Of a long table, only the first rows are computed and counted. */
+  /** The number of rows that were computed. In a long table, only the first rows are. */
   rowCount: number
   missingCount: number
   undefinedRows: number
-  /** These are the first few columns that the formula reads. */
+  /** The first few columns that the formula reads. */
   inputs: string[]
-  /** These are the first rows, and then the first in which it is undefined. Each has the inputs' cells, and then the result. */
+  /** The first few rows, then the first row where the formula is undefined. `cells` has the inputs, then the result. */
   rows: { row: number; cells: Cell[] }[]
 }
 
-/** A refusal has a span where it is about a part of this formula's text. */
+/** The computed values or an error message. `span` locates the error in the formula's text, if it has a location. */
 export type FormulaPreview = { values: FormulaValues } | { refusal: string; span: Span | null }
 
 export const formulasContract = {

@@ -18,7 +18,7 @@ import { updateContract } from './update'
 import { vectorsContract } from './vectors'
 import { viewsContract } from './views'
 
-/** This holds every request that the window can make, from one file for each feature. */
+/** Every request that the window can make. Each feature declares its requests in a file of its own. */
 export const contract = {
   ...appContract,
   ...compareContract,

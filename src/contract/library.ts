@@ -13,26 +13,26 @@ import { id, takes } from './endpoint'
 /** The library keeps what was deleted or replaced for this long, so that it can be brought back. */
 export const UNDO_MILLISECONDS = 10 * 60_000
 
-/** On a full disk a deletion is permanent, once the user has agreed, so that its room is free at once. */
+/** A deletion is permanent only if the disk is full and the user agrees, so that the space is freed at once. */
 export type Deletion = 'undoable' | 'permanent'
 
 export interface DatasetSummary {
   id: number
-  /** This is its current version. A version never changes: reading the file anew makes another. */
+  /** The dataset's current version. Versions are immutable: reading the file again creates a new one. */
   versionId: number
   name: string
   rowCount: number
   columnCount: number
-  /** This counts only saved models. */
+  /** The number of saved models, without drafts. */
   modelCount: number
 }
 
 export interface ColumnDescription {
   name: string
   type: ColumnType
-  /** So many of its values are missing. */
+  /** The number of missing values. */
   missing: number
-  /** Only a category or a text has levels to count. */
+  /** The number of distinct values. Set only for category and text columns. */
   levelCount?: number
   identifier?: boolean
   computed?: ComputedInfo
@@ -44,7 +44,10 @@ export interface Reading {
   options: ReadOptions
   detected: Detected
   warnings: ReadWarning[]
-  /** Where rows were added, Margin wrote the stored file itself. This names the user's files, and how the last was read. */
+  /**
+   * Set if rows were appended, in which case Margin wrote the stored file. Has the names of the user's files, and the
+   * options that the last one was read with.
+   */
   joined?: { fileNames: string[]; options: ReadOptions }
 }
 
@@ -53,26 +56,26 @@ export interface DatasetDescription extends Reading {
   versionId: number
   rowCount: number
   columns: ColumnDescription[]
-  /** This is true if it holds only some of its file's rows. */
+  /** True if the dataset has only some of its file's rows. */
   subset: boolean
 }
 
 export interface ImportPreview {
   detected: Detected
   columns: ColumnDescription[]
-  /** These are the first of the `rowCount` rows that were read. */
+  /** The first few rows. `rowCount` is the number of rows that were read. */
   rows: Cell[][]
   rowCount: number
-  /** This estimates the rows of a large file, of which only the start was read. It is null if all was read. */
+  /** The estimated row count of a large file that was only partly read. Null if the whole file was read. */
   estimatedRows: number | null
-  /** This is a guess at the column to predict. It is null if there is only one column. */
+  /** A guess at the column to predict, or null if there is only one column. */
   target: string | null
   warnings: ReadWarning[]
 }
 
 export const LONGEST_NAME = 255
 
-/** This checks the name of a dataset or a model. */
+/** The schema for the name of a dataset or a model. */
 export const displayName = z
   .string()
   .trim()
@@ -97,7 +100,7 @@ export const libraryContract = {
   /** Reads the stored bytes with other options, as a new version. Models keep the version that they had. */
   'dataset.reread': takes(z.object({ datasetId: id, options: readOptionsSchema })).returns<DatasetSummary>(),
   'dataset.rename': takes(z.object({ datasetId: id, name: displayName })).returns<DatasetSummary>(),
-  /** Its models go with it. "dataset.restore" brings all back, for ten minutes. */
+  /** Deletes the dataset and its models. "dataset.restore" can undo this for UNDO_MILLISECONDS. */
   'dataset.delete': takes(z.object({ datasetId: id })).returns<Deletion>(),
   'dataset.restore': takes(z.object({ datasetId: id })).returns<DatasetSummary>()
 }

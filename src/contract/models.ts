@@ -6,7 +6,9 @@ import { displayName, type Deletion } from './library'
 
 /** What the library keeps beside a model's file. */
 export interface LibraryFacts extends ModelFacts {
-  /** This is true if it began from another fit's λ. It may then differ within the tolerance from a fit of its settings. */
+  /**
+   * True if the solver started from another fit's λ. The model may then differ from a fresh fit, within the tolerance.
+   */
   warmStarted: boolean
 }
 
@@ -31,7 +33,7 @@ export const modelsContract = {
   'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
   /** Returns null if the model is gone. */
   'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
-  /** Keeps a draft, under a name made from its settings. For a warm start, it keeps a cold fit in its place. */
+  /** Saves a draft under a name made from its settings. A warm-started draft is first fitted again from scratch. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
   'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
   'model.delete': takes(z.object({ modelId: id })).returns<Deletion>(),

@@ -21,11 +21,11 @@ const rowsToScore = z.discriminatedUnion('from', [
     stamp: z.string().optional()
   }),
   z.object({ from: z.literal('dataset'), versionId: id }),
-  /** These are the model's own rows, as predicted by fits that had not seen them. */
+  /** The rows of the model's own dataset, predicted by fits that were not trained on them. */
   z.object({ from: z.enum(testSets) })
 ])
 
-/** A process keeps the result under `resultKey`. One that lacks it scores the rows again. */
+/** A worker process caches the result under `resultKey`. A process without that entry scores the rows again. */
 const scoringRequest = z.object({
   resultKey: z.string().max(100),
   scoring: z.object({
@@ -45,23 +45,23 @@ export type ListingRequest = z.infer<typeof listingRequest>
 export interface PredictionResult extends ScoringSummary {
   stamp?: string
   columns: ListedColumn[]
-  /** The window's table can list so many of the rows. */
+  /** The number of rows that are cached, and that the window's table can therefore list. */
   cachedRows: number
-  /** This counts the listed rows by their predicted class. It is empty for a regression. */
+  /** The number of listed rows for each predicted class. Empty for a regression. */
   predicted: { name: string; rows: number }[]
 }
 
 export interface PredictionPreview {
   inputColumns: string[]
   pairings: Pairing[]
-  /** This is null while the input lacks one of the model's columns. */
+  /** Null while the input lacks one of the model's columns. */
   result: PredictionResult | null
 }
 
 export interface PredictedRow {
-  /** These are the prediction, and any score and probabilities. */
+  /** The model's outputs: the prediction, and any score, probabilities or prediction interval. */
   answers: (ListedColumn & { cell: Cell })[]
-  /** This is false for a row with shifted cells, whose answers are empty. */
+  /** False if the row has too many cells to be matched to the columns. Its answers are then empty. */
   isScored: boolean
   note: string
   record: FeatureValue[]
@@ -69,18 +69,18 @@ export interface PredictedRow {
 
 export interface FormField {
   name: string
-  /** This is the median, or the commonest level. */
+  /** The median, or the commonest level. */
   typical: string
-  /** This is null for any column but a category. */
+  /** The known levels of a category column. Null for other types. */
   levels: string[] | null
-  /** This says what training saw: the minimum and maximum, or some levels. */
+  /** Describes the training values: the minimum and maximum, or some levels. */
   hint: string
   isText?: boolean
 }
 
 export const predictContract = {
   'predict.score': takes(scoringRequest).returns<PredictionPreview>(),
-  /** Counts the rows that the view lists and, if those are not all, evaluates them. */
+  /** Counts the rows that the view lists. If they are a subset of all rows, also evaluates them. */
   'predict.count': takes(listingRequest).returns<{ rows: number; scores: Evaluation | null }>(),
   'predict.page': takes(
     listingRequest.extend({ offset: count, count, firstColumn: count, columnCount: count })
@@ -89,8 +89,8 @@ export const predictContract = {
   /** Returns the listed rows, as text for a spreadsheet. */
   'predict.copy': takes(listingRequest).returns<string>(),
   /**
-   * Asks where to save, and gives the file's name, or null. Without a filter or a sort, it writes even the rows that the
-   * window's table cannot hold.
+   * Asks where to save, and returns the file's name, or null. Without a filter or a sort, it writes all rows, including
+   * any that did not fit in the cache.
    */
   'predict.export': takes(
     scoringRequest.extend({

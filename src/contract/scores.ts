@@ -12,32 +12,44 @@ const modelRequest = z.object({ modelId: id })
 const testSetRequest = modelRequest.extend({ source: z.enum(testSets) })
 const label = z.number().int().nonnegative()
 
-/** Whatever needs folds that are slow or were cancelled fails with this code, until `scores.crossValidate` has made them. */
+/**
+ * The error code of a request that needs cross-validation while it is deferred, because it is slow or was cancelled.
+ * "scores.crossValidate" runs it.
+ */
 export const FOLDS_DEFERRED = 'folds-deferred'
 
 export const scoresContract = {
   'scores.crossValidate': takes(modelRequest).returns<null>(),
-  /** Notes that the user has cancelled its folds. */
+  /** Records that the user cancelled the model's cross-validation, so that it does not start again by itself. */
   'scores.deferFolds': takes(modelRequest).returns<null>(),
-  /** Returns both evaluations, and computes any that is not stored. An imported model has those in its file. */
+  /** Returns both evaluations, and computes any that is not stored. For an imported model, reads its file. */
   'scores.model': takes(modelRequest).returns<Evaluations>(),
-  /** Returns one evaluation, or null if that way of testing is off. Fails with "no-folds" if no fold can be fitted. */
+  /** Returns one evaluation, or null if that test set is off. Fails with "no-folds" if no fold can be fitted. */
   'scores.source': takes(testSetRequest).returns<Evaluation | null>(),
   /** Lists the rows of one cell of the confusion matrix. */
   'scores.rows': takes(testSetRequest.extend({ actual: label, predicted: label })).returns<Int32Array>(),
   'scores.curves': takes(
     z.object({ modelIds: z.array(id), source: z.enum(testSets), className: z.string().nullable() })
   ).returns<(Curves | null)[]>(),
-  /** Measures thresholds on the out-of-fold predictions. Gives null if those are not on the scale of the model's threshold. */
+  /**
+   * Measures thresholds on the out-of-fold predictions. Returns null if the predictions are scores and the model's
+   * threshold is a probability, or the reverse.
+   */
   'scores.tradeOff': takes(modelRequest).returns<TradeOff | null>(),
-  /** Measures the worth by the model's own stakes. Gives null unless it has two classes, and folds that tested both. */
+  /**
+   * Estimates the gain from acting on the top-ranked rows. Returns null unless the model has two classes and its folds
+   * tested both.
+   */
   'scores.worth': takes(modelRequest).returns<Worth | null>(),
-  /** The column is one of the model's table. Gives null if that way of testing gave no rows. */
+  /** Measures the model in each segment of a column of its table. Returns null if the test set has no rows. */
   'scores.segments': takes(
     testSetRequest.extend({ column: z.string(), yardsticks: z.boolean() })
   ).returns<Segments | null>(),
-  /** Unless `compute` is set, it gives only what is already stored. A model that was tested on no rows has none. */
+  /**
+   * Compares the model with other learners. Without `compute`, returns only a stored result. Null if no rows were
+   * tested.
+   */
   'scores.yardsticks': takes(modelRequest.extend({ compute: z.boolean() })).returns<Yardsticks | null>(),
-  /** Unless `compute` is set, it gives only a curve that is already stored. */
+  /** Without `compute`, returns only a stored curve. */
   'scores.learningCurve': takes(modelRequest.extend({ compute: z.boolean() })).returns<LearningCurve | null>()
 }

@@ -9,24 +9,24 @@ export interface MachineReport extends Pick<
   'pair' | 'certificate' | 'bias' | 'solver' | 'steps' | 'exit' | 'equivalent'
 > {
   weights: LinearWeights | null
-  /** The machine learnt from so many rows and prepared columns. */
+  /** The numbers of training rows and of prepared columns. */
   rows: number
   columns: number
-  /** This says why its SMO steps cannot be replayed, if they cannot. */
+  /** The reason why the SMO steps cannot be replayed, or null if they can. */
   noReplay: string | null
 }
 
 export interface SolverReport {
   reason: string
-  /** This lists every machine, for the user to choose among. */
+  /** A summary of every machine, for the user to choose from. */
   machines: Pick<Machine, 'pair' | 'certificate'>[]
-  /** This is the index of `machine` among them. */
+  /** The index of `machine` in `machines`. */
   shown: number
   machine: MachineReport
 }
 
 export const solverContract = {
-  /** Given no machine, it reports on the one furthest from its optimum. */
+  /** If `machine` is null, reports on the machine that is furthest from its optimum. */
   'solver.report': takes(
     z.object({ modelId: id, machine: z.number().int().nonnegative().nullable() })
   ).returns<SolverReport>(),

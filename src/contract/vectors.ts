@@ -26,11 +26,11 @@ export interface ModelRow {
 export const vectorsContract = {
   'vectors.list': takes(machineRequest.extend(vectorQuerySchema.shape)).returns<VectorListing>(),
   'vectors.page': takes(linesRequest.extend({ firstColumn: index, columnCount: index })).returns<PageRow[]>(),
-  /** Asks where to save, and gives the file's name, or null. */
+  /** Asks where to save, and returns the file's name, or null. */
   'vectors.export': takes(linesRequest.extend({ format: z.enum(outputFormats) })).returns<string | null>(),
   'explain.words': takes(z.object({ modelId: id })).returns<StrongestWords[]>(),
   'explain.row': takes(z.object({ modelId: id, row: index })).returns<ModelRow>(),
-  /** This needs no dataset. The record has a value for each of the model's features, in their order. */
+  /** Explains a prediction without needing the dataset. `record` has a value for each feature, in the model's order. */
   'explain.record': takes(
     machineRequest.extend({ record: z.array(featureValueSchema) })
   ).returns<Explanation>()

@@ -1,6 +1,6 @@
 import type { WarningCode } from './warning-codes'
 
-/** A way out of a problem: a button's label, and the change of settings or options that it makes. */
+/** A suggested fix: a button's label, and the change of settings or read options that it applies. */
 export interface Remedy<Change> {
   label: string
   change: Change
@@ -8,21 +8,21 @@ export interface Remedy<Change> {
 
 /** Something that the user should know. The message is a sentence that names the column or line. */
 export interface Warning<Change = unknown> {
-  /** A warning that an earlier release stored may have a code that is no longer given. It still shows its message. */
+  /** A warning stored by an earlier release may have an obsolete code. Its message is still shown. */
   code: WarningCode
   message: string
   remedies?: Remedy<Change>[]
 }
 
 export interface ErrorExtras {
-  /** This is true if the request was wrong, and not the data. The command exits with 2 for these, and 1 for the rest. */
+  /** True if the mistake is in the request and not in the data. The command then exits with 2 instead of 1. */
   usage?: boolean
   remedies?: Remedy<unknown>[]
-  /** These rows are at fault. They count from 0 in the table. */
+  /** The zero-based indexes of the rows that caused the error. */
   rows?: number[]
 }
 
-/** A failure that the user can act on. The message names the cause and the way out. */
+/** A failure that the user can act on, also called a refusal. The message gives the cause and the fix. */
 export class MarginError extends Error {
   constructor(
     readonly code: string,

@@ -25,27 +25,27 @@ export function listed(items: string[], total = items.length): string {
   return all.length > 1 ? `${all.slice(0, -1).join(', ')} and ${all.at(-1)}` : all.join('')
 }
 
-/** Quotes at most `most` names and counts the rest, as in “a”, “b” and 3 more. */
-export function quotedList(names: string[], most = 5): string {
-  return listed(names.slice(0, most).map(quoted), names.length)
+/** Quotes at most `maxCount` names and counts the rest, as in “a”, “b” and 3 more. */
+export function quotedList(names: string[], maxCount = 5): string {
+  return listed(names.slice(0, maxCount).map(quoted), names.length)
 }
 
-/** Returns the name itself if it is free, and else numbers it, as in "churn (2)". */
+/** Returns the name if it is not taken, and otherwise adds a number, as in "churn (2)". */
 export function unusedName(name: string, taken: string[]): string {
   let unused = name
   for (let copy = 2; taken.includes(unused); copy++) unused = `${name} (${copy})`
   return unused
 }
 
-/** This share of a shortened text comes from its end. */
+/** The share of a shortened text that is taken from the end of the original. */
 const TAIL_SHARE = 0.4
 
-/** Shortens a text to at most `most` characters. The middle goes, since long names often differ only at their ends. */
-export function shortened(text: string, most: number): string {
+/** Shortens a text to `maxLength` characters. Removes the middle, because long names often differ only at the ends. */
+export function shortened(text: string, maxLength: number): string {
   const characters = [...text]
-  if (characters.length <= most) return text
-  const tailLength = Math.floor(TAIL_SHARE * most)
-  const head = characters.slice(0, most - 1 - tailLength).join('')
+  if (characters.length <= maxLength) return text
+  const tailLength = Math.floor(TAIL_SHARE * maxLength)
+  const head = characters.slice(0, maxLength - 1 - tailLength).join('')
   const tail = characters.slice(characters.length - tailLength).join('')
   return `${head}…${tail}`
 }

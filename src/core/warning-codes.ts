@@ -3,7 +3,7 @@
  * so they never change. docs/reference/json.md lists them, and a test keeps that list true.
  */
 export const warningCodes = {
-  /** These say how a file's lines became rows and columns. */
+  /** How a file's lines became rows and columns. */
   layout: [
     'guessed-encoding',
     'invalid-bytes',
@@ -29,7 +29,7 @@ export const warningCodes = {
     'uncalculated-formulas',
     'too-large'
   ],
-  /** These say how a column's cells became values. */
+  /** How a column's cells became values. */
   cells: [
     'gap-markers',
     'possible-gap-marker',
@@ -58,9 +58,9 @@ export const warningCodes = {
     'merged-levels',
     'alike-levels'
   ],
-  /** These come before there is a model. */
+  /** Warnings about the settings, given before fitting. */
   settings: ['unused-columns', 'slow-fit'],
-  /** A model stores these. presentation/fit-notes.ts words them. */
+  /** Warnings that are stored with a model. Their messages are in presentation/fit-notes.ts. */
   fit: [
     'unfinished',
     'one-prediction',
@@ -84,7 +84,7 @@ export const warningCodes = {
     'unseen-class',
     'many-classes'
   ],
-  /** These are about an evaluation. presentation/evaluation-notes.ts words them. */
+  /** Warnings about an evaluation. Their messages are in presentation/evaluation-notes.ts. */
   evaluation: [
     'no-better-than-baseline',
     'no-better-than-last-value',
@@ -110,7 +110,7 @@ export const warningCodes = {
     'class-absent-from-fold',
     'uncalibrated-folds'
   ],
-  /** These say for whom a model works, and what it is worth to act on it. */
+  /** Warnings about weak segments and about the expected gain. */
   decision: [
     'weak-segment',
     'no-worth',

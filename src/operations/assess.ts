@@ -18,33 +18,35 @@ import { withDecision } from './train'
 import { measureWorth } from './worth'
 import { measureYardsticks, yardstickTestSet } from './yardsticks'
 
-/** The parts of an assessment that a model file holds. A part is absent if it was not wanted or cannot be measured. */
+/** The parts of an assessment that are saved in a model file. A part is absent if not requested or not measurable. */
 export interface SavedAssessment {
   scores: Evaluations
+  /** The results of other learners (boosted trees and a linear model) on the same test rows. */
   yardsticks?: Yardsticks
+  /** The expected gain from acting on the top-ranked rows. */
   worth?: Worth
 }
 
 export interface Assessment extends SavedAssessment {
-  /** This is the model that the figures belong to. With `worthThreshold`, it has the new threshold. */
+  /** The assessed model. With `worthThreshold`, it has the new threshold. */
   model: Model
   segments?: Segments
-  /** These are all the warnings about the figures. Those about the fit are in `model.warnings`. */
+  /** The warnings about the assessment. Warnings about the fit are in `model.warnings`. */
   warnings: Warning[]
 }
 
-/** The scores are always measured. Every other part can take minutes, and is measured only on request. */
+/** The evaluations are always computed. Every other part can take minutes, and is computed only on request. */
 export interface AssessmentRequest {
   yardsticks?: boolean
   worth?: boolean
-  /** The model is also measured within each level of this column. */
+  /** The name of a column. The model is also measured within each of its segments. */
   segmentBy?: string
   /**
-   * This moves the threshold to where the gain is greatest, before anything else is measured. Unless `keepGoal` is set,
-   * the goal becomes one that ranks rows. It needs `worth`, and cannot go with `known`.
+   * Moves the threshold to maximise the expected gain, before anything else is measured. Unless `keepGoal` is set, the
+   * goal becomes a ranking metric. Requires `worth`, and cannot be combined with `known`.
    */
   worthThreshold?: { keepGoal: boolean }
-  /** These parts were stored earlier, and are not measured again. */
+  /** Parts that were stored earlier, and are not measured again. */
   known?: Partial<SavedAssessment>
 }
 
@@ -67,9 +69,9 @@ export async function assessModel(
   }
 
   const warnings: Warning[] = []
-  const scores = known.scores ?? (await evaluator.evaluations((noFolds) => warnings.push(noFolds)))
+  const scores = known.scores ?? (await evaluator.evaluations((warning) => warnings.push(warning)))
 
-  // The yardsticks cannot be stopped part of the way, so after a stop they do not start.
+  // The yardsticks cannot be stopped early, so they are skipped if the user has already asked to stop.
   const withYardsticks = request.yardsticks === true && !work.stopping
   let yardsticks = known.yardsticks
   if (!yardsticks && withYardsticks) yardsticks = (await measureYardsticks(evaluator, work)) ?? undefined

@@ -19,20 +19,20 @@ import { describeNoFolds, withNotes } from '#presentation/evaluation-notes'
 
 const SLOW_FOLD_SECONDS = 20
 
-/** The predictions for unseen rows that may take fits of their own to make. */
+/** Predictions for rows that were not trained on. Computing them may need extra fits. */
 export interface UnseenPredictions {
   holdout: TestPredictions | null
-  /** The folds are made without a threshold, so that they serve every threshold. */
+  /** Computed without a threshold, so that they can be reused for any threshold. */
   folds: OutOfFold
 }
 
 /**
- * The one route from a model and its table to its predictions for unseen rows, and to its evaluations. It makes each
- * set of predictions once. The window's subclass overrides the two `cached…` methods, to keep them between requests.
+ * Computes a model's holdout and out-of-fold predictions, and the evaluations from them. Each set of predictions is
+ * computed once. The window's subclass overrides the two `cached…` methods to keep them between requests.
  */
 export class Evaluator {
   readonly plan: FitPlan
-  /** This is the table as the model reads it. */
+  /** The table with the column types that the model uses. */
   readonly table: Table
   private readonly memory = new Map<keyof UnseenPredictions | YardstickName, Promise<unknown>>()
 
@@ -46,7 +46,10 @@ export class Evaluator {
     this.table = this.plan.table
   }
 
-  /** Makes an evaluator for the same SVM with another threshold or goal, which reuses the predictions that still hold. */
+  /**
+   * Returns an evaluator for the same SVM with another threshold or goal. It reuses the predictions that are still
+   * valid.
+   */
   forDecision(model: Model): Evaluator {
     const evaluator = new Evaluator(this.table, model, this.plan.engine, this.work)
     const folds = this.memory.get('folds')
@@ -56,7 +59,7 @@ export class Evaluator {
     return evaluator
   }
 
-  /** Returns null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
+  /** Returns null if there is no holdout, or if the extra fit that a refitted model needs was stopped early. */
   holdout(): Promise<TestPredictions | null> {
     const { plan, model, work } = this
     return this.cachedPredictions('holdout', async () => {
@@ -65,14 +68,14 @@ export class Evaluator {
     })
   }
 
-  /** Estimates how long cross-validation may take. Gives null if that is too short to be worth saying beforehand. */
+  /** Estimates the duration of cross-validation in seconds. Returns null if it is under SLOW_FOLD_SECONDS. */
   slowFoldSeconds(warmStarted = false): number | null {
     const { table, target, settings } = this.plan
     if (settings.folds === 0) return null
     const { preparation, fitSeconds, data } = this.model
     const featureNames = preparation.features.map(({ name }) => name)
     const fittedSettings = keepFeatures(settings, featureNames)
-    // The time of a warm-started or unfinished fit tells nothing of a fold's time.
+    // The duration of a warm-started or unfinished fit does not predict the duration of a fold.
     const measuredSeconds = warmStarted || !isFinished(this.model) ? undefined : fitSeconds
     const training = prepareTraining(table, target, data.trainingRows, fittedSettings)
     const { foldSeconds } = durationsOf(training, fittedSettings, measuredSeconds)
@@ -108,7 +111,10 @@ export class Evaluator {
     return dependenceOf(this.table, this.plan.settings, [tested], inflation)
   }
 
-  /** Returns null if that test is off. It also does if no fold could be fitted, and then it tells `onNoFolds` why. */
+  /**
+   * Returns null if the test set is off. If no fold could be fitted, calls `onNoFolds` with the reason and returns
+   * null.
+   */
   evaluation(testSet: TestSet, onNoFolds?: (warning: FitWarning) => void): Promise<Evaluation | null> {
     return testSet === 'holdout' ? this.evaluateHoldout() : this.evaluateFolds(onNoFolds)
   }

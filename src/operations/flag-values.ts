@@ -14,7 +14,7 @@ export function readNumber(flag: string, text: string, expected = 'a number'): n
 /** A list is one line of CSV, so a name that holds a comma goes in double quotes. */
 export function readList(text: string): string[] {
   if (text.includes('"')) {
-    // Papa Parse takes a quote that follows a space for plain text, so the spaces around each item go first.
+    // Papa Parse treats a quote after a space as plain text, so the spaces around each item are removed first.
     const trimmed = text.replace(/\s*("(?:[^"]|"")*"|[^,]*?)\s*(,|$)/g, '$1$2')
     return Papa.parse<string[]>(trimmed, { delimiter: ',', newline: '\n' }).data.flat()
   }
@@ -32,7 +32,9 @@ export function writeList(items: string[]): string {
 export const dashed = (name: string): string =>
   name.replace(/[A-Z]/g, (initial) => `-${initial.toLowerCase()}`)
 
-/** Reads one of the names. It forgives case and dashes, so that a metric's name in the JSON will do as well. */
+/**
+ * Returns the name that matches the text. Ignores case and dashes, so that both "roc-auc" and "rocAuc" are accepted.
+ */
 export function oneOf<Name extends string>(flag: string, names: readonly Name[], text: string): Name {
   const normalise = (word: string): string => word.replace(/[-_\s]/g, '').toLowerCase()
   const name = names.find((candidate) => normalise(candidate) === normalise(text))

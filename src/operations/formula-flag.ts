@@ -3,7 +3,7 @@ import { usage } from '#core/errors'
 import { bracketed } from '#core/formulas/tokens'
 import type { Formula } from '#core/table/table'
 
-/** Its groups are a name in brackets, in which “]” is doubled; or else a plain name; and the expression. */
+/** Captures a bracketed name (in which “]” is doubled) or a plain name, and then the expression. */
 const ASSIGNMENT = /^\s*(?:\[((?:[^\]]|\]\])*)\]\s*|([^=[][^=]*))=(.*)$/s
 /** A plain name cannot hold “=”, start like a flag or a bracket, or have a space at either end. */
 const NEEDS_BRACKETS = /=|^[-[\s]|\s$/

@@ -21,8 +21,8 @@ import type { Work } from '#core/work'
 import type { Evaluator } from './evaluate'
 
 /**
- * Tests an older model against a newer one, on those of the newer one's tested rows that neither has learnt from.
- * The older model's `table` is null if it came without one.
+ * Compares an older model with a newer one, on the newer model's test rows that neither was trained on. `older.table`
+ * is null if the older model was imported without its data.
  */
 export async function compareOldAndNew(
   older: { name: string; model: Model; table: Table | null },
@@ -60,11 +60,11 @@ export async function compareOldAndNew(
   }
   if (rows.length === 0) return comparison
 
-  const reachable = clipExtremeValues(older.model.preparation.features, tableForOlder)
+  const clippedTable = clipExtremeValues(older.model.preparation.features, tableForOlder)
   let target = plan.target
-  let predictions = await predictRows(older.model, reachable, rows, work)
+  let predictions = await predictRows(older.model, clippedTable, rows, work)
   if (hasClasses(target) && hasClasses(predictions)) {
-    // The older model may spell a class otherwise, or know one that the newer rows lack.
+    // The older model may spell a class differently, or have a class that the newer rows lack.
     predictions = { ...predictions, classes: matchSpellings(predictions.classes, target.classes) }
     target = { ...target, classes: [...new Set([...target.classes, ...predictions.classes])] }
   }

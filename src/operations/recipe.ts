@@ -25,7 +25,7 @@ export function neededColumns({ settings, data, preparation }: Model): string[] 
   return without([...new Set(named)], data.formulas ?? [])
 }
 
-/** Says how the model's training file was read, so that another file can be read alike. */
+/** Describes how the model's training file was read, so that another file can be read in the same way. */
 export function readingOf({ source, model }: ModelDocument): EarlierReading {
   const sources = sourceColumns(model.preparation)
   return {
@@ -34,7 +34,9 @@ export function readingOf({ source, model }: ModelDocument): EarlierReading {
   }
 }
 
-/** Returns the model's settings for another table, to which its formulas are added. `label` is what to call that table. */
+/**
+ * Adapts the model's settings to another table, after adding the model's formulas. `label` names the table in errors.
+ */
 export function recipeFor(model: Model, otherTable: Table, label: string): FitSettings {
   const missing = without(neededColumns(model), otherTable.columns)
   if (missing.length > 0)
@@ -42,9 +44,9 @@ export function recipeFor(model: Model, otherTable: Table, label: string): FitSe
       'missing-columns',
       `The model was fitted with ${quotedList(missing)}, which ${quoted(label)} lacks.`
     )
-  const asModelReads = withCodesAsLevels(otherTable, model.settings)
+  const tableWithModelTypes = withCodesAsLevels(otherTable, model.settings)
   for (const { name, type } of sourceColumns(model.preparation)) {
-    const column = findNamed(asModelReads.columns, name)
+    const column = findNamed(tableWithModelTypes.columns, name)
     if (!column) continue
     // Categories and text are both held as levels, so either can be read as the other.
     const isReadable = column.type === type || (hasLevels(column) && (type === 'category' || type === 'text'))

@@ -3,7 +3,7 @@ import type { FitSettings } from '#core/settings/settings'
 import { withSplitNames } from '#core/splits/split'
 import type { Table } from '#core/table/table'
 
-/** Spells the columns in these settings as the table does. It forgives case and padding, as prediction does. */
+/** Replaces each column name in the settings with the table's spelling, ignoring case and surrounding spaces. */
 export function respellColumns<Settings extends Partial<FitSettings>>(
   table: Table,
   settings: Settings

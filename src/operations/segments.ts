@@ -13,11 +13,11 @@ import { predictByYardstick, yardstickTestSet } from './yardsticks'
 interface SegmentOptions {
   column: Column
   testSet: TestSet
-  /** The yardsticks are measured in each segment too, if `testSet` is the one that they are tested on. */
+  /** Also measures the yardsticks in each segment. Ignored unless `testSet` is the one that yardsticks use. */
   withYardsticks?: boolean
 }
 
-/** Measures a model within each segment of a column. Gives null if the test set has no rows. */
+/** Measures a model within each segment of a column. Returns null if the test set has no rows. */
 export async function measureSegments(
   evaluator: Evaluator,
   { column, testSet, withYardsticks = false }: SegmentOptions,

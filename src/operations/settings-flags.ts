@@ -1,4 +1,4 @@
-// The command's name for each setting, in both directions: to read a command line, and to write one.
+// Converts between settings and command-line flags, in both directions.
 import { transformKinds } from '#core/features/transform'
 import type { SelectionMethod } from '#core/settings/selection'
 import type { Setting, ValueKind } from '#core/settings/setting'
@@ -17,13 +17,13 @@ import { readTransforms, writeTransforms } from './transform-flag'
 
 export interface SettingFlag {
   name: string
-  /** The help shows this in place of the flag's value. A switch has none. */
+  /** The placeholder for the flag's value in the help. A switch has none. */
   value?: string
   help: string
-  /** This is true for a flag that may be given many times. */
+  /** True for a flag that may be given many times. */
   repeats?: boolean
   read(...texts: string[]): Partial<FitSettings>
-  /** Returns the flag's value for these settings. That is true for a switch that is on, and null if the flag is left out. */
+  /** Returns the flag's value for these settings: true for a switch that is on, or null to omit the flag. */
   write(settings: Partial<FitSettings>): string | string[] | true | null
 }
 
@@ -31,7 +31,7 @@ function readValue(flag: string, kind: ValueKind, text: string): unknown {
   if (kind === 'number') return readNumber(flag, text)
   if (kind === 'switch') return true
   if (typeof kind === 'string') return text
-  // Any other kind is a table of the choices.
+  // Otherwise `kind` is an object whose keys are the allowed values.
   if (Object.hasOwn(kind, text.toLowerCase())) return text.toLowerCase()
   throw badValue(flag, text, `one of ${Object.keys(kind).join(', ')}`)
 }
@@ -40,13 +40,13 @@ function placeholderFor(kind: ValueKind): string {
   return typeof kind === 'string' ? kind : Object.keys(kind).join('|')
 }
 
-/** Makes the flag of a setting that is one plain value, as the table of settings declares it. */
+/** Builds the flag for a setting with a single value, from its entry in `settingTable`. */
 function plainFlag(
   setting: SettingName,
   kind: ValueKind,
   { name, value, help }: NonNullable<Setting['flag']>
 ): SettingFlag {
-  // The help names no default that depends on the table, nor one that is off, empty or 0.
+  // The help omits a default that depends on the data, or that is off, empty or 0.
   const fixedDefault = settingTable[setting].decided ? null : defaultSettings[setting]
   return {
     name,
@@ -98,7 +98,7 @@ type WithoutFlag = {
   [Name in SettingName]: (typeof settingDefinitions)[Name] extends { flag: object } ? never : Name
 }[SettingName]
 
-/** These settings are more than a plain value, so their flags are written out here. */
+/** The flags of settings that need their own parsing. */
 const customFlags: Record<WithoutFlag, SettingFlag[]> = {
   features: [
     {
@@ -200,7 +200,7 @@ export const settingFlags: SettingFlag[] = settingNames.flatMap((name) => {
   return flag ? [plainFlag(name, kind, flag)] : customFlags[name as WithoutFlag]
 })
 
-/** Returns the words of a command line that make these settings, or this change of them. */
+/** Returns the command-line arguments for these settings. */
 export function flagsFor(settings: Partial<FitSettings>): string[] {
   return settingFlags.flatMap(({ name, write }) => {
     const value = write(settings)

@@ -8,13 +8,15 @@ function quoteForPosix(word: string): string {
   return `'${escaped}'`
 }
 
-/** Only double quotes serve both shells. Unquoted, PowerShell makes a list of `a,b`, and a number of `007` or `1kb`. */
+/**
+ * Only double quotes work in both shells. Unquoted, PowerShell parses `a,b` as a list, and `007` or `1kb` as a number.
+ */
 function quoteForWindows(word: string): string {
   const hasSafeCharacters = /^[\w+:./-][\w+=:./-]*$/.test(word)
   const startsLikeNumber = /^[-+]?\.?\d/.test(word)
   const isPlainNumber = /^-?(0|[1-9]\d{0,14})(\.\d*[1-9])?$/.test(word)
   if (hasSafeCharacters && (!startsLikeNumber || isPlainNumber)) return word
-  // A program reads backslashes in pairs where they come before a quote.
+  // Windows treats backslashes before a quote as escapes, so they are doubled.
   const escaped = word.replace(/(\\+)(?="|$)/g, '$1$1').replaceAll('"', '""')
   return `"${escaped}"`
 }
@@ -23,7 +25,7 @@ export function shellLine(words: string[], platform = process.platform): string 
   return words.map(platform === 'win32' ? quoteForWindows : quoteForPosix).join(' ')
 }
 
-/** Warns of characters that no quoting protects from both of Windows' shells. Gives null if there are none. */
+/** Warns of characters that no quoting protects from both of Windows' shells. Returns null if there are none. */
 export function shellCaveat(words: string[], platform = process.platform): string | null {
   if (platform !== 'win32') return null
   const text = words.join(' ')

@@ -9,7 +9,7 @@ import { thresholdFor } from '#core/tasks/class-rule'
 import type { Work } from '#core/work'
 import { describeFitNote } from '#presentation/fit-notes'
 
-/** Fits a model, and puts its warnings into words. The window and the command both start here. */
+/** Fits a model and turns its notes into warning messages. Used by both the window and the command. */
 export async function trainModel(
   data: NamedTable,
   settings: FitSettings,
@@ -23,12 +23,12 @@ export async function trainModel(
   return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
 }
 
-/** A change of only these settings needs no new fit. */
+/** The "decision" settings, which affect how scores are used but not the SVM. Changing them needs no new fit. */
 export const decisionNames = ['threshold' as const, 'goal' as const, ...stakeNames]
 
 type Decision = Pick<FitSettings, 'threshold'> & Partial<Pick<FitSettings, (typeof decisionNames)[number]>>
 
-/** Returns the model that a fit with this decision would, without fitting. A null threshold restores the usual one. */
+/** Applies a new threshold, goal or stakes to a model without refitting. A null threshold restores the default. */
 export async function withDecision(
   table: Table,
   model: Model,
@@ -41,7 +41,7 @@ export async function withDecision(
   const settings = checkSettings({ ...model.settings, probability: calibrated, ...decision })
   const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
 
-  // Two of the fit's warnings depend on the threshold. It is no longer one that the fit moved, but it may leave one class.
+  // Two warnings depend on the threshold. "moved-threshold" no longer applies, and "one-prediction" is checked again.
   const warnings = model.warnings.filter(
     ({ code }) => code !== 'one-prediction' && code !== 'moved-threshold'
   )

@@ -5,11 +5,11 @@ import { readList, readNumber, writeList } from './flag-values'
 
 const FLAG = '--transform'
 const NO_TRANSFORMS = 'none'
-/** A column's name may hold “=” too, so the one that counts is the first before a transform's name. */
+/** A column name may contain “=”, so this splits at the first “=” that is followed by a transform's name. */
 const ASSIGNMENT = new RegExp(`^(.+?)=\\s*((?:${transformKinds.join('|')})\\s*(?:[+:].*)?)$`, 'is')
-/** This matches a misspelt transform too, so that the error can name it. */
+/** A fallback that also matches a misspelt transform, so that the error can name it. */
 const ANY_ASSIGNMENT = /^(.+)=(.+)$/s
-/** A transform ends at the next “+”, unless it takes a list, whose levels may hold one. */
+/** A transform ends at the next “+”. A list of levels runs to the end of the text, because a level may contain “+”. */
 const ONE_TRANSFORM = /\s*(?:order|merge):.*|[^+]+/gis
 
 function readTransform(column: string, text: string): Transform {
@@ -54,11 +54,11 @@ function levelLists(transform: Transform): string[][] {
   return transform.kind === 'order' ? [transform.levels] : []
 }
 
-/** Writes one value for each column, and one more for each list of levels. Read back, they come in the same order. */
+/** Returns the flag's values: one per column, plus one per list of levels. Reading them back preserves the order. */
 export function writeTransforms(transforms: Transform[]): string[] {
   if (transforms.length === 0) return [NO_TRANSFORMS]
   const texts: string[] = []
-  /** The last text is about this column, and more can be joined to it with “+”. */
+  /** The column of the last text, if another transform can be appended to that text with “+”. */
   let openColumn: string | null = null
   for (const transform of transforms) {
     const { column, kind } = transform

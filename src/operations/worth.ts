@@ -14,7 +14,10 @@ async function twoClassRanking(evaluator: Evaluator, testSet: TestSet): Promise<
   return { tested, dependence: await evaluator.dependence(testSet, tested) }
 }
 
-/** Measures what a model is worth by its own stakes. Gives null unless it has two classes, and folds that tested both. */
+/**
+ * Estimates the gain from acting on the top-ranked rows, with the benefit, cost and capacity in the model's settings.
+ * Returns null unless the model has two classes and its folds tested both.
+ */
 export async function measureWorth(evaluator: Evaluator, work: Work): Promise<Worth | null> {
   const { table, model } = evaluator
   if (positiveClassOf(model.fittedTarget) === null) return null

@@ -1,4 +1,5 @@
-// Tests the yardsticks, which are other learners, on the same rows as a model, and tests the differences.
+// Yardsticks are reference learners: boosted trees and a linear model. This file evaluates them on the same rows as a
+// model, and tests whether they differ from it.
 import { joinFolds, type OutOfFold } from '#core/evaluate/cross-validation'
 import { dependenceOf } from '#core/evaluate/dependence'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -19,12 +20,12 @@ import { withNotes } from '#presentation/evaluation-notes'
 import { yardstickWords } from '#presentation/yardsticks'
 import type { Evaluator } from './evaluate'
 
-/** The yardsticks are tested on the model's held-out rows or, without any, in its folds. */
+/** The yardsticks are tested on the model's holdout, or in its folds if it has no holdout. */
 export async function yardstickTestSet(evaluator: Evaluator): Promise<TestSet> {
   return (await evaluator.holdout()) ? 'holdout' : 'crossValidation'
 }
 
-/** Returns the holdout's split or, without one, the splits of the folds in which the model could be fitted. */
+/** Returns the holdout split. Without a holdout, returns the splits of the folds in which the model could be fitted. */
 async function yardstickSplits(evaluator: Evaluator): Promise<Split[]> {
   const { table, target, settings, trainingRows } = evaluator.plan
   const holdout = await evaluator.holdout()
@@ -35,7 +36,7 @@ async function yardstickSplits(evaluator: Evaluator): Promise<Split[]> {
   return outOfFold.folds.map(({ index }) => splits[index])
 }
 
-/** Returns a yardstick's predictions for each split, in the order of the model's. Gives null if it tested no rows. */
+/** Returns a yardstick's predictions for each of the model's splits, in order. Returns null if there are no splits. */
 export async function predictByYardstick(
   name: YardstickName,
   evaluator: Evaluator,
@@ -48,7 +49,7 @@ export async function predictByYardstick(
   return evaluator.cachedYardstick(name, () => testYardstick(name, plan, splits, fitting))
 }
 
-/** The model's tuning and refit do not touch a yardstick, so its evaluation has neither caveat. */
+/** A yardstick is never tuned or refitted, so its evaluation does not inherit these caveats from the model. */
 function yardstickEvaluation({ testMetrics, warnings }: TestSetResult): Evaluation {
   return withNotes({ ...testMetrics, estimate: 'unseen', beforeRefit: false }, warnings)
 }

@@ -1,10 +1,10 @@
-// What an assessment says about a model's worth, and about a threshold that was chosen by it.
+// Warnings about a model's expected gain (its "worth"), and about a threshold that was chosen to maximise it.
 import type { Warning } from '#core/errors'
 import type { Worth } from '#core/evaluate/worth'
 import { type FitSettings, hasStakes } from '#core/settings/settings'
 import { thresholdWarning, worthWarnings } from './worth'
 
-/** Says what is known against the worth, or why there is none although the settings ask for it. */
+/** Returns the warnings about the expected gain, or the reason why a requested gain could not be estimated. */
 export function decisionWarnings(worth: Worth | undefined, settings: FitSettings): Warning[] {
   const warnings: Warning[] = worth?.plan ? worthWarnings(worth.plan, worth, settings) : []
   if (settings.benefit === null && (settings.actionCost > 0 || settings.successRate < 1))
@@ -20,7 +20,7 @@ export function decisionWarnings(worth: Worth | undefined, settings: FitSettings
   return warnings
 }
 
-/** Warns if the threshold could not be moved to the plan's, or if that takes another number of rows than planned. */
+/** Warns if the plan has no threshold, or if its threshold selects a different number of rows than planned. */
 export function worthThresholdWarnings(worth: Worth): Warning[] {
   const { plan } = worth
   if (!plan) return []

@@ -1,4 +1,4 @@
-// What an export gives away of the training data. The window and the command say it before they write anything.
+// Describes what an export reveals about the training data. The window and the command show this before writing.
 import { counted, quoted, quotedList } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
 import { findsOutliers, needsTarget } from '#core/tasks/by-task'
@@ -29,7 +29,7 @@ function textFeatures({ features }: DisclosureFacts): ModelFacts['features'] {
   return features.filter(({ type }) => type === 'text')
 }
 
-/** `withData` says whether the training table is at hand, which only matters to a report. */
+/** `withData` is true if the training table is available. It affects only reports. */
 export function describeDisclosure(
   format: ModelFormat,
   model: DisclosureFacts,

@@ -1,4 +1,4 @@
-// The words of every warning about an evaluation, with its remedies and its gravity.
+// The message, remedies and severity of every warning about an evaluation.
 import type { OutOfFold } from '#core/evaluate/cross-validation'
 import type { Evaluation, TestMetrics } from '#core/evaluate/evaluation'
 import { metricWarnings, type ScoreWarning } from '#core/evaluate/score-warnings'
@@ -13,7 +13,7 @@ import { describeCoverage } from './prediction-intervals'
 import { describeTuning } from './search'
 import type { Caution, WarningTable, WarningWords } from './warning-words'
 
-/** "no-folds" is given in place of an evaluation, so there are no metrics to word it with. */
+/** Excludes "no-folds", which replaces an evaluation and so has no metrics. See `describeNoFolds`. */
 type NoteCode = Exclude<WarningCode<'evaluation'>, 'no-folds'>
 
 const tooFewIndependentRows: Caution = {
@@ -21,13 +21,13 @@ const tooFewIndependentRows: Caution = {
   summary: 'It was tested on too few independent rows for its intervals to be trusted.'
 }
 
-/** Gives, for example, "12 of these rows (10%)". */
+/** Returns a phrase such as "12 of these rows (10%)". */
 function describeShareOfRows(count: number, { rows }: TestMetrics): string {
   return `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)})`
 }
 
-/** Ends a sentence that has said that the independent rows are few. */
-function soUntrustworthy({ intervals, goal }: TestMetrics): string {
+/** Returns the closing clause of a message about too few independent rows. */
+function untrustworthyClause({ intervals, goal }: TestMetrics): string {
   return intervals[goal]
     ? 'so the intervals cannot be trusted'
     : 'so there is no interval, and the score cannot be trusted'
@@ -35,16 +35,16 @@ function soUntrustworthy({ intervals, goal }: TestMetrics): string {
 
 function describeFewGroups(subject: string, count: number, testMetrics: TestMetrics): string {
   const advice = testMetrics.folds ? '' : ' Cross-validation tests on more.'
-  return `${subject} come from only ${counted(count, 'group')}, ${soUntrustworthy(testMetrics)}.${advice}`
+  return `${subject} come from only ${counted(count, 'group')}, ${untrustworthyClause(testMetrics)}.${advice}`
 }
 
-/** A model that fails its goal may still beat the baseline in a metric that treats the classes alike. */
-function describeRedeemingMetric({ intervals, baseline }: TestMetrics): string {
+/** Returns a sentence if the model clearly beats the baseline in balanced accuracy or ROC area, and otherwise ''. */
+function describeMetricAboveBaseline({ intervals, baseline }: TestMetrics): string {
   for (const name of ['balancedAccuracy', 'rocAuc'] as const) {
     const interval = intervals[name]
     if (interval && interval[0] > (baseline[name] ?? 1)) {
-      const figures = `${formatInterval(name, interval)} against ${formatMetric(name, baseline[name])}`
-      return ` It does tell the classes apart: ${metricInWords(name)} is ${figures}.`
+      const comparison = `${formatInterval(name, interval)} against ${formatMetric(name, baseline[name])}`
+      return ` It does tell the classes apart: ${metricInWords(name)} is ${comparison}.`
     }
   }
   return ''
@@ -92,11 +92,11 @@ export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, TestMetrics
     },
     describe(_warning, testMetrics) {
       const { goal, baseline } = testMetrics
-      const figures = `${metricInWords(goal)} ${formatMetric(goal, testMetrics[goal])} against ${formatMetric(goal, baseline[goal])}`
+      const comparison = `${metricInWords(goal)} ${formatMetric(goal, testMetrics[goal])} against ${formatMetric(goal, baseline[goal])}`
       const verdict = isAheadOfBaseline(testMetrics)
-        ? `The model is not clearly better than ${describeBaseline(testMetrics)}: ${figures}, which could be chance.`
-        : `The model is no better than ${describeBaseline(testMetrics)}: ${figures}.`
-      return { message: verdict + describeRedeemingMetric(testMetrics) }
+        ? `The model is not clearly better than ${describeBaseline(testMetrics)}: ${comparison}, which could be chance.`
+        : `The model is no better than ${describeBaseline(testMetrics)}: ${comparison}.`
+      return { message: verdict + describeMetricAboveBaseline(testMetrics) }
     }
   },
 
@@ -104,9 +104,9 @@ export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, TestMetrics
     caution: { gravity: 'useless', summary: 'Repeating the last known value does as well.' },
     describe(_warning, testMetrics) {
       const { goal, lastValue } = testMetrics
-      const figures = `${formatMetric(goal, lastValue?.[goal])} against the model’s ${formatMetric(goal, testMetrics[goal])}`
+      const comparison = `${formatMetric(goal, lastValue?.[goal])} against the model’s ${formatMetric(goal, testMetrics[goal])}`
       return {
-        message: `Repeating the last value does as well or better, if that value is known in time: ${metricInWords(goal)} ${figures}.`
+        message: `Repeating the last value does as well or better, if that value is known in time: ${metricInWords(goal)} ${comparison}.`
       }
     }
   },
@@ -158,7 +158,7 @@ export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, TestMetrics
     caution: tooFewIndependentRows,
     describe({ independentRows }, testMetrics) {
       const { rows, intervals, goal } = testMetrics
-      const consequence = intervals[goal] ? 'so the intervals are rough' : soUntrustworthy(testMetrics)
+      const consequence = intervals[goal] ? 'so the intervals are rough' : untrustworthyClause(testMetrics)
       return {
         message: `Errors close in time are alike. These ${formatCount(rows)} rows are worth about ${counted(independentRows, 'independent one')}, ${consequence}.`
       }
@@ -257,8 +257,8 @@ export const scoreWarningWords: WarningTable<NoteCode, ScoreWarning, TestMetrics
 }
 
 /**
- * Makes an evaluation of its metrics and its warnings. The notes start with what flatters the figures. Then comes what
- * the metrics themselves show, and then the rest of `testWarnings`, which are about the way of testing.
+ * Builds an evaluation by adding warning messages to the metrics. Warnings that the metrics are optimistic come first,
+ * then warnings derived from the metrics, and then the rest of `testWarnings`.
  */
 export function withNotes(testMetrics: TestMetrics, testWarnings: ScoreWarning[] = []): Evaluation {
   const notes = [...metricWarnings(testMetrics), ...testWarnings].map((warning): FitWarning => {

@@ -1,4 +1,4 @@
-// The phrases that go with an evaluation's figures. The user knows an evaluation as a model's "scores".
+// Phrases that describe an evaluation. The user interface calls an evaluation the model's "scores".
 import type { Warning } from '#core/errors'
 import {
   type Evaluation,
@@ -23,17 +23,19 @@ export const testSetNames: Record<TestSet, string> = {
 /** A change in a metric that is smaller than this is only rounding. */
 export const NEGLIGIBLE_DIFFERENCE = 1e-12
 
-/** Tells whether the warning says that the tested rows were not truly new to the model. */
+/**
+ * True if the warning means that the metrics are optimistic, because the test rows were not really new to the model.
+ */
 export function flattersScore({ code }: Warning): boolean {
   return code === 'copied-rows' || code === 'shared-identifier' || code === 'tuned'
 }
 
-/** Tells whether the evaluation may be reported as what the model will do on new rows. */
+/** True if the evaluation is an unbiased estimate of the performance on new rows. */
 export function isFair({ estimate, notes }: Evaluation): boolean {
   return estimate !== 'optimistic' && !notes.some(flattersScore)
 }
 
-/** Tells whether the model is ahead of the baseline at all. `beatsBaseline` asks for more than chance explains. */
+/** True if the model is ahead of the baseline by any amount. `beatsBaseline` requires a significant lead. */
 export function isAheadOfBaseline(testMetrics: TestMetrics): boolean {
   const { goal, baseline } = testMetrics
   return improvementIn(goal, testMetrics[goal] ?? 0, baseline[goal] ?? 0) > 0
@@ -79,7 +81,7 @@ export function describeRows({ rows, folds }: Pick<Evaluation, 'rows' | 'folds'>
     : counted(rows, 'held-out row')
 }
 
-/** Returns what a metric should be read beside, as "95%: 90.1–98.1% · baseline 63.2%". */
+/** Returns a metric's interval and baselines, as "95%: 90.1–98.1% · baseline 63.2%". */
 export function describeContext(evaluation: Evaluation, name: MetricName = evaluation.goal): string {
   const interval = evaluation.intervals[name]
   const baseline = evaluation.baseline[name]
@@ -97,7 +99,7 @@ export function describeBaseline({ goal, baselinePrediction, folds }: TestMetric
   if (isClassName)
     return goal === 'accuracy' || goal === 'f1' ? `always predicting “${baselinePrediction}”` : 'guessing'
   const phrase = `always predicting the ${goal === 'mae' ? 'median' : 'mean'}`
-  // Each fold has a mean of its own.
+  // Each fold has a different mean, so no single value is shown.
   return folds ? phrase : `${phrase} of ${formatNumber(baselinePrediction)}`
 }
 

@@ -1,4 +1,4 @@
-// The words of every warning about a fit, with its remedies and its gravity.
+// The message, remedies and severity of every warning about a fit.
 import type { Remedy } from '#core/errors'
 import { MAX_LEVELS } from '#core/features/category-feature'
 import { replaceTransforms } from '#core/features/transform'
@@ -22,7 +22,7 @@ type NoteWith<Code extends FitNote['code']> = FitNote & { code: Code }
 
 /** A remedy changes C or γ by this factor. */
 const REMEDY_FACTOR = 10
-/** A remedy doubles ε, or gives it this value if it is 0. */
+/** The ε that a remedy suggests when ε is 0 and so cannot be doubled. */
 const FIRST_EPSILON = 0.1
 
 const balanceWeights: FitRemedy = { label: 'Balance the class weights', change: { classWeights: 'balanced' } }
@@ -356,7 +356,7 @@ export function describeSlowFit(slowFit: SlowFit): FitWarning {
   }
 }
 
-/** The caller finishes the sentence. */
+/** Returns a clause without a full stop, for the caller to continue. */
 export function describeSlowFolds(seconds: number): string {
   return `Cross-validation may take about ${formatSeconds(seconds)}`
 }

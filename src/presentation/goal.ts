@@ -1,4 +1,4 @@
-// The goals by name, and how well a model meets its goal, in words that need no statistics.
+// Plain-language names for the goals, and descriptions of how well a model meets its goal.
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
@@ -74,7 +74,7 @@ export function describeOutcome(
     regress: () => describeNumberOutcome(evaluation, target)
   })
   const interval = intervals[goal] ? ` (95%: ${formatInterval(goal, intervals[goal])})` : ''
-  const figures = `${formatMetric(goal, evaluation[goal])}${interval} against ${formatMetric(goal, baseline[goal])}`
+  const comparison = `${formatMetric(goal, evaluation[goal])}${interval} against ${formatMetric(goal, baseline[goal])}`
   const verdict = `${compareWithBaseline(evaluation)} than ${describeBaseline(evaluation)}`
-  return { outcome, standing: `${verdict}: ${metricInWords(goal)} ${figures}` }
+  return { outcome, standing: `${verdict}: ${metricInWords(goal)} ${comparison}` }
 }

@@ -1,16 +1,18 @@
+// Messages about columns that leak the target.
 import { quotedList } from '#core/phrases'
 import type { Leakage } from '#core/relevance/leakage'
 import { formatNumber, formatPercent } from './numbers'
 
-type Mark = NonNullable<Leakage['mark']>
+/** A condition on a column's cells that identifies one class, such as being empty. */
+type ClassIndicator = NonNullable<Leakage['mark']>
 
-function describeCondition({ cell, equal }: Mark): string {
+function describeCondition({ cell, equal }: ClassIndicator): string {
   if (cell === null) return equal ? 'is empty' : 'has a value'
   return typeof cell === 'number' ? `is other than ${formatNumber(cell)}` : `is other than “${cell}”`
 }
 
-/** Says how a column's cells mark one class. The clause starts with a colon, to follow the column's name. */
-export function describeMark(mark: Mark): string {
+/** Describes how a column's cells identify one class. The clause starts with a colon, to follow the column's name. */
+export function describeMark(mark: ClassIndicator): string {
   const inClass = `${formatPercent(mark.shareInClass, 0)} of the training rows of “${mark.className}”`
   return `: it ${describeCondition(mark)} in ${inClass}, and in ${formatPercent(mark.shareInOthers, 0)} of the others`
 }

@@ -1,5 +1,5 @@
 export const modelFormats = ['model', 'onnx', 'sql', 'html', 'pdf'] as const
-/** The forms in which a model leaves Margin. */
+/** The formats that a model can be exported in. */
 export type ModelFormat = (typeof modelFormats)[number]
 
 export const modelFormatNames: Record<ModelFormat, string> = {
@@ -19,10 +19,10 @@ export const sqlDialectNames: Record<SqlDialect, string> = {
   spark: 'Spark SQL'
 }
 
-/** A kernel model's query lists every support vector, and has a column for each pair of classes. So it has limits. */
+/** Size limits for a kernel model's SQL, which lists every support vector and has a column for each pair of classes. */
 export const sqlKernelLimits = { supportVectors: 10_000, numbers: 500_000, classes: 50, features: 1500 }
 
-/** Drops the known endings, giving "churn" for churn.csv.gz. A table or file made from this one gets that name at first. */
+/** Removes known extensions, so that churn.csv.gz gives "churn". Used for default table and file names. */
 export function stemOf(fileName: string): string {
   return fileName.replace(/(\.(csv|tsv|txt|tab|dat|xlsx|parquet|libsvm|svm|gz|zip|json))+$/i, '') || fileName
 }

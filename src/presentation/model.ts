@@ -49,7 +49,7 @@ export function lossOf(settings: Pick<FitSettings, 'loss' | 'cost' | 'nu' | 'bas
   return onBasis ? 'squared' : exactLoss(settings, settings.nu !== null)
 }
 
-/** Sums a model up, as "RBF · C = 4 · γ = 0.5". That is also a new model's name. */
+/** Summarises a model, as "RBF · C = 4 · γ = 0.5". Also used as the default name of a new model. */
 export function describeModel({
   kernel,
   settings,
@@ -79,7 +79,7 @@ export function describeModel({
   return parts.join(' · ')
 }
 
-/** Returns the C or ε that would make the same model as its ν did, as "C = 0.83". Gives null for a model without ν. */
+/** Returns the C or ε that is equivalent to the model's ν, as "C = 0.83". Returns null for a model without ν. */
 export function describeEquivalent(
   machines: Pick<Machine, 'equivalent'>[],
   fittedTarget: FittedTarget
@@ -101,7 +101,7 @@ export function describeEquivalent(
   })
 }
 
-/** Says what the rows that a model is built from are called. */
+/** Returns the term for the rows that define a model: support vectors, or basis rows for an approximate fit. */
 export function vectorName(fit: Parameters<typeof isOnBasis>[0]): { one: string; heading: string } {
   return isOnBasis(fit)
     ? { one: 'basis row', heading: 'Basis rows' }
@@ -193,13 +193,14 @@ export function describeStatus({ status, settings }: Pick<ModelFacts, 'status' |
 
 /** Says why the solver was chosen, as "58 unknowns in the primal against 4,601 in the dual". */
 export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' | 'svm'>): string {
-  const rows = svm.machines.reduce((most, machine) => Math.max(most, trainingRowCount(machine)), 0)
-  const columns = widthOf(svm.vectors)
+  const rowCount = svm.machines.reduce((max, machine) => Math.max(max, trainingRowCount(machine)), 0)
+  const columnCount = widthOf(svm.vectors)
   const problem = { ...settings, kernel: svm.kernel, matrix: svm.vectors }
   const usesNu = svm.machines[0].equivalent !== undefined
-  const { solver, reason } = chooseSolver(problem, rows, usesNu)
+  const { solver, reason } = chooseSolver(problem, rowCount, usesNu)
 
-  const unknowns = { primal: formatCount(columns + 1), dual: formatCount(rows) }
+  // The primal has a weight for each column, plus the bias. The dual has a multiplier for each row.
+  const unknowns = { primal: formatCount(columnCount + 1), dual: formatCount(rowCount) }
   const chosenSide = solver === 'primal' ? 'primal' : 'dual'
   const otherSide = solver === 'primal' ? 'dual' : 'primal'
   const chosen = `${unknowns[chosenSide]} unknowns in the ${chosenSide}`
@@ -208,7 +209,7 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
     basis: `${counted(svm.vectors.rows, 'unknown')} on the basis against ${unknowns.dual} in the dual`,
     kernel: 'only the dual can use this kernel',
     nu: 'only the dual can use ν',
-    sparse: `a row has few of its ${formatCount(columns)} columns, so a step in the dual costs little`,
+    sparse: `a row has few of its ${formatCount(columnCount)} columns, so a step in the dual costs little`,
     asked: `as you asked, with ${chosen} against ${other}`,
     'fewer-unknowns': `${chosen} against ${other}`,
     cheaper: `at this C, ${chosen} cost less than ${other}`

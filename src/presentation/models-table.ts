@@ -1,3 +1,4 @@
+// The Compare tab's table of models, as rows for export.
 import { comparisonKey } from '#core/evaluate/comparability'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
 import type { ModelFacts } from '#core/pipeline/facts'
@@ -25,7 +26,7 @@ function evaluationColumn(
   return [`${prefixes[testSet]}_${name}`, ({ scores }) => scores[testSet] && cellOf(scores[testSet])]
 }
 
-/** The interval and the baseline here are those of the task's usual metric, whatever the model's goal. */
+/** The interval and baseline columns use the task's default metric, regardless of the model's goal. */
 function metricColumns(testSet: TestSet): Column[] {
   return [
     evaluationColumn(testSet, 'rows', ({ rows }) => rows),

@@ -19,7 +19,7 @@ function formatSize(size: number, digits: number): string {
   return hasNoDecimals ? formatCount(size) : anyNumber.format(rounded)
 }
 
-/** Writes at most `digits` significant digits, but never rounds the whole part. */
+/** Formats a number with at most `digits` significant digits, but keeps the integer part in full. */
 export function formatNumber(value: number, digits = USUAL_DIGITS): string {
   if (Number.isNaN(value)) return '–'
   const size = Number.isFinite(value) ? formatSize(Math.abs(value), digits) : '∞'
@@ -27,8 +27,8 @@ export function formatNumber(value: number, digits = USUAL_DIGITS): string {
 }
 
 /**
- * Rounds the numbers that a remedy sets to the digits that its label shows, so that the command never advises
- * "-C 0.0029999999999999996". As in `formatNumber`, a whole part is never rounded.
+ * Rounds the numbers in a remedy's change to the digits shown in its label, so that the command never suggests "-C
+ * 0.0029999999999999996". As in `formatNumber`, the integer part is kept in full.
  */
 export function withRoundedNumbers<Change>(remedy: Remedy<Change>): Remedy<Change> {
   const change = { ...remedy.change } as Record<string, unknown>
@@ -40,7 +40,7 @@ export function withRoundedNumbers<Change>(remedy: Remedy<Change>): Remedy<Chang
   return { ...remedy, change: change as Change }
 }
 
-/** Writes a share as "95.6%". What is short of all never rounds up to 100%, nor what is more than none to 0%. */
+/** Formats a share as "95.6%". A share below 1 never shows as 100%, and a share above 0 never shows as 0%. */
 export function formatPercent(share: number, decimals = 1): string {
   const step = 10 ** -decimals
   const percent = share * 100
@@ -56,7 +56,7 @@ export function formatSeconds(seconds: number): string {
   return minutes < 90 ? `${Math.round(minutes)} min` : `${formatNumber(seconds / 3600, 2)} h`
 }
 
-/** Makes a format that lines numbers up, with as many decimals as give `size` four digits. */
+/** Returns a formatter with a fixed number of decimals, chosen so that `size` has four significant digits. */
 export function alignedFormat(size: number, signed = false): (value: number) => string {
   const exponent = Math.floor(Math.log10(size || 1))
   const decimals = Math.max(0, Math.min(MAX_ALIGNED_DECIMALS, USUAL_DIGITS - 1 - exponent))

@@ -4,8 +4,8 @@ import type { FittedOutliers, FittedTarget, KnownCases } from '#core/tasks/fitte
 import { formatNumber, formatPercent } from './numbers'
 
 /** Returns a sentence without its full stop, as "Flags 62 of 1,200 rows as unusual (5.2%)". */
-export function describeFlagged({ flagged }: FittedOutliers, rows: number): string {
-  return `Flags ${formatCount(flagged)} of ${counted(rows, 'row')} as unusual (${formatPercent(flagged / rows)})`
+export function describeFlagged({ flagged }: FittedOutliers, rowCount: number): string {
+  return `Flags ${formatCount(flagged)} of ${counted(rowCount, 'row')} as unusual (${formatPercent(flagged / rowCount)})`
 }
 
 function describeKnownCases({ column, mark, rows, cases, flagged, found, rocAuc }: KnownCases): string {
@@ -15,7 +15,7 @@ function describeKnownCases({ column, mark, rows, cases, flagged, found, rocAuc 
   return `Among them are ${formatCount(found)} of the ${counted(cases, 'known case')} (${column} = ${mark}), where chance would give ${byChance}${area}. The model never saw that column.`
 }
 
-/** Says what is known of whether the flagged rows are the ones wanted. */
+/** Compares the flagged rows with the known cases. Without known cases, explains how to read the list. */
 export function describeJudgement({ known }: FittedOutliers): string {
   return known
     ? describeKnownCases(known)

@@ -1,4 +1,4 @@
-// What there is to say about new rows: their notes, and how their columns have drifted.
+// Messages about predicted rows: notes on single rows, warnings about their metrics, and column drift.
 import type { ValueSource } from '#core/features/source-column'
 import { sumOf } from '#core/numeric/statistics'
 import { counted, formatCount, quotedList } from '#core/phrases'
@@ -10,7 +10,7 @@ import { metricInWords } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
-/** Says what limits the metrics of new rows that came with their own target. `classes` are the model's. */
+/** Returns warnings about the metrics of new rows that include the target. `classes` lists the model's classes. */
 export function targetWarnings({ target, isTrainingData }: ScoringSummary, classes: string[]): string[] {
   if (!target) return []
   const { evaluation, evaluatedRows, trainingOverlap, unknownLabels } = target
@@ -102,7 +102,7 @@ function describeNote(note: Note): string {
   }
 }
 
-/** Returns one text for each row. A note that many rows share is worded once. */
+/** Returns one text for each row. A note that many rows share is formatted only once. */
 export function describeRowNotes(rows: Note[][]): string[] {
   const knownTexts = new Map<Note, string>()
   function textOf(note: Note): string {

@@ -5,7 +5,7 @@ import { formatDate } from '#core/table/table'
 import { formatNumber } from './numbers'
 
 const MAX_WORDS = 3
-/** A word is named only if it has this share of the strongest word's weight. */
+/** A word is listed only if its weight is at least this share of the strongest word's weight. */
 const MIN_WORD_SHARE = 0.2
 
 const wayWords: Record<NonNullable<Reason['way']>, string> = {

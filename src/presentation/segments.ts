@@ -1,4 +1,4 @@
-// Answers "for whom does it work?", from a model's metrics in each segment of a column.
+// Messages and a table for a model's metrics in each segment (subgroup) of a column.
 import { MIN_SEGMENT_ROWS } from '#core/evaluate/segments'
 import { counted, formatCount, quoted } from '#core/phrases'
 import { type Goal, improvementIn, metricInWords, metrics } from '#core/tasks/metrics'
@@ -12,27 +12,27 @@ import { yardstickWords } from './yardsticks'
 
 const capitalised = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase())
 
-/** Returns a sentence for each segment that is served clearly worse. */
+/** Returns a sentence for each segment where the model does clearly worse. */
 export function segmentWarnings({ column, goal, segments }: Segments): string[] {
   return segments.flatMap(({ name, rows, scores, worseThan }) => {
     if (!scores || worseThan === null) return []
-    const here = `${metricInWords(goal)} ${formatMetric(goal, scores[goal])} on ${counted(rows, 'row')}`
-    const finding = `It does clearly worse where ${quoted(column)} is ${quoted(name)}: ${here}, against ${formatMetric(goal, worseThan)} elsewhere.`
+    const metricText = `${metricInWords(goal)} ${formatMetric(goal, scores[goal])} on ${counted(rows, 'row')}`
+    const finding = `It does clearly worse where ${quoted(column)} is ${quoted(name)}: ${metricText}, against ${formatMetric(goal, worseThan)} elsewhere.`
     const standing = scores.beatsBaseline ? 'still better' : 'not clearly better'
     const baseline = `${describeBaseline(scores)} there (${formatMetric(goal, scores.baseline[goal])})`
     return `${finding} That is ${standing} than ${baseline}.`
   })
 }
 
-/** Returns the first of those warnings in short, for a report's first page. */
+/** Returns a short warning about the first weak segment, for a report's first page. */
 export function summariseWeakSegment({ column, goal, segments }: Segments): string | null {
   const weak = segments.find(({ worseThan }) => worseThan !== null)
   if (!weak) return null
-  const here = `${metricInWords(goal)} ${formatMetric(goal, weak.scores?.[goal])}`
-  return `It does worse where ${column} is ${quoted(weak.name)}: ${here}, against ${formatMetric(goal, weak.worseThan)} elsewhere.`
+  const metricText = `${metricInWords(goal)} ${formatMetric(goal, weak.scores?.[goal])}`
+  return `It does worse where ${column} is ${quoted(weak.name)}: ${metricText}, against ${formatMetric(goal, weak.worseThan)} elsewhere.`
 }
 
-/** Returns the sentence for when there is no such warning. */
+/** Returns the sentence to show when no segment is weak. */
 export function describeEvenSegments({ segments }: Segments): string {
   const judged = segments.filter(({ rows, scores }) => scores && rows >= MIN_SEGMENT_ROWS).length
   if (judged < 2)

@@ -17,21 +17,21 @@ export const vectorQuerySchema = z.object({
   kktCase: z.enum(kktCases).nullable(),
   className: z.string().nullable(),
   search: z.string().max(1000),
-  /** Having no sort puts the largest slack first. */
+  /** Null sorts by slack, the largest first. */
   sort: z.object({ column: z.number().int().min(0), descending: z.boolean() }).nullable()
 })
 export type VectorQuery = z.infer<typeof vectorQuerySchema>
 
 export interface VectorListing {
-  /** `largest` is the largest size of a fit column's numbers. It is null for text, and for the user's own columns. */
+  /** `largest` is the maximum absolute value in a column computed from the fit. Null for text and for data columns. */
   columns: { label: string; numeric: boolean; largest: number | null }[]
-  /** These are the lines that match, in order, and their rows. */
+  /** The matching lines of the vector table, in order. `rows` has the data row of each line. */
   lines: Int32Array
   rows: Int32Array
   total: number
-  /** These rows lie deepest on the wrong side, or furthest outside the tube. The worst comes first. */
+  /** The data rows that are furthest on the wrong side of the boundary, or outside the tube. The worst comes first. */
   suspects: number[]
-  /** The model's table has so many rows. */
+  /** The number of rows in the model's data. */
   rowCount: number
 }
 
@@ -45,7 +45,7 @@ function sortLines(vectors: VectorTable, sort: VectorQuery['sort']): Int32Array 
   return sortRows(byLine, sort.descending)
 }
 
-function largestSize(column: Column): number | null {
+function maxAbsoluteValue(column: Column): number | null {
   if (column.type !== 'number') return null
   return column.values.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0)
 }
@@ -72,7 +72,7 @@ export async function listVectors(
       return {
         label: column.name,
         numeric: column.type === 'number',
-        largest: isUsersColumn ? null : largestSize(column)
+        largest: isUsersColumn ? null : maxAbsoluteValue(column)
       }
     }),
     lines,
@@ -105,7 +105,10 @@ const exportedNames = new Map([
   ['KKT case', 'kkt_case']
 ])
 
-/** Yields the header, and then the lines in batches. Rows count from 1, and no added column takes a name of the user's. */
+/**
+ * Yields the header, then the lines in batches. Row numbers start at 1. An added column is renamed if the data has a
+ * column of the same name.
+ */
 export async function* exportedVectors(
   vectors: VectorTable,
   lines: Int32Array,

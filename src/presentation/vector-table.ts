@@ -1,4 +1,4 @@
-// The support vectors as a table: what the fit says of each, and then its row of the data.
+// The support vectors as a table: each has the values computed by the fit, followed by its row of the data.
 // A "line" is a row of this table, and a "row" is one of the data. An "entry" is one support vector in one machine,
 // as `VectorScores` lists them.
 import type { UnusualRow } from '#core/explain/unusual'
@@ -16,21 +16,21 @@ import type { ModelWithTable } from '#core/view/scored-sample'
 import { kktCaseNames } from './model'
 import { describeReasons } from './reasons'
 
-/** It has one line for each support vector. */
+/** A table with one line for each support vector. */
 export interface VectorTable extends ModelWithTable {
-  /** This is each line's row in the data. */
+  /** Each line's row in the data. */
   rows: Int32Array
-  /** These columns are indexed by line. The first is the target, or the rank of an unusual row. */
+  /** The columns computed from the fit, indexed by line. The first is the target, or the rank of an unusual row. */
   fitColumns: Column[]
-  /** These are the data's other columns, indexed by row. */
+  /** The data's other columns, indexed by row. */
   dataColumns: Column[]
-  /** This is each line's KKT case, as an index into `kktCases`. */
+  /** Each line's KKT case, as an index into `kktCases`. */
   cases: Int32Array
   slack: Float64Array
 }
 
-/** What the fit says of each line. */
-interface LineFigures {
+/** The fit's values for each line. */
+interface LineValues {
   machines: Machine[]
   coefficients: Float64Array
   scores: Float64Array
@@ -43,7 +43,10 @@ export function numberColumn(name: string, values: Float64Array): NumberColumn {
   return { name, type: 'number', values }
 }
 
-/** Returns each entry's yᵢ. That is its coefficient's sign, except on a basis, where either class can have either sign. */
+/**
+ * Returns each entry's label yᵢ = ±1. It equals the coefficient's sign, except in a fit on a basis, where it is read
+ * from the data.
+ */
 function entrySigns(
   { model, table }: ModelWithTable,
   { vectors, machines, places }: VectorScores
@@ -58,7 +61,7 @@ function entrySigns(
   })
 }
 
-/** Chooses the entries of one machine or, given none, each vector's entry with the smallest margin. */
+/** Returns the entries of one machine. If `machine` is null, returns each vector's entry with the smallest margin. */
 function chooseEntries(
   { vectors, machines, scores }: VectorScores,
   signs: Float64Array,
@@ -80,7 +83,7 @@ function regressionColumns(
   { model }: ModelWithTable,
   fittedTarget: FittedTarget & { task: 'regress' },
   actual: Float64Array,
-  { scores, coefficients }: LineFigures
+  { scores, coefficients }: LineValues
 ): FitColumns {
   const predicted = valuesFromScores(fittedTarget, scores)
   const residuals = actual.map((value, line) => value - predicted[line])
@@ -101,7 +104,7 @@ function regressionColumns(
 
 function classColumns(
   { model }: ModelWithTable,
-  { machines, coefficients, scores, signs }: LineFigures
+  { machines, coefficients, scores, signs }: LineValues
 ): FitColumns {
   const classes = classesOf(model)
   /** A machine's pair of classes has the negative one first. */
@@ -127,7 +130,7 @@ function classColumns(
   return { fitColumns, slack }
 }
 
-/** `pairNames` are two classes, whose machine alone is listed. */
+/** Builds the table. If `pairNames` is set, only the machine for that pair of classes is listed. */
 export function vectorTable(
   fitted: ModelWithTable,
   vectorScores: VectorScores,
@@ -143,7 +146,7 @@ export function vectorTable(
   const machines = entries.map((entry) => svm.machines[vectorScores.machines[entry]])
   const rows = Int32Array.from(entries, (entry) => tableRowOfVector(model, vectorScores.vectors[entry]))
   const cases = Int32Array.from(entries, (entry, line) => machines[line].cases[places[entry]])
-  const figures: LineFigures = {
+  const lineValues: LineValues = {
     machines,
     coefficients: Float64Array.from(entries, (entry, line) => machines[line].coefficients[places[entry]]),
     scores: Float64Array.from(entries, (entry) => vectorScores.scores[entry]),
@@ -154,9 +157,9 @@ export function vectorTable(
   let columns: FitColumns
   if (isRegression(fittedTarget) && !hasLevels(target)) {
     const actual = Float64Array.from(rows, (row) => target.values[row])
-    columns = regressionColumns(fitted, fittedTarget, actual, figures)
+    columns = regressionColumns(fitted, fittedTarget, actual, lineValues)
   } else {
-    columns = classColumns(fitted, figures)
+    columns = classColumns(fitted, lineValues)
   }
   const caseNames = kktCases.map((kktCase) => kktCaseNames(fittedTarget.task)[kktCase])
   columns.fitColumns.push({ name: 'KKT case', type: 'category', codes: cases, levels: caseNames })

@@ -13,7 +13,7 @@ export function formatP(p: number): string {
   return p < 0.001 ? 'p < 0.001' : `p = ${formatNumber(p, 2)}`
 }
 
-/** Models' names are long and much alike, so the evidence calls the two by these. */
+/** Short labels for the two models, whose names are often long and similar. */
 export const modelLetters = ['A', 'B'] as const
 
 const methodNames: Record<PairedTest['method'], string> = {
@@ -29,11 +29,11 @@ const unitWords: Partial<Record<PairedTest['unit'], string>> = {
 }
 
 export interface Verdict {
-  /** This is the index of the model that is better by more than chance explains, if either is. */
+  /** The index of the significantly better model, or null if neither is. */
   winner: 0 | 1 | null
   headline: string
   evidence: string
-  /** This gives the test's name, its rows and its p-value. */
+  /** A sentence with the test's name, its rows and its p-value. */
   method: string
 }
 
@@ -44,14 +44,16 @@ function describeLead(test: PairedTest, leader: 0 | 1): string {
   const metricName =
     method === 'corrected-t' ? `${metricInWords(metric)}, averaged over the folds,` : metricInWords(metric)
   if (isTie(test)) return `Both have ${metricName} ${formatMetric(metric, scores[0])}.`
-  const figures = `${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}`
-  return `${modelLetters[leader]} is ahead by ${formatDifference(metric, difference)}: ${metricName} ${figures}.`
+  const comparison = `${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}`
+  return `${modelLetters[leader]} is ahead by ${formatDifference(metric, difference)}: ${metricName} ${comparison}.`
 }
 
-/** Returns the interval of the leader's advantage, as a sentence that follows another. It is empty if that has no width. */
+/**
+ * Returns a sentence to append, with the interval of the leader's advantage. Returns '' if the interval has no width.
+ */
 function describeUncertainty(test: PairedTest, leader: 0 | 1): string {
   const { metric, interval } = test
-  // The test's difference is the first model's metric less the second's.
+  // The difference is first model minus second model. `sign` makes it positive when the leader is better.
   const sign = metrics[metric].higherIsBetter === (leader === 0) ? 1 : -1
   const [worst, best] = interval.map((end) => sign * end).sort((a, b) => a - b)
   if (!(best > worst)) return ''

@@ -7,7 +7,7 @@ import { byTask } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
 import type { Kernel } from '#core/svm/kernel'
 
-/** Names what each list of a model's telling words speaks for: a class, or a direction of the target. */
+/** Returns a label for each list of strongest words: the class, or the direction of the target, that they indicate. */
 export function sideNames(fittedTarget: FittedTarget): string[] {
   return byTask(fittedTarget, {
     classify: ({ classes }) => classes,

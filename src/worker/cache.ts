@@ -17,7 +17,7 @@ export class Cache {
       const value = await load()
       entry = { value, bytes: bytesOf(value) }
     }
-    // A Map keeps the order of insertion, so this moves the entry behind all those that were used earlier.
+    // A Map keeps insertion order, so reinserting the entry marks it as the most recently used.
     this.entries.delete(key)
     this.entries.set(key, entry)
     this.evict()
@@ -37,7 +37,10 @@ export class Cache {
     return Array.from(this.entries.values(), ({ bytes }) => bytes)
   }
 
-  /** Drops the oldest entries. The largest is not counted, so that a huge table and what derives from it can all stay. */
+  /**
+   * Drops the least recently used entries until the rest fit the budget. The largest entry is not counted, so that one
+   * huge table and the results derived from it can stay cached.
+   */
   private evict(): void {
     for (const key of this.entries.keys()) {
       if (sumOf(this.sizes()) - this.largest() <= this.budget) return

@@ -18,18 +18,23 @@ import { cacheKey, type LocalFile } from './protocol'
 import { storeBlob } from './store-blob'
 
 const MEGABYTE = 2 ** 20
-/** The cache may take this share of the machine's memory, up to a limit. */
+/** The cache's share of the machine's memory, up to MAX_CACHE_BYTES. */
 const CACHE_SHARE = 1 / 32
 const MAX_CACHE_BYTES = 512 * MEGABYTE
-/** Every model counts for at least this much, which bounds how many tiny drafts stay in the cache. */
+/** Added to each model's estimated size, to limit the number of tiny drafts in the cache. */
 const MODEL_OVERHEAD_BYTES = 8 * MEGABYTE
 const STRING_OVERHEAD_BYTES = 32
+
+/** Used in place of a file name in errors about a model file that is stored in the library. */
+export const LIBRARY_FILE_LABEL = 'in the library'
 
 export const cache = new Cache(Math.min(CACHE_SHARE * totalmem(), MAX_CACHE_BYTES))
 const engine = createEngine()
 let library: LibraryReader | undefined
 
-/** All that a job is given. `Update` is what it may send to the window while it runs. */
+/**
+ * A job's access to the library, the cache and the engine. `Update` is the type of its interim results for the window.
+ */
 export class JobContext<Update = never> {
   /** All the jobs of this process share the cache and the engine. */
   readonly cache = cache
@@ -47,7 +52,10 @@ export class JobContext<Update = never> {
     return library
   }
 
-  /** The table is cached, so it must not be changed. Passing `known` spares reading back what this job has just stored. */
+  /**
+   * Returns a version's table, which is cached and must not be changed. Pass `known` to cache a table that was just
+   * stored, without reading it back.
+   */
   table(versionId: number, known?: Table): Promise<Table> {
     const load = (): Promise<Table> => {
       const { tableBlob, columns, rowCount } = this.library.datasets.version(versionId)
@@ -56,10 +64,10 @@ export class JobContext<Update = never> {
     return cache.get(cacheKey.table(versionId), () => known ?? load(), tableBytes)
   }
 
-  /** The model is cached in the same way as a table. */
+  /** Returns a model, which is cached and must not be changed. `known` works as in `table`. */
   model(modelId: number, known?: Model): Promise<Model> {
     const load = (): Model =>
-      known ?? decodeModelFile(this.library.models.file(modelId), 'in the library').model
+      known ?? decodeModelFile(this.library.models.file(modelId), LIBRARY_FILE_LABEL).model
     return cache.get(cacheKey.model(modelId), load, modelBytes)
   }
 
@@ -68,7 +76,7 @@ export class JobContext<Update = never> {
     return askMain('file', handle)
   }
 
-  /** Stores a model, by default under a name made from its settings, and keeps it at hand for the views that follow. */
+  /** Stores a model in the library and caches it. The default name is made from its settings. */
   async storeModel(
     document: Pick<ModelDocument, 'model'> & Partial<ModelDocument>,
     {
@@ -87,7 +95,10 @@ export class JobContext<Update = never> {
     return summary
   }
 
-  /** Stores a result with a model, in place of any of the same kind. It may hold typed arrays. `library.models.result` gives it back. */
+  /**
+   * Stores a result with a model, replacing any of the same kind. It may contain typed arrays. Read it back with
+   * `library.models.result`.
+   */
   async storeResult<Kind extends keyof Results>(
     modelId: number,
     kind: Kind,

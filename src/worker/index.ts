@@ -6,7 +6,7 @@ import { JobWork } from './job-work'
 import { jobs, type JobName } from './jobs'
 import { receiveAnswer, tellMain } from './main-link'
 
-/** This is the work of the job that is running. What an earlier job sends late is dropped. */
+/** The `Work` of the running job. Late messages from earlier jobs are dropped. */
 let currentWork: JobWork | null = null
 
 const reportDefect = (trace: string): void => tellMain({ type: 'defect', trace })
@@ -38,15 +38,15 @@ async function runJob(name: string, input: unknown): Promise<void> {
   }
 }
 
-/** After a stray error the process cannot be trusted, and its job might never settle. Main replaces it. */
-function giveUp(error: unknown): void {
+/** Exits after an uncaught error, because the running job might never finish. Main starts a new process. */
+function exitAfterUncaughtError(error: unknown): void {
   if ((error as { code?: string } | null)?.code === 'cancelled') return
   reportDefect(`Uncaught: ${traceOf(error)}`)
   setImmediate(() => process.exit(1))
 }
 
-process.on('uncaughtException', giveUp)
-process.on('unhandledRejection', giveUp)
+process.on('uncaughtException', exitAfterUncaughtError)
+process.on('unhandledRejection', exitAfterUncaughtError)
 process.parentPort.on('message', ({ data }: { data: ToWorker }) => {
   if (data.type === 'run') void runJob(data.name, data.input)
   else if (data.type === 'interrupt') currentWork?.interrupt(data.how)

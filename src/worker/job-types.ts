@@ -2,8 +2,8 @@ import type { CheckedInput, EndpointName, Output, Update } from '#contract/index
 import type { JobContext } from './context'
 
 /**
- * A feature's jobs. One named after an endpoint serves it, unless the endpoint has a handler. One
- * named "internal.…" takes any input, and only a handler can run it.
+ * A feature's jobs, by name. A job with an endpoint's name serves that endpoint, unless main has a handler for it. A
+ * job named "internal.…" takes any input, and can be run only by a handler in main.
  */
 export type Jobs = {
   [Name in EndpointName]?: (

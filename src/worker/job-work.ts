@@ -5,7 +5,7 @@ import type { Progress, Work } from '#core/work'
 const REPORT_EVERY_MS = 80
 const LISTEN_EVERY_MS = 15
 
-/** The `Work` of one job: it thins the reports, and lets main's interrupts in at checkpoints. */
+/** The `Work` of one job. It throttles progress reports, and receives main's interrupts at checkpoints. */
 export class JobWork implements Work {
   stopping = false
   private cancelling = false

@@ -1,4 +1,4 @@
-// A utility process's line to main: messages that need no answer, and openQuestions that wait for one.
+// Messaging from a utility process to main: `tellMain` needs no answer, and `askMain` waits for one.
 import type { Reply } from '#contract/endpoint'
 import { fromReply } from '#contract/failure'
 import type { FromWorker, Services } from './protocol'

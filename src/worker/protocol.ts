@@ -12,10 +12,10 @@ export interface LocalFile {
   name: string
 }
 
-/** What a job may ask of main, which alone knows the user's files and writes to the library. */
+/** The services that a job can request from main. Only main knows file paths and writes to the library. */
 export interface Services {
   file(handle: string): LocalFile
-  /** A blob that nothing refers to when its job ends is deleted. */
+  /** Creates an empty blob. It is deleted when the job ends, unless something refers to it by then. */
   createBlob(): number
   appendChunk(blob: number, position: number, bytes: Uint8Array): void
   addVersion(destination: Destination, version: NewVersion): DatasetSummary

@@ -1,4 +1,5 @@
-// A dataset keeps the table that it was imported with. A later version of Margin may read its stored file otherwise.
+// Detects whether this release of Margin reads a dataset's stored file differently from the release that imported it.
+// The dataset keeps its imported table either way.
 import { canonicalJson } from '#core/canonical-json'
 import { MarginError } from '#core/errors'
 import { differencesOutside, tableDifferences, type TableDifferences } from '#core/table/differences'
@@ -10,7 +11,7 @@ import type { JobContext } from './context'
 import { joinedFile } from './joined-file'
 import { type StoredFile, storedFile } from './stored-file'
 
-/** The cache is told this size for a list of differences. */
+/** The estimated size in bytes of a list of differences, for the cache's memory limit. */
 const DIFFERENCES_BYTES = 1 << 16
 
 /** The stored table without its computed columns, which no file holds. */
@@ -19,7 +20,7 @@ async function storedColumns(context: JobContext, versionId: number): Promise<Ta
   return { rowCount, columns: columns.filter(({ computed }) => !computed) }
 }
 
-/** How the stored table differs from what its file gives now, with the same options. Null if it does not. */
+/** Reads the stored file again with the same options, and returns how it differs from the stored table, or null. */
 async function ruleChanges(context: JobContext, versionId: number): Promise<TableDifferences | null> {
   const { reading, fileRowCount } = context.library.datasets.version(versionId)
   if (reading.detected.readBy === MARGIN_VERSION) return null
@@ -30,14 +31,14 @@ async function ruleChanges(context: JobContext, versionId: number): Promise<Tabl
     const { table } = await readTable(source, options, context.work)
     if (!rows) return tableDifferences(stored, table)
     if (table.rowCount === fileRowCount) return tableDifferences(stored, takeRows(table, rows))
-    // A subset's rows can no longer be told among the file's, so only the file's own rows are compared.
+    // The file's row count has changed, so the subset's row numbers are invalid. Only the row counts are reported.
     const rowCounts = { before: fileRowCount, after: table.rowCount }
     return { rowCounts, removedColumns: [], addedColumns: [], changedColumns: [] }
   }
   return context.cache.get(`rule-changes:${versionId}`, compare, () => DIFFERENCES_BYTES)
 }
 
-/** What reading the stored file with new options would change beyond the columns that those options are about. */
+/** Returns the changes from reading the stored file again, except in the columns whose options the user has changed. */
 export async function unaskedChanges(
   context: JobContext,
   versionId: number,
@@ -60,8 +61,8 @@ export async function unaskedChanges(
 }
 
 /**
- * A file that gives exactly the version's rows and cells. That is its stored file, unless that now reads otherwise.
- * The stored table is then written out in its place.
+ * Returns a file that reads as exactly this version's table. Normally that is the stored file. If the stored file now
+ * reads differently, a new file is written from the stored table.
  */
 export async function fileOfVersion(context: JobContext, versionId: number): Promise<StoredFile> {
   if (await readsAsStored(context, versionId)) return storedFile(context.library, versionId)

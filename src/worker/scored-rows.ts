@@ -1,4 +1,4 @@
-// The rows that the window asks to have scored: opening them, and keeping the result for its table.
+// Opens and scores the rows for the Predict tab, and caches the result for its table.
 import type { ListingRequest, RowsToScore, ScoringRequest } from '#contract/predict'
 import { MarginError } from '#core/errors'
 import { type Evaluation, computeTestMetrics, type TestSet } from '#core/evaluate/evaluation'
@@ -17,11 +17,11 @@ import { Scoring } from '#operations/predict/scoring'
 import { flattersScore } from '#presentation/evaluation'
 import type { JobContext } from './context'
 import { cacheKey } from './protocol'
-import { storedEvaluation } from './stored-evaluations'
+import { evaluationOnTestSet } from './stored-evaluations'
 import { storedEvaluator } from './stored-evaluator'
 import { fileOfVersion } from './rule-changes'
 
-/** The cache counts this much for each listing, besides its rows, which bounds how many stay. */
+/** Added to each listing's estimated size, to limit the number of listings in the cache. */
 const LISTING_OVERHEAD_BYTES = 2 ** 20
 const LISTING_BYTES_PER_ROW = 8
 
@@ -38,14 +38,17 @@ export interface ScoredTable {
 
 type RowSource = Omit<InputRequest, 'mapping'> & { heldOut?: HeldOutRows }
 
-/** Reads from the dataset's stored file, so that its cells pass through as typed and take the model's types. */
+/**
+ * Reads the dataset's stored file instead of its table, so that cells keep their original text and are parsed with the
+ * model's column types.
+ */
 async function datasetRows(context: JobContext, versionId: number): Promise<RowSource> {
   const { source, options, rows } = await fileOfVersion(context, versionId)
-  // The rows must be those that the import kept.
+  // Drops over-long rows as the import did, so that the row numbers match.
   return { source, rows, options: { keepLongRows: false, ...options } }
 }
 
-/** Returns the model's own rows of one test set, with the predictions of fits that had not seen them. */
+/** Returns the rows of one of the model's test sets, with their holdout or out-of-fold predictions. */
 async function testedRows(context: JobContext, modelId: number, testSet: TestSet): Promise<RowSource> {
   const { versionId } = context.library.models.get(modelId)
   const evaluator = await storedEvaluator(context, modelId, { foldsAsked: true })
@@ -58,7 +61,7 @@ async function testedRows(context: JobContext, modelId: number, testSet: TestSet
   }
   const heldOut = heldOutRows(tested, outOfFold?.folds ?? null)
   const dataset = await datasetRows(context, versionId)
-  // The rows of a subset have other numbers in its file.
+  // Maps a subset's row numbers to row numbers in its file.
   const fileRows = heldOut.rows.map((row) => dataset.rows?.[row] ?? row)
   return { ...dataset, heldOut, rows: fileRows }
 }
@@ -82,7 +85,7 @@ export async function openRows(
   return { model, heldOut, input: await openInput(model, { ...request, mapping, remembered }, context.work) }
 }
 
-/** Scores the rows, unless this process has the result already. Passing `opened` spares opening them again. */
+/** Scores the rows, unless this process has the result already. Passing `opened` avoids opening them again. */
 export function cachedRows(
   context: JobContext,
   { resultKey, scoring }: ScoringRequest,
@@ -108,7 +111,9 @@ export async function listedRows(
   return { ...listing, cached, columns: withRankColumn(listing, columns) }
 }
 
-/** Evaluates just the listed rows. The model's own rows get the same goal, groups and caveats as its whole evaluation. */
+/**
+ * Evaluates only the listed rows. Holdout or out-of-fold rows use the goal, groups and caveats of the full evaluation.
+ */
 export async function evaluateListedRows(
   context: JobContext,
   request: ScoringRequest['scoring'],
@@ -122,7 +127,7 @@ export async function evaluateListedRows(
     return scoring.evaluationAmong((position) => listed.has(position))
 
   const evaluator = await storedEvaluator(context, modelId)
-  const whole = await storedEvaluation(context, modelId, from)
+  const whole = await evaluationOnTestSet(context, modelId, from)
   const tested = await evaluator.testPredictions(from)
   if (!whole || !tested) return null
   const positions = allRows(tested.rows.length).filter((at) => listed.has(tested.rows[at]))

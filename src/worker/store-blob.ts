@@ -4,8 +4,8 @@ import { askMain } from './main-link'
 const MAX_IN_FLIGHT = 4
 
 /**
- * Sends bytes to main, chunk by chunk, and gives the blob's id. The next chunks are made while main
- * writes the last, but only a few are in flight, so that main's queue stays short.
+ * Sends bytes to main in chunks, and returns the blob's id. New chunks are prepared while main writes earlier ones. At
+ * most MAX_IN_FLIGHT are pending, so that main's queue stays short.
  */
 export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<number> {
   const blob = await askMain('createBlob')
@@ -16,11 +16,11 @@ export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uin
 
   const flush = async (): Promise<void> => {
     if (inFlight.length >= MAX_IN_FLIGHT) await inFlight.shift()
-    // A message carries all of a view's buffer, so a short chunk is cut to size.
+    // Posting a typed array copies its whole buffer, so a partial chunk is first copied into a smaller buffer.
     const bytes = filledBytes < CHUNK_BYTES ? chunk.slice(0, filledBytes) : chunk
     const writing = askMain('appendChunk', blob, chunkCount, bytes)
     chunkCount++
-    // Its failure is thrown where it is next awaited.
+    // Prevents an unhandled rejection. The error is thrown later, when the promise is awaited.
     writing.catch(() => undefined)
     inFlight.push(writing)
     filledBytes = 0

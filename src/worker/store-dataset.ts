@@ -16,7 +16,7 @@ import { askMain } from './main-link'
 import { storeBlob } from './store-blob'
 import { storedFile, storeFile } from './stored-file'
 
-/** This share of an import's time goes on reading, and the rest on storing. */
+/** The share of an import's progress bar for reading. The rest is for storing. */
 const READING_SHARE = 0.9
 
 export async function importDataset(
@@ -90,7 +90,7 @@ export async function storeSubset(
   const { fileBlob, fileBytes, fileRowCount, reading } = context.library.datasets.version(versionId)
   const parent = await context.table(versionId)
   const table = withFormulas(takeRows(parent, rows), tableFormulas(parent.columns))
-  // A subset lists rows of the file. So where the parent is a subset too, its rows are looked up in its list.
+  // A subset stores row numbers of the file. If the parent is also a subset, they are mapped through its row list.
   const parentFileRows = storedFile(context.library, versionId).rows
   const fileRows = parentFileRows ? rows.map((row) => parentFileRows[row]) : rows
   const subsetBlob = await storeBlob([bytesOf(fileRows)])
@@ -128,7 +128,7 @@ export async function storeVersion(
   const tableBlob = await storeBlob(encodeColumns())
   const version = { ...origin, rowCount: table.rowCount, tableBlob, columns, reading }
   const dataset = await askMain('addVersion', destination, version)
-  // The window will ask for it next.
+  // Caches the table, because the window will ask for it next.
   await context.table(dataset.versionId, table)
   return dataset
 }

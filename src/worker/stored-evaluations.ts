@@ -1,4 +1,5 @@
-// The parts of a stored model's assessment. Each is computed when it is first asked for, and then kept in the library.
+// Evaluations and yardsticks for a model in the library. The pair of evaluations and the yardsticks are stored once
+// computed. A single evaluation and the expected gain are recomputed from cached predictions.
 import { refusalFrom } from '#core/errors'
 import { type Evaluation, type Evaluations, noEvaluations, type TestSet } from '#core/evaluate/evaluation'
 import { hasStakes } from '#core/settings/settings'
@@ -6,12 +7,15 @@ import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import { decodeModelFile } from '#files/model-file/model-file'
 import { assessModel, type SavedAssessment, savedParts } from '#operations/assess'
 import { measureYardsticks } from '#operations/yardsticks'
-import type { JobContext } from './context'
+import { type JobContext, LIBRARY_FILE_LABEL } from './context'
 import { storedEvaluator, unlessDeferred } from './stored-evaluator'
 import { hasTrainingData, storedResult } from './stored-model'
 
-/** Fails with "no-folds" if cross-validation is on and no fold can be fitted. It can also fail with FOLDS_DEFERRED. */
-export async function storedEvaluation(
+/**
+ * Returns the evaluation on one test set, or null if that test set is off. For cross-validation, fails with "no-folds"
+ * if no fold can be fitted, and with FOLDS_DEFERRED while the folds are deferred.
+ */
+export async function evaluationOnTestSet(
   context: JobContext,
   modelId: number,
   testSet: TestSet
@@ -23,22 +27,25 @@ export async function storedEvaluation(
   const stored = context.library.models.result(modelId, 'evaluations')?.[testSet]
   if (stored) return stored
   const evaluator = await storedEvaluator(context, modelId)
-  return evaluator.evaluation(testSet, (noFolds) => {
-    throw refusalFrom(noFolds)
+  return evaluator.evaluation(testSet, (warning) => {
+    throw refusalFrom(warning)
   })
 }
 
-/** An imported model has the evaluations in its file. While the folds are deferred, only the holdout's is given. */
+/**
+ * Returns the holdout and cross-validation evaluations. For an imported model, they come from its file. While the folds
+ * are deferred, returns only the holdout evaluation.
+ */
 export async function storedEvaluations(context: JobContext, modelId: number): Promise<Evaluations> {
   async function compute(): Promise<Evaluations> {
     if (!hasTrainingData(context, modelId))
-      return decodeModelFile(context.library.models.file(modelId), 'in the library').scores ?? noEvaluations
+      return decodeModelFile(context.library.models.file(modelId), LIBRARY_FILE_LABEL).scores ?? noEvaluations
     const evaluator = await storedEvaluator(context, modelId)
     return evaluator.evaluations()
   }
   const evaluations = await unlessDeferred(storedResult(context, modelId, 'evaluations', compute))
   return (
-    evaluations ?? { holdout: await storedEvaluation(context, modelId, 'holdout'), crossValidation: null }
+    evaluations ?? { holdout: await evaluationOnTestSet(context, modelId, 'holdout'), crossValidation: null }
   )
 }
 
@@ -49,8 +56,8 @@ export function storedYardsticks(context: JobContext, modelId: number): Promise<
 }
 
 /**
- * Returns the assessment that goes with an exported model. It has the scores, the yardsticks if the user has asked for
- * them before, and the worth if the model has stakes and its folds are not deferred.
+ * Returns the assessment to export with a model. It has the evaluations, and the yardsticks if they are already stored.
+ * It also has the expected gain, if a benefit or capacity is set and the folds are not deferred.
  */
 export async function storedAssessment(context: JobContext, modelId: number): Promise<SavedAssessment> {
   const { models } = context.library

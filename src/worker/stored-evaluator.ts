@@ -1,4 +1,5 @@
-// The evaluator of a model in the library. Its predictions outlast the request, and are shared between like fits.
+// The evaluator for a model in the library. It keeps predictions between requests, and shares them between equivalent
+// fits.
 import type { ModelSummary } from '#contract/models'
 import { FOLDS_DEFERRED } from '#contract/scores'
 import { MarginError } from '#core/errors'
@@ -21,8 +22,10 @@ import { describeSlowFolds } from '#presentation/fit-notes'
 import type { JobContext } from './context'
 import { loadModelAndTable, storedResult } from './stored-model'
 
-/** The cache counts this much for each object, besides its typed arrays. */
+/** The estimated size in bytes of an object without its typed arrays, for the cache's memory limit. */
 const OBJECT_BYTES = 4096
+/** The approximate size of one row's prediction in doubles, not counting one more for each class. */
+const NUMBERS_PER_PREDICTION = 3
 
 /** A yardstick's predictions depend on these settings, on the data and on the goal, but not on the SVM. */
 const yardstickSettings: SettingName[] = [
@@ -33,8 +36,8 @@ const yardstickSettings: SettingName[] = [
 ]
 
 /**
- * Folds that are slow, or were cancelled, wait until the user asks for them. Unless `foldsAsked` is set, whatever needs
- * them fails with FOLDS_DEFERRED.
+ * Returns the model's evaluator. Cross-validation that is slow or was cancelled is deferred until the user asks for it.
+ * Unless `foldsAsked` is set, any method that needs deferred folds fails with FOLDS_DEFERRED.
  */
 export async function storedEvaluator(
   context: JobContext,
@@ -44,7 +47,7 @@ export async function storedEvaluator(
   return new StoredEvaluator(context, modelId, await loadModelAndTable(context, modelId), foldsAsked)
 }
 
-/** Returns null in place of the failure FOLDS_DEFERRED, for a caller that can do without the folds. */
+/** Awaits the promise, and returns null if it fails with FOLDS_DEFERRED. */
 export async function unlessDeferred<Value>(needingFolds: Promise<Value>): Promise<Value | null> {
   try {
     return await needingFolds
@@ -78,7 +81,7 @@ class StoredEvaluator extends Evaluator {
     const { versionId } = this.context.library.models.get(this.modelId)
     const goal = goalOf(settings, targetShapeOf(target))
     const key = `${name} ${versionId} ${goal} ${settingsKey(pickSettings(settings, yardstickSettings))}`
-    const numbersPerRow = 3 + (hasClasses(target) ? target.classes.length : 0)
+    const numbersPerRow = NUMBERS_PER_PREDICTION + (hasClasses(target) ? target.classes.length : 0)
     return this.context.cache.get(
       key,
       compute,
@@ -86,7 +89,7 @@ class StoredEvaluator extends Evaluator {
     )
   }
 
-  /** Looks in this process's memory, then in the library, and then among the fits that would give the same. */
+  /** Looks in this process's cache, then in the library, and then in other fits that have the same predictions. */
   protected override cachedPredictions<Kind extends keyof UnseenPredictions>(
     kind: Kind,
     compute: () => Promise<UnseenPredictions[Kind]>
@@ -98,12 +101,12 @@ class StoredEvaluator extends Evaluator {
       return (borrowed ?? (await compute())) as Results[Kind]
     }
     const load = (): Promise<UnseenPredictions[Kind]> => storedResult(context, modelId, kind, borrowOrCompute)
-    // A model that never saw its held-out rows predicts them sooner than they could be read.
+    // Without a refit, predicting the holdout is faster than reading stored predictions.
     const isQuick = kind === 'holdout' && !this.model.settings.refit
     return context.cache.get(`${kind} ${modelId}`, isQuick ? compute : load, estimateBytes)
   }
 
-  /** A refitted model's held-out predictions are those of the same fit without the refit, if there is one. */
+  /** Reuses the holdout predictions of a model with the same settings but no refit, if the library has one. */
   private async borrowHoldout(): Promise<TestPredictions | null> {
     const beforeRefit = this.similarFits(['refit', ...stakeNames]).find(
       ({ settings, status }) => !settings.refit && status.verdict !== 'unfinished'

@@ -27,8 +27,8 @@ export async function loadModelAndTable(context: JobContext, modelId: number): P
 }
 
 /**
- * Tells whether the model's row numbers still mean the same rows in its dataset. Changing a column's type keeps them.
- * Reading the file another way may not, and nor may an update.
+ * True if the model's row numbers still refer to the same rows in its dataset. Changing a column's type keeps them
+ * valid. An update, or reading the file with other options, may not.
  */
 export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   const { datasets } = context.library
@@ -37,7 +37,7 @@ export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   return current.rowCount === rowCount && current.fileBlob === fileBlob
 }
 
-/** Returns a model's stored result of this kind, or else computes and stores it. What a stop has cut short is not stored. */
+/** Returns a model's stored result of this kind, or computes and stores it. Throws if the work was stopped early. */
 export async function storedResult<Kind extends keyof Results>(
   context: JobContext,
   modelId: number,

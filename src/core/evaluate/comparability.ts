@@ -1,4 +1,4 @@
-// Metrics can be ranked only between models that were tested on the same rows for the same thing.
+// Decides whether models are comparable. Their metrics can be ranked only if they share the target and the test rows.
 import { tokenise } from '../formulas/tokens'
 import { without } from '../named'
 import type { ModelFacts } from '../pipeline/facts'
@@ -19,7 +19,9 @@ export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fing
 
 const splitSettings = settingsAffecting('holdout', 'folds')
 
-/** Returns the text of a computed column's formula, and of the formulas that it may use. Any other column has none. */
+/**
+ * Returns the text of a column's formula and of the formulas that it refers to. Empty if the column is not computed.
+ */
 function formulaTexts(name: string, formulas: Formula[] = []): string[] {
   const formula = formulas.find((candidate) => candidate.name === name)
   if (!formula) return []
@@ -36,14 +38,14 @@ function targetKey({ fittedTarget, formulas }: ComparedFacts): string {
 }
 
 function splitKey({ settings, formulas }: ComparedFacts): string {
-  // The first taken column is the target. The others split or weight the rows.
+  // `takenColumns` lists the target first. The remaining columns split or weight the rows.
   const definitions = takenColumns(settings)
     .slice(1)
     .flatMap((name) => formulaTexts(name, formulas))
   return settingsKey(pickSettings(settings, splitSettings)) + definitions.join()
 }
 
-/** Comparable models agree in each of these. The names appear in messages, as in "different targets". */
+/** The aspects in which comparable models must agree. The keys appear in messages, as in "different targets". */
 const aspects: Record<string, (facts: ComparedFacts) => string | null> = {
   targets: targetKey,
   weights: ({ settings }) => settings.weightBy,
@@ -76,7 +78,10 @@ function settingsForOtherTarget(model: ComparedFacts, reference: ComparedFacts):
   }
 }
 
-/** Returns a model's settings with the target and split of another. If that split tests no rows, the usual one stands in. */
+/**
+ * Returns the settings of `model` with the target and split of `reference`. If the reference has neither a holdout nor
+ * folds, the default ones are used.
+ */
 export function settingsLike(model: ComparedFacts, reference: ComparedFacts): FitSettings {
   const shared = pickSettings(reference.settings, [
     ...settingsAffecting('target'),
@@ -96,7 +101,8 @@ export function settingsLike(model: ComparedFacts, reference: ComparedFacts): Fi
   const transforms = model.settings.transforms.filter(
     ({ column }) => keepsTarget || !targets.includes(column)
   )
-  // The dates that order the rows may be a feature as well.
+  // Columns that define the target, the split or the weights cannot be features, except the date column of a time
+  // split.
   const taken = takenColumns(shared.split.by === 'time' ? { ...shared, split: { by: 'random' } } : shared)
   return { ...settings, transforms, features: without(model.settings.features, taken) }
 }
@@ -108,7 +114,10 @@ export function predictTheSame(first: ComparedFacts, second: ComparedFacts): boo
   return needsTarget(first.fittedTarget) && keyOf(first) === keyOf(second)
 }
 
-/** Orders two models of one target by the age of their data. Gives null for any other list, or for equal data. */
+/**
+ * Orders two models by the age of their data. Returns null unless there are exactly two, with the same target and
+ * different data.
+ */
 export function olderAndNewer<Facts extends ComparedFacts & { versionId: number | null }>(
   models: Facts[]
 ): [Facts, Facts] | null {

@@ -1,4 +1,4 @@
-// Tested rows that are copies of training rows, and so make a model look better than it is.
+// Finds test rows that duplicate training rows, which make a model look better than it is.
 import { countCopies } from '../defaults/copies'
 import { identifiesRows } from '../defaults/exclusion'
 import type { Split } from '../splits/split'
@@ -9,15 +9,15 @@ import { takePredictions } from '../tasks/predictions'
 import type { TestPredictions } from '../tasks/test-predictions'
 import type { ScoreWarning } from './score-warnings'
 
-/** Copies are worth a warning if they are at least this share of the tested rows. */
+/** A warning needs at least this share of the test rows to be copies. */
 const NOTABLE_SHARE = 0.02
-/** The error on the other rows must also be more than this many times the error on all. */
+/** A warning also needs the error without the copies to exceed the error on all rows by this factor. */
 const NOTABLE_ERROR_RATIO = 1.05
 
 /**
- * Tells for each tested row whether the training rows of its split hold a copy of it. The splits' rows come end to end.
- * A model sees only its features, so those are compared. Where they could agree by chance, all columns must agree,
- * except identifiers.
+ * Returns a flag for each test row, split after split: true if the training rows of its split contain a copy of it.
+ * Rows are compared on the model's features. If different rows could match on the features by chance, they are compared
+ * on all columns except identifiers.
  */
 export function findCopies(table: Table, features: string[], splits: Split[]): boolean[] {
   let columns = columnsNamed(table, features)
@@ -34,7 +34,7 @@ export function findCopies(table: Table, features: string[], splits: Split[]): b
   })
 }
 
-/** Returns a warning if the copies among the tested rows flatter the model. */
+/** Returns a warning if the copies among the test rows make the goal metric optimistic. */
 export function copiesWarning(tested: TestPredictions, isCopy: boolean[], goal: Goal): ScoreWarning | null {
   const others = allRows(isCopy.length).filter((at) => !isCopy[at])
   const count = isCopy.length - others.length

@@ -1,3 +1,4 @@
+// Cross-validation: predicts each row with a model that was fitted without it.
 import { MarginError } from '../errors'
 import { sumOf } from '../numeric/statistics'
 import { fitFolds, mapFolds } from '../pipeline/folds'
@@ -16,12 +17,12 @@ import { relabelAtThreshold, type TestPredictions } from '../tasks/test-predicti
 import { stage, untilStopped, type Work } from '../work'
 
 export interface Fold {
-  /** This is its index among the splits. */
+  /** The fold's index in the list of splits. */
   index: number
   trainingRows: number
   testedRows: number
   converged: boolean
-  /** These classes occur in its test rows, but not in its training rows. */
+  /** The classes that occur in the fold's test rows but not in its training rows. */
   lacks: string[]
 }
 
@@ -31,10 +32,10 @@ export interface FoldPredictions extends Omit<Fold, 'testedRows'> {
 
 /** Every row's prediction by a model that had not seen it. The library stores this. */
 export interface OutOfFold {
-  /** This holds the folds' rows end to end. It is null if no fold could be fitted. */
+  /** The predictions of all folds, concatenated. Null if no fold could be fitted. */
   tested: TestPredictions | null
   folds: Fold[]
-  /** Each fold that gave no predictions has a sentence here that says why. */
+  /** An error message for each fold that produced no predictions. */
   failures: string[]
 }
 
@@ -43,10 +44,12 @@ type FoldResult = FoldPredictions | string
 
 const ONE_CLASS = 'A fold’s training rows hold only one class.'
 const STOPPED = 'Cross-validation was stopped.'
-/** This share of a fold's progress goes on learning, and the rest on predicting. */
+/** The share of a fold's progress bar for fitting. The rest is for predicting. */
 const LEARNING_SHARE = 0.95
 
-/** Learns everything afresh, selection and calibration too, in each of `settings.folds` folds of `rows`. */
+/**
+ * Splits `rows` into `settings.folds` folds. Each repeats the whole fit, including feature selection and calibration.
+ */
 export async function crossValidate(
   context: FitContext,
   rows: Int32Array,
@@ -58,7 +61,7 @@ export async function crossValidate(
     ...settingsForFold(settings, fold),
     threshold: null
   })
-  const results = await valueOrRefusal(() => {
+  const results = await valueOrErrorMessage(() => {
     const splits = foldSplits(table, target, rows, settings)
     return testSplits(context, splits, foldSettings, work)
   })
@@ -93,7 +96,7 @@ export async function testSplits(
   }
 
   async function runPipeline({ train, test }: Split, fold: number, foldWork: Work): Promise<void> {
-    results[fold] = await valueOrRefusal(async () => {
+    results[fold] = await valueOrErrorMessage(async () => {
       if (!canTrainOn(target, train)) return null
       const { predictor } = await learn(
         context,
@@ -107,7 +110,7 @@ export async function testSplits(
   }
 
   if (ruleNeedsInnerFolds(foldSettings(0), target)) {
-    // A fit with inner folds, such as for calibration, needs the whole pipeline. So the folds run it one after another.
+    // A fit with inner folds, such as for calibration, needs the whole pipeline, so the folds run one after another.
     await untilStopped(work, (stoppable) => mapFolds(splits, stoppable, 'Fold', runPipeline))
   } else {
     const fits = await fitFolds(context, splits, foldSettings, work)
@@ -121,8 +124,8 @@ export async function testSplits(
   return splits.map(({ train }, fold) => results[fold] ?? (canTrainOn(target, train) ? STOPPED : ONE_CLASS))
 }
 
-/** Returns the message of a refusal in place of throwing it, since a fold that cannot be fitted must not fail the model. */
-async function valueOrRefusal<Value>(attempt: () => Promise<Value>): Promise<Value | string> {
+/** Catches a MarginError and returns its message, so that one failed fold does not fail the whole model. */
+async function valueOrErrorMessage<Value>(attempt: () => Promise<Value>): Promise<Value | string> {
   try {
     return await attempt()
   } catch (error) {
@@ -140,7 +143,7 @@ export function joinFolds(results: FoldResult[]): OutOfFold {
   }
 }
 
-/** Cuts the joined predictions into those of each fold, in the order of `folds`. */
+/** Splits the concatenated predictions by fold, in the order of `folds`. */
 export function predictionsByFold({ tested, folds }: OutOfFold): TestPredictions[] {
   if (!tested) return []
   const parts: TestPredictions[] = []
@@ -152,18 +155,21 @@ export function predictionsByFold({ tested, folds }: OutOfFold): TestPredictions
   return parts
 }
 
-/** Labels the rows by the settings' threshold. That changes no fit, so folds made without one serve every threshold. */
+/**
+ * Relabels the rows with the threshold in the settings. A threshold does not affect fitting, so the same folds can be
+ * reused for any threshold.
+ */
 export function withThreshold(outOfFold: OutOfFold, { threshold, probability }: FitSettings): OutOfFold {
   const { tested } = outOfFold
   if (threshold === null || !hasClasses(tested) || tested.classes.length !== 2) return outOfFold
-  // A threshold on probabilities says nothing about scores, and the reverse.
+  // A threshold on probabilities cannot be applied to scores, or the reverse.
   const hasProbabilities = tested.probabilities !== null
   if (probability !== hasProbabilities) return outOfFold
   return { ...outOfFold, tested: relabelAtThreshold(tested, threshold) }
 }
 
 /**
- * The folds' training rows overlap, so their errors are correlated. This gives Nadeau and Bengio's factor on the
+ * The folds' training rows overlap, so their errors are correlated. Returns Nadeau and Bengio's factor on the
  * variance of a mean over folds: 1 + folds × tested rows / training rows.
  */
 export function foldInflation(folds: Pick<Fold, 'testedRows' | 'trainingRows'>[]): number {

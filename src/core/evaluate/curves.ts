@@ -10,7 +10,7 @@ import {
 } from '../tasks/test-predictions'
 import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 
-/** A chart cannot show more points apart. The areas under the curves always use every row. */
+/** A chart cannot resolve more points than this. The areas under the curves always use every row. */
 const MAX_POINTS = 400
 const CALIBRATION_BINS = 10
 
@@ -21,9 +21,9 @@ export interface Point {
 
 export interface CalibrationBin {
   rows: number
-  /** This is the mean probability that its rows were given. */
+  /** The mean predicted probability of the bin's rows. */
   predicted: number
-  /** This is the share of its rows that are of the class. */
+  /** The share of the bin's rows that actually belong to the class. */
   observed: number
   interval: Interval
 }
@@ -32,7 +32,7 @@ export interface CalibrationBin {
 export interface ClassCurves {
   task: 'classify'
   name: string
-  /** This is the class's share of the rows. */
+  /** The class's share of the rows. */
   share: number
   /** x is the false-alarm rate, y the recall. */
   roc: Point[]
@@ -40,7 +40,7 @@ export interface ClassCurves {
   /** x is the recall, y the precision. */
   precisionRecall: Point[]
   averagePrecision: number
-  /** This is null for a model without probabilities. */
+  /** Null for a model without probabilities. */
   calibration: CalibrationBin[] | null
 }
 
@@ -53,8 +53,8 @@ export interface NumberCurves {
 export type Curves = ClassCurves | NumberCurves
 
 /**
- * Returns the curves of the named class, or else of the last, which of two is the positive one. Gives null unless the
- * rows hold both that class and another.
+ * Returns the curves of the named class. The default is the last class, which is the positive one if there are two.
+ * Returns null unless the rows contain both that class and another.
  */
 export function curvesOf(tested: TestPredictions, className: string | null): Curves | null {
   return byTask<TestPredictions, Curves | null>(tested, {
@@ -90,16 +90,17 @@ function classCurves(tested: ClassTestPredictions, className: string | null): Cl
 }
 
 /**
- * Thins the thresholds to the first, the last, and about `most` between. They are spaced evenly along the ROC curve,
- * so that a rare class keeps its detail.
+ * Selects the threshold steps to draw: the first, the last, and about `maxPoints` in between. They are spaced evenly
+ * along the ROC curve, so that a rare class keeps its detail.
  */
 export function visibleSteps(
   { positives, negatives, hits, falseAlarms }: ThresholdCounts,
-  most: number
+  maxPoints: number
 ): number[] {
-  // The recall and the false-alarm rate add up to a distance along the curve, from 0 to 2.
+  // The distance along the curve is the recall plus the false-alarm rate, so the whole curve has length 2.
+  const curveLength = 2
   const sectionOf = (step: number): number =>
-    Math.floor(((hits[step] / positives + falseAlarms[step] / negatives) * most) / 2)
+    Math.floor(((hits[step] / positives + falseAlarms[step] / negatives) * maxPoints) / curveLength)
   const last = hits.length - 1
   return [...hits.keys()].filter(
     (step) => step === 0 || step === last || sectionOf(step) !== sectionOf(step - 1)

@@ -1,4 +1,4 @@
-// Tested rows that are not independent: those of one group, or near each other in time.
+// Models the dependence between test rows that share a group or are close in time, for confidence intervals.
 import { valuesAt } from '../numeric/arrays'
 import { type Dependence, standardErrorOfMean, independent } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
@@ -8,14 +8,16 @@ import { allRows, type Table } from '../table/table'
 import { lossesOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 
+// A "stretch" is a block of rows that are consecutive in time. The "memory" is the autocorrelation time of the errors:
+// the number of consecutive rows that carry as much information as one independent row.
 const MIN_STRETCHES = 8
 const MAX_STRETCHES = 20
-/** A stretch should be this many times as long as the memory, which is how long errors stay alike. */
+/** The preferred length of a stretch, as a multiple of the memory. */
 const MEMORIES_IN_A_STRETCH = 10
 
 /**
- * Says how the tested rows depend on each other under this split. `predictions` are those of one or more models for
- * the same rows, and the answer suits them all. `inflation` is a further factor on every variance.
+ * Describes how the test rows depend on each other under this split. `predictions` come from one or more models on the
+ * same rows, and the result is valid for all of them. `inflation` multiplies every variance.
  */
 export function dependenceOf(
   table: Table,
@@ -31,7 +33,7 @@ export function dependenceOf(
 
 /**
  * Groups the rows into consecutive stretches of time, which then count as independent (the method of batch means).
- * The longer errors stay alike, the longer the stretches are.
+ * Errors with a longer memory get longer stretches.
  */
 export function dependenceOverTime(times: Float64Array, predictions: TestPredictions[]): Dependence {
   const order = allRows(times.length).sort((a, b) => times[a] - times[b] || a - b)
@@ -44,15 +46,15 @@ export function dependenceOverTime(times: Float64Array, predictions: TestPredict
   return { groups, memory, inflation: 1 }
 }
 
-/** Cuts a series into `count` stretches of about equal length, and gives the stretch of each position. */
+/** Cuts a series into `count` stretches of about equal length, and returns the stretch of each position. */
 function equalStretches(length: number, count: number): Int32Array {
   return allRows(length).map((position) => Math.floor((position * count) / length))
 }
 
 /**
- * Estimates how many consecutive values are worth one independent one. It takes the larger of two estimates. One is
- * (1 + r) / (1 − r), where r is the correlation of neighbours. The other catches a slower drift: it is the variance of
- * the mean by stretches, over that by single values.
+ * Estimates the memory of a series, as the larger of two estimates. The first is (1 + r) / (1 − r), where r is the
+ * lag-1 autocorrelation. The second detects slower drift: it is the variance of the mean computed from stretches,
+ * divided by the variance of the mean computed from single values.
  */
 function memoryOf(series: Float64Array): number {
   const mean = meanOf(series)

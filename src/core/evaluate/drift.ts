@@ -1,4 +1,4 @@
-// A metric from a split by time should hold for the next period too. Where the target drifts, its interval is widened.
+// Widens the confidence intervals of a time split when the target drifts, so that they also cover the next period.
 import { NORMAL_95 } from '../numeric/distributions'
 import type { Interval } from '../numeric/intervals'
 import { meanAndDeviation, meanOf } from '../numeric/statistics'
@@ -8,15 +8,19 @@ import { type ClassTarget, countByClass } from '../tasks/target'
 import type { NumberTestPredictions } from '../tasks/test-predictions'
 import type { TestMetrics } from './evaluation'
 
+/** The number of consecutive blocks of time ("stretches") that the test rows are divided into. */
 const STRETCHES = 8
-/** The squared error of a random walk varies from period to period as a variance of three values does. */
-const MIN_FREEDOM = 3
+/**
+ * The minimum degrees of freedom. Even for a random walk, the squared error varies between periods only about as much
+ * as a variance with 3 degrees of freedom.
+ */
+const MIN_DEGREES_OF_FREEDOM = 3
 
-/** Estimates the part of the mean squared error that lasts for whole stretches of time, and its degrees of freedom. */
-function lastingError(
+/** Estimates the part of the mean squared error that is a bias over whole stretches, and its degrees of freedom. */
+function persistentError(
   tested: NumberTestPredictions,
   times: Float64Array
-): { meanSquare: number; freedom: number } {
+): { meanSquare: number; degreesOfFreedom: number } {
   const { rows, values, actual } = tested
   const order = allRows(rows.length).sort((a, b) => times[rows[a]] - times[rows[b]] || a - b)
   const stretches = Array.from({ length: STRETCHES }, (_, stretch) => {
@@ -30,19 +34,20 @@ function lastingError(
   })
   const squaredBias = meanOf(stretches.map(({ bias }) => bias ** 2))
   const chanceVariance = meanOf(stretches.map((stretch) => stretch.chanceVariance))
-  // Stretches whose bias resembles their neighbour's are worth fewer independent ones.
+  // Correlation between the biases of neighbouring stretches reduces the degrees of freedom.
   const neighbourProducts = stretches.slice(1).map(({ bias }, previous) => bias * stretches[previous].bias)
   const correlation = Math.max(0, meanOf(neighbourProducts) / squaredBias)
   return {
     // The difference is NaN if a stretch has fewer than two rows.
     meanSquare: Math.max(0, squaredBias - chanceVariance) || 0,
-    freedom: Math.max(MIN_FREEDOM, (STRETCHES * (1 - correlation)) / (1 + correlation))
+    degreesOfFreedom: Math.max(MIN_DEGREES_OF_FREEDOM, (STRETCHES * (1 - correlation)) / (1 + correlation))
   }
 }
 
 /**
- * Where a level drifts, the model is too high or too low for long stretches. The tested period shows only one such drift,
- * and the next may be far larger or smaller. The intervals widen to cover that, by the F distribution of two such periods.
+ * Widens a regression's intervals for drift. When the target's mean drifts, predictions are too high or too low for
+ * long stretches. The test period shows only one such bias, and the next bias may be much larger or smaller. The
+ * ratio of the squared biases of two periods is modelled with an F distribution.
  */
 export function widenForDrift(
   testMetrics: TestMetrics,
@@ -50,13 +55,13 @@ export function widenForDrift(
   times: Float64Array
 ): TestMetrics {
   const { rmse, mae, r2 } = testMetrics
-  const { meanSquare, freedom } = lastingError(tested, times)
+  const { meanSquare, degreesOfFreedom } = persistentError(tested, times)
   if (!rmse || !mae || meanSquare === 0) return testMetrics
-  const lastingShare = Math.min(1, meanSquare / rmse ** 2)
-  // The logarithm of F is nearly normal, with a variance of about 4 / (freedom − 1).
-  const fQuantile = Math.exp(NORMAL_95 * Math.sqrt(4 / (freedom - 1)))
-  const lowFactor = Math.sqrt(1 - lastingShare + lastingShare / fQuantile)
-  const highFactor = Math.sqrt(1 - lastingShare + lastingShare * fQuantile)
+  const persistentShare = Math.min(1, meanSquare / rmse ** 2)
+  // The logarithm of F is nearly normal, with a variance of about 4 / (degreesOfFreedom − 1).
+  const fQuantile = Math.exp(NORMAL_95 * Math.sqrt(4 / (degreesOfFreedom - 1)))
+  const lowFactor = Math.sqrt(1 - persistentShare + persistentShare / fQuantile)
+  const highFactor = Math.sqrt(1 - persistentShare + persistentShare * fQuantile)
 
   const intervals = { ...testMetrics.intervals }
   function widen(name: MetricName, [low, high]: Interval): void {
@@ -69,12 +74,12 @@ export function widenForDrift(
   return { ...testMetrics, intervals }
 }
 
-/** The rows are cut into so many periods, each as long as the default held-out one. */
+/** The number of periods that the rows are divided into. Each is then as long as the default holdout. */
 const PERIODS = 5
-/** These metrics move with the classes' shares, even where the model ranks the rows as well as before. */
+/** Metrics that change with the class proportions, even if the model ranks the rows equally well. */
 const shareDependentMetrics: MetricName[] = ['accuracy', 'f1', 'averagePrecision']
 
-/** Estimates the typical share of rows that change class from one period to the next, beyond what chance explains. */
+/** Estimates the typical change in class proportions between consecutive periods, after subtracting sampling noise. */
 function shiftBetweenPeriods(target: ClassTarget, times: Float64Array): number {
   const dated = target.rows.filter((row) => !Number.isNaN(times[row]))
   dated.sort((a, b) => times[a] - times[b] || a - b)
@@ -91,12 +96,14 @@ function shiftBetweenPeriods(target: ClassTarget, times: Float64Array): number {
       squares += (share - before) ** 2 - byChance
     }
   }
-  // A row that changes class shows in two shares: one falls, and another rises.
+  // Halves the sum, because each shift is counted twice: one class's share falls and another class's share rises.
   const meanSquare = squares / 2 / (PERIODS - 1)
   return meanSquare > 0 ? Math.sqrt(meanSquare) : 0
 }
 
-/** Where the classes' shares have shifted between periods, they may shift as much again. The intervals cover that. */
+/**
+ * Widens a classifier's intervals to allow for the class proportions shifting as much as they did between past periods.
+ */
 export function widenForClassShift(
   testMetrics: TestMetrics,
   target: ClassTarget,

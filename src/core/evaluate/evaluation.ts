@@ -19,19 +19,21 @@ import type { TestPredictions } from '../tasks/test-predictions'
  */
 export interface Evaluation extends MetricValues, Baseline {
   task: SupervisedTask
-  /** The model is judged by this metric. The task's usual one stands in where these rows do not define it. */
+  /** The metric that the model is judged by. Falls back to the task's default if it is undefined on these rows. */
   goal: Goal
   rows: number
   intervals: MetricIntervals
-  /** A regression that is split by time also has the metrics of answering with the target's previous value. */
+  /** For a regression split by time, the metrics of a baseline that predicts the target's previous value. */
   lastValue?: MetricValues
-  /** This says how often the prediction intervals hold the true value, if the model gives any. */
+  /** How often the prediction intervals contain the true value, if the model has intervals. */
   coverage?: Coverage
-  /** After tuning, this is "optimistic" if the search saw these rows, and "nested" if each fold had a search of its own. */
+  /**
+   * "unseen" if tuning did not use these rows, "optimistic" if it did, and "nested" if each fold was tuned separately.
+   */
   estimate: 'unseen' | 'nested' | 'optimistic'
-  /** This is true if the metrics are of the fit that came before a refit on all rows. */
+  /** True if the model was later refitted on all rows. The metrics then describe the fit before that. */
   beforeRefit: boolean
-  /** Cross-validation also has the metrics of each fold. */
+  /** The metrics of each fold. Set only for cross-validation. */
   folds?: (MetricValues & { fold: number; rows: number; trainingRows: number; converged: boolean })[]
   notes: FitWarning[]
 }
@@ -40,11 +42,11 @@ export type Evaluations = Record<TestSet, Evaluation | null>
 
 export const noEvaluations: Evaluations = { holdout: null, crossValidation: null }
 
-/** These are the two sets of unseen rows that a model can be tested on. */
+/** The two sets of unseen rows that a model can be tested on. */
 export const testSets = ['holdout', 'crossValidation'] as const
 export type TestSet = (typeof testSets)[number]
 
-/** An evaluation before its notes are put into words. */
+/** An evaluation without its warning messages. */
 export type TestMetrics = Omit<Evaluation, 'notes'>
 
 /** Computes every metric, with its 95% interval and its baseline. There must be at least one tested row. */

@@ -15,33 +15,36 @@ import { foldInflation, type FoldPredictions, testSplits } from './cross-validat
 const SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
 const MIN_ROWS = 8
 
-/** So many of its training rows are enough to show how well a fit knows them. */
+/** The training metric is measured on a sample of at most this many training rows. */
 const MAX_RETESTED_ROWS = 2000
-/** A gain in a metric is worth having from this size. */
+/** The smallest improvement in a metric that counts as worthwhile. */
 const WORTHWHILE_GAIN = 0.003
-/** In a metric that has the target's units, a gain is worth having from this share of the error. */
+/** The smallest worthwhile improvement in a metric with the target's units, as a share of the error. */
 const WORTHWHILE_SHARE = 0.01
 
-/** The library stores this. */
+/** One point of the curve. It is stored in the library, so its field names must not change. */
 export interface LearningPoint {
-  /** This is the number of training rows, on average over the folds. */
+  /** The number of training rows, on average over the folds. */
   rows: number
-  /** Each fold's metric on its test rows is in `unseen`, and that on its training rows in `own`. */
+  /** The metric of each fold on its test rows. */
   unseen: number[]
+  /** The metric of each fold on its training rows. */
   own: number[]
 }
 
 export interface LearningCurve {
   metric: MetricName
   points: LearningPoint[]
-  /** The answer rests on the `gain` in the metric, from `fewerRows` training rows to all of them. */
+  /**
+   * Whether more rows would help. It is based on `gain`, the improvement from `fewerRows` training rows to all of them.
+   */
   answer: 'rising' | 'unclear' | 'level'
   gain: number
   fewerRows: number
   unfinished: boolean
 }
 
-/** Cross-validates on growing, nested samples of each fold's training rows. The holdout takes no part. */
+/** Cross-validates on growing, nested samples of each fold's training rows. The holdout is not used. */
 export async function learningCurve(plan: FitPlan, work: Work): Promise<LearningCurve> {
   const { table, target, trainingRows } = plan
   const settings: FitSettings = { ...plan.settings, probability: false, interval: null, threshold: null }
@@ -85,7 +88,10 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
   }
 }
 
-/** Keeps a share of the training rows. It appends some of those to the test rows, so that one pass predicts both. */
+/**
+ * Keeps a share of the training rows. Appends a sample of the kept rows to the test rows, so that one pass yields both
+ * the test metric and the training metric.
+ */
 function shrinkSplit({ target, settings }: FitPlan, split: Split, share: number): Split {
   const train = stratifiedSample(target, split.train, Math.round(share * split.train.length), settings.seed)
   const retested = sampleRows(train, MAX_RETESTED_ROWS, seededRandom(settings.seed, 'own rows'))
@@ -109,7 +115,7 @@ function measurePoint(metric: MetricName, folds: FoldPredictions[], splits: Spli
   return point
 }
 
-/** Judges by the gain from the last doubling of the rows, beside its standard error over the folds. */
+/** Decides whether the curve still rises, by comparing the gain from the last doubling with its standard error. */
 function judgeDoubling(
   metric: MetricName,
   half: LearningPoint,

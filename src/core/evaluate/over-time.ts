@@ -14,7 +14,7 @@ import type { NumberTarget } from '../tasks/target'
 import type { NumberTestPredictions } from '../tasks/test-predictions'
 import type { TestMetrics } from './evaluation'
 
-/** Returns the same rows, each predicted by the target's mean at the time before its own. */
+/** Replaces each row's prediction with the mean of the target at the previous distinct time. */
 function predictLastValue(
   tested: NumberTestPredictions,
   target: NumberTarget,
@@ -31,7 +31,7 @@ function predictLastValue(
   return { ...tested, values: Float64Array.from(tested.rows, (row) => previousMeans.get(times[row]) ?? NaN) }
 }
 
-/** Measures the baseline that repeats the last value. `pooled` has all the tested rows, and `periods` each split's. */
+/** Measures the baseline that repeats the last value. `pooled` has all test rows, and `periods` has them by split. */
 export function lastValueMetrics(
   pooled: NumberTestPredictions,
   periods: NumberTestPredictions[],
@@ -55,9 +55,9 @@ function meanIfAny(values: Float64Array): number | undefined {
 }
 
 /**
- * Pooling periods would count a trend between them as skill. So every baseline, and each metric that compares rows
- * with each other, becomes the mean of the folds' values. Its interval is Student's over the folds (Ibragimov and
- * Müller, 2010), and at least as wide as the pooled one.
+ * Averages metrics over the folds of a time split, because pooling would credit the model for a trend between periods.
+ * This applies to every baseline, and to each metric that compares rows with each other, such as R². The interval is a
+ * t interval over the folds (Ibragimov and Müller, 2010), and is at least as wide as the pooled interval.
  */
 export function averageOverFolds(pooled: TestMetrics, folds: TestMetrics[]): TestMetrics {
   const averaged = { ...pooled, intervals: { ...pooled.intervals }, baseline: { ...pooled.baseline } }

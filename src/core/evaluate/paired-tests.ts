@@ -14,15 +14,16 @@ import { foldInflation, type OutOfFold, predictionsByFold } from './cross-valida
 
 export interface PairedTest {
   method: 'mcnemar' | 'delong' | 'bootstrap' | 'corrected-t'
-  /** Each of these counts as one independent observation. */
+  /** What counts as one independent observation. A stretch is a block of rows that are consecutive in time. */
   unit: 'row' | 'group' | 'stretch' | 'fold'
   metric: MetricName
   rows: number
+  /** The value of `metric` for each model. */
   scores: [first: number, second: number]
-  /** This is the first model's metric less the second's. */
+  /** The first value minus the second. */
   difference: number
   interval: Interval
-  /** This is the chance of a difference this large between two equally good models. */
+  /** The p-value: the probability of a difference this large between two equally good models. */
   p: number
 }
 
@@ -30,15 +31,15 @@ type TestResult = Pick<PairedTest, 'interval' | 'p'>
 
 const MIN_SAMPLES = 400
 const MAX_SAMPLES = 2000
-/** Within those limits, the bootstrap draws as many samples as pass over this many rows in all. */
+/** The bootstrap's budget of samples × rows. The number of samples stays between MIN_SAMPLES and MAX_SAMPLES. */
 const BOOTSTRAP_ROWS = 2e7
 const ROWS_BETWEEN_CHECKPOINTS = 5e5
-/** DeLong's test rests on a normal approximation, which needs this many rows or groups of every class. */
+/** The minimum number of rows or groups per class for the normal approximation in DeLong's test. */
 const MIN_FOR_DELONG = 10
 /** A standard error below this share of the mean is only rounding. */
 const ROUNDING = 1e-12
 
-/** Runs Student's test of a mean against 0. Gives null with fewer than two rows, groups or folds. */
+/** Runs Student's test of a mean against 0. Returns null with fewer than two rows, groups or folds. */
 function tTest(differences: Float64Array, dependence: Dependence): TestResult | null {
   const spread = standardErrorOfMean(differences, dependence)
   if (!spread) return null
@@ -47,29 +48,30 @@ function tTest(differences: Float64Array, dependence: Dependence): TestResult | 
   const margin = tQuantile95(degreesOfFreedom) * error
   const interval: Interval = [mean - margin, mean + margin]
   if (mean === 0) return { interval, p: 1 }
-  // Differences that are all the same have no spread to judge by, which leaves only their signs.
+  // Identical differences have no variance, so a sign test is used instead.
   if (error <= ROUNDING * Math.abs(mean)) return { interval, p: binomialTest(degreesOfFreedom + 1, 0) }
   return { interval, p: tTestPValue(mean / error, degreesOfFreedom) }
 }
 
-/** Runs McNemar's exact test. The interval is Bonett and Price's, which adds one row to each kind of dispute. */
-export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rows: number): TestResult {
-  const firstShare = (onlyFirstRight + 1) / (rows + 2)
-  const secondShare = (onlySecondRight + 1) / (rows + 2)
+/** Runs McNemar's exact test. The Bonett–Price interval adds one row to each of the two disagreement counts. */
+export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rowCount: number): TestResult {
+  const firstShare = (onlyFirstRight + 1) / (rowCount + 2)
+  const secondShare = (onlySecondRight + 1) / (rowCount + 2)
   const difference = firstShare - secondShare
-  const margin = NORMAL_95 * Math.sqrt((firstShare + secondShare - difference ** 2) / (rows + 2))
+  const margin = NORMAL_95 * Math.sqrt((firstShare + secondShare - difference ** 2) / (rowCount + 2))
   return {
     interval: [Math.max(-1, difference - margin), Math.min(1, difference + margin)],
     p: binomialTest(onlyFirstRight, onlySecondRight)
   }
 }
 
-/** These metrics give a rare class as much say as a common one, and judge it by its labels alone. */
+/** Metrics that weight a rare class as heavily as a common one, and use only the predicted labels. */
 const classBalancedMetrics: MetricName[] = ['balancedAccuracy', 'f1', 'mcc']
 
 /**
- * Adds two rows of the rarest class, of which each model gets one right, as Bonett and Price do for accuracy. Two models
- * may agree on all of a few rare rows by luck, and resampling alone would take their recalls for surely equal.
+ * Adds two artificial rows of the rarest class, and each model gets one of them right, as in the Bonett–Price interval.
+ * Two models may agree on a few rare rows by luck, and resampling alone would then find no uncertainty in the
+ * difference between their recalls.
  */
 function addDisputedRows(first: ClassTestPredictions, second: ClassTestPredictions): ClassTestPredictions[] {
   const positionsByClass = [...Map.groupBy(first.actual.keys(), (at) => first.actual[at]).values()]
@@ -102,24 +104,24 @@ async function bootstrap(
   work: Work
 ): Promise<TestResult> {
   let [first, second] = pair
-  const realRows = first.rows.length
+  const realRowCount = first.rows.length
   if (hasClasses(first) && hasClasses(second) && classBalancedMetrics.includes(metric))
     [first, second] = addDisputedRows(first, second)
   const rowCount = first.rows.length
 
-  // Average precision passes over the rows for each class.
+  // Average precision makes a pass over the rows for each class.
   const passes = metric === 'averagePrecision' && hasClasses(first) ? first.classes.length - 1 : 1
   const affordableSamples = Math.floor(BOOTSTRAP_ROWS / (rowCount * passes))
   const samples = Math.min(MAX_SAMPLES, Math.max(MIN_SAMPLES, affordableSamples))
   const samplesBetweenCheckpoints = Math.ceil(ROWS_BETWEEN_CHECKPOINTS / (rowCount * passes))
 
-  // A unit is drawn or left as a whole. It is a group, or else a row, and each added row is a unit of its own.
-  const realUnits = groups?.reduce((count, group) => Math.max(count, group + 1), 0) ?? realRows
+  // The sampling unit is a group if there are groups, and otherwise a row. Each artificial row is a separate unit.
+  const realUnitCount = groups?.reduce((count, group) => Math.max(count, group + 1), 0) ?? realRowCount
   const unitOfRow = first.rows.map((_, at) => {
-    if (at >= realRows) return realUnits + at - realRows
+    if (at >= realRowCount) return realUnitCount + at - realRowCount
     return groups ? groups[at] : at
   })
-  const isDrawn = new Uint8Array(realUnits + rowCount - realRows)
+  const isDrawn = new Uint8Array(realUnitCount + rowCount - realRowCount)
 
   // A half is made by giving the other rows no weight. Both models share the one array of weights.
   const weights = new Float64Array(rowCount)
@@ -132,12 +134,12 @@ async function bootstrap(
       work.report({ message: 'Testing the difference', fraction: sample / samples })
       await work.checkpoint()
     }
-    // This is 1 for a draw below ½, and else 0. A branch here would be mispredicted half of the time.
+    // Sets 1 if the random number is below ½, and otherwise 0. A branch would be mispredicted half of the time.
     for (let unit = 0; unit < isDrawn.length; unit++) isDrawn[unit] = 1 - Math.floor(2 * random())
     for (let at = 0; at < rowCount; at++) weights[at] = isDrawn[unitOfRow[at]] * (first.weights?.[at] ?? 1)
     const difference =
       (metrics[metric].compute(firstHalf) ?? NaN) - (metrics[metric].compute(secondHalf) ?? NaN)
-    // A half on which the metric is not defined speaks for neither model.
+    // If the metric is undefined on this half, the difference counts as 0.
     differences[sample] = difference || 0
   }
 
@@ -162,13 +164,13 @@ function independentUnit({ groups, memory }: Dependence): PairedTest['unit'] {
   return groups ? 'group' : 'row'
 }
 
-/** Returns the wanted metric or, if some of these predictions do not define it, the task's usual one. */
+/** Returns `wanted`, or the task's default metric if `wanted` is undefined for any of the predictions. */
 function commonMetric(wanted: MetricName, predictions: TestPredictions[]): MetricName {
   const isDefined = predictions.every((tested) => metrics[wanted].compute(tested) !== null)
   return isDefined ? wanted : usualGoal(predictions[0].task)
 }
 
-/** Chooses the test that suits the metric and the rows, and runs it. Gives null with fewer than two rows or groups. */
+/** Chooses the test that suits the metric and the rows, and runs it. Returns null with fewer than two rows or groups. */
 export async function testOnHoldout(
   [first, second]: [TestPredictions, TestPredictions],
   wantedMetric: MetricName,
@@ -181,7 +183,7 @@ export async function testOnHoldout(
   const firstValue = metrics[metric].compute(first) ?? 0
   const secondValue = metrics[metric].compute(second) ?? 0
   const difference = firstValue - secondValue
-  const figures: Omit<PairedTest, 'method' | keyof TestResult> = {
+  const summary: Omit<PairedTest, 'method' | keyof TestResult> = {
     unit: independentUnit(dependence),
     metric,
     rows: first.rows.length,
@@ -195,7 +197,7 @@ export async function testOnHoldout(
     const secondLosses = lossesOf(second)
     const onlyFirstRight = firstLosses.filter((loss, at) => loss < secondLosses[at]).length
     const onlySecondRight = firstLosses.filter((loss, at) => loss > secondLosses[at]).length
-    return { method: 'mcnemar', ...figures, ...mcNemar(onlyFirstRight, onlySecondRight, firstLosses.length) }
+    return { method: 'mcnemar', ...summary, ...mcNemar(onlyFirstRight, onlySecondRight, firstLosses.length) }
   }
 
   if (
@@ -204,21 +206,21 @@ export async function testOnHoldout(
     hasClasses(second) &&
     hasEnoughForDeLong(first, dependence)
   ) {
-    // Each row's influence on the difference is centred on that difference, so their mean can be tested.
+    // Adding the difference to each row's influence gives values whose mean is that difference, so a t-test applies.
     const firstInfluences = classEstimators.rocAuc.influences(first)
     const secondInfluences = classEstimators.rocAuc.influences(second)
     const differences = firstInfluences.map(
       (influence, at) => difference + (influence - secondInfluences[at])
     )
     const result = tTest(differences, dependence)
-    return result && { method: 'delong', ...figures, ...result }
+    return result && { method: 'delong', ...summary, ...result }
   }
 
   const result = await bootstrap([first, second], metric, dependence, work)
-  return { method: 'bootstrap', ...figures, ...result }
+  return { method: 'bootstrap', ...summary, ...result }
 }
 
-/** Runs Nadeau and Bengio's corrected t-test. Gives null unless both models were fitted in the same two or more folds. */
+/** Runs Nadeau and Bengio's corrected t-test. Returns null unless both models were fitted in the same two or more folds. */
 export function testOnFolds(
   first: OutOfFold,
   second: OutOfFold,
@@ -248,13 +250,13 @@ export function testOnFolds(
 /** The rows on which two models disagree. A class is given as its index in `classes`. */
 export interface Disputes {
   rows: Int32Array
-  /** This is null for a regression. */
+  /** Null for a regression. */
   classes: string[] | null
   /** In a regression, predictions that lie closer than this count as agreeing. */
   tolerance: number
   actual: Float64Array
   predictions: [first: Float64Array, second: Float64Array]
-  /** Each model is right, or in a regression closer, on so many of these rows. */
+  /** For each model, the number of these rows where it is right or, in a regression, closer. */
   wins: [first: number, second: number]
 }
 

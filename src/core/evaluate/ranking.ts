@@ -1,4 +1,4 @@
-// The tested rows of a two-class model, from the highest score down, and how many positive rows lie at the top.
+// Ranks the test rows of a two-class model by score, and counts the positive rows in any top share of that ranking.
 import { tabulate } from '../numeric/arrays'
 import { type Dependence, effectiveSampleSize, type Interval, shareInterval } from '../numeric/intervals'
 import { influencesOf } from '../tasks/estimator'
@@ -6,23 +6,27 @@ import type { ClassTestPredictions } from '../tasks/test-predictions'
 import { type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 import { shortestBetween } from './threshold'
 
-/** The positive rate at a cut is averaged over this many of the cut's standard errors to either side. */
+/** The half-width of the window for estimating the positive rate at a cut-off, in standard errors of the cut-off. */
 const WINDOW_ERRORS = 3
-/** Two gains that differ by less than this share of one reward differ only by rounding. */
+/** Gains are treated as equal if they differ by less than this share of one reward. */
 const GAIN_TOLERANCE = 1e-9
+const POSITIVE_LABEL = 1
 
 export interface TestRanking {
   tested: ClassTestPredictions
   dependence: Dependence
 }
 
-/** A "step" holds the rows of one distinct score. Shares are by weight, and the rows of one step are taken evenly. */
+/**
+ * A "step" is the set of rows with one distinct score. Shares are weighted. A cut-off inside a step takes the same
+ * fraction of each of its rows.
+ */
 export class Ranking {
-  /** This is the positive class's share of all rows. */
+  /** The positive class's share of all rows. */
   readonly positiveRate: number
-  /** The rows are worth so many independent ones. */
+  /** The effective sample size, which allows for weights and for dependence between rows. */
   readonly effectiveRows: number
-  /** For each step, this is the share of all rows that lie in it or above it. */
+  /** For each step, the share of all rows that are in that step or a higher one. */
   private readonly cumulativeShares: Float64Array
   private readonly totalWeight: number
 
@@ -38,9 +42,9 @@ export class Ranking {
     this.effectiveRows = effectiveSampleSize(Float64Array.from(tested.actual), dependence, tested.weights)
   }
 
-  /** Returns null unless the rows hold both classes. */
+  /** Returns null unless the rows contain both classes. */
   static from(source: TestRanking): Ranking | null {
-    const counts = thresholdCountsOf(source.tested, 1)
+    const counts = thresholdCountsOf(source.tested, POSITIVE_LABEL)
     return counts && new Ranking(source, counts)
   }
 
@@ -62,8 +66,8 @@ export class Ranking {
   }
 
   /**
-   * Returns the 95% interval of the positive class's share of the top `share`. The cut is itself an estimate: a row above
-   * it pushes out a row at the cut. So a row's influence is how its class differs from the positive rate at the cut.
+   * Returns the 95% interval of the precision in the top `share`. The cut-off is itself an estimate: each row above it
+   * displaces a row at the cut-off. A row's influence is therefore its label minus the positive rate at the cut-off.
    */
   precisionInterval(share: number): Interval {
     const { tested, dependence } = this.source
@@ -85,7 +89,9 @@ export class Ranking {
     return shareInterval(precision, influencesOf(slopes, weights), share * this.effectiveRows, dependence)
   }
 
-  /** Finds the least share with the greatest gain, where a positive row brings `reward` and every row costs `cost`. */
+  /**
+   * Finds the smallest share with the greatest gain, where a positive row earns `reward` and every row costs `cost`.
+   */
   bestShare(reward: number, cost: number): number {
     let bestShare = 0
     let bestGain = 0
@@ -100,7 +106,7 @@ export class Ranking {
   }
 
   /**
-   * Finds the threshold that takes the most rows without passing `share` by more than half a row. Gives null if that
+   * Finds the threshold that takes the most rows without exceeding `share` by more than half a row. Returns null if that
    * would take no row, or every row.
    */
   thresholdAt(share: number): number | null {

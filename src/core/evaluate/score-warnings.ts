@@ -1,4 +1,4 @@
-// Finds what is known against an evaluation, as codes and figures. presentation/evaluation-notes.ts words each.
+// Detects problems with an evaluation, as codes and numbers. presentation/evaluation-notes.ts turns them into messages.
 import type { Dependence } from '../numeric/intervals'
 import { sumOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
@@ -34,15 +34,16 @@ export type ScoreWarning =
 
 const FEW_HOLDOUT_ROWS = 30
 
-// These limits are where the benchmark's `coverage` suite finds confidence intervals falling short.
+// Beyond these limits, the benchmark's `coverage` suite finds that confidence intervals are too narrow.
 export const FEW_GROUPS = 10
 const FEW_INDEPENDENT_ROWS = 40
+/** The autocorrelation time, in rows, above which the errors count as autocorrelated. */
 const NOTABLE_MEMORY = 2
-/** The kurtosis of normal errors is 3. The squared error rests on about rows / kurtosis rows. */
+/** Normal errors have a kurtosis of 3. The effective sample size of the squared error is about rows / kurtosis. */
 const HEAVY_KURTOSIS = 5
 const FEW_LARGE_ERRORS = 25
 
-/** Finds what the metrics themselves show of the model's limits, or of the test's. */
+/** Returns the warnings that follow from the metrics alone, such as not beating the baseline. */
 export function metricWarnings(testMetrics: TestMetrics): ScoreWarning[] {
   const { goal, classes, coverage } = testMetrics
   const warnings: ScoreWarning[] = []
@@ -62,7 +63,7 @@ export function metricWarnings(testMetrics: TestMetrics): ScoreWarning[] {
   if (absent.length > 0) warnings.push({ code: 'absent-class', classes: absent.map(({ name }) => name) })
 
   if (isRegression(testMetrics) && testMetrics.r2 === undefined) warnings.push({ code: 'constant-target' })
-  // The prediction intervals hold too few values, by more than chance can explain.
+  // The prediction intervals contain too few of the true values, by more than chance can explain.
   if (coverage && coverage.interval[1] < coverage.promised) warnings.push({ code: 'narrow-ranges', coverage })
   return warnings
 }
@@ -98,7 +99,7 @@ export function foldWarnings(settings: FitSettings, { folds, failures, tested }:
   return warnings
 }
 
-/** Finds why the confidence intervals on these rows may hold the truth less often than they claim. */
+/** Returns warnings about conditions that make the confidence intervals too narrow. */
 export function intervalWarnings(tested: TestPredictions, dependence: Dependence): ScoreWarning[] {
   const warnings = [findFewIndependentUnits(tested, dependence), findHeavyTails(tested)]
   return warnings.filter((warning) => warning !== null)
@@ -132,7 +133,7 @@ function findHeavyTails(tested: TestPredictions): ScoreWarning | null {
   if (!isRegression(tested)) return null
   const squares = squaredErrors(tested).map((square, at) => square * (tested.weights?.[at] ?? 1))
   const total = sumOf(squares)
-  // This is Kish's effective sample size: how many equal errors would make up the total. It is NaN if all are 0.
+  // Kish's effective sample size: the number of equal errors that would make up the total. NaN if all errors are 0.
   const effectiveRows = 1 / sumOf(squares.map((square) => (square / total) ** 2))
   const isHeavy = effectiveRows < Math.min(FEW_LARGE_ERRORS, squares.length / HEAVY_KURTOSIS)
   if (!isHeavy) return null

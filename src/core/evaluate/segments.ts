@@ -1,4 +1,4 @@
-// For whom a model works: its metrics within groups of the tested rows.
+// Measures a model within segments (subgroups) of the test rows, and finds segments where it does worse.
 import { NORMAL_95, normalQuantile } from '../numeric/distributions'
 import type { Dependence, Interval } from '../numeric/intervals'
 import { sumOf } from '../numeric/statistics'
@@ -8,11 +8,14 @@ import { takePredictions } from '../tasks/predictions'
 import { hasWeight, type TestPredictions } from '../tasks/test-predictions'
 import { computeTestMetrics, type TestMetrics } from './evaluation'
 
-/** If all of a column's segments are served alike, this is at most the chance of pointing one out. */
+/** The maximum probability of flagging any segment when the model does equally well in all of them. */
 const FALSE_ALARM_RATE = 0.05
-/** Among many rows any difference is beyond chance. One that matters adds this share to the other segments' error. */
+/**
+ * A segment is flagged only if its error exceeds the error of the others by this share. With many rows, even a trivial
+ * difference is significant.
+ */
 const NOTABLE_SHARE = 0.1
-/** With fewer rows, an interval is too rough to point a segment out by. */
+/** Smaller segments are never flagged, because their intervals are unreliable. */
 export const MIN_SEGMENT_ROWS = 20
 
 /** Takes the tested rows at these positions, along with their groups. */
@@ -28,7 +31,9 @@ export function takeTestedRows(
   }
 }
 
-/** Returns null if the segment does not define the goal. Every goal for classes but accuracy needs two classes. */
+/**
+ * Returns null if the goal metric is undefined in the segment. Every class metric except accuracy needs two classes.
+ */
 export function measureSegment(
   tested: TestPredictions,
   goal: Goal,
@@ -59,10 +64,10 @@ function estimateOf(segment: TestMetrics | null, goal: Goal): SegmentEstimate | 
 }
 
 /**
- * For each segment that is served clearly worse than the others, this gives the others' metric. For the rest it gives
- * null. The others' metric is the mean of their values, since pooling them would credit the model with telling them
- * apart. The difference's interval is recovered from the segments' intervals (Zou and Donner, 2008), and widened for
- * their number (Bonferroni).
+ * Returns one entry per segment: the metric of the other segments if this one is clearly worse, and otherwise null. The
+ * metric of the others is their row-weighted mean, because pooling them would credit the model for telling them apart.
+ * The interval of the difference is built from the segments' intervals (Zou and Donner, 2008), with a Bonferroni
+ * correction for the number of segments.
  */
 export function findWeakSegments(segments: (TestMetrics | null)[], goal: Goal): (number | null)[] {
   const { higherIsBetter, range } = metrics[goal]
@@ -71,7 +76,8 @@ export function findWeakSegments(segments: (TestMetrics | null)[], goal: Goal): 
   const estimates = segments.map((segment) => estimateOf(segment, goal))
   const judged = estimates.filter((estimate) => estimate !== null)
   if (judged.length < 2) return segments.map(() => null)
-  // Only one tail counts, which leaves half the allowance for intervals that are approximate.
+  // The quantile is two-sided but only one tail is tested. The unused half is a safety margin for approximate
+  // intervals.
   const widening = normalQuantile(FALSE_ALARM_RATE / judged.length) / NORMAL_95
 
   return estimates.map((segment) => {

@@ -1,4 +1,4 @@
-// Tests a model on its held-out rows, and turns the predictions for those, or for its folds, into metrics and warnings.
+// Predicts a model's held-out rows, and computes metrics and warnings from holdout or out-of-fold predictions.
 import { sampleTrainingRows } from '../defaults/training-sample'
 import { findSubjects } from '../defaults/subjects'
 import { withCodesAsLevels } from '../features/codes'
@@ -26,10 +26,10 @@ import { widenForClassShift, widenForDrift } from './drift'
 import { computeTestMetrics, type TestMetrics, type TestSet } from './evaluation'
 import { averageOverFolds, lastValueMetrics } from './over-time'
 
-/** The held-out share is worth a warning if it differs by this factor from the share that was asked for. */
+/** A warning is given if the actual held-out share differs from the requested share by more than this factor. */
 const NOTABLE_SHARE_RATIO = 1.3
 
-/** Returns the split that a model is tested by. For one that was refitted on all rows, that is the split from before. */
+/** Returns the plan for testing a model. For a model refitted on all rows, it has the split from before the refit. */
 export function planOfModel(sourceTable: Table, model: Model, engine: Engine): FitPlan {
   const { settings, data } = model
   const table = withCodesAsLevels(sourceTable, settings)
@@ -40,8 +40,8 @@ export function planOfModel(sourceTable: Table, model: Model, engine: Engine): F
 }
 
 /**
- * The fits that test a model stand for it. So they do without probabilities if it could not have any, and they share its
- * threshold if the fit moved that.
+ * Returns settings under which test fits behave like the model itself. Probabilities are off if the model could not be
+ * calibrated. If the fit moved the threshold, the test fits use the moved threshold.
  */
 function settingsAsFitted({ settings, fittedTarget, calibration, threshold, warnings }: Model): FitSettings {
   let asFitted = settings
@@ -58,7 +58,7 @@ export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work)
   return (await learn(plan, plan.trainingRows, plan.settings, fitting)).predictor
 }
 
-/** Returns null without a holdout. It also does for a refitted model that was stopped, since no other fit can stand for it. */
+/** Returns null if there is no holdout, or if a refitted model was stopped early, which a new fit cannot reproduce. */
 export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<TestPredictions | null> {
   const { table, target, holdoutRows } = plan
   if (holdoutRows.length === 0 || (model.settings.refit && wasStopped(model))) return null
@@ -66,7 +66,7 @@ export async function testHoldout(plan: FitPlan, model: Model, work: Work): Prom
   return testPredictionsOf(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
 }
 
-/** The metrics of one test set, and what is known against them. */
+/** The metrics of one test set, and the warnings about them. */
 export interface TestSetResult {
   testMetrics: TestMetrics
   warnings: ScoreWarning[]
@@ -76,10 +76,10 @@ export interface TestSetResult {
 interface TestSetRows {
   testSet: TestSet
   splits: Split[]
-  /** `pooled` has the predictions of all the splits end to end, and `bySplit` has them apart. */
+  /** The predictions of all splits, concatenated. `bySplit` has the same predictions for each split separately. */
   pooled: TestPredictions
   bySplit: TestPredictions[]
-  /** This is a factor on every variance, for splits whose training rows overlap. */
+  /** A factor on every variance, which corrects for splits whose training rows overlap. */
   inflation: number
 }
 
@@ -124,7 +124,7 @@ function adjustForTime(
   return adjusted
 }
 
-/** Warns if a random split has put rows about the same subject, such as a customer, on both of its sides. */
+/** Warns if a random split has put rows about the same subject, such as a customer, in both the training and test rows. */
 function sharedIdentifierWarning(
   { table, target, trainingRows, settings }: FitPlan,
   splits: Split[]

@@ -9,10 +9,10 @@ import { visibleSteps } from './curves'
 
 const MAX_STEPS = 200
 const POSITIVE_LABEL = 1
-/** So many significant digits tell any two doubles apart. */
+/** The number of significant digits that distinguishes any two doubles. */
 const DOUBLE_DIGITS = 17
 
-/** What one threshold does to the rows of the positive class. */
+/** The counts and metrics of the positive class at one threshold. */
 export interface ThresholdStep {
   threshold: number
   hits: number
@@ -31,7 +31,7 @@ export interface TradeOff {
   steps: ThresholdStep[]
 }
 
-/** Tells whether the predictions are of the kind that the model's threshold is on: both scores, or both probabilities. */
+/** True if the predictions and the model's threshold are on the same scale: both scores, or both probabilities. */
 export function isOnThresholdScale(
   tested: ClassTestPredictions,
   model: Pick<Predictor, 'calibration'>
@@ -43,7 +43,7 @@ function indexOfLargest(values: number[]): number {
   return values.reduce((best, value, at) => (value > values[best] ? at : best), 0)
 }
 
-/** Lists thresholds for the user to choose among. Gives null unless the rows hold both classes. */
+/** Lists thresholds for the user to choose among. Returns null unless the rows contain both classes. */
 export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: number): TradeOff | null {
   const counts = thresholdCountsOf(tested, POSITIVE_LABEL)
   if (!counts) return null
@@ -58,7 +58,7 @@ export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: numbe
     balancedAccuracy: (hits / positives + 1 - falseAlarms / negatives) / 2,
     accuracy: (hits + negatives - falseAlarms) / (positives + negatives)
   })
-  // A threshold lies between a cut and the next. The last cut takes every row and has no next, so it is left out.
+  // `cuts` are the distinct scores, descending. A threshold lies between two of them, so the last cut has no step.
   const allSteps = Array.from(cuts.subarray(0, -1), (cut, step) =>
     measureStep(cut, counts.hits[step], counts.falseAlarms[step])
   )
@@ -69,7 +69,7 @@ export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: numbe
     .filter((step) => step < allSteps.length)
     .map((step) => ({ ...allSteps[step], threshold: shortestBetween(cuts[step + 1], cuts[step]) }))
 
-  // The current threshold takes the place of any step that does the same.
+  // The current threshold replaces any step with the same counts.
   const [negativeRows, positiveRows] = confusionOf(relabelAtThreshold(tested, currentThreshold))
   const current = measureStep(currentThreshold, positiveRows[POSITIVE_LABEL], negativeRows[POSITIVE_LABEL])
   const others = steps.filter(
@@ -78,7 +78,7 @@ export function tradeOffOf(tested: ClassTestPredictions, currentThreshold: numbe
   return { positives, negatives, steps: [...others, current].sort((a, b) => a.threshold - b.threshold) }
 }
 
-/** Returns a number near the middle, with as few digits as keep it strictly between the two. */
+/** Returns a number strictly between `low` and `high`: their midpoint, rounded to as few digits as possible. */
 export function shortestBetween(low: number, high: number): number {
   const middle = (low + high) / 2
   for (let digits = 2; digits < DOUBLE_DIGITS; digits++) {
@@ -88,12 +88,12 @@ export function shortestBetween(low: number, high: number): number {
   return middle
 }
 
-/** A threshold's neighbours count this far to either side, as a share of the rarer class's rows. */
+/** The radius of the moving average over thresholds, as a share of the rarer class's rows. */
 const SMOOTHING = 0.15
 
 /**
- * Returns a number that orders the steps as the goal does. A goal that only ranks rows, such as the ROC area, does not
- * depend on the threshold. It gets Youden's J, which treats the classes alike.
+ * Returns a value that ranks the steps in the same order as the goal metric. A ranking goal, such as the ROC area, does
+ * not depend on the threshold, so Youden's J (recall − false-alarm rate) is used instead.
  */
 function goalAtStep(
   { positives, negatives, hits, falseAlarms }: ThresholdCounts,
@@ -119,8 +119,9 @@ function movingAverage(values: number[], radius: number): number[] {
 }
 
 /**
- * Finds the threshold at which the goal is highest on average with its neighbours, since the very highest is mostly luck.
- * It predicts both classes, even where one answer for every row would do better. Gives null unless the rows hold both.
+ * Finds the threshold that maximises a moving average of the goal metric, because the raw maximum is mostly noise.
+ * Prefers thresholds that predict both classes, even if a constant prediction would do better. Returns null unless the
+ * rows contain both classes.
  */
 export function bestThreshold(tested: ClassTestPredictions, goal: Goal): number | null {
   const counts = thresholdCountsOf(tested, POSITIVE_LABEL)

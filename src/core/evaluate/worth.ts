@@ -1,4 +1,5 @@
-// What it is worth to act on the rows that a two-class model ranks highest.
+// Estimates a two-class model's "worth": the expected gain from acting on the rows that it ranks highest. The "stakes"
+// are the settings for that estimate, such as the benefit of a success, the cost of an action and the capacity.
 import { type Interval, wilsonInterval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import { hasStakes, type Stakes } from '../settings/settings'
@@ -6,57 +7,60 @@ import { relabelAtThreshold } from '../tasks/test-predictions'
 import type { Work } from '../work'
 import { Ranking, type TestRanking } from './ranking'
 
-/** The gain curve has a point at each of these shares of the rows. They crowd at the top, since a rare class lies there. */
+/** The shares of the rows at which the gain curve has a point. They are denser near 0, where a rare class is found. */
 const CURVE_SHARES = [0.002, 0.005, 0.01, 0.03, ...Array.from({ length: 50 }, (_, at) => (at + 1) / 50)]
 const DECILES = 10
 
-/** An expected value, beside what as many rows taken at random would give. */
+/** An expected value. `atRandom` is the value for the same number of rows chosen at random. */
 export interface ExpectedValue {
   value: number
   interval: Interval
   atRandom: number
 }
 
-/** Acting on so many rows of the population, from the top of its ranking. */
+/** The expected outcome of acting on the top `rows` rows of the population. */
 export interface Action {
   rows: number
-  /** So many of them are of the positive class. */
+  /** The number of positive rows among them. */
   reached: ExpectedValue
-  /** The gain is the successes times their benefit, less the cost of all actions. It is null without a benefit. */
+  /** Successes × benefit − the cost of all actions. Null if no benefit is set. */
   gain: ExpectedValue | null
 }
 
 /** The action that Margin recommends. */
 export interface Plan extends Action {
-  /** So many rows would gain most, whatever the capacity. It is null without a benefit. */
+  /** The number of rows with the greatest gain, ignoring the capacity. Null if no benefit is set. */
   bestRows: number | null
-  /** This threshold calls about the planned share of the rows positive. It is null for none or all, or if ties prevent it. */
+  /**
+   * A threshold that labels about the planned share of the rows as positive. Null if the plan takes no rows or all
+   * rows, or if tied scores prevent it.
+   */
   threshold: number | null
-  /** This is the same action, estimated from the held-out rows. They also say how many rows the threshold would take. */
+  /** The same action, estimated from the holdout. `rowsAtThreshold` estimates how many rows the threshold selects. */
   heldOut: (Action & { testedRows: number; rowsAtThreshold: number | null }) | null
 }
 
 export interface Decile {
-  /** This is the positive class's share of this tenth of the ranking. */
+  /** The positive class's share of this tenth of the ranking. */
   rate: number
   interval: Interval
-  /** The lift is that rate, divided by the class's share of all rows. */
+  /** `rate` divided by the positive class's share of all rows. */
   lift: number
-  /** This share of the positive rows lies in this tenth or above it. */
+  /** The share of all positive rows that are in this tenth or a higher one. */
   found: number
 }
 
-/** This is plain JSON, which docs/reference/json.md describes. */
+/** The gain curve, the lift by decile and the recommended action. docs/reference/json.md describes the fields. */
 export interface Worth {
   population: number
-  /** It rests on so many out-of-fold rows, of which the share `rate` is positive. */
+  /** The number of out-of-fold rows behind the estimate. `rate` is the share of them that are positive. */
   rows: number
   rate: number
-  /** This is true if the settings were tuned on those rows. */
+  /** True if the settings were tuned on the same rows. */
   optimistic: boolean
   deciles: Decile[]
   curve: Action[]
-  /** This is null if the stakes have neither a benefit nor a capacity. */
+  /** Null if neither a benefit nor a capacity is set. */
   plan: Plan | null
 }
 
@@ -94,7 +98,9 @@ function decilesOf(ranking: Ranking): Decile[] {
   })
 }
 
-/** Plans for as many rows as gain most, within the capacity. Without a benefit, it plans for the whole capacity. */
+/**
+ * Chooses the number of rows with the greatest gain, up to the capacity. Without a benefit, uses the whole capacity.
+ */
 function chooseRowCount(
   ranking: Ranking,
   population: number,
@@ -112,14 +118,14 @@ function chooseRowCount(
 
 export interface WorthRequest {
   stakes: Stakes
-  /** The table's rows are the population, unless the stakes name another. */
+  /** The table's row count, which is the default for `stakes.population`. */
   tableRows: number
-  /** The plan is chosen on these rows. */
+  /** The predictions that the plan is chosen on. */
   outOfFold: TestRanking
   optimistic: boolean
-  /** These rows only check the plan. */
+  /** Independent predictions, used only to check the plan. */
   heldOut: TestRanking | null
-  /** This is true if the out-of-fold predictions and the model's threshold are both scores, or both probabilities. */
+  /** True if the out-of-fold predictions and the model's threshold are both scores, or both probabilities. */
   sameScale: boolean
 }
 
@@ -146,7 +152,7 @@ function makePlan(ranking: Ranking, population: number, request: WorthRequest): 
   return { ...plan, heldOut: { ...action, testedRows: tested.rows.length, rowsAtThreshold } }
 }
 
-/** Returns null unless the out-of-fold rows hold both classes. */
+/** Returns null unless the out-of-fold rows contain both classes. */
 export async function worthOf(request: WorthRequest, work: Work): Promise<Worth | null> {
   const { stakes, outOfFold, optimistic } = request
   const ranking = Ranking.from(outOfFold)

@@ -2,7 +2,7 @@ import type { ExtremeValues } from '../tasks/extreme-values'
 import type { Leakage } from '../relevance/leakage'
 import type { ExitReason } from '../svm/svm'
 
-/** What an analyst should know about a fit, as figures. presentation/fit-notes.ts words each, with its remedies. */
+/** A finding about a fit, as a code and data. presentation/fit-notes.ts turns it into a message with remedies. */
 export type FitNote =
   | { code: 'unfinished'; exit: ExitReason }
   | { code: 'moved-threshold' }
@@ -13,7 +13,9 @@ export type FitNote =
   /** The feature `wide` varies `ratio` times as much as the feature `narrow`. */
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }
   | { code: 'pooled-levels'; features: string[] }
-  /** An order or a merge names the `absent` levels, which the column lacks, and an order leaves out the `unlisted`. */
+  /**
+   * `absent` levels are named in a transform but are not in the column. `unlisted` levels are missing from an order.
+   */
   | { code: 'unplaced-levels'; feature: string; absent: string[]; unlisted: string[] }
   | { code: 'undefined-values'; columns: { name: string; rows: number }[] }
   | { code: 'negative-predictions'; rows: number; checkedRows: number }
@@ -22,7 +24,9 @@ export type FitNote =
   /** These classes have fewer than `least` training rows. */
   | { code: 'rough-probabilities'; classes: string[]; least: number }
   | { code: 'extreme-target'; found: ExtremeValues; areMistyped: boolean }
-  /** A prediction interval needs `least` training rows. That is null if the cause is that its fits did not finish. */
+  /**
+   * `least` is the number of training rows that an interval needs. Null if the cause is that its fits did not finish.
+   */
   | { code: 'no-range'; least: number | null }
   | { code: 'no-probabilities'; cause: 'unfinished' | 'folds' }
   | { code: 'no-probabilities'; cause: 'rows'; classes: string[]; least: number }

@@ -21,11 +21,13 @@ import { shellCaveat, shellLine } from '../shell-words'
 
 export interface TrainCommand {
   line: string
-  /** The user must know these things before expecting the line to give this model. */
+  /** Reasons why the command may not reproduce the model exactly. */
   caveats: string[]
 }
 
-/** These say what the model is, or have a default that depends on the table, so they are always spelt out. */
+/**
+ * Settings that are written even at their default, because they define the model or their default depends on the table.
+ */
 const ALWAYS_WRITTEN: SettingName[] = [
   'features',
   'transforms',
@@ -50,8 +52,8 @@ function settingsToWrite(settings: FitSettings): Partial<FitSettings> {
 }
 
 /**
- * Says how to read the training file. A dataset that is only part of a file must first be exported, and that plain CSV
- * needs only its columns' types and markers of missing values.
+ * Returns the read options for the training file. A subset must first be exported as plain CSV, which needs only the
+ * column types and the missing-value markers.
  */
 export function readOptionsOf({ source, model }: ModelDocument): ReadOptions {
   if (!source?.subset) return source?.options ?? {}

@@ -8,7 +8,7 @@ import type { ModelFormat } from '#presentation/model-formats'
 import type { Evaluator } from '../evaluate'
 import { composeReport } from './report'
 
-/** What an export may ask for. Each format asks only for what it needs, since evaluations can take minutes. */
+/** The inputs of an export. `document` and `data` are lazy, because evaluations can take minutes. */
 export interface ExportSource {
   model: Model
   sql: SqlOptions
@@ -23,7 +23,7 @@ async function exportReport(source: ExportSource, work: Work): Promise<string> {
   return composeReport(await source.document(), await source.data(), work, source.warmStarted)
 }
 
-/** Each function makes one format's content. A PDF is the report, which the window then prints. */
+/** The function that produces each format. For a PDF it returns the HTML report, which the window then prints. */
 export const modelExports = {
   model: async ({ document }) => encodeSharedModelFile(await document()),
   onnx: ({ model, onnx }) => modelAsOnnx(model, onnx),

@@ -1,3 +1,4 @@
+// Computes the charts and measurements for a model's report. files/export/report renders them as HTML.
 import { curvesOf } from '#core/evaluate/curves'
 import { noEvaluations, type TestSet } from '#core/evaluate/evaluation'
 import { type Effect, measureEffects } from '#core/explain/effects'
@@ -24,7 +25,7 @@ import { trainCommand } from './command'
 
 const MAX_UNUSUAL_ROWS = 25
 const MAX_EFFECTS = 10
-/** So many of the main drivers are searched for a weak segment. Each adds its own small chance of a false alarm. */
+/** The number of top features that are searched for a weak segment. Each adds a small chance of a false alarm. */
 const MAX_SEGMENTED_FEATURES = 3
 
 /** Draws the view that the window would open with and, for a regression, predicted against actual values. */
@@ -44,7 +45,7 @@ async function drawPictures(
   return { pictures, rankedFeatures: features }
 }
 
-/** `names` are the features, the most relevant first. Gives null for a model that was tested on no rows. */
+/** `names` are the features, the most relevant first. Returns null for a model that was tested on no rows. */
 async function measureImportance(
   document: ModelDocument,
   plan: FitPlan,
@@ -60,7 +61,7 @@ async function measureImportance(
   return permutationImportance({ table: plan.table, target: plan.target }, fits, options, stage(work, 0.4, 1))
 }
 
-/** Returns the segments of the first main driver that has a weak one. */
+/** Returns the segments of the most important feature that has a weak segment, or null. */
 async function findWeakSegments(
   evaluator: Evaluator,
   testSet: TestSet,
@@ -85,7 +86,7 @@ async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, wor
   )
 
   const leading = leadingEvaluation(document)
-  // Of many classes no single one is the positive, so their curves would say little.
+  // With more than two classes there is no positive class to draw curves for.
   const hasCurves = leading !== null && leading.scores.classes.length <= 2
   const tested = hasCurves ? await evaluator.testPredictions(leading.source) : null
 
@@ -111,7 +112,7 @@ async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, wor
   return { pictures, curves: tested && curvesOf(tested, null), importance, effects, segments, unusual }
 }
 
-/** Adds the yardsticks and the worth where the document lacks them. The report shows only scores that it holds. */
+/** Adds the yardsticks and the expected gain if the document lacks them. Missing evaluations are not computed. */
 async function withFullAssessment(
   document: ModelDocument,
   evaluator: Evaluator,
@@ -125,8 +126,8 @@ async function withFullAssessment(
 }
 
 /**
- * Writes a model's report as HTML. `evaluator` is null for a model without its training data. Its report then has what
- * its file holds, but no drivers and no charts of rows.
+ * Returns a model's report as HTML. `evaluator` is null if the training data is not available. The report then has no
+ * feature importance, effects or charts of rows.
  */
 export async function composeReport(
   document: ModelDocument,

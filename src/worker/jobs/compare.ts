@@ -1,3 +1,4 @@
+// Jobs for the Compare tab: evaluating several models, testing the difference between two, and refitting on one split.
 import type { Comparison, KnownEvaluations } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
 import { MarginError } from '#core/errors'
@@ -20,7 +21,7 @@ import { describeDifferences } from '#presentation/comparison'
 import { type EvaluatedModel, modelsTable } from '#presentation/models-table'
 import { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluation, storedEvaluations } from '../stored-evaluations'
+import { evaluationOnTestSet, storedEvaluations } from '../stored-evaluations'
 import { storedEvaluator, unlessDeferred } from '../stored-evaluator'
 import { hasTrainingData, loadModelAndTable, rowsAreCurrent } from '../stored-model'
 
@@ -29,7 +30,7 @@ const LONGEST_NAME_STEM = 240
 
 const noComparison: Comparison = { test: null, disputes: null }
 
-/** Makes a context whose progress is one of `count` equal steps of the job's. */
+/** Returns a context that reports its progress as one of `count` equal steps of the job. */
 function contextForStep(context: JobContext, step: number, count: number, message: string): JobContext {
   return new JobContext(stage(context.work, step / count, (step + 1) / count, message), () => undefined)
 }
@@ -83,7 +84,7 @@ async function fitLike(
 ): Promise<Model> {
   const storedTable = await context.table(versionId)
   try {
-    // The reference's formulas define the target and the split, and the model's define the features.
+    // The target and the split use the reference's formulas. The features use the model's formulas.
     const referenceTable = withAddedFormulas(storedTable, reference.formulas)
     const sharedFormulas = formulasFor(referenceTable, takenColumns(reference.settings))
     const table = withAddedFormulas(withAddedFormulas(storedTable, model.formulas), sharedFormulas)
@@ -102,7 +103,7 @@ export const compareJobs = {
   'compare.scores': async ({ modelIds }, context) => {
     for (const modelId of modelIds) {
       const stored = context.library.models.result(modelId, 'evaluations')
-      const scores = stored ?? { holdout: await storedEvaluation(context, modelId, 'holdout') }
+      const scores = stored ?? { holdout: await evaluationOnTestSet(context, modelId, 'holdout') }
       context.update({ modelId, scores })
     }
     await evaluateEach(context, modelIds, context.update)

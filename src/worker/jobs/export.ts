@@ -1,3 +1,4 @@
+// Jobs that export models, reports and datasets, and import model files.
 import type { CheckedInput } from '#contract/index'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, type ModelDocument } from '#files/model-file/model-file'
@@ -13,7 +14,7 @@ import { storedEvaluator } from '../stored-evaluator'
 import { describeSource } from '../stored-file'
 import { hasTrainingData } from '../stored-model'
 
-/** The document has the present names of the model and its dataset, and says how the data was read. */
+/** Loads a model's document, with the current names of the model and its dataset, and how the data was read. */
 async function loadDocument(context: JobContext, modelId: number): Promise<ModelDocument> {
   const { models, datasets } = context.library
   const { name, notes, versionId, dataName } = models.get(modelId)

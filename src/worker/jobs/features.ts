@@ -1,3 +1,4 @@
+// Jobs that measure features: relevance to the target, importance and effects in a model, and how many to keep.
 import type { ModelImportance } from '#contract/features'
 import type { CheckedInput } from '#contract/index'
 import { type Effect, measureEffects } from '#core/explain/effects'
@@ -18,7 +19,7 @@ import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluator } from '../stored-evaluator'
 
-// The cache counts about so many bytes for each column of a ranking, and for each effect.
+// Estimated sizes in bytes, for the cache's memory limit.
 const RANKED_COLUMN_BYTES = 100
 const EFFECT_BYTES = 4000
 
@@ -53,24 +54,25 @@ async function measureImportance(
   const { plan, model } = await storedEvaluator(context, modelId)
   const { table, target, trainingRows, settings } = plan
   const features = model.preparation.features.map(({ name }) => name)
+  // With the method 'top', `rankFeatures` returns all features in order of relevance and ignores `count`.
   const byRelevance = { method: 'top', count: 1 } as const
   const names = await rankFeatures(plan, trainingRows, { ...settings, features, select: byRelevance }, work)
   const fits = await heldOutFits(plan, model, work)
-  const folds = plan.holdoutRows.length > 0 ? null : fits.length
+  const foldCount = plan.holdoutRows.length > 0 ? null : fits.length
   const options = {
     metric: goalOf(settings, targetShapeOf(target)),
     everyFeature,
     names,
     seed: settings.seed
   }
-  const update = (soFar: Importance): void => context.update({ ...soFar, folds })
+  const update = (soFar: Importance): void => context.update({ ...soFar, folds: foldCount })
   const measured = await permutationImportance(
     { table, target },
     fits,
     { ...options, onUpdate: update },
     work
   )
-  const importance = { ...measured, folds }
+  const importance = { ...measured, folds: foldCount }
   if (!work.stopping) await context.storeResult(modelId, 'importance', importance)
   return importance
 }
@@ -82,12 +84,13 @@ function effectsOfModel(
   const measure = async (): Promise<Effect[]> => {
     const evaluator = await storedEvaluator(context, modelId)
     const { plan, model } = evaluator
-    // The effects of a two-class model without probabilities go through a sigmoid, which is fitted on tested rows.
+    // Without probabilities, a two-class model's scores are mapped through a sigmoid. It is fitted to the holdout or
+    // out-of-fold predictions.
     const needsSigmoid = !model.calibration && positiveClassOf(model.fittedTarget) !== null
-    let tested = null
+    let testPredictions = null
     if (needsSigmoid)
-      tested = (await evaluator.holdout()) ?? (await evaluator.testPredictions('crossValidation'))
-    return measureEffects({ ...plan, model }, { names, tested }, unstoppable(context.work))
+      testPredictions = (await evaluator.holdout()) ?? (await evaluator.testPredictions('crossValidation'))
+    return measureEffects({ ...plan, model }, { names, tested: testPredictions }, unstoppable(context.work))
   }
   const key = `effects ${modelId} ${JSON.stringify(names)}`
   return context.cache.get(key, measure, (effects) => EFFECT_BYTES * effects.length)

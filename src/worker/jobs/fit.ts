@@ -1,3 +1,4 @@
+// Jobs for the Fit tab: profiling the table, summarising the target, and fitting a model.
 import type { ModelSummary } from '#contract/models'
 import { profileTable } from '#core/defaults/profile'
 import { refusalFrom } from '#core/errors'
@@ -18,13 +19,15 @@ function refuseSlowFit(slowFit: SlowFit): void {
 
 /** Tells whether only the threshold, goal or stakes changed, so that the SVM can be reused. */
 function differsOnlyInDecision({ settings, hasProbabilities }: ModelSummary, wanted: FitSettings): boolean {
-  // Without a target, the fit itself decides which rows are flagged.
+  // An outlier model chooses its flagged rows during the fit, so it always needs a new fit.
   if (!needsTarget(settings)) return false
   if (agreeIn(decisionNames, settings, wanted)) return false
-  // A threshold that is left open again is for the fit to choose, except in the textbook SVM, where it is 0.
-  const reopensThreshold = settings.threshold !== null && wanted.threshold === null
-  if (reopensThreshold && (settings.loss !== 'hinge' || hasProbabilities)) return false
-  // A new threshold is on probabilities only if the model has them, whether or not its settings asked for them.
+  // When the threshold is reset, a new fit must choose it. The exception is the hinge loss without probabilities, where
+  // the default threshold is always 0.
+  const resetsThreshold = settings.threshold !== null && wanted.threshold === null
+  if (resetsThreshold && (settings.loss !== 'hinge' || hasProbabilities)) return false
+  // A new threshold applies to the outputs that the model actually has. So compare with `hasProbabilities`, and not
+  // with the `probability` setting, which the fit may have been unable to meet.
   const keepsThreshold = settings.threshold === wanted.threshold
   const asFitted = keepsThreshold ? settings : { ...settings, probability: hasProbabilities }
   return settingsKey(asFitted, decisionNames) === settingsKey(wanted, decisionNames)

@@ -1,3 +1,4 @@
+// Jobs for the Predict tab: scoring rows, listing and exporting the predictions, and predicting one typed row.
 import { text } from 'node:stream/consumers'
 import type { CheckedInput } from '#contract/index'
 import type { FormField, PredictedRow, PredictionResult, ScoringRequest } from '#contract/predict'
@@ -20,11 +21,11 @@ import { formatRange, formatValue } from '#presentation/predictions'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { cachedRows, evaluateListedRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
-import { storedEvaluation } from '../stored-evaluations'
+import { evaluationOnTestSet } from '../stored-evaluations'
 
 const MAX_COPIED_CELLS = 2_000_000
 const MAX_HINTED_LEVELS = 4
-/** So many digits show a median in full, but not the rounding error of averaging two values. */
+/** Enough digits to show a median in full, while hiding the rounding error from averaging two values. */
 const MEDIAN_DIGITS = 10
 const answerRoles = ['prediction', 'score', 'probability', 'range']
 
@@ -54,8 +55,8 @@ async function scoreRows(
   if (rows.from === 'file') return { ...result, stamp: cached.scoring.input.source.stamp }
   // The Data tab already shows the warnings about how a dataset was read.
   if (rows.from === 'dataset') return { ...result, warnings: [] }
-  // The model's own rows get its own evaluation, which allows for groups and tuning.
-  const evaluation = await storedEvaluation(context, modelId, rows.from)
+  // For holdout or out-of-fold rows, use the model's stored evaluation, which accounts for groups and tuning.
+  const evaluation = await evaluationOnTestSet(context, modelId, rows.from)
   const target = evaluation && {
     evaluation,
     knownRows: evaluation.rows,
@@ -156,7 +157,8 @@ export const predictJobs = {
     const inputs = rows.from === 'file' ? [(await context.file(rows.file)).path] : []
     const write = (scoring: Scoring, batches: AsyncIterable<OutputBatch>): ReturnType<typeof writeRows> =>
       writeRows(path, format, outputRows(scoring, batches, format === 'csv', context.work), { inputs })
-    // A sorted or filtered view is written from the cached rows. Any other scores the input again, however long it is.
+    // A sorted or filtered view is written from the cached rows. Otherwise the input is scored again, with no row
+    // limit.
     if (view && (view.sort || isFiltered(view))) {
       const listing = await listedRows(context, { ...request, view })
       return write(listing.cached.scoring, listing.cached.batches(listing, context.work))

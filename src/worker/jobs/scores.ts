@@ -1,3 +1,4 @@
+// Jobs that evaluate a stored model: its metrics, curves, thresholds, expected gain, segments and yardsticks.
 import { MarginError } from '#core/errors'
 import { type Curves, curvesOf } from '#core/evaluate/curves'
 import type { TestSet } from '#core/evaluate/evaluation'
@@ -10,7 +11,7 @@ import { measureSegments } from '#operations/segments'
 import { measureWorth } from '#operations/worth'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluation, storedEvaluations, storedYardsticks } from '../stored-evaluations'
+import { evaluationOnTestSet, storedEvaluations, storedYardsticks } from '../stored-evaluations'
 import { storedEvaluator } from '../stored-evaluator'
 import { rowsAreCurrent, storedResult } from '../stored-model'
 
@@ -37,7 +38,7 @@ export const scoresJobs = {
 
   'scores.model': ({ modelId }, context) => storedEvaluations(context, modelId),
 
-  'scores.source': ({ modelId, source }, context) => storedEvaluation(context, modelId, source),
+  'scores.source': ({ modelId, source }, context) => evaluationOnTestSet(context, modelId, source),
 
   'scores.rows': async ({ modelId, source, actual, predicted }, context) => {
     if (!rowsAreCurrent(context, modelId)) {

@@ -1,3 +1,4 @@
+// Jobs that report how the solver fitted a model, and replay its steps.
 import { linearWeights } from '#core/explain/linear-weights'
 import { widthOf } from '#core/numeric/matrix'
 import { counted } from '#core/phrases'
@@ -24,9 +25,9 @@ function furthestFromOptimum(machines: Machine[]): number {
 function whyNoReplay(
   { svm, settings }: Model,
   { pair, equivalent }: Pick<Machine, 'pair' | 'equivalent'>,
-  rows: number
+  rowCount: number
 ): string | null {
-  if (!pair || rows > maxReplayRows)
+  if (!pair || rowCount > maxReplayRows)
     return `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`
   if (settings.weightBy !== null) return 'Replay is not for weighted rows.'
   if (isOnBasis(svm)) return 'Replay is for an exact fit, and not for one on a basis.'

@@ -1,3 +1,4 @@
+// Jobs that list and export a model's support vectors, and explain single predictions.
 import type { CheckedInput } from '#contract/index'
 import type { ModelRow } from '#contract/vectors'
 import { MarginError } from '#core/errors'
@@ -19,12 +20,12 @@ import { hasTrainingData, loadModelAndTable, rowsAreCurrent } from '../stored-mo
 
 const LISTED_WORDS = 20
 
-// The cache counts about so many bytes for each line of a table, and for each score.
+// Estimated sizes in bytes, for the cache's memory limit.
 const VECTOR_LINE_BYTES = 64
 const UNUSUAL_LINE_BYTES = 300
 const SCORE_BYTES = 20
 
-/** The estimate counts the model's vectors, which the table keeps alive. */
+/** Includes the model's support vectors, because the table holds a reference to the model. */
 function estimateBytes({ rows, model }: VectorTable, lineBytes: number): number {
   return lineBytes * rows.length + supportVectorBytes(model)
 }

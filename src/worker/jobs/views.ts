@@ -1,3 +1,4 @@
+// Jobs that choose and draw the picture of a model.
 import { chooseOpening } from '#core/view/opening'
 import { sampleBytes, scoreSample, type ScoredSample } from '#core/view/scored-sample'
 import { drawPicture } from '#presentation/pictures/draw-picture'

@@ -14,17 +14,17 @@ const MAX_GRAVE_CAUTIONS = 2
 const MAX_SPECIFIC_CAUTIONS = 3
 
 export interface Cautions {
-  /** These put all the page's figures in doubt, so they come before them. */
+  /** Cautions that make all results on the page doubtful. They are shown above the results. */
   grave: string[]
-  /** These are the other cautions about this model, the gravest first. */
+  /** The other cautions about this model, the most severe first. */
   specific: string[]
-  /** These hold for any model of its kind. */
+  /** Cautions that apply to any model of this kind. */
   general: string[]
 }
 
 const wordsByCode = Object.entries({ ...fitWarningWords, ...scoreWarningWords })
 
-/** Returns a sentence for each kind of warning of this gravity. A code that is no longer given has no gravity. */
+/** Returns a sentence for each kind of warning with this severity. Warnings with obsolete codes are skipped. */
 function cautionsWith(gravity: Gravity, warnings: Warning[]): string[] {
   const sentences: string[] = []
   for (const [code, { caution }] of wordsByCode) {
