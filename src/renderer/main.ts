@@ -7,7 +7,7 @@ import { RequestError } from './bridge/client'
 import AppShell from './shell/AppShell.vue'
 import { toastError } from './state/toasts'
 
-/** Shows an uncaught error. Anything but a failed request is a fault in the window, and goes to the console too. */
+/** Shows an uncaught error. Any error other than a failed request is a bug, so it is also logged to the console. */
 function report(error: unknown): void {
   toastError(error)
   if (!(error instanceof RequestError)) reportError(error)
@@ -19,6 +19,6 @@ addEventListener('unhandledrejection', (event) => {
   event.preventDefault()
   report(event.reason)
 })
-// A canvas does not redraw when its font arrives, so the font is loaded first. The three letters stand for its Latin,
-// Greek and extended Latin parts.
+// A canvas does not redraw when its font arrives, so the font is loaded first. The three letters load its Latin,
+// Greek and extended Latin subsets.
 void document.fonts.load("13px 'Inter Variable'", 'aγł').finally(() => app.mount('#app'))

@@ -19,7 +19,7 @@ export class RequestError extends Error {
   }
 }
 
-/** The failure to show for anything that was thrown, be it a failed request or a fault in the window. */
+/** Converts any thrown value to a failure that can be shown. It may be a failed request or a bug in the renderer. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof RequestError) return error.failure
   const detail = error instanceof Error ? error.message : String(error)
@@ -33,9 +33,9 @@ export interface Listeners<Name extends EndpointName> {
 
 export interface RunningRequest<Value> {
   result: Promise<Value>
-  /** Throws the work away. */
+  /** Cancels the request and discards its work. */
   cancel(): void
-  /** Ends the work early, and keeps what is done. */
+  /** Ends the request early and keeps its partial result. */
   stop(): void
 }
 
@@ -82,7 +82,7 @@ export function start<Name extends EndpointName>(
   }
 }
 
-/** Sends a quick request. If it fails and nobody catches that, the failure shows in a toast. */
+/** Sends a request without progress or cancellation. An uncaught failure is shown in a toast. */
 export function call<Name extends EndpointName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
   return start(name, input).result
 }
@@ -102,8 +102,8 @@ export const onAppEvent = events.on
 type MenuCommand = Extract<AppEvent, { type: 'command' }>['command']
 
 /**
- * Calls `run` whenever the menu sends this command. The call waits for the event's other listeners and for the update
- * that they cause, so that a number that was still being typed has been entered by then.
+ * Calls `run` whenever the menu sends this command. The call is delayed until the event's other listeners have run
+ * and Vue has updated, so that a NumberBox has committed its typed value first.
  */
 export function onCommand(name: MenuCommand, run: () => unknown): void {
   onAppEvent(async (event) => {

@@ -1,6 +1,6 @@
 // Finds which models a request is about, so that its result is never shown for another model.
 
-/** The fields by which the contract's inputs name models. */
+/** The fields of a request's input that hold model ids. */
 interface ModelFields {
   modelId?: number
   modelIds?: number[]

@@ -3,9 +3,9 @@ import { watch } from 'vue'
 import type { RequestStatus } from './use-request'
 
 /**
- * Calls `launch` whenever `wanted` gives an input. `wanted` must give undefined once that input has been asked for.
- * A run that is younger than `graceMilliseconds` may finish before a newer one overtakes it. Otherwise, during a
- * drag, every run would be cancelled and nothing would be drawn.
+ * Throttles a request. Calls `launch` whenever `wanted` returns an input, so `wanted` must return undefined once that
+ * input has been sent. A run is not replaced during its first `graceMilliseconds`. Without that delay, dragging a
+ * slider would cancel every run and nothing would be drawn.
  */
 export function paceRequests<Input>(
   request: RequestStatus,

@@ -1,3 +1,5 @@
+// Reactive wrappers around requests to the main process. `useRequest` runs when it is called, and `useQuery` runs
+// whenever its input changes.
 import { useTimeoutFn } from '@vueuse/core'
 import {
   computed,
@@ -27,11 +29,11 @@ export interface RequestStatus {
   runs: number
   /** When the latest run started, by `performance.now()`. */
   startedAt: number
-  /** The request has been busy for long enough to show its progress. */
+  /** True once the request has been busy for `SLOW_MILLISECONDS`. */
   slow: boolean
   progress: Progress | null
   failure: Failure | null
-  /** The user cancelled the latest run. */
+  /** True if the user cancelled the latest run. */
   cancelled: boolean
   cancel(): void
   stop(): void
@@ -42,13 +44,13 @@ export interface Request<Name extends EndpointName> extends RequestStatus {
   /** The last result. It stays until the next arrives. */
   value: Output<Name> | null
   /**
-   * Starts a run, and cancels the one before it. The result is undefined if this run fails, is cancelled or is
-   * overtaken.
+   * Starts a run and cancels the previous one. Resolves to undefined if this run fails, is cancelled or is replaced
+   * by a newer run.
    */
   run(input: Input<Name>): Promise<Output<Name> | undefined>
   /**
-   * Hands out the current run for something else to await. That run then survives being overtaken or cleared, but
-   * not `cancel`.
+   * Returns the current run so that other code can await it. A shared run is not cancelled by a newer run or by
+   * `clear`, only by `cancel`.
    */
   share(): RunningRequest<Output<Name>> | null
   /** Cancels the current run, and forgets the result and any failure. */
@@ -57,7 +59,7 @@ export interface Request<Name extends EndpointName> extends RequestStatus {
 
 export interface RequestOptions<Name extends EndpointName> {
   onUpdate?: (update: Update<Name>) => void
-  /** Receives the result of each run that was not overtaken, including runs started by `retry`. */
+  /** Receives the result of each run that was not replaced by a newer one, including runs started by `retry`. */
   onResult?: (value: Output<Name>, input: Input<Name>) => void
 }
 
@@ -91,7 +93,7 @@ export function useRequest<Name extends EndpointName>(
   async function run(input: Input<Name>): Promise<Output<Name> | undefined> {
     if (isDisposed) return undefined
     cancelUnlessShared()
-    // A run that overtakes another inherits its timer, since the user has been waiting all along.
+    // A run that replaces another keeps the running timer, because the user is already waiting.
     if (!currentRun) slowTimer.start()
     lastCall = { input }
     const thisRun: RunningRequest<Output<Name>> = start(name, input, {
@@ -156,41 +158,50 @@ export function useRequest<Name extends EndpointName>(
   return request
 }
 
-/** A result together with the input that gave it, so that it is never shown under the title of another input. */
+/**
+ * A result and the input that produced it. Components take their titles from `asked`, so that titles always match the
+ * result.
+ */
 export interface Answer<Name extends EndpointName> {
   asked: Input<Name>
   value: Output<Name>
 }
 
 /**
- * A request that runs again whenever its input changes. Its result normally stays until the next one arrives.
- *
- * A query whose input names a model is stricter. Its result, partial result and failure can be read only while the
- * input names that same model. And if the run for a new input fails or is cancelled, the old result is dropped.
+ * A request that runs again whenever its input changes. The old result normally stays until the next one arrives. If
+ * the input contains a model id, two stricter rules apply. The result, partial result and failure are hidden as soon
+ * as the input refers to another model. The old result is also dropped if the run for a new input fails or is
+ * cancelled.
  */
 export interface Query<Name extends EndpointName> extends RequestStatus {
   readonly answer: Answer<Name> | null
-  /** This is short for `answer.value`. */
+  /** Shorthand for `answer.value`. */
   readonly value: Output<Name> | null
-  /** The latest partial result of a run that has not given its answer. */
+  /** The latest partial result of an unfinished run. */
   readonly update: Update<Name> | null
   /**
-   * The previous model's answer, while this model's is awaited. A component that shows it must mark it as such,
-   * and turn its buttons off.
+   * The previous model's answer, available while the current model's answer is loading. A component that shows it
+   * must mark it as outdated and disable its buttons.
    */
   readonly earlier: Answer<Name> | null
 }
 
 interface RerunOptions {
-  /** Set this for costly work. Hiding the component then cancels its run, which starts afresh when it is shown again. */
+  /**
+   * Set this for expensive work. The run is then cancelled when the component is hidden, and restarted when it is
+   * shown again.
+   */
   onlyOnShow?: boolean
   /** The query sends no request while this is true. */
   paused?: () => boolean
-  /** Replaces the model's id as the key, for a result that holds for several models. Only those may share a key. */
+  /**
+   * Overrides the key that identifies the model, which is normally its id. Models may share a key only if the same
+   * result is valid for all of them.
+   */
   modelKey?: () => string
 }
 
-/** A query about a model takes no listeners, since a copy of its result would outlast the model. */
+/** A query about a model accepts no listeners, because a listener could keep a result after the model has changed. */
 export type QueryOptions<Name extends EndpointName> = RerunOptions &
   (Input<Name> extends AboutModel ? { onUpdate?: never; onResult?: never } : RequestOptions<Name>)
 
@@ -211,7 +222,7 @@ export function useStandingQuery<Name extends EndpointName>(
   const runKey = shallowRef<RunKey | null>(null)
   const latest = shallowRef<{ runKey: RunKey; answer: Answer<Name> } | null>(null)
   const update = shallowRef<Update<Name> | null>(null)
-  /** The latest answer about a model. Unlike `latest`, it outlasts a wait in which there is no input. */
+  /** The latest answer about a model. Unlike `latest`, it is kept while the input is undefined. */
   const latestModelAnswer = shallowRef<Answer<Name> | null>(null)
 
   const request = useRequest(name, {
@@ -256,7 +267,8 @@ export function useStandingQuery<Name extends EndpointName>(
     { immediate: true }
   )
 
-  // Once a run about a model has failed or been cancelled, no result of another input may pass for its result.
+  // If a run about a model fails or is cancelled, drop the result of any earlier input, which could be mistaken for
+  // the result of this run.
   watch(
     () => request.cancelled || request.failure !== null,
     (endedWithoutResult) => {

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Compare tab: the table of saved models, and a comparison of the ticked ones.
 import { computed, useTemplateRef } from 'vue'
 import { comparisonKey } from '#core/evaluate/comparability'
 import { counted, quotedList } from '#core/phrases'
@@ -26,7 +27,7 @@ const dataset = useDataset()
 const { list, models, scoring, evaluations, deferred, tickedIds, ticked } = useComparison()
 const table = useTemplateRef('table')
 
-/** A message names no more models than this. */
+/** The maximum number of model names in a message. */
 const MAX_NAMED_MODELS = 3
 
 const metricChoices = computed(() => {

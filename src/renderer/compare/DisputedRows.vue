@@ -16,7 +16,7 @@ import VirtualTable from '../ui/VirtualTable.vue'
 const props = defineProps<{
   disputes: Disputes
   target: FittedTarget
-  /** True if the rows' numbers still mean the same rows in the dataset. */
+  /** True if the row numbers are still valid for the dataset's current version. */
   current: boolean
 }>()
 const selection = useSelection()

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This says why the ticked models cannot be compared, and offers to fit them all again on one target and split.
+// Explains why the ticked models cannot be compared, and offers to refit them all with the same target and split.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -21,14 +21,16 @@ function describeTargetAndSplit(model: ModelSummary): string {
   return `${describeTarget(model)} · ${wasTested ? describeSplit(model) : 'the usual split'}`
 }
 
-/** There is one choice for each target and split. Its value is the id of the newest model that has them. */
+/**
+ * One choice for each combination of target and split. Its value is the id of the newest model with that combination.
+ */
 const choices = computed(() => {
   const labels = props.models.map(describeTargetAndSplit)
   return props.models
     .map((model, index) => ({ value: model.id, label: labels[index] }))
     .filter(({ label }, index) => labels.lastIndexOf(label) === index)
 })
-/** The model whose target and split the others get. */
+/** The model whose target and split are used to refit the other models. */
 const referenceId = useChoice<number>((chosen) => {
   const ids = choices.value.map(({ value }) => value)
   return chosen !== null && ids.includes(chosen) ? chosen : ids[ids.length - 1]
@@ -36,7 +38,7 @@ const referenceId = useChoice<number>((chosen) => {
 
 function evaluate(): void {
   const modelIds = props.models.map(({ id }) => id)
-  // The ticks are made explicit, since the first new model would otherwise change the default ones.
+  // Store the current selection explicitly. Otherwise saving the first new model would change the default selection.
   emit('tick', modelIds)
   const { versionId, name } = dataset.value
   const input = { modelIds, referenceId: referenceId.value, versionId }

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A line chart of each model's metric in each cross-validation fold.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation } from '#core/evaluate/evaluation'

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// This compares one of the dataset's models with an imported model, or another dataset's, that has the same target.
+// Compares one of this dataset's models with a model that has the same target, but was imported or belongs to another
+// dataset.
 import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MetricName } from '#core/tasks/metrics'

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Open button and the menu in one row of the table of saved models.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
@@ -16,7 +17,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const dataset = useDataset()
 
-/** The notes being edited. This is null while the dialog is closed. */
+/** The notes being edited, or null while the dialog is closed. */
 const notes = ref<string | null>(null)
 
 const choosingDataset = ref(false)

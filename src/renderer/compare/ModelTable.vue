@@ -29,7 +29,7 @@ const sort = ref<{ label: string; reversed: boolean } | null>(null)
 const columns = computed(() => modelColumns(props.models, props.evaluations, props.metric))
 const headerColumns = computed(() => [nameColumn, ...columns.value])
 
-/** Says what a group's models have in common. Any one of them serves to describe it. */
+/** Describes what a group's models have in common. `model` can be any member of the group. */
 function groupHeading(model: ModelSummary): string {
   const parts = [describeTarget(model)]
   if (model.versionId !== dataset.value.versionId) parts.push('an earlier version of the data')
@@ -63,7 +63,7 @@ defineExpose({
   sortedIds: computed(() => groups.value.flatMap(({ lines }) => lines.map(({ model }) => model.id)))
 })
 
-/** Each click on a heading moves on from unsorted to sorted, to reversed, and back to unsorted. */
+/** Each click on a heading cycles through sorted, reversed and unsorted. */
 function sortBy({ label }: ModelColumn): void {
   if (sort.value?.label !== label) sort.value = { label, reversed: false }
   else sort.value = sort.value.reversed ? null : { label, reversed: true }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// This compares a model with an older one that learnt from other data, on the rows that neither has learnt from.
+// Compares a model with an older one that was trained on other data. Only rows that neither model was trained on are
+// used.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { tuningEffect } from '#core/settings/tuned'
@@ -27,7 +28,7 @@ const names = computed((): [string, string] => {
     ? [`Older: ${older.name}`, `Newer: ${newer.name}`]
     : [`${older.dataName}: ${older.name}`, `${newer.dataName}: ${newer.name}`]
 })
-/** The older model is A, and the newer is B. */
+/** Warnings about the comparison. The messages call the older model A and the newer model B. */
 const cautions = computed(() => {
   const { older, newer } = props
   const messages: string[] = []

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This says which of two comparable models is better, whether the difference is real, and where they disagree.
+// Shows which of two comparable models is better, whether the difference is significant, and where they disagree.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -22,7 +22,7 @@ const props = defineProps<{
   comparableCount: number
 }>()
 
-/** With more models than this, picking the best of them is a search in its own right. */
+/** With more comparable models than this, a warning says that the best one may be best by chance. */
 const FEW_MODELS = 4
 
 const request = useQuery('compare.pair', () => ({
@@ -36,7 +36,7 @@ const verdict = computed(() => {
   const test = request.value?.[props.source].test
   return test && describeVerdict(test, names.value)
 })
-/** What the same comparison finds on the other test set. */
+/** The result of the same comparison on the other test set. */
 const secondOpinion = computed(() => {
   const test = request.value?.[otherSource.value].test
   if (!test) return null
@@ -64,7 +64,7 @@ function cautionsAbout(model: ModelSummary, evaluation: Evaluation): string[] {
   return messages
 }
 
-/** A caution that holds for both models is shown once, after "A and B". */
+/** Warnings about the comparison. A warning that applies to both models is shown once, prefixed with "A and B". */
 const cautions = computed(() => {
   const byModel = props.models.map((model, index) => cautionsAbout(model, props.evaluations[index]))
   const messages = Array.from(new Set(byModel.flat()), (message) => {

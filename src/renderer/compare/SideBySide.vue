@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This draws each model's boundary on the same two features. The pictures zoom and pan together.
+// Draws each model's boundary on the same two features. The pictures zoom and pan together.
 import { computed, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
@@ -20,7 +20,10 @@ const headings: Record<TaskName, string> = {
 const props = defineProps<{ models: ModelSummary[] }>()
 
 const drawnModels = computed(() => props.models.slice(0, MAX_PICTURES))
-/** The default axes come from the model with the fewest features, whose best ones are likeliest to be shared. */
+/**
+ * The default axes come from the model with the fewest features, because the other models are most likely to have
+ * those features too.
+ */
 const smallestModel = computed(() =>
   drawnModels.value.reduce((smallest, model) =>
     model.features.length < smallest.features.length ? model : smallest

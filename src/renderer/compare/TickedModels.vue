@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This compares the ticked models with each other, or says why they cannot be compared.
+// Compares the ticked models with each other, or explains why they cannot be compared.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { olderAndNewer } from '#core/evaluate/comparability'
@@ -50,7 +50,7 @@ function evaluationsOn(source: TestSet): Evaluation[] | null {
   return found.length === props.models.length ? found : null
 }
 
-/** The chosen test set if every model has it, and else the first that they all have. */
+/** The test set to compare on: the user's choice if every model has it, otherwise the first one that they all have. */
 const source = useChoice<TestSet>((chosen) => {
   const byPreference: TestSet[] = [chosen ?? 'holdout', ...testSets]
   return byPreference.find((testSet) => evaluationsOn(testSet) !== null) ?? 'holdout'
@@ -72,7 +72,7 @@ const rowsCaption = computed(() => {
 const bestModel = computed(() => {
   if (obstacle.value || !compared.value) return null
   const metric = sharedMetric.value
-  // A lead over 0 is higher for the better model, whichever way the metric runs.
+  // The improvement over 0 is higher for the better model, whether high or low values of the metric are better.
   const leads = compared.value.map((evaluation) => improvementIn(metric, evaluation[metric] ?? NaN, 0) || 0)
   return props.models[leads.indexOf(Math.max(...leads))]
 })

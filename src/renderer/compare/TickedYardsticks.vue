@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Compares the best ticked model with the yardsticks, which are simple reference models.
 import type { ModelSummary } from '#contract/models'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { useQuery } from '../bridge/use-request'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This says which of two models is better, and gives the evidence. The slot takes what else there is to say.
+// Shows which of two models is better, with the evidence. The slot takes additional notes.
 import { computed } from 'vue'
 import type { PairedTest } from '#core/evaluate/paired-tests'
 import { modelLetters, describeVerdict } from '#presentation/verdict'

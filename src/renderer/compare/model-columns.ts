@@ -23,14 +23,14 @@ export interface ModelCell {
   /** A warning under the text and its context. */
   caution?: string
   title?: string
-  /** True if this setting differs from that of most of the models. */
+  /** True if most of the models have a different value for this setting. */
   differs?: boolean
 }
 
 export interface ModelColumn {
   label: string
   numeric: boolean
-  /** Whether the first click sorts from high to low, which for a score puts the best first. */
+  /** Whether the first click sorts from high to low. Metric columns use this to put the best model first. */
   descending?(model: ModelSummary): boolean
   cell(model: ModelSummary): ModelCell
 }
@@ -41,7 +41,10 @@ export const nameColumn: ModelColumn = {
   cell: ({ name }) => ({ value: name, text: name })
 }
 
-/** This column sorts by how well the known cases are ranked, which does not depend on the share that is flagged. */
+/**
+ * The column for outlier models. It sorts by the ROC area on the known cases, which does not depend on how many rows
+ * are flagged.
+ */
 const unusualColumn: ModelColumn = {
   label: 'Unusual rows',
   numeric: true,
@@ -57,14 +60,14 @@ const unusualColumn: ModelColumn = {
   }
 }
 
-/** The metric to show for a model: the chosen one if it suits the model's task, and else the model's goal. */
+/** The metric to show for a model: the chosen metric if it applies to the model's task, otherwise the model's goal. */
 export function metricOf({ fittedTarget, settings }: ModelSummary, chosen: MetricName): MetricName {
   return metrics[chosen].task === fittedTarget.task ? chosen : goalOf(settings, fittedTarget)
 }
 
 function cautionOf(evaluation: Evaluation): string {
   const parts: string[] = []
-  // A refit is no reason for caution. The cell's context names it.
+  // A refit needs no warning. It is mentioned in the cell's `context` instead.
   const caveats = scoreCaveats({ ...evaluation, beforeRefit: false })
   if (caveats) parts.push(caveats)
   // The caveats already say whether the model was tuned on these rows.
@@ -155,15 +158,15 @@ export function modelColumns(
 }
 
 /**
- * Whether a column runs from low to high for models like this one, after its first click or, if `reversed`, its
- * second.
+ * Whether the column is sorted in ascending order. `model` is needed because the direction of a metric column depends
+ * on the model's metric.
  */
 export function sortsAscending(column: ModelColumn, model: ModelSummary, reversed: boolean): boolean {
   const startsDescending = column.descending?.(model) ?? false
   return reversed ? startsDescending : !startsDescending
 }
 
-/** Sorts models by a column. Those with an empty cell come last in either direction. */
+/** Sorts models by a column. Models with an empty cell come last in either direction. */
 export function sortedBy(models: ModelSummary[], column: ModelColumn, reversed: boolean): ModelSummary[] {
   const sign = sortsAscending(column, models[0], reversed) ? 1 : -1
   return models.toSorted((first, second) => {

@@ -11,7 +11,10 @@ import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
 import { useChoice } from '../ui/choice'
 
-/** The evaluations of each model. One that is undefined is still on its way, and one that is null does not exist. */
+/**
+ * The evaluations of each model, by model id. An evaluation is undefined while it is loading, and null if it does not
+ * exist.
+ */
 export type EvaluationsById = ReadonlyMap<number, Partial<Evaluations>>
 
 export interface Comparison {
@@ -20,7 +23,7 @@ export interface Comparison {
   models: Readonly<Ref<ModelSummary[] | null>>
   scoring: RequestStatus
   evaluations: EvaluationsById
-  /** The models whose cross-validation waits to be asked for. */
+  /** The models whose cross-validation is deferred until the user starts it. */
   deferred: Readonly<Ref<ModelSummary[]>>
   tickedIds: Ref<number[]>
   /** The ticked models, in the order in which they were saved. */
@@ -50,8 +53,8 @@ export function useComparison(): Comparison {
   const deferred = computed(() => models.value?.filter(({ id }) => deferredIds.has(id)) ?? [])
 
   /**
-   * By default, the newest model is ticked with the newest one that is comparable to it, or else with the second
-   * newest.
+   * By default, two models are ticked: the newest, and the newest one that is comparable to it. If none is
+   * comparable, the two newest are ticked.
    */
   const tickedIds = useChoice<number[]>((chosen) => {
     if (chosen) return chosen
@@ -62,7 +65,7 @@ export function useComparison(): Comparison {
     const candidates = comparable.length > 1 ? comparable : saved
     return candidates.slice(-2).map(({ id }) => id)
   })
-  // A model that was saved in another tab is what the user will come to see, so the ticks go back to their default.
+  // When a model is saved in another tab, reset the selection to its default, so that it includes the new model.
   let newestSeenId = 0
   watch(
     () => models.value?.at(-1)?.id ?? 0,
@@ -71,7 +74,8 @@ export function useComparison(): Comparison {
       newestSeenId = Math.max(newestSeenId, id)
     }
   )
-  // Models that another part of the window wants compared are ticked as soon as they are all listed.
+  // Other components can request a comparison through `useComparing`. Tick those models once they are all in the
+  // list.
   const comparing = useComparing()
   watch(
     () => comparing.wanted?.every((id) => models.value?.some((model) => model.id === id)),

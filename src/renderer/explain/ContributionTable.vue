@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The support vectors that pull a record's score most in each direction, each with its own values.
+// The support vectors with the largest positive and negative contributions ("pulls") to a record's score, with their
+// feature values.
 import { computed } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import { isRegression } from '#core/tasks/by-task'

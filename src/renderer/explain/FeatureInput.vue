@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// This edits one feature's value in the user's units. A number or a date also gets a slider over its training values.
+// Edits one feature's value, in its original units. A number or a date also gets a slider over its range in the
+// training data.
 import { computed } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import type { HeldFeature } from '#core/view/picture'
@@ -13,7 +14,7 @@ const value = defineModel<FeatureValue>({ required: true })
 
 const SLIDER_STEPS = 100
 
-/** The current value is offered too, since it may be missing, or a level that training never saw. */
+/** The current value is always included, because it may be missing or a level that did not occur in training. */
 const levelChoices = computed(() => {
   const levels = new Set([...(props.feature.levels ?? []), value.value])
   return Array.from(levels, (level) => ({ value: level, label: String(level ?? '(missing)') }))
@@ -24,8 +25,8 @@ const amount = computed({
 })
 
 /**
- * The slider's ends and step. The step is a power of ten, so that it stops at round values, and at least a day for
- * dates.
+ * The slider's limits and step. The step is a power of ten, so that values are round. For dates it is at least one
+ * day.
  */
 const track = computed(() => {
   const [min, max] = props.feature.range ?? [0, 0]

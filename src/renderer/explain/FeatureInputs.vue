@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The inputs for a record's values. If there are many features, it lists the first few and has a search for the others.
+// The inputs for a record's values. With many features, only the first few are listed, and a search box finds the
+// others.
 import { computed, ref } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This table leads from a typical row's score to this row's, with one line for each column's part.
+// A table that starts at a typical row's score, adds each column's contribution, and ends at this row's score.
 import { computed } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import type { Reason } from '#core/explain/reasons'
@@ -17,7 +17,7 @@ const MAX_WORDS = 8
 const PREDICTION_DIGITS = 5
 
 interface Line extends Term {
-  /** True for a line that breaks down the free text above it. It is no term of the sum itself. */
+  /** True for a line that details the text feature above it. Such lines are not added to the total. */
   isWord: boolean
 }
 
@@ -51,11 +51,11 @@ const totalLabel = computed(() =>
   })
 )
 
-/** The formats of a column's part, and of the totals in the first and the last line. */
+/** The number formats for a column's contribution (`part`) and for the first and last lines (`total`). */
 const format = computed(() => {
   const { explanation } = props
   const { log } = explanation
-  // What adds to a logarithm multiplies the value, so the parts are shown as factors.
+  // With a log target, adding to the score multiplies the prediction, so contributions are shown as factors.
   if (log) {
     return {
       part: (value: number): string => `× ${alignedFormat(1)(Math.exp(value))}`,
@@ -63,7 +63,7 @@ const format = computed(() => {
         formatNumber(valueFromScore({ shift: 0, scale: 1, log }, value), PREDICTION_DIGITS)
     }
   }
-  // Decimals that suit ten times the largest part leave that part three digits.
+  // Choosing the decimals for ten times the largest contribution shows that contribution with three digits.
   const size = 10 * largest.value
   return { part: alignedFormat(size, true), total: alignedFormat(size, !isRegression(explanation)) }
 })

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A bar to the left or right of a middle line, beside the number that it pictures.
+// A bar that extends left of a centre line for a negative number, and right for a positive one.
 import { computed } from 'vue'
 import type { SignColours } from './terms'
 

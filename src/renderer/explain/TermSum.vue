@@ -9,7 +9,10 @@ const props = defineProps<{ label: string; sum: Sum; colours: SignColours }>()
 
 const lines = computed(() => [...props.sum.terms, props.sum.constant, props.sum.total])
 const largest = computed(() => Math.max(...lines.value.map(({ value }) => Math.abs(value))) || 1)
-/** Large terms can cancel, so the decimals suit the size of the total where that is smaller. */
+/**
+ * Large terms can cancel out. If the total is smaller than the largest term, the total determines the number of
+ * decimals.
+ */
 const formatTerm = computed(() => {
   const totalSize = Math.max(1, Math.abs(props.sum.total.value))
   return alignedFormat(Math.min(largest.value, totalSize), true)

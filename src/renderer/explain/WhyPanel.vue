@@ -69,7 +69,7 @@ function selectRow(rowNumber: number | null): void {
 </template>
 
 <style scoped>
-/* The page keeps its place while one row's explanation gives way to another's. */
+/* Keeps the scroll position stable while another row's explanation loads. */
 .room {
   min-height: 560px;
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This explains a model's prediction for any record, which the user can edit. It needs no dataset.
+// Explains a model's prediction for any record, which the user can edit. It does not need a dataset.
 import { computed, shallowRef, watch } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import type { FeatureValue } from '#core/features/preparation'
@@ -23,7 +23,7 @@ import ReasonTable from './ReasonTable.vue'
 import { type SignColours, supportVectorSum } from './terms'
 import TermSum from './TermSum.vue'
 
-/** This many inputs fit beside the reasons without a scrollbar of their own. */
+/** The number of inputs that fit beside the table of reasons without scrolling. */
 const LISTED_INPUTS = 8
 const PREDICTION_DIGITS = 5
 
@@ -33,7 +33,7 @@ const props = defineProps<{
   record: FeatureValue[]
   /** Describes the record before any edit, such as "Row 12 · held out · actually benign". */
   caption?: string
-  /** With this, the user can select the support vectors' rows. */
+  /** If set, the user can select the rows of the support vectors. */
   selection?: Selection
 }>()
 
@@ -51,7 +51,10 @@ const request = useQuery('explain.record', () => ({
 }))
 const explanation = computed(() => request.value)
 
-/** The features that count most for the unedited record. They keep their order while it is edited. */
+/**
+ * The names of the features that contribute most to the unedited record's score. Their order stays fixed during
+ * editing.
+ */
 const leadingNames = shallowRef<string[]>([])
 watch(explanation, (latest) => {
   if (latest && !isEdited.value) leadingNames.value = latest.shares.reasons.map(({ feature }) => feature.name)
@@ -104,7 +107,7 @@ const intervalText = computed(() => {
   return `${intervalName(share)}: ${formatNumber(low, PREDICTION_DIGITS)} to ${formatNumber(high, PREDICTION_DIGITS)}`
 })
 
-/** Says where the leading reasons pull the prediction. */
+/** Describes the direction in which the main reasons move the prediction. */
 function describeDirection({ shares, prediction, classes }: Explanation): string {
   const { sides, score, typical } = shares
   if (!sides) return score >= typical ? 'Raised by' : 'Lowered by'

@@ -20,10 +20,10 @@ export interface SignColours {
   positive: string
 }
 
-/** The words for a task's sum over the support vectors. */
+/** The task-specific labels for the sum over the support vectors. */
 interface SumWording {
   total: string
-  /** These two say where a negative and a positive term pull the score. */
+  /** Labels for the direction in which a negative term, and a positive term, moves the score. */
   negative: string
   positive: string
   /** The symbol for a support vector's weight. */
@@ -59,8 +59,8 @@ export function sumWording(explanation: Explanation): SumWording {
 }
 
 /**
- * The score as a sum of the listed support vectors that pull each way, all the other support vectors, and the
- * constant.
+ * Splits the score into the listed positive contributions, the listed negative contributions, the remaining support
+ * vectors and the bias.
  */
 export function supportVectorSum(explanation: Explanation): Sum {
   const { contributions, remainder, bias, score } = explanation

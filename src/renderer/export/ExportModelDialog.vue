@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This dialog says what an export is for and what it reveals of the data, and then writes it.
+// Explains what an export format is for and what it reveals about the data, and then exports the model.
 import { computed, reactive } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { describeDisclosure } from '#presentation/disclosure'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The defaults that Margin decided on for this table. Each has one line, with a link to its alternative.
+// The defaults that Margin chose for this table. Each has one line, with a link that applies the alternative.
 import { computed, ref } from 'vue'
 import type { Remedy } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
@@ -11,7 +11,10 @@ const expanded = ref(false)
 
 // The positive class is shown under the target, beside its own link.
 const defaults = computed(() => fit.defaults.filter(({ code }) => code !== 'positive'))
-/** The weighty defaults come first in the list, and are always shown. So is the first, whatever its weight. */
+/**
+ * The number of defaults shown while the list is collapsed: all the important ones, which come first, and at least
+ * one.
+ */
 const collapsedCount = computed(() => Math.max(1, defaults.value.filter(isImportant).length))
 const listed = computed(() =>
   expanded.value ? defaults.value : defaults.value.slice(0, collapsedCount.value)

@@ -13,7 +13,7 @@ import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from '../model-state/use-fit'
 
 const WARNINGS_AT_FIRST = 2
-/** These warnings only inform, so they get a calmer colour. */
+/** These warnings are informational, so they are shown in the `info` tone. */
 const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
 const dataset = useDataset()
@@ -26,7 +26,7 @@ const remedies = computed(() => failure.value?.remedies as Remedy<Partial<FitSet
 const isSlowFitRefused = computed(() => failure.value?.code === 'slow-fit')
 const canTryAgain = computed(() => !remedies.value?.length && failure.value?.code !== 'no-features')
 
-/** The model on show, if it does not match the form and no fit is on its way. */
+/** The displayed model, if it does not match the form and no fit is running. */
 const outdatedModel = computed(() =>
   fit.outdated && !fit.request.busy && fit.shown === fit.model ? fit.model : null
 )

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Fit tab: the settings panel, and beside it the model's results or the progress of the first fit.
 import { computed } from 'vue'
 import { needsTarget } from '#core/tasks/by-task'
 import EmptyState from '../ui/EmptyState.vue'
@@ -13,7 +14,7 @@ import { useFit } from '../model-state/use-fit'
 
 const fit = useFit()
 
-/** A fit has one machine for each pair of classes. */
+/** The number of binary SVMs ("machines") in the fit: one for each pair of classes, and at least one. */
 const machineCount = computed(() => {
   const classes = fit.target.value?.classes.length ?? 0
   return Math.max(1, (classes * (classes - 1)) / 2)
@@ -60,7 +61,7 @@ const firstStepHint = computed(() => {
 .results {
   scrollbar-gutter: stable;
 }
-/* The picture leaves the top of the panels in view; the rest of them scrolls into it. */
+/* The picture is short enough for the top of the panels to be visible. The rest is reached by scrolling. */
 .results :deep(.picture) {
   height: max(480px, 100% - 250px);
 }

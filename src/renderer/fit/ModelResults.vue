@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The model on show: how good it is, its notices, its picture and its panels.
+// The results of the displayed model: its metrics, notices, picture and panels.
 import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { findsOutliers } from '#core/tasks/by-task'

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The headline for an outlier model: how many rows it flagged, and how well it finds any known cases.
 import type { ModelSummary } from '#contract/models'
 import type { FittedOutliers } from '#core/tasks/fitted-target'
 import { describeFlagged, describeJudgement } from '#presentation/outliers'

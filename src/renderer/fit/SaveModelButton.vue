@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Export and Save model buttons, shown beside the tabs while the Fit tab is open.
 import { computed } from 'vue'
 import { onCommand } from '../bridge/client'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
@@ -6,13 +7,13 @@ import { useLibrary } from '../state/library'
 import { toastFailure } from '../state/toasts'
 import { useFit } from '../model-state/use-fit'
 
-/** This selects the message beside a refused number, in any of the forms that make the model. */
+/** Matches the validation error of a NumberBox in any form that affects the model. */
 const REFUSAL_SELECTOR =
   ':is([aria-label="Settings"], [aria-label="Stakes"], [aria-label="Threshold"]) .refusal'
 
 const library = useLibrary()
 const fit = useFit()
-/** The model on show, if it is saved and there is nothing newer to save. */
+/** The displayed model, if it is saved and there is nothing newer to save. */
 const savedModel = computed(() => (fit.shown?.saved && (fit.isOpened || !fit.outdated) ? fit.shown : null))
 const showsSearchCandidate = computed(() => !!fit.search?.candidate)
 const canExport = computed(() => !showsSearchCandidate.value && !(fit.outdated && fit.stale))
@@ -21,7 +22,8 @@ const canSave = computed(
 )
 
 function save(): void {
-  // The settings hold the last value that was accepted, so the saved model would not be the one that the form shows.
+  // While a box shows an invalid number, the settings still have its last valid value. Saving would store a model
+  // that differs from the form.
   const refusal = document.querySelector(REFUSAL_SELECTOR)?.textContent
   if (refusal) toastFailure(`The model was not saved. ${refusal}`)
   else void fit.save()
@@ -42,7 +44,7 @@ onCommand('save-model', save)
 </template>
 
 <style scoped>
-/* It gives way before anything that can be pressed. */
+/* This label shrinks first, so that the buttons keep their width. */
 .saved {
   flex-shrink: 1000;
 }

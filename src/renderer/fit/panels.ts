@@ -20,7 +20,9 @@ interface Panel {
 const solverPanel: Panel = { value: 'solver', label: 'Solver', view: SolverPanel }
 const whyPanel: Panel = { value: 'why', label: 'Why this prediction?', view: WhyPanel }
 
-/** With no target there is nothing to evaluate, and the support vectors are the answer. */
+/**
+ * An outlier model has no target to evaluate. Its main result is the list of unusual rows, which are support vectors.
+ */
 const outlierPanels: Panel[] = [
   { value: 'vectors', label: 'Unusual rows', view: VectorsPanel },
   solverPanel,

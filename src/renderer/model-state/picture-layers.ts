@@ -8,7 +8,7 @@ export const layerLabels = {
   rings: 'Rings on support vectors'
 }
 
-/** Which kinds of row and which marks are switched on in a picture. */
+/** Which kinds of row, and which symbols (crosses and rings), are visible in a picture. */
 export type PictureLayers = Record<keyof typeof layerLabels, boolean>
 
 export const defaultLayers: PictureLayers = {
@@ -19,7 +19,7 @@ export const defaultLayers: PictureLayers = {
   rings: true
 }
 
-/** Makes the points that are switched off transparent, and leaves out the marks that are switched off. */
+/** Makes hidden points transparent, and omits the crosses or rings if they are switched off. */
 export function visiblePoints(
   points: PicturePoints,
   layers: PictureLayers

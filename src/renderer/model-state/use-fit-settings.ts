@@ -1,4 +1,5 @@
-// The settings form. It holds only what the user has chosen, and the defaults follow from that and from the table.
+// The state of the settings form. It stores only the user's choices. The other settings get defaults, which are
+// derived from those choices and from a profile of the table.
 import { until } from '@vueuse/core'
 import { computed, type Ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
@@ -20,19 +21,19 @@ export interface SettingsState {
    */
   settings: Readonly<Ref<FitSettings | null>>
   choices: Readonly<Ref<Choices | null>>
-  /** Why the defaults are what they are. */
+  /** The explanation of each default. */
   defaults: Readonly<Ref<DescribedDefault[]>>
   /** True while the table is being profiled for a new target or split, so that the defaults are not final yet. */
   isDecidingDefaults: Readonly<Ref<boolean>>
   profile: Readonly<Ref<TableProfile | null>>
   columns: Readonly<Ref<FitColumn[]>>
-  /** The request that suits the choices to a version of the dataset, and profiles that version. */
+  /** The request that profiles a version of the dataset and adapts the choices to it. */
   startRequest: Request<'fit.start'>
   target: Query<'fit.target'>
   goal: Readonly<Ref<Goal | null>>
   /**
-   * Fills the form for the dataset's current version, keeping those of the earlier choices that still suit it.
-   * `areComplete` says that they are complete settings, as for `adopt`.
+   * Fills the form for the dataset's current version, and keeps the earlier choices that are still valid. Set
+   * `areComplete` if `earlier` is a full set of settings, as in `adopt`.
    */
   initialise(earlier: Choices | null, options?: { areComplete: boolean }): Promise<unknown>
   /**
@@ -54,13 +55,13 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
   const choices = shallowRef<Choices | null>(null)
   const profile = shallowRef<TableProfile | null>(null)
   /**
-   * True while the choices are complete settings. Which of them are mere defaults is known only once their profile
-   * arrives.
+   * True while `choices` is a full set of settings. The settings that equal their defaults can be identified only
+   * after the matching profile arrives.
    */
   let choicesAreComplete = false
   /**
-   * The features that were unticked because they became the target, the split or the weights. Each returns once it
-   * is free.
+   * The features that were unticked because they became the target, the split column or the weight column. Each is
+   * ticked again when it no longer has that role.
    */
   let displaced: string[] = []
 
@@ -83,7 +84,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
   const decision = computed(() =>
     effectiveProfile.value && choices.value ? decideSettings(effectiveProfile.value, choices.value) : null
   )
-  // Equal settings stay the same object, so that nothing takes them for a change.
+  // Reuse the previous object if the settings are equal, so that watchers are not triggered.
   const settings = computed((previous?: FitSettings | null): FitSettings | null => {
     const latest = decision.value?.settings ?? null
     return previous && latest && settingsKey(previous) === settingsKey(latest) ? previous : latest
@@ -101,10 +102,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     dropChoicesThatAreDefaults()
   }
 
-  /**
-   * Reduces complete settings to those that differ from their defaults, so that the others can follow the table
-   * again.
-   */
+  /** Removes the choices that equal their defaults, so that those settings adapt to changes in the table again. */
   function dropChoicesThatAreDefaults(): void {
     if (!choicesAreComplete || !isProfiled.value || !profile.value || !settings.value) return
     choices.value = inferChoices(profile.value, settings.value)
@@ -113,7 +111,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
 
   function setChoices(next: Choices): void {
     choices.value = next
-    // A start that is under way, or is tried again, would come back with the choices from before this one.
+    // A running or retried `fit.start` request would return the old choices, so send it again with the new ones.
     if (startRequest.busy || startRequest.cancelled || startRequest.failure || !profile.value) {
       void initialise(next, { areComplete: choicesAreComplete })
       return
@@ -139,7 +137,8 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     toast('The threshold is back at its default, since it was chosen for another model’s scores.')
   }
 
-  // A threshold on the score belongs to one fit, so new data drops it. A threshold on a probability stays.
+  // A threshold on the score is valid for one fit only, so it is dropped when the data changes. A threshold on a
+  // probability is kept.
   watch(
     () => dataset.value.versionId,
     () => {

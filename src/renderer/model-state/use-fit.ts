@@ -22,7 +22,10 @@ import { toast, toastFailure } from '../state/toasts'
 import { useFitSettings } from './use-fit-settings'
 import { useLiveRefit } from './use-live-refit'
 
-/** The settings that can change without a new solution of the SVM, since they only say how its scores are used. */
+/**
+ * The settings that affect only how scores are turned into decisions, so changing them does not need the solver. The
+ * "stakes" are the settings that give decisions a value, such as a benefit or a capacity.
+ */
 const decisionRuleSettings: SettingName[] = ['threshold', 'goal', ...stakeNames]
 
 /** Identifies a fit by its data and settings. The action that saves that fit has the same key. */
@@ -35,23 +38,23 @@ function reportAlreadySaved({ name }: ModelSummary): void {
 }
 
 interface RunOptions {
-  /** The solver starts from the current model's solution. */
+  /** If true, the solver starts from the current model's solution. */
   warm?: boolean
-  /** The fit goes ahead even if it is estimated to take long. */
+  /** If true, the fit runs even if it is estimated to be slow. */
   allowSlowFit?: boolean
-  /** The fit takes up the current model's unfinished work. */
+  /** If true, the fit continues the current model's unfinished fit. */
   continuing?: boolean
 }
 
-/** A running search whose winner is to replace the model. */
+/** A running search, whose best model will replace the current model. */
 interface PendingSearch {
   /** Its best model so far, once it has one. */
   candidate: ModelSummary | null
 }
 
 /**
- * A dataset's settings form and its model. The form is a draft, and only a fit makes a model of it. A fit goes on while
- * the user looks at another tab or dataset.
+ * The store for a dataset's settings form and its current model. Editing the form does not change the model until a
+ * fit runs. A fit continues while the user is in another tab or dataset.
  */
 export const useFit = defineDatasetStore('fit', (dataset) => {
   const library = useLibrary()
@@ -59,26 +62,40 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   const { settings, choices, adopt } = form
   /** The latest fit, or a saved model that was opened. */
   const model = shallowRef<ModelSummary | null>(null)
-  /** This becomes null again as soon as the user changes more than the stakes, fits, or opens a model. */
+  /**
+   * The running search. Reset to null when the user fits, opens a model, or changes a setting other than the stakes.
+   */
   const search = shallowRef<PendingSearch | null>(null)
-  /** The model in the Fit tab. A search's candidate is only shown: it enters neither the form nor what is remembered. */
+  /**
+   * The model displayed in the Fit tab. A search's best model so far is displayed, but is not copied to the form or
+   * persisted.
+   */
   const shown = computed(() => search.value?.candidate ?? model.value)
   /** The name of the open panel under the Fit tab's picture. */
   const panel = ref('performance')
-  /** Setting this asks the Fit tab to scroll its panel into view. */
+  /** Set to true to make the Fit tab scroll its panel into view. */
   const revealingPanel = ref(false)
   /** The key of the fit that the form asks for: its settings, on this version of the data. */
   const wantedKey = computed(() => settings.value && fitKey(dataset.value.versionId, settings.value))
-  /** The user has edited the form or fitted it since a model was put on show. Only then may a live refit follow. */
+  /**
+   * True if the user has edited the form or run a fit since a model was opened. Live refits run only while this is
+   * true.
+   */
   const isEditing = ref(false)
-  /** The key of the latest fit, which a live refit need not try again. It is null if the model came in another way. */
+  /**
+   * The key of the latest fit, so that a live refit does not repeat it. Null after a model has been opened or
+   * restored.
+   */
   const lastTriedKey = ref<string | null>(null)
-  /** The ticket of a fit that waits for the defaults. A newer fit takes its place, and opening a model drops it. */
+  /** Identifies the fit that is waiting for the defaults. A newer fit replaces it, and opening a model clears it. */
   const queuedFit = shallowRef<symbol | null>(null)
   /** The key of the latest fit that was sent. Unlike `lastTriedKey`, it is never cleared. */
   let requestedKey = ''
 
-  /** The latest fit's objectives over time, and the model that it gave. They are not stored in the library. */
+  /**
+   * The objective values recorded during the latest fit, and the id of the resulting model. They are not stored in
+   * the library.
+   */
   const history = shallowRef<{ points: ObjectivePoint[]; modelId?: number }>({ points: [] })
   const request = useRequest('fit.run', {
     onUpdate: (point) => (history.value = { points: [...history.value.points, point] }),
@@ -92,21 +109,21 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     () => (history.value = { points: [] }),
     { flush: 'sync' }
   )
-  /** The objectives of the running fit, or else those of the model on show. */
+  /** The objective values of the running fit, or of the displayed model if they were recorded. */
   const objectives = computed(() =>
     request.busy || history.value.modelId === shown.value?.id ? history.value.points : []
   )
 
-  /** The settings or the data have changed since the model was fitted. */
+  /** True if the settings or the data have changed since the model was fitted. */
   const outdated = computed(() => {
     if (!model.value || !settings.value) return false
     return model.value.versionId !== dataset.value.versionId || !matches(model.value.settings)
   })
 
-  /** A saved model is on show for its own sake, and not as the result of the form. */
+  /** True if a saved model was opened for viewing, and the user has not edited the form since. */
   const isOpened = computed(() => !!shown.value?.saved && !isEditing.value)
 
-  /** True if the results must be dimmed, lest they pass for those of the form. A refit that is quick dims nothing. */
+  /** True if the results should be dimmed because they do not match the form. A quick refit does not dim them. */
   const stale = computed(() => {
     if (isOpened.value || search.value?.candidate) return false
     return request.slow || (outdated.value && !request.busy)
@@ -117,7 +134,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     search.value = null
   }
 
-  // When the data changes, a saved model stays on show, and an unsaved one is fitted again.
+  // When the data changes, a saved model stays displayed, and an unsaved one is fitted again.
   watch(
     () => dataset.value.versionId,
     () => {
@@ -174,25 +191,28 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     return run()
   }
 
-  /** Takes an unfinished fit up where it ended, and lets it run to the end. */
+  /** Continues an unfinished fit, with no time limit. */
   function resume(): Promise<ModelSummary | undefined> {
     if (model.value) adopt({ ...model.value.settings, timeLimitSeconds: null })
     return run({ warm: true, allowSlowFit: true, continuing: true })
   }
 
-  /** Puts a model on show, and goes to the Fit tab. */
+  /** Displays a model and switches to the Fit tab. */
   function open(opened: ModelSummary): void {
     show(opened)
     library.tab = 'fit'
   }
 
-  /** Puts a model on show, with its settings as the start of a new fit. It never fits. */
+  /** Displays a model and copies its settings into the form. Does not start a fit. */
   function show(opened: ModelSummary): void {
     restore(opened.settings, opened)
     if (opened.versionId !== dataset.value.versionId) void initialise(opened.settings, { areComplete: true })
   }
 
-  /** Goes back to earlier settings and the model that was on show beside them. A draft may have been pruned since. */
+  /**
+   * Restores earlier settings and the model that was displayed with them. The model is reloaded, because an unsaved
+   * model may have been deleted in the meantime.
+   */
   function restore(earlierSettings: FitSettings, earlierModel: ModelSummary | null): void {
     request.clear()
     search.value = null
@@ -205,7 +225,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     void refreshModel()
   }
 
-  /** Shows a search's winner with the stakes that are in the form, which may have been typed since the search began. */
+  /**
+   * Displays a search's best model with the form's current stakes, which the user may have changed during the search.
+   */
   function showWinner(winner: ModelSummary): void {
     const stakes = pickSettings(settings.value ?? winner.settings, stakeNames)
     const withStakes = { ...winner.settings, ...stakes }
@@ -215,7 +237,10 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     if (winner.versionId === dataset.value.versionId) void run({ warm: true })
   }
 
-  /** Returns the model on show another decision rule. The request reuses its SVM, so the solver does not run. */
+  /**
+   * Changes the current model's threshold, and optionally its goal. The request reuses the SVM, so the solver does
+   * not run.
+   */
   function setThreshold(threshold: number | null, goal?: Goal): Promise<ModelSummary | undefined> {
     if (model.value && settings.value) {
       const { settings: fitted, hasProbabilities: probability } = model.value
@@ -230,13 +255,13 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     return run({ warm: true })
   }
 
-  /** True if there is a model, and the form agrees with it in every setting but these. */
+  /** True if there is a model and the form matches its settings, apart from `ignored`. */
   function agreesWithModelExcept(ignored: SettingName[]): boolean {
     if (!model.value) return false
     return settingsKey(settings.value ?? {}, ignored) === settingsKey(model.value.settings, ignored)
   }
 
-  /** True if no more than the threshold, the goal or the stakes have changed, so that the model's SVM can be reused. */
+  /** True if only the threshold, the goal or the stakes have changed, so that the model's SVM can be reused. */
   const canReuseSvm = computed(
     () =>
       !search.value?.candidate &&
@@ -244,20 +269,29 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       agreesWithModelExcept(decisionRuleSettings)
   )
 
-  /** Changes the stakes, which needs no new SVM. A running search goes on, and its winner gets the new stakes. */
+  /**
+   * Changes the stakes, which does not need a new SVM. A running search continues, and its best model gets the new
+   * stakes.
+   */
   function setStakes(stakes: Partial<Stakes>): void {
     isEditing.value = true
     form.change(stakes)
     if (canReuseSvm.value && !search.value) void run({ warm: true })
   }
 
-  /** Changes the goal. If nothing else changes with it, the model on show follows at once, even with live refits off. */
+  /**
+   * Changes the goal. If no other setting differs from the model, updates the model at once, even if live refits are
+   * off.
+   */
   async function setGoal(goal: Goal): Promise<void> {
     change({ goal })
     if (agreesWithModelExcept(['goal'])) await run({ warm: true })
   }
 
-  /** Saves the model of the settings as they are now, fitting it first if need be, whatever the user does next. */
+  /**
+   * Saves a model with the current settings, fitting it first if necessary. Later edits to the form do not affect the
+   * save.
+   */
   async function save(): Promise<void> {
     if (search.value?.candidate) {
       toast('The search has not ended. Stop it to keep the best so far, and then save.')
@@ -288,8 +322,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   }
 
   /**
-   * Runs the action that saves a draft of these settings. `source` is that draft, or the running fit that will
-   * give it.
+   * Saves an unsaved model (a "draft") as an action. `source` is the draft, or the running fit that will produce it.
    */
   function saveDraft(
     wanted: FitSettings,
@@ -300,7 +333,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
     async function getDraft(context: ActionContext): Promise<ModelSummary> {
       const available = unusedSource
-      // By the time of a second try, that draft or fit is gone, so the settings are fitted afresh.
+      // Use `source` only once. On a retry it may no longer exist, so the settings are fitted again.
       unusedSource = null
       if (available) return 'result' in available ? context.follow(available) : available
       return context.call('fit.run', {
@@ -333,7 +366,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     { flush: 'sync' }
   )
 
-  /** The id of `model`. It outlasts the model's deletion, so that undoing the deletion brings the model back. */
+  /**
+   * The id of `model`. It is kept after the model is deleted, so that undoing the deletion displays the model again.
+   */
   const modelId = ref<number | null>(null)
   watch(
     model,
@@ -360,7 +395,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       modelId: modelId.value
     }),
     async (stored) => {
-      // `chosen` names the settings that the user chose. Without it, the settings are adopted as a model's would be.
+      // `chosen` lists the settings that the user chose. If it is absent, the stored settings are treated as a full
+      // set, as in `adopt`.
       const { settings: complete = null, chosen } = stored
       const earlier = complete && chosen ? pickSettings(complete, [...chosen, 'target']) : complete
       const [found] = await Promise.all([
@@ -375,7 +411,10 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   return {
     ...form,
     change,
-    /** Changes the form to suit changed data, which is no reason to replace a saved model. */
+    /**
+     * Updates the form after the data has changed. Unlike `change`, it does not count as editing, so a saved model
+     * stays displayed.
+     */
     adaptToData: form.change,
     model,
     shown,

@@ -4,18 +4,18 @@ import { formatSeconds } from '#presentation/numbers'
 import { paceRequests } from '../bridge/pace'
 import type { Request } from '../bridge/use-request'
 
-/** A running fit that is younger than this may finish before a newer one overtakes it. */
+/** A running fit gets this long to finish before a newer fit replaces it. */
 const GRACE_MILLISECONDS = 150
 /** Live refitting turns itself off after a fit that takes longer than this. */
 const MAX_LIVE_SECONDS = 1
-/** It turns itself on again after a request that is quicker than this. */
+/** Live refitting turns itself on again after a request that takes less than this. */
 const QUICK_FIT_MILLISECONDS = 500
-/** How long a fit may run before it counts as too slow without waiting for its end. */
+/** Live refitting also turns itself off if a fit is still running after this long. */
 const PATIENCE_MILLISECONDS = 4000
 
 export interface LiveRefit {
   enabled: Ref<boolean>
-  /** Why it turned itself off, if it did. */
+  /** The message that explains why live refitting turned itself off, or null. */
   notice: Ref<string | null>
 }
 
@@ -47,7 +47,8 @@ export function useLiveRefit(
     () => request.runs,
     () => patienceTimer.start()
   )
-  // A fit counts as slow by the solver's own time, since a first request also waits for a process and its data.
+  // Use the solver's time to decide whether a fit is slow. The first request also includes starting a process and
+  // loading the data.
   watch(
     () => request.value,
     (fitted) => {

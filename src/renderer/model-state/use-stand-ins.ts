@@ -7,8 +7,9 @@ function dataAndTargetKey({ versionId, fittedTarget }: ModelSummary): string {
 }
 
 /**
- * Says whether an earlier model's picture or scores may stand in, marked as such, while those of `model` are on their
- * way. That holds along a series of refits on the same data and target, so that a moving slider does not blank the tab.
+ * Returns a function that tells whether an earlier model's picture or metrics may be shown, marked as outdated, while
+ * the results for `model` load. This is allowed within a series of refits on the same data and target, so that moving
+ * a slider does not blank the tab.
  */
 export function useStandIns(model: () => ModelSummary): (modelId: number) => boolean {
   const fit = useFit()

@@ -9,8 +9,8 @@ import { defaultLayers, type PictureLayers } from './picture-layers'
 import { useFit } from './use-fit'
 
 /**
- * What the user chose for the Fit tab's picture. Where a choice is null, or no longer suits the model, `opening`
- * decides.
+ * The user's choices for the Fit tab's picture. If a choice is null or not valid for the model, the default in
+ * `opening` is used.
  */
 export interface ViewChoices {
   view: ViewKind | null
@@ -18,22 +18,22 @@ export interface ViewChoices {
   slice: Slice | null
   /** The two classes to draw, for a model that has more. */
   pair: [string, string] | null
-  /** Each zoom is kept under a key for its axes. The latest comes last. */
+  /** The saved zooms, each with a key that identifies its axes. The most recent comes last. */
   zooms: [string, Viewport][]
   shown: PictureLayers
   /** Which panels beside the chart are open. */
   beside: Record<'Slice' | 'Loadings', boolean>
   /**
-   * The default picture. It is kept for as long as the target and features are the same, so that a refit never
-   * moves the picture.
+   * The initial view. `subject` identifies the target and features. The view is kept while they stay the same, so
+   * that a refit does not move the picture.
    */
   opening: (Opening & { subject: string }) | null
 }
 
-/** In a window of fewer pixels than this, the Loadings panel starts closed, to leave the plot its room. */
+/** In a window narrower than this many pixels, the Loadings panel starts closed to leave room for the plot. */
 const MIN_WIDTH_FOR_LOADINGS = 1300
 
-/** A dataset's choices of picture. They outlast refits and restarts. */
+/** The store for a dataset's picture choices. They persist across refits and restarts. */
 export const useViewChoices = defineDatasetStore('views', (dataset) => {
   const chosen = shallowRef<ViewChoices>({
     view: null,
@@ -55,7 +55,8 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     () => (restored.value = true)
   )
 
-  // The axes follow the model on show and not the dataset, since a saved model keeps a renamed formula's old name.
+  // Axis names must match the displayed model, not the dataset, because a saved model keeps the old name of a renamed
+  // formula column.
   const fit = useFit(dataset.value)
   const renames = useColumnRenames(dataset.value)
   function followRenamedAxes(): void {

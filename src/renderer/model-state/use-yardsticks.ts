@@ -2,7 +2,10 @@ import { ref } from 'vue'
 import { defineDatasetStore } from '../state/dataset'
 import { remember } from '../state/remembered'
 
-/** Once the yardsticks have been asked for, every model of the dataset gets them. */
+/**
+ * Remembers whether the user has asked for yardsticks, which are simple reference models to compare the SVM with. If
+ * so, they are computed for every model of the dataset.
+ */
 export const useYardsticks = defineDatasetStore('yardsticks', (dataset) => {
   const wanted = ref(false)
   void remember(

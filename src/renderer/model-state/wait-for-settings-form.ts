@@ -5,8 +5,8 @@ import { useLibrary } from '../state/library'
 import { useFit } from './use-fit'
 
 /**
- * Waits until a dataset's settings form has caught up with its newest version, so that a change may name the new
- * columns.
+ * Waits until the settings form has loaded the dataset's newest version, so that a change of settings can refer to
+ * new columns.
  */
 export async function waitForSettingsForm(dataset: DatasetSummary): Promise<void> {
   const fit = useFit(dataset)

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This offers to add probabilities to a model of this dataset that has none.
+// A button that refits a classifier of this dataset with probabilities, if it has none.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { hasClasses } from '#core/tasks/by-task'
@@ -11,10 +11,7 @@ const emit = defineEmits<{ saved: [modelId: number] }>()
 const fit = useFit()
 
 const actionKey = computed(() => `probabilities ${props.model.id}`)
-/**
- * A model that was fitted with probabilities on, but got none, is not offered them again. The Fit tab says why it
- * has none.
- */
+/** The button is hidden if probabilities were already requested but could not be fitted. The Fit tab explains why. */
 const isOffered = computed(
   () =>
     hasClasses(props.model.fittedTarget) &&
@@ -40,7 +37,7 @@ function addProbabilities({ id, versionId, name, dataName, settings }: ModelSumm
       fit.show(calibrated)
       return `The current fit now gives probabilities.${thresholdNote}`
     }
-    // Another fit, or other settings, are on show in Fit, and must not be lost.
+    // The Fit tab has another model or other settings. Save the new model instead of replacing them.
     const saved = await call('model.save', { modelId: calibrated.id })
     emit('saved', saved.id)
     return `Saved with probabilities, as “${saved.name}”.${thresholdNote}`

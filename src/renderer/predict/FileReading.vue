@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This offers the importer's choices of how to read a file, for a file that is only scored.
+// The import options (sheet, separator and so on) for a file that is scored without being imported.
 import { computed } from 'vue'
 import type { ReadOptions } from '#core/table/read-options'
 import type { ChosenFile } from '#contract/app'

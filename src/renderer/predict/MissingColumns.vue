@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This names the model's columns that the input lacks, and lets the user pair each with a column that it has.
+// Lists the model's columns that are missing from the input, and lets the user choose an input column for each.
 import { computed } from 'vue'
 import type { PredictionPreview } from '#contract/predict'
 import { quotedList } from '#core/phrases'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What the user needs to know of the model that predicts. The default slot takes the control that chooses it.
+// A summary of the model used for predictions. The default slot takes the model selector.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -15,7 +15,10 @@ import { classNames } from '../model-state/classes'
 
 const props = defineProps<{ model: ModelSummary }>()
 
-/** Cross-validation may take long, so a model with data is only asked for its holdout. */
+/**
+ * The test set whose metric is shown. Cross-validation can be slow, so it is used only for an imported model without
+ * a holdout, whose results are already stored.
+ */
 const source = computed(() =>
   props.model.versionId === null && props.model.settings.holdout === 0 ? 'crossValidation' : 'holdout'
 )

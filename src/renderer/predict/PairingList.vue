@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This lets the user choose, for each of the model's columns, which column of the input to read.
+// Lets the user choose which input column to read for each of the model's columns.
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
@@ -16,11 +16,14 @@ const MAX_LISTED = 30
 const search = ref('')
 const matching = computed(() => filterByName(props.pairings, search.value))
 
-/** The value of a pairing that the user has yet to make. Null means that the user chose no column. */
+/**
+ * The value of a select in which nothing has been chosen yet. It differs from null, which means that the user chose
+ * "none".
+ */
 const UNDECIDED = false
 type ColumnChoice = string | null | typeof UNDECIDED
 
-/** A list may have 20,000 entries, so all the pairings share these three. */
+/** The three possible lists of choices. All selects share them, because a list can have 20,000 entries. */
 const choiceLists = computed(() => {
   const columns: Choice<ColumnChoice>[] = namedChoices(props.columns)
   const prompt: Choice<ColumnChoice> = { value: UNDECIDED, label: 'Choose a column…', disabled: true }

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Predict tab of a dataset. It selects a model and passes it to PredictView.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { useFit } from '../model-state/use-fit'
@@ -16,14 +17,17 @@ const fit = useFit()
 const savedModels = useSavedModels(useDataset().value.id)
 const tab = usePredictTab()
 
-/** The unsaved fit comes first, then the saved models from the newest, and then any that came without data. */
+/** The models to choose from: the unsaved fit, then saved models from newest to oldest, then imported models. */
 const models = computed(() => {
   const draft = fit.model && !fit.model.saved ? [fit.model] : []
   const newestFirst = (savedModels.value ?? []).toReversed()
   return [...draft, ...newestFirst, ...library.importedModels]
 })
 
-/** The model is the one in Fit, unless the user has picked another since Fit got that model. */
+/**
+ * The selected model. It follows the Fit tab's model. A model picked here overrides that until the Fit tab's model
+ * changes.
+ */
 const model = computed(() => {
   const { picked } = tab
   const id = picked && picked.fitModelId === fit.model?.id ? picked.id : fit.model?.id

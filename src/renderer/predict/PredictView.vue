@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This shows what one model says about some rows. The slot takes the control that chooses the model.
+// Shows one model's predictions for the chosen rows. The slot takes the model selector.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { ScoringRequest } from '#contract/predict'
@@ -28,7 +28,10 @@ const choice = useRowsToScore(() => props.model, props.choices)
 const pasting = ref(false)
 claimIncomingFiles(choice.receive)
 
-/** What is to be scored, as JSON, so that only a real change makes a new request. It is null until all is known. */
+/**
+ * The scoring parameters, or null until all are known. They are JSON, so that equal parameters do not trigger a new
+ * request.
+ */
 const scoringJson = computed(() => {
   const { rows, mapping, remembered, reasons } = choice
   if (!rows || !remembered) return null
@@ -40,7 +43,10 @@ const scoringInput = computed((): ScoringRequest | undefined =>
 )
 
 const preview = useQuery('predict.score', () => scoringInput.value)
-/** What the result on show was made from. After another choice of rows it is null, until those have been scored. */
+/**
+ * The request that produced the displayed result. Null after the user chooses other rows, until they have been
+ * scored.
+ */
 const scored = computed((): ScoringRequest | null => {
   if (!preview.answer) return null
   const { resultKey, scoring } = preview.answer.asked

@@ -61,9 +61,10 @@ function withRankColumn(columns: ListedColumn[], ranking: TopRowsRequest | null)
 
 /** The user's choices of search, filters and order. */
 const view = reactive({ ...unfilteredView })
-// The ranking is an order of its own, and its column moves the others.
+// Clear the sort when the top-rows setting changes. A ranking has its own order, and its rank column shifts the
+// column indexes.
 watch(top, () => (view.sort = null))
-// Reasons add columns, so the sorted one is found again by its name.
+// Changing the number of reasons shifts the column indexes, so find the sorted column again by its label and role.
 watch(
   () => props.result.columns,
   (current, previous) => {
@@ -88,7 +89,10 @@ const countQuery = useQuery('predict.count', wantedListing)
 const countAnswer = computed(() =>
   countQuery.answer?.asked.resultKey === props.scored.resultKey ? countQuery.answer : null
 )
-/** The table follows a new view only once its rows are counted, since the process that holds them is busy until then. */
+/**
+ * The listing that the table shows. It switches to a new view only after the view's rows are counted, because the
+ * worker process is busy until then.
+ */
 const listing = computed(() => countAnswer.value?.asked ?? wantedListing())
 const listedRows = computed(
   () => countAnswer.value?.value.rows ?? Math.min(props.result.cachedRows, top.value?.rows ?? Infinity)

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// What to know before trusting the predictions: the metrics if the actual values are there, the rows with notes, and
-// the columns that have shifted since training.
+// The summary above the predictions: metrics if the actual values are known, counts of rows with notes, and the
+// columns whose distribution has shifted since training.
 import { computed, ref } from 'vue'
 import type { Output } from '#contract/index'
 import type { PredictionResult, RowsToScore } from '#contract/predict'
@@ -36,7 +36,7 @@ interface Tile {
 
 const DRIFTS_AT_FIRST = 3
 const MAX_METRIC_TILES = 2
-/** These follow the model's goal, as far as there is room. */
+/** The metrics shown after the model's goal, up to `MAX_METRIC_TILES` in total. */
 const usualMetrics: Record<SupervisedTask, MetricName[]> = {
   classify: ['accuracy', 'balancedAccuracy'],
   regress: ['rmse', 'r2']
@@ -53,8 +53,8 @@ const listedContext = computed(() => {
 })
 
 /**
- * Returns the share that is predicted positive, where that is known for all rows, and else the count of rows with a
- * note.
+ * The caption of the "Rows scored" tile: the share predicted positive if it is known for all rows, otherwise the
+ * number of rows with a note.
  */
 const scoredContext = computed(() => {
   const { predicted, cachedRows, rowCount, scoredRows, notedRows } = props.result
@@ -69,8 +69,8 @@ const scoredContext = computed(() => {
 const evaluation = computed(() => (props.listed ? props.listed.scores : props.result.target?.evaluation))
 
 /**
- * Says what share of the top rows really have the class that they are ranked for. It replaces the usual metrics, which
- * would say only how the top rows are ordered among themselves.
+ * The share of the top rows that really have the class they are ranked for. It replaces the usual metrics, which
+ * would measure only the order within the top rows.
  */
 const hitRateTile = computed((): Tile | null => {
   const ofTopRows = props.listed?.scores
@@ -114,7 +114,8 @@ const hasSomeTrainingRows = computed(() => {
 const warnings = computed(() => {
   const { result, listed, classes } = props
   if (!listed || !hasSomeTrainingRows.value) return targetWarnings(result, classes)
-  // The warning about training rows counts all rows, and not the listed ones. `metricsScope` speaks of those instead.
+  // Omit the warning about training rows, because it counts all rows rather than the listed rows. `metricsScope`
+  // gives that information instead.
   const target = result.target && { ...result.target, trainingOverlap: null }
   return targetWarnings({ ...result, target, isTrainingData: false }, classes)
 })

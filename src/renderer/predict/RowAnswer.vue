@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// One row's prediction, with its note. The slot goes beside the figures.
+// One row's prediction, with its note. The slot is placed beside the tiles.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { PredictedRow } from '#contract/predict'

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The radio buttons that choose which rows to score.
 import { computed, useId } from 'vue'
 import { useLibrary } from '../state/library'
 import SelectBox from '../ui/SelectBox.vue'

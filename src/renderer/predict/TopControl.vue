@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This sets how many rows to list from the top of the ranking, and for which class.
+// Sets how many of the top-ranked rows to list, and which class to rank them for.
 import { computed } from 'vue'
 import { MAX_TOP_ROWS, type TopRowsRequest } from '#core/predict/listing'
 import { useChoice, wholeNumberCheck } from '../ui/choice'
@@ -13,7 +13,7 @@ const top = defineModel<TopRowsRequest | null>({ required: true })
 const classChoices = computed(() =>
   props.classes.map((name, value) => ({ value, label: `likeliest “${name}”` }))
 )
-/** Of two classes the default is the second, which is the positive one. Of more, it is the first. */
+/** With two classes, the default is the positive class (index 1). With more, it is the first class. */
 const defaultClass = computed(() => (props.classes.length <= 2 ? 1 : 0))
 /** The index of the class to rank for. It is remembered while no number of rows is given. */
 const rankedClass = useChoice<number>((chosen) => top.value?.label ?? chosen ?? defaultClass.value)

@@ -16,7 +16,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const MAX_FIELDS = 60
 const MAX_SUGGESTIONS = 200
 
-/** What was typed is kept by the feature's name, so that it stays when the model changes. */
+/** The typed values by feature name, so that they are kept when the model changes. */
 const typed = reactive(new Map<string, string>())
 const search = ref('')
 const explaining = ref(false)

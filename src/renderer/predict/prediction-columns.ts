@@ -10,19 +10,22 @@ type Role = ListedColumn['role']
 const PREDICTION_DIGITS = 5
 /** A score below this size is written with a fixed number of decimals. */
 const MAX_FIXED_SCORE = 1e4
-/** If a greater share of the rows than this has a note, the notes get room to be read. */
+/** The note column is widened if more than this share of the rows have a note. */
 const MANY_NOTES_SHARE = 0.1
-/** About how many pixels a character takes. */
+/** The approximate width of a character, in pixels. */
 const CHARACTER_WIDTH = 7
 
-/** The significant digits of the model's own numbers, and of the actual values beside them. */
+/** The significant digits shown for predictions, prediction intervals and actual values. */
 const digitsByRole: Partial<Record<Role, number>> = {
   prediction: PREDICTION_DIGITS,
   range: PREDICTION_DIGITS,
   actual: 8
 }
 
-/** The model's own numbers are shortened for reading. Exports keep their digits, and the input's cells stay as typed. */
+/**
+ * Formats a cell for display, rounding the model's outputs. Exports keep all digits, and input cells are shown
+ * unchanged.
+ */
 export function formatAnswer({ role, numeric }: ListedColumn, cell: Cell): string {
   if (cell === null) return '–'
   if (typeof cell === 'string' || !numeric) return String(cell)
@@ -36,7 +39,7 @@ function noteWidth({ notedRows, rowCount }: PredictionResult): number {
   return notedRows > 0 ? 120 : 70
 }
 
-/** The prediction gets room for the longest class name with its mark, within limits. */
+/** The width of the prediction column, which fits the longest class name and its symbol, within limits. */
 function predictionWidth({ predicted }: PredictionResult): number {
   const nameWidths = predicted.map(({ name }) => 40 + CHARACTER_WIDTH * name.length)
   return Math.min(240, Math.max(96, ...nameWidths))
@@ -50,7 +53,7 @@ function widthOf({ role, label }: ListedColumn, result: PredictionResult): numbe
     rank: 60,
     identifier: 116,
     prediction,
-    // The actual class has the same names as the prediction, but no mark.
+    // The actual column has the same class names as the prediction column, but no symbol.
     actual: Math.max(prediction - 20, labelWidth),
     reason: 220,
     note: noteWidth(result)

@@ -10,7 +10,7 @@ import { defineReactiveState } from '../ui/reactive-state'
 /** Where the rows to score come from. */
 export type RowsOrigin = RowsToScore['from'] | 'typed'
 
-/** Makes the state that holds what the user has chosen for predicting. It stays when the model changes. */
+/** Creates the state for the user's choices in Predict. The choices are kept when the model changes. */
 export const createPredictChoices = defineReactiveState(() => ({
   origin: ref<RowsOrigin>('file'),
   file: shallowRef<ChosenFile | null>(null),
@@ -18,7 +18,7 @@ export const createPredictChoices = defineReactiveState(() => ({
   datasetId: ref<number | null>(null),
   /** The columns that the user has paired by hand. */
   pairs: shallowRef<ColumnMapping>([]),
-  /** The choice of top rows. It names a class by its index, so it holds only for models with the same classes. */
+  /** The top-rows setting. It refers to a class by index, so it is valid only for models with the same classes. */
   top: shallowRef<{ top: TopRowsRequest; classesKey: string } | null>(null),
   /** How many reasons each row gets. */
   reasons: ref(0)
@@ -26,7 +26,7 @@ export const createPredictChoices = defineReactiveState(() => ({
 
 export type PredictChoices = ReturnType<typeof createPredictChoices>
 
-/** A dataset's Predict tab, which is as the user left it after a visit to another dataset. */
+/** The state of a dataset's Predict tab. It is kept while the user works on another dataset. */
 export const usePredictTab = defineDatasetStore('predict', () => ({
   choices: createPredictChoices(),
   /** The id of the model that the user picked, and of the one that the Fit tab had at that time. */

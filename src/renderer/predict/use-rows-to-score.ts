@@ -13,7 +13,7 @@ import { defineReactiveState } from '../ui/reactive-state'
 import { classNames } from '../model-state/classes'
 import type { RowsOrigin, PredictChoices } from './use-predict-choices'
 
-/** Which rows the user wants scored, how to read them, and which of their columns are the model's. */
+/** Tracks which rows to score, how to read them, and how their columns map to the model's columns. */
 export const useRowsToScore = defineReactiveState((model: () => ModelSummary, choices: PredictChoices) => {
   const library = useLibrary()
   const { origin, file, datasetId, reasons, pairs: chosenPairs } = toRefs(choices)
@@ -49,7 +49,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
     return origin.value === 'dataset' ? (dataset.value?.name ?? '') : model().dataName
   })
 
-  /** Pairings outlive a change of model, as far as it has the same columns. */
+  /** The user's column pairings, limited to the columns that the current model has. */
   const mapping = computed(() => {
     const { fittedTarget, features, inputs = [] } = model()
     return among(chosenPairs.value, [fittedTarget, ...inputs, ...features])
@@ -96,7 +96,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
     if (chosen) receive(chosen)
   }
 
-  // Pairings that were made for some rows mean nothing for others.
+  // Clear the column pairings when other rows are chosen.
   watch(
     rows,
     (current, previous) => {

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The root component: the sidebar, the main area, the app-wide dialogs and the handlers for menu commands.
 import { computed, onMounted } from 'vue'
 import { call, onAppEvent, onCommand } from '../bridge/client'
 import ExportModelDialog from '../export/ExportModelDialog.vue'

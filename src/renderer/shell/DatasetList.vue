@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The sidebar, which lists the datasets and the imported models.
 import { ref, shallowRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
@@ -17,7 +18,7 @@ import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
 
 const library = useLibrary()
-/** What the dialog for renaming shows and does, while it is open. */
+/** The state of the rename dialog, or null while it is closed. */
 const renaming = shallowRef<{ title: string; name: string; submit(name: string): unknown } | null>(null)
 const showingSamples = ref(false)
 

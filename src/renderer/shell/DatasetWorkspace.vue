@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The tabs of one dataset. It provides the dataset to every component inside them.
 import { computed, toRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The whole window takes a dropped file, and cells pasted outside a text box.
+// Accepts files dropped anywhere in the window, and cells pasted outside a text box.
 import { useEventListener } from '@vueuse/core'
 import { ref } from 'vue'
 import { acceptDrop, call } from '../bridge/client'

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The page of a model that came without its data. It can predict, and its settings can be fitted on a dataset.
+// The page of a model that was imported without its data. The user can predict with it, or fit its settings on a
+// dataset.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'

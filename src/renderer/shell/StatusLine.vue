@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The footer: the progress of a running fit or search, or else the solver's status, and the dataset's size.
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
 import { describeStatus } from '#presentation/model'

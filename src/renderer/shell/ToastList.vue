@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Shows the toasts, and the progress of slow actions.
 import { computed, useTemplateRef, watch } from 'vue'
 import { actions } from '../state/actions'
 import { dismiss, type Toast, type ToastButton, toasts } from '../state/toasts'

@@ -1,8 +1,9 @@
 import { useEventListener, useMutationObserver } from '@vueuse/core'
 
 /**
- * When the focused control is removed or disabled, the focus would fall to the page's start. It goes to
- * the nearest container that is left instead, from where Tab leads to the control's neighbours.
+ * Keeps the keyboard focus nearby when the focused control is removed or disabled. The browser would reset it to the
+ * start of the page. This moves it to the nearest remaining ancestor instead, so that Tab reaches the neighbouring
+ * controls.
  */
 export function useKeptFocus(): void {
   /** The element that last had the focus, followed by its ancestors. */

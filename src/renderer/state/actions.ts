@@ -1,5 +1,6 @@
-// An action is what the user asks to have done to the library or to a file. It belongs to the app and not to a
-// component, so it goes on wherever the user goes, shows in one place, and reports its end.
+// An action is an operation that the user starts on the library or on a file, such as a save or an export. It belongs
+// to the app rather than to a component, so it continues when the user navigates away. Its progress and outcome are
+// shown in toasts.
 import { shallowReactive } from 'vue'
 import type { EndpointName, Input, Output } from '#contract/index'
 import type { Progress } from '#core/work'
@@ -10,7 +11,10 @@ import { dismiss, toast, type Toast, type ToastButton, toastFailure } from './to
 export interface ActionOptions {
   /** What is being done, such as "Exporting “churn”". A failure or a cancel is reported in these words too. */
   title: string
-  /** Actions with the same key run in turn. Each dismisses the previous one's confirmation, and so its buttons. */
+  /**
+   * Actions with the same key run one after another. Each dismisses the previous action's confirmation toast,
+   * including its buttons.
+   */
   key?: string
   /** Applies the remedy that the user picks after a failure. Without it, no remedies are offered. */
   remedy?: (change: object) => unknown
@@ -24,7 +28,7 @@ export interface Action extends ActionOptions {
   cancel(): void
 }
 
-/** An action sends its requests through this, so that its Cancel button reaches them. */
+/** An action sends its requests through this context, so that its Cancel button can cancel them. */
 export interface ActionContext {
   call<Name extends EndpointName>(name: Name, input: Input<Name>): Promise<Output<Name>>
   /** Waits for a request that something else has started. */
@@ -47,12 +51,12 @@ export function isActing(key: string): boolean {
   return actions.some((action) => action.key === key)
 }
 
-/** Takes away the toast, and so the buttons, of the latest action with this key. */
+/** Dismisses the confirmation toast of the latest action with this key, so that its buttons can no longer be used. */
 export function withdrawConfirmation(key: string | undefined): void {
   dismiss(confirmations.get(key))
 }
 
-/** Runs `steps` as an action. The promise resolves when it has ended, also if it failed or was cancelled. */
+/** Runs `steps` as an action. The promise resolves when the action ends, even if it failed or was cancelled. */
 export function act(
   options: ActionOptions,
   steps: (context: ActionContext) => Promise<Confirmation>
@@ -95,7 +99,7 @@ export function act(
     slow: false,
     progress: null,
     ended: run(),
-    // This reports nothing. A cancel may come too late, so only the reply says how the action ended.
+    // Shows no toast here. The request may finish before it can be cancelled, so the outcome is taken from its reply.
     cancel() {
       cancelled = true
       currentRequest?.cancel()
@@ -117,11 +121,11 @@ function reportFailure({ title, remedy }: ActionOptions, error: unknown, retry: 
     : []
   if (remedies.length === 0 && !UNRETRYABLE_CODES.has(code)) buttons.push({ label: 'Try again', run: retry })
   toastFailure(`${title} failed. ${message}`, ...buttons)
-  // Anything but a failed request is a fault in the window, and goes to the console too.
+  // Any error other than a failed request is a bug, so it is also logged to the console.
   if (!(error instanceof RequestError)) reportError(error)
 }
 
-/** The endpoints that ask where to save, and give the file's name or null. */
+/** The endpoints that open a save dialog, and return the file's name or null. */
 type FileRequest = { [Name in EndpointName]: Output<Name> extends string | null ? Name : never }[EndpointName]
 
 /** Runs an export as an action. `what` names its contents in the messages, such as "the support vectors". */

@@ -3,21 +3,21 @@ import type { Rename } from '#core/table/read-options'
 import { defineDatasetStore } from './dataset'
 
 /**
- * The names that a dataset's formulas have been given. Whatever remembers a column by name asks here when a
- * version lacks that name, so it does not matter when each tab hears of the new version.
+ * The history of renames of a dataset's formula columns. Code that refers to a column by name looks up its new name
+ * here when a version lacks the old one. This works whenever each tab receives the new version.
  */
 export const useColumnRenames = defineDatasetStore('renames', () => {
   /** The renames in the order in which they were made. */
   let renames: Rename[] = []
 
-  /** Records that a column has this name again. From now on the name no longer leads to the column that had it before. */
+  /** Records that a new column uses this name, so that the name no longer resolves to the renamed column. */
   function recordReuse(name: string): void {
     renames = renames.filter(({ from }) => from !== name)
   }
 
   /**
-   * Records a rename and then runs the request that makes it, so that it is known before the new version arrives.
-   * A failure forgets it.
+   * Records a rename and then runs the request that performs it, so that the rename is known before the new version
+   * arrives. Removes the record if the request fails.
    */
   async function recordDuring(rename: Rename, request: () => Promise<unknown>): Promise<void> {
     renames.push(rename)
@@ -29,7 +29,7 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
     }
   }
 
-  /** Follows a name through the renames until it is among these columns. A column that is gone keeps its last name. */
+  /** Applies the renames to `name` until it matches one of `columns`. For a deleted column, returns its last name. */
   function currentName(columns: readonly { name: string }[], name: string): string {
     let latest = name
     for (const { from, to } of renames) {

@@ -17,8 +17,9 @@ export function useDataset(): Readonly<Ref<DatasetSummary>> {
 }
 
 /**
- * Defines a store of which each dataset has its own instance. An instance outlasts the dataset's components. It ends,
- * with its watchers and running requests, when the dataset is deleted, and starts anew if that is undone.
+ * Defines a store with one instance per dataset. An instance is kept when the dataset's components unmount. When the
+ * dataset is deleted, the instance is disposed with its watchers and running requests. Undoing the deletion creates a
+ * new instance.
  */
 export function defineDatasetStore<State extends object>(
   name: string,
@@ -48,5 +49,8 @@ export function defineDatasetStore<State extends object>(
   }
 }
 
-/** The key of the actions that give a dataset a new version. They run in turn, so that none undoes another. */
+/**
+ * The key of the actions that create a new version of a dataset. They run one after another, so that none overwrites
+ * another's changes.
+ */
 export const versionKey = (datasetId: number): string => `version ${datasetId}`

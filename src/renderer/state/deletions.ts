@@ -14,7 +14,7 @@ export interface Deletable {
  */
 const undoByKey = new Map<string, () => Promise<void>>()
 
-/** A deletion and its undoing share a key, so that the undoing dismisses the deletion's toast. */
+/** A deletion and its undo action share a key, so that undoing dismisses the deletion's toast. */
 const deletionKey = ({ kind, id }: Omit<Deletable, 'name'>): string => `deletion ${kind} ${id}`
 
 /** Runs `remove` as an action, whose confirmation has an Undo button that runs `restore`. */
@@ -35,7 +35,7 @@ export function deleteUndoably(
   return act({ key, title: `Deleting “${name}”` }, async (context) => {
     const deletion = await remove(context)
     if (deletion === 'permanent') {
-      // A permanent deletion also purges all that was deleted before it.
+      // A permanent deletion also purges everything deleted earlier, so those deletions can no longer be undone.
       for (const earlier of undoByKey.keys()) withdrawConfirmation(earlier)
       undoByKey.clear()
       return `Deleted “${name}” permanently, to free disk space.`

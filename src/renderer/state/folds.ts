@@ -1,12 +1,12 @@
-// Cross-validation that is slow, or was cancelled, waits to be asked for. It is then an action, and goes on
-// wherever the user goes.
+// Cross-validation that is slow or was cancelled is deferred until the user starts it. It then runs as an action, so
+// it continues when the user navigates away.
 import { ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { FOLDS_DEFERRED } from '#contract/scores'
 import type { RequestStatus } from '../bridge/use-request'
 import { act, isActing } from './actions'
 
-/** How many of the cross-validations that the user asked for have succeeded. It is watched to learn of each new one. */
+/** The number of user-started cross-validations that have succeeded. Components watch it to refresh after each one. */
 export const crossValidationsDone = ref(0)
 
 const actionKey = (modelId: number): string => `folds ${modelId}`
@@ -27,12 +27,12 @@ export async function crossValidate({ id, name }: Pick<ModelSummary, 'id' | 'nam
   return succeeded
 }
 
-/** True if a request failed only because its model's cross-validation waits to be asked for. */
+/** True if a request failed only because its model's cross-validation is deferred. */
 export function awaitsFolds({ failure }: Pick<RequestStatus, 'failure'>): boolean {
   return failure?.code === FOLDS_DEFERRED
 }
 
-/** After each cross-validation, tries again those of these requests that were waiting for one. */
+/** After each cross-validation, retries the requests that had failed because it was deferred. */
 export function retryAfterFolds(...requests: RequestStatus[]): void {
   watch(crossValidationsDone, () => {
     for (const request of requests.filter(awaitsFolds)) request.retry()

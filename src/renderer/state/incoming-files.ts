@@ -1,4 +1,5 @@
-// Decides where a dropped, pasted or opened file goes: to the models, to the tab on show, or to the importer.
+// Routes a dropped, pasted or opened file: it is imported as a model, passed to the visible tab, or imported as a
+// dataset.
 import { onActivated, onDeactivated, onMounted, onScopeDispose } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import { call, failureOf } from '../bridge/client'
@@ -8,7 +9,7 @@ import { toast } from './toasts'
 /** The component that takes incoming files in place of the importer, if there is one. */
 let claimant: ((file: ChosenFile) => void) | null = null
 
-/** While the calling component is on show, dropped and pasted files go to it and not to the importer. */
+/** While the calling component is visible, it receives dropped and pasted files instead of the importer. */
 export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
   const claim = (): void => {
     claimant = receive
@@ -39,7 +40,7 @@ export async function browseForModel(): Promise<void> {
   if (file) await importModel(file)
 }
 
-/** Imports a dropped or opened file if it is a model file, and otherwise hands it on. */
+/** Imports a dropped or opened file if it is a model file. Otherwise passes it to `receive`. */
 export async function importModelOrPassOn(
   file: ChosenFile,
   receive: (file: ChosenFile) => void

@@ -7,28 +7,28 @@ import { call } from '../bridge/client'
 import { deleteUndoably } from './deletions'
 import { remember } from './remembered'
 
-/** Where the user is, as it is remembered: a dataset's id or an imported model's, and the tab. */
+/** The navigation state that is persisted: the open dataset or imported model, and the tab. */
 type Place = { id: number | null; modelId: number | null; tab: Tab }
 
-/** The datasets, and where in them the user is. */
+/** The store for the datasets and imported models, and for which dataset, model and tab are open. */
 export const useLibrary = defineStore('library', () => {
   const datasets = shallowRef<DatasetSummary[]>([])
   const loaded = ref(false)
-  /** Counts the library's changes. A query that reads it runs again after each. */
+  /** Increases with each change to the library. Watch it to reload data after a change. */
   const revision = ref(0)
   const chosenDatasetId = ref<number | null>(null)
-  /** The models that came without their data. */
+  /** The models that were imported without their data. */
   const importedModels = shallowRef<ModelSummary[]>([])
-  /** The imported model that is on show in place of a dataset. */
+  /** The id of the imported model that is displayed instead of a dataset. */
   const chosenModelId = ref<number | null>(null)
   const tab = ref<Tab>('data')
-  /** The files that wait to be imported. The first one's preview is on show. */
+  /** The files waiting to be imported. The import dialog shows the first one. */
   const importQueue = shallowRef<ChosenFile[]>([])
 
   const currentModel = computed(
     () => importedModels.value.find(({ id }) => id === chosenModelId.value) ?? null
   )
-  /** The dataset on show: the chosen one or else the newest. It is null while an imported model is on show. */
+  /** The displayed dataset: the chosen one, or by default the newest. Null while an imported model is displayed. */
   const current = computed(() => {
     if (currentModel.value) return null
     return datasets.value.find(({ id }) => id === chosenDatasetId.value) ?? datasets.value.at(-1) ?? null

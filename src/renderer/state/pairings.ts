@@ -1,11 +1,11 @@
-// Remembers the other names that a dataset's columns have had in files, as the user paired them in an update or in
-// Predict. Both of those use the pairings, wherever they were made.
+// A pairing maps a column name in a file to one of the dataset's columns. The user makes pairings when updating a
+// dataset or in Predict. They are stored here and shared by both features.
 import { type Rename, renamesSchema } from '#core/table/read-options'
 import { call } from '../bridge/client'
 
 const MAX_PAIRINGS = 200
 
-/** Pairings belong to a dataset or, for a model that came without one, to that model. */
+/** Pairings belong to a dataset, or to an imported model that has no dataset. */
 type PairingOwner = { datasetId: number | null; id?: number }
 
 const storageKey = (owner: PairingOwner): string =>

@@ -3,8 +3,8 @@ import type { Input } from '#contract/index'
 import { call } from '../bridge/client'
 
 /**
- * Hands `restore` what was stored under `key`. From then until the caller's scope ends, it stores each
- * change of the JSON `value`, so that it survives a restart or a crash.
+ * Persists state across restarts and crashes. First calls `restore` with the value stored under `key`. Then stores
+ * `value`, which must be JSON, whenever it changes, until the caller's scope ends.
  */
 export async function remember<Value>(
   key: string,
@@ -16,7 +16,7 @@ export async function remember<Value>(
   let isWriting = false
   let hasUnwrittenChange = false
 
-  /** Only one write runs at a time. All the changes that come meanwhile are stored by one more. */
+  /** Only one write runs at a time. Changes made during a write are stored together by the next write. */
   async function write(): Promise<void> {
     hasUnwrittenChange = true
     if (isWriting) return

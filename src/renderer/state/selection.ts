@@ -8,7 +8,7 @@ export const useSelection = defineDatasetStore('selection', () => {
   const rows = shallowRef<Int32Array>(new Int32Array(0))
   /** Says how the rows were selected, such as "malignant, predicted benign". */
   const origin = ref<string | null>(null)
-  /** True if the Data tab is to list only the selected rows. */
+  /** True if the Data tab should list only the selected rows. */
   const isolated = ref(false)
 
   const selectedFlags = computed(() => {
@@ -30,8 +30,8 @@ export const useSelection = defineDatasetStore('selection', () => {
   }
 
   /**
-   * Handles a click on a row. It becomes the selection, or clears it if it was that already. With `adding`, it
-   * joins or leaves the selection.
+   * Handles a click on a row. Selects only that row, or clears the selection if it was the only selected row. With
+   * `adding`, toggles the row and keeps the rest of the selection.
    */
   function pick(row: number, adding = false): void {
     if (!adding) set(single.value === row ? [] : [row])

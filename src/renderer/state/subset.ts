@@ -13,7 +13,8 @@ export function makeSubset(
   subset: { name: string; rows: Int32Array; choices: Choices | null }
 ): Promise<void> {
   const library = useLibrary()
-  // While no dataset is chosen the newest is on show, so the new one would take the parent's place by itself.
+  // Select the parent explicitly. With no dataset chosen, the newest is displayed, so the subset would replace the
+  // parent on screen.
   library.choose(parent.id)
   const { tab } = library
   const { name } = subset

@@ -25,7 +25,7 @@ export function dismiss(entry: Toast | undefined): void {
   if (entry && toasts.includes(entry)) toasts.splice(toasts.indexOf(entry), 1)
 }
 
-/** Confirms for a few seconds that something was done. Pressing one of its buttons dismisses the toast. */
+/** Shows a confirmation for a few seconds. Pressing one of its buttons dismisses it. */
 export function toast(message: string, ...buttons: ToastButton[]): Toast {
   const entry = { id: ++lastId, message, error: false, buttons }
   toasts.push(entry)
@@ -35,16 +35,13 @@ export function toast(message: string, ...buttons: ToastButton[]): Toast {
   return entry
 }
 
-/**
- * Says what went wrong. The toast stays until it is dismissed, however many follow, and replaces any that says the
- * same.
- */
+/** Shows an error toast, which stays until the user dismisses it. It replaces any toast with the same message. */
 export function toastFailure(message: string, ...buttons: ToastButton[]): void {
   dismiss(toasts.find((entry) => entry.message === message))
   toasts.push({ id: ++lastId, message, error: true, buttons })
 }
 
-/** Shows anything that was thrown, unless it is a cancel. */
+/** Shows an error toast for any thrown value, except for a cancellation. */
 export function toastError(error: unknown): void {
   const { code, message } = failureOf(error)
   if (code !== 'cancelled') toastFailure(message)

@@ -15,11 +15,11 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
   const filters = shallowRef<Filter[]>([])
   const sort = shallowRef<{ column: string; descending: boolean } | null>(null)
   /**
-   * The selection as it was when it was isolated. It is a copy, so that a click on one of its rows does not hide
-   * the others.
+   * A snapshot of the selection, taken when the table was limited to the selected rows. It is a copy, so that
+   * clicking one of these rows does not hide the others.
    */
   const isolatedRows = shallowRef<{ rows: Int32Array; origin: string | null } | null>(null)
-  /** A column to scroll to, once the table is on show. */
+  /** A column to scroll to once the table is visible. */
   const wantedColumn = ref<string | null>(null)
   let isSelectingInTable = false
 
@@ -33,13 +33,13 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
     () => {
       if (isSelectingInTable) return
       isolatedRows.value = selection.isolated ? { rows: selection.rows, origin: selection.origin } : null
-      // Whoever asks for these rows expects all of them.
+      // Clear the search and filters, so that all the requested rows are listed.
       if (isolatedRows.value) clearSearchAndFilters()
     },
     { immediate: true, flush: 'sync' }
   )
 
-  /** Changes the selection from within the table, which goes on listing the same rows. */
+  /** Changes the selection from within the table, without changing which rows are listed. */
   function select(change: () => void): void {
     isSelectingInTable = true
     change()
@@ -66,7 +66,10 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
     useLibrary().tab = 'data'
   }
 
-  /** Follows renamed columns into a new version, and drops a filter or an order that no longer suits it. */
+  /**
+   * Updates the filters and the sort for a new version. Applies column renames, and drops any filter or sort that is
+   * no longer valid.
+   */
   function adaptToColumns(columns: ColumnDescription[]): void {
     const withCurrentName = <Choice extends { column: string }>(choice: Choice): Choice => {
       const column = renames.currentName(columns, choice.column)

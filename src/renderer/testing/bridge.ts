@@ -1,4 +1,5 @@
-// The other side of `window.margin`. A request waits for the test to answer it, unless it has a handler.
+// A fake `window.margin` for unit tests. A request stays pending until the test answers it, unless its endpoint has a
+// handler.
 import { vi } from 'vitest'
 import type { AppEvent } from '#contract/app'
 import { boxed, type Bridge, type Interim, unboxed } from '#contract/bridge'

@@ -1,4 +1,4 @@
-// A library behind the bridge, with just enough in it for the window's stores.
+// A minimal fake library for testing the renderer's stores.
 import type { Choices } from '#core/defaults/decide'
 import type { TableProfile, TargetProfile } from '#core/defaults/profile'
 import { defaultSettings, type FitSettings } from '#core/settings/settings'
@@ -8,7 +8,7 @@ import { useFit } from '../model-state/use-fit'
 import { useLibrary } from '../state/library'
 import { elapse, main } from './bridge'
 
-/** What the defaults come to for these datasets. */
+/** The default settings for these datasets. */
 export const firstSettings: FitSettings = {
   ...defaultSettings,
   target: 'kind',
@@ -48,7 +48,7 @@ function profileOf(choices: Choices): TableProfile {
   }
 }
 
-/** Loads the library store with two datasets, and with `state` as what the window had remembered. */
+/** Loads the library store with two datasets. `state` is the persisted state to start from. */
 export async function openLibrary(state: Record<string, unknown> = {}) {
   const datasets = ['iris', 'penguins'].map((name, at): DatasetSummary => {
     return { id: at + 1, versionId: 10 * (at + 1), name, rowCount: 100, columnCount: 3, modelCount: 0 }
@@ -81,7 +81,7 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
   const library = useLibrary()
   await library.load()
 
-  /** Ends the latest fit with a model of what it asked for. */
+  /** Replies to the latest fit request with a model that has the requested settings. */
   async function finishFit(
     facts: Partial<ModelSummary> = {},
     request = main.last('fit.run')
@@ -103,7 +103,7 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
     return model
   }
 
-  /** The first dataset's fit store, with a model on show. */
+  /** Returns the first dataset's fit store after a completed fit. */
   async function fitted() {
     const fit = useFit(library.datasets[0])
     await elapse()
@@ -112,7 +112,7 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
     return fit
   }
 
-  /** Main announces each change of the library, and the shell then refreshes. */
+  /** Deletes a dataset and refreshes the library, as the shell does on a `library-changed` event. */
   async function remove(dataset: DatasetSummary): Promise<void> {
     await library.remove(dataset)
     await library.refresh()

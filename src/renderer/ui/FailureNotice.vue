@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// This says why a request failed, if it did. It offers the remedies if the parent listens for `remedy`, and another
-// try if it listens for `retry`.
+// Shows why a request failed, if it did. Offers the remedies if the parent listens for `remedy`, and a retry button
+// if it listens for `retry`.
 import { computed } from 'vue'
 import type { Failure } from '#contract/endpoint'
 import type { Remedy } from '#core/errors'

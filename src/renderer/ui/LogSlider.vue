@@ -12,7 +12,7 @@ const props = defineProps<{
   /** What each end does to the model. */
   ends: [string, string]
   check: (value: number) => string | null
-  /** The value that a null stands for. With it, an empty box means "automatic". */
+  /** The value used when the model value is null. If set, an empty box means "automatic". */
   automatic?: number
   disabled?: boolean
 }>()

@@ -11,7 +11,7 @@ export interface MenuItem {
   label: string
   run: () => unknown
   disabled?: boolean
-  /** With this, the item is a checkbox, and choosing it leaves the menu open. */
+  /** If set, the item is a checkbox, and choosing it leaves the menu open. */
   checked?: boolean
 }
 

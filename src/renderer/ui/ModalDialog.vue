@@ -6,7 +6,7 @@ withDefaults(
   defineProps<{
     title: string
     size?: 'small' | 'medium' | 'large'
-    /** With this, the first button has this label and closes the dialog. */
+    /** If set, the dialog gets a first button with this label, which closes it. */
     dismiss?: string
   }>(),
   { size: 'small' }
@@ -16,8 +16,8 @@ const emit = defineEmits<{ close: [] }>()
 const dialog = useTemplateRef('dialog')
 const titleId = useId()
 onMounted(() => dialog.value?.showModal())
-// The app's menu can switch tabs under an open dialog. It closes then, since it would come back neither modal nor
-// centred.
+// The app's menu can switch tabs while a dialog is open. Close the dialog, because it would be neither modal nor
+// centred when the tab is shown again.
 onDeactivated(() => emit('close'))
 onBeforeUnmount(() => dialog.value?.close())
 </script>

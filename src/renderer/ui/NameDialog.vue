@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This dialog asks for a name. The slot takes further fields.
+// A dialog that asks for a name. The slot takes additional fields.
 import { ref, useId } from 'vue'
 import LabelledField from './LabelledField.vue'
 import ModalDialog from './ModalDialog.vue'

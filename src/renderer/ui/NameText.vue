@@ -1,11 +1,11 @@
 <script setup lang="ts">
-// A name from the user's data, on one line. Where room is short its middle is cut out, since long names often differ
-// only at their ends.
+// A name from the user's data, on one line. A name that does not fit is shortened in the middle, because long names
+// often differ only at their ends.
 import { computed } from 'vue'
 
 const MIN_LENGTH_TO_SPLIT = 14
 const MAX_TAIL_LENGTH = 11
-/** Such a name stays whole. Right-to-left text would be drawn with its two parts swapped. */
+/** Matches names that must not be split. Right-to-left text would be drawn with its two parts swapped. */
 const RIGHT_TO_LEFT_OR_NEWLINE = /[\u0590-\u08ff\n]/
 
 const props = defineProps<{ name: string }>()

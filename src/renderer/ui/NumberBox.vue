@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// A box for a number, which commits on Enter or when it is left. A value that `check` refuses is not committed, and
-// stays in the box with the reason beside it.
+// A number input that commits on Enter or blur. A value that fails `check` is not committed, and stays in the box
+// with an error message.
 import { ref, useId, watch } from 'vue'
 import { parseNumber } from '#core/table/parse-number'
 import { onAppEvent } from '../bridge/client'
@@ -8,7 +8,7 @@ import { onAppEvent } from '../bridge/client'
 defineOptions({ inheritAttrs: false })
 const props = defineProps<{
   label?: string
-  /** Returns the sentence that refuses a value, or null to accept it. */
+  /** Returns an error message for an invalid value, or null for a valid one. */
   check?: (value: number) => string | null
   /** What an empty box means. Without it, a number is required. */
   placeholder?: string
@@ -38,8 +38,7 @@ function commit(): void {
     model.value = null
     return
   }
-  // Where a comma could be either mark, as in 250,000, it separates thousands, as it does in the numbers that
-  // Margin shows.
+  // An ambiguous comma, as in 250,000, is read as a thousands separator. That matches how Margin displays numbers.
   const value = parseNumber(typed)
   refusal.value = Number.isFinite(value)
     ? (props.check?.(value) ?? null)
@@ -49,7 +48,7 @@ function commit(): void {
   else model.value = value
 }
 
-// The menu's shortcuts leave the focus in the box, but must act on the number that it shows.
+// Menu shortcuts do not blur the box, so commit the typed value before they act.
 onAppEvent(({ type }) => {
   if (type === 'command' || type === 'show-tab') commit()
 })
@@ -86,7 +85,10 @@ onAppEvent(({ type }) => {
   width: 72px;
   text-align: right;
 }
-/* The refusal is out of the flow, since it comes and goes as the box is left, and must not move the button that is being pressed. */
+/*
+ * The error message is positioned out of flow. It appears on blur, and must not move the button that the user is
+ * clicking.
+ */
 .refusal {
   position: fixed;
   z-index: 1;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// The loading and error states around a request's result. A result that outlasts its input is dimmed until the
-// next arrives.
+// Shows the loading and error states around a request's result. An outdated result is dimmed until the next one
+// arrives.
 import { computed, ref, useTemplateRef, watch } from 'vue'
 import type { RequestStatus } from '../bridge/use-request'
 import FailureNotice from './FailureNotice.vue'
@@ -10,11 +10,11 @@ import ProgressLine from './ProgressLine.vue'
 const props = defineProps<{
   request: RequestStatus & { earlier?: object | null }
   stoppable?: boolean
-  /** The slot shows this run's own result as it grows, so nothing dims or covers it. */
+  /** True if the slot shows the current run's partial result, which must not be dimmed or covered. */
   live?: boolean
 }>()
 
-/** While it is empty between two models' results, the frame keeps its height, so that the page does not jump. */
+/** The height to keep while the frame is empty between two models' results, so that the page does not jump. */
 const keptHeight = ref<string>()
 const result = useTemplateRef('result')
 watch(

@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Value">
-// A select for more choices than can be listed. It offers the first few whose labels contain what is typed.
+// A searchable select for very long lists. It shows the first few choices whose labels contain the typed text.
 import { ComboboxAnchor, ComboboxContent, ComboboxInput, ComboboxItem, ComboboxRoot } from 'reka-ui'
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue'
 import { formatCount } from '#core/phrases'

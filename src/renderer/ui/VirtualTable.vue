@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// A table of any number of rows and columns, of which only those in view are fetched and drawn.
-// A `position` is a place in the table as it is sorted and filtered. A `row` is the index in the dataset or file.
+// A table of any size, which fetches and draws only the visible rows and columns. A `position` is an index in the
+// sorted and filtered table. A `row` is an index in the dataset or file.
 import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
@@ -18,7 +18,7 @@ const props = withDefaults(
     rowCount: number
     load: RowLoader
     headerHeight?: number
-    /** This many of the first columns stay in view while the others scroll. */
+    /** The number of leading columns that stay in view while the others scroll. */
     pinned?: number
     /** What to say when there are no rows. */
     empty?: string
@@ -60,7 +60,7 @@ const drawnRows = computed(() =>
 const isCursor = (position: number, column: number): boolean =>
   position === cursor.position && column === cursor.column
 const cellId = (position: number, column: number): string => `${id}-${position + 1}-${column}`
-/** The id of the cursor's cell, for screen readers. It is undefined while that cell is scrolled out of the page. */
+/** The id of the cursor's cell, for screen readers. Undefined while that cell is not rendered. */
 const activeId = computed(() => {
   const isRowDrawn =
     cursor.position === HEADER || drawnRows.value.some(({ position }) => position === cursor.position)
@@ -68,7 +68,10 @@ const activeId = computed(() => {
   return isRowDrawn && isColumnDrawn ? cellId(cursor.position, cursor.column) : undefined
 })
 
-/** Only the cursor's column has its header's controls in the tab order, or Tab would never leave a wide table. */
+/**
+ * Only the header controls in the cursor's column are in the tab order. Otherwise tabbing past a wide table would
+ * take too long.
+ */
 const headerTabIndex = (column: number): number => (column === cursor.column ? 0 : -1)
 
 watchEffect(() => tiles.show(layout.rowSpan, drawnColumns.value))
@@ -86,7 +89,10 @@ defineExpose({
   }
 })
 
-/** Any tile of a position knows its row, so this asks the tiles at both edges of the view. */
+/**
+ * Returns the dataset row at a position. Any loaded tile that covers the position has it, so this tries the tiles at
+ * the left and right edges of the view.
+ */
 function rowAt(position: number): number | undefined {
   const [firstColumn, endColumn] = layout.columnSpan
   return tiles.rowAt(position, firstColumn) ?? tiles.rowAt(position, endColumn - 1)
@@ -108,7 +114,7 @@ function cellTooltip(cell: Cell | undefined, column: number, text: string): stri
   return props.columns[column].format ? text : String(cell ?? '')
 }
 
-/** Each click on a heading moves on from unsorted to ascending, to descending, and back to unsorted. */
+/** Each click on a heading cycles through ascending, descending and unsorted. */
 function sortBy(column: number): void {
   if (!props.columns[column].sortable) return
   if (sort.value?.column !== column) sort.value = { column, descending: false }

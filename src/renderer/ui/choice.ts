@@ -33,8 +33,8 @@ export function wholeNumberCheck(
 }
 
 /**
- * Holds a choice that may be absent or no longer valid. Writing stores the user's choice, and null clears it.
- * Reading gives what `resolve` makes of it, which is a default where the choice will not do.
+ * A ref for a user's choice that may be unset or no longer valid. Writing stores the choice, and writing null clears
+ * it. Reading returns `resolve(choice)`, which should fall back to a default.
  */
 export function useChoice<Value>(
   resolve: (chosen: Value | null) => Value
@@ -50,8 +50,8 @@ export function filterByName<Item extends { name: string }>(items: readonly Item
 }
 
 /**
- * The indices of the choices whose label contains what was typed. An exact match comes first, or the chosen one if
- * nothing was typed. The choice of "none" follows, and then the others in their order.
+ * Returns the indices of the choices whose label contains the typed text. Exact matches come first, or the current
+ * choice if nothing was typed. Next is the "none" choice, and then the rest in their original order.
  */
 export function matchingIndices(
   choices: readonly Choice<unknown>[],

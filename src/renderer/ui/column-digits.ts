@@ -29,8 +29,8 @@ export function widenDigits(digits: Digits | undefined, cells: Cell[]): Digits {
 }
 
 /**
- * Formats a cell with its column's number of decimals, within `maxDigits` digits in all. A cell that is no plain
- * number, such as "1,5 €" or "007", stays as it was written.
+ * Formats a cell with its column's number of decimals, using at most `maxDigits` digits in total. A cell that is not
+ * a plain number, such as "1,5 €" or "007", is left unchanged.
  */
 export function formatWithDigits(
   cell: string | number,
@@ -46,9 +46,10 @@ export function formatWithDigits(
     ? Math.max(0, maxDigits - whole)
     : Math.max(MIN_DECIMALS, DEFAULT_MAX_DIGITS - whole)
   let text = value.toFixed(Math.min(decimals, maxDecimals))
-  // A small number must not read as zero.
+  // Do not round a small non-zero number to zero.
   if (value !== 0 && Number(text) === 0) return formatNumber(value, 2)
-  // Only amounts have `maxDigits`. A file's own numbers may be years or codes, which read badly with commas.
+  // Add thousands separators only if `maxDigits` is set, which marks a column of quantities. Numbers from a file may
+  // be years or identifiers.
   if (maxDigits && whole > MAX_DIGITS_WITHOUT_COMMAS) text = text.replace(THOUSANDS_BOUNDARY, ',')
   return text.replace('-', '−')
 }

@@ -3,13 +3,13 @@ import type { TableLayout, TableShape } from './table-layout'
 
 /** The position of the row of column names. */
 export const HEADER = -1
-/** Shift with a left or right arrow resizes a column by this many pixels. */
+/** The change in a column's width, in pixels, for Shift+Left or Shift+Right. */
 const RESIZE_STEP = 40
 
 export interface TableCursor {
   position: number
   column: number
-  /** Handles a key press, and returns false if the key means nothing to the cursor. */
+  /** Handles a key press. Returns false if the key is not a navigation key. */
   press(event: KeyboardEvent): boolean
 }
 

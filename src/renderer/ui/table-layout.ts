@@ -7,9 +7,12 @@ import type { TableColumn } from './virtual-table'
 const ROW_HEIGHT = 26
 /** The width of the column of row numbers. */
 export const GUTTER_WIDTH = 76
-/** Chromium cannot lay out much more than this, so a longer table scrolls in proportion. */
+/**
+ * Chromium cannot lay out an element much taller than this. A taller table uses this height and scales its scroll
+ * position.
+ */
 const MAX_CONTENT_HEIGHT = 8_000_000
-/** This many rows, and this much width, are drawn beyond each edge of the view, so that scrolling shows no blanks. */
+/** The extra rows and width drawn beyond each edge of the view, so that scrolling shows no blank areas. */
 const OVERSCAN_ROWS = 8
 const OVERSCAN_WIDTH = 150
 /** The user cannot make a column narrower than this. */
@@ -62,13 +65,13 @@ export const useTableLayout = defineReactiveState(
     })
     const bodyHeight = computed(() => Math.max(0, size.height - shape.headerHeight))
     const fullHeight = computed(() => shape.rowCount * ROW_HEIGHT)
-    /** How many pixels of rows pass for each pixel that is scrolled. It is 1 unless the table is too tall to lay out. */
+    /** The pixels of content per pixel of scrolling. It is 1 unless the table is taller than `MAX_CONTENT_HEIGHT`. */
     const stretch = computed(() =>
       fullHeight.value > MAX_CONTENT_HEIGHT
         ? (fullHeight.value - bodyHeight.value) / (MAX_CONTENT_HEIGHT - bodyHeight.value)
         : 1
     )
-    /** How far down the rows the view begins. */
+    /** The distance from the first row to the top of the view. */
     const offset = computed(() => Math.round(scroll.top * stretch.value))
     const pageRows = computed(() => Math.max(1, Math.floor(bodyHeight.value / ROW_HEIGHT)))
 
@@ -112,7 +115,7 @@ export const useTableLayout = defineReactiveState(
 
     /** The fraction of a pixel that the wheel has turned, but that could not be scrolled yet. */
     let wheelRemainder = 0
-    /** Left to itself, one notch of the wheel would skip whole pages of a stretched table. */
+    /** Scales wheel events in a stretched table, where one notch would otherwise skip whole pages. */
     function onWheel(event: WheelEvent): void {
       if (event.ctrlKey || event.shiftKey) return
       event.preventDefault()

@@ -1,4 +1,5 @@
-// What a VirtualTable is given, and the cache of the cells that it has fetched.
+// The input types of VirtualTable, and its cache of fetched cells. Cells are fetched in rectangular blocks called
+// tiles.
 import type { Failure } from '#contract/endpoint'
 import { onScopeDispose, shallowReactive, watch } from 'vue'
 import type { Cell } from '#core/table/table'
@@ -12,7 +13,7 @@ export interface TableColumn {
   width?: number
   sortable?: boolean
   format?: (cell: Cell) => string
-  /** Marks the column's numbers as amounts, and says how many of their digits to show. `format` overrides it. */
+  /** The maximum number of digits to show. Setting it also enables thousands separators. `format` overrides it. */
   digits?: number
 }
 
@@ -31,7 +32,7 @@ export interface TableWindow {
   columnCount: number
 }
 
-/** A new function means new contents: the table then fetches afresh. */
+/** Fetches a rectangle of cells. Passing a new function makes the table reload its contents. */
 export type RowLoader = (window: TableWindow) => Promise<TableRow[]> | TableRow[]
 
 export interface TableSort {
@@ -70,13 +71,13 @@ interface TileAddress {
 
 interface Tile {
   rows: TableRow[]
-  /** The tile is outdated once the table has another loader than this. */
+  /** The loader that fetched this tile. The tile is outdated once the table's loader changes. */
   loader: RowLoader
 }
 
 const tileKey = (tileRow: number, tileColumn: number): string => `${tileRow},${tileColumn}`
 
-/** Holds a table's cells in tiles of a fixed size, and only a bounded number of those, around what is on show. */
+/** Fetches the tiles that cover the visible cells, and caches at most `MAX_TILES` of them. */
 export function useTiles(currentLoader: () => RowLoader): Tiles {
   const tiles = shallowReactive(new Map<string, Tile>())
   const state = shallowReactive<Tiles['state']>({ failure: null })
@@ -94,7 +95,10 @@ export function useTiles(currentLoader: () => RowLoader): Tiles {
     }
   }
 
-  /** Outdated tiles stay on show until the first new one arrives, so that sorting does not blink. */
+  /**
+   * Outdated tiles stay visible until the first new tile arrives, so that the table does not flicker when it is
+   * sorted.
+   */
   function storeTile({ tileRow, tileColumn }: TileAddress, tile: Tile): void {
     const isFirstOfLoader = ![...tiles.values()].some(({ loader }) => loader === tile.loader)
     if (isFirstOfLoader) digitsByColumn.clear()
@@ -109,7 +113,8 @@ export function useTiles(currentLoader: () => RowLoader): Tiles {
   async function fetchTile(address: TileAddress): Promise<void> {
     const key = tileKey(address.tileRow, address.tileColumn)
     const loader = currentLoader()
-    // `retry` replaces the set, and a fetch from before that must leave the new one alone.
+    // `retry` replaces `pendingKeys`. Keep a reference to the current set, so that an older fetch does not modify the
+    // new set.
     const pendingAtStart = pendingKeys
     pendingAtStart.add(key)
     try {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// This draws one feature's effect (its partial dependence): a curve over the training rows' histogram, or a bar for each
-// level. Dots show the actual outcomes of the rows that have each value.
+// Draws one feature's effect (its partial dependence), as a curve over a histogram of the training rows or as one bar
+// per level. Dots show the actual outcomes of the rows with each value.
 import type { ChartDataset, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
@@ -20,9 +20,9 @@ import { classNames } from '../../model-state/classes'
 const HISTOGRAM_HEIGHT = 0.2
 const MAX_CLASS_LABEL_LENGTH = 30
 const MAX_LEVEL_LABEL_LENGTH = 24
-/** Heights in pixels. A chart has a title only where it is one of several, which get less room each. */
+/** Heights in pixels. `titled` is for one of several charts, which have titles and are shorter than a single chart. */
 const HEIGHT = { titled: 280, alone: 400, aroundBars: 150, perLevel: 10, perBar: 8 }
-/** Levels whose shares add up to this are all the levels, but for rounding. */
+/** If the levels' shares add up to at least this, no level was omitted. It is below 1 to allow for rounding. */
 const ALL_ROWS_SHARE = 0.999
 
 type Item = TooltipItem<'bar' | 'line'>
@@ -114,7 +114,7 @@ function outcomeScale(): object {
   }
 }
 
-/** The feature's axis, where it is drawn as bars. */
+/** The feature's axis in a bar chart. */
 function levelScale(): object {
   const { effect } = props
   const labels = order.value.map((at) => {
@@ -130,7 +130,7 @@ function levelScale(): object {
   }
 }
 
-/** The feature's axis, where it is drawn as a curve. */
+/** The feature's axis in a line chart. */
 function valueScale(): object {
   const { effect } = props
   return {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// This shows which way the features move the prediction. One effect is drawn beside the importance chart, and the
-// leading ones are described in a table below.
+// Shows how the features affect the prediction. One feature's effect is drawn beside the importance chart, and the
+// effects of the most important features are described in a table below.
 import { computed, useTemplateRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { among } from '#core/named'
@@ -13,7 +13,7 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import EffectChart from './EffectChart.vue'
 
-/** The table describes this many features, whose effects come in one request. */
+/** The number of features in the table. Their effects are fetched in one request. */
 const LEADING_COUNT = 12
 
 const props = defineProps<{
@@ -23,7 +23,7 @@ const props = defineProps<{
 }>()
 const chosen = defineModel<string | null>({ required: true })
 
-/** The features that can have an effect drawn, which free text cannot. Those that were ranked come first. */
+/** The features whose effect can be drawn, which excludes free text. Ranked features come first. */
 const names = computed(() => {
   const usable = props.model.features.filter(({ type }) => type !== 'text').map(({ name }) => name)
   return [...new Set([...among(props.ranked ?? [], usable), ...usable])]
@@ -46,7 +46,7 @@ const singleQuery = useQuery(
   queryOptions
 )
 const request = computed(() => (isLeading.value ? leadingQuery : singleQuery))
-/** One feature can have several effects, as a date has with its parts. */
+/** One feature can have several effects. For example, a date has one for each of its parts. */
 const drawnEffects = computed(() =>
   request.value.value?.filter(({ feature }) => feature.name === drawnName.value)
 )
@@ -67,8 +67,8 @@ const lines = computed(() =>
   }))
 )
 /**
- * What all the lines are about, such as "chance of benign", so that the heading can say it once. It is undefined if they
- * differ, as they may among many classes, where each line is about the class that its feature moves most.
+ * The outcome that all the lines describe, such as "chance of benign", for use in the heading. Undefined if the lines
+ * differ. That can happen with many classes, where each line describes the class that its feature affects most.
  */
 const sharedSubject = computed(() =>
   lines.value.every((line) => line.subject === lines.value[0].subject)

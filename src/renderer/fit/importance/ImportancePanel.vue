@@ -1,4 +1,6 @@
 <script setup lang="ts">
+// The Importance panel: permutation importance and feature effects, plus strongest words, learnt scales or linear
+// weights if the model has them.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -13,7 +15,7 @@ import WeightsChart from './WeightsChart.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
-/** The id of the model whose features are all to be measured, however long that takes. */
+/** The id of the model for which the user asked to measure every feature, however long that takes. */
 const fullyMeasuredId = ref<number | null>(null)
 const hasData = computed(() => props.model.versionId !== null)
 const request = useQuery(
@@ -32,13 +34,13 @@ const hasOtherFeatures = computed(() => props.model.features.some(({ type }) => 
 
 /** The feature whose effect is drawn. */
 const chosen = ref<string | null>(null)
-/** The features' names by importance, or null until this model's have been measured. */
+/** The feature names in order of importance, or null while importance is being measured. */
 const ranked = computed(() =>
   request.busy ? null : (importance.value?.features.map(({ name }) => name) ?? null)
 )
 
 function measureAll(): void {
-  // A full measurement that was stopped early has the same input, so it must be started again by hand.
+  // If a full measurement was stopped early, the query's input does not change, so it needs an explicit retry.
   if (fullyMeasuredId.value === props.model.id) request.retry()
   fullyMeasuredId.value = props.model.id
 }

@@ -21,7 +21,7 @@ const MAX_NAME_LENGTH = 28
 const props = defineProps<
   BarChartDescription & {
     figures: () => Figures
-    /** With this, the bars can be clicked. It receives the clicked bar's name. */
+    /** If set, the bars can be clicked. Receives the clicked bar's name. */
     onOpen?: (name: string) => void
   }
 >()

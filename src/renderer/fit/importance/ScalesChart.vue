@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A bar chart of the scale that the model learnt for each prepared column.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatNumber } from '#presentation/numbers'

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// For each text feature, the words that speak most for each side. A side is a class, or a direction of the prediction.
+// For each text feature, the words with the largest weights for each side. A side is a class or, in regression, a
+// higher or lower prediction.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatNumber } from '#presentation/numbers'
@@ -12,10 +13,10 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import SearchBox from '../../ui/SearchBox.vue'
 import { classNames } from '../../model-state/classes'
 
-/** With more sides than this, each lists fewer words, and they can be searched. */
+/** With more sides than this, each side lists fewer words and a search box appears. */
 const FEW_SIDES = 4
 const WORDS_WITH_MANY_SIDES = 10
-/** A word is stressed if its weight is over this share of its side's greatest. */
+/** A word is emphasised if its weight is over this fraction of the largest weight on its side. */
 const HEAVY_WORD_SHARE = 0.75
 
 const props = defineProps<{ model: ModelSummary }>()

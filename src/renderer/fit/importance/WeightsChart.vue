@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The weights of a linear model, the largest first. With many classes, it shows one pair's machine at a time.
+// The weights of a linear model, the largest first. With more than two classes, shows the SVM for one pair of classes
+// at a time.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { largestWeightsFirst, weightsChart } from '#presentation/charts/features'

@@ -24,7 +24,7 @@ const weightChoices = computed(() => {
   return orNone('None', namedChoices(numberColumns.map(({ name }) => name)))
 })
 
-/** The line beside the folded section, which lists the settings in it that matter most. */
+/** A one-line summary of the main advanced settings, shown beside the section's title. */
 const summary = computed(() => {
   const { sampleRows, weightBy, scale, classWeights, probability } = props.settings
   const { threshold, solver, basis, timeLimitSeconds } = props.settings

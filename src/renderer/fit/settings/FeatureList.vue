@@ -21,8 +21,8 @@ import TransformsDialog from '../transforms/TransformsDialog.vue'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 
 /**
- * A full bar stands for at least this relevance, so that the best of some useless columns does not look like a
- * finding.
+ * The minimum relevance of a full bar. Without it, the best column would get a full bar even if all columns were
+ * useless.
  */
 const MIN_FULL_BAR = 0.15
 
@@ -60,8 +60,8 @@ const candidates = computed(() => fit.columns.filter(({ name }) => name !== targ
 const ticked = computed(() => new Set(props.settings.features))
 
 /**
- * The list is sorted by the ticks as they were when it was shown or ordered, so that a row never jumps from under
- * the pointer.
+ * A snapshot of the ticked features, used for sorting. It is updated only when the list is shown or reordered, so
+ * that a row does not move when it is clicked.
  */
 const tickedWhenSorted = shallowRef(ticked.value)
 function sortByCurrentTicks(): void {
@@ -70,7 +70,7 @@ function sortByCurrentTicks(): void {
 watch([order, relevanceByName], sortByCurrentTicks)
 onActivated(sortByCurrentTicks)
 
-/** The ticked columns come first, then the other usable ones, and then those that are left out by default. */
+/** Sort key: ticked columns first, then other usable columns, then columns that are excluded by default. */
 function sortGroup({ name, exclusion }: FitColumn): number {
   if (tickedWhenSorted.value.has(name)) return 0
   return exclusion ? 2 : 1
@@ -89,7 +89,7 @@ const searchQualifier = computed(() =>
   matches.value.length < candidates.value.length ? ' that matches the search' : ''
 )
 
-/** The relevance that fills a bar, which is that of the best usable column. */
+/** The relevance that fills a bar: the highest relevance of any usable column. */
 const fullBar = computed(() => {
   let highest = MIN_FULL_BAR
   for (const { name, exclusion } of candidates.value) {
@@ -98,7 +98,10 @@ const fullBar = computed(() => {
   return highest
 })
 
-/** The features that the model on show kept, if it was fitted with the feature selection that is set now. */
+/**
+ * The features that automatic feature selection kept in the current model. Null if selection is off or the model is
+ * outdated.
+ */
 const keptBySelection = computed(() => {
   if (!props.settings.select || !fit.model || fit.outdated) return null
   return new Set(fit.model.features.map(({ name }) => name))
@@ -110,7 +113,7 @@ const transformSummaries = computed(() =>
   transformLines(props.settings.transforms, [target.value, ...props.settings.features])
 )
 
-/** Says why a column had better not be a feature, or gives null if nothing speaks against it. */
+/** Returns why a column should not be a feature, or null if there is no such reason. */
 function reasonAgainst({ name, exclusion }: FitColumn): string | null {
   const { split, weightBy } = props.settings
   if (name === weightBy) return 'weights the rows'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// The rows of the feature list, of which only those in view are drawn. The list is one tab stop: arrows move,
-// Space ticks, and Shift ticks a range.
+// The virtualised rows of the feature list. The list is a single tab stop: arrow keys move, Space ticks, and Shift
+// ticks a range.
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/vue-virtual'
 import { computed, nextTick, ref, useTemplateRef } from 'vue'
 import { formatPercent } from '#presentation/numbers'
@@ -9,7 +9,7 @@ import NameText from '../../ui/NameText.vue'
 export interface FeatureRow {
   name: string
   ticked: boolean
-  /** Why the column is left out, or had better be. */
+  /** Why the column is excluded, or should be. */
   note: string | null
   /** The column's transforms in words, if it has any. */
   transform: string | null
@@ -48,7 +48,7 @@ const virtualizer = useVirtualizer(
       getScrollElement: () => list.value,
       estimateSize: () => ROW_HEIGHT,
       overscan: 24,
-      // The tab stop must stay in the page wherever the list is scrolled to.
+      // Always render the row that is the tab stop, even when it is scrolled out of view.
       rangeExtractor: (range: Range) =>
         [...new Set([...defaultRangeExtractor(range), tabStopIndex])].sort((a, b) => a - b)
     }
@@ -125,7 +125,7 @@ function describeRelevance(relevance: number): string {
 </template>
 
 <style scoped>
-/* Half a row peeks out, to show that there are more. */
+/* The last row is half visible, to show that the list scrolls. */
 .list {
   max-height: clamp(108px, round(down, 100vh - 660px, 24px) + 12px, 324px);
   margin: 0 -4px;

@@ -16,16 +16,19 @@ const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
 const marginCostWords = { meaning: 'cost of a margin violation', lowEnd: 'wider margin' }
-/** What C means in each task. Finding unusual rows has no C, so its words show only while the target is changing. */
+/**
+ * The labels of the C slider for each task. Outlier detection has no C, so its labels appear only briefly while the
+ * target is changing.
+ */
 const costWordsByTask: Record<TaskName, { meaning: string; lowEnd: string }> = {
   classify: marginCostWords,
   regress: { meaning: 'cost of a row outside the tube', lowEnd: 'flatter' },
   outliers: marginCostWords
 }
-/** Where ν starts if the model on show suggests no value. */
+/** The initial ν if none can be estimated from the current model. */
 const fallbackNu: Record<TaskName, number> = { classify: 0.1, regress: 0.5, outliers: 0.5 }
 
-/** Until the target has been examined, the controls are those of classification. */
+/** The target's task. Classification is assumed until the `fit.target` query returns. */
 const target = computed(() => fit.target.value ?? { task: 'classify' as const })
 const hasTarget = computed(() => needsTarget(props.settings))
 
@@ -50,8 +53,9 @@ function checkCost(cost: number): string | null {
 const settingReplacedByNu = computed(() => replacedByNu(props.settings, target.value.task))
 
 /**
- * Estimates the ν that would give the model on show, or gives 0 if there is none to go by. ν lies between the share
- * of rows that violate the margin and the share that are support vectors, so this takes the middle.
+ * Estimates the ν that is equivalent to the current model, or returns 0 unless there is a model with a single SVM. ν
+ * lies between the share of rows that violate the margin and the share that are support vectors, so the estimate is
+ * the midpoint.
  */
 function nuOfModel(): number {
   const { model } = fit
@@ -66,12 +70,12 @@ function switchToNu(): void {
   fit.change({ nu, solver: fit.settings?.solver === 'dual' ? 'dual' : 'auto' })
 }
 
-/** The automatic γ that the model on show got, or null if its γ was not automatic. */
+/** The γ that was chosen automatically for the current model, or null if its γ was not automatic. */
 const fittedGamma = computed(() => {
   const { model } = fit
   return model && model.settings.gamma === null && 'gamma' in model.kernel ? model.kernel.gamma : null
 })
-/** Where the slider stands while γ is automatic. Before a fit, that is an estimate from the number of features. */
+/** The slider's value while γ is automatic. Before the first fit, it is estimated from the number of features. */
 const automaticGamma = computed(() => {
   const { kernel, features } = props.settings
   return fittedGamma.value ?? gammaLikeRbf(kernel, 1 / Math.max(1, features.length))

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The Fit tab's side panel: the settings form and the buttons that start a fit or a search.
 import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import { needsTarget } from '#core/tasks/by-task'
@@ -15,7 +16,7 @@ const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
 const hasTarget = computed(() => needsTarget(props.settings))
-/** With a target, the primary button is Find the best model. Without one it is Fit, whenever a fit is due. */
+/** With a target, the primary button is "Find the best model". Without a target it is "Fit", if a fit is needed. */
 const isFitPrimary = computed(() => {
   const isFitDue = !fit.model || (fit.outdated && !fit.live.enabled)
   return !hasTarget.value && isFitDue

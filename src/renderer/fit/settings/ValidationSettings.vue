@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The settings for the holdout and for cross-validation, including how rows are split.
 import { computed } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { type FitSettings, refusalOf } from '#core/settings/settings'

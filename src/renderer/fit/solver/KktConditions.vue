@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// How closely one machine meets the Karush–Kuhn–Tucker conditions of its optimum, and how many rows fall in each case.
+// Shows how closely one binary SVM meets the Karush–Kuhn–Tucker (KKT) optimality conditions, and how many rows fall
+// in each case.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
@@ -12,7 +13,7 @@ import ShortTable from '../../ui/ShortTable.vue'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
 
-/** For each task, the name of the line that rows can violate, and the rule that defines each case. */
+/** For each task, the name of the boundary that rows can violate (`edge`), and the rule that defines each case. */
 const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = {
   classify: {
     edge: 'margin',
@@ -86,7 +87,7 @@ const conditions = computed(() => {
   ]
 })
 
-/** The squared loss sets no upper bound on λ, so no row is held exactly on the edge. */
+/** The table's rows. The squared loss sets no upper bound on λ, so it has no "on" case. */
 const cases = computed(() => {
   const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate

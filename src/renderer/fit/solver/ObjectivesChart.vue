@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A line chart of the primal and dual objectives over the solver's steps.
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
@@ -32,8 +33,8 @@ function objectiveLine(
 }
 
 /**
- * The first primal values can be thousands of times the optimum, and would flatten the place where the lines meet. So
- * the axis then ends at about 2.5 times the last values. This is undefined where no point lies higher than that.
+ * The top of the y axis, or undefined if no limit is needed. Early primal values can be thousands of times the
+ * optimum, which would hide where the lines meet. The axis is therefore limited to about 2.5 times the final values.
  */
 const axisMax = computed(() => {
   const last = props.points[props.points.length - 1]

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Replays the SMO solver step by step, showing the boundary and the two-variable problem of each step.
 import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref, watch } from 'vue'
 import { formatCount } from '#core/phrases'

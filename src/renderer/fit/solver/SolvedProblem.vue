@@ -22,9 +22,9 @@ const methods: Record<MachineReport['solver'], string> = {
 interface ProblemText {
   primal: string[]
   dual: string[]
-  /** The line under the count of rows, which mostly says what y stands for. */
+  /** A note under the row count. It usually defines y. */
   rowsNote: string
-  /** What multiplies a row's kernel value in the score. */
+  /** The symbol for the coefficient of k(xᵢ, x) in the score formula. */
   coefficient: string
 }
 
@@ -37,10 +37,10 @@ const method = computed(() =>
 const slack = computed(() => (isSquared.value ? 'ξᵢ²' : 'ξᵢ'))
 /** The factor for a row's weight, with a space after it. It is empty if the rows are not weighted. */
 const rowWeight = computed(() => (props.model.settings.weightBy === null ? '' : 'wᵢ '))
-/** The C or ε that ν came to, if the fit used ν. */
+/** The equivalent C or ε, if the fit used ν. */
 const equivalent = computed(() => describeEquivalent([props.machine], props.model.fittedTarget))
 
-/** What the squared loss takes from the dual objective, in place of an upper bound on the multiplier. */
+/** The term that the squared loss subtracts from the dual objective. It replaces the upper bound on the multiplier. */
 function ridgeTerm(multiplier: string, cost: string): string {
   const weightedCost = `${cost} ${rowWeight.value}`.trim()
   return `− Σ ${multiplier}² / (4 × ${weightedCost})`
@@ -114,7 +114,7 @@ function oneClassProblem(): ProblemText {
   }
 }
 
-/** Restricts a problem to a θ that is a sum over the basis rows. */
+/** Adds the constraint of an approximate fit: θ is a sum over the basis, which is a subset of the training rows. */
 function restrictToBasis({ primal, rowsNote }: ProblemText): ProblemText {
   return {
     primal: [...primal, 'and θ = Σ βⱼ φ(zⱼ), over the basis rows zⱼ'],

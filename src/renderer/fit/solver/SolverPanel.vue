@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// What the solver did for one of the model's machines, and the evidence that it reached the optimum.
+// The Solver panel: how one of the model's binary SVMs ("machines") was solved, and the evidence that the solution is
+// optimal.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -59,7 +60,7 @@ const verdictMeaning = computed(() => {
     return 'The KKT conditions hold. This kernel is indefinite, so the gap proves nothing: a better solution may exist.'
   if (verdict !== 'optimal')
     return 'The two values have not met, so this model is not shown to be the optimum. Continue the fit to close the gap.'
-  // A tiny gap is written as "under" a bound, and "within" says that already.
+  // `formatGap` writes a tiny gap as "under …". Remove that word, because the sentence already has "within".
   const distance = formatGap(gap).replace('under ', '')
   const claim = `The optimum lies between the dual and the primal value, so this model’s objective is within ${distance} of the best possible`
   return machine.value.solver === 'basis'

@@ -15,12 +15,15 @@ const props = defineProps<{
   rowNumbers: string[]
 }>()
 
-/** A point gives the λ of the first row and of the second. */
+/** The λ of the first row and the λ of the second row. */
 type Point = number[]
 
-/** A box that is over this many times the largest λ is cut short, or the step would be too small to see. */
+/**
+ * If the box is larger than this multiple of the largest λ, only part of it is drawn. Otherwise the step would be too
+ * small to see.
+ */
 const MAX_BOX_RATIO = 4
-/** The chart then spans this many times the largest λ. */
+/** The chart's span when only part of the box is drawn, as a multiple of the largest λ. */
 const CUT_BOX_RATIO = 1.5
 /** The optimum is drawn no further from the step's end than this share of the chart's span. */
 const MAX_OVERSHOOT = 0.45
@@ -40,7 +43,7 @@ const geometry = computed(() => {
   const boxSize = Math.max(...bounds)
   const span = boxSize <= MAX_BOX_RATIO * largestLambda ? boxSize : CUT_BOX_RATIO * largestLambda
 
-  // An optimum far outside is pulled in along the line, to the chart's edge. The table has its true place.
+  // A distant optimum is moved along the line to the chart's edge. The data table shows its true position.
   const overshoot = Math.abs(unclipped[0] - after[0])
   const drawnShare = Math.min(1, (MAX_OVERSHOOT * span) / overshoot || 0)
   const optimum = after.map((value, side) => value + (unclipped[side] - value) * drawnShare)
@@ -52,13 +55,13 @@ const geometry = computed(() => {
   }
 })
 
-/** The point at which the first row has this λ, on the line that keeps Σ λ y as it is. */
+/** Returns the point on the constraint line (constant Σ λ y) where the first row has this λ. */
 function pointOnLine(firstLambda: number): Point {
   const { before, labels } = props.step
   return [firstLambda, before[1] - labels[0] * labels[1] * (firstLambda - before[0])]
 }
 
-/** The outline of the box 0 ≤ λ ≤ C. A bound that is huge or infinite is drawn just somewhere beyond the chart. */
+/** The outline of the box 0 ≤ λ ≤ C. A huge or infinite bound is clamped to a finite value outside the chart. */
 function boxOutline(): Point[] {
   const [right, top] = props.step.bounds.map((bound) => Math.min(bound, 2 * geometry.value.max))
   return [

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A table of a linear model's weights and bias, in prepared and in original units.
 import { computed, ref } from 'vue'
 import type { LinearWeights } from '#core/explain/linear-weights'
 import { formatCount } from '#core/phrases'

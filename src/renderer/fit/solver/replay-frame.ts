@@ -3,13 +3,13 @@ import type { ReplayView } from '#presentation/pictures/replay-view'
 export interface ReplayFrame {
   /** The score f(x) at each node of the grid. */
   scores: Float64Array
-  /** This is 1 for each point whose λ is above 0, which makes it a support vector. */
+  /** 1 for each support vector (λ > 0), and 0 for other points. */
   ringed: Uint8Array
 }
 
 /**
- * Rebuilds the model as it was after some steps: each point's λ, and from those f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀ on
- * the grid.
+ * Rebuilds the model as it was after `stepsTaken` steps. Finds each point's λ, and then computes f(x) = Σ λᵢ yᵢ k(xᵢ,
+ * x) + θ₀ on the grid.
  */
 export function frameAfter({ steps, kernelRows, points, grid }: ReplayView, stepsTaken: number): ReplayFrame {
   const lambdas = new Float64Array(points.rows.length)

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// One column's transforms. A feature can have several side by side; the target has its value or its logarithm.
+// Edits one column's transforms. A feature can have several at once. The target is either used as it is or
+// log-transformed.
 import { computed } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { isTermKind } from '#core/features/terms'
@@ -42,8 +43,8 @@ const options = computed(() =>
 )
 
 /**
- * The feature's default transform, if it has no other but perhaps a flag for missing values. It cannot be unticked then,
- * since the model would be left with nothing of the column's values.
+ * The feature's default transform, if that is its only transform apart from the missing-value indicator (`gaps`). It
+ * cannot be unticked, because the model would then not use the column's values at all.
  */
 const loneDefault = computed(() => {
   const ofValues = props.transforms.filter(({ kind }) => kind !== 'gaps')
@@ -70,12 +71,13 @@ function replace(transform: Transform): void {
 /** The transforms that stay when one of this kind is ticked. */
 function transformsKeptBeside(kind: TransformKind): Transform[] {
   if (props.isTarget) return []
-  // The first choice takes the place of the plain value or levels, which can be ticked again. A date's parts join
-  // its trend.
+  // The first transform that is ticked replaces the default one, which can be ticked again. The exceptions are the
+  // missing-value indicator and the parts of a date, which are added to the default.
   const joinsDefault = kind === 'gaps' || props.column.type === 'date'
   const others =
     loneDefault.value && !joinsDefault ? transformsWithout(loneDefault.value.kind) : props.transforms
-  // A column is read in one way only: as free text, as levels or as a value.
+  // A column is treated as free text, as a category or as a number. Drop the transforms that treat it differently
+  // from the new one.
   return others.filter(
     (other) =>
       isTermKind(other.kind) === isTermKind(kind) && suits(other, 'category') === suits({ kind }, 'category')

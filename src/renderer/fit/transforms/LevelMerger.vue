@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This edits the groups of a category's levels that count as one level.
+// Edits which levels of a category are merged into one.
 import { ref } from 'vue'
 import LevelPicker from '../../ui/LevelPicker.vue'
 import { useDataset } from '../../state/dataset'
@@ -9,7 +9,7 @@ const groups = defineModel<string[][]>({ required: true })
 const dataset = useDataset()
 const ticked = ref<string[]>([])
 
-/** A level that is in a group already brings that group with it. */
+/** Merges the ticked levels into one group, together with any existing groups that contain one of them. */
 function merge(): void {
   const hasTickedLevel = (group: string[]): boolean => group.some((level) => ticked.value.includes(level))
   const merged = new Set([...groups.value.filter(hasTickedLevel).flat(), ...ticked.value])

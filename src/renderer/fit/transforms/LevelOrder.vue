@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This edits the order of a category's levels, by dragging or with buttons.
+// Edits the order of a category's levels, by dragging or with buttons.
 import { computed, nextTick, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { compareNames } from '#core/table/compare-names'
@@ -48,7 +48,7 @@ function dragOver({ buttons }: PointerEvent, to: number): void {
 async function nudge(event: Event, from: number, by: number): Promise<void> {
   const button = event.currentTarget as HTMLElement
   moveLevel(from, from + by)
-  // Moving a row in the page takes the focus from its button.
+  // Moving a row in the DOM makes its button lose the focus, so restore it.
   await nextTick()
   button.focus()
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This dialog sets how the target and each ticked feature are prepared. Nothing changes until Apply is pressed.
+// Edits the transforms of the target and of each ticked feature. Nothing changes until Apply is pressed.
 import { computed, ref, shallowRef } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import {
@@ -51,20 +51,20 @@ function describeColumn({ name, type }: FitColumn): string {
   return summaries.value.has(name) ? `${role} · ${summaries.value.get(name)}` : role
 }
 
-/** A column's transforms in the draft, with its default one added where the draft leaves that implied. */
+/** A column's transforms in the draft. Adds the default transform if the draft only implies it. */
 function transformsOf({ name, type }: FitColumn): Transform[] {
   const listed = draft.value.filter((transform) => transform.column === name)
   const impliesDefault = listed.every(({ kind }) => kind === 'gaps')
   return impliesDefault ? [{ column: name, kind: usualTransforms[type] }, ...listed] : listed
 }
 
-/** Returns each of these columns these transforms, in place of those that it had. */
+/** Replaces the transforms of each of `changedColumns` with `transforms`. */
 function setTransforms(changedColumns: FitColumn[], transforms: Transform[]): void {
   refusal.value = ''
   const names = new Set(changedColumns.map(({ name }) => name))
   const unchanged = draft.value.filter(({ column }) => !names.has(column))
   const added = changedColumns.flatMap(({ name, type }) => {
-    // The default transform alone needs no mention.
+    // A default transform on its own is implied, so it is not stored.
     const isDefault = transforms.length === 1 && transforms[0].kind === usualTransforms[type]
     return isDefault ? [] : transforms.map((transform) => ({ ...transform, column: name }))
   })
@@ -72,8 +72,8 @@ function setTransforms(changedColumns: FitColumn[], transforms: Transform[]): vo
 }
 
 /**
- * The features that could all get the chosen column's transforms, itself included. A list of levels suits only one
- * column.
+ * The features that the chosen column's transforms can be copied to, including that column. Empty if a transform
+ * lists levels, because levels are specific to one column.
  */
 const similarColumns = computed(() => {
   if (!column.value || isTarget.value) return []

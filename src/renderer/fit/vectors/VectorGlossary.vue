@@ -17,12 +17,12 @@ const introduction = computed(() =>
     : 'Each of these rows is a support vector.'
 )
 
-/** Only in an exact fit does a row's weight follow from its own slack. */
+/** A row's weight depends directly on its slack only in an exact fit, and not in an approximate fit on a basis. */
 const squaredLossNote = computed(() =>
   props.squared && !props.onBasis ? ' With the squared loss, it grows with the slack.' : ''
 )
 
-/** Maps each term to the rest of its sentence. */
+/** Maps each column name to the rest of the sentence that explains it. */
 const entries = computed(() =>
   byTask(props.fittedTarget, {
     classify: (): Record<string, string> => ({

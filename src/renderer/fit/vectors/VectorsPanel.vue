@@ -33,7 +33,7 @@ const dataset = useDataset()
 const selection = useSelection()
 const viewChoices = useViewChoices()
 
-/** The KKT cases that a support vector can be in, and so can be filtered by. */
+/** The KKT cases that a support vector can have, for the filter. */
 const vectorCases: Record<TaskName, KktCase[]> = {
   outliers: [],
   classify: ['on', 'inside', 'wrong'],
@@ -63,7 +63,8 @@ const pair = computed(() => pairAmong(classes.value, viewChoices.chosen.pair))
 const stylesByClass = computed(() => stylesByName(classes.value))
 const caseChoices = computed(() => {
   const { task } = props.model.fittedTarget
-  // With the squared loss no row is held exactly on the margin. A basis row, unlike a support vector, can be clear of it.
+  // The squared loss has no "on" case. In an approximate fit, the table lists basis rows, which can also be clear of
+  // the margin.
   const cases = vectorCases[task]
     .map((value) => (value === 'on' && isOnBasis(props.model.status) ? 'clear' : value))
     .filter((value) => value !== 'on' || !isSquared.value)
@@ -71,7 +72,7 @@ const caseChoices = computed(() => {
   return orNone('Any KKT case', cases)
 })
 const classChoices = computed(() => orNone('Any class', namedChoices(pair.value ?? classes.value)))
-// The filters and the order mean nothing for another target, or for other classes.
+// Reset the filters and the sort order when the target or the classes change.
 watch(
   () => JSON.stringify([props.model.fittedTarget.name, classes.value, pair.value]),
   () => {
@@ -90,16 +91,18 @@ const request = useQuery('vectors.list', () => ({
   sort: sort.value
 }))
 const listing = computed(() => request.value)
-/** The model and pair that the listing on show was made for. Its pages and its export must name the same. */
+/**
+ * The model and class pair of the displayed listing. Requests for its pages and its export must use the same values.
+ */
 const source = computed(() => {
   if (!request.answer) return null
   const { modelId, pair } = request.answer.asked
   return { modelId, pair }
 })
-/** Rows can be selected only while the dataset has as many as the model's data had. */
+/** Rows can be selected only if the dataset still has the same row count as the model's data. */
 const selectable = computed(() => listing.value?.rowCount === dataset.value.rowCount)
 
-/** The indices of the listing's entries that the table shows: all of them, or those whose rows are selected. */
+/** The indices of the entries that the table shows: all entries, or only the entries of selected rows. */
 const visibleEntries = computed(() => {
   const rows = listing.value?.rows ?? new Int32Array(0)
   const entries = rows.map((_, index) => index)
@@ -107,7 +110,7 @@ const visibleEntries = computed(() => {
   return entries.filter((index) => selection.has(rows[index]))
 })
 
-/** The numbers by which a page or an export asks for the visible entries. */
+/** The line numbers that identify the visible entries in page and export requests. */
 function visibleLines(): Int32Array {
   return visibleEntries.value.map((index) => listing.value?.lines[index] ?? 0)
 }
@@ -126,7 +129,8 @@ function pickRow(row: number, adding: boolean): void {
 const columns = computed(() =>
   (listing.value?.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
     if (largest === null) return { label, numeric, sortable: true, width: textColumnWidths.get(label) }
-    // Slack is judged against a margin of 1, so the trace of it that the solver's tolerance leaves should read as 0.
+    // Format slack and outlier scores on a scale of at least 1, so that tiny values within the solver's tolerance are
+    // shown as 0.
     const isRelativeToOne = (label === 'Slack' || isRanking.value) && classes.value.length > 0
     const formatAligned = alignedFormat(isRelativeToOne ? Math.max(1, largest) : largest)
     return {
