@@ -109,7 +109,7 @@ describe('a query', () => {
   })
 
   test('for costly work is cancelled by hiding, and starts afresh', async () => {
-    const { asked, show } = mountQuery({ onlyOnShow: true })
+    const { asked, show } = mountQuery({ cancelWhenHidden: true })
     await show(false)
     expect(main.last(NAME).interrupted).toBe('cancel')
     await show(true)

@@ -191,7 +191,7 @@ interface RerunOptions {
    * Set this for expensive work. The run is then cancelled when the component is hidden, and restarted when it is
    * shown again.
    */
-  onlyOnShow?: boolean
+  cancelWhenHidden?: boolean
   /** The query sends no request while this is true. */
   paused?: () => boolean
   /**
@@ -212,7 +212,7 @@ interface RunKey {
 }
 
 /** Runs whenever `input` changes, and clears when it is undefined. Stores use this, and components use `useQuery`. */
-export function useStandingQuery<Name extends EndpointName>(
+export function useStoreQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
   queryOptions?: QueryOptions<Name>
@@ -256,7 +256,7 @@ export function useStandingQuery<Name extends EndpointName>(
     () => (options.paused?.() ? undefined : (JSON.stringify(input()) ?? '')),
     (inputKey) => {
       const isPaused = inputKey === undefined
-      if (isPaused && options.onlyOnShow && request.busy) {
+      if (isPaused && options.cancelWhenHidden && request.busy) {
         request.cancel()
         lastInputKey = undefined
       }
@@ -311,5 +311,5 @@ export function useQuery<Name extends EndpointName>(
 ): Query<Name> {
   const hidden = useHidden()
   const paused = (): boolean => hidden.value || !!options?.paused?.()
-  return useStandingQuery(name, input, { ...options, paused } as QueryOptions<Name>)
+  return useStoreQuery(name, input, { ...options, paused } as QueryOptions<Name>)
 }

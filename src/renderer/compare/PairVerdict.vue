@@ -23,7 +23,7 @@ const props = defineProps<{
 }>()
 
 /** With more comparable models than this, a warning says that the best one may be best by chance. */
-const FEW_MODELS = 4
+const MAX_MODELS_WITHOUT_WARNING = 4
 
 const request = useQuery('compare.pair', () => ({
   modelId: props.models[0].id,
@@ -37,7 +37,7 @@ const verdict = computed(() => {
   return test && describeVerdict(test, names.value)
 })
 /** The result of the same comparison on the other test set. */
-const secondOpinion = computed(() => {
+const otherTestSetResult = computed(() => {
   const test = request.value?.[otherSource.value].test
   if (!test) return null
   const { winner, method } = describeVerdict(test, names.value)
@@ -71,7 +71,7 @@ const cautions = computed(() => {
     const affected = modelLetters.filter((_, index) => byModel[index].includes(message))
     return `${affected.join(' and ')}: ${message}`
   })
-  if (props.comparableCount > FEW_MODELS) {
+  if (props.comparableCount > MAX_MODELS_WITHOUT_WARNING) {
     messages.push(
       `${props.comparableCount} saved models were tested on these rows. The best of many owes part of its lead to luck.`
     )
@@ -88,7 +88,7 @@ const cautions = computed(() => {
         :names
         untested="There are too few rows or folds in common to test the difference."
       >
-        <p v-if="secondOpinion" class="small muted">{{ secondOpinion }}</p>
+        <p v-if="otherTestSetResult" class="small muted">{{ otherTestSetResult }}</p>
         <p v-if="isAnyRefitted" class="small muted">
           A model that was refitted on all rows is judged as it was before.
         </p>

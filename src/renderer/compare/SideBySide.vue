@@ -29,7 +29,7 @@ const smallestModel = computed(() =>
     model.features.length < smallest.features.length ? model : smallest
   )
 )
-const opening = useQuery('view.opening', () => ({ modelId: smallestModel.value.id }))
+const initialView = useQuery('view.opening', () => ({ modelId: smallestModel.value.id }))
 
 /** Free text cannot go on an axis. */
 function axisFeaturesOf({ features }: ModelSummary): Set<string> {
@@ -38,8 +38,8 @@ function axisFeaturesOf({ features }: ModelSummary): Set<string> {
 
 /** The features that every model has, with the default axes first. */
 const sharedFeatures = computed(() => {
-  if (!opening.value) return []
-  const { x, y, features } = opening.value
+  if (!initialView.value) return []
+  const { x, y, features } = initialView.value
   const candidates = new Set([x, y ?? x, ...features])
   const featuresByModel = drawnModels.value.map(axisFeaturesOf)
   return [...candidates].filter((name) => featuresByModel.every((names) => names.has(name)))
@@ -68,8 +68,8 @@ watch([x, y], () => (viewport.value = null))
         <SelectField v-model="y" label="y" inline :choices="namedChoices(yCandidates)" />
       </template>
     </div>
-    <RequestFrame :request="opening">
-      <div v-if="opening.value && sharedFeatures.length > 0" class="pictures auto-columns">
+    <RequestFrame :request="initialView">
+      <div v-if="initialView.value && sharedFeatures.length > 0" class="pictures auto-columns">
         <BoundaryChart
           v-for="model in drawnModels"
           :key="`${model.id} ${x} ${y}`"
@@ -78,10 +78,10 @@ watch([x, y], () => (viewport.value = null))
           :title="model.name"
           :x="x"
           :y="y"
-          :through="opening.value.through"
+          :through="initialView.value.through"
         />
       </div>
-      <p v-else-if="opening.value" class="muted">
+      <p v-else-if="initialView.value" class="muted">
         These models have no feature in common, so there are no axes to draw them on together.
       </p>
     </RequestFrame>

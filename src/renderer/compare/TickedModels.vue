@@ -31,7 +31,7 @@ defineEmits<{ tick: [modelIds: number[]] }>()
 const allHaveTarget = computed(() => props.models.every(({ fittedTarget }) => needsTarget(fittedTarget)))
 const differences = computed(() => describeDifferences(props.models))
 /** Why the models cannot be compared as they are, or null if they can. */
-const obstacle = computed(() => {
+const incomparableReason = computed(() => {
   if (differences.value)
     return `These models have ${differences.value}, so their scores cannot be ranked against each other.`
   const { holdout, folds } = props.models[0].settings
@@ -70,7 +70,7 @@ const rowsCaption = computed(() => {
 
 /** The ticked model that does best on these rows. */
 const bestModel = computed(() => {
-  if (obstacle.value || !compared.value) return null
+  if (incomparableReason.value || !compared.value) return null
   const metric = sharedMetric.value
   // The improvement over 0 is higher for the better model, whether high or low values of the metric are better.
   const leads = compared.value.map((evaluation) => improvementIn(metric, evaluation[metric] ?? NaN, 0) || 0)
@@ -85,7 +85,7 @@ const modelsKey = computed(() => props.models.map(({ id }) => id).join())
       A search for unusual rows has no target, so there is no verdict. With a column of known cases, the table
       says how many each finds.
     </p>
-    <template v-else-if="obstacle">
+    <template v-else-if="incomparableReason">
       <OldAndNewVerdict
         v-if="oldAndNew"
         :key="modelsKey"
@@ -93,7 +93,11 @@ const modelsKey = computed(() => props.models.map(({ id }) => id).join())
         :newer="oldAndNew[1]"
         :metric="metricOf(oldAndNew[1], metric)"
       />
-      <EvaluateAgain :models="models" :reason="oldAndNew ? null : obstacle" @tick="$emit('tick', $event)" />
+      <EvaluateAgain
+        :models="models"
+        :reason="oldAndNew ? null : incomparableReason"
+        @tick="$emit('tick', $event)"
+      />
     </template>
     <p v-else-if="!allAreEvaluated" class="muted">The comparison appears once these models are scored.</p>
     <p v-else-if="!compared" class="muted">These models have no score in common to compare.</p>

@@ -34,8 +34,8 @@ const track = computed(() => {
   const roundStep = 10 ** Math.floor(Math.log10(exactStep))
   const step = props.feature.dates ? Math.max(1, roundStep) : roundStep
   // Rounding to 12 digits removes the floating-point noise of the product.
-  const afterSteps = (count: number): number => Number((count * step).toPrecision(12))
-  return { step, min: afterSteps(Math.floor(min / step)), max: afterSteps(Math.ceil(max / step)) }
+  const stepMultiple = (count: number): number => Number((count * step).toPrecision(12))
+  return { step, min: stepMultiple(Math.floor(min / step)), max: stepMultiple(Math.ceil(max / step)) }
 })
 
 function setText({ target }: Event): void {

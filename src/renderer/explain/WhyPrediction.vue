@@ -24,7 +24,7 @@ import { type SignColours, supportVectorSum } from './terms'
 import TermSum from './TermSum.vue'
 
 /** The number of inputs that fit beside the table of reasons without scrolling. */
-const LISTED_INPUTS = 8
+const MAX_LISTED_INPUTS = 8
 const PREDICTION_DIGITS = 5
 
 const props = defineProps<{
@@ -62,7 +62,7 @@ watch(explanation, (latest) => {
 /** If not all of the features fit, the leading ones come first. */
 const editableFeatures = computed(() => {
   const features = explanation.value?.features ?? []
-  if (features.length <= LISTED_INPUTS) return features
+  if (features.length <= MAX_LISTED_INPUTS) return features
   const leading = leadingNames.value.flatMap((name) => findNamed(features, name) ?? [])
   return [...new Set([...leading, ...features])]
 })
@@ -130,14 +130,14 @@ const tableGuide = computed(() => {
   if (!explanation.value) return ''
   const { shares, cut, classes, log } = explanation.value
   const effect = log ? 'multiplies the prediction by' : 'adds'
-  const aboutLines = `Each line shows what that value ${effect}, compared with a typical value.`
-  if (!shares.sides) return aboutLines
+  const lineGuide = `Each line shows what that value ${effect}, compared with a typical value.`
+  if (!shares.sides) return lineGuide
   const [lower, higher] = shares.sides
   if (classes.length === 2)
-    return `${aboutLines} A score over ${formatNumber(cut, 3)} means ${higher}, and a lower one means ${lower}.`
+    return `${lineGuide} A score over ${formatNumber(cut, 3)} means ${higher}, and a lower one means ${lower}.`
   if (lower === null)
-    return `${aboutLines} The score is the mean of ${higher}’s scores against each other class.`
-  return `${aboutLines} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
+    return `${lineGuide} The score is the mean of ${higher}’s scores against each other class.`
+  return `${lineGuide} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
 })
 </script>
 
@@ -175,7 +175,12 @@ const tableGuide = computed(() => {
           <h3>Try other values</h3>
           <button v-if="isEdited" class="link small push" @click="reset">Reset</button>
         </div>
-        <FeatureInputs :features="editableFeatures" :edits="edits" :max-listed="LISTED_INPUTS" @edit="edit" />
+        <FeatureInputs
+          :features="editableFeatures"
+          :edits="edits"
+          :max-listed="MAX_LISTED_INPUTS"
+          @edit="edit"
+        />
       </section>
       <div v-if="explanation.contributions.length > 0" class="stack vectors gap-6">
         <ContributionTable :explanation :colours="signColours(explanation.sides)" :selection="selection" />

@@ -12,7 +12,7 @@ import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from '../model-state/use-fit'
 
-const WARNINGS_AT_FIRST = 2
+const COLLAPSED_WARNING_COUNT = 2
 /** These warnings are informational, so they are shown in the `info` tone. */
 const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
@@ -32,7 +32,7 @@ const outdatedModel = computed(() =>
 )
 const warnings = computed(() => (failure.value || outdatedModel.value ? [] : (fit.shown?.warnings ?? [])))
 const listedWarnings = computed(() =>
-  expanded.value ? warnings.value : warnings.value.slice(0, WARNINGS_AT_FIRST)
+  expanded.value ? warnings.value : warnings.value.slice(0, COLLAPSED_WARNING_COUNT)
 )
 
 function describeOutdated(model: ModelSummary): string {
@@ -94,11 +94,11 @@ function showConflict(rows: number[]): void {
       Continue
     </button>
     <button
-      v-if="index === listedWarnings.length - 1 && warnings.length > WARNINGS_AT_FIRST"
+      v-if="index === listedWarnings.length - 1 && warnings.length > COLLAPSED_WARNING_COUNT"
       class="link"
       @click="expanded = !expanded"
     >
-      {{ expanded ? 'Show fewer' : `${warnings.length - WARNINGS_AT_FIRST} more` }}
+      {{ expanded ? 'Show fewer' : `${warnings.length - COLLAPSED_WARNING_COUNT} more` }}
     </button>
   </NoticeBox>
 </template>

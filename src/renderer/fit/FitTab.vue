@@ -16,8 +16,8 @@ const fit = useFit()
 
 /** The number of binary SVMs ("machines") in the fit: one for each pair of classes, and at least one. */
 const machineCount = computed(() => {
-  const classes = fit.target.value?.classes.length ?? 0
-  return Math.max(1, (classes * (classes - 1)) / 2)
+  const classCount = fit.target.value?.classes.length ?? 0
+  return Math.max(1, (classCount * (classCount - 1)) / 2)
 })
 
 const firstStepHint = computed(() => {
@@ -42,7 +42,7 @@ const firstStepHint = computed(() => {
           class="card picture stack gap-0 flex-none"
           aria-label="The fit so far"
         >
-          <ObjectivesChart :points="fit.objectives" :machines="machineCount" />
+          <ObjectivesChart :points="fit.objectives" :machine-count="machineCount" />
         </section>
         <EmptyState
           v-else-if="fit.request.slow || fit.search"

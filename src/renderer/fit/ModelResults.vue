@@ -25,10 +25,10 @@ const isPanelStale = computed(() => fit.stale && !(fit.request.slow && fit.panel
 
 const picture = useTemplateRef('picture')
 watchPostEffect(() => {
-  if (!fit.revealingPanel || !picture.value) return
+  if (!fit.shouldRevealPanel || !picture.value) return
   // The panels follow the picture in the page.
   picture.value.nextElementSibling?.scrollIntoView()
-  fit.revealingPanel = false
+  fit.shouldRevealPanel = false
 })
 </script>
 

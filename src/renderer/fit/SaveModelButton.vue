@@ -8,7 +8,7 @@ import { toastFailure } from '../state/toasts'
 import { useFit } from '../model-state/use-fit'
 
 /** Matches the validation error of a NumberBox in any form that affects the model. */
-const REFUSAL_SELECTOR =
+const INPUT_ERROR_SELECTOR =
   ':is([aria-label="Settings"], [aria-label="Stakes"], [aria-label="Threshold"]) .refusal'
 
 const library = useLibrary()
@@ -24,7 +24,7 @@ const canSave = computed(
 function save(): void {
   // While a box shows an invalid number, the settings still have its last valid value. Saving would store a model
   // that differs from the form.
-  const refusal = document.querySelector(REFUSAL_SELECTOR)?.textContent
+  const refusal = document.querySelector(INPUT_ERROR_SELECTOR)?.textContent
   if (refusal) toastFailure(`The model was not saved. ${refusal}`)
   else void fit.save()
 }

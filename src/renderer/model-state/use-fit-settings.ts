@@ -11,7 +11,7 @@ import { isProfileOf, provisionalProfile } from '#core/defaults/reuse-profile'
 import { type FitSettings, settingsKey } from '#core/settings/settings'
 import type { Goal } from '#core/tasks/metrics'
 import { type DescribedDefault, describeDefaults, reasonsThatHold } from '#presentation/defaults'
-import { type Query, type Request, useRequest, useStandingQuery } from '../bridge/use-request'
+import { type Query, type Request, useRequest, useStoreQuery } from '../bridge/use-request'
 import { toast } from '../state/toasts'
 
 export interface SettingsState {
@@ -150,7 +150,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     }
   )
 
-  const target = useStandingQuery('fit.target', () => {
+  const target = useStoreQuery('fit.target', () => {
     if (!settings.value || startRequest.busy) return undefined
     const { target, task, positive } = settings.value
     return { versionId: dataset.value.versionId, target, task, positive }

@@ -24,7 +24,7 @@ import { useLiveRefit } from './use-live-refit'
 
 /**
  * The settings that affect only how scores are turned into decisions, so changing them does not need the solver. The
- * "stakes" are the settings that give decisions a value, such as a benefit or a capacity.
+ * "stakes" are the cost and benefit of acting on a row, and the number of rows that can be acted on.
  */
 const decisionRuleSettings: SettingName[] = ['threshold', 'goal', ...stakeNames]
 
@@ -74,7 +74,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   /** The name of the open panel under the Fit tab's picture. */
   const panel = ref('performance')
   /** Set to true to make the Fit tab scroll its panel into view. */
-  const revealingPanel = ref(false)
+  const shouldRevealPanel = ref(false)
   /** The key of the fit that the form asks for: its settings, on this version of the data. */
   const wantedKey = computed(() => settings.value && fitKey(dataset.value.versionId, settings.value))
   /**
@@ -421,7 +421,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     isOpened,
     objectives,
     panel,
-    revealingPanel,
+    shouldRevealPanel,
     request,
     outdated,
     stale,

@@ -11,7 +11,7 @@ const MAX_LIVE_SECONDS = 1
 /** Live refitting turns itself on again after a request that takes less than this. */
 const QUICK_FIT_MILLISECONDS = 500
 /** Live refitting also turns itself off if a fit is still running after this long. */
-const PATIENCE_MILLISECONDS = 4000
+const MAX_WAIT_MILLISECONDS = 4000
 
 export interface LiveRefit {
   enabled: Ref<boolean>
@@ -42,10 +42,10 @@ export function useLiveRefit(
     if (request.busy) turnOff()
   }
 
-  const patienceTimer = useTimeoutFn(turnOffIfStillFitting, PATIENCE_MILLISECONDS, { immediate: false })
+  const waitTimer = useTimeoutFn(turnOffIfStillFitting, MAX_WAIT_MILLISECONDS, { immediate: false })
   watch(
     () => request.runs,
-    () => patienceTimer.start()
+    () => waitTimer.start()
   )
   // Use the solver's time to decide whether a fit is slow. The first request also includes starting a process and
   // loading the data.

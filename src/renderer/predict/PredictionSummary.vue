@@ -34,7 +34,7 @@ interface Tile {
   context: string
 }
 
-const DRIFTS_AT_FIRST = 3
+const COLLAPSED_DRIFT_COUNT = 3
 const MAX_METRIC_TILES = 2
 /** The metrics shown after the model's goal, up to `MAX_METRIC_TILES` in total. */
 const usualMetrics: Record<SupervisedTask, MetricName[]> = {
@@ -44,7 +44,7 @@ const usualMetrics: Record<SupervisedTask, MetricName[]> = {
 
 const showsAllDrifts = ref(false)
 const listedDrifts = computed(() =>
-  showsAllDrifts.value ? props.result.drift : props.result.drift.slice(0, DRIFTS_AT_FIRST)
+  showsAllDrifts.value ? props.result.drift : props.result.drift.slice(0, COLLAPSED_DRIFT_COUNT)
 )
 
 const listedContext = computed(() => {
@@ -73,15 +73,15 @@ const evaluation = computed(() => (props.listed ? props.listed.scores : props.re
  * would measure only the order within the top rows.
  */
 const hitRateTile = computed((): Tile | null => {
-  const ofTopRows = props.listed?.scores
-  const ofAllRows = props.result.target?.evaluation
-  if (!props.top || !ofTopRows || !ofAllRows) return null
-  const classInTop = ofTopRows.classes[props.top.label]
-  const classInAll = ofAllRows.classes[props.top.label]
+  const topEvaluation = props.listed?.scores
+  const fullEvaluation = props.result.target?.evaluation
+  if (!props.top || !topEvaluation || !fullEvaluation) return null
+  const classInTop = topEvaluation.classes[props.top.label]
+  const classInAll = fullEvaluation.classes[props.top.label]
   if (!classInTop || !classInAll) return null
-  const hitRate = classInTop.rows / ofTopRows.rows
-  const interval = formatInterval('accuracy', wilsonInterval(hitRate, ofTopRows.rows))
-  const baseRate = formatPercent(classInAll.rows / ofAllRows.rows)
+  const hitRate = classInTop.rows / topEvaluation.rows
+  const interval = formatInterval('accuracy', wilsonInterval(hitRate, topEvaluation.rows))
+  const baseRate = formatPercent(classInAll.rows / fullEvaluation.rows)
   return {
     label: `Are “${classInTop.name}”`,
     value: formatPercent(hitRate),

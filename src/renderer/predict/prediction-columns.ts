@@ -14,6 +14,11 @@ const MAX_FIXED_SCORE = 1e4
 const MANY_NOTES_SHARE = 0.1
 /** The approximate width of a character, in pixels. */
 const CHARACTER_WIDTH = 7
+// The widths below are in pixels too.
+const NOTE_WIDTH = { none: 70, few: 120, many: 260 }
+const PREDICTION_WIDTH = { min: 96, max: 240, padding: 40 }
+const LABEL_WIDTH = { max: 200, padding: 34 }
+const CLASS_SYMBOL_WIDTH = 20
 
 /** The significant digits shown for predictions, prediction intervals and actual values. */
 const digitsByRole: Partial<Record<Role, number>> = {
@@ -35,26 +40,26 @@ export function formatAnswer({ role, numeric }: ListedColumn, cell: Cell): strin
 }
 
 function noteWidth({ notedRows, rowCount }: PredictionResult): number {
-  if (notedRows > MANY_NOTES_SHARE * rowCount) return 260
-  return notedRows > 0 ? 120 : 70
+  if (notedRows > MANY_NOTES_SHARE * rowCount) return NOTE_WIDTH.many
+  return notedRows > 0 ? NOTE_WIDTH.few : NOTE_WIDTH.none
 }
 
 /** The width of the prediction column, which fits the longest class name and its symbol, within limits. */
 function predictionWidth({ predicted }: PredictionResult): number {
-  const nameWidths = predicted.map(({ name }) => 40 + CHARACTER_WIDTH * name.length)
-  return Math.min(240, Math.max(96, ...nameWidths))
+  const nameWidths = predicted.map(({ name }) => PREDICTION_WIDTH.padding + CHARACTER_WIDTH * name.length)
+  return Math.min(PREDICTION_WIDTH.max, Math.max(PREDICTION_WIDTH.min, ...nameWidths))
 }
 
 /** A column's width in pixels, or undefined to leave it to the table. */
 function widthOf({ role, label }: ListedColumn, result: PredictionResult): number | undefined {
   const prediction = predictionWidth(result)
-  const labelWidth = Math.min(200, 34 + CHARACTER_WIDTH * label.length)
+  const labelWidth = Math.min(LABEL_WIDTH.max, LABEL_WIDTH.padding + CHARACTER_WIDTH * label.length)
   const widths: Partial<Record<Role, number>> = {
     rank: 60,
     identifier: 116,
     prediction,
     // The actual column has the same class names as the prediction column, but no symbol.
-    actual: Math.max(prediction - 20, labelWidth),
+    actual: Math.max(prediction - CLASS_SYMBOL_WIDTH, labelWidth),
     reason: 220,
     note: noteWidth(result)
   }

@@ -69,10 +69,10 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
   watch(
     [rows, () => model().id],
     async (_current, _previous, onCleanup) => {
-      let overtaken = false
-      onCleanup(() => (overtaken = true))
+      let isSuperseded = false
+      onCleanup(() => (isSuperseded = true))
       const known = await knownPairings(model())
-      if (!overtaken) remembered.value = known
+      if (!isSuperseded) remembered.value = known
     },
     { immediate: true }
   )

@@ -30,7 +30,7 @@ const canExplainRow = computed(() => selection.single !== null && fit.shown !== 
 function explainRow(): void {
   library.tab = 'fit'
   fit.panel = 'why'
-  fit.revealingPanel = true
+  fit.shouldRevealPanel = true
 }
 
 onCommand('fit', () => {

@@ -52,7 +52,7 @@ export function isActing(key: string): boolean {
 }
 
 /** Dismisses the confirmation toast of the latest action with this key, so that its buttons can no longer be used. */
-export function withdrawConfirmation(key: string | undefined): void {
+export function dismissConfirmation(key: string | undefined): void {
   dismiss(confirmations.get(key))
 }
 
@@ -80,7 +80,7 @@ export function act(
   async function run(): Promise<void> {
     try {
       await predecessor?.ended
-      withdrawConfirmation(key)
+      dismissConfirmation(key)
       const confirmation = await steps(context)
       if (confirmation === null) return
       const confirmationToast =
@@ -126,10 +126,12 @@ function reportFailure({ title, remedy }: ActionOptions, error: unknown, retry: 
 }
 
 /** The endpoints that open a save dialog, and return the file's name or null. */
-type FileRequest = { [Name in EndpointName]: Output<Name> extends string | null ? Name : never }[EndpointName]
+type ExportEndpointName = {
+  [Name in EndpointName]: Output<Name> extends string | null ? Name : never
+}[EndpointName]
 
 /** Runs an export as an action. `what` names its contents in the messages, such as "the support vectors". */
-export function exportFile<Name extends FileRequest>(
+export function exportFile<Name extends ExportEndpointName>(
   what: string,
   name: Name,
   input: Input<Name>

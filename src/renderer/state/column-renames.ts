@@ -3,8 +3,8 @@ import type { Rename } from '#core/table/read-options'
 import { defineDatasetStore } from './dataset'
 
 /**
- * The history of renames of a dataset's formula columns. Code that refers to a column by name looks up its new name
- * here when a version lacks the old one. This works whenever each tab receives the new version.
+ * The history of renames of a dataset's formula columns. Code that refers to a column by name looks up the new name
+ * here if a version lacks the old one. Tabs can therefore receive a new version at different times.
  */
 export const useColumnRenames = defineDatasetStore('renames', () => {
   /** The renames in the order in which they were made. */

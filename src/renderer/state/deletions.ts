@@ -1,5 +1,5 @@
 import type { Deletion } from '#contract/library'
-import { act, type ActionContext, actions, withdrawConfirmation } from './actions'
+import { act, type ActionContext, actions, dismissConfirmation } from './actions'
 import { toast } from './toasts'
 
 export interface Deletable {
@@ -36,7 +36,7 @@ export function deleteUndoably(
     const deletion = await remove(context)
     if (deletion === 'permanent') {
       // A permanent deletion also purges everything deleted earlier, so those deletions can no longer be undone.
-      for (const earlier of undoByKey.keys()) withdrawConfirmation(earlier)
+      for (const earlier of undoByKey.keys()) dismissConfirmation(earlier)
       undoByKey.clear()
       return `Deleted “${name}” permanently, to free disk space.`
     }

@@ -7,15 +7,15 @@ import { useLibrary } from './library'
 import { toast } from './toasts'
 
 /** The component that takes incoming files in place of the importer, if there is one. */
-let claimant: ((file: ChosenFile) => void) | null = null
+let activeReceiver: ((file: ChosenFile) => void) | null = null
 
 /** While the calling component is visible, it receives dropped and pasted files instead of the importer. */
 export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
   const claim = (): void => {
-    claimant = receive
+    activeReceiver = receive
   }
   const release = (): void => {
-    if (claimant === receive) claimant = null
+    if (activeReceiver === receive) activeReceiver = null
   }
   onMounted(claim)
   onActivated(claim)
@@ -24,7 +24,7 @@ export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
 }
 
 export function receiveFile(file: ChosenFile): void {
-  void importModelOrPassOn(file, claimant ?? useLibrary().queueImport)
+  void importModelOrPassOn(file, activeReceiver ?? useLibrary().queueImport)
 }
 
 async function importModel({ handle }: ChosenFile): Promise<void> {

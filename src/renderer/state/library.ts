@@ -8,7 +8,7 @@ import { deleteUndoably } from './deletions'
 import { remember } from './remembered'
 
 /** The navigation state that is persisted: the open dataset or imported model, and the tab. */
-type Place = { id: number | null; modelId: number | null; tab: Tab }
+type NavigationState = { id: number | null; modelId: number | null; tab: Tab }
 
 /** The store for the datasets and imported models, and for which dataset, model and tab are open. */
 export const useLibrary = defineStore('library', () => {
@@ -45,10 +45,14 @@ export const useLibrary = defineStore('library', () => {
   }
 
   async function load(): Promise<void> {
-    const place = (): Place => ({ id: chosenDatasetId.value, modelId: chosenModelId.value, tab: tab.value })
+    const navigation = (): NavigationState => ({
+      id: chosenDatasetId.value,
+      modelId: chosenModelId.value,
+      tab: tab.value
+    })
     await Promise.all([
       refresh(),
-      remember('place', place, (stored) => {
+      remember('place', navigation, (stored) => {
         chosenDatasetId.value = stored.id ?? null
         chosenModelId.value = stored.modelId ?? null
         tab.value = tabs.find((name) => name === stored.tab) ?? 'data'

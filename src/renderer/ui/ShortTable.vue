@@ -2,7 +2,7 @@
 // A table that is drawn in full; a long one is a VirtualTable. The slot takes its rows.
 const props = defineProps<{
   headings: string[]
-  /** The indices of the columns that hold words, besides the first. The others hold numbers. */
+  /** The indices of the text columns, apart from the first column. All other columns hold numbers. */
   words?: number[]
   /** Tooltips for the headings, keyed by their text. */
   hints?: Record<string, string>

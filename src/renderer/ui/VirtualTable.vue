@@ -23,8 +23,8 @@ const props = withDefaults(
     /** What to say when there are no rows. */
     empty?: string
     isSelected?: (row: number) => boolean
-    /** Receives the range of positions that a Shift-click picks. Without it, Shift adds one row as Ctrl does. */
-    pickRange?: (from: number, before: number) => void
+    /** Receives the positions that a Shift-click selects, excluding `end`. If unset, Shift acts like Ctrl. */
+    pickRange?: (start: number, end: number) => void
   }>(),
   { headerHeight: 30, pinned: 0, empty: 'There are no rows.' }
 )
@@ -39,8 +39,8 @@ const id = useId()
 /** The position of the last pick without Shift, where a range starts. */
 let rangeAnchor = 0
 
-function indicesBetween([from, before]: [number, number]): number[] {
-  return Array.from({ length: Math.max(0, before - from) }, (_, index) => from + index)
+function indicesBetween([start, end]: [number, number]): number[] {
+  return Array.from({ length: Math.max(0, end - start) }, (_, index) => start + index)
 }
 
 const drawnColumns = computed(() => {

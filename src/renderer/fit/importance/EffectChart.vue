@@ -220,7 +220,7 @@ const caption = computed(() => {
   return sentences.join(' ')
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const { effect } = props
   return {
     columns: [
@@ -248,6 +248,6 @@ function figures(): Figures {
     :untitled="!titled"
     :caption="caption"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   />
 </template>

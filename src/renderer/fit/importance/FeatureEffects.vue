@@ -33,7 +33,7 @@ const drawnName = computed(() =>
 )
 const isLeading = computed(() => names.value.indexOf(drawnName.value) < LEADING_COUNT)
 
-const queryOptions = { paused: () => !props.ranked, onlyOnShow: true }
+const queryOptions = { paused: () => !props.ranked, cancelWhenHidden: true }
 const leadingQuery = useQuery(
   'features.effects',
   () => ({ modelId: props.model.id, names: names.value.slice(0, LEADING_COUNT) }),
@@ -63,7 +63,7 @@ const lines = computed(() =>
     name: effectName(effect),
     subject: effectSubject(effect),
     direction: describeDirection(effect),
-    cover: describeProxies(effect)
+    proxyNote: describeProxies(effect)
   }))
 )
 /**
@@ -128,7 +128,7 @@ const sharedSubject = computed(() =>
         </th>
         <td class="breaks">
           {{ sharedSubject ? '' : `The ${line.subject}` }} {{ line.direction }}.
-          <p v-if="line.cover" class="small muted">{{ line.cover }}</p>
+          <p v-if="line.proxyNote" class="small muted">{{ line.proxyNote }}</p>
         </td>
       </tr>
     </tbody>

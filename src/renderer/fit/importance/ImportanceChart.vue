@@ -16,7 +16,7 @@ const chart = computed(() => {
   return importanceChart(props.importance, { bar: mix(surface, accent, 0.6), whisker: text })
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const { axisTitle, bars } = chart.value
   return {
     columns: ['Feature', axisTitle, 'Standard deviation'],
@@ -26,5 +26,5 @@ function figures(): Figures {
 </script>
 
 <template>
-  <RankedBars v-bind="chart" :figures="figures" @open="$emit('open', $event)" />
+  <RankedBars v-bind="chart" :figures="dataTable" @open="$emit('open', $event)" />
 </template>

@@ -24,7 +24,7 @@ const request = useQuery(
     const modelId = props.model.id
     return hasData.value ? { modelId, everyFeature: fullyMeasuredId.value === modelId } : undefined
   },
-  { onlyOnShow: true }
+  { cancelWhenHidden: true }
 )
 const importance = computed(() => request.update ?? request.value)
 const unmeasuredCount = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))

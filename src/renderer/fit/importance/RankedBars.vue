@@ -9,7 +9,7 @@ import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { clickOptions } from '../../charts/clickable'
 import { theme } from '../../charts/theme'
 
-const BARS_AT_FIRST = 12
+const COLLAPSED_BAR_COUNT = 12
 const MAX_BARS = 60
 // These three are in pixels.
 const BAR_HEIGHT = 22
@@ -20,13 +20,14 @@ const MAX_NAME_LENGTH = 28
 
 const props = defineProps<
   BarChartDescription & {
+    /** Returns the chart's data as a table. */
     figures: () => Figures
     /** If set, the bars can be clicked. Receives the clicked bar's name. */
     onOpen?: (name: string) => void
   }
 >()
 const expanded = ref(false)
-const drawnBars = computed(() => props.bars.slice(0, expanded.value ? MAX_BARS : BARS_AT_FIRST))
+const drawnBars = computed(() => props.bars.slice(0, expanded.value ? MAX_BARS : COLLAPSED_BAR_COUNT))
 
 const countNote = computed(() => {
   const count = `The first ${formatCount(drawnBars.value.length)} of ${formatCount(props.bars.length)}`
@@ -114,7 +115,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
         ><div class="row push controls"><slot /></div
       ></template>
     </ChartFrame>
-    <p v-if="bars.length > BARS_AT_FIRST" class="small muted">
+    <p v-if="bars.length > COLLAPSED_BAR_COUNT" class="small muted">
       {{ countNote }}
       <button class="link" @click="expanded = !expanded">{{ expanded ? 'Show fewer' : 'Show more' }}</button>
     </p>

@@ -23,7 +23,7 @@ const bars = computed(() =>
   }))
 )
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Prepared column', AXIS_TITLE],
     rows: bars.value.map(({ name, value }) => [name, value])
@@ -39,7 +39,7 @@ function figures(): Figures {
       :axis-title="AXIS_TITLE"
       :bars="bars"
       :legend="[{ text: AXIS_TITLE, colour: theme.accent }]"
-      :figures="figures"
+      :figures="dataTable"
     />
   </RequestFrame>
 </template>

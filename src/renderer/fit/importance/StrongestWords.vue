@@ -14,14 +14,14 @@ import SearchBox from '../../ui/SearchBox.vue'
 import { classNames } from '../../model-state/classes'
 
 /** With more sides than this, each side lists fewer words and a search box appears. */
-const FEW_SIDES = 4
+const MAX_SIDES_WITHOUT_SEARCH = 4
 const WORDS_WITH_MANY_SIDES = 10
 /** A word is emphasised if its weight is over this fraction of the largest weight on its side. */
 const HEAVY_WORD_SHARE = 0.75
 
 const props = defineProps<{ model: ModelSummary }>()
 
-const request = useQuery('explain.words', () => ({ modelId: props.model.id }), { onlyOnShow: true })
+const request = useQuery('explain.words', () => ({ modelId: props.model.id }), { cancelWhenHidden: true })
 const names = computed(() => sideNames(props.model.fittedTarget))
 const stylesByClass = computed(() => stylesByName(classNames(props.model)))
 const search = ref('')
@@ -32,7 +32,7 @@ function matchesSearch(text: string | undefined): boolean {
 
 const tables = computed(() =>
   (request.value ?? []).map(({ feature, sides }) => {
-    const maxWords = sides.length > FEW_SIDES ? WORDS_WITH_MANY_SIDES : Infinity
+    const maxWords = sides.length > MAX_SIDES_WITHOUT_SEARCH ? WORDS_WITH_MANY_SIDES : Infinity
     const lines = sides
       .map((words, side) => ({ name: names.value[side], words: words.slice(0, maxWords) }))
       .filter(({ name, words }) => matchesSearch(name) || words.some(({ word }) => matchesSearch(word)))
@@ -49,7 +49,11 @@ const tables = computed(() =>
           <h3>The words of “{{ feature }}” that speak most for…</h3>
           <p class="small muted">{{ wordsCaption(model.kernel) }}</p>
         </div>
-        <SearchBox v-if="names.length > FEW_SIDES" v-model="search" label="Find a class or a word" />
+        <SearchBox
+          v-if="names.length > MAX_SIDES_WITHOUT_SEARCH"
+          v-model="search"
+          label="Find a class or a word"
+        />
       </div>
       <table class="table words" :aria-label="`Telling words of ${feature}`">
         <tbody>

@@ -35,7 +35,7 @@ const chart = computed(() =>
   })
 )
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Column', 'θ, prepared', 'θ, in your units'],
     rows: terms.value.map(({ name, prepared, original }) => [name, prepared, original])
@@ -45,7 +45,7 @@ function figures(): Figures {
 
 <template>
   <RequestFrame :request="report">
-    <RankedBars v-if="terms.length > 0" v-bind="chart" :figures="figures">
+    <RankedBars v-if="terms.length > 0" v-bind="chart" :figures="dataTable">
       <SelectBox
         v-if="pairChoices.length > 1"
         class="pair"

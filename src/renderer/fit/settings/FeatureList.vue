@@ -114,7 +114,7 @@ const transformSummaries = computed(() =>
 )
 
 /** Returns why a column should not be a feature, or null if there is no such reason. */
-function reasonAgainst({ name, exclusion }: FitColumn): string | null {
+function reasonToExclude({ name, exclusion }: FitColumn): string | null {
   const { split, weightBy } = props.settings
   if (name === weightBy) return 'weights the rows'
   if (splitColumn(split) === name) return 'splits the rows'
@@ -130,7 +130,7 @@ function rowAt(index: number): FeatureRow {
 
   let note: string | null = null
   if (isTicked && keptBySelection.value?.has(name) === false) note = 'not kept'
-  else if (!transform) note = reasonAgainst(column)
+  else if (!transform) note = reasonToExclude(column)
 
   const isText = column.exclusion === 'text' || textFeatureNames.value.has(name)
   const relevance = isText ? null : (relevanceByName.value.get(name)?.relevance ?? null)
@@ -148,7 +148,7 @@ function setTicksBetween(first: number, last: number, isTicked: boolean): void {
 }
 
 function tickAllUsable(): void {
-  const usable = matches.value.filter((column) => !reasonAgainst(column))
+  const usable = matches.value.filter((column) => !reasonToExclude(column))
   setTicks(usable, true)
 }
 </script>

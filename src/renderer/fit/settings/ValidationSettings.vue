@@ -24,13 +24,17 @@ const explanations: Record<SplitMethod, string> = {
   copies: 'Rows that agree in every feature stay on one side of every split.'
 }
 
+/** Points for the evidence that a column is the one to split by. Each outweighs all the weaker ones together. */
+const EVIDENCE_POINTS = { detected: 4, strong: 2, weak: 1 }
+
 /** Rates how likely a column is to be the one to split by. Only the order of the ratings matters. */
 function plausibility({ name, type, exclusion }: FitColumn, method: SplitMethod): number {
   const detected = fit.profile?.dependency
-  if (detected?.by === method && 'column' in detected && detected.column === name) return 4
+  if (detected?.by === method && 'column' in detected && detected.column === name)
+    return EVIDENCE_POINTS.detected
   const hasStrongSign = method === 'time' ? type === 'date' : exclusion === 'identifier'
   const hasWeakSign = method === 'time' ? /year|date|time/i.test(name) : type === 'category'
-  return (hasStrongSign ? 2 : 0) + (hasWeakSign ? 1 : 0)
+  return (hasStrongSign ? EVIDENCE_POINTS.strong : 0) + (hasWeakSign ? EVIDENCE_POINTS.weak : 0)
 }
 
 /** The names of the columns that can split the rows by this method, the likeliest first. */
@@ -61,7 +65,7 @@ function splitBy(by: SplitMethod, column = candidates(by)[0]): void {
   }
 }
 
-function percentRefusal(percent: number): string | null {
+function checkHoldoutPercent(percent: number): string | null {
   return refusalOf('holdout', percent / 100) ? 'Hold out from 0% to 90% of the rows.' : null
 }
 
@@ -80,7 +84,7 @@ function setHoldoutPercent(percent: number | null): void {
       title="Rows that take no part in any choice. 0 turns it off."
     >
       <NumberBox
-        :check="percentRefusal"
+        :check="checkHoldoutPercent"
         :model-value="100 * settings.holdout"
         @update:model-value="setHoldoutPercent"
       />

@@ -59,7 +59,7 @@ const conditions = computed(() => {
       {
         name: 'Stationarity',
         residual: stationarity,
-        words:
+        description:
           'The rows’ pulls balance, and add up to the model as closely as the basis allows. The other conditions hold because λ = 2Cξ.'
       }
     ]
@@ -68,19 +68,19 @@ const conditions = computed(() => {
     {
       name: 'Stationarity',
       residual: stationarity,
-      words: needsTarget(props.model.fittedTarget)
+      description: needsTarget(props.model.fittedTarget)
         ? 'The model is built from the support vectors alone, and their pulls balance.'
         : 'The model is built from the support vectors alone.'
     },
     {
       name: 'Feasibility',
       residual: feasibility,
-      words: describeFeasibility()
+      description: describeFeasibility()
     },
     {
       name: 'Complementary slackness',
       residual: slackness,
-      words: isSquared.value
+      description: isSquared.value
         ? `Only rows that violate the ${edge} pull, each in proportion to its slack: λ = 2Cξ.`
         : `Only rows that touch or violate the ${edge} pull, and those that violate it pull at full strength.`
     }
@@ -94,9 +94,9 @@ const cases = computed(() => {
   return wording[task].rules
     .filter(([name]) => !isSquared.value || name !== 'on')
     .map(([name, rule]) => ({
-      words: kktCaseNames(task)[name],
+      description: kktCaseNames(task)[name],
       rule: isSquared.value ? rule.replace('λ = C', 'λ > 0') : rule,
-      rows: rowsByCase[name]
+      rowCount: rowsByCase[name]
     }))
 })
 </script>
@@ -105,10 +105,10 @@ const cases = computed(() => {
   <section class="stack">
     <h3>The KKT conditions, checked afresh in double precision</h3>
     <ShortTable :headings="['Condition', 'Residual']">
-      <tr v-for="{ name, residual, words } in conditions" :key="name">
+      <tr v-for="{ name, residual, description } in conditions" :key="name">
         <th scope="row">
           {{ name }}
-          <div class="small muted">{{ words }}</div>
+          <div class="small muted">{{ description }}</div>
         </th>
         <td class="number">{{ formatNumber(residual, 2) }}</td>
       </tr>
@@ -119,10 +119,10 @@ const cases = computed(() => {
       <template v-else>The tolerance is {{ formatNumber(model.settings.tolerance) }}.</template>
     </p>
     <ShortTable aria-label="Rows by KKT case" :headings="['Training rows', 'Case', 'Count']" :words="[1]">
-      <tr v-for="{ words, rule, rows } in cases" :key="words">
-        <th scope="row">{{ words }}</th>
+      <tr v-for="{ description, rule, rowCount } in cases" :key="description">
+        <th scope="row">{{ description }}</th>
         <td class="muted">{{ rule }}</td>
-        <td class="number">{{ formatCount(rows) }}</td>
+        <td class="number">{{ formatCount(rowCount) }}</td>
       </tr>
     </ShortTable>
   </section>

@@ -9,7 +9,7 @@ import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
-const props = defineProps<{ points: ObjectivePoint[]; machines: number }>()
+const props = defineProps<{ points: ObjectivePoint[]; machineCount: number }>()
 
 const DASHED = [5, 3]
 const SOLID: number[] = []
@@ -45,8 +45,8 @@ const axisMax = computed(() => {
 })
 
 const caption = computed(() =>
-  props.machines > 1
-    ? `Summed over ${counted(props.machines, 'machine')}.`
+  props.machineCount > 1
+    ? `Summed over ${counted(props.machineCount, 'machine')}.`
     : 'The optimum always lies between them.'
 )
 
@@ -86,7 +86,7 @@ const config = computed((): ChartConfiguration<'line'> => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Steps', 'Seconds', 'Primal', 'Dual'],
     rows: props.points.map(({ steps, seconds, primal, dual }) => [steps, seconds, primal, dual])
@@ -100,7 +100,7 @@ function figures(): Figures {
     title="The primal and the dual meet"
     :caption="caption"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   />
 </template>
 

@@ -40,7 +40,7 @@ const machineChoices = computed(() =>
 const tiles = computed(() => {
   if (!machine.value) return []
   const { primalObjective, dualObjective, gap, weightNorm } = machine.value.certificate
-  const figures = [
+  const stats = [
     { label: 'Primal value', value: formatNumber(primalObjective, 7), context: 'the optimum is no higher' },
     { label: 'Dual value', value: formatNumber(dualObjective, 7), context: 'the optimum is no lower' },
     { label: 'Duality gap', value: formatGap(gap), context: '(primal − dual) / primal' }
@@ -48,9 +48,9 @@ const tiles = computed(() => {
   // Only a machine that separates two classes has a margin.
   if (machine.value.pair) {
     const space = props.model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'
-    figures.push({ label: 'Margin’s width', value: formatNumber(2 / weightNorm), context: `2/‖θ‖, ${space}` })
+    stats.push({ label: 'Margin’s width', value: formatNumber(2 / weightNorm), context: `2/‖θ‖, ${space}` })
   }
-  return figures
+  return stats
 })
 
 const verdictMeaning = computed(() => {
@@ -100,7 +100,7 @@ const verdictMeaning = computed(() => {
         <ObjectivesChart
           v-if="fit.objectives.length > 1"
           :points="fit.objectives"
-          :machines="machineChoices.length"
+          :machine-count="machineChoices.length"
         />
         <SolvedProblem :machine="machine" :model="model" :reason="report.value.reason" />
         <WeightsTable v-if="machine.weights" :weights="machine.weights" />

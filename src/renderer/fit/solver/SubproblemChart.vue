@@ -133,7 +133,7 @@ const caption = computed(() => {
     : `The best point on the line lies inside the box (${box}), so the step goes all the way.`
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   const { before, unclipped, after, bounds } = props.step
   return {
     columns: ['Point', ...props.rowNumbers.map((rowNumber) => `λ of row ${rowNumber}`)],
@@ -148,5 +148,5 @@ function figures(): Figures {
 </script>
 
 <template>
-  <ChartFrame title="The two-variable problem" :caption="caption" :config="config" :figures="figures" />
+  <ChartFrame title="The two-variable problem" :caption="caption" :config="config" :figures="dataTable" />
 </template>

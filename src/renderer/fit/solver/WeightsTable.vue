@@ -6,16 +6,16 @@ import { formatCount } from '#core/phrases'
 import { formatNumber } from '#presentation/numbers'
 import ShortTable from '../../ui/ShortTable.vue'
 
-const TERMS_AT_FIRST = 12
+const INITIAL_TERM_COUNT = 12
 const TERMS_PER_CLICK = 200
 
 const props = defineProps<{ weights: LinearWeights }>()
-const listedCount = ref(TERMS_AT_FIRST)
+const listedCount = ref(INITIAL_TERM_COUNT)
 
 /** A list that is too long to show at once is sorted, with the largest weight first. */
 const terms = computed(() => {
   const all = props.weights.terms
-  return all.length > TERMS_AT_FIRST
+  return all.length > INITIAL_TERM_COUNT
     ? all.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared))
     : all
 })

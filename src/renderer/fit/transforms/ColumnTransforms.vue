@@ -46,10 +46,10 @@ const options = computed(() =>
  * The feature's default transform, if that is its only transform apart from the missing-value indicator (`gaps`). It
  * cannot be unticked, because the model would then not use the column's values at all.
  */
-const loneDefault = computed(() => {
-  const ofValues = props.transforms.filter(({ kind }) => kind !== 'gaps')
-  if (props.isTarget || ofValues.length !== 1) return null
-  return ofValues[0].kind === usualTransforms[props.column.type] ? ofValues[0] : null
+const lockedDefault = computed(() => {
+  const valueTransforms = props.transforms.filter(({ kind }) => kind !== 'gaps')
+  if (props.isTarget || valueTransforms.length !== 1) return null
+  return valueTransforms[0].kind === usualTransforms[props.column.type] ? valueTransforms[0] : null
 })
 
 function createTransform(kind: TransformKind): Transform {
@@ -75,7 +75,7 @@ function transformsKeptBeside(kind: TransformKind): Transform[] {
   // missing-value indicator and the parts of a date, which are added to the default.
   const joinsDefault = kind === 'gaps' || props.column.type === 'date'
   const others =
-    loneDefault.value && !joinsDefault ? transformsWithout(loneDefault.value.kind) : props.transforms
+    lockedDefault.value && !joinsDefault ? transformsWithout(lockedDefault.value.kind) : props.transforms
   // A column is treated as free text, as a category or as a number. Drop the transforms that treat it differently
   // from the new one.
   return others.filter(
@@ -102,7 +102,7 @@ function checkKnots(knots: number): string | null {
         :type="isTarget ? 'radio' : 'checkbox'"
         name="transform"
         :checked="!!applied"
-        :disabled="applied === loneDefault"
+        :disabled="applied === lockedDefault"
         :aria-label="label"
         :aria-description="hint"
         @change="setTicked(kind, !applied)"

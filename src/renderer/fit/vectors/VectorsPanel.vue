@@ -110,15 +110,15 @@ const visibleEntries = computed(() => {
   return entries.filter((index) => selection.has(rows[index]))
 })
 
-/** The line numbers that identify the visible entries in page and export requests. */
+/** The ids ("lines") of the visible entries, as page and export requests expect them. */
 function visibleLines(): Int32Array {
   return visibleEntries.value.map((index) => listing.value?.lines[index] ?? 0)
 }
 
-/** Selects the dataset rows at these positions of the table. */
-function selectRange(from: number, before: number): void {
+/** Selects the dataset rows at the table positions from `start` up to, but not including, `end`. */
+function selectRange(start: number, end: number): void {
   if (!selectable.value) return
-  const rows = visibleEntries.value.subarray(from, before).map((index) => listing.value?.rows[index] ?? 0)
+  const rows = visibleEntries.value.subarray(start, end).map((index) => listing.value?.rows[index] ?? 0)
   selection.set(rows, `${noun.value}s`)
 }
 
