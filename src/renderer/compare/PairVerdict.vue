@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This says which of two comparable models is better, whether the difference is real, and where they disagree.
+// Shows which of two comparable models is better, whether the difference is significant, and where they disagree.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -22,8 +22,8 @@ const props = defineProps<{
   comparableCount: number
 }>()
 
-/** With more models than this, picking the best of them is a search in its own right. */
-const FEW_MODELS = 4
+/** With more comparable models than this, a warning says that the best one may be best by chance. */
+const MAX_MODELS_WITHOUT_WARNING = 4
 
 const request = useQuery('compare.pair', () => ({
   modelId: props.models[0].id,
@@ -36,8 +36,8 @@ const verdict = computed(() => {
   const test = request.value?.[props.source].test
   return test && describeVerdict(test, names.value)
 })
-/** What the same comparison finds on the other test set. */
-const secondOpinion = computed(() => {
+/** The result of the same comparison on the other test set. */
+const otherTestSetResult = computed(() => {
   const test = request.value?.[otherSource.value].test
   if (!test) return null
   const { winner, method } = describeVerdict(test, names.value)
@@ -64,14 +64,14 @@ function cautionsAbout(model: ModelSummary, evaluation: Evaluation): string[] {
   return messages
 }
 
-/** A caution that holds for both models is shown once, after "A and B". */
+/** Warnings about the comparison. A warning that applies to both models is shown once, prefixed with "A and B". */
 const cautions = computed(() => {
   const byModel = props.models.map((model, index) => cautionsAbout(model, props.evaluations[index]))
   const messages = Array.from(new Set(byModel.flat()), (message) => {
     const affected = modelLetters.filter((_, index) => byModel[index].includes(message))
     return `${affected.join(' and ')}: ${message}`
   })
-  if (props.comparableCount > FEW_MODELS) {
+  if (props.comparableCount > MAX_MODELS_WITHOUT_WARNING) {
     messages.push(
       `${props.comparableCount} saved models were tested on these rows. The best of many owes part of its lead to luck.`
     )
@@ -88,7 +88,7 @@ const cautions = computed(() => {
         :names
         untested="There are too few rows or folds in common to test the difference."
       >
-        <p v-if="secondOpinion" class="small muted">{{ secondOpinion }}</p>
+        <p v-if="otherTestSetResult" class="small muted">{{ otherTestSetResult }}</p>
         <p v-if="isAnyRefitted" class="small muted">
           A model that was refitted on all rows is judged as it was before.
         </p>

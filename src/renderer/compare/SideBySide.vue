@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This draws each model's boundary on the same two features. The pictures zoom and pan together.
+// Draws each model's boundary on the same two features. The pictures zoom and pan together.
 import { computed, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
@@ -20,13 +20,16 @@ const headings: Record<TaskName, string> = {
 const props = defineProps<{ models: ModelSummary[] }>()
 
 const drawnModels = computed(() => props.models.slice(0, MAX_PICTURES))
-/** The default axes come from the model with the fewest features, whose best ones are likeliest to be shared. */
+/**
+ * The default axes come from the model with the fewest features, because the other models are most likely to have
+ * those features too.
+ */
 const smallestModel = computed(() =>
   drawnModels.value.reduce((smallest, model) =>
     model.features.length < smallest.features.length ? model : smallest
   )
 )
-const opening = useQuery('view.opening', () => ({ modelId: smallestModel.value.id }))
+const initialView = useQuery('view.opening', () => ({ modelId: smallestModel.value.id }))
 
 /** Free text cannot go on an axis. */
 function axisFeaturesOf({ features }: ModelSummary): Set<string> {
@@ -35,8 +38,8 @@ function axisFeaturesOf({ features }: ModelSummary): Set<string> {
 
 /** The features that every model has, with the default axes first. */
 const sharedFeatures = computed(() => {
-  if (!opening.value) return []
-  const { x, y, features } = opening.value
+  if (!initialView.value) return []
+  const { x, y, features } = initialView.value
   const candidates = new Set([x, y ?? x, ...features])
   const featuresByModel = drawnModels.value.map(axisFeaturesOf)
   return [...candidates].filter((name) => featuresByModel.every((names) => names.has(name)))
@@ -65,8 +68,8 @@ watch([x, y], () => (viewport.value = null))
         <SelectField v-model="y" label="y" inline :choices="namedChoices(yCandidates)" />
       </template>
     </div>
-    <RequestFrame :request="opening">
-      <div v-if="opening.value && sharedFeatures.length > 0" class="pictures auto-columns">
+    <RequestFrame :request="initialView">
+      <div v-if="initialView.value && sharedFeatures.length > 0" class="pictures auto-columns">
         <BoundaryChart
           v-for="model in drawnModels"
           :key="`${model.id} ${x} ${y}`"
@@ -75,10 +78,10 @@ watch([x, y], () => (viewport.value = null))
           :title="model.name"
           :x="x"
           :y="y"
-          :through="opening.value.through"
+          :through="initialView.value.through"
         />
       </div>
-      <p v-else-if="opening.value" class="muted">
+      <p v-else-if="initialView.value" class="muted">
         These models have no feature in common, so there are no axes to draw them on together.
       </p>
     </RequestFrame>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This compares the ticked models with each other, or says why they cannot be compared.
+// Compares the ticked models with each other, or explains why they cannot be compared.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { olderAndNewer } from '#core/evaluate/comparability'
@@ -31,7 +31,7 @@ defineEmits<{ tick: [modelIds: number[]] }>()
 const allHaveTarget = computed(() => props.models.every(({ fittedTarget }) => needsTarget(fittedTarget)))
 const differences = computed(() => describeDifferences(props.models))
 /** Why the models cannot be compared as they are, or null if they can. */
-const obstacle = computed(() => {
+const incomparableReason = computed(() => {
   if (differences.value)
     return `These models have ${differences.value}, so their scores cannot be ranked against each other.`
   const { holdout, folds } = props.models[0].settings
@@ -50,7 +50,7 @@ function evaluationsOn(source: TestSet): Evaluation[] | null {
   return found.length === props.models.length ? found : null
 }
 
-/** The chosen test set if every model has it, and else the first that they all have. */
+/** The test set to compare on: the user's choice if every model has it, otherwise the first one that they all have. */
 const source = useChoice<TestSet>((chosen) => {
   const byPreference: TestSet[] = [chosen ?? 'holdout', ...testSets]
   return byPreference.find((testSet) => evaluationsOn(testSet) !== null) ?? 'holdout'
@@ -70,9 +70,9 @@ const rowsCaption = computed(() => {
 
 /** The ticked model that does best on these rows. */
 const bestModel = computed(() => {
-  if (obstacle.value || !compared.value) return null
+  if (incomparableReason.value || !compared.value) return null
   const metric = sharedMetric.value
-  // A lead over 0 is higher for the better model, whichever way the metric runs.
+  // The improvement over 0 is higher for the better model, whether high or low values of the metric are better.
   const leads = compared.value.map((evaluation) => improvementIn(metric, evaluation[metric] ?? NaN, 0) || 0)
   return props.models[leads.indexOf(Math.max(...leads))]
 })
@@ -85,7 +85,7 @@ const modelsKey = computed(() => props.models.map(({ id }) => id).join())
       A search for unusual rows has no target, so there is no verdict. With a column of known cases, the table
       says how many each finds.
     </p>
-    <template v-else-if="obstacle">
+    <template v-else-if="incomparableReason">
       <OldAndNewVerdict
         v-if="oldAndNew"
         :key="modelsKey"
@@ -93,7 +93,11 @@ const modelsKey = computed(() => props.models.map(({ id }) => id).join())
         :newer="oldAndNew[1]"
         :metric="metricOf(oldAndNew[1], metric)"
       />
-      <EvaluateAgain :models="models" :reason="oldAndNew ? null : obstacle" @tick="$emit('tick', $event)" />
+      <EvaluateAgain
+        :models="models"
+        :reason="oldAndNew ? null : incomparableReason"
+        @tick="$emit('tick', $event)"
+      />
     </template>
     <p v-else-if="!allAreEvaluated" class="muted">The comparison appears once these models are scored.</p>
     <p v-else-if="!compared" class="muted">These models have no score in common to compare.</p>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// This explains a model's prediction for any record, which the user can edit. It needs no dataset.
+// Explains a model's prediction for any record, which the user can edit. It does not need a dataset.
 import { computed, shallowRef, watch } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import type { FeatureValue } from '#core/features/preparation'
@@ -23,8 +23,8 @@ import ReasonTable from './ReasonTable.vue'
 import { type SignColours, supportVectorSum } from './terms'
 import TermSum from './TermSum.vue'
 
-/** This many inputs fit beside the reasons without a scrollbar of their own. */
-const LISTED_INPUTS = 8
+/** The number of inputs that fit beside the table of reasons without scrolling. */
+const MAX_LISTED_INPUTS = 8
 const PREDICTION_DIGITS = 5
 
 const props = defineProps<{
@@ -33,7 +33,7 @@ const props = defineProps<{
   record: FeatureValue[]
   /** Describes the record before any edit, such as "Row 12 · held out · actually benign". */
   caption?: string
-  /** With this, the user can select the support vectors' rows. */
+  /** If set, the user can select the rows of the support vectors. */
   selection?: Selection
 }>()
 
@@ -51,7 +51,10 @@ const request = useQuery('explain.record', () => ({
 }))
 const explanation = computed(() => request.value)
 
-/** The features that count most for the unedited record. They keep their order while it is edited. */
+/**
+ * The names of the features that contribute most to the unedited record's score. Their order stays fixed during
+ * editing.
+ */
 const leadingNames = shallowRef<string[]>([])
 watch(explanation, (latest) => {
   if (latest && !isEdited.value) leadingNames.value = latest.shares.reasons.map(({ feature }) => feature.name)
@@ -59,7 +62,7 @@ watch(explanation, (latest) => {
 /** If not all of the features fit, the leading ones come first. */
 const editableFeatures = computed(() => {
   const features = explanation.value?.features ?? []
-  if (features.length <= LISTED_INPUTS) return features
+  if (features.length <= MAX_LISTED_INPUTS) return features
   const leading = leadingNames.value.flatMap((name) => findNamed(features, name) ?? [])
   return [...new Set([...leading, ...features])]
 })
@@ -104,7 +107,7 @@ const intervalText = computed(() => {
   return `${intervalName(share)}: ${formatNumber(low, PREDICTION_DIGITS)} to ${formatNumber(high, PREDICTION_DIGITS)}`
 })
 
-/** Says where the leading reasons pull the prediction. */
+/** Describes the direction in which the main reasons move the prediction. */
 function describeDirection({ shares, prediction, classes }: Explanation): string {
   const { sides, score, typical } = shares
   if (!sides) return score >= typical ? 'Raised by' : 'Lowered by'
@@ -127,14 +130,14 @@ const tableGuide = computed(() => {
   if (!explanation.value) return ''
   const { shares, cut, classes, log } = explanation.value
   const effect = log ? 'multiplies the prediction by' : 'adds'
-  const aboutLines = `Each line shows what that value ${effect}, compared with a typical value.`
-  if (!shares.sides) return aboutLines
+  const lineGuide = `Each line shows what that value ${effect}, compared with a typical value.`
+  if (!shares.sides) return lineGuide
   const [lower, higher] = shares.sides
   if (classes.length === 2)
-    return `${aboutLines} A score over ${formatNumber(cut, 3)} means ${higher}, and a lower one means ${lower}.`
+    return `${lineGuide} A score over ${formatNumber(cut, 3)} means ${higher}, and a lower one means ${lower}.`
   if (lower === null)
-    return `${aboutLines} The score is the mean of ${higher}’s scores against each other class.`
-  return `${aboutLines} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
+    return `${lineGuide} The score is the mean of ${higher}’s scores against each other class.`
+  return `${lineGuide} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
 })
 </script>
 
@@ -172,7 +175,12 @@ const tableGuide = computed(() => {
           <h3>Try other values</h3>
           <button v-if="isEdited" class="link small push" @click="reset">Reset</button>
         </div>
-        <FeatureInputs :features="editableFeatures" :edits="edits" :max-listed="LISTED_INPUTS" @edit="edit" />
+        <FeatureInputs
+          :features="editableFeatures"
+          :edits="edits"
+          :max-listed="MAX_LISTED_INPUTS"
+          @edit="edit"
+        />
       </section>
       <div v-if="explanation.contributions.length > 0" class="stack vectors gap-6">
         <ContributionTable :explanation :colours="signColours(explanation.sides)" :selection="selection" />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The model on show: how good it is, its notices, its picture and its panels.
+// The results of the displayed model: its metrics, notices, picture and panels.
 import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { findsOutliers } from '#core/tasks/by-task'
@@ -25,10 +25,10 @@ const isPanelStale = computed(() => fit.stale && !(fit.request.slow && fit.panel
 
 const picture = useTemplateRef('picture')
 watchPostEffect(() => {
-  if (!fit.revealingPanel || !picture.value) return
+  if (!fit.shouldRevealPanel || !picture.value) return
   // The panels follow the picture in the page.
   picture.value.nextElementSibling?.scrollIntoView()
-  fit.revealingPanel = false
+  fit.shouldRevealPanel = false
 })
 </script>
 

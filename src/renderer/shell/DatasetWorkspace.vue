@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The tabs of one dataset. It provides the dataset to every component inside them.
 import { computed, toRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
@@ -29,7 +30,7 @@ const canExplainRow = computed(() => selection.single !== null && fit.shown !== 
 function explainRow(): void {
   library.tab = 'fit'
   fit.panel = 'why'
-  fit.revealingPanel = true
+  fit.shouldRevealPanel = true
 }
 
 onCommand('fit', () => {

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A bar chart of the scale that the model learnt for each prepared column.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatNumber } from '#presentation/numbers'
@@ -22,7 +23,7 @@ const bars = computed(() =>
   }))
 )
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Prepared column', AXIS_TITLE],
     rows: bars.value.map(({ name, value }) => [name, value])
@@ -38,7 +39,7 @@ function figures(): Figures {
       :axis-title="AXIS_TITLE"
       :bars="bars"
       :legend="[{ text: AXIS_TITLE, colour: theme.accent }]"
-      :figures="figures"
+      :figures="dataTable"
     />
   </RequestFrame>
 </template>

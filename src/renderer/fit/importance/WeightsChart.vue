@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The weights of a linear model, the largest first. With many classes, it shows one pair's machine at a time.
+// The weights of a linear model, the largest first. With more than two classes, shows the SVM for one pair of classes
+// at a time.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { largestWeightsFirst, weightsChart } from '#presentation/charts/features'
@@ -34,7 +35,7 @@ const chart = computed(() =>
   })
 )
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Column', 'θ, prepared', 'θ, in your units'],
     rows: terms.value.map(({ name, prepared, original }) => [name, prepared, original])
@@ -44,7 +45,7 @@ function figures(): Figures {
 
 <template>
   <RequestFrame :request="report">
-    <RankedBars v-if="terms.length > 0" v-bind="chart" :figures="figures">
+    <RankedBars v-if="terms.length > 0" v-bind="chart" :figures="dataTable">
       <SelectBox
         v-if="pairChoices.length > 1"
         class="pair"

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// How closely one machine meets the Karush–Kuhn–Tucker conditions of its optimum, and how many rows fall in each case.
+// Shows how closely one binary SVM meets the Karush–Kuhn–Tucker (KKT) optimality conditions, and how many rows fall
+// in each case.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
@@ -12,7 +13,7 @@ import ShortTable from '../../ui/ShortTable.vue'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
 
-/** For each task, the name of the line that rows can violate, and the rule that defines each case. */
+/** For each task, the name of the boundary that rows can violate (`edge`), and the rule that defines each case. */
 const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = {
   classify: {
     edge: 'margin',
@@ -58,7 +59,7 @@ const conditions = computed(() => {
       {
         name: 'Stationarity',
         residual: stationarity,
-        words:
+        description:
           'The rows’ pulls balance, and add up to the model as closely as the basis allows. The other conditions hold because λ = 2Cξ.'
       }
     ]
@@ -67,35 +68,35 @@ const conditions = computed(() => {
     {
       name: 'Stationarity',
       residual: stationarity,
-      words: needsTarget(props.model.fittedTarget)
+      description: needsTarget(props.model.fittedTarget)
         ? 'The model is built from the support vectors alone, and their pulls balance.'
         : 'The model is built from the support vectors alone.'
     },
     {
       name: 'Feasibility',
       residual: feasibility,
-      words: describeFeasibility()
+      description: describeFeasibility()
     },
     {
       name: 'Complementary slackness',
       residual: slackness,
-      words: isSquared.value
+      description: isSquared.value
         ? `Only rows that violate the ${edge} pull, each in proportion to its slack: λ = 2Cξ.`
         : `Only rows that touch or violate the ${edge} pull, and those that violate it pull at full strength.`
     }
   ]
 })
 
-/** The squared loss sets no upper bound on λ, so no row is held exactly on the edge. */
+/** The table's rows. The squared loss sets no upper bound on λ, so it has no "on" case. */
 const cases = computed(() => {
   const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate
   return wording[task].rules
     .filter(([name]) => !isSquared.value || name !== 'on')
     .map(([name, rule]) => ({
-      words: kktCaseNames(task)[name],
+      description: kktCaseNames(task)[name],
       rule: isSquared.value ? rule.replace('λ = C', 'λ > 0') : rule,
-      rows: rowsByCase[name]
+      rowCount: rowsByCase[name]
     }))
 })
 </script>
@@ -104,10 +105,10 @@ const cases = computed(() => {
   <section class="stack">
     <h3>The KKT conditions, checked afresh in double precision</h3>
     <ShortTable :headings="['Condition', 'Residual']">
-      <tr v-for="{ name, residual, words } in conditions" :key="name">
+      <tr v-for="{ name, residual, description } in conditions" :key="name">
         <th scope="row">
           {{ name }}
-          <div class="small muted">{{ words }}</div>
+          <div class="small muted">{{ description }}</div>
         </th>
         <td class="number">{{ formatNumber(residual, 2) }}</td>
       </tr>
@@ -118,10 +119,10 @@ const cases = computed(() => {
       <template v-else>The tolerance is {{ formatNumber(model.settings.tolerance) }}.</template>
     </p>
     <ShortTable aria-label="Rows by KKT case" :headings="['Training rows', 'Case', 'Count']" :words="[1]">
-      <tr v-for="{ words, rule, rows } in cases" :key="words">
-        <th scope="row">{{ words }}</th>
+      <tr v-for="{ description, rule, rowCount } in cases" :key="description">
+        <th scope="row">{{ description }}</th>
         <td class="muted">{{ rule }}</td>
-        <td class="number">{{ formatCount(rows) }}</td>
+        <td class="number">{{ formatCount(rowCount) }}</td>
       </tr>
     </ShortTable>
   </section>

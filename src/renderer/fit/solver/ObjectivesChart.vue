@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// A line chart of the primal and dual objectives over the solver's steps.
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
@@ -8,7 +9,7 @@ import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
-const props = defineProps<{ points: ObjectivePoint[]; machines: number }>()
+const props = defineProps<{ points: ObjectivePoint[]; machineCount: number }>()
 
 const DASHED = [5, 3]
 const SOLID: number[] = []
@@ -32,8 +33,8 @@ function objectiveLine(
 }
 
 /**
- * The first primal values can be thousands of times the optimum, and would flatten the place where the lines meet. So
- * the axis then ends at about 2.5 times the last values. This is undefined where no point lies higher than that.
+ * The top of the y axis, or undefined if no limit is needed. Early primal values can be thousands of times the
+ * optimum, which would hide where the lines meet. The axis is therefore limited to about 2.5 times the final values.
  */
 const axisMax = computed(() => {
   const last = props.points[props.points.length - 1]
@@ -44,8 +45,8 @@ const axisMax = computed(() => {
 })
 
 const caption = computed(() =>
-  props.machines > 1
-    ? `Summed over ${counted(props.machines, 'machine')}.`
+  props.machineCount > 1
+    ? `Summed over ${counted(props.machineCount, 'machine')}.`
     : 'The optimum always lies between them.'
 )
 
@@ -85,7 +86,7 @@ const config = computed((): ChartConfiguration<'line'> => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): Figures {
   return {
     columns: ['Steps', 'Seconds', 'Primal', 'Dual'],
     rows: props.points.map(({ steps, seconds, primal, dual }) => [steps, seconds, primal, dual])
@@ -99,7 +100,7 @@ function figures(): Figures {
     title="The primal and the dual meet"
     :caption="caption"
     :config="config"
-    :figures="figures"
+    :figures="dataTable"
   />
 </template>
 

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// What the solver did for one of the model's machines, and the evidence that it reached the optimum.
+// The Solver panel: how one of the model's binary SVMs ("machines") was solved, and the evidence that the solution is
+// optimal.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -39,7 +40,7 @@ const machineChoices = computed(() =>
 const tiles = computed(() => {
   if (!machine.value) return []
   const { primalObjective, dualObjective, gap, weightNorm } = machine.value.certificate
-  const figures = [
+  const stats = [
     { label: 'Primal value', value: formatNumber(primalObjective, 7), context: 'the optimum is no higher' },
     { label: 'Dual value', value: formatNumber(dualObjective, 7), context: 'the optimum is no lower' },
     { label: 'Duality gap', value: formatGap(gap), context: '(primal − dual) / primal' }
@@ -47,9 +48,9 @@ const tiles = computed(() => {
   // Only a machine that separates two classes has a margin.
   if (machine.value.pair) {
     const space = props.model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'
-    figures.push({ label: 'Margin’s width', value: formatNumber(2 / weightNorm), context: `2/‖θ‖, ${space}` })
+    stats.push({ label: 'Margin’s width', value: formatNumber(2 / weightNorm), context: `2/‖θ‖, ${space}` })
   }
-  return figures
+  return stats
 })
 
 const verdictMeaning = computed(() => {
@@ -59,7 +60,7 @@ const verdictMeaning = computed(() => {
     return 'The KKT conditions hold. This kernel is indefinite, so the gap proves nothing: a better solution may exist.'
   if (verdict !== 'optimal')
     return 'The two values have not met, so this model is not shown to be the optimum. Continue the fit to close the gap.'
-  // A tiny gap is written as "under" a bound, and "within" says that already.
+  // `formatGap` writes a tiny gap as "under …". Remove that word, because the sentence already has "within".
   const distance = formatGap(gap).replace('under ', '')
   const claim = `The optimum lies between the dual and the primal value, so this model’s objective is within ${distance} of the best possible`
   return machine.value.solver === 'basis'
@@ -99,7 +100,7 @@ const verdictMeaning = computed(() => {
         <ObjectivesChart
           v-if="fit.objectives.length > 1"
           :points="fit.objectives"
-          :machines="machineChoices.length"
+          :machine-count="machineChoices.length"
         />
         <SolvedProblem :machine="machine" :model="model" :reason="report.value.reason" />
         <WeightsTable v-if="machine.weights" :weights="machine.weights" />
