@@ -75,7 +75,7 @@ export class RandomActions {
     this.exports = new ExportChecks(margin, this.tally)
   }
 
-  /** Returns each dataset a saved model, and a file to score. */
+  /** Gives each dataset a saved model, and a file to score. */
   async setUp(): Promise<void> {
     const { margin } = this
     for (const name of names) {

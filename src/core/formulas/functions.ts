@@ -176,7 +176,7 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
   ABS: functionOfNumber('without its sign', (operand) => unary('abs', operand)),
   ROUND: {
     usage: 'number, digits',
-    help: 'rounded to so many decimals',
+    help: 'rounded to the given number of decimals',
     argumentCount: [1, 2],
     compile(...args) {
       const operand = asNumber(args[0])

@@ -81,7 +81,7 @@ describe('selection', () => {
       { ...context.settings, select: { method: 'top', count: 3 } },
       unattended
     )
-    expect(curve.points[2].score).toBe(tested && metrics.accuracy.compute(tested))
+    expect(curve.points[2].metricValue).toBe(tested && metrics.accuracy.compute(tested))
   })
 })
 

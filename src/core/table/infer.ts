@@ -215,7 +215,10 @@ function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadW
   }
 }
 
-function codesWarning({ choices, codeLikeCells, exponents }: NumberCollector, levels: string[]): ReadWarning | null {
+function codesWarning(
+  { choices, codeLikeCells, exponents }: NumberCollector,
+  levels: string[]
+): ReadWarning | null {
   const { name } = choices
   // Numbers that all have the same length of three or more digits are clearly identifiers, so they need no warning.
   if (levels.every((level) => level.length === levels[0].length && /^\d{3,}$/.test(level))) return null

@@ -107,7 +107,11 @@ function candidatesAtEnd(end: ValueCount[], oppositeEnd: ValueCount[]): ValueCou
     const isAbrupt = isAloneBelowZero || (size === 1 && distance > ABRUPT_RATIO * Math.abs(nextStep))
     const acceptsRepeatedValues = isAbrupt && end.length >= size + NEIGHBOUR_COUNT
     const candidates = end.slice(0, size)
-    if (candidates.every((one) => looksLikeSentinel(one) || (acceptsRepeatedValues && isRecurringWholeNumber(one))))
+    if (
+      candidates.every(
+        (one) => looksLikeSentinel(one) || (acceptsRepeatedValues && isRecurringWholeNumber(one))
+      )
+    )
       return candidates
   }
   return []
@@ -118,7 +122,8 @@ function lowCandidates(lowest: ValueCount[], highest: ValueCount[]): ValueCount[
   const apart = candidatesAtEnd(lowest, highest)
   if (apart.length > 0 || lowest.length < 3) return apart
   const [minimum, next] = lowest
-  const isLongSentinel = CONVENTIONAL_SENTINEL.test(String(minimum.value)) && minimum.value < -MAX_SHORT_SENTINEL
+  const isLongSentinel =
+    CONVENTIONAL_SENTINEL.test(String(minimum.value)) && minimum.value < -MAX_SHORT_SENTINEL
   const isWellBelow = next.value >= 0 || minimum.value < NEGATIVE_RATIO * next.value
   return isLongSentinel && isWellBelow ? [minimum] : []
 }

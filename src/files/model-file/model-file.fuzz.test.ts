@@ -76,7 +76,7 @@ function places(value: any): [holder: any, key: string][] {
     : []
 }
 
-/** Returns the file a fresh checksum, as a program that writes model files wrongly would. */
+/** Gives the file a fresh checksum, as a program that writes model files wrongly would. */
 function damageFields(original: Buffer, random: Random): Buffer {
   const json = JSON.parse(original.toString())
   for (let changes = pick([1, 1, 2, 3], random); changes > 0; changes--) {

@@ -14,7 +14,7 @@ import { Chart } from './chart-setup'
 import { theme } from './theme'
 
 /** What a chart shows, as a table. If it shows rows of the dataset, `rowNumbers` has their indexes. */
-export interface Figures {
+export interface DataTable {
   columns: string[]
   rows: Cell[][]
   rowNumbers?: ArrayLike<number>
@@ -29,7 +29,7 @@ const props = defineProps<{
   /** The chart is redrawn when this is replaced. Its `plugins` are read once, so give them their data through `options` or a closure. */
   config: ChartConfiguration<ChartType, unknown[]> | object
   /** Returns the chart's data as a table. It is called only when the user opens the table. */
-  figures: () => Figures
+  dataTable: () => DataTable
   /** Hides the title, where the surroundings already say what the chart is. An exported image still has it. */
   untitled?: boolean
 }>()
@@ -81,7 +81,7 @@ watch(
 onBeforeUnmount(() => chart.value?.destroy())
 
 const table = computed(() => {
-  const { columns, rows, rowNumbers } = props.figures()
+  const { columns, rows, rowNumbers } = props.dataTable()
   return {
     columns: columns.map((label, index) => ({
       label,

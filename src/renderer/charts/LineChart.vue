@@ -13,7 +13,7 @@ import { BAND_OPACITY, MARKER_RADIUS } from '#presentation/charts/styles'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle, Chart, overlayPlugin } from './chart-setup'
-import ChartFrame, { type Figures } from './ChartFrame.vue'
+import ChartFrame, { type DataTable } from './ChartFrame.vue'
 import { theme } from './theme'
 
 const MAX_LABEL_LENGTH = 60
@@ -163,7 +163,7 @@ const config = computed((): ChartConfiguration<'scatter'> => {
   }
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const hasIntervals = props.lines.some(({ intervals }) => intervals)
   const columns = ['Line', props.x.title, props.y.title]
   if (hasIntervals) columns.push('Low', 'High')
@@ -182,6 +182,6 @@ function dataTable(): Figures {
     :caption="caption"
     :untitled="untitled"
     :config="config"
-    :figures="dataTable"
+    :data-table="dataTable"
   />
 </template>

@@ -8,7 +8,7 @@ import { shortened } from '#core/phrases'
 import { withAlpha } from '#presentation/colours'
 import type { Distribution } from '#presentation/explore'
 import { axisTitle, overlayPlugin } from '../charts/chart-setup'
-import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
 import { axisScale, axisValue } from '../charts/points/axis-scale'
 import { theme } from '../charts/theme'
 import { groupStyles } from './group-styles'
@@ -95,7 +95,7 @@ const config = computed(() => {
   }
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const cell = (value: number): string | number => (props.dates ? axisValue(axis.value, value) : value)
   return {
     columns: [props.target, ...boxStatistics.map(({ label }) => label)],
@@ -108,5 +108,5 @@ function dataTable(): Figures {
 </script>
 
 <template>
-  <ChartFrame :title="title" :caption="caption" :config="config" :figures="dataTable" />
+  <ChartFrame :title="title" :caption="caption" :config="config" :data-table="dataTable" />
 </template>

@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import type { CorrelationMethod } from '#core/explore/correlations'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
-import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
 import { choicesOf } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -50,7 +50,7 @@ const caption = computed(() => {
   return `${rowsNote} Of ${allColumns}, the ${count} most related to ${training.target} are shown.`
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   return {
     columns: ['Column', ...names.value],
     rows: values.value.map((row, index) => [
@@ -73,7 +73,7 @@ function dataTable(): Figures {
         :title="`${answer?.asked.method === 'spearman' ? 'Spearman' : 'Pearson'} correlations`"
         :caption="caption"
         :config="config"
-        :figures="dataTable"
+        :data-table="dataTable"
       >
         <template #controls
           ><SegmentedControl v-model="method" class="push" label="Kind of correlation" :choices="methods"

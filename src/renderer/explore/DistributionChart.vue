@@ -8,7 +8,7 @@ import type { Distribution } from '#presentation/explore'
 import { formatPercent } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { axisTitle } from '../charts/chart-setup'
-import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
 import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
 import { clickOptions } from '../charts/clickable'
@@ -158,7 +158,7 @@ const config = computed(() => {
   }
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const { bars, groups, counts } = props.distribution
   return {
     columns: [props.asked.column, 'Rows', 'Share', ...(isStacked.value ? groups.names : [])],
@@ -178,6 +178,6 @@ function dataTable(): Figures {
     :title="title"
     :caption="`${describeRows(total, total, !!asked.training)}.`"
     :config="config"
-    :figures="dataTable"
+    :data-table="dataTable"
   />
 </template>

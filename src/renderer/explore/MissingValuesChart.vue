@@ -6,7 +6,7 @@ import type { DatasetDescription } from '#contract/library'
 import { counted, formatCount, shortened } from '#core/phrases'
 import { formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../charts/chart-setup'
-import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
 import { theme } from '../charts/theme'
 import { useListing } from '../state/use-listing'
 import { clickOptions } from '../charts/clickable'
@@ -77,7 +77,7 @@ const config = computed(() => {
   }
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   return {
     columns: ['Column', 'Missing', 'Share of rows'],
     rows: incompleteColumns.value.map(({ name, missing }, index) => [
@@ -95,7 +95,7 @@ function dataTable(): Figures {
     title="Missing values by column"
     :caption="caption"
     :config="config"
-    :figures="dataTable"
+    :data-table="dataTable"
   />
   <div v-else class="stack">
     <h3>Missing values by column</h3>

@@ -7,7 +7,7 @@ import type { Polygon } from '#core/numeric/polygon'
 import { formatCount } from '#core/phrases'
 import { formatNumber } from '#presentation/numbers'
 import type { Selection } from '../../state/selection'
-import ChartFrame, { type Figures } from '../ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../ChartFrame.vue'
 import type { PointGroup } from '../class-style'
 import { axisScale, axisValue } from './axis-scale'
 import { drawMarker } from './markers'
@@ -159,7 +159,7 @@ const allDetails = computed(() => {
   return [...coordinates, ...details]
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const { rows } = props.points
   return {
     columns: allDetails.value.map(({ label }) => label),
@@ -224,7 +224,7 @@ async function lasso(loop: Polygon, adding: boolean): Promise<void> {
     :caption="caption"
     :untitled="untitled"
     :config="config"
-    :figures="dataTable"
+    :data-table="dataTable"
   >
     <template #overlay>
       <PlotSurface

@@ -11,7 +11,7 @@ import { mix } from '#presentation/colours'
 import { effectName, effectSubject, formatFeatureValue, formatOutcome } from '#presentation/effects'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
-import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { stylesByName } from '../../charts/class-style'
 import { theme } from '../../charts/theme'
 import { classNames } from '../../model-state/classes'
@@ -220,7 +220,7 @@ const caption = computed(() => {
   return sentences.join(' ')
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const { effect } = props
   return {
     columns: [
@@ -248,6 +248,6 @@ function dataTable(): Figures {
     :untitled="!titled"
     :caption="caption"
     :config="config"
-    :figures="dataTable"
+    :data-table="dataTable"
   />
 </template>

@@ -4,7 +4,7 @@ import { computed } from 'vue'
 import type { ModelImportance } from '#contract/features'
 import { importanceChart } from '#presentation/charts/features'
 import { mix } from '#presentation/colours'
-import type { Figures } from '../../charts/ChartFrame.vue'
+import type { DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import RankedBars from './RankedBars.vue'
 
@@ -16,7 +16,7 @@ const chart = computed(() => {
   return importanceChart(props.importance, { bar: mix(surface, accent, 0.6), whisker: text })
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const { axisTitle, bars } = chart.value
   return {
     columns: ['Feature', axisTitle, 'Standard deviation'],
@@ -26,5 +26,5 @@ function dataTable(): Figures {
 </script>
 
 <template>
-  <RankedBars v-bind="chart" :figures="dataTable" @open="$emit('open', $event)" />
+  <RankedBars v-bind="chart" :data-table="dataTable" @open="$emit('open', $event)" />
 </template>

@@ -5,7 +5,7 @@ import { computed, ref } from 'vue'
 import { formatCount, shortened } from '#core/phrases'
 import type { BarChartDescription } from '#presentation/charts/description'
 import { axisTitle as titleOptions, fixedLegend, overlayPlugin } from '../../charts/chart-setup'
-import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { clickOptions } from '../../charts/clickable'
 import { theme } from '../../charts/theme'
 
@@ -21,7 +21,7 @@ const MAX_NAME_LENGTH = 28
 const props = defineProps<
   BarChartDescription & {
     /** Returns the chart's data as a table. */
-    figures: () => Figures
+    dataTable: () => DataTable
     /** If set, the bars can be clicked. Receives the clicked bar's name. */
     onOpen?: (name: string) => void
   }
@@ -109,7 +109,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
       :title="title"
       :caption="caption"
       :config="config"
-      :figures="figures"
+      :data-table="dataTable"
     >
       <template #controls
         ><div class="row push controls"><slot /></div

@@ -4,7 +4,7 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
-import type { Figures } from '../../charts/ChartFrame.vue'
+import type { DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import RankedBars from './RankedBars.vue'
@@ -23,7 +23,7 @@ const bars = computed(() =>
   }))
 )
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   return {
     columns: ['Prepared column', AXIS_TITLE],
     rows: bars.value.map(({ name, value }) => [name, value])
@@ -39,7 +39,7 @@ function dataTable(): Figures {
       :axis-title="AXIS_TITLE"
       :bars="bars"
       :legend="[{ text: AXIS_TITLE, colour: theme.accent }]"
-      :figures="dataTable"
+      :data-table="dataTable"
     />
   </RequestFrame>
 </template>

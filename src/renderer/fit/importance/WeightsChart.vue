@@ -5,7 +5,7 @@ import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { largestWeightsFirst, weightsChart } from '#presentation/charts/features'
 import { useQuery } from '../../bridge/use-request'
-import type { Figures } from '../../charts/ChartFrame.vue'
+import type { DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
@@ -35,7 +35,7 @@ const chart = computed(() =>
   })
 )
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   return {
     columns: ['Column', 'θ, prepared', 'θ, in your units'],
     rows: terms.value.map(({ name, prepared, original }) => [name, prepared, original])
@@ -45,7 +45,7 @@ function dataTable(): Figures {
 
 <template>
   <RequestFrame :request="report">
-    <RankedBars v-if="terms.length > 0" v-bind="chart" :figures="dataTable">
+    <RankedBars v-if="terms.length > 0" v-bind="chart" :data-table="dataTable">
       <SelectBox
         v-if="pairChoices.length > 1"
         class="pair"

@@ -8,7 +8,7 @@ import { metricInWords, metrics } from '#core/tasks/metrics'
 import { withAlpha } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { axisTitle } from '../../charts/chart-setup'
-import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
 const MAX_ON_A_LINEAR_AXIS = 20
@@ -110,7 +110,7 @@ const config = computed((): ChartConfiguration<'line'> => {
   }
 })
 
-function figures(): Figures {
+function dataTable(): DataTable {
   const { points, metric } = props.curve
   return {
     columns: ['Features', metrics[metric].label, 'Standard error'],
@@ -124,6 +124,6 @@ function figures(): Figures {
     title="Score against the number of features"
     :caption="`${counted(curve.folds, 'fold')} of the ${counted(curve.rows, 'training row')}.`"
     :config="config"
-    :figures="figures"
+    :data-table="dataTable"
   />
 </template>

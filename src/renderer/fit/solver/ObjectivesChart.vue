@@ -6,7 +6,7 @@ import { counted } from '#core/phrases'
 import type { ObjectivePoint } from '#core/svm/engine'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
-import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
 const props = defineProps<{ points: ObjectivePoint[]; machineCount: number }>()
@@ -86,7 +86,7 @@ const config = computed((): ChartConfiguration<'line'> => {
   }
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   return {
     columns: ['Steps', 'Seconds', 'Primal', 'Dual'],
     rows: props.points.map(({ steps, seconds, primal, dual }) => [steps, seconds, primal, dual])
@@ -100,7 +100,7 @@ function dataTable(): Figures {
     title="The primal and the dual meet"
     :caption="caption"
     :config="config"
-    :figures="dataTable"
+    :data-table="dataTable"
   />
 </template>
 

@@ -6,7 +6,7 @@ import type { ReplayStep } from '#core/svm/solvers/replay'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
-import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
 const props = defineProps<{
@@ -133,7 +133,7 @@ const caption = computed(() => {
     : `The best point on the line lies inside the box (${box}), so the step goes all the way.`
 })
 
-function dataTable(): Figures {
+function dataTable(): DataTable {
   const { before, unclipped, after, bounds } = props.step
   return {
     columns: ['Point', ...props.rowNumbers.map((rowNumber) => `λ of row ${rowNumber}`)],
@@ -148,5 +148,5 @@ function dataTable(): Figures {
 </script>
 
 <template>
-  <ChartFrame title="The two-variable problem" :caption="caption" :config="config" :figures="dataTable" />
+  <ChartFrame title="The two-variable problem" :caption="caption" :config="config" :data-table="dataTable" />
 </template>

@@ -11,7 +11,7 @@ import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
 import { describeGridPoint, describeSearch } from '#presentation/search'
 import { axisTitle, fixedLegend } from '../../charts/chart-setup'
-import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import { caveatOf } from './caveat'
 import {
@@ -152,7 +152,7 @@ function pickByKey(event: KeyboardEvent): void {
   emit('pick', tileTowards(tiles.value, from, direction)?.cell ?? props.picked)
 }
 
-function figures(): Figures {
+function dataTable(): DataTable {
   return {
     columns: [hasNuAxis.value ? 'ν' : 'C', 'γ', metricLabel.value, 'Support vectors', 'Note'],
     rows: props.cells.map((cell) => [
@@ -179,7 +179,7 @@ function figures(): Figures {
       :title="`${metricLabel} in the search · ${title}`"
       :caption="caption"
       :config="config"
-      :figures="figures"
+      :data-table="dataTable"
     />
   </div>
 </template>
