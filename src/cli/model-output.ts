@@ -1,4 +1,5 @@
 // A fitted model as `train`, `tune` and `auto` print it. docs/reference/json.md describes the JSON.
+import { featureShares } from '#core/explain/learnt-features'
 import { linearWeights } from '#core/explain/linear-weights'
 import { strongestWords } from '#core/explain/words'
 import { textsAmong } from '#core/features/text-feature'
@@ -21,7 +22,7 @@ import {
   vectorName,
   verdictNames
 } from '#presentation/model'
-import { formatNumber, formatSeconds } from '#presentation/numbers'
+import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
 import { describeTerms, joinWords, sideNames } from '#presentation/words'
 
 const MAX_WEIGHTS_SHOWN = 12
@@ -91,6 +92,16 @@ function wordLines(model: Model): Line[] {
   })
 }
 
+/** Returns a line for the features that count most in a learnt kernel. Returns none for any other kernel. */
+function shareLines(model: Model): Line[] {
+  const shares = featureShares(model)
+  if (!shares) return []
+  const largest = shares
+    .slice(0, MAX_FEATURES_SHOWN)
+    .map(({ name, share }) => `${name} ${formatPercent(share, 0)}`)
+  return [['What counts', largest.join(' · ')]]
+}
+
 /** A field that is undefined does not apply, and is left out of the JSON. */
 export function modelJson(model: Model): object {
   const facts = modelFacts(model)
@@ -111,6 +122,7 @@ export function modelJson(model: Model): object {
     preparedColumns: preparedColumnNames(model.preparation),
     words: hasText ? wordsJson(model) : undefined,
     kernel: facts.kernel,
+    featureShares: featureShares(model) ?? undefined,
     C: replacedByNu(settings, fittedTarget.task) === 'cost' ? null : settings.cost,
     loss: needsTarget(fittedTarget) ? lossOf(settings) : undefined,
     nu: settings.nu ?? undefined,
@@ -189,7 +201,7 @@ export function modelText(model: Model, resultLines: Line[]): string {
   ]
   const equivalent = describeEquivalent(model.svm.machines, model.fittedTarget)
   if (equivalent) lines.push(['ν comes to', equivalent])
-  lines.push(...machineLines(model), ...wordLines(model))
+  lines.push(...machineLines(model), ...shareLines(model), ...wordLines(model))
 
   const width = Math.max(...lines.map(([label]) => label.length))
   return lines.map(([label, text]) => `${label.padEnd(width)}  ${text}`).join('\n')

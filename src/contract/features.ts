@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Effect } from '#core/explain/effects'
 import type { Importance } from '#core/explain/importance'
+import type { FeatureShare, LearntCurve } from '#core/explain/learnt-features'
 import type { RelevanceRanking } from '#core/relevance/relevance'
 import type { FeatureCurve } from '#core/search/feature-curve'
 import { selectionMethods } from '#core/settings/selection'
@@ -30,6 +31,12 @@ export const featuresContract = {
   ).returns<FeatureCurve, FeatureCurve>(),
   /** Returns each prepared column's learnt scale, the largest first. */
   'features.scales': takes(z.object({ modelId: id })).returns<{ name: string; scale: number }[]>(),
+  /** Returns each feature's share of a learnt kernel, the largest first. It is empty for any other kernel. */
+  'features.shares': takes(z.object({ modelId: id })).returns<FeatureShare[]>(),
+  /** Returns a feature's curve in a learnt kernel. `label` chooses among more than two classes. */
+  'features.learntCurve': takes(
+    z.object({ modelId: id, name: z.string(), label: z.number().int().nonnegative() })
+  ).returns<LearntCurve | null>(),
   /** Shows how the prediction moves with each of these features, in their order. */
   'features.effects': takes(z.object({ modelId: id, names: z.array(z.string()).max(100) })).returns<
     Effect[]

@@ -29,6 +29,13 @@ const kinds: [string, string, Partial<FitSettings>][] = [
   ['hard margin', 'species', { cost: 'hard' }],
   ['weighted', 'sex', { classWeights: [{ name: 'male', weight: 3 }] }],
   ['with learnt scales', 'sex', { scaleRounds: 2, kernel: 'laplace' }],
+  ['the learnt kernel', 'sex', { kernel: 'learnt', kernelSteps: 10, loss: 'squared', weightBy: 'year' }],
+  ['the learnt kernel, for three classes', 'species', { kernel: 'learnt', kernelSteps: 10 }],
+  [
+    'the learnt kernel, on a basis',
+    'body_mass_g',
+    { kernel: 'learnt', kernelSteps: 10, loss: 'squared', basis: 50 }
+  ],
   ['with probabilities', 'sex', { probability: true, classWeights: 'balanced' }],
   ['three classes', 'species', {}],
   ['three classes, linear, with probabilities', 'species', { kernel: 'linear', probability: true }],

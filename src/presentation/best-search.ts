@@ -15,27 +15,31 @@ const numberFormWords: Record<NumberForm, string> = {
   values: 'plain numbers',
   clipped: 'clipping outliers',
   ranks: 'ranks',
-  ramps: 'letting each number bend (ramps)',
-  fineRamps: 'fine ramps'
+  ramps: 'letting each number bend (ramps)'
 }
 
 const changeWords: { [Name in keyof Configuration]: (value: Configuration[Name]) => string } = {
   numbers: (form) => numberFormWords[form],
   kernel: (kind) => `the ${kind === 'rbf' || kind === 'laplace' ? kernelNames[kind] : kind} kernel`,
   loss: (loss) => `the ${loss} loss`,
-  scaleRounds: () => 'learnt scales',
   dates: (areUsed) => (areUsed ? 'the dates' : 'leaving out the dates'),
   means: () => 'target means',
   letters: () => 'runs of letters',
   logTarget: () => 'the target’s logarithm',
   balanced: (areBalanced) => `${areBalanced ? 'balanced' : 'equal'} class weights`,
-  epsilon: (share) => `a ${share > BASELINE_EPSILON ? 'wider' : 'narrower'} tube (ε)`
+  epsilon: (share) => `a ${share > BASELINE_EPSILON ? 'wider' : 'narrower'} tube (ε)`,
+  basis: (rows) => (rows === null ? 'an exact fit' : `a basis of ${formatCount(rows)} rows`)
 }
+
+/** The learnt kernel always comes with its own choice of these, so they are not named beside it. */
+const impliedByLearntKernel: (keyof Configuration)[] = ['numbers', 'loss', 'epsilon']
 
 /** Returns a phrase for each field of a change that differs from the baseline. */
 function describeChange(change: ConfigurationChange, baseline: Configuration): string[] {
   const fields = Object.keys(changeWords) as (keyof Configuration)[]
+  const implied = change.kernel === 'learnt' ? impliedByLearntKernel : []
   return fields
+    .filter((name) => !implied.includes(name))
     .filter((name) => change[name] !== undefined && change[name] !== baseline[name])
     .map((name) => changeWords[name](change[name] as never))
 }

@@ -36,6 +36,7 @@ const byImportance: Reason['code'][] = [
   'stakes',
   'trend',
   'prepared',
+  'ranks',
   'left-out',
   'total',
   'floor',
@@ -77,6 +78,7 @@ function applicablePart(reason: Reason, decided: FitSettings, other: FitSettings
       return columns.length > 0 ? { ...reason, columns } : null
     }
     case 'trend':
+    case 'ranks':
       return other.kernel === decided.kernel ? reason : null
     case 'squared-loss':
       return other.loss === decided.loss ? reason : null
@@ -108,6 +110,12 @@ function useAnyway(names: string[], { features }: FitSettings): Alternative {
 const aimAtAccuracy: Alternative = {
   label: 'Aim for the most rows right instead',
   change: { goal: 'accuracy' }
+}
+
+const squaredLossCauses: Record<ReasonWithCode<'squared-loss'>['why'], string> = {
+  mean: 'so that it predicts the mean and not the median',
+  uneven: 'because the classes overlap and differ in size',
+  learnt: 'because the kernel’s weights are learnt for that loss'
 }
 
 function describeReason(reason: Reason, settings: FitSettings): Description {
@@ -152,6 +160,11 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
         message: `The kernel is linear, because ${target} follows a steady trend that no other kernel carries into the future.`,
         alternative: { label: 'Use the RBF kernel instead', change: { kernel: 'rbf' } }
       }
+    case 'ranks':
+      return {
+        message:
+          'The learnt kernel gets each number both clipped and as a rank, and learns which form to use.'
+      }
     case 'total':
       return {
         message: `The predictions are scaled by one factor, so that they add up to the true total of ${target}.`,
@@ -164,10 +177,7 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
       }
     case 'squared-loss':
       return {
-        message:
-          reason.why === 'mean'
-            ? 'The fit uses the squared loss, so that it predicts the mean and not the median.'
-            : 'The fit uses the squared loss, because the classes overlap and differ in size.',
+        message: `The fit uses the squared loss, ${squaredLossCauses[reason.why]}.`,
         alternative: { label: 'Use the hinge loss instead', change: { loss: 'hinge' } }
       }
     case 'positive': {

@@ -19,9 +19,6 @@ export const sqlDialectNames: Record<SqlDialect, string> = {
   spark: 'Spark SQL'
 }
 
-/** Size limits for a kernel model's SQL, which lists every support vector and has a column for each pair of classes. */
-export const sqlKernelLimits = { supportVectors: 10_000, numbers: 500_000, classes: 50, features: 1500 }
-
 /** Removes known extensions, so that churn.csv.gz gives "churn". Used for default table and file names. */
 export function stemOf(fileName: string): string {
   return fileName.replace(/(\.(csv|tsv|txt|tab|dat|xlsx|parquet|libsvm|svm|gz|zip|json))+$/i, '') || fileName

@@ -67,13 +67,13 @@ export function describeModel({
   if (findsOutliers(fittedTarget)) parts.push(fittedTarget.name)
   parts.push(kernel.kind === 'polynomial' ? `${kernelName} of degree ${kernel.degree}` : kernelName)
   parts.push(settings.cost === 'hard' ? 'hard margin' : describeSetting('cost', settings.cost))
-  if (kernel.kind !== 'linear') parts.push(`γ = ${formatNumber(kernel.gamma, 3)}`)
+  if ('gamma' in kernel) parts.push(`γ = ${formatNumber(kernel.gamma, 3)}`)
   if (applies('epsilon', kernel.kind, task)) parts.push(describeSetting('epsilon', settings.epsilon))
   // A basis implies the squared loss, so its name need not say so.
   if (basis === null && lossOf(settings) === 'squared') parts.push('squared loss')
   if (settings.classWeights === 'balanced') parts.push('balanced')
   else if (settings.classWeights !== 'equal') parts.push('class weights')
-  if (settings.scaleRounds > 0) parts.push('learnt scales')
+  if (applies('scaleRounds', kernel.kind, task) && settings.scaleRounds > 0) parts.push('learnt scales')
   if (settings.weightBy !== null) parts.push(`weighted by ${settings.weightBy}`)
   if (basis !== null) parts.push(`basis of ${formatCount(basis)}`)
   return parts.join(' · ')
@@ -139,6 +139,10 @@ export function gammaMeaning(kernel: KernelKind): string {
 /** Writes k(x, z) with the kernel's parameters filled in. */
 export function kernelFormula(kernel: Kernel): string {
   if (kernel.kind === 'linear') return 'x·z'
+  if (kernel.kind === 'learnt') {
+    const [smooth, rough] = [kernel.smooth, kernel.rough].map(({ height }) => formatNumber(height, 3))
+    return `${smooth} exp(−‖W₁(x − z)‖²) + ${rough} exp(−‖W₂(x − z)‖) + one curve for each column`
+  }
   const gamma = formatNumber(kernel.gamma)
   if (kernel.kind === 'rbf') return `exp(−${gamma} ‖x − z‖²)`
   if (kernel.kind === 'laplace') return `exp(−${gamma} ‖x − z‖)`

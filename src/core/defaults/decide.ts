@@ -17,6 +17,7 @@ import { type ColumnType, columnsTiedToTarget } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, needsTarget } from '../tasks/by-task'
 import { hasRareClass, MIN_CLASS_ROWS, minRowsOfClass } from '../tasks/target'
 import { splitFor } from './dependency'
+import { LEARNT_EPSILON, transformsForLearntKernel } from './learnt-kernel'
 import type { ColumnProfile, TableProfile, TargetProfile } from './profile'
 import type { Reason, SpecialReading } from './reason'
 
@@ -142,9 +143,15 @@ function decideTransforms({ profile, choices, settings, reasons }: DecisionState
   let openColumns = without(among(profile.columns, settings.features), transformed)
   if (wantsTextbookSvm(choices)) openColumns = openColumns.filter((column) => !isReshaped(column))
   let added = defaultTransforms(openColumns)
+  let forKernel = choices.kernel === 'learnt' ? transformsForLearntKernel(openColumns) : []
   // If the user listed both features and transforms, add only the text transforms, without which free text is unusable.
-  if (choices.features && choices.transforms) added = added.filter(({ kind }) => isTermKind(kind))
-  if (added.length > 0) settings.transforms = replaceTransforms(chosen, added)
+  if (choices.features && choices.transforms) {
+    added = added.filter(({ kind }) => isTermKind(kind))
+    forKernel = []
+  }
+  const allAdded = replaceTransforms(added, forKernel)
+  if (allAdded.length > 0) settings.transforms = replaceTransforms(chosen, allAdded)
+  if (forKernel.length > 0) reasons.push({ code: 'ranks' })
 
   const byReading = Map.groupBy(added, ({ column, kind }) =>
     readingFor(kind, findNamed(profile.columns, column)?.type)
@@ -227,6 +234,9 @@ function decideLoss({ choices, settings, reasons }: DecisionState, target: Targe
   } else if (isRegression(target) && aimsAtMean(settings)) {
     settings.loss = 'squared'
     reasons.push({ code: 'squared-loss', why: 'mean' })
+  } else if (settings.kernel === 'learnt') {
+    settings.loss = 'squared'
+    reasons.push({ code: 'squared-loss', why: 'learnt' })
   } else if (
     settings.classWeights !== 'balanced' &&
     target.classesOverlap &&
@@ -240,6 +250,7 @@ function decideLoss({ choices, settings, reasons }: DecisionState, target: Targe
 function decideRegression({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
   const isTextbook = wantsTextbookSvm(choices)
   const isTargetTransformed = settings.transforms.some(({ column }) => column === settings.target)
+  if (settings.kernel === 'learnt') settings.epsilon = choices.epsilon ?? LEARNT_EPSILON
   if (!choices.extremes && !isTextbook && target.extremes.length > 0) {
     settings.extremes = 'omit'
     reasons.push({ code: 'extremes', extremes: target.extremes })

@@ -39,6 +39,8 @@ export interface ColumnProfile {
   name: string
   type: ColumnType
   computed?: ComputedInfo
+  /** True for a number or a date with a missing value. */
+  lacksValues: boolean
   /** Why the column is excluded from the default features, or null if it is included. */
   exclusion: Exclusion | 'leak' | null
   /** The column's default transforms. Empty if the standard encoding for its type is used. */
@@ -100,7 +102,9 @@ export async function profileTable(
   for (const column of table.columns) {
     await work.checkpoint()
     const { name, type, computed } = column
-    const profile: ColumnProfile = { name, type, exclusion: exclusionOf(table, column), transforms: [] }
+    const lacksValues = 'values' in column && column.values.includes(NaN)
+    const exclusion = exclusionOf(table, column)
+    const profile: ColumnProfile = { name, type, lacksValues, exclusion, transforms: [] }
     if (computed) profile.computed = computed
     columns.push(profile)
   }

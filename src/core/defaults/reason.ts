@@ -11,7 +11,7 @@ export type SpecialReading = 'codes' | 'dates' | 'means' | 'words' | 'clip' | 'l
 
 /** Why a default was chosen, as data. presentation/defaults.ts turns each reason into a message and an alternative. */
 export type Reason =
-  | { code: 'rating' | 'stakes' | 'floor' | 'total' | 'trend' }
+  | { code: 'rating' | 'stakes' | 'floor' | 'total' | 'trend' | 'ranks' }
   | { code: 'positive'; positive: string; negative: string; share: number }
   | { code: 'split'; dependency: Dependency }
   | { code: 'leak'; leaks: Leak[] }
@@ -19,5 +19,5 @@ export type Reason =
   | { code: 'left-out'; why: Exclusion | 'tied'; columns: string[] }
   | { code: 'prepared'; reading: SpecialReading; columns: string[] }
   | { code: 'rare-class'; name: string; rows: number; allRows: number }
-  | { code: 'squared-loss'; why: 'mean' | 'uneven' }
+  | { code: 'squared-loss'; why: 'mean' | 'uneven' | 'learnt' }
   | { code: 'extremes'; extremes: TargetProfile['extremes'] }

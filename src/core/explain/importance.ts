@@ -69,7 +69,7 @@ const MILLISECONDS_BETWEEN_UPDATES = 300
 function costPerRow({ svm }: Predictor): number {
   const isLinear = svm.kernel.kind === 'linear'
   const terms = isLinear ? 8 * svm.machines.length : svm.vectors.rows
-  const width = isLinear ? cellsPerRow(svm.vectors) : kernelValueCost(svm.vectors)
+  const width = isLinear ? cellsPerRow(svm.vectors) : kernelValueCost(svm.kernel, svm.vectors)
   return terms * (width + 30) + 100 * svm.machines.length
 }
 

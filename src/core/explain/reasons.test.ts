@@ -91,6 +91,7 @@ describe.each(kernelKinds)('with the %s kernel', (kernel) => {
 
 it.each<[string, Partial<FitSettings>]>([
   ['grade', { kernel: 'laplace', scaleRounds: 1, probability: true }],
+  ['grade', { kernel: 'learnt', kernelSteps: 20, loss: 'squared' }],
   ['cost', { transforms: [{ column: 'cost', kind: 'log' }] }],
   ['left', { cost: 100, transforms: [{ column: 'debt', kind: 'ramps', knots: 8 }] }],
   ['', { task: 'outliers', folds: 0 }]

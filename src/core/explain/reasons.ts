@@ -16,7 +16,8 @@ import { predictFromScores } from '../tasks/tasks'
 import { classesOf, machineIndexOf } from '../view/decision'
 import { featureValueAt } from '../view/slice'
 import type { Work } from '../work'
-import { type Attribution, Attributor, type Contrast, type ContrastFunction } from './attribution'
+import { attributorFor, type ContrastExplainer } from './attribution'
+import type { Attribution, Contrast } from './path-integral'
 import { isBinary } from './typical-row'
 import { type WeightedWord, wordParts } from './words'
 
@@ -120,13 +121,13 @@ export interface ScoredRow {
 
 /** Adds up the parts of a row's prepared columns by feature, and describes them. */
 class Explainer {
-  private readonly attributor: Attributor
-  private readonly contrastFunctions = new Map<string, ContrastFunction>()
+  private readonly attributor: (contrast: Contrast) => ContrastExplainer
+  private readonly contrastExplainers = new Map<string, ContrastExplainer>()
   /** For each feature, the range of its entries in `Attribution.parts`. */
   private readonly spans: { start: number; end: number }[] = []
 
   constructor(private readonly predictor: Predictor) {
-    this.attributor = new Attributor(predictor)
+    this.attributor = attributorFor(predictor)
     const { features, columns } = predictor.preparation
     // Each text has one part. The text parts follow the parts of the dense columns.
     let textPart = columns
@@ -142,16 +143,16 @@ class Explainer {
 
   breakdown(scoredRow: ScoredRow, contrast: Contrast): Breakdown {
     const { matrix, row, scores } = scoredRow
-    const contrastFunction = this.functionOf(contrast)
+    const contrastExplainer = this.explainerFor(contrast)
     const score = sumOf(contrast.map(({ machine, share }) => share * scores[machine]))
-    const attribution = this.attributor.attribute(contrastFunction, matrix, row, score)
+    const attribution = contrastExplainer.attribute(matrix, row, score)
     const parts = this.spans.map(({ start, end }) => {
       let sum = 0
       for (let at = start; at < end; at++) sum += attribution.parts[at]
       return sum
     })
     return {
-      typical: contrastFunction.typicalScore,
+      typical: contrastExplainer.typicalScore,
       score,
       parts,
       reason: (feature) => this.reason(scoredRow, attribution, feature, parts[feature])
@@ -159,14 +160,14 @@ class Explainer {
   }
 
   /**
-   * Returns the contrast's combined function, from a cache. The key is the machines and their signs, which determine
+   * Returns the contrast's explainer, from a cache. The key is the machines and their signs, which determine
    * the shares.
    */
-  private functionOf(contrast: Contrast): ContrastFunction {
+  private explainerFor(contrast: Contrast): ContrastExplainer {
     const key = contrast.map(({ machine, share }) => (machine + 1) * Math.sign(share)).join()
-    const contrastFunction = this.contrastFunctions.get(key) ?? this.attributor.combine(contrast)
-    this.contrastFunctions.set(key, contrastFunction)
-    return contrastFunction
+    const contrastExplainer = this.contrastExplainers.get(key) ?? this.attributor(contrast)
+    this.contrastExplainers.set(key, contrastExplainer)
+    return contrastExplainer
   }
 
   private reason(
@@ -247,7 +248,7 @@ export async function reasonsFor(
   const encode = encoderFor(preparation, table)
   const columns = preparation.features.map(({ name }) => columnNamed(table, name))
   const classCount = classesOf(predictor).length
-  const costPerRow = (svm.vectors.rows + 100) * (kernelValueCost(svm.vectors) + 20)
+  const costPerRow = (svm.vectors.rows + 100) * (kernelValueCost(svm.kernel, svm.vectors) + 20)
   const batchSize = Math.ceil(OPERATIONS_PER_BATCH / costPerRow)
   const reasons: Reason[][] = []
   for (let first = 0; first < rows.length; first += batchSize) {

@@ -1,4 +1,4 @@
-// Applies the scales of pipeline/learn-scales.ts to a feature's prepared columns.
+// Applies the scales of pipeline/learn-weights.ts to a feature's prepared columns.
 import { binary, type Expression } from './expression'
 import type { Encoding } from './feature-kind'
 

@@ -25,3 +25,19 @@ export function textHash(text: string): number {
 export function jitter(row: number, axis: number): number {
   return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
 }
+
+/** The low and the high 32 bits. */
+export type Hash = [low: number, high: number]
+
+/** Mixes the words by multiplying and shifting. Model files hold the result, so the constants must never change. */
+export function hashWords(words: Uint32Array): Hash {
+  let low = words.length
+  let high = 0x811c9dc5
+  for (let index = 0; index < words.length; index++) {
+    low = Math.imul(low ^ words[index], 0x9e3779b1)
+    low ^= low >>> 15
+    high = Math.imul(high ^ low, 0x85ebca6b)
+    high ^= high >>> 13
+  }
+  return [avalanche(low), avalanche(high)]
+}

@@ -114,6 +114,12 @@ export function takeMatrixRows(matrix: Matrix, rows: ArrayLike<number>): Matrix 
   return taken
 }
 
+/** Multiplies each dense column by its scale, in a new matrix. */
+export function scaleColumns(matrix: Matrix, scales: ArrayLike<number>): Matrix {
+  const values = matrix.values.map((value, cell) => value * scales[cell % matrix.columns])
+  return { ...matrix, values, oneHotBlocks: [] }
+}
+
 /** Returns a view of up to `maxRows` rows from `first` on, without a copy. */
 export function sliceMatrixRows(matrix: Matrix, first: number, maxRows: number): Matrix {
   const { sparse } = matrix

@@ -31,9 +31,10 @@ export function checkSupportVectors(model: ModelWithoutWarnings, otherCause: 'co
   if (kernel.kind === 'rbf' && mostAreOnMargin && !vectors.sparse) return gammaNote
   if (settings.gamma !== null && isKernelTooNarrow(svm)) return gammaNote
 
-  // Even a well-tuned model has most rows on its margin if it uses the Laplace kernel, which has a cusp, or the many
-  // columns of free text.
-  if ((kernel.kind === 'laplace' && mostAreOnMargin) || vectors.sparse) return []
+  // Even a well-tuned model has most rows on its margin if it uses a kernel with a cusp, or the many columns of free
+  // text.
+  const hasCusp = kernel.kind === 'laplace' || kernel.kind === 'learnt'
+  if ((hasCusp && mostAreOnMargin) || vectors.sparse) return []
   // With ν, the user has chosen the share of support vectors.
   if (settings.nu !== null) return []
   return [{ code: 'all-support-vectors', cause: otherCause }]
@@ -53,7 +54,7 @@ function countRowsByCase({ machines }: Svm): { clear: number; onMargin: number; 
 
 /** True if a radial kernel is almost 0 for a typical pair of support vectors. */
 function isKernelTooNarrow({ vectors, kernel }: Svm): boolean {
-  if (!isRadial(kernel.kind)) return false
+  if (kernel.kind === 'learnt' || !isRadial(kernel.kind)) return false
   // Each vector of the first half is paired with one of the second half.
   const { values, columns, rows } = vectors
   const pairCount = Math.floor(rows / 2)

@@ -7,6 +7,7 @@ import { checkGoal } from '../settings/goal'
 import { settingsAffecting, agreeIn, checkSettings, type FitSettings } from '../settings/settings'
 import { holdoutSplit, splitColumns, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
+import type { LearntKernel } from '../svm/learnt-kernel'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
 import type { ForTask, TaskName } from '../tasks/by-task'
@@ -18,7 +19,13 @@ import { thresholdForBothClasses } from './both-classes'
 import { checkCodes, checkFeatures, checkFormulas, checkTaskSettings, checkTransforms } from './check-fit'
 import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
-import type { Model, PredictorWithData, Provenance, ModelWithoutWarnings } from './model'
+import {
+  type Model,
+  type ModelWithoutWarnings,
+  type PredictorWithData,
+  type Provenance,
+  wasStopped
+} from './model'
 import type { FitNote } from './notes'
 import { summariseOutliers, thresholdForShare } from './outliers'
 import type { FitContext } from './training'
@@ -29,7 +36,7 @@ export interface NamedTable {
   table: Table
 }
 
-export interface FitOptions extends Omit<LearnOptions, 'warmStart'> {
+export interface FitOptions extends Omit<LearnOptions, 'warmStart' | 'learntKernel'> {
   /** An earlier model to warm-start the solver from. It is used only if it was fitted to the same rows and target. */
   startFrom?: Model
 }
@@ -99,8 +106,9 @@ export async function fitModel(
   const data = provenanceOf(source.name, plan)
 
   const { startFrom, ...learnOptions } = options
-  const warmStart = startFrom && hasSameTrainingRows(startFrom, data, settings) ? startFrom.svm : undefined
-  const context = { ...plan, learnOptions: { ...learnOptions, warmStart } }
+  const earlier = startFrom && hasSameTrainingRows(startFrom, data, settings) ? startFrom : undefined
+  const reused = { warmStart: earlier?.svm, learntKernel: earlier && reusableKernel(earlier, settings) }
+  const context = { ...plan, learnOptions: { ...learnOptions, ...reused } }
   const { predictor, fitSeconds, notes } = await learn(context, data.trainingRows, settings, work)
 
   const steps = finalSteps[target.task] as FinalSteps<TaskName>
@@ -143,4 +151,12 @@ function hasSameTrainingRows(earlier: Model, data: Provenance, settings: FitSett
     rows.length === data.trainingRows.length &&
     rows.every((row, index) => row === data.trainingRows[index])
   )
+}
+
+/** Returns the kernel of an earlier model of the same rows, if these settings would learn it again. */
+function reusableKernel(earlier: Model, settings: FitSettings): LearntKernel | undefined {
+  const { kernel } = earlier.svm
+  if (kernel.kind !== 'learnt' || wasStopped(earlier) || settings.select) return undefined
+  const inputs = [...settingsAffecting('features', 'holdout'), 'kernel', 'kernelSteps', 'weightBy'] as const
+  return agreeIn([...inputs], earlier.settings, settings) ? kernel : undefined
 }

@@ -8,9 +8,9 @@ import type { FittedTarget } from '../tasks/fitted-target'
 import { canTrainOn, predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
-import { learnScales } from './learn-scales'
+import { learnWeights } from './learn-weights'
 import { selectFeatures } from './select'
-import { type FitContext, kernelFor, prepareScaledTraining, problemFor } from './training'
+import { type FitContext, kernelFor, prepareWeightedTraining, problemFor } from './training'
 
 /**
  * Runs a function on each fold in turn, giving each an equal share of the progress. A stop skips the remaining folds.
@@ -45,11 +45,11 @@ export interface FoldFit extends SweepResult {
   fittedTarget: FittedTarget
 }
 
-/** A grid in one fold, with the features that were selected there and the scales that were learnt. */
+/** A grid in one fold, with the features that were selected there. */
 interface PlannedSweep extends FitGrid {
   fold: number
   grid: number
-  scales: number[] | null
+  rows: Int32Array
 }
 
 export interface SweepOptions {
@@ -76,21 +76,22 @@ export async function sweepFolds(
     if (!canTrainOn(target, train)) return
     for (const [grid, fitGrid] of gridsIn(fold).entries()) {
       const settings = await selectFeatures(context, train, fitGrid.settings, foldWork)
-      const scales = await learnScales(context, train, settings, foldWork)
-      plans.push({ ...fitGrid, fold, grid, settings, scales })
+      plans.push({ ...fitGrid, fold, grid, settings, rows: train })
     }
   })
+  const weights = await learnWeights(context, plans, work)
 
   const fittedTargets: FittedTarget[] = []
-  const prepareSweep = ({ fold, settings, scales, gammas, costs, stepLimit }: PlannedSweep): Sweep => {
-    const training = prepareScaledTraining(context, splits[fold].train, settings, scales)
+  const prepareSweep = (index: number): Sweep => {
+    const { fold, rows, settings, gammas, costs, stepLimit } = plans[index]
+    const training = prepareWeightedTraining(context, rows, settings, weights[index])
     fittedTargets[fold] = training.fittedTarget
     const test = encodeRows(training.preparation, table, splits[fold].test)
-    const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training.defaultGamma))
+    const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training))
     return { ...problemFor(training, settings), test, kernels, costs, stepLimit }
   }
   // The engine prepares each sweep only when it is due, so that the matrices are not all in memory at once.
-  const lazySweeps = plans.map((plan) => () => prepareSweep(plan))
+  const lazySweeps = plans.map((_, index) => () => prepareSweep(index))
   const onResult = (result: SweepResult): void => {
     const { fold, grid } = plans[result.sweep]
     onFit({ ...result, fold, grid, fittedTarget: fittedTargets[fold] })

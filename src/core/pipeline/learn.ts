@@ -2,23 +2,18 @@
 import { MarginError } from '../errors'
 import type { FitSettings } from '../settings/settings'
 import type { TrainOptions } from '../svm/engine'
+import type { LearntKernel } from '../svm/learnt-kernel'
 import type { Svm } from '../svm/svm'
 import type { Target } from '../tasks/target'
 import { stage, type Work } from '../work'
 import { fitDecisionRule, innerFoldsOf } from './fit-rule'
-import { learnScales } from './learn-scales'
+import { learnWeights } from './learn-weights'
 import type { Predictor } from './model'
 import type { FitNote } from './notes'
 import { widenOutlierKernel } from './outliers'
 import { selectFeatures } from './select'
 import { type SlowFit, slowFitOf } from './slow-fit'
-import {
-  type FitContext,
-  prepareScaledTraining,
-  prepareTraining,
-  problemFor,
-  type Training
-} from './training'
+import { type FitContext, prepareTraining, prepareWeightedTraining, problemFor } from './training'
 
 export interface FitResult {
   predictor: Predictor
@@ -31,6 +26,8 @@ export interface LearnOptions extends TrainOptions {
   now?: () => number
   /** Called before a fit that will take minutes, including its folds. It may throw to cancel the fit. */
   onSlowFit?: (slow: SlowFit) => void
+  /** The kernel that these rows and settings gave before, which need not be learnt again. */
+  learntKernel?: LearntKernel
 }
 
 /** If the decision rule needs folds of its own, the main solve gets this share of the progress bar. */
@@ -54,15 +51,17 @@ export async function learn(
   await work.checkpoint()
   const selected = await selectFeatures(context, rows, settings, work)
 
-  // Learning the scales can be slow too, so the time is estimated first.
-  let training: Training | null = null
-  if (onSlowFit) {
-    training = prepareTraining(table, target, rows, selected)
-    const slow = slowFitOf(training, selected)
-    if (slow) onSlowFit(slow)
-  }
-  const scales = await learnScales(context, rows, selected, work)
-  if (!training || scales) training = prepareScaledTraining(context, rows, selected, scales)
+  // Learning the weights can be slow too, so the time is estimated first.
+  const unweighted = prepareTraining(table, target, rows, selected)
+  const slow = onSlowFit && slowFitOf(unweighted, selected)
+  if (slow) onSlowFit(slow)
+  const request = { rows, settings: selected, training: unweighted }
+  const [weights] = options.learntKernel
+    ? [{ kernel: options.learntKernel }]
+    : await learnWeights(context, [request], stage(work, 0, 0))
+  const training = weights.scales
+    ? prepareWeightedTraining(context, rows, selected, weights)
+    : { ...unweighted, learntKernel: weights.kernel }
 
   const problem = problemFor(training, settings)
   if (settings.gamma === null) problem.kernel = await widenOutlierKernel(engine, problem, settings.seed, work)

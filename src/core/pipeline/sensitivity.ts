@@ -1,6 +1,5 @@
 // Measures how strongly the scores depend on each prepared column.
 import { type Matrix, matrixRow } from '../numeric/matrix'
-import { kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 
 /** The budget for computing slopes, in multiply-adds. It equals about a twentieth of a second. */
@@ -15,14 +14,14 @@ const MAX_PROBES = 200
  */
 export function columnSensitivities(svm: Svm, matrix: Matrix): Float64Array {
   const columnVariances = variances(matrix)
-  return squaredSlopes(svm, svm.vectors).map((square, column) => square * columnVariances[column])
+  return squaredSlopes(svm).map((square, column) => square * columnVariances[column])
 }
 
 /**
  * Sums the squared slope of the score along each column, up to a common factor. The sum is over the machines, and over
- * some evenly spaced rows of `probes`. The kernel must be linear or RBF.
+ * some evenly spaced support vectors. The kernel must be linear or RBF.
  */
-export function squaredSlopes(svm: Svm, probes: Matrix): Float64Array {
+function squaredSlopes(svm: Svm): Float64Array {
   const { kernel, vectors, machines } = svm
   const squares = new Float64Array(vectors.columns)
   const addSquares = (gradient: Float64Array): void => {
@@ -33,19 +32,21 @@ export function squaredSlopes(svm: Svm, probes: Matrix): Float64Array {
     for (const { weights } of machines) if (weights) addSquares(weights)
     return squares
   }
+  if (kernel.kind !== 'rbf') throw new Error('Slopes are measured only for the linear and RBF kernels.')
   const vectorVisits = machines.reduce((sum, machine) => sum + machine.vectors.length, vectors.rows)
   const affordableProbes = Math.floor(OPERATION_BUDGET / (vectorVisits * vectors.columns))
-  const probeCount = Math.min(probes.rows, MAX_PROBES, Math.max(MIN_PROBES, affordableProbes))
+  const probeCount = Math.min(vectors.rows, MAX_PROBES, Math.max(MIN_PROBES, affordableProbes))
   for (let probe = 0; probe < probeCount; probe++) {
-    const row = Math.floor((probe * probes.rows) / probeCount)
-    forEachRbfGradient(svm, matrixRow(probes, row), addSquares)
+    const row = Math.floor((probe * vectors.rows) / probeCount)
+    forEachRbfGradient(svm, kernel.gamma, matrixRow(vectors, row), addSquares)
   }
   return squares
 }
 
 /** Computes each machine's ∇f(x) = 2γ Σ aᵢ k(vᵢ, x) (vᵢ − x), without the common factor 2γ. */
 function forEachRbfGradient(
-  { kernel, vectors, machines }: Svm,
+  { vectors, machines }: Svm,
+  gamma: number,
   x: Float64Array,
   onGradient: (gradient: Float64Array) => void
 ): void {
@@ -58,7 +59,7 @@ function forEachRbfGradient(
       const difference = values[first + column] - x[column]
       squaredDistance += difference * difference
     }
-    kernelValues[vector] = kernelAt(kernel, squaredDistance)
+    kernelValues[vector] = Math.exp(-gamma * squaredDistance)
   }
   const weightedVectorSum = new Float64Array(columns)
   for (const machine of machines) {

@@ -3,8 +3,8 @@ import { sumOf } from '../numeric/statistics'
 import { conflictIn, type FitSettings } from '../settings/settings'
 import { estimateSeconds } from '../svm/parallel/estimate'
 import { innerFoldsOf } from './fit-rule'
-import { estimateScalesSeconds } from './learn-scales'
-import { problemFor, type Training } from './training'
+import { estimateWeightsSeconds } from './learn-weights'
+import { outlineProblem, type Training } from './training'
 
 /** A fit that takes this long is worth a warning. */
 export const SLOW_SECONDS = 90
@@ -18,7 +18,7 @@ const UNCERTIFIED_SHARE = 0.7
 
 export interface Durations {
   /**
-   * The time for the model itself: learning scales, solving and calibrating, plus the holdout test of a refitted model.
+   * The time for the model itself: learning weights, solving and calibrating, plus the holdout test of a refitted model.
    */
   seconds: number
   /** The time for cross-validation, which repeats the model's steps in each fold. */
@@ -46,13 +46,13 @@ function crossValidationSeconds(foldCount: number, share: number, secondsPerFold
 
 /** Estimates the durations. Pass `solveSeconds` if the solver's time on all these rows has been measured. */
 export function durationsOf(training: Training, settings: FitSettings, solveSeconds?: number): Durations {
-  const problem = problemFor(training, settings)
+  const problem = outlineProblem(training, settings)
   const { rows, columns } = problem.matrix
   const fullSolveSeconds = solveSeconds ?? estimateSeconds(problem)
   const growthPower = problem.kernel.kind === 'linear' || problem.basis ? 1 : 2
-  // Scales are learnt from a sample of fixed size, so they take as long in a fold as in the full fit.
+  // Weights are learnt from batches of a fixed size, so they take as long in a fold as in the full fit.
   const prepareSeconds =
-    rows * columns * SECONDS_PER_PREPARED_CELL + estimateScalesSeconds(training, settings)
+    rows * columns * SECONDS_PER_PREPARED_CELL + estimateWeightsSeconds(training, settings)
   const innerFolds = innerFoldsOf(settings, training.fittedTarget.task)
 
   const solve: SecondsForShare = (share) =>

@@ -6,8 +6,9 @@ import { fitPreparation, type Preparation, withLearntScales } from '../features/
 import { type Matrix, sparseVariance } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
-import type { Engine, Formulation, Problem } from '../svm/engine'
+import type { Engine, Formulation, Problem, ProblemOutline } from '../svm/engine'
 import { gammaLikeRbf, type Kernel } from '../svm/kernel'
+import type { LearntKernel } from '../svm/learnt-kernel'
 import type { Table } from '../table/table'
 import type { ForTask, TaskName } from '../tasks/by-task'
 import type { FittedTarget } from '../tasks/fitted-target'
@@ -30,6 +31,14 @@ export interface Training {
   formulation: Formulation
   /** 1 / (columns × variance of all cells). The Laplace kernel uses its square root. */
   defaultGamma: number
+  /** The learnt kernel, if the rows were prepared with one. */
+  learntKernel?: LearntKernel
+}
+
+/** What `learnWeights` found: a kernel, a scale for each prepared column, or neither. */
+export interface LearntWeights {
+  kernel?: LearntKernel
+  scales?: number[]
 }
 
 /** What the steps after the solver know about a fit. Its target and its fitted target have the same task. */
@@ -74,15 +83,14 @@ export function prepareTraining(
   rows: Int32Array,
   settings: FitSettings
 ): Training {
-  return prepareScaledTraining({ table, target }, rows, settings, null)
+  return prepareWeightedTraining({ table, target }, rows, settings, {})
 }
 
-/** `scales` is the result of `learnScales`: one number for each prepared column, or null. */
-export function prepareScaledTraining(
+export function prepareWeightedTraining(
   data: TableAndTarget,
   rows: Int32Array,
   settings: FitSettings,
-  scales: number[] | null
+  { kernel, scales }: LearntWeights
 ): Training {
   const { table, target } = data
   const learner = learnerOf(target)
@@ -93,7 +101,14 @@ export function prepareScaledTraining(
   const preparation = scales ? withLearntScales(unscaled, scales) : unscaled
   const matrix = encodeRows(preparation, table, rows)
   writeOutOfFoldMeans(preparation, trainingRows, matrix, rows)
-  return { fittedTarget, formulation, preparation, matrix, defaultGamma: defaultGammaFor(matrix) }
+  return {
+    fittedTarget,
+    formulation,
+    preparation,
+    matrix,
+    defaultGamma: defaultGammaFor(matrix),
+    learntKernel: kernel
+  }
 }
 
 function defaultGammaFor(matrix: Matrix): number {
@@ -105,7 +120,7 @@ function defaultGammaFor(matrix: Matrix): number {
 
 export function kernelFor(
   settings: Pick<FitSettings, 'kernel' | 'gamma' | 'degree' | 'coef0'>,
-  defaultGamma: number
+  { defaultGamma, learntKernel }: Training
 ): Kernel {
   const gamma = settings.gamma ?? gammaLikeRbf(settings.kernel, defaultGamma)
   switch (settings.kernel) {
@@ -118,11 +133,19 @@ export function kernelFor(
       return { kind: 'polynomial', gamma, degree: settings.degree, coef0: settings.coef0 ?? 1 }
     case 'sigmoid':
       return { kind: 'sigmoid', gamma, coef0: settings.coef0 ?? 0 }
+    case 'learnt':
+      if (!learntKernel) throw new Error('The kernel’s weights must be learnt before it is used.')
+      return learntKernel
   }
 }
 
-export function problemFor({ matrix, formulation, defaultGamma }: Training, settings: FitSettings): Problem {
-  const { solver, loss, basis, tolerance, timeLimitSeconds, cost } = settings
+export function problemFor(training: Training, settings: FitSettings): Problem {
+  return { ...outlineProblem(training, settings), kernel: kernelFor(settings, training) }
+}
+
+/** States a problem with only the kind of its kernel, which is known before any weights are learnt. */
+export function outlineProblem({ matrix, formulation }: Training, settings: FitSettings): ProblemOutline {
+  const { solver, loss, basis, tolerance, timeLimitSeconds, cost, kernel } = settings
   return {
     solver,
     loss,
@@ -132,6 +155,6 @@ export function problemFor({ matrix, formulation, defaultGamma }: Training, sett
     cost,
     matrix,
     formulation,
-    kernel: kernelFor(settings, defaultGamma)
+    kernel: { kind: kernel }
   }
 }

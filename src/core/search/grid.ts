@@ -6,13 +6,13 @@ import type { Training } from '../pipeline/training'
 import type { Candidate } from '../settings/search-record'
 import type { FitSettings } from '../settings/settings'
 import { largestNu } from '../svm/formulations/formulations'
-import { gammaLikeRbf, isRadial, type KernelKind, kernelKinds } from '../svm/kernel'
+import { gammaLikeRbf, hasGamma, isRadial, type KernelKind, plainKernelKinds } from '../svm/kernel'
 import type { CandidateResult, Subgrid } from './candidates'
 import { axisAround, GRID_STEP, gridIndexOf, valuesAround } from './log-grid'
 import type { SearchOptions } from './options'
 import { type Axis, type Direction, directionsToWiden, otherAxis } from './widening'
 
-/** A rectangle of candidates: every pair of its values of C and γ, which both ascend. The linear kernel's only γ is null. */
+/** A rectangle of candidates: every pair of its values of C and γ, which both ascend. Without γ, its only γ is null. */
 export interface Block {
   subgrid: Subgrid
   origin: CandidateResult['origin']
@@ -50,7 +50,7 @@ function distinctAscending<Value extends number | null>(values: Value[]): Value[
 }
 
 function subgridsFor(settings: FitSettings, { vary }: SearchOptions, targetSpread: number | null): Subgrid[] {
-  const kernels = vary.includes('kernel') ? kernelKinds : [settings.kernel]
+  const kernels = vary.includes('kernel') ? plainKernelKinds : [settings.kernel]
   const epsilons =
     vary.includes('epsilon') && targetSpread !== null
       ? EPSILONS.map((share) => Number((share * targetSpread).toPrecision(1)))
@@ -66,6 +66,8 @@ function effectiveColumns({ columns, sparse }: Matrix): number {
 }
 
 function initialCosts(kernel: KernelKind, training: Training, targetSpread: number): number[] {
+  // The learnt kernel is scaled so that the best C is near 1.
+  if (kernel === 'learnt') return axisAround(1, { below: 3, above: 3 })
   if (kernel !== 'linear') return axisAround(targetSpread, { below: 2, above: 4 })
   // The default γ is 1 / (columns × variance), and the linear kernel's values grow with the variance.
   const inverseVariance = training.defaultGamma * effectiveColumns(training.matrix)
@@ -90,8 +92,7 @@ export function buildInitialGrid(training: Training, settings: FitSettings, opti
       subgrid,
       origin: 'grid',
       costs: distinctAscending(options.costs ?? initialCosts(kernel, training, targetSpread ?? 1)),
-      gammas:
-        kernel === 'linear' ? [null] : distinctAscending(options.gammas ?? initialGammas(kernel, training))
+      gammas: hasGamma(kernel) ? distinctAscending(options.gammas ?? initialGammas(kernel, training)) : [null]
     }
     if (formulation.kind !== 'nu-classification') return [block]
     const limit = FEASIBLE_NU_SHARE * largestNu(formulation)

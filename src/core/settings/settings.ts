@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { canonicalJson } from '../canonical-json'
 import { MarginError, type Remedy, type Warning } from '../errors'
+import { isTermKind } from '../features/terms'
 import { isRadial, type KernelKind } from '../svm/kernel'
 import { findsOutliers, type TaskName } from '../tasks/by-task'
 import { DEFAULT_OUTLIER_SHARE } from '../tasks/outliers'
@@ -187,6 +188,17 @@ export function conflictIn(settings: FitSettings): MarginError | null {
     return badSettings(
       'The primal solver needs the linear kernel. Choose that kernel, or the dual solver.',
       automaticSolver
+    )
+  if (
+    kernel === 'learnt' &&
+    settings.transforms.some(({ column, kind }) => isTermKind(kind) && settings.features.includes(column))
+  )
+    return badSettings(
+      'The learnt kernel cannot read free text. Choose another kernel, or leave the text out.',
+      {
+        label: 'Use the linear kernel',
+        change: { kernel: 'linear' }
+      }
     )
   if (probability && threshold !== null && !(threshold > 0 && threshold < 1))
     return badSettings('With probabilities on, the threshold must lie between 0 and 1.', {

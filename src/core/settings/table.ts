@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { type Scaling, scalings } from '../features/feature-kind'
 import { transformsSchema } from '../features/transform'
 import { type Loss, losses } from '../svm/engine'
-import { kernelKinds, kernelNames } from '../svm/kernel'
+import { kernelKinds, kernelNames, plainKernelKinds } from '../svm/kernel'
 import { type TaskName, taskNames } from '../tasks/by-task'
 import { goals } from '../tasks/metrics'
 import { searchRecordSchema } from './search-record'
@@ -135,6 +135,22 @@ export const settingDefinitions = {
     kind: 'number',
     flag: { name: '--coef0', help: 'the kernel’s constant (default: 1 for polynomial, 0 for sigmoid)' },
     control: { label: 'Kernel’s constant · c' }
+  }),
+  kernelSteps: setting(wholeNumber('The number of steps of learning the kernel', 1, 10_000), 150, {
+    label: 'Steps of learning',
+    affects: 'fit',
+    kernels: ['learnt'],
+    kind: 'number',
+    flag: {
+      name: '--kernel-steps',
+      value: 'n',
+      help: 'the learnt kernel: steps of gradient descent on its weights'
+    },
+    control: {
+      label: 'Steps of learning the kernel',
+      hint: 'More steps take longer, and may find better weights on a long table',
+      advanced: true
+    }
   }),
   epsilon: setting(z.number({ error: epsilonError }).min(0, { error: epsilonError }), 0.1, {
     label: 'ε',
@@ -312,6 +328,7 @@ export const settingDefinitions = {
     label: 'Learnt scales',
     affects: 'features',
     tasks: ['classify', 'regress'],
+    kernels: [...plainKernelKinds],
     kind: 'number',
     flag: {
       name: '--learn-scales',
@@ -360,7 +377,7 @@ export const settingDefinitions = {
     label: 'Basis',
     affects: 'fit',
     tasks: ['classify', 'regress'],
-    kernels: ['polynomial', 'rbf', 'laplace'],
+    kernels: ['polynomial', 'rbf', 'laplace', 'learnt'],
     kind: 'number',
     flag: {
       name: '--basis',

@@ -2,6 +2,7 @@
 import type { Matrix } from '../numeric/matrix'
 import type { Work } from '../work'
 import type { Kernel } from './kernel'
+import type { LearntKernel } from './learnt-kernel'
 import type { Svm } from './svm'
 
 export const losses = ['hinge', 'squared'] as const
@@ -48,6 +49,9 @@ export interface Problem extends SolverOptions {
   cost: Cost
 }
 
+/** As much of a problem as is needed to choose a solver and to estimate its time. */
+export type ProblemOutline = Omit<Problem, 'kernel'> & { kernel: Pick<Kernel, 'kind'> }
+
 /** Both objectives at one moment of a fit, summed over the machines. */
 export interface ObjectivePoint {
   steps: number
@@ -86,10 +90,26 @@ export interface SweepResult {
   converged: boolean
 }
 
+/** The rows from which to learn a kernel's weights. They have no sparse columns, and a target. */
+export interface KernelProblem {
+  matrix: Matrix
+  /** Only its labels or targets and its row weights are used. */
+  formulation: Formulation
+  /** Each row's group or time. Rows with the same key are always left out together. */
+  dependence: { by: 'group' | 'time'; keys: Float64Array } | null
+  /** The number of steps of gradient descent. */
+  steps: number
+  /** If true, only the smooth term is learnt, and the others are 0. */
+  smoothOnly: boolean
+  seed: number
+}
+
 /** Runs fits, on threads or not. The results do not depend on how many threads there are. */
 export interface Engine {
   /** A stop or the time limit still gives a usable machine, with its exit reason. */
   train(problem: Problem, work: Work, options?: TrainOptions): Promise<Svm>
+  /** Learns a kernel for each problem. After a stop, each is what had been learnt by then. */
+  learnKernels(problems: KernelProblem[], work: Work): Promise<LearntKernel[]>
   /**
    * Runs the fits of folds and searches. Each sweep is built just before it runs, so that few are in memory at
    * once. Results come in any order. After a stop, unfinished fits give no result.

@@ -1,11 +1,7 @@
 import { findNamed } from '../named'
-import { textHash } from '../numeric/hash'
-import { avalanche } from '../numeric/random'
+import { type Hash, hashWords, textHash } from '../numeric/hash'
 import { originalColumn } from './numbers-as-levels'
 import { type Column, hasLevels, MISSING, type Table } from './table'
-
-/** The low and the high 32 bits. */
-type Hash = [low: number, high: number]
 
 const columnHashes = new WeakMap<Column, Hash>()
 
@@ -19,19 +15,6 @@ export function fingerprint(table: Table): string {
   return hashWords(words)
     .map((word) => word.toString(16).padStart(8, '0'))
     .join('')
-}
-
-/** Mixes the words by multiplying and shifting. Model files hold the result, so the constants must never change. */
-function hashWords(words: Uint32Array): Hash {
-  let low = words.length
-  let high = 0x811c9dc5
-  for (let index = 0; index < words.length; index++) {
-    low = Math.imul(low ^ words[index], 0x9e3779b1)
-    low ^= low >>> 15
-    high = Math.imul(high ^ low, 0x85ebca6b)
-    high ^= high >>> 13
-  }
-  return [avalanche(low), avalanche(high)]
 }
 
 function columnHash(column: Column): Hash {

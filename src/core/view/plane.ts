@@ -4,15 +4,17 @@
  * A point of the plane is x = o + Σ tⱼ eⱼ, with orthonormal eⱼ. For a support vector z,
  *   x·z = Σ tⱼ (eⱼ·z) + 1 × (o·z), and
  *   ‖x − z‖² = Σ (tⱼ − eⱼ·(z − o))² + (0 − r)², where r is z's distance from the plane.
- * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
+ * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged. The learnt
+ * kernel has a reduction of its own: see learnt-plane.ts.
  */
 import { squaredDistancesFrom, type Matrix, sliceMatrixRows, rowDot } from '../numeric/matrix'
 import { computeScores } from '../svm/simd/scoring'
 import { panelRows } from '../svm/simd/space'
 import type { ScoringModel } from '../svm/svm'
-import { isRadial } from '../svm/kernel'
+import { isRadial, kernelValueCost } from '../svm/kernel'
 import { dot, machineWeights } from '../svm/linear'
 import type { Work } from '../work'
+import { alongColumns, type LearntModel } from './learnt-plane'
 
 /** A direction is a unit vector, or the index of the prepared column that it runs along. */
 export type Direction = Float64Array | number
@@ -59,7 +61,8 @@ function coordinateAlong(direction: Direction, vector: Float64Array): number {
 /** Estimates the multiply-adds needed to score one point on a plane with `columns` columns. */
 export function planeCost({ kernel, vectors, machines }: ScoringModel, columns: number): number {
   const vectorCount = kernel.kind === 'linear' ? 0 : vectors.rows
-  let cost = vectorCount * (columns + KERNEL_COST)
+  const valueCost = kernelValueCost(kernel, { ...sliceMatrixRows(vectors, 0, 0), columns, oneHotBlocks: [] })
+  let cost = vectorCount * (valueCost + KERNEL_COST)
   for (const machine of machines)
     cost += 4 * KERNEL_COST + (vectorCount > 0 ? machine.vectors.length : columns)
   return cost
@@ -94,6 +97,39 @@ function reduceRows(matrix: Matrix, origin: Float64Array, directions: Direction[
   return { rows: matrix.rows, columns, values, oneHotBlocks: [] }
 }
 
+/** Only a plane along columns gives a smaller model. Any other is scored in the whole prepared space. */
+function learntPlane(
+  svm: LearntModel,
+  origin: Float64Array,
+  directions: Direction[],
+  encodePoint: PointEncoder
+): Plane {
+  if (directions.every((direction) => typeof direction === 'number')) {
+    const reduced = alongColumns(svm, origin, directions)
+    return {
+      svm: reduced,
+      cost: planeCost(reduced, reduced.vectors.columns),
+      encodePoint(x, y, into, start) {
+        encodePoint(x, y, into, start)
+        directions.forEach((column, at) => (into[start + at] += origin[column]))
+      }
+    }
+  }
+  const coordinates = new Float64Array(directions.length)
+  return {
+    svm,
+    cost: planeCost(svm, origin.length),
+    encodePoint(x, y, into, start) {
+      encodePoint(x, y, coordinates.fill(0), 0)
+      into.set(origin, start)
+      directions.forEach((direction, at) => {
+        if (typeof direction === 'number') into[start + direction] += coordinates[at]
+        else direction.forEach((cell, column) => (into[start + column] += coordinates[at] * cell))
+      })
+    }
+  }
+}
+
 /** Restricts an SVM to the plane through `origin` that the orthonormal `directions` span. */
 export function planeThrough(
   svm: ScoringModel,
@@ -101,6 +137,8 @@ export function planeThrough(
   directions: Direction[],
   encodePoint: PointEncoder
 ): Plane {
+  if (svm.kernel.kind === 'learnt')
+    return learntPlane({ ...svm, kernel: svm.kernel }, origin, directions, encodePoint)
   const radial = isRadial(svm.kernel.kind)
   const reduce = (matrix: Matrix): Matrix => reduceRows(matrix, origin, directions, radial)
   const needsVectors = svm.machines.some(({ weights }) => !weights)

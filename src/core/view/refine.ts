@@ -17,6 +17,8 @@ const MAX_SHARPNESS = 0.5
 function canCoarsen({ svm, encodePoint }: Plane, { x, y }: NodeGrid): boolean {
   const divides = ({ length }: Float64Array): boolean => length >= 2 * STRIDE && (length - 1) % STRIDE === 0
   if (!divides(x) || !divides(y)) return false
+  // A learnt curve can have a step between any two values.
+  if (svm.kernel.kind === 'learnt') return false
   const [corner, oppositeCorner] = [0, STRIDE].map((index) => {
     const point = new Float64Array(svm.vectors.columns)
     encodePoint(x[index], y[index], point, 0)

@@ -25,6 +25,7 @@ export function findInconsistency(model: Model, evaluations?: Evaluations): Faul
     checkVectors(model) ??
     checkSparseColumns(model) ??
     checkOneHotColumns(model) ??
+    checkLearntKernel(model.svm) ??
     checkTask(model) ??
     firstFault(model.svm.machines, (machine) => checkMachine(machine, model.svm)) ??
     checkWithheldVectors(model) ??
@@ -227,6 +228,18 @@ function checkSingleMachine({ svm, calibration, labelWeights }: Model): Fault {
   if (calibration) return CALIBRATION_FAULT
   if (labelWeights) return LABEL_WEIGHTS_FAULT
   return svm.machines[0].pair ? MACHINE_ORDER_FAULT : null
+}
+
+function checkLearntKernel({ kernel, vectors }: Svm): Fault {
+  if (kernel.kind !== 'learnt') return null
+  const lists = [kernel.smooth.weights, kernel.rough.weights, kernel.linear, kernel.curves, kernel.centre]
+  const isEqualInBlocks = (list: number[]): boolean =>
+    vectors.oneHotBlocks.every(({ start, width }) => new Set(list.slice(start, start + width)).size <= 1)
+  const isSound =
+    !vectors.sparse &&
+    lists.every((list) => list.length === vectors.columns && isEqualInBlocks(list)) &&
+    vectors.oneHotBlocks.every(({ start }) => kernel.centre[start] === 0)
+  return isSound ? null : 'its kernel’s weights do not match its columns'
 }
 
 function checkOneClassMachine({ kernel, machines }: Svm): Fault {

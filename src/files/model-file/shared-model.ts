@@ -1,5 +1,5 @@
 // Removes training data from a model before it is exported. The library keeps the whole model.
-import { typicalTexts } from '#core/explain/attribution'
+import { typicalTexts } from '#core/explain/path-integral'
 import type { Feature } from '#core/features/preparation'
 import { takeMatrixRows } from '#core/numeric/matrix'
 import { valuesAt } from '#core/numeric/arrays'

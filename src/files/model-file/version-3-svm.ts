@@ -1,4 +1,5 @@
-// The machines of version 3 of the model file. A linear model may be stored without its support vectors.
+// The machines of version 3 of the model file. A linear model may be stored without its support vectors, and a
+// kernel may be learnt.
 import { z } from 'zod'
 import * as version2 from './version-2-svm'
 
@@ -20,6 +21,21 @@ const withheld = z.object({
   rowKeySum: z.int32().optional()
 })
 
+const weights = z.array(z.number().nonnegative())
+const radialTerm = z.object({ height: z.number().nonnegative(), weights })
+
+export const kernel = z.discriminatedUnion('kind', [
+  ...version2.kernel.options,
+  z.object({
+    kind: z.literal('learnt'),
+    smooth: radialTerm,
+    rough: radialTerm,
+    linear: weights,
+    curves: weights,
+    centre: z.array(z.number())
+  })
+])
+
 export const svm = version2.svm
   .omit({ solverReason: true })
-  .extend({ machines: z.array(machine).min(1), withheld: withheld.optional() })
+  .extend({ kernel, machines: z.array(machine).min(1), withheld: withheld.optional() })

@@ -4,14 +4,18 @@ import { z } from 'zod'
 import * as version2 from './version-2'
 import { preparation } from './version-3-features'
 import { source, upgradeSource } from './version-3-reading'
-import { svm } from './version-3-svm'
+import { kernel, svm } from './version-3-svm'
 
 const model2 = version2.document.shape.model
 const extremes = z.enum(['keep', 'omit'])
+const kernelKind = z.enum([...version2.settings.shape.kernel.options, 'learnt'])
 const tuned2 = version2.settings.shape.tuned.unwrap()
+const candidate = tuned2.shape.chosen.extend({ kernel: kernelKind })
 
 /** To add a setting, put its schema here, and give older models a value for it in `upgradeSettings`. */
 export const settings = version2.settings.extend({
+  kernel: kernelKind,
+  kernelSteps: z.number().int().min(1).max(10_000),
   loss: z.enum(['hinge', 'squared']),
   extremes,
   floor: z.enum(['none', 'zero']),
@@ -21,17 +25,24 @@ export const settings = version2.settings.extend({
     ...version2.settings.shape.split.options,
     z.object({ by: z.literal('copies'), columns: z.array(z.string()).min(1) })
   ]),
-  tuned: tuned2.extend({ rows: tuned2.shape.rows.extend({ extremes }) }).nullable()
+  tuned: tuned2
+    .extend({
+      chosen: candidate,
+      nested: z.array(candidate).nullable(),
+      rows: tuned2.shape.rows.extend({ extremes })
+    })
+    .nullable()
 })
 
 type OlderSettings = z.output<typeof version2.settings>
 type OlderOutcome = z.output<typeof model2.shape.outcome>
 
 export function upgradeSettings(older: OlderSettings): z.output<typeof settings> {
-  const { tuned, basis, kernel } = older
+  const { tuned, basis } = older
   return {
     ...older,
-    loss: basis !== null && kernel !== 'linear' ? 'squared' : 'hinge',
+    kernelSteps: 120,
+    loss: basis !== null && older.kernel !== 'linear' ? 'squared' : 'hinge',
     extremes: 'keep',
     floor: 'none',
     total: 'free',
@@ -122,7 +133,7 @@ export function upgradeDocument(older: z.output<typeof version2.document>): z.ou
   }
 }
 
-export const summary = version2.summary.extend({ settings, outcome, warnings })
+export const summary = version2.summary.extend({ kernel, settings, outcome, warnings })
 
 export function upgradeSummary(older: z.output<typeof version2.summary>): z.output<typeof summary> {
   return { ...older, settings: upgradeModelSettings(older.settings, older.outcome) }

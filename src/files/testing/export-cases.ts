@@ -107,6 +107,22 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
     { transforms: [{ column: 'excess', kind: 'log' }], total: 'match' }
   ],
   ['five classes, with learnt scales', 'five', { scaleRounds: 2 }],
+  ['the learnt kernel, two classes', 'two', { kernel: 'learnt', kernelSteps: 20 }],
+  [
+    'the learnt kernel, five classes, on a basis',
+    'five',
+    { kernel: 'learnt', kernelSteps: 20, basis: 40, loss: 'squared' }
+  ],
+  [
+    'the learnt kernel on ranks, for regression',
+    'amount',
+    {
+      kernel: 'learnt',
+      kernelSteps: 40,
+      loss: 'squared',
+      transforms: (['clip', 'rank', 'gaps'] as const).map((kind) => ({ column: awkward.number, kind }))
+    }
+  ],
   ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
   ['RBF, five classes, with probabilities', 'five', { probability: true }],
   [

@@ -4,7 +4,16 @@ import { cancelled } from '#core/errors'
 import { computeScores } from '#core/svm/simd/scoring'
 import type { Engine, Sweep, SweepResult } from '#core/svm/engine'
 import { localEngine } from '#core/svm/parallel/local-engine'
-import { bands, fit, linear, problemOf, randomMatrix } from '#core/svm/testing/problems'
+import {
+  bands,
+  fit,
+  kernelProblemOf,
+  linear,
+  problemOf,
+  randomLearntKernel,
+  randomMatrix,
+  slope
+} from '#core/svm/testing/problems'
 import { furthestApart } from '#core/svm/testing/reference'
 import { unattended, type Work } from '#core/work'
 import { createEngine } from './engine'
@@ -45,11 +54,20 @@ test.each([
   ['one machine', problemOf(matrix)],
   ['many pairs', problemOf(matrix, { formulation: bands(matrix, 2, 6) })],
   ['a fit on a basis', problemOf(matrix, { basis: 500 })],
+  ['a learnt kernel', problemOf(matrix, { kernel: randomLearntKernel(matrix, 1) })],
   ['the primal', problemOf(matrix, { kernel: linear })],
   ['SMO with the squared loss', problemOf(matrix, { loss: 'squared' })],
   ['Newton’s method', problemOf(wide, { kernel: linear, loss: 'squared' })]
 ])('threads change no bit of %s', async (_, problem) => {
   expect(await engine.train(problem, unattended)).toEqual(await fit(problem))
+})
+
+test('threads change no bit of learnt kernels, whether they share one or take one each', async () => {
+  const formulations = [bands(matrix), bands(matrix, 2, 4), slope(matrix), bands(matrix, 5)]
+  const problems = formulations.map((formulation) => kernelProblemOf(matrix, { formulation, steps: 20 }))
+  expect(await engine.learnKernels(problems, unattended)).toEqual(
+    await localEngine.learnKernels(problems, unattended)
+  )
 })
 
 test('a sweep scores as single fits do, reports failures, and is the same on threads', async () => {

@@ -26,6 +26,13 @@ function sharedMatrix({ sparse, ...dense }: Matrix): Matrix {
 
 /** Copies the rows once into memory that all threads share. A message would make a copy for each thread. */
 function withSharedRows(workload: Workload): Workload {
+  if (workload.kind === 'learn') {
+    const problems = workload.problems.map((problem) => ({
+      ...problem,
+      matrix: sharedMatrix(problem.matrix)
+    }))
+    return { ...workload, problems }
+  }
   if (workload.kind === 'train')
     return { ...workload, problem: { ...workload.problem, matrix: sharedMatrix(workload.problem.matrix) } }
   const { matrix, test } = workload.sweep

@@ -4,6 +4,7 @@ import type { CheckedInput } from '#contract/index'
 import { type Effect, measureEffects } from '#core/explain/effects'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
+import { featureShares, learntCurveOf } from '#core/explain/learnt-features'
 import { preparedColumnNames } from '#core/features/preparation'
 import { planFit } from '#core/pipeline/fit'
 import { rankFeatures } from '#core/pipeline/select'
@@ -107,6 +108,9 @@ export const featuresJobs = {
       .map((name, column) => ({ name, scale: scales[column] ?? 1 }))
       .sort((a, b) => b.scale - a.scale)
   },
+  'features.shares': async ({ modelId }, context) => featureShares(await context.model(modelId)) ?? [],
+  'features.learntCurve': async ({ modelId, name, label }, context) =>
+    learntCurveOf(await context.model(modelId), name, label),
   'features.curve': async ({ versionId, settings, method }, context) => {
     const plan = planFit(await context.table(versionId), settings, context.engine)
     const choice = { method, metric: goalOf(plan.settings, targetShapeOf(plan.target)) }

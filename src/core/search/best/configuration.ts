@@ -1,7 +1,7 @@
 // A configuration holds everything that the search for the best model chooses, except C and γ. This file converts a
 // configuration to fit settings.
 import { MAX_LEVELS } from '../../features/category-feature'
-import type { Transform, TransformKind } from '../../features/transform'
+import { DEFAULT_KNOTS, type Transform, type TransformKind } from '../../features/transform'
 import { without } from '../../named'
 import { aimsAtMean } from '../../settings/goal'
 import { type FitSettings, pickSettings, type SettingName } from '../../settings/settings'
@@ -17,11 +17,8 @@ import {
   type ValueColumn
 } from '../../table/table'
 
-/**
- * The ways to encode numeric columns, the simplest first. Ramps are piecewise-linear encodings, and fine ramps have
- * more knots.
- */
-export const numberForms = ['values', 'clipped', 'ranks', 'ramps', 'fineRamps'] as const
+/** The ways to encode numeric columns, the simplest first. Ramps are piecewise-linear encodings. */
+export const numberForms = ['values', 'clipped', 'ranks', 'ramps'] as const
 export type NumberForm = (typeof numberForms)[number]
 
 /** The settings that the search chooses, unless the user has specified them. */
@@ -33,6 +30,7 @@ export const searchedByBest = [
   'epsilon',
   'nu',
   'classWeights',
+  'kernelSteps',
   'scaleRounds',
   'threshold',
   'solver',
@@ -45,10 +43,9 @@ export interface Configuration {
   kernel: KernelKind
   loss: Loss
   numbers: NumberForm
-  scaleRounds: number
   /** Whether the optional dates are used. */
   dates: boolean
-  /** Whether categories with many levels get target means. */
+  /** Whether categories get target means: see `mayUseMeans`. */
   means: boolean
   /** Whether free text is also split into runs of letters. */
   letters: boolean
@@ -57,6 +54,8 @@ export interface Configuration {
   balanced: boolean
   /** ε, as a share of the target's spread. */
   epsilon: number
+  /** The number of basis rows, or null for an exact fit. */
+  basis: number | null
 }
 
 export type ConfigurationChange = Partial<Configuration>
@@ -83,7 +82,9 @@ export interface SearchSpace {
 const MANY_LEVELS = 12
 /** With more levels than this, target means replace the one-hot columns instead of being added to them. */
 const TOO_MANY_LEVELS = 60
-const maxKnots: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
+/** From this many rows, ramps have `FINE_KNOTS`. They can then follow a jump at a single value. */
+export const ROWS_FOR_FINE_RAMPS = 10_000
+const FINE_KNOTS = 49
 /** Limits on the total number of ramp columns and ramp cells. The knot count is reduced to stay within both. */
 const MAX_RAMPS = 500
 const MAX_RAMP_CELLS = 6e7
@@ -94,8 +95,10 @@ export function openColumns({ table, settings }: SearchSpace): Column[] {
   return columnsNamed(table, without(settings.features, transformed))
 }
 
-export function hasManyLevels(column: Column): boolean {
-  return hasLevels(column) && column.levels.length > MANY_LEVELS && !isProse(column)
+/** The learnt kernel treats all the levels of a category as equally far apart, so even three gain from an order. */
+export function mayUseMeans(column: Column, kernel: KernelKind): boolean {
+  const maxPlainLevels = kernel === 'learnt' ? 2 : MANY_LEVELS
+  return hasLevels(column) && column.levels.length > maxPlainLevels && !isProse(column)
 }
 
 /** True for a category with too many levels for each to have a column. */
@@ -103,23 +106,27 @@ export function needsMeans(column: Column): boolean {
   return hasLevels(column) && column.levels.length > MAX_LEVELS
 }
 
-/** Returns the number of knots for each numeric column's ramps, or 0 for a form without ramps. */
-export function countKnots(space: SearchSpace, form: NumberForm): number {
+/** Returns the number of knots for each numeric column's ramps. */
+export function countKnots(space: SearchSpace): number {
   const numberCount = openColumns(space).filter((column) => !hasLevels(column)).length
   if (numberCount === 0) return 0
   const affordableRamps = Math.min(MAX_RAMPS, MAX_RAMP_CELLS / space.trainingRowCount)
-  return Math.min(maxKnots[form] ?? 0, 1 + Math.floor(affordableRamps / numberCount))
+  const maxKnots = space.trainingRowCount >= ROWS_FOR_FINE_RAMPS ? FINE_KNOTS : DEFAULT_KNOTS
+  return Math.min(maxKnots, 1 + Math.floor(affordableRamps / numberCount))
 }
 
-function transformsForLevels(column: LevelColumn, { means, letters }: Configuration): TransformKind[] {
+function transformsForLevels(
+  column: LevelColumn,
+  { kernel, means, letters }: Configuration
+): TransformKind[] {
   if (isProse(column)) return letters ? ['words', 'pairs', 'letters'] : ['words', 'pairs']
-  const usesMeans = (means || needsMeans(column)) && hasManyLevels(column)
+  const usesMeans = (means || needsMeans(column)) && mayUseMeans(column, kernel)
   if (!usesMeans) return []
   return column.levels.length > TOO_MANY_LEVELS ? ['means'] : ['levels', 'means']
 }
 
-function transformsForValues(column: ValueColumn, { kernel, numbers }: Configuration): TransformKind[] {
-  const hasRamps = numbers in maxKnots
+function transformsForValues(column: ValueColumn, { numbers }: Configuration): TransformKind[] {
+  const hasRamps = numbers === 'ramps'
   const kinds: TransformKind[] = []
   if (column.type === 'date') {
     kinds.push('trend')
@@ -127,10 +134,8 @@ function transformsForValues(column: ValueColumn, { kernel, numbers }: Configura
     kinds.push('weekday', 'month')
     if (column.hasTime) kinds.push('hour')
   } else if (numbers !== 'values') {
-    const hasOnlyRamps = numbers === 'fineRamps' || (numbers === 'ramps' && kernel === 'linear')
-    if (!hasOnlyRamps) kinds.push('clip')
+    kinds.push(hasRamps ? 'ramps' : 'clip')
     if (numbers === 'ranks') kinds.push('rank')
-    if (hasRamps) kinds.push('ramps')
   }
   if (numbers !== 'values' && column.values.includes(NaN)) kinds.push('gaps')
   return kinds
@@ -148,9 +153,9 @@ function transformsFor(column: Column, configuration: Configuration, knots: numb
 /** Returns the fit settings for a configuration. C and γ are not yet tuned. */
 export function settingsOf(space: SearchSpace, configuration: Configuration): FitSettings {
   const { settings, fixed, optionalDates, targetSpread } = space
-  const { kernel, loss, numbers, scaleRounds, dates, logTarget, balanced, epsilon } = configuration
+  const { kernel, loss, dates, logTarget, balanced, epsilon, basis } = configuration
   const unusedDates = dates ? [] : optionalDates
-  const knots = countKnots(space, numbers)
+  const knots = countKnots(space)
   const columns = without(openColumns(space), unusedDates)
   const transforms = [
     ...settings.transforms,
@@ -162,8 +167,8 @@ export function settingsOf(space: SearchSpace, configuration: Configuration): Fi
     ...settings,
     kernel,
     loss,
+    basis,
     total: logTarget && aimsAtMean(settings) ? 'match' : settings.total,
-    scaleRounds,
     classWeights: balanced ? 'balanced' : 'equal',
     epsilon: Number((epsilon * (logTarget ? 1 : targetSpread)).toPrecision(2))
   }
@@ -171,20 +176,23 @@ export function settingsOf(space: SearchSpace, configuration: Configuration): Fi
   return { ...configured, ...pickSettings(settings, fixed), features, transforms }
 }
 
+/** Any other kernel has a complexity of 1. */
+const kernelComplexities: Partial<Record<KernelKind, number>> = { linear: 0, learnt: 2 }
+
 const onePointIfUsed = (isUsed: boolean): number => (isUsed ? 1 : 0)
 
 /** How much harder each choice makes a model to explain, to export and to fit again. */
 const complexityPoints: { [Name in keyof Configuration]: (value: Configuration[Name]) => number } = {
-  kernel: (kernel) => (kernel === 'linear' ? 0 : 1),
+  kernel: (kernel) => kernelComplexities[kernel] ?? 1,
   numbers: (form) => numberForms.indexOf(form) / 2,
-  scaleRounds: (rounds) => rounds,
   dates: onePointIfUsed,
   means: onePointIfUsed,
   letters: onePointIfUsed,
   logTarget: onePointIfUsed,
   loss: () => 0,
   balanced: () => 0,
-  epsilon: () => 0
+  epsilon: () => 0,
+  basis: () => 0
 }
 
 const configurationFields = Object.keys(complexityPoints) as (keyof Configuration)[]

@@ -8,14 +8,11 @@ export type Effort = (typeof efforts)[number]
 export interface Budget {
   firstRung: RungSize
   lastRung: RungSize
-  /** The number of configurations promoted from the first rung to the last. */
+  /** The largest number of configurations promoted from the first rung to the last. */
   finalistCount: number
-  /** The maximum number of rounds of learning column scales. */
-  maxScaleRounds: number
-  /**
-   * The number of basis rows to use if an exact fit of the winner would be too slow. The model is then built from
-   * only these rows.
-   */
+  /** The steps of gradient descent for which the winner's kernel is learnt. */
+  kernelSteps: number
+  /** The number of basis rows, if an exact fit of the winner would be too slow or too large. */
   basisRowCount: number
 }
 
@@ -24,21 +21,21 @@ export const budgets: Record<Effort, Budget> = {
     firstRung: { rowCount: 800, testRowCount: 800 },
     lastRung: { rowCount: 3000, testRowCount: 1500 },
     finalistCount: 1,
-    maxScaleRounds: 1,
+    kernelSteps: 80,
     basisRowCount: 500
   },
   normal: {
     firstRung: { rowCount: 2000, testRowCount: 2400 },
     lastRung: { rowCount: 12_000, testRowCount: 4000 },
     finalistCount: 2,
-    maxScaleRounds: 3,
+    kernelSteps: 150,
     basisRowCount: 1500
   },
   thorough: {
     firstRung: { rowCount: 6000, testRowCount: 12_000 },
     lastRung: { rowCount: 40_000, testRowCount: 20_000 },
     finalistCount: 4,
-    maxScaleRounds: 5,
+    kernelSteps: 250,
     basisRowCount: 3000
   }
 }

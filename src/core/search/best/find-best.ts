@@ -2,37 +2,37 @@
  * The strategy behind `margin auto`. It uses successive halving (Jamieson and Talwalkar, 2016) with up to two
  * "rungs", which are samples of increasing size. A "trial" is one configuration with its C and γ tuned on one rung.
  *
- * On the first rung, it tries several kernels and column encodings, and then tries additions to the best of them. The
- * best few trials are tuned again on the last rung, where the winner is then adjusted. candidate-kinds.ts lists what
- * is tried at each stage.
+ * On the first rung, it tries several kernels, and then tries additions to the best of them. If the choice is still open,
+ * the finalists are tuned again on the last rung. The winner is then adjusted. candidate-kinds.ts lists what is tried at
+ * each stage.
  */
 import { cancelled } from '../../errors'
-import { conflictIn, type FitSettings } from '../../settings/settings'
+import type { FitSettings } from '../../settings/settings'
 import { searchedRows } from '../../settings/tuned'
 import type { Table } from '../../table/table'
 import type { Goal } from '../../tasks/metrics'
 import { noCandidateError, type SearchRunner } from '../evaluator'
 import type { Direction } from '../widening'
+import { planBasis } from './basis'
 import { type Proposals, proposeCandidates } from './candidate-kinds'
-import type { Configuration, ConfigurationChange } from './configuration'
+import type { Configuration } from './configuration'
 import { type Budget, budgets, type Effort } from './effort'
 import { type GridIndex, stepInGamma } from './grid-axes'
 import { buildRung, type Rung, type RungSize } from './rung'
 import { type BestSearchContext, planSearch } from './search-space'
 import { chooseThreshold } from './threshold'
 import { type Gain, RungResults, type Trial } from './trials'
-import { ConfigurationTuner, effectiveClassCount } from './tune-configuration'
+import { ConfigurationTuner } from './tune-configuration'
 
 /**
  * If the training rows are at most this multiple of the first rung's size, the search uses all of them on a single
  * rung.
  */
 const SINGLE_RUNG_FACTOR = 1.5
-/**
- * A basis is used if an exact fit would have more support vectors per basis row than this. Beyond that, the exact fit
- * is slower.
- */
-const VECTORS_PER_BASIS_ROW = 20
+/** A trial is no finalist if the winner of the first rung beats it by this many standard errors. */
+const HOPELESS_STANDARD_ERRORS = 1.5
+/** A basis replaces an exact fit that is too large for SQL, unless it loses by this many standard errors. */
+const MEASURABLE_STANDARD_ERRORS = 1
 /** The starting point for the 'moreRows' candidates. They are linear, so it is the middle of the linear kernel's grid. */
 const MORE_ROWS_START: GridIndex = { costIndex: -6, gammaIndex: 0 }
 /**
@@ -80,8 +80,10 @@ export async function findBest(
   { choices, effort }: BestOptions,
   runner: SearchRunner<BestSearch>
 ): Promise<BestSearch> {
+  const budget = budgets[effort]
   const context = await planSearch(table, settings, choices, runner)
-  return new HalvingStrategy(context, budgets[effort], runner.onUpdate).run()
+  context.space.settings.kernelSteps = choices.kernelSteps ?? budget.kernelSteps
+  return new HalvingStrategy(context, budget, runner.onUpdate).run()
 }
 
 /** A rung with the trials that have been made on it. */
@@ -123,87 +125,76 @@ class HalvingStrategy {
 
   async run(): Promise<BestSearch> {
     const { isSingleRung } = this
-    this.beginStage('Trying ways to prepare the columns', isSingleRung ? 0.45 : 0.25)
+    this.beginStage('Trying the kernels', isSingleRung ? 0.6 : 0.4)
     await this.tryAlternatives()
     if (!this.best) throw this.noWinnerError()
+
+    this.beginStage('Trying ways to prepare the columns', isSingleRung ? 0.9 : 0.6)
     await this.tryAdditions()
 
-    this.beginStage('Learning which columns matter', isSingleRung ? 0.8 : 0.5)
-    if (this.proposals.learnsScales) await this.tryLearntScales()
-
-    this.beginStage('Trying the best on more rows', 0.8)
+    this.beginStage('Trying the best on more rows', 0.9)
     if (!isSingleRung && !this.context.work.stopping) await this.promoteFinalists()
 
     this.beginStage('Adjusting the winner', 1)
     await this.adjustWinner()
-    await this.tuneOnBasis(this.best.trial)
+    await this.tryBasis(this.best.trial)
     return this.describe(this.best.trial, this.best.summary)
   }
 
   private async tryAlternatives(): Promise<void> {
     const { baseline } = this.proposals
     const parent = await this.runTrial(baseline, {})
-    for (const change of this.proposals.changesAt('alternative')) {
-      const configuration = { ...baseline, ...change }
-      if (!this.rung.results.has(configuration)) await this.runTrial(configuration, { parent })
+    for (const propose of this.proposals.at('alternative')) {
+      const configuration = propose(baseline)
+      if (configuration && !this.rung.results.has(configuration))
+        await this.runTrial(configuration, { parent })
     }
   }
 
   private async tryAdditions(): Promise<void> {
-    for (const change of this.proposals.changesAt('addition')) {
-      const [leader] = this.rung.results.ranked()
-      await this.tryChange(leader, change)
-    }
-  }
-
-  /**
-   * Tries learning column scales for the best non-linear trial and the best trial with ramps, which benefit most.
-   * Adds more rounds for as long as they help.
-   */
-  private async tryLearntScales(): Promise<void> {
     const { results } = this.rung
-    const ranked = results.ranked()
-    const { logTarget, means, dates } = ranked[0].configuration
-    const isAlwaysLinear = this.proposals.baseline.kernel === 'linear'
-    const eligible = ranked.filter(({ configuration }) => isAlwaysLinear || configuration.kernel !== 'linear')
-    const bestWithRamps = eligible.find(({ configuration }) => configuration.numbers === 'ramps')
-    for (const parent of new Set([eligible.at(0), bestWithRamps])) {
-      if (parent) await this.tryChange(parent, { logTarget, means, dates, scaleRounds: 1 })
-    }
-
-    for (let rounds = 1; rounds < this.budget.maxScaleRounds; rounds++) {
-      const [leader] = results.ranked()
-      const lastRoundHelped = leader.configuration.scaleRounds === rounds && results.winner() === leader
-      if (!lastRoundHelped) return
-      await this.tryChange(leader, { scaleRounds: rounds + 1 })
+    for (const propose of this.proposals.at('addition')) {
+      const leader = results.leader()
+      const configuration = propose(leader.configuration)
+      if (configuration && !results.has(configuration)) await this.tryFrom(leader, configuration)
     }
   }
 
-  /** Returns the rung's winner, followed by the best trial of each other combination of kernel and number form. */
+  /** Returns the rung's winner, followed by the best trial of each other kernel that might still overtake it. */
   private chooseFinalists(): Trial[] {
     const { results } = this.rung
-    const families = Map.groupBy(
-      [results.winner(), ...results.ranked()],
-      ({ configuration }) => `${configuration.kernel} ${configuration.numbers}`
-    )
-    return Array.from(families.values(), ([best]) => best).slice(0, this.budget.finalistCount)
+    const winner = results.winner()
+    const byKernel = Map.groupBy([winner, ...results.ranked()], ({ configuration }) => configuration.kernel)
+    return Array.from(byKernel.values(), ([best]) => best)
+      .filter((trial) => !results.beatsBy(HOPELESS_STANDARD_ERRORS, winner, trial))
+      .slice(0, this.budget.finalistCount)
   }
 
   /** Moves to the last rung, and tunes the finalists again there. Returns to the first rung if none can be measured. */
   private async promoteFinalists(): Promise<void> {
+    const { context, budget } = this
     const finalists = this.chooseFinalists()
+    const [winner] = finalists
+    const latecomers = this.proposals.at('moreRows').flatMap((propose) => propose(winner.configuration) ?? [])
+    // The best C of a plain kernel changes with the number of rows, but that of the learnt kernel hardly does.
+    const isDecided =
+      finalists.length === 1 && latecomers.length === 0 && winner.configuration.kernel === 'learnt'
+    if (isDecided && !planBasis(context, budget, winner)) return
+
     const firstRung = this.rung
-    this.rung = this.newRung(this.budget.lastRung, { isLast: true })
-    for (const finalist of finalists) await this.tryChange(finalist, {})
+    this.rung = this.newRung(budget.lastRung, { isLast: true })
+    for (const finalist of finalists) {
+      const basis = planBasis(context, budget, finalist)
+      await this.tryFrom(finalist, { ...finalist.configuration, ...(basis?.isRequired ? basis.change : {}) })
+    }
 
     const parent = this.rung.results.ranked().at(0)
     if (!parent) {
       this.rung = firstRung
       return
     }
-    for (const change of this.proposals.changesAt('moreRows')) {
-      await this.runTrial({ ...parent.configuration, ...change }, { parent, start: MORE_ROWS_START })
-    }
+    for (const configuration of latecomers)
+      await this.runTrial(configuration, { parent, start: MORE_ROWS_START })
   }
 
   /** Increases the winner's γ while that lowers the loss, or else decreases it. Then tries the 'adjustment' changes. */
@@ -213,15 +204,10 @@ class HalvingStrategy {
     let best = await this.descendAlongGamma(winner, 1)
     if (best === winner) best = await this.descendAlongGamma(winner, -1)
 
-    for (const change of this.proposals.changesAt('adjustment')) {
-      const trial = await this.runTrial(
-        { ...best.configuration, ...change },
-        {
-          parent: best,
-          start: best.gridIndex,
-          replacesParent: (child, parent) => results.beats(child, parent)
-        }
-      )
+    for (const propose of this.proposals.at('adjustment')) {
+      const configuration = propose(best.configuration)
+      if (!configuration) continue
+      const trial = await this.tryFrom(best, configuration, (child, parent) => results.beats(child, parent))
       if (this.isBest(trial)) best = trial
     }
   }
@@ -235,32 +221,18 @@ class HalvingStrategy {
     return this.isBest(trial) ? this.descendAlongGamma(trial, direction) : parent
   }
 
-  /** Returns the basis size for fitting this trial to all the training rows, or null for an exact fit. */
-  private basisFor({ settings, supportShare }: Trial): number | null {
-    const { target, space } = this.context
-    if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
-    const basis = this.budget.basisRowCount
-    const loss = space.fixed.includes('loss') ? settings.loss : 'squared'
-    if (settings.kernel === 'linear' || conflictIn({ ...settings, basis, loss })) return null
-    // Each one-against-one machine is trained on the rows of two classes.
-    const vectorsPerMachine = (supportShare * space.trainingRowCount * 2) / effectiveClassCount(target)
-    return vectorsPerMachine > VECTORS_PER_BASIS_ROW * basis ? basis : null
-  }
-
-  /**
-   * Tunes the winner again if it needs a basis. Such a fit has the squared loss and fewer vectors, so its best C and
-   * threshold differ.
-   */
-  private async tuneOnBasis(winner: Trial): Promise<void> {
-    const basis = this.basisFor(winner)
-    if (basis === null || basis === winner.settings.basis) return
-    const { space } = this.context
-    space.settings = { ...space.settings, basis }
-    this.rung = this.newRung(
-      { ...this.budget.lastRung, rowCount: VECTORS_PER_BASIS_ROW * basis },
-      { isLast: true }
+  /** Tries the winner on a basis, if an exact fit would be too slow or too large for SQL. */
+  private async tryBasis(winner: Trial): Promise<void> {
+    const { results, splits } = this.rung
+    const plan = planBasis(this.context, this.budget, winner)
+    if (!plan) return
+    // A basis of most of a fold's rows would hide what it loses on all the training rows.
+    if (!plan.isRequired && splits[0].train.length < 2 * plan.change.basis) return
+    await this.tryFrom(
+      winner,
+      { ...winner.configuration, ...plan.change },
+      (onBasis, exact) => plan.isRequired || !results.beatsBy(MEASURABLE_STANDARD_ERRORS, exact, onBasis)
     )
-    await this.tryChange(winner, { loss: 'squared' })
   }
 
   private newRung(size: RungSize, position: { isLast: boolean }): ActiveRung {
@@ -279,9 +251,13 @@ class HalvingStrategy {
     return trial !== undefined && trial === this.best?.trial
   }
 
-  /** Tries `parent` with `change` applied, starting from the parent's C and γ. */
-  private async tryChange(parent: Trial, change: ConfigurationChange): Promise<void> {
-    await this.runTrial({ ...parent.configuration, ...change }, { parent, start: parent.gridIndex })
+  /** Tries a configuration that is derived from `parent`, starting from the parent's C and γ. */
+  private tryFrom(
+    parent: Trial,
+    configuration: Configuration,
+    replacesParent?: TrialRequest['replacesParent']
+  ): Promise<Trial | undefined> {
+    return this.runTrial(configuration, { parent, start: parent.gridIndex, replacesParent })
   }
 
   /**
@@ -321,9 +297,9 @@ class HalvingStrategy {
       nested: null,
       rows: searchedRows(table, settings)
     }
-    const basis = this.basisFor(best)
-    // The trial was an exact fit, so its threshold is not valid for a fit on a basis.
-    const movesToBasis = basis !== settings.basis
+    // A search that was stopped early may not have tried the basis that it needs. The trial's threshold would not suit it.
+    const basis = planBasis(this.context, this.budget, best)
+    const movesToBasis = basis?.isRequired === true
     return {
       goal,
       gains,
@@ -334,7 +310,9 @@ class HalvingStrategy {
       baseline: this.proposals.baseline,
       best: summary,
       trainingRows: trainingRows.length,
-      settings: { ...settings, basis, loss: movesToBasis ? 'squared' : settings.loss, tuned },
+      settings: movesToBasis
+        ? { ...settings, basis: basis.change.basis, loss: 'squared', tuned }
+        : { ...settings, tuned },
       threshold: space.fixed.includes('threshold') || movesToBasis ? null : chooseThreshold(best, goal)
     }
   }

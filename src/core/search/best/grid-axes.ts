@@ -4,7 +4,7 @@ import { sumOf } from '../../numeric/statistics'
 import { variances } from '../../pipeline/sensitivity'
 import type { Matrix } from '../../numeric/matrix'
 import { type FitSettings, replacedByNu } from '../../settings/settings'
-import { gammaLikeRbf, type KernelKind } from '../../svm/kernel'
+import { gammaLikeRbf, hasGamma, type KernelKind } from '../../svm/kernel'
 import { GRID_STEP, gridIndexOf, gridIndexRange, gridValue, INDEXES_PER_DECADE } from '../log-grid'
 import type { Direction } from '../widening'
 import type { Configuration } from './configuration'
@@ -39,7 +39,8 @@ const initialGrids: Record<KernelKind, IndexGrid> = {
   rbf: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-5, -2, 1] },
   // The Laplace kernel needs only one γ. For any small γ, the kernel is nearly linear in the distance.
   laplace: { costIndexes: gridIndexRange(0, 8), gammaIndexes: [-4] },
-  sigmoid: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-6, -3] }
+  sigmoid: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-6, -3] },
+  learnt: { costIndexes: gridIndexRange(-2, 2), gammaIndexes: [0] }
 }
 const MIN_COST_INDEX = -14
 const MAX_COST_INDEX = 12
@@ -50,7 +51,7 @@ const MAX_GAMMA_INDEX = 7
 const TEXT_COST_OFFSET = 6
 
 function isGammaFree({ space }: BestSearchContext, { kernel }: FitSettings): boolean {
-  return !space.fixed.includes('gamma') && kernel !== 'linear'
+  return !space.fixed.includes('gamma') && hasGamma(kernel)
 }
 
 /** Returns the axes for one configuration. `matrix` is a sample of the rows, encoded with `settings`. */
@@ -64,7 +65,9 @@ export function axesFor(
   const { kernel } = settings
   const isCostFree = !space.fixed.includes('cost') && replacedByNu(settings, target.task) !== 'cost'
   const textOffset = matrix.sparse && kernel === 'linear' ? TEXT_COST_OFFSET : 0
-  const costOrigin = gridIndexOf(logTarget ? 1 : space.targetSpread) + textOffset
+  // The learnt kernel is scaled so that C = 1 suits it, whatever the target's spread.
+  const targetSpread = logTarget || kernel === 'learnt' ? 1 : space.targetSpread
+  const costOrigin = gridIndexOf(targetSpread) + textOffset
 
   // All the sparse columns together count as one column of variance 1.
   const totalVariance = sumOf(variances(matrix)) + (matrix.sparse ? 1 : 0)

@@ -26,6 +26,8 @@ export interface Trial extends TunedConfiguration {
 
 /** Losses within this many standard errors of each other are tied. */
 const TIE_STANDARD_ERRORS = 0.5
+/** A loss is the logarithm of an error, so this is half a percent of the error. */
+const NEGLIGIBLE_LOSS = 0.005
 /**
  * The standard errors needed for a clear gain. The best of a dozen trials often leads by one or two through chance
  * alone.
@@ -68,9 +70,40 @@ export class RungResults {
     return !tiesWith(first, second, this.tieRule)
   }
 
-  /** Returns the simplest trial that ties for the lowest loss. There must be at least one trial. */
+  /** True if `first` has a lower loss than `second`, by more than this many standard errors and a negligible share. */
+  beatsBy(standardErrors: number, first: Trial, second: Trial): boolean {
+    const error = errorOfDifference(first.folds, second.folds, this.goal)
+    return second.loss - first.loss > Math.max(standardErrors * error, NEGLIGIBLE_LOSS)
+  }
+
+  /** Returns the simplest of the contenders that tie for the lowest loss. There must be at least one trial. */
   winner(): Trial {
-    return pickWinner(this.trials, this.tieRule) ?? this.ranked()[0]
+    const contenders = this.contenders()
+    return pickWinner(contenders, this.tieRule) ?? contenders[0]
+  }
+
+  /** Returns the contender with the lowest loss. */
+  leader(): Trial {
+    return sortByLoss(this.contenders(), this.tieRule)[0]
+  }
+
+  /**
+   * Returns the trials of the learnt kernel, or else those of the plain kernels.
+   *
+   * The search understates the learnt kernel, which it learns only briefly. So a plain kernel does not win merely because
+   * the folds are too few to tell the two apart. They must show that it is as good: with one standard error added, its
+   * loss must still be at most negligibly higher.
+   */
+  private contenders(): Trial[] {
+    const learnt = this.trials.filter(({ configuration }) => configuration.kernel === 'learnt')
+    const plain = this.trials.filter((trial) => !learnt.includes(trial))
+    if (learnt.length === 0 || plain.length === 0) return this.trials
+    const [bestLearnt] = sortByLoss(learnt, this.tieRule)
+    const asGood = plain.filter(
+      ({ loss, folds }) =>
+        loss + errorOfDifference(folds, bestLearnt.folds, this.goal) <= bestLearnt.loss + NEGLIGIBLE_LOSS
+    )
+    return asGood.length > 0 ? asGood : learnt
   }
 }
 

@@ -1,4 +1,5 @@
 // Finds the best C and γ for one configuration on one rung, with a small grid and rough fits.
+import { blocksOf } from '../../features/preparation'
 import type { Matrix } from '../../numeric/matrix'
 import { prepareTraining } from '../../pipeline/training'
 import type { FitSettings } from '../../settings/settings'
@@ -34,6 +35,8 @@ export interface TunedConfiguration extends PointResult {
   settings: FitSettings
   /** The value of the goal's metric. */
   metricValue: number
+  /** The number of values that each support vector has in exported SQL, where a category takes one. */
+  sqlColumnCount: number
 }
 
 const ROWS_FOR_VARIANCE = 400
@@ -42,6 +45,8 @@ const ROWS_FOR_VARIANCE = 400
  * tolerance.
  */
 const ROUGH_TOLERANCE = 0.01
+/** A kernel that is learnt for this many steps has most of its gain. The winner's is learnt again in full. */
+const ROUGH_KERNEL_STEPS = 60
 /** A machine is small if its classes have fewer rows than this, on average. */
 const SMALL_CLASS_ROWS = 500
 /** Added to the loss of a constant model, so that it wins only if all models are constant. */
@@ -84,9 +89,10 @@ export class ConfigurationTuner {
 
   private readonly results: PointResult[] = []
   private readonly settings: FitSettings
-  /** The same settings with a looser tolerance, and perhaps a quicker solver. */
+  /** The same settings with a looser tolerance, fewer steps of learning, and perhaps a quicker solver. */
   private readonly roughSettings: FitSettings
   private readonly axes: GridAxes
+  private readonly sqlColumnCount: number
   /** The user's threshold on the score. If it is null, each candidate is measured at its best threshold. */
   private readonly threshold: number | null
 
@@ -99,13 +105,15 @@ export class ConfigurationTuner {
     const settings = settingsOf(space, configuration)
     const lastSplit = rung.splits[rung.splits.length - 1]
     const sample = stratifiedSample(target, lastSplit.train, ROWS_FOR_VARIANCE, settings.seed)
-    const { matrix } = prepareTraining(table, target, sample, settings)
+    const { matrix, preparation } = prepareTraining(table, target, sample, settings)
     const tolerance = Math.max(ROUGH_TOLERANCE * Math.min(1, space.targetSpread), settings.tolerance)
 
     this.settings = settings
+    this.sqlColumnCount = preparation.features.flatMap(blocksOf).length
     this.roughSettings = {
       ...settings,
       tolerance,
+      kernelSteps: Math.min(settings.kernelSteps, ROUGH_KERNEL_STEPS),
       solver: this.prefersSmo(matrix) ? 'dual' : settings.solver
     }
     this.axes = axesFor(context, configuration, settings, matrix)
@@ -132,6 +140,7 @@ export class ConfigurationTuner {
     return {
       ...best,
       configuration,
+      sqlColumnCount: this.sqlColumnCount,
       metricValue: measureFolds(best.folds, goal, this.threshold),
       settings: { ...settings, cost: axes.costAt(costIndex), gamma: axes.gammaAt(gammaIndex) }
     }
@@ -141,7 +150,7 @@ export class ConfigurationTuner {
   private prefersSmo(matrix: Matrix): boolean {
     const { target, space } = this.context
     const isSmall = this.rung.rows.length / effectiveClassCount(target) < SMALL_CLASS_ROWS
-    return isSmall && !matrix.sparse && !space.fixed.includes('solver')
+    return isSmall && !matrix.sparse && this.configuration.basis === null && !space.fixed.includes('solver')
   }
 
   private bestResult(): PointResult | undefined {

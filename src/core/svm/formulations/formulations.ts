@@ -1,5 +1,6 @@
 // Converts each kind of SVM to the quadratic program of program.ts, one program for each machine.
 import { MarginError } from '../../errors'
+import { valuesAt } from '../../numeric/arrays'
 import { sumOf } from '../../numeric/statistics'
 import { allRows } from '../../table/table'
 import type { Cost, Formulation, Loss } from '../engine'
@@ -183,4 +184,14 @@ function mergeAscending(first: number[], second: number[]): Int32Array {
     rows[at] = fromFirst ? first[left++] : second[right++]
   }
   return rows
+}
+
+/** Returns the formulation for just the listed rows. */
+export function restrictFormulation(formulation: Formulation, rows: Int32Array): Formulation {
+  const rowWeights = formulation.rowWeights && valuesAt(formulation.rowWeights, rows)
+  if ('labels' in formulation)
+    return { ...formulation, rowWeights, labels: rows.map((row) => formulation.labels[row]) }
+  if ('targets' in formulation)
+    return { ...formulation, rowWeights, targets: valuesAt(formulation.targets, rows) }
+  return { ...formulation, rowWeights, rows: rows.length }
 }

@@ -1,8 +1,8 @@
-import { valuesAt } from '../../numeric/arrays'
 import { type Matrix, takeMatrixRows } from '../../numeric/matrix'
 import { sampleRows, seededRandom, shuffle } from '../../numeric/random'
 import { allRows } from '../../table/table'
 import type { Formulation } from '../engine'
+import { restrictFormulation } from '../formulations/formulations'
 import type { Resumable } from '../steps'
 
 /** The sample from which a basis is chosen has this number of rows per basis row, up to `maxSampleSize`. */
@@ -23,16 +23,6 @@ function takeInTurns(lists: Int32Array[], size: number, basis: Set<number>): voi
       if (turn < rows.length) basis.add(rows[turn])
     }
   }
-}
-
-/** Returns the formulation for just the listed rows. */
-function restrictFormulation(formulation: Formulation, rows: Int32Array): Formulation {
-  const rowWeights = formulation.rowWeights && valuesAt(formulation.rowWeights, rows)
-  if ('labels' in formulation)
-    return { ...formulation, rowWeights, labels: rows.map((row) => formulation.labels[row]) }
-  if ('targets' in formulation)
-    return { ...formulation, rowWeights, targets: valuesAt(formulation.targets, rows) }
-  return { ...formulation, rowWeights, rows: rows.length }
 }
 
 /**

@@ -1,8 +1,10 @@
 // The formulas here are rough models of each solver's work, in multiply-adds. Their constants are empirical.
 import { cellsPerRow, type Matrix } from '../../numeric/matrix'
-import type { Cost, Formulation, Problem } from '../engine'
+import { sumOf } from '../../numeric/statistics'
+import type { Cost, Formulation, KernelProblem, ProblemOutline } from '../engine'
 import { exactLoss, planMachines } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
+import { batchSizes } from '../learning/learn-kernel'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
 import { sampledPerBasisRow } from '../solvers/hessian-sample'
 import { cacheBudgetBytes } from './workers'
@@ -33,7 +35,7 @@ const typicalSupportShare = 0.3
 const largeSupportShare = 0.7
 
 /** Estimates how long a fit will take. The estimate is right within a small factor, and takes a few milliseconds. */
-export function estimateSeconds(problem: Problem): number {
+export function estimateSeconds(problem: ProblemOutline): number {
   const { matrix, formulation, kernel, cost } = problem
   const sizes = planMachines(formulation).map(({ size }) => size)
   const secondsFor = (machineCost: (rowCount: number) => number): number =>
@@ -45,7 +47,9 @@ export function estimateSeconds(problem: Problem): number {
   if (solver === 'primal') return secondsFor((rowCount) => primalCost(rowCount, matrix.columns + 1, loss))
   if (solver === 'basis') {
     const basisShare = Math.min(1, (problem.basis ?? 0) / matrix.rows)
-    return secondsFor((rowCount) => basisCost(rowCount, basisShare * rowCount, kernelValueCost(matrix), cost))
+    return secondsFor((rowCount) =>
+      basisCost(rowCount, basisShare * rowCount, kernelValueCost(kernel, matrix), cost)
+    )
   }
   const lossFactor = loss === 'squared' ? squaredLossFactor : 1
   if (solver === 'coordinate')
@@ -53,10 +57,11 @@ export function estimateSeconds(problem: Problem): number {
   if (kernel.kind === 'linear' && !matrix.sparse)
     return secondsFor((rowCount) => linearDualCost(rowCount, matrix.columns, cost))
 
-  // A category is compared by its code, which costs half as much as one dense column.
-  const valueCost = matrix.oneHotBlocks.reduce(
+  // Under a plain kernel a category is compared by its code, which costs half as much as one dense column.
+  const codedBlocks = kernel.kind === 'learnt' ? [] : matrix.oneHotBlocks
+  const valueCost = codedBlocks.reduce(
     (sum, { width }) => sum - width + 0.5,
-    kernelValueCost(matrix) + kernelOverhead
+    kernelValueCost(kernel, matrix) + kernelOverhead
   )
   const isQuick = secondsFor((rowCount) => rowCount * rowCount * valueCost) < quickSeconds
   const supportShare = isQuick ? typicalSupportShare : estimateSupportShare(matrix, formulation)
@@ -70,6 +75,16 @@ export function estimateSeconds(problem: Problem): number {
     const caching = 10 * cachedShare
     return lossFactor * kernelValues * (computing + adding + caching)
   })
+}
+
+/** Estimates the work of learning a kernel. Each step has an inverse, and two passes over half of the pairs of rows. */
+export function learningCost({ matrix, steps }: Pick<KernelProblem, 'matrix' | 'steps'>): number {
+  const valueCost = kernelValueCost({ kind: 'learnt' }, matrix) + 2 * kernelOverhead
+  return sumOf(batchSizes(steps, matrix.rows).map((rows) => rows * rows * (rows + 2 * valueCost)))
+}
+
+export function estimateLearningSeconds(problem: Pick<KernelProblem, 'matrix' | 'steps'>): number {
+  return learningCost(problem) / multiplyAddsPerSecond
 }
 
 /** Estimates the work of a fit on a basis of `size` rows: its passes over the rows, and a few Hessians of a sample. */

@@ -203,12 +203,13 @@ export class MachineFitter {
   private createSharedSums(heap: Heap, bytes: number): SharedSums | null {
     const { problem } = this
     if (!('kernels' in problem) || problem.kernels.length < 2 || this.machines.length > 1) return null
+    if (problem.kernels.some(({ kind }) => kind === 'learnt')) return null
     const { rows, oneHotBlocks } = problem.matrix
     // Shared sums are found by a row's index in the matrix, which a row of weight 0 would shift.
     if (this.largestSize < rows) return null
     const denseColumns = oneHotBlocks.reduce(
       (rest, { width }) => rest - width,
-      kernelValueCost(problem.matrix)
+      kernelValueCost(problem.kernels[0], problem.matrix)
     )
     return SharedSums.createIfWorthwhile(heap, rows, denseColumns, bytes)
   }

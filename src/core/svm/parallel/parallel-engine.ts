@@ -1,16 +1,19 @@
 import { canonicalJson } from '../../canonical-json'
 import type { Matrix } from '../../numeric/matrix'
+import { sumOf } from '../../numeric/statistics'
 import type { Work } from '../../work'
-import type { Engine, Formulation, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
+import type { Engine, Formulation, KernelProblem, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
 import { costAsNumber } from '../formulations/formulations'
-import { kernelValueCost } from '../kernel'
+import { type Kernel, kernelValueCost } from '../kernel'
+import type { LearntKernel } from '../learnt-kernel'
 import { assembleSvm } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
 import { isOnBasis, type Machine, type Svm } from '../svm'
+import { learningCost } from './estimate'
 import { FitProgress, shareDone } from './fit-progress'
 import { type Assignment, Scheduler } from './scheduler'
 import type { AcquireWorkers } from './workers'
-import { machineSizes, type Workload } from './workload'
+import { machineSizes, type FitWorkload } from './workload'
 
 /** The minimum number of rows at which several threads speed up the fit of one machine. */
 const minRowsForHelpers = 4000
@@ -23,6 +26,7 @@ const kernelOverhead = 30
 export function parallelEngine(acquire: AcquireWorkers): Engine {
   return {
     train: (problem, work, options = {}) => train(new Scheduler(work, acquire), problem, work, options),
+    learnKernels: (problems, work) => learnKernels(new Scheduler(work, acquire), problems, work),
     sweep: (sweeps, work, onResult, onProgress) => {
       const scheduler = new Scheduler(work, acquire)
       return scheduler.run(sweepAssignments(scheduler, sweeps, work, { onResult, onProgress }))
@@ -37,11 +41,11 @@ async function train(
   options: TrainOptions
 ): Promise<Svm> {
   const { matrix, kernel, timeLimitSeconds } = problem
-  const workload: Workload = { kind: 'train', problem, starts: startsFrom(options.warmStart, problem) }
+  const workload: FitWorkload = { kind: 'train', problem, starts: startsFrom(options.warmStart, problem) }
   const sizes = machineSizes(workload)
   if (workload.starts?.length !== sizes.length) workload.starts = null
   const largestFirst = [...sizes.keys()].sort((first, second) => sizes[second] - sizes[first])
-  const threadCount = scheduler.addWorkers(roughCost(matrix, workload))
+  const threadCount = scheduler.addWorkers(roughCost(matrix, kernel, workload))
   // The C that is equivalent to ν is not known beforehand.
   const cost = 'nu' in problem.formulation ? Infinity : costAsNumber(problem.cost)
   const progress = new FitProgress(sizes, (machine) => cost * sizes[machine], work, options.onObjectives)
@@ -55,7 +59,7 @@ async function train(
     onReport(report) {
       if ('objectives' in report) {
         progress.update(report.item, report.objectives)
-      } else if (!Array.isArray(report.result)) {
+      } else if ('certificate' in report.result) {
         fits[report.item] = report.result
         progress.finish(report.item, report.result)
       }
@@ -63,6 +67,44 @@ async function train(
   }
   await scheduler.run([assignment].values())
   return { kernel, ...assembleSvm(matrix, fits) }
+}
+
+/**
+ * Gives each thread whole problems while there are enough to go round. The threads then work together on each of the
+ * rest, which is less efficient.
+ */
+async function learnKernels(
+  scheduler: Scheduler,
+  problems: KernelProblem[],
+  work: Work
+): Promise<LearntKernel[]> {
+  const threadCount = scheduler.addWorkers(sumOf(problems.map(learningCost)))
+  const kernels: LearntKernel[] = []
+  const sharesDone = problems.map(() => 0)
+  const onReport: Assignment['onReport'] = (report) => {
+    const { item } = report
+    if ('objectives' in report) {
+      sharesDone[item] = report.objectives.steps / problems[item].steps
+    } else if ('kind' in report.result) {
+      kernels[item] = report.result
+      sharesDone[item] = 1
+    }
+    work.report({ message: 'Learning the kernel', fraction: sumOf(sharesDone) / problems.length })
+  }
+  const common = {
+    workload: { kind: 'learn', problems } as const,
+    timeLimitSeconds: null,
+    detailed: false,
+    onReport
+  }
+  const items = [...problems.keys()]
+  const sharedCount = items.length - (items.length % threadCount)
+  const assignments: Assignment[] = [
+    { ...common, order: items.slice(0, sharedCount), sharesItems: true },
+    { ...common, order: items.slice(sharedCount), sharesItems: false }
+  ]
+  await scheduler.run(assignments.values())
+  return kernels
 }
 
 /**
@@ -78,8 +120,8 @@ function shouldShareMachines({ kernel, matrix }: Problem, sizes: number[], threa
 }
 
 /** Estimates the multiply-adds of one fit, supposing that a fifth of the rows become support vectors. */
-function roughCost(matrix: Matrix, workload: Workload): number {
-  const valueCost = kernelValueCost(matrix) + kernelOverhead
+function roughCost(matrix: Matrix, kernel: Kernel, workload: FitWorkload): number {
+  const valueCost = kernelValueCost(kernel, matrix) + kernelOverhead
   return machineSizes(workload).reduce((sum, size) => sum + (size * size * valueCost) / 5, 0)
 }
 
@@ -136,8 +178,10 @@ function* sweepAssignments(
   for (let index = 0; index < sweeps.length && !work.stopping; index++) {
     const sweep = sweeps[index]()
     const { matrix, kernels, costs } = sweep
-    const workload: Workload = { kind: 'sweep', sweep }
-    scheduler.addWorkers(roughCost(matrix, workload) * kernels.length * costs.length * sweeps.length)
+    const workload: FitWorkload = { kind: 'sweep', sweep }
+    scheduler.addWorkers(
+      roughCost(matrix, kernels[0], workload) * kernels.length * costs.length * sweeps.length
+    )
     const fitsPerKernel = machineSizes(workload).length * costs.length
     const sharesDone = kernels.map(() => 0)
     const noteProgress = (kernel: number, share: number): void => {

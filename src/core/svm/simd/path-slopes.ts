@@ -1,13 +1,13 @@
 // A kernel is k(s), where s is a squared distance or a dot product. Integrated gradients need its slopes k′(s), summed
-// over the nodes of a quadrature rule as x moves along a path: see explain/attribution.ts.
+// over the nodes of a quadrature rule as x moves along a path: see explain/path-integral.ts.
 import type { Matrix } from '../../numeric/matrix'
-import type { Kernel } from '../kernel'
+import type { PlainKernel } from '../kernel'
 import { Heap } from './heap'
 import { panelRows, panelsFor, Space } from './space'
 
 /** What all of a model's paths share. */
 export interface PathStart {
-  kernel: Kernel
+  kernel: PlainKernel
   vectors: Matrix
   /** The point that is subtracted from the vectors' dense columns. */
   origin: Float64Array
@@ -33,8 +33,9 @@ export interface PathSlopes {
 }
 
 let heap: Heap | undefined
-/** Only the latest model's vectors are kept. */
-let latest: { start: WeakRef<PathStart>; packed: PackedVectors } | undefined
+/** The heap holds the vectors of this many starts, which is enough for the two radial terms of a learnt kernel. */
+const maxPacked = 2
+let packed: { start: WeakRef<PathStart>; vectors: PackedVectors }[] = []
 
 /**
  * Sums the slopes along one path. A vector's rateᵢ is `step` · (vectorᵢ − origin) over the dense columns, plus
@@ -45,13 +46,15 @@ export function slopesAlong(
   coefficients: Float64Array,
   { step, sparseRates, nodes }: { step: Float64Array; sparseRates: Float64Array | null; nodes: PathNode[] }
 ): PathSlopes {
-  if (latest?.start.deref() !== start) {
-    latest = undefined
+  let entry = packed.find((candidate) => candidate.start.deref() === start)
+  if (!entry) {
     heap ??= new Heap()
-    heap.reset()
-    latest = { start: new WeakRef(start), packed: new PackedVectors(heap, start) }
+    if (packed.length === maxPacked) packed = []
+    if (packed.length === 0) heap.reset()
+    entry = { start: new WeakRef(start), vectors: new PackedVectors(heap, start) }
+    packed.push(entry)
   }
-  return latest.packed.slopes(coefficients, step, sparseRates, nodes)
+  return entry.vectors.slopes(coefficients, step, sparseRates, nodes)
 }
 
 /** The vectors column by column, each padded with zeros to whole panels. */

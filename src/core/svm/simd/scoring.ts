@@ -46,7 +46,8 @@ export interface LazyRows {
 /** Estimates the multiply-adds that scoring one row takes. */
 export function scoringCost(svm: ScoringModel): number {
   const { kernel, machines, vectors } = svm
-  if (kernel.kind !== 'linear') return Math.max(1, vectors.rows) * (kernelValueCost(vectors) + termOverhead)
+  if (kernel.kind !== 'linear')
+    return Math.max(1, vectors.rows) * (kernelValueCost(kernel, vectors) + termOverhead)
   const byVectors = vectors.sparse && vectors.rows > 0 && !keepsWeights(svm)
   return (byVectors ? vectors.rows : machines.length) * (cellsPerRow(vectors) + termOverhead)
 }

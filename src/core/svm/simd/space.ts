@@ -1,6 +1,7 @@
-import { cellsPerRow, type Matrix } from '../../numeric/matrix'
+import { cellsPerRow, type Matrix, type OneHotBlock } from '../../numeric/matrix'
 import type { SparseColumns } from '../../numeric/sparse'
 import { kernelKinds, type Kernel } from '../kernel'
+import type { LearntKernel } from '../learnt-kernel'
 import type { Heap } from './heap'
 import { type Address, toFlag } from './module'
 
@@ -12,6 +13,8 @@ export type Precision = 'single' | 'double'
 /** The categories' part of a distance must fit in one byte. So must a level's code, and two codes mean "no level". */
 const maxCategories = 127
 const maxLevels = 254
+/** This must equal `RECORD_SUMS` in assembly/learnt-kernel.ts. */
+const learntSums = 3
 /** Rows are copied to the heap in runs that stay in the processor's cache. */
 const cellsPerRun = 2 ** 14
 
@@ -35,6 +38,7 @@ export class Space {
   readonly valueBytes: number
   /** The columns that are stored as numbers. The other columns are one-hot blocks, which are stored as level codes. */
   readonly dense: number[] = []
+  readonly categories: OneHotBlock[]
   /** The point that is subtracted from every row. It is 0 in the columns that are stored as level codes. */
   readonly origin: Float64Array
   private readonly recordBytes: number
@@ -47,18 +51,24 @@ export class Space {
     this.kernel = kernel
     this.precision = precision
     const { columns, oneHotBlocks, sparse } = matrix
-    const categories = oneHotBlocks.filter(({ width }) => width <= maxLevels).slice(0, maxCategories)
+    const isLearnt = kernel.kind === 'learnt'
+    const categories = isLearnt
+      ? oneHotBlocks
+      : oneHotBlocks.filter(({ width }) => width <= maxLevels).slice(0, maxCategories)
+    this.categories = categories
     const isCoded = new Uint8Array(columns)
-    this.origin = origin.slice()
+    this.origin = isLearnt ? Float64Array.from(kernel.centre) : origin.slice()
     for (const { start, width } of categories) {
       isCoded.fill(1, start, start + width)
       this.origin.fill(0, start, start + width)
     }
     for (let column = 0; column < columns; column++) if (!isCoded[column]) this.dense.push(column)
     this.valueBytes = precision === 'double' ? 8 : 4
+    const valueCount = this.dense.length + (isLearnt ? learntSums - 1 + categories.length : 0)
+    const byteCodes = isLearnt ? 0 : categories.length
     // The codes take a byte each and one for their count, rounded up to whole values.
-    const codeValues = categories.length > 0 ? Math.ceil((categories.length + 1) / this.valueBytes) : 0
-    const denseBytes = (1 + this.dense.length + codeValues) * this.valueBytes
+    const codeValues = byteCodes > 0 ? Math.ceil((byteCodes + 1) / this.valueBytes) : 0
+    const denseBytes = (1 + valueCount + codeValues) * this.valueBytes
     this.recordBytes = denseBytes + (sparse ? this.valueBytes : 0)
     const layout = Int32Array.from([
       ...this.dense,
@@ -68,9 +78,31 @@ export class Space {
     // prettier-ignore
     this.address = heap.routines.createSpace(
       toFlag(precision === 'double'), kernelKinds.indexOf(kernel.kind), gamma, coef0, degree,
-      this.dense.length, categories.length, this.recordBytes, heap.copy(layout), heap.copy(this.origin),
+      valueCount, byteCodes, this.recordBytes, heap.copy(layout), heap.copy(this.origin),
       sparse ? denseBytes : 0, Math.ceil(cellsPerRow(matrix) - columns)
     )
+    if (!isLearnt) return
+    heap.routines.useLearntKernel(this.address, this.dense.length, categories.length)
+    this.setLearntWeights(kernel)
+  }
+
+  /** Replaces the weights of a learnt kernel, but not its centre. Records that were packed before become invalid. */
+  setLearntWeights({ smooth, rough, linear, curves }: LearntKernel): void {
+    const { heap } = this
+    const top = heap.top
+    const byCell = heap.numbers(4 * (this.dense.length + this.categories.length))
+    let at = 0
+    const addCell = (column: number, linearWeight: number, curveWeight: number): void => {
+      byCell[at++] = smooth.weights[column]
+      byCell[at++] = rough.weights[column]
+      byCell[at++] = linearWeight
+      byCell[at++] = -curveWeight / 2
+    }
+    for (const column of this.dense) addCell(column, linear[column], curves[column])
+    // On 0/1 columns, the two additive terms are the same function.
+    for (const { start } of this.categories) addCell(start, linear[start] + curves[start], 0)
+    heap.routines.setLearntWeights(this.address, byCell.byteOffset, smooth.height, rough.height)
+    heap.top = top
   }
 
   /** Copies the rows of a matrix into the heap, as one record each. */

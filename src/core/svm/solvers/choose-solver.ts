@@ -1,4 +1,4 @@
-import type { Loss, Problem } from '../engine'
+import type { Loss, Problem, ProblemOutline } from '../engine'
 import { exactLoss } from '../formulations/formulations'
 import { isPositiveSemidefinite } from '../kernel'
 import type { Machine } from '../svm'
@@ -36,7 +36,7 @@ export interface SolverChoice {
 
 /** Chooses the solver, and says why. `rowCount` is the size of the largest machine. */
 export function chooseSolver(
-  problem: Pick<Problem, 'solver' | 'loss' | 'basis' | 'kernel' | 'cost' | 'matrix'>,
+  problem: Pick<ProblemOutline, 'solver' | 'loss' | 'basis' | 'kernel' | 'cost' | 'matrix'>,
   rowCount: number,
   usesNu: boolean
 ): SolverChoice {

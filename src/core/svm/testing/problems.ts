@@ -2,8 +2,9 @@ import fc from 'fast-check'
 import type { Matrix, OneHotBlock } from '../../numeric/matrix'
 import { seededRandom } from '../../numeric/random'
 import { unattended, type Work } from '../../work'
-import type { Formulation, Problem, TrainOptions } from '../engine'
+import type { Formulation, KernelProblem, Problem, TrainOptions } from '../engine'
 import type { Kernel } from '../kernel'
+import type { LearntKernel } from '../learnt-kernel'
 import { localEngine } from '../parallel/local-engine'
 
 export interface Shape {
@@ -96,6 +97,36 @@ export function problemOf(matrix: Matrix, changes: Partial<Problem> = {}): Probl
     kernel: { kind: 'rbf', gamma: 1 / matrix.columns },
     ...options,
     ...changes
+  }
+}
+
+export function kernelProblemOf(matrix: Matrix, changes: Partial<KernelProblem> = {}): KernelProblem {
+  return {
+    matrix,
+    formulation: bands(matrix),
+    dependence: null,
+    steps: 60,
+    smoothOnly: false,
+    seed: 1,
+    ...changes
+  }
+}
+
+/** A learnt kernel with random weights, which are equal within each one-hot block. */
+export function randomLearntKernel({ columns, oneHotBlocks }: Matrix, seed: number): LearntKernel {
+  const random = seededRandom(seed, 'kernel')
+  const weights = (forLevels: (value: number) => number = (value) => value): number[] => {
+    const list = Array.from({ length: columns }, () => random() / columns)
+    for (const { start, width } of oneHotBlocks) list.fill(forLevels(list[start]), start, start + width)
+    return list
+  }
+  return {
+    kind: 'learnt',
+    smooth: { height: 2 * random(), weights: weights() },
+    rough: { height: 2 * random(), weights: weights() },
+    linear: weights(() => 0),
+    curves: weights(),
+    centre: weights(() => 0)
   }
 }
 

@@ -1,8 +1,9 @@
 // Builds the ONNX nodes that compute the machines' scores from the prepared rows, in double precision.
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
+import type { Kernel } from '#core/svm/kernel'
+import type { LearntKernel, RadialTerm } from '#core/svm/learnt-kernel'
 import { dot } from '#core/svm/linear'
-import type { Svm } from '#core/svm/svm'
 import { vectorGroups, type WeightedVector } from '../layout'
 import type { Graph, Value } from './graph'
 
@@ -33,7 +34,36 @@ function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Va
   return graph.apply('Abs', [graph.apply('Add', [graph.apply('Add', [cross, rowSquares]), pointSquares])])
 }
 
-function kernelValues(graph: Graph, rows: Value, { kernel }: Svm, points: Float64Array[]): Value {
+function learntKernelValues(graph: Graph, rows: Value, kernel: LearntKernel, points: Float64Array[]): Value {
+  const times = (factors: number[], point: Float64Array): Float64Array =>
+    point.map((value, column) => value * factors[column])
+  function radialTerm(kind: 'rbf' | 'laplace', { height, weights }: RadialTerm): Value {
+    const scales = weights.map(Math.sqrt)
+    const scaledRows = graph.apply('Mul', [rows, graph.doubles(scales)])
+    const scaledPoints = points.map((point) => times(scales, point))
+    return graph.apply('Mul', [kernelValues(graph, scaledRows, { kind, gamma: 1 }, scaledPoints), height])
+  }
+  const { centre, linear, curves } = kernel
+  const centred = graph.apply('Sub', [rows, graph.doubles(centre)])
+  const centredPoints = points.map((point) => point.map((value, column) => value - centre[column]))
+  const weightedPoints = centredPoints.map((point) => times(linear, point))
+
+  let sum = graph.apply('Add', [radialTerm('rbf', kernel.smooth), radialTerm('laplace', kernel.rough)])
+  sum = graph.apply('Add', [sum, dotProducts(graph, centred, weightedPoints)])
+  for (const [column, weight] of curves.entries()) {
+    if (weight === 0) continue
+    // The term is the length of the overlap of two ranges from 0: |u|, once u is clamped between 0 and v.
+    const cells = centredPoints.map((point) => weight * point[column])
+    const u = graph.apply('Mul', [graph.columns(centred, [column]), weight])
+    const raised = graph.apply('Max', [u, graph.doubles(cells.map((v) => Math.min(0, v)))])
+    const clamped = graph.apply('Min', [raised, graph.doubles(cells.map((v) => Math.max(0, v)))])
+    sum = graph.apply('Add', [sum, graph.apply('Abs', [clamped])])
+  }
+  return sum
+}
+
+function kernelValues(graph: Graph, rows: Value, kernel: Kernel, points: Float64Array[]): Value {
+  if (kernel.kind === 'learnt') return learntKernelValues(graph, rows, kernel, points)
   if (kernel.kind === 'rbf' || kernel.kind === 'laplace') {
     const squares = squaredDistances(graph, rows, points)
     const distances = kernel.kind === 'rbf' ? squares : graph.apply('Sqrt', [squares])
@@ -60,7 +90,7 @@ function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
     }
     const points = group.map(({ vector }) => matrixRow(svm.vectors, vector))
     const coefficients = group.flatMap((vector) => vector.coefficients)
-    const kernels = kernelValues(graph, rows, svm, points)
+    const kernels = kernelValues(graph, rows, svm.kernel, points)
     return graph.apply('MatMul', [kernels, graph.doubles(coefficients, [group.length, groupCount])])
   }
   // Column i × groupCount + j sums the vectors of class i, with their coefficients against class j.

@@ -1,26 +1,20 @@
 // Builds the SQL that computes the machines' scores from the prepared columns.
 import { type Block, blocksOf } from '#core/features/preparation'
-import { UNSEEN } from '#core/features/source-column'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
-import type { Kernel } from '#core/svm/kernel'
 import type { Machine } from '#core/svm/svm'
 import type { Ramp } from '#core/tasks/rule-expression'
 import { vectorGroups } from '../layout'
 import { type Dialect, type Layer, MAX_COLUMNS, type NamedColumn } from './dialect'
 import { lookUp, sum } from './expressions'
+import { kernelValue, type NonlinearKernel } from './kernel'
 import { preparedColumn, preparedLayers } from './preparation'
 import { printRamp, type RuleInputs } from './rule-expression'
-
-/** PostgreSQL raises an error on underflow, where other databases give 0. e⁻²⁰⁰ is negligible, and safe to multiply. */
-const MIN_EXPONENT = -200
 
 /** The layers to compute first, and what the decision rule reads from the last of them. */
 interface ScoreLayers extends RuleInputs {
   layers: Layer[]
 }
-
-type NonlinearKernel = Exclude<Kernel, { kind: 'linear' }>
 
 export function machineScores(sql: Dialect, predictor: Predictor): ScoreLayers {
   const { kernel, vectors } = predictor.svm
@@ -137,44 +131,4 @@ function coefficientInPair([negative, positive]: [number, number], column: (name
     [positive, column(`a${negative}`)]
   ]
   return lookUp(column('side'), arms, 0)
-}
-
-function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKernel): string {
-  const decay = (distance: string): string =>
-    `exp(${sql.greatest}(${sql.number(MIN_EXPONENT)}, ${sql.number(-kernel.gamma)} * ${distance}))`
-  const scaledProduct = (coef0: number): string =>
-    `${sql.number(kernel.gamma)} * ${dotProduct(sql, blocks)} + ${sql.number(coef0)}`
-  switch (kernel.kind) {
-    case 'rbf':
-      return decay(squaredDistance(sql, blocks))
-    case 'laplace':
-      return decay(`sqrt(${squaredDistance(sql, blocks)})`)
-    case 'polynomial':
-      return `power(${scaledProduct(kernel.coef0)}, ${kernel.degree})`
-    case 'sigmoid':
-      return `tanh(${scaledProduct(kernel.coef0)})`
-  }
-}
-
-/** Prints x · z, for the prepared row x and a support vector z. */
-function dotProduct(sql: Dialect, blocks: Block[]): string {
-  const terms = blocks.map(({ oneHot }, index) => {
-    const x = preparedColumn(index)
-    const z = sql.vectorCell(index)
-    return oneHot ? lookUp(x, [[z, 1]], 0) : `${x} * ${z}`
-  })
-  return sum(terms)
-}
-
-/** Prints ‖x − z‖², for the prepared row x and a support vector z. */
-function squaredDistance(sql: Dialect, blocks: Block[]): string {
-  const terms = blocks.map(({ oneHot }, index) => {
-    const x = preparedColumn(index)
-    const z = sql.vectorCell(index)
-    // Two levels differ in two of the 0/1 columns, and an unseen level differs from any other in one.
-    return oneHot
-      ? `CASE ${x} WHEN ${z} THEN 0 WHEN ${UNSEEN} THEN 1 ELSE 2 END`
-      : `(${x} - ${z}) * (${x} - ${z})`
-  })
-  return sum(terms)
 }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// The Importance panel: permutation importance and feature effects, plus strongest words, learnt scales or linear
-// weights if the model has them.
+// The Importance panel: permutation importance and feature effects, plus strongest words, a learnt kernel, learnt
+// scales or linear weights if the model has them.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -9,6 +9,7 @@ import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import FeatureEffects from './FeatureEffects.vue'
 import ImportanceChart from './ImportanceChart.vue'
+import LearntKernelCharts from './LearntKernelCharts.vue'
 import StrongestWords from './StrongestWords.vue'
 import ScalesChart from './ScalesChart.vue'
 import WeightsChart from './WeightsChart.vue'
@@ -68,7 +69,8 @@ function measureAll(): void {
       </p>
     </div>
     <FeatureEffects v-if="hasData && hasOtherFeatures" v-model="chosen" :model="model" :ranked="ranked" />
-    <ScalesChart v-if="model.settings.scaleRounds > 0" :model="model" />
+    <LearntKernelCharts v-if="model.kernel.kind === 'learnt'" :model="model" />
+    <ScalesChart v-else-if="model.settings.scaleRounds > 0" :model="model" />
     <WeightsChart v-if="model.kernel.kind === 'linear' && hasOtherFeatures" :model="model" />
   </div>
 </template>

@@ -22,6 +22,8 @@ const props = defineProps<
   BarChartDescription & {
     /** Returns the chart's data as a table. */
     dataTable: () => DataTable
+    /** Hides the title, for a chart that has a heading of its own. */
+    untitled?: boolean
     /** If set, the bars can be clicked. Receives the clicked bar's name. */
     onOpen?: (name: string) => void
   }
@@ -109,6 +111,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
       :title="title"
       :caption="caption"
       :config="config"
+      :untitled="untitled"
       :data-table="dataTable"
     >
       <template #controls

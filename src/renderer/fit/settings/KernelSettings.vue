@@ -2,7 +2,7 @@
 // The kernel, and the settings that shape the boundary: C or ν, γ, the degree and ε.
 import { computed } from 'vue'
 import { type FitSettings, refusalOf, replacedByNu } from '#core/settings/settings'
-import { gammaLikeRbf, isRadial, kernelKinds, kernelNames } from '#core/svm/kernel'
+import { gammaLikeRbf, hasGamma, isRadial, kernelKinds, kernelNames } from '#core/svm/kernel'
 import { hasClasses, isRegression, needsTarget, type TaskName } from '#core/tasks/by-task'
 import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
@@ -136,7 +136,7 @@ const epsilonHint = computed(() => {
     State it as a share of rows, ν
   </button>
   <LogSlider
-    v-if="settings.kernel !== 'linear'"
+    v-if="hasGamma(settings.kernel)"
     symbol="γ"
     :meaning="gammaMeaning(settings.kernel)"
     :powers="[-5, 2]"

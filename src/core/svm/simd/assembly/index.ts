@@ -39,6 +39,8 @@ export { addFeature, addGram, addAndClear, factorRows, solveFactored, solveLower
 export { initSystem, startAtPiece } from './interior'
 export { addKernelRows, fillKernelRows, computeDiagonal } from './kernel'
 export { kernelRowBytes } from './kernel-cache'
+export { combineRows, createBatch, invertBatch, subtractFromRuns, sumGradient } from './learning'
+export { setLearntWeights, useLearntKernel } from './learnt-kernel'
 export { addWeightedRows, gatherScaledRows, multiplyRows } from './newton'
 export { addColumns, addSlopes, dotColumns } from './slopes'
 export { createSpace, expandDistances, packPanels, estimateErrors, useSharedSums, writeRecords } from './space'

@@ -6,6 +6,7 @@
 // − ½‖z‖², which is −½‖x − z‖² at the cost of a dot product.
 import { powersOfTwo, powersOfTwoOfRoots } from './exponential'
 import { PANEL, inRegister, mulAdd, numberAt, splat, wordAt } from './lanes'
+import { fillLearntRow } from './learnt-kernel'
 import { Kind, Space } from './space'
 import { addSparse } from './sparse'
 
@@ -306,6 +307,11 @@ export function fillTwoRows<T>(
   outA: usize,
   outB: usize
 ): void {
+  if (space.kind == Kind.Learnt) {
+    fillLearntRow<T>(space, panel, count, a, outA)
+    if (outB != outA) fillLearntRow<T>(space, panel, count, b, outB)
+    return
+  }
   fillTwoSums<T>(space, panel, count, a, b, outA, outB)
   const bytes = count * PANEL * sizeof<T>()
   applyKernel<T>(space, outA, outA + bytes)

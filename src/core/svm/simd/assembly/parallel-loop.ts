@@ -1,8 +1,10 @@
 // Parallel loops. The thread that owns a heap posts a loop in the heap's first bytes, in pieces that any idle
 // thread can take as a helper. The owner takes pieces too, so a loop gets done whether or not anyone helps.
 import { gramPiece, passPiece, whitenPiece } from './basis'
+import { eliminatePiece, mirrorPiece, solvePiece } from './block-matrix'
 import { advance, correct, predict } from './interior'
 import { kernelRowsPiece } from './kernel-cache'
+import { batchKernelPiece, combineRowsPiece, freeBiasPiece, gradientPiece, sumRowsPiece } from './learning'
 
 export const enum Loop {
   KernelRows,
@@ -11,7 +13,15 @@ export const enum Loop {
   Correct,
   BasisPass,
   Whiten,
-  Gram
+  Gram,
+  SolvePivot,
+  Eliminate,
+  Mirror,
+  BatchKernel,
+  SumRows,
+  FreeBias,
+  CombineRows,
+  Gradient
 }
 
 // The addresses of the shared control words, in bytes from the start of the heap. Words that threads contend
@@ -51,7 +61,15 @@ function runPiece(loop: Loop, state: usize, piece: usize): void {
   else if (loop == Loop.Correct) correct(state, piece)
   else if (loop == Loop.BasisPass) passPiece(state, piece)
   else if (loop == Loop.Whiten) whitenPiece(state, piece)
-  else gramPiece(state, piece)
+  else if (loop == Loop.Gram) gramPiece(state, piece)
+  else if (loop == Loop.SolvePivot) solvePiece(state, piece)
+  else if (loop == Loop.Eliminate) eliminatePiece(state, piece)
+  else if (loop == Loop.Mirror) mirrorPiece(state, piece)
+  else if (loop == Loop.BatchKernel) batchKernelPiece(state, piece)
+  else if (loop == Loop.SumRows) sumRowsPiece(state, piece)
+  else if (loop == Loop.FreeBias) freeBiasPiece(state, piece)
+  else if (loop == Loop.CombineRows) combineRowsPiece(state, piece)
+  else gradientPiece(state, piece)
 }
 
 /**

@@ -3,8 +3,11 @@
 // - a byte that counts its categories that have a level, and then a byte for each category's level
 // - the address of its sparse columns, if the matrix has any: see sparse.ts
 //
+// The learnt kernel has a layout of its own: see learnt-kernel.ts.
+//
 // A panel is 16 records, interleaved cell by cell, so that one load gets the same cell of several rows.
 import { PANEL, fastMax, setNumber, wordAt } from './lanes'
+import { LearntWeights, writeLearntRecord } from './learnt-kernel'
 import { Bytes, Numbers, Words, allocateStruct } from './memory'
 
 /** The kinds are in the order of `kernelKinds`. */
@@ -13,7 +16,8 @@ export const enum Kind {
   Polynomial,
   Rbf,
   Laplace,
-  Sigmoid
+  Sigmoid,
+  Learnt
 }
 
 /** A record's code for "no level". Panels store one less, so that two absent levels never match. */
@@ -50,6 +54,8 @@ export class Space {
   sums: usize
   /** 1 for each record whose row of `sums` has been computed. */
   hasSums: Bytes
+  /** Set for the learnt kernel only. */
+  learnt: LearntWeights
 
   @inline get isRadial(): bool {
     return this.kind == Kind.Rbf || this.kind == Kind.Laplace
@@ -65,6 +71,7 @@ export class Space {
 
   /** Returns the rough cost of one kernel value, in single-precision multiply-adds. */
   @inline get valueCost(): usize {
+    if (this.kind == Kind.Learnt) return ((5 * this.dense + 24) * this.valueBytes) / 4
     return ((this.dense + this.categories / 2 + 12 + 24 * this.sparseEntries) * this.valueBytes) / 4
   }
 }
@@ -108,9 +115,10 @@ export function useSharedSums(space: Space, sums: usize, hasSums: Bytes): void {
   space.hasSums = hasSums
 }
 
-/** Writes one row of a matrix as a record, and returns its ‖x‖². */
+/** Writes one row of a matrix as a record, and returns its ‖x‖². Under the learnt kernel, k(x, x) stands for ‖x‖². */
 @inline
 function writeRecord<T>(space: Space, row: Numbers, record: usize): f64 {
+  if (space.kind == Kind.Learnt) return writeLearntRecord<T>(space, row, record)
   const columns = space.columns
   const origin = space.origin
   const dense = space.dense - 1
@@ -164,7 +172,7 @@ export function writeRecords(
 
 /** Estimates how far a kernel value moves for each unit of relative error in a row of this norm. */
 function kernelSensitivity(space: Space, norm: f64, largestNorm: f64): f64 {
-  if (space.kind == Kind.Linear) return norm * largestNorm
+  if (space.kind == Kind.Linear || space.kind == Kind.Learnt) return norm * largestNorm
   if (space.kind == Kind.Laplace) return 0.5 + 0.5 * space.gamma * norm * (space.expanded ? sqrt(<f64>space.dense) : 1)
   if (space.expanded) return 0.5 + (space.gamma * norm * norm * sqrt(<f64>space.dense)) / 4
   if (space.kind == Kind.Rbf) return 0.5 + 0.5 * sqrt(space.gamma) * norm
