@@ -3,7 +3,7 @@ import type { Split } from '../splits/split'
 import { classPairs, type DecisionRule, predictedClasses, type Sigmoid } from '../tasks/fitted-target'
 import { MIN_CLASS_ROWS } from '../tasks/target'
 import type { Work } from '../work'
-import { fitFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
+import { fitInnerFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
 import type { FitNote } from './notes'
 import { fitSigmoid } from './platt'
 import type { SolvedFit } from './training'
@@ -34,7 +34,7 @@ export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Prom
     return uncalibrated({ code: 'no-probabilities', cause: 'rows', ...scarce })
 
   const splits = innerSplits(solved, rows, settings, CALIBRATION_FOLDS)
-  const folds = await fitFolds(solved, splits, () => settings, work)
+  const folds = await fitInnerFolds(solved, splits, settings, work)
   if (work.stopping || hasUnfinishedFold(folds))
     return uncalibrated({ code: 'no-probabilities', cause: 'unfinished' })
 

@@ -17,7 +17,7 @@ import { type Ramp, sumOfRamps } from '../tasks/rule-expression'
 import type { Work } from '../work'
 import { CALIBRATION_FOLDS } from './calibrate'
 import { findRampCandidates, fitRamps, type OutOfFoldErrors } from './error-size'
-import { fitFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
+import { fitInnerFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
 import type { FitNote } from './notes'
 import type { SolvedFit } from './training'
 
@@ -33,7 +33,7 @@ export async function fitPredictionInterval(
 ): Promise<{ range?: PredictionInterval; notes: FitNote[] }> {
   const { target, fittedTarget, rows, matrix, settings } = solved
   const splits = innerSplits(solved, rows, settings, CALIBRATION_FOLDS)
-  const folds = await fitFolds(solved, splits, () => settings, work)
+  const folds = await fitInnerFolds(solved, splits, settings, work)
   if (work.stopping || hasUnfinishedFold(folds)) return { notes: [{ code: 'no-range', least: null }] }
 
   const scoresByRow = outOfFoldScores(solved, splits, folds)

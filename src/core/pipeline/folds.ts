@@ -8,7 +8,7 @@ import type { FittedTarget } from '../tasks/fitted-target'
 import { canTrainOn, predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
-import { learnWeights } from './learn-weights'
+import { learnWeights, withRoughKernel } from './learn-weights'
 import { selectFeatures } from './select'
 import { type FitContext, kernelFor, prepareWeightedTraining, problemFor } from './training'
 
@@ -119,19 +119,29 @@ export async function fitFolds(
   return fits.sort((a, b) => a.fold - b.fold)
 }
 
+/** Fits the folds of a step within a fit, such as calibration. */
+export function fitInnerFolds(
+  context: FitContext,
+  splits: Split[],
+  settings: FitSettings,
+  work: Work
+): Promise<FoldFit[]> {
+  return fitFolds(context, splits, () => withRoughKernel(settings), work)
+}
+
 /** True if some fold gave scores from a solver that had not converged. */
 export function hasUnfinishedFold(fits: FoldFit[]): boolean {
   return fits.some(({ scores, converged }) => scores && !converged)
 }
 
-/** Predicts each fold's test rows, with no calibration. A fold that could not be fitted is left out. */
+/** Predicts each inner fold's test rows, with no calibration. A fold that could not be fitted is left out. */
 export async function testFolds(
   context: FitContext,
   splits: Split[],
   settings: FitSettings,
   work: Work
 ): Promise<TestPredictions[]> {
-  const fits = await fitFolds(context, splits, () => settings, work)
+  const fits = await fitInnerFolds(context, splits, settings, work)
   return fits.flatMap(({ fold, scores, fittedTarget }) => {
     const rule = { fittedTarget, calibration: null, threshold: 0 }
     return scores

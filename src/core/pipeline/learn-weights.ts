@@ -28,6 +28,8 @@ const MAX_SAMPLE_CELLS = 2e6
 const MIN_SAMPLE_ROWS = 2000
 /** The steps of gradient descent in each round of learning scales. */
 const STEPS_PER_SCALE_ROUND = 20
+/** A kernel that is learnt for this many steps has most of its gain, in a small part of the time. */
+const ROUGH_KERNEL_STEPS = 60
 const MIN_SCALE = 1e-3
 const SCALE_DIGITS = 4
 const MAX_CACHED_KERNELS = 100
@@ -41,6 +43,14 @@ const cachedKernels = new Map<string, LearntKernel>()
 /** Returns the number of steps of gradient descent, which is 0 if the settings learn no weights. */
 function stepsFor({ kernel, kernelSteps, scaleRounds }: FitSettings): number {
   return kernel === 'learnt' ? kernelSteps : STEPS_PER_SCALE_ROUND * scaleRounds
+}
+
+/**
+ * Shortens the learning of the kernel, for fits that only guide a choice: those of a search, and the folds within a fit.
+ * The folds that score a model learn in full.
+ */
+export function withRoughKernel(settings: FitSettings): FitSettings {
+  return { ...settings, kernelSteps: Math.min(settings.kernelSteps, ROUGH_KERNEL_STEPS) }
 }
 
 export function estimateWeightsSeconds({ matrix }: Training, settings: FitSettings): number {

@@ -3,7 +3,7 @@ import { sumOf } from '../numeric/statistics'
 import { conflictIn, type FitSettings } from '../settings/settings'
 import { estimateSeconds } from '../svm/parallel/estimate'
 import { innerFoldsOf } from './fit-rule'
-import { estimateWeightsSeconds } from './learn-weights'
+import { estimateWeightsSeconds, withRoughKernel } from './learn-weights'
 import { outlineProblem, type Training } from './training'
 
 /** A fit that takes this long is worth a warning. */
@@ -51,16 +51,19 @@ export function durationsOf(training: Training, settings: FitSettings, solveSeco
   const fullSolveSeconds = solveSeconds ?? estimateSeconds(problem)
   const growthPower = problem.kernel.kind === 'linear' || problem.basis ? 1 : 2
   // Weights are learnt from batches of a fixed size, so they take as long in a fold as in the full fit.
-  const prepareSeconds =
-    rows * columns * SECONDS_PER_PREPARED_CELL + estimateWeightsSeconds(training, settings)
+  const prepareSecondsWith = (learning: FitSettings): number =>
+    rows * columns * SECONDS_PER_PREPARED_CELL + estimateWeightsSeconds(training, learning)
+  const prepareSeconds = prepareSecondsWith(settings)
   const innerFolds = innerFoldsOf(settings, training.fittedTarget.task)
 
   const solve: SecondsForShare = (share) =>
     Math.min(fullSolveSeconds * share ** growthPower, settings.timeLimitSeconds ?? Infinity)
   const plainFold: SecondsForShare = (share) => prepareSeconds + UNCERTIFIED_SHARE * solve(share)
+  const innerFold: SecondsForShare = (share) =>
+    prepareSecondsWith(withRoughKernel(settings)) + UNCERTIFIED_SHARE * solve(share)
   const wholePipeline: SecondsForShare = (share) => {
     const innerSeconds = innerFolds.map(({ folds, maxRows }) =>
-      crossValidationSeconds(folds, Math.min(share, maxRows / rows), plainFold)
+      crossValidationSeconds(folds, Math.min(share, maxRows / rows), innerFold)
     )
     return prepareSeconds + solve(share) + sumOf(innerSeconds)
   }

@@ -82,14 +82,15 @@ export function axesFor(
   }
 }
 
-/** The kernel's full initial grid or, given a start, that point and its two neighbours in C. */
+/** The kernel's full initial grid or, given a start, that point and its two neighbours in C. The learnt kernel has one grid. */
 export function initialGrid(kernel: KernelKind, axes: GridAxes, start?: GridIndex): IndexGrid {
-  const { costIndexes, gammaIndexes } = start
-    ? {
-        costIndexes: gridIndexRange(start.costIndex - GRID_STEP, start.costIndex + GRID_STEP),
-        gammaIndexes: [start.gammaIndex]
-      }
-    : initialGrids[kernel]
+  const { costIndexes, gammaIndexes } =
+    start && kernel !== 'learnt'
+      ? {
+          costIndexes: gridIndexRange(start.costIndex - GRID_STEP, start.costIndex + GRID_STEP),
+          gammaIndexes: [start.gammaIndex]
+        }
+      : initialGrids[kernel]
   return {
     costIndexes: axes.isCostFree ? costIndexes : [0],
     gammaIndexes: axes.isGammaFree ? gammaIndexes : [0]
@@ -97,7 +98,9 @@ export function initialGrid(kernel: KernelKind, axes: GridAxes, start?: GridInde
 }
 
 /** Returns the next point along C, or null if it would be out of range. */
-export function stepInCost(from: GridIndex, direction: Direction): GridIndex | null {
+export function stepInCost(kernel: KernelKind, from: GridIndex, direction: Direction): GridIndex | null {
+  // A learnt kernel has learnt its own C. A distant one would only make up for the search's brief learning.
+  if (kernel === 'learnt') return null
   const costIndex = from.costIndex + direction * GRID_STEP
   if (costIndex < MIN_COST_INDEX || costIndex > MAX_COST_INDEX) return null
   return { costIndex, gammaIndex: from.gammaIndex }

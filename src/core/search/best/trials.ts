@@ -26,6 +26,8 @@ export interface Trial extends TunedConfiguration {
 
 /** Losses within this many standard errors of each other are tied. */
 const TIE_STANDARD_ERRORS = 0.5
+/** The margin for chance, when a plain kernel is compared with the learnt kernel. */
+const EQUIVALENCE_STANDARD_ERRORS = 1.5
 /** A loss is the logarithm of an error, so this is half a percent of the error. */
 const NEGLIGIBLE_LOSS = 0.005
 /**
@@ -91,7 +93,7 @@ export class RungResults {
    * Returns the trials of the learnt kernel, or else those of the plain kernels.
    *
    * The search understates the learnt kernel, which it learns only briefly. So a plain kernel does not win merely because
-   * the folds are too few to tell the two apart. They must show that it is as good: with one standard error added, its
+   * the folds are too few to tell the two apart. They must show that it is as good: with a margin for chance added, its
    * loss must still be at most negligibly higher.
    */
   private contenders(): Trial[] {
@@ -101,7 +103,8 @@ export class RungResults {
     const [bestLearnt] = sortByLoss(learnt, this.tieRule)
     const asGood = plain.filter(
       ({ loss, folds }) =>
-        loss + errorOfDifference(folds, bestLearnt.folds, this.goal) <= bestLearnt.loss + NEGLIGIBLE_LOSS
+        loss + EQUIVALENCE_STANDARD_ERRORS * errorOfDifference(folds, bestLearnt.folds, this.goal) <=
+        bestLearnt.loss + NEGLIGIBLE_LOSS
     )
     return asGood.length > 0 ? asGood : learnt
   }

@@ -1,6 +1,7 @@
 // Finds the best C and γ for one configuration on one rung, with a small grid and rough fits.
 import { blocksOf } from '../../features/preparation'
 import type { Matrix } from '../../numeric/matrix'
+import { withRoughKernel } from '../../pipeline/learn-weights'
 import { prepareTraining } from '../../pipeline/training'
 import type { FitSettings } from '../../settings/settings'
 import { stratifiedSample } from '../../splits/split'
@@ -45,8 +46,6 @@ const ROWS_FOR_VARIANCE = 400
  * tolerance.
  */
 const ROUGH_TOLERANCE = 0.01
-/** A kernel that is learnt for this many steps has most of its gain. The winner's is learnt again in full. */
-const ROUGH_KERNEL_STEPS = 60
 /** A machine is small if its classes have fewer rows than this, on average. */
 const SMALL_CLASS_ROWS = 500
 /** Added to the loss of a constant model, so that it wins only if all models are constant. */
@@ -111,9 +110,8 @@ export class ConfigurationTuner {
     this.settings = settings
     this.sqlColumnCount = preparation.features.flatMap(blocksOf).length
     this.roughSettings = {
-      ...settings,
+      ...withRoughKernel(settings),
       tolerance,
-      kernelSteps: Math.min(settings.kernelSteps, ROUGH_KERNEL_STEPS),
       solver: this.prefersSmo(matrix) ? 'dual' : settings.solver
     }
     this.axes = axesFor(context, configuration, settings, matrix)
@@ -167,7 +165,9 @@ export class ConfigurationTuner {
     const best = this.bestResult()?.gridIndex
     if (!best || !this.axes.isCostFree) return []
     const directions = directionsToWiden('cost', [asGridPoint(best)], this.tried.map(asGridPoint))
-    return directions.slice(0, 1).flatMap((direction) => stepInCost(best, direction) ?? [])
+    return directions
+      .slice(0, 1)
+      .flatMap((direction) => stepInCost(this.settings.kernel, best, direction) ?? [])
   }
 
   private async evaluate({ costIndexes, gammaIndexes }: IndexGrid): Promise<void> {
