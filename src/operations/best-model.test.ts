@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { featureShares } from '#core/explain/learnt-features'
 import { seededRandom } from '#core/numeric/random'
 import { modelFacts } from '#core/pipeline/facts'
 import { evaluateModel, fit, settingsFor, tableOf } from '#core/pipeline/testing/tables'
@@ -76,13 +77,30 @@ describe('the search', () => {
     expect((await holdoutOf(table, model)).accuracy).toBeGreaterThan(0.65)
   })
 
+  test('prefers a basis to a winner that is too large for SQL, if the basis is as good', async () => {
+    const long = noise(6000, 100)
+    const y = many(6000, (row) => long.x0[row] ** 2 + 3 * normal())
+    const { model, search: found } = await search(tableOf({ ...long, y }), { holdout: 0 })
+    expect(found.attempts.at(-2)).toMatchObject({ kernel: 'learnt', basis: null })
+    expect(found.best).toMatchObject({ kernel: 'learnt', basis: 500 })
+    expect(model.svm.vectors.rows).toBe(500)
+  })
+
+  test('keeps learnt scales that the user asked for, in place of the learnt kernel', async () => {
+    const { model, search: found } = await search(hidden, { scaleRounds: 2 }, { fixed: ['scaleRounds'] })
+    const scales = model.preparation.features.map((feature) => Math.max(...feature.scales!))
+    expect(Math.min(...scales.slice(0, 2))).toBeGreaterThan(1.5 * Math.max(...scales.slice(2)))
+    expect(found.attempts.map(({ kernel }) => kernel)).not.toContain('learnt')
+  })
+
   test('finds the columns that matter, says so, and ends with an ordinary certified fit of its settings', async () => {
     const { model, search: found } = await search(hidden)
     const plain = await fit(hidden, 'y', { holdout: 0.25, folds: 0, cost: 10 })
     expect((await holdoutOf(hidden, model)).rmse).toBeLessThan(0.6 * (await holdoutOf(hidden, plain)).rmse!)
-    const scales = model.preparation.features.map((feature) => Math.max(...feature.scales!))
-    expect(Math.min(...scales.slice(0, 2))).toBeGreaterThan(1.5 * Math.max(...scales.slice(2)))
-    expect(describeBestSearch(found).join(' ')).toMatch(/[Ll]earnt scales cut the error by .*is optimistic/)
+    const [first, second, third] = featureShares(model)!
+    expect([first.name, second.name].sort()).toEqual(['x0', 'x1'])
+    expect(second.share).toBeGreaterThan(10 * third.share)
+    expect(describeBestSearch(found).join(' ')).toMatch(/The learnt kernel cut the error by .*is optimistic/)
     expect(modelFacts(model).status.verdict).toBe('optimal')
     expect((await fit(hidden, 'y', model.settings)).svm).toEqual(model.svm)
   })
@@ -108,7 +126,11 @@ describe('the search', () => {
       y: many(600, (row) => (columns.x0[row] + columns.x1[row] > 1 ? 'a' : 'b'))
     })
     const weightings = async (goal: FitSettings['goal']) =>
-      new Set((await search(table, { goal })).search.attempts.map(({ balanced }) => balanced))
+      new Set(
+        (await search(table, { goal, kernel: 'rbf' }, { fixed: ['kernel'] })).search.attempts.map(
+          ({ balanced }) => balanced
+        )
+      )
     expect(await weightings('accuracy')).toEqual(new Set([false]))
     expect(await weightings('rocAuc')).toEqual(new Set([true, false]))
   })
@@ -144,7 +166,7 @@ describe('the search', () => {
     const { search: found } = await search(
       tableOf({ ...features, y: many(500, (row) => features.x0[row] - features.x1[row] + normal()) })
     )
-    expect(found.best.scaleRounds).toBe(0)
+    expect(found.best.kernel).toBe('linear')
     expect(['values', 'clipped']).toContain(found.best.numbers)
   })
 
@@ -178,19 +200,21 @@ describe('the search', () => {
     expect(found.groupedBy).toBe('patient_id')
   })
 
-  test.each([{}, { loss: 'hinge' as const }, { probability: true }])(
-    'ranks noisy classes of unequal size, and predicts both, with %o',
-    async (choices) => {
-      const features = noise(1500, 3)
-      const y = features.x0.map((x) => (random() < 1 / (1 + Math.exp(1.7 - 0.6 * x)) ? 'yes' : 'no'))
-      const table = tableOf({ ...features, y })
-      const { model } = await searchByDefault(table, { ...choices, holdout: 0.4 })
-      const { rocAuc, classes } = await holdoutOf(table, model)
-      expect(rocAuc).toBeGreaterThan('loss' in choices ? 0.5 : 0.6)
-      if (!('loss' in choices)) expect(classes[1].predicted).toBeGreaterThan(5)
-      expect(model.svm.machines[0].certificate.weightNorm).toBeGreaterThan(0.01)
-    }
-  )
+  test.each([
+    {},
+    { loss: 'hinge' as const },
+    { probability: true },
+    { probability: true, kernel: 'learnt' as const }
+  ])('ranks noisy classes of unequal size, and predicts both, with %o', async (choices) => {
+    const features = noise(1500, 3)
+    const y = features.x0.map((x) => (random() < 1 / (1 + Math.exp(1.7 - 0.6 * x)) ? 'yes' : 'no'))
+    const table = tableOf({ ...features, y })
+    const { model } = await searchByDefault(table, { ...choices, holdout: 0.4 })
+    const { rocAuc, classes } = await holdoutOf(table, model)
+    expect(rocAuc).toBeGreaterThan('loss' in choices ? 0.5 : 0.6)
+    if (!('loss' in choices)) expect(classes[1].predicted).toBeGreaterThan(5)
+    expect(model.svm.machines[0].certificate.weightNorm).toBeGreaterThan(0.01)
+  })
 
   test('aims at ranking when stakes are given', async () => {
     const table = tableOf({

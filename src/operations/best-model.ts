@@ -1,3 +1,4 @@
+import { findNeglect } from '#core/pipeline/both-classes'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { type BestOptions, type BestSearch, findBest } from '#core/search/best/find-best'
@@ -38,7 +39,10 @@ export async function findBestModel(
   const isCalibrationFlat = model.calibration?.[0]?.slope === 0
   if (search.threshold === null || isCalibrationFlat) return { search, model }
   const decision = { threshold: thresholdSetting(model, search.threshold), goal: search.goal }
-  return { search, model: await withDecision(data.table, model, decision, fitting) }
+  const decided = await withDecision(data.table, model, decision, fitting)
+  // The final model's scores can be spread more narrowly than the folds', so that hardly any passes their threshold.
+  const neglectsClass = (await findNeglect(decided, data.table, fitting)) !== null
+  return { search, model: neglectsClass ? model : decided }
 }
 
 /** Converts the search's score threshold to the `threshold` setting, which is a probability if the model is calibrated. */

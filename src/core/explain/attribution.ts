@@ -1,13 +1,14 @@
 // Splits the difference between a row's score and the typical row's score into one part for each column.
 //
 // A score is a sum over the kernel's terms, so each term is split by itself. A plain kernel has one term, which
-// path-integral.ts integrates. So are the two radial terms of a learnt kernel, whose curves need no integral.
+// path-integral.ts integrates. So are a learnt kernel's smooth and rough terms. Its other terms have closed forms.
 import { type Matrix, matrixRow, scaleColumns, sliceMatrixRows } from '../numeric/matrix'
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
 import type { RadialTerm } from '../svm/learnt-kernel'
 import type { Svm } from '../svm/svm'
 import { LearntCurves } from './learnt-curves'
+import { ManhattanParts } from './manhattan-parts'
 import {
   type Attribution,
   combinedCoefficients,
@@ -117,9 +118,11 @@ function termsOf(predictor: Predictor): Term[] {
     ]
 
   const curves = new LearntCurves(kernel, svm.vectors)
+  const manhattan = new ManhattanParts(kernel.manhattan, svm.vectors, typical)
   return [
     radialTerm(svm, typical, 'rbf', kernel.smooth),
     radialTerm(svm, typical, 'laplace', kernel.rough),
+    (contrast) => manhattanTerm(manhattan, combinedCoefficients(svm, contrast)),
     (contrast) => curvesTerm(curves.forCoefficients(combinedCoefficients(svm, contrast)), typical)
   ]
 }
@@ -164,17 +167,24 @@ function radialTerm(
 /** A column's part is the difference between its curve at the row and at the typical row. */
 function curvesTerm(curveAt: (column: number, cell: number) => number, { means }: TypicalRow): TermFunction {
   const typicalValues = means.map((mean, column) => curveAt(column, mean))
-  const noErrors = new Float64Array(means.length)
+  return exactTerm(sumOf(typicalValues), (cells) =>
+    Array.from(cells, (cell, column) => curveAt(column, cell) - typicalValues[column])
+  )
+}
+
+function manhattanTerm(manhattan: ManhattanParts, coefficients: Float64Array): TermFunction {
+  return exactTerm(manhattan.typicalScore(coefficients), (cells) => manhattan.partsOf(cells, coefficients))
+}
+
+/** Describes a term whose parts have a closed form. */
+function exactTerm(typicalScore: number, partsOf: (cells: Float64Array) => number[]): TermFunction {
   let parts: number[] = []
   return {
-    typicalScore: sumOf(typicalValues),
+    typicalScore,
     isExact: true,
     setRow(matrix, row) {
-      parts = Array.from(
-        matrixRow(matrix, row),
-        (cell, column) => curveAt(column, cell) - typicalValues[column]
-      )
-      return noErrors
+      parts = partsOf(matrixRow(matrix, row))
+      return new Float64Array(parts.length)
     },
     integrate: () => ({ parts, entries: [] })
   }

@@ -5,6 +5,7 @@ import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf, quantilesOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import { stratifiedSample } from '../splits/split'
+import type { Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { ranksBetterThanChance } from '../tasks/signal'
 import { evidenceFor } from '../tasks/test-predictions'
@@ -42,15 +43,25 @@ export async function thresholdForBothClasses(
   settings: FitSettings,
   work: Work
 ): Promise<number | null> {
-  const { fittedTarget } = model
-  const rows = model.data.trainingRows
   // A plain fit with the hinge loss is the textbook SVM, whose threshold is always 0.
   const isTextbook = settings.loss === 'hinge' && !model.calibration
   if (settings.threshold !== null || isTextbook || work.stopping) return null
-  if (!hasClasses(fittedTarget) || fittedTarget.classes.length !== 2) return null
+  const neglect = await findNeglect({ ...model, settings }, context.table, work)
+  if (!neglect) return null
+  const hasSignal = await carriesSignal(context, model.data.trainingRows, settings, unreported(work))
+  return hasSignal ? neglect.betterThreshold : null
+}
 
-  const sample = sampleRows(rows, MAX_SCORED_ROWS, seededRandom(settings.seed, 'both classes'))
-  const predictions = await predictRows(model, context.table, sample, unreported(work))
+/** Returns null unless a model with two classes hardly ever predicts one of them for its own training rows. */
+export async function findNeglect(
+  model: PredictorWithData & { settings: FitSettings },
+  table: Table,
+  work: Work
+): Promise<{ betterThreshold: number } | null> {
+  const { fittedTarget, data, settings } = model
+  if (!hasClasses(fittedTarget) || fittedTarget.classes.length !== 2) return null
+  const sample = sampleRows(data.trainingRows, MAX_SCORED_ROWS, seededRandom(settings.seed, 'both classes'))
+  const predictions = await predictRows(model, table, sample, unreported(work))
   if (!hasClasses(predictions)) return null
 
   // The share of rows predicted as positive should lie between `minShare` and `maxShare`.
@@ -61,10 +72,8 @@ export async function thresholdForBothClasses(
   const predictedShare = meanOf(predictions.labels)
   // If each class already gets over half of its minimum share, moving the threshold is not worth three more fits.
   if (predictedShare > minShare / 2 && 1 - predictedShare > (1 - maxShare) / 2) return null
-  const hasSignal = await carriesSignal(context, rows, settings, unreported(work))
-  if (!hasSignal) return null
 
   const wantedShare = Math.max(minShare, Math.min(maxShare, predictedShare))
   const [threshold] = quantilesOf(evidenceFor(predictions, 1), [1 - wantedShare])
-  return Number(threshold.toPrecision(THRESHOLD_DIGITS))
+  return { betterThreshold: Number(threshold.toPrecision(THRESHOLD_DIGITS)) }
 }

@@ -62,7 +62,7 @@ export function similaritiesTo(kernel: Kernel, matrix: Matrix, x: Float64Array):
 const sparseEntryCost = 24
 
 /** The cost of a column under the learnt kernel, relative to a plain kernel. */
-const learntColumnCost = 5
+const learntColumnCost = 6
 
 /** Estimates the cost of one kernel value, in multiply-adds. */
 export function kernelValueCost(kernel: Pick<Kernel, 'kind'>, matrix: Matrix): number {

@@ -1,15 +1,22 @@
 /*
- * The learnt kernel is a sum of four terms, each with a weight for every prepared column j:
+ * The learnt kernel is a sum of five terms, each with a weight for every prepared column j:
  *
- *     smooth    height × exp(−Σ weightⱼ (xⱼ − zⱼ)²)
- *     rough     height × exp(−√Σ weightⱼ (xⱼ − zⱼ)²)
- *     linear    Σ linearⱼ uⱼ vⱼ,    where u = x − centre and v = z − centre
- *     curves    Σ curvesⱼ (|uⱼ| + |vⱼ| − |uⱼ − vⱼ|) / 2
+ *     smooth      height × exp(−Σ weightⱼ (xⱼ − zⱼ)²)
+ *     rough       height × exp(−√Σ weightⱼ (xⱼ − zⱼ)²)
+ *     manhattan   height × exp(−Σ weightⱼ |xⱼ − zⱼ|)
+ *     linear      Σ linearⱼ uⱼ vⱼ,    where u = x − centre and v = z − centre
+ *     curves      Σ curvesⱼ (|uⱼ| + |vⱼ| − |uⱼ − vⱼ|) / 2
  *
- * The first two are an RBF and a Laplace kernel on scaled columns. The last is the kernel of Brownian motion, which is
- * the limit of ever more ramps. The last two are "additive": in a fitted machine they add up to one piecewise-linear
- * curve for each column. Every term is positive semidefinite, so the sum is too. learning/ finds the weights.
+ * The first three are "radial": they fall with a distance. They are an RBF kernel, a Laplace kernel, and the kernel of
+ * a forest of random axis-aligned cuts, which suits a target that follows rules. The last is the kernel of Brownian
+ * motion, which is the limit of ever more ramps. The last two are "additive": in a fitted machine they add up to one
+ * piecewise-linear curve for each column. Every term is positive semidefinite, so the sum is too. learning/ finds the
+ * weights.
  */
+
+export const radialTermNames = ['smooth', 'rough', 'manhattan'] as const
+export const termNames = [...radialTermNames, 'linear', 'curves'] as const
+export type TermName = (typeof termNames)[number]
 
 export interface RadialTerm {
   height: number
@@ -21,6 +28,7 @@ export interface LearntKernel {
   kind: 'learnt'
   smooth: RadialTerm
   rough: RadialTerm
+  manhattan: RadialTerm
   linear: number[]
   curves: number[]
   centre: number[]
@@ -40,15 +48,22 @@ export function additiveValue(
 }
 
 export function learntKernelValue(kernel: LearntKernel, x: Float64Array, z: Float64Array): number {
-  const { smooth, rough } = kernel
+  const { smooth, rough, manhattan } = kernel
   let smoothSquare = 0
   let roughSquare = 0
+  let manhattanDistance = 0
   let additive = 0
   for (let column = 0; column < x.length; column++) {
-    const square = (x[column] - z[column]) ** 2
-    smoothSquare += smooth.weights[column] * square
-    roughSquare += rough.weights[column] * square
+    const distance = Math.abs(x[column] - z[column])
+    smoothSquare += smooth.weights[column] * distance ** 2
+    roughSquare += rough.weights[column] * distance ** 2
+    manhattanDistance += manhattan.weights[column] * distance
     additive += additiveValue(kernel, column, x[column], z[column])
   }
-  return smooth.height * Math.exp(-smoothSquare) + rough.height * Math.exp(-Math.sqrt(roughSquare)) + additive
+  return (
+    smooth.height * Math.exp(-smoothSquare) +
+    rough.height * Math.exp(-Math.sqrt(roughSquare)) +
+    manhattan.height * Math.exp(-manhattanDistance) +
+    additive
+  )
 }

@@ -11,6 +11,7 @@ import type { SparseColumns } from '#core/numeric/sparse'
 import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
 import { isRadial } from '#core/svm/kernel'
+import { radialTermNames } from '#core/svm/learnt-kernel'
 import { kktCases, type Machine, type Svm } from '#core/svm/svm'
 import { byTask, isRegression } from '#core/tasks/by-task'
 import { classPairs, type FittedClasses, MAX_LOGARITHM } from '#core/tasks/fitted-target'
@@ -232,7 +233,12 @@ function checkSingleMachine({ svm, calibration, labelWeights }: Model): Fault {
 
 function checkLearntKernel({ kernel, vectors }: Svm): Fault {
   if (kernel.kind !== 'learnt') return null
-  const lists = [kernel.smooth.weights, kernel.rough.weights, kernel.linear, kernel.curves, kernel.centre]
+  const lists = [
+    ...radialTermNames.map((term) => kernel[term].weights),
+    kernel.linear,
+    kernel.curves,
+    kernel.centre
+  ]
   const isEqualInBlocks = (list: number[]): boolean =>
     vectors.oneHotBlocks.every(({ start, width }) => new Set(list.slice(start, start + width)).size <= 1)
   const isSound =

@@ -30,6 +30,7 @@ export const kernel = z.discriminatedUnion('kind', [
     kind: z.literal('learnt'),
     smooth: radialTerm,
     rough: radialTerm,
+    manhattan: radialTerm,
     linear: weights,
     curves: weights,
     centre: z.array(z.number())

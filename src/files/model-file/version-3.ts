@@ -41,7 +41,7 @@ export function upgradeSettings(older: OlderSettings): z.output<typeof settings>
   const { tuned, basis } = older
   return {
     ...older,
-    kernelSteps: 120,
+    kernelSteps: 150,
     loss: basis !== null && older.kernel !== 'linear' ? 'squared' : 'hinge',
     extremes: 'keep',
     floor: 'none',

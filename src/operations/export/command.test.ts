@@ -46,6 +46,7 @@ const unusual: Omit<FitSettings, 'tuned'> = {
   capacity: 500,
   population: 9000,
   scaleRounds: 2,
+  kernelSteps: 40,
   basis: null,
   loss: 'hinge',
   extremes: 'omit',

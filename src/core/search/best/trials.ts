@@ -92,20 +92,20 @@ export class RungResults {
   /**
    * Returns the trials of the learnt kernel, or else those of the plain kernels.
    *
-   * The search understates the learnt kernel, which it learns only briefly. So a plain kernel does not win merely because
-   * the folds are too few to tell the two apart. They must show that it is as good: with a margin for chance added, its
-   * loss must still be at most negligibly higher.
+   * The linear kernel is much simpler than the learnt one, so a tie is enough for it. Any other plain kernel gets no
+   * benefit of the doubt: it was picked from a larger grid, and the search learns the learnt kernel only briefly. With a
+   * margin for chance added, its loss must still be at most negligibly higher.
    */
   private contenders(): Trial[] {
     const learnt = this.trials.filter(({ configuration }) => configuration.kernel === 'learnt')
     const plain = this.trials.filter((trial) => !learnt.includes(trial))
     if (learnt.length === 0 || plain.length === 0) return this.trials
     const [bestLearnt] = sortByLoss(learnt, this.tieRule)
-    const asGood = plain.filter(
-      ({ loss, folds }) =>
-        loss + EQUIVALENCE_STANDARD_ERRORS * errorOfDifference(folds, bestLearnt.folds, this.goal) <=
-        bestLearnt.loss + NEGLIGIBLE_LOSS
-    )
+    const asGood = plain.filter((trial) => {
+      if (trial.configuration.kernel === 'linear') return !this.beats(bestLearnt, trial)
+      const margin = EQUIVALENCE_STANDARD_ERRORS * errorOfDifference(trial.folds, bestLearnt.folds, this.goal)
+      return trial.loss + margin <= bestLearnt.loss + NEGLIGIBLE_LOSS
+    })
     return asGood.length > 0 ? asGood : learnt
   }
 }

@@ -162,11 +162,12 @@ describe('learning', () => {
     const noise = tabulate(100, seededRandom(7))
     const formulation = regression(each(copies, (_, row) => noise[row % 100]))
     const heightWith = async (dependence: KernelProblem['dependence']) => {
-      const { smooth, rough } = await learn(kernelProblemOf(copies, { formulation, dependence }))
-      return smooth.height + rough.height
+      const { smooth, rough, manhattan } = await learn(kernelProblemOf(copies, { formulation, dependence }))
+      return smooth.height + rough.height + manhattan.height
     }
-    expect(await heightWith(null)).toBeGreaterThan(50)
-    expect(await heightWith({ by: 'group', keys: each(copies, (_, row) => row % 100) })).toBeLessThan(5)
+    // The heights are in units of the ridge, so they are large if the model trusts each row's own target.
+    const knowingGroups = await heightWith({ by: 'group', keys: each(copies, (_, row) => row % 100) })
+    expect(await heightWith(null)).toBeGreaterThan(4 * knowingGroups)
   })
 
   test.each([
@@ -175,8 +176,9 @@ describe('learning', () => {
     ['constant columns', { ...matrix, values: matrix.values.map(() => 1) }, bands(matrix)],
     ['two rows', takeMatrixRows(matrix, allRows(2)), classes([0, 1])]
   ])('gives finite weights for %s', async (_, source, formulation) => {
-    const { smooth, rough, linear, curves } = await learn(kernelProblemOf(source, { formulation }))
-    const weights = [smooth.height, rough.height, ...smooth.weights, ...rough.weights, ...linear, ...curves]
+    const { smooth, rough, manhattan, linear, curves } = await learn(kernelProblemOf(source, { formulation }))
+    const radial = [smooth, rough, manhattan].flatMap(({ height, weights }) => [height, ...weights])
+    const weights = [...radial, ...linear, ...curves]
     expect(weights.filter((weight) => !(weight >= 0 && weight < Infinity))).toEqual([])
   })
 })

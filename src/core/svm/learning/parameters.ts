@@ -8,11 +8,14 @@
 import type { Matrix } from '../../numeric/matrix'
 import { meanAndDeviation, sumOf } from '../../numeric/statistics'
 import { tabulate } from '../../numeric/arrays'
-import type { LearntKernel } from '../learnt-kernel'
+import {
+  type LearntKernel,
+  type RadialTerm,
+  radialTermNames,
+  type TermName,
+  termNames
+} from '../learnt-kernel'
 import type { WeightGradient } from '../simd/learning-batch'
-
-const termNames = ['smooth', 'rough', 'linear', 'curves'] as const
-type TermName = (typeof termNames)[number]
 
 interface Cell {
   start: number
@@ -24,20 +27,30 @@ interface Cell {
   units: Record<TermName, number>
 }
 
-/** The indexes of the first parameters. Each term's common weight and deviations follow them. */
-const SMOOTH_HEIGHT = 0
-const ROUGH_HEIGHT = 1
-const RIDGE = 2
-const FIRST_TERM = 3
+/** The parameters are the radial terms' heights, the ridge, and then each term's common weight and deviations. */
+const RIDGE = radialTermNames.length
+const FIRST_TERM = RIDGE + 1
 
-/** A radial term's parameters are logarithms of scales, and its weights are their squares. */
-const powers: Record<TermName, number> = { smooth: 2, rough: 2, linear: 1, curves: 1 }
+/** A radial term's weights are the squares of the numbers whose logarithms are its parameters, so they move faster. */
+const powers: Record<TermName, number> = { smooth: 2, rough: 2, manhattan: 2, linear: 1, curves: 1 }
 /** A deviation w has the penalty strength × ln(1 + w²) / 2, whose pull fades once the rows insist on a large one. */
 const PRIOR_STRENGTH = { weakest: 2.5, strongest: 12, timesRootOfRows: 200 }
-const priorFactors: Record<TermName, number> = { smooth: 1, rough: 1, linear: 1 / 3, curves: 1 / 3 }
+const priorFactors: Record<TermName, number> = {
+  smooth: 1,
+  rough: 1,
+  manhattan: 1,
+  linear: 1 / 3,
+  curves: 1 / 3
+}
 /** The sum over all cells of weight × variance, at the start. */
-const startingTotals: Record<TermName, number> = { smooth: 0.5, rough: 0.25, linear: 0.1, curves: 0.1 }
-const STARTING_HEIGHT = 0.3
+const startingTotals: Record<TermName, number> = {
+  smooth: 0.5,
+  rough: 0.25,
+  manhattan: 0.5,
+  linear: 0.1,
+  curves: 0.1
+}
+const STARTING_HEIGHT = 0.2
 const STARTING_RIDGE = 0.3
 /** The ridge is at least this share of a typical k(x, x). Single precision cannot invert the matrix much below that. */
 const MIN_RIDGE_SHARE = 1e-4
@@ -65,7 +78,7 @@ function cellsOf({ rows, columns, values, oneHotBlocks }: Matrix): Cell[] {
       width,
       centre: 0,
       variance,
-      units: { smooth: unit, rough: unit, linear: 0, curves: unit }
+      units: { smooth: unit, rough: unit, manhattan: unit, linear: 0, curves: unit }
     }
   })
   const numberColumns = [...isLevel.keys()].filter((column) => !isLevel[column])
@@ -78,7 +91,7 @@ function numberCell(start: number, cells: Float64Array): Cell {
   // A 0/1 mark is not standardised, or a rare one would start out as a very large distance.
   const scale = cells.every((cell) => cell === 0 || cell === 1) ? Math.SQRT1_2 : deviation
   const unit = varies ? 1 / scale : 0
-  const units = { smooth: unit ** 2, rough: unit ** 2, linear: unit ** 2, curves: unit }
+  const units = { smooth: unit ** 2, rough: unit ** 2, manhattan: unit, linear: unit ** 2, curves: unit }
   return { start, width: 1, centre: mean, variance: deviation ** 2, units }
 }
 
@@ -97,8 +110,7 @@ export class KernelParameters {
     this.priorStrength = priorStrengthFor(matrix.rows)
     this.cells = cellsOf(matrix)
     this.values = new Float64Array(FIRST_TERM + termNames.length * (1 + this.cells.length))
-    this.values[SMOOTH_HEIGHT] = Math.log(STARTING_HEIGHT)
-    this.values[ROUGH_HEIGHT] = Math.log(STARTING_HEIGHT)
+    this.values.fill(Math.log(STARTING_HEIGHT), 0, RIDGE)
     this.values[RIDGE] = Math.log(STARTING_RIDGE)
     const totalVariance = sumOf(this.cells.map(({ variance, units }) => variance * units.smooth)) || 1
     for (const term of termNames)
@@ -111,7 +123,6 @@ export class KernelParameters {
 
   /** Returns the kernel, multiplied by a factor. */
   kernel(factor = 1): LearntKernel {
-    const [smoothHeight, roughHeight] = this.heights()
     const byColumn = (byCell: ArrayLike<number>, cellFactor: number): number[] => {
       const list = new Array<number>(this.columns)
       this.cells.forEach(({ start, width }, cell) =>
@@ -119,10 +130,15 @@ export class KernelParameters {
       )
       return list
     }
+    const [smooth, rough, manhattan] = radialTermNames.map((term, at) => ({
+      height: factor * this.heights()[at],
+      weights: byColumn(this.weights(term), 1)
+    }))
     return {
       kind: 'learnt',
-      smooth: { height: factor * smoothHeight, weights: byColumn(this.weights('smooth'), 1) },
-      rough: { height: factor * roughHeight, weights: byColumn(this.weights('rough'), 1) },
+      smooth,
+      rough,
+      manhattan,
       linear: byColumn(this.weights('linear'), factor),
       curves: byColumn(this.weights('curves'), factor),
       centre: byColumn(
@@ -134,12 +150,17 @@ export class KernelParameters {
 
   /** Returns the kernel divided by twice the ridge. Under the squared loss, C = 1 then stands for that ridge. */
   fittedKernel(): LearntKernel {
-    const { smooth, rough, linear, curves, centre } = this.kernel(0.5 / this.ridge)
+    const { smooth, rough, manhattan, linear, curves, centre } = this.kernel(0.5 / this.ridge)
     const round = (value: number): number => Number(value.toPrecision(DIGITS))
+    const roundTerm = ({ height, weights }: RadialTerm): RadialTerm => ({
+      height: round(height),
+      weights: weights.map(round)
+    })
     return {
       kind: 'learnt',
-      smooth: { height: round(smooth.height), weights: smooth.weights.map(round) },
-      rough: { height: round(rough.height), weights: rough.weights.map(round) },
+      smooth: roundTerm(smooth),
+      rough: roundTerm(rough),
+      manhattan: roundTerm(manhattan),
       linear: linear.map(round),
       curves: curves.map(round),
       centre
@@ -153,8 +174,7 @@ export class KernelParameters {
    */
   gradientFrom(byWeight: WeightGradient, priorShare: number): Float64Array {
     const gradient = new Float64Array(this.values.length)
-    gradient[SMOOTH_HEIGHT] = byWeight.logSmoothHeight
-    gradient[ROUGH_HEIGHT] = byWeight.logRoughHeight
+    gradient.set(byWeight.logHeights)
     gradient[RIDGE] = byWeight.logRidge
     for (const term of termNames) {
       const common = this.commonIndex(term)
@@ -184,8 +204,12 @@ export class KernelParameters {
     this.values[RIDGE] += Math.LN2
   }
 
-  private heights(): [smooth: number, rough: number] {
-    return [Math.exp(this.values[SMOOTH_HEIGHT]), this.smoothOnly ? 0 : Math.exp(this.values[ROUGH_HEIGHT])]
+  private uses(term: TermName): boolean {
+    return term === 'smooth' || !this.smoothOnly
+  }
+
+  private heights(): number[] {
+    return radialTermNames.map((term, at) => (this.uses(term) ? Math.exp(this.values[at]) : 0))
   }
 
   private commonIndex(term: TermName): number {
@@ -194,7 +218,7 @@ export class KernelParameters {
 
   private weights(term: TermName): Float64Array {
     const { values, cells } = this
-    if (this.smoothOnly && term !== 'smooth') return new Float64Array(cells.length)
+    if (!this.uses(term)) return new Float64Array(cells.length)
     const common = this.commonIndex(term)
     return tabulate(
       cells.length,

@@ -14,10 +14,10 @@
  */
 import { tabulate } from '../../numeric/arrays'
 import type { Matrix } from '../../numeric/matrix'
-import type { LearntKernel } from '../learnt-kernel'
+import { type LearntKernel, radialTermNames, type TermName } from '../learnt-kernel'
 import type { Heap } from './heap'
 import { type Address, toAddress } from './module'
-import { panelRows, panelsFor, Space } from './space'
+import { panelRows, panelsFor, Space, weightsPerCell } from './space'
 
 export interface BatchRows {
   /** Rows of the matrix. */
@@ -31,14 +31,9 @@ export interface BatchRows {
 }
 
 /** The derivatives of the loss. The lists have an entry for each "cell": each number, and then each category. */
-export interface WeightGradient {
-  smooth: Float64Array
-  rough: Float64Array
-  linear: Float64Array
-  curves: Float64Array
-  /** These three are with respect to logarithms: of the two heights, and of a factor on all the ridges. */
-  logSmoothHeight: number
-  logRoughHeight: number
+export interface WeightGradient extends Record<TermName, Float64Array> {
+  /** These two are with respect to logarithms: of the radial terms' heights, and of a factor on all the ridges. */
+  logHeights: Float64Array
   logRidge: number
 }
 
@@ -102,24 +97,20 @@ export class LearningBatch {
     const right = this.combineRows(this.residuals, runStarts)
     heap.routines.subtractFromRuns(this.address, right, this.alphaStrips)
     const depth = this.outputCount * (runStarts.length - 1)
-    const numberCount = space.dense.length
-    const cellCount = numberCount + space.categories.length
-    const totals = heap.numbers(4 * (cellCount + 1))
+    const cellCount = space.dense.length + space.categories.length
+    const totals = heap.numbers(weightsPerCell * (cellCount + 1))
     heap.routines.sumGradient(this.address, left, right, depth, totals.byteOffset)
 
     const sums = (offset: number, factor: number): Float64Array =>
-      tabulate(cellCount, (cell) => factor * totals[4 * cell + offset])
-    // The rows of ∂L/∂K sum to 0, so in the additive terms only the parts in the difference x − z count.
-    const linear = sums(2, -0.5)
-    const curves = sums(3, -0.5)
-    curves.set(linear.subarray(numberCount), numberCount)
+      tabulate(cellCount, (cell) => factor * totals[weightsPerCell * cell + offset])
     return {
       smooth: sums(0, -1),
       rough: sums(1, -0.5),
-      linear,
-      curves,
-      logSmoothHeight: totals[4 * cellCount],
-      logRoughHeight: totals[4 * cellCount + 1],
+      manhattan: sums(4, -1),
+      // The rows of ∂L/∂K sum to 0, so in the additive terms only the parts in the difference x − z count.
+      linear: sums(2, -0.5),
+      curves: sums(3, -0.5),
+      logHeights: tabulate(radialTermNames.length, (term) => totals[weightsPerCell * cellCount + term]),
       logRidge: this.sumRidgeSlopes(left, right, depth)
     }
   }

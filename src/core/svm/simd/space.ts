@@ -14,7 +14,9 @@ export type Precision = 'single' | 'double'
 const maxCategories = 127
 const maxLevels = 254
 /** This must equal `RECORD_SUMS` in assembly/learnt-kernel.ts. */
-const learntSums = 3
+const learntSums = 4
+/** This must equal `WEIGHTS_PER_CELL` in assembly/learnt-kernel.ts. */
+export const weightsPerCell = 5
 /** Rows are copied to the heap in runs that stay in the processor's cache. */
 const cellsPerRun = 2 ** 14
 
@@ -87,21 +89,23 @@ export class Space {
   }
 
   /** Replaces the weights of a learnt kernel, but not its centre. Records that were packed before become invalid. */
-  setLearntWeights({ smooth, rough, linear, curves }: LearntKernel): void {
+  setLearntWeights({ smooth, rough, manhattan, linear, curves }: LearntKernel): void {
     const { heap } = this
     const top = heap.top
-    const byCell = heap.numbers(4 * (this.dense.length + this.categories.length))
+    const byCell = heap.numbers(weightsPerCell * (this.dense.length + this.categories.length))
     let at = 0
     const addCell = (column: number, linearWeight: number, curveWeight: number): void => {
       byCell[at++] = smooth.weights[column]
       byCell[at++] = rough.weights[column]
       byCell[at++] = linearWeight
       byCell[at++] = -curveWeight / 2
+      byCell[at++] = manhattan.weights[column]
     }
     for (const column of this.dense) addCell(column, linear[column], curves[column])
     // On 0/1 columns, the two additive terms are the same function.
     for (const { start } of this.categories) addCell(start, linear[start] + curves[start], 0)
-    heap.routines.setLearntWeights(this.address, byCell.byteOffset, smooth.height, rough.height)
+    const heights = heap.copy(Float64Array.of(smooth.height, rough.height, manhattan.height))
+    heap.routines.setLearntWeights(this.address, byCell.byteOffset, heights)
     heap.top = top
   }
 

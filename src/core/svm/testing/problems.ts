@@ -124,6 +124,7 @@ export function randomLearntKernel({ columns, oneHotBlocks }: Matrix, seed: numb
     kind: 'learnt',
     smooth: { height: 2 * random(), weights: weights() },
     rough: { height: 2 * random(), weights: weights() },
+    manhattan: { height: 2 * random(), weights: weights() },
     linear: weights(() => 0),
     curves: weights(),
     centre: weights(() => 0)

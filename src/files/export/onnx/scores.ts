@@ -34,6 +34,24 @@ function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Va
   return graph.apply('Abs', [graph.apply('Add', [graph.apply('Add', [cross, rowSquares]), pointSquares])])
 }
 
+/** Adds up the distances one column at a time, since all columns at once would need rows × points × columns of memory. */
+function manhattanValues(
+  graph: Graph,
+  rows: Value,
+  { height, weights }: RadialTerm,
+  points: Float64Array[]
+): Value {
+  const scaledRows = graph.apply('Mul', [rows, graph.doubles(weights)])
+  function distanceIn(column: number): Value {
+    const cells = graph.doubles(points.map((point) => weights[column] * point[column]))
+    return graph.apply('Abs', [graph.apply('Sub', [graph.columns(scaledRows, [column]), cells])])
+  }
+  let distance = distanceIn(0)
+  for (let column = 1; column < weights.length; column++)
+    distance = graph.apply('Add', [distance, distanceIn(column)])
+  return graph.apply('Mul', [graph.apply('Exp', [graph.apply('Mul', [distance, -1])]), height])
+}
+
 function learntKernelValues(graph: Graph, rows: Value, kernel: LearntKernel, points: Float64Array[]): Value {
   const times = (factors: number[], point: Float64Array): Float64Array =>
     point.map((value, column) => value * factors[column])
@@ -49,6 +67,7 @@ function learntKernelValues(graph: Graph, rows: Value, kernel: LearntKernel, poi
   const weightedPoints = centredPoints.map((point) => times(linear, point))
 
   let sum = graph.apply('Add', [radialTerm('rbf', kernel.smooth), radialTerm('laplace', kernel.rough)])
+  sum = graph.apply('Add', [sum, manhattanValues(graph, rows, kernel.manhattan, points)])
   sum = graph.apply('Add', [sum, dotProducts(graph, centred, weightedPoints)])
   for (const [column, weight] of curves.entries()) {
     if (weight === 0) continue

@@ -2,7 +2,7 @@
 import type { Block } from '#core/features/preparation'
 import { UNSEEN } from '#core/features/source-column'
 import type { Kernel } from '#core/svm/kernel'
-import type { LearntKernel } from '#core/svm/learnt-kernel'
+import type { LearntKernel, RadialTerm } from '#core/svm/learnt-kernel'
 import type { Dialect } from './dialect'
 import { lookUp, sum } from './expressions'
 import { preparedColumn } from './preparation'
@@ -29,10 +29,14 @@ export function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKern
 }
 
 function learntKernelValue(sql: Dialect, blocks: Block[], kernel: LearntKernel): string {
-  const { smooth, rough, linear, curves, centre } = kernel
+  const { smooth, rough, manhattan, linear, curves, centre } = kernel
   const squares = squaredDifferences(sql, blocks)
-  const squaredDistance = (weights: number[]): string =>
-    sum(blocks.map(({ start }, index) => `${sql.number(weights[start])} * ${squares[index]}`))
+  // The differences of 0/1 columns are equal to their squares.
+  const distances = blocks.map(({ oneHot }, index) =>
+    oneHot ? squares[index] : `abs(${preparedColumn(index)} - ${sql.vectorCell(index)})`
+  )
+  const weightedSum = (terms: string[], { weights }: RadialTerm): string =>
+    sum(blocks.map(({ start }, index) => `${sql.number(weights[start])} * ${terms[index]}`))
   const additiveTerms = blocks.flatMap(({ start, oneHot }, index) => {
     const x = preparedColumn(index)
     const z = sql.vectorCell(index)
@@ -41,12 +45,13 @@ function learntKernelValue(sql: Dialect, blocks: Block[], kernel: LearntKernel):
     const v = `(${z} + ${sql.number(-centre[start])})`
     return [
       `${sql.number(linear[start])} * ${u} * ${v}`,
-      `${sql.number(curves[start] / 2)} * (abs${u} + abs${v} - abs(${x} - ${z}))`
+      `${sql.number(curves[start] / 2)} * (abs${u} + abs${v} - ${distances[index]})`
     ]
   })
   return sum([
-    `${sql.number(smooth.height)} * ${decay(sql, 1, squaredDistance(smooth.weights))}`,
-    `${sql.number(rough.height)} * ${decay(sql, 1, `sqrt(${squaredDistance(rough.weights)})`)}`,
+    `${sql.number(smooth.height)} * ${decay(sql, 1, weightedSum(squares, smooth))}`,
+    `${sql.number(rough.height)} * ${decay(sql, 1, `sqrt(${weightedSum(squares, rough)})`)}`,
+    `${sql.number(manhattan.height)} * ${decay(sql, 1, weightedSum(distances, manhattan))}`,
     ...additiveTerms
   ])
 }

@@ -8,8 +8,8 @@ import { Loop, runInParallel } from './parallel-loop'
 import { Space, packPanels } from './space'
 
 /** `computeLearntTile` keeps this many blocks for each block of the kernel matrix. */
-const KEPT_BLOCKS: usize = 3
-/** A strip's gradient has a vector for each weight of each cell, and then one for each of the two heights. */
+const KEPT_BLOCKS: usize = 4
+/** A strip's gradient has a vector for each weight of each cell, and then one for each of the three heights. */
 const CELL_GRADIENT_BYTES: usize = WEIGHTS_PER_CELL * 16
 
 @unmanaged
@@ -205,7 +205,7 @@ function countDifferingColumns(x: v128, z: v128): v128 {
 
 /**
  * Adds one cell's sums over a block of pairs to `sums`. With d the distance between the pair in that cell, they are
- * Σ smooth × d², Σ rough × d², Σ slope × d² and, for a number, Σ slope × |d|.
+ * Σ smooth × d², Σ rough × d², Σ slope × d², Σ slope × |d| and Σ manhattan × |d|. For a category, d² and |d| are equal.
  *
  * @param isLevel A constant wherever this is inlined.
  */
@@ -222,6 +222,7 @@ function addCellSums(
   let rough = smooth
   let linear = smooth
   let curve = smooth
+  let manhattan = smooth
   for (let half: usize = 0; half < ROW_BYTES; half += 32) {
     const x0 = v128.load(cells + half)
     const x1 = v128.load(cells + half, 16)
@@ -230,45 +231,44 @@ function addCellSums(
       const pairTerms = terms + centre * ROW_BYTES + half
       const slope0 = v128.load(slopes + centre * ROW_BYTES + half)
       const slope1 = v128.load(slopes + centre * ROW_BYTES + half, 16)
-      if (isLevel) {
-        const square0 = countDifferingColumns(x0, z)
-        const square1 = countDifferingColumns(x1, z)
-        smooth = mulAdd<f32>(square1, v128.load(pairTerms, 16), mulAdd<f32>(square0, v128.load(pairTerms), smooth))
-        rough = mulAdd<f32>(square1, v128.load(pairTerms, 2064), mulAdd<f32>(square0, v128.load(pairTerms, 2048), rough))
-        linear = mulAdd<f32>(square1, slope1, mulAdd<f32>(square0, slope0, linear))
-      } else {
-        const size0 = f32x4.abs(f32x4.sub(x0, z))
-        const size1 = f32x4.abs(f32x4.sub(x1, z))
-        const square0 = f32x4.mul(size0, size0)
-        const square1 = f32x4.mul(size1, size1)
-        smooth = mulAdd<f32>(square1, v128.load(pairTerms, 16), mulAdd<f32>(square0, v128.load(pairTerms), smooth))
-        rough = mulAdd<f32>(square1, v128.load(pairTerms, 2064), mulAdd<f32>(square0, v128.load(pairTerms, 2048), rough))
-        linear = mulAdd<f32>(square1, slope1, mulAdd<f32>(square0, slope0, linear))
-        curve = mulAdd<f32>(size1, slope1, mulAdd<f32>(size0, slope0, curve))
-      }
+      const size0 = isLevel ? countDifferingColumns(x0, z) : f32x4.abs(f32x4.sub(x0, z))
+      const size1 = isLevel ? countDifferingColumns(x1, z) : f32x4.abs(f32x4.sub(x1, z))
+      const square0 = isLevel ? size0 : f32x4.mul(size0, size0)
+      const square1 = isLevel ? size1 : f32x4.mul(size1, size1)
+      smooth = mulAdd<f32>(square1, v128.load(pairTerms, 16), mulAdd<f32>(square0, v128.load(pairTerms), smooth))
+      rough = mulAdd<f32>(square1, v128.load(pairTerms, 2064), mulAdd<f32>(square0, v128.load(pairTerms, 2048), rough))
+      manhattan = mulAdd<f32>(size1, v128.load(pairTerms, 3088), mulAdd<f32>(size0, v128.load(pairTerms, 3072), manhattan))
+      curve = mulAdd<f32>(size1, slope1, mulAdd<f32>(size0, slope0, curve))
+      if (!isLevel) linear = mulAdd<f32>(square1, slope1, mulAdd<f32>(square0, slope0, linear))
     }
   }
   addTo(sums, smooth)
   addTo(sums + 16, rough)
-  addTo(sums + 32, linear)
+  addTo(sums + 32, isLevel ? curve : linear)
   addTo(sums + 48, curve)
+  addTo(sums + 64, manhattan)
 }
 
-/** Multiplies a block's kept terms by its slopes, in place, and adds the sums for the two heights to `sums`. */
+/** Multiplies a block's kept terms by its slopes, in place, and adds the sums for the three heights to `sums`. */
 function weighTerms(terms: usize, slopes: usize, sums: usize): void {
   let smoothSum = splat<f32>(0)
   let roughSum = smoothSum
+  let manhattanSum = smoothSum
   for (let offset: usize = 0; offset < BLOCK_BYTES; offset += 16) {
     const slope = v128.load(slopes + offset)
     const smooth = f32x4.mul(slope, v128.load(terms + offset))
     const roughSlope = terms + 2 * BLOCK_BYTES + offset
+    const manhattan = f32x4.mul(slope, v128.load(terms + 3 * BLOCK_BYTES + offset))
     smoothSum = f32x4.add(smoothSum, smooth)
+    manhattanSum = f32x4.add(manhattanSum, manhattan)
     roughSum = mulAdd<f32>(slope, v128.load(terms + BLOCK_BYTES + offset), roughSum)
     v128.store(terms + offset, smooth)
+    v128.store(terms + 3 * BLOCK_BYTES + offset, manhattan)
     v128.store(roughSlope, f32x4.mul(slope, v128.load(roughSlope)))
   }
   addTo(sums, smoothSum)
   addTo(sums + 16, roughSum)
+  addTo(sums + 32, manhattanSum)
 }
 
 export function gradientPiece(state: usize, strip: usize): void {
@@ -298,8 +298,8 @@ export function gradientPiece(state: usize, strip: usize): void {
 }
 
 /**
- * Sums over all pairs of rows, for the slopes ∂L/∂K = leftᵀ × right. Writes the four sums of `addCellSums` for each
- * cell to `totals`, and then Σ slope × term for the smooth and the rough term. It overwrites the kept terms.
+ * Sums over all pairs of rows, for the slopes ∂L/∂K = leftᵀ × right. Writes the five sums of `addCellSums` for each
+ * cell to `totals`, and then Σ slope × term for each of the three radial terms. It overwrites the kept terms.
  */
 export function sumGradient(batch: Batch, left: usize, right: usize, depth: usize, totals: Numbers): void {
   batch.left = left

@@ -71,7 +71,7 @@ export class Space {
 
   /** Returns the rough cost of one kernel value, in single-precision multiply-adds. */
   @inline get valueCost(): usize {
-    if (this.kind == Kind.Learnt) return ((5 * this.dense + 24) * this.valueBytes) / 4
+    if (this.kind == Kind.Learnt) return ((6 * this.dense + 36) * this.valueBytes) / 4
     return ((this.dense + this.categories / 2 + 12 + 24 * this.sparseEntries) * this.valueBytes) / 4
   }
 }
