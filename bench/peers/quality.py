@@ -1,47 +1,38 @@
-"""scikit-learn's linear, forest and boosted models, each tuned on the training rows, and their loss on the others."""
+"""Fits CatBoost with its defaults, on all cores. Gives the time of the fit, and the loss on the test rows."""
 
-import warnings
+import time
 
 import numpy as np
+from catboost import CatBoostClassifier, CatBoostRegressor
+from sklearn.metrics import roc_auc_score
+
 from common import answer, request
-from sklearn import ensemble, linear_model, metrics, model_selection
 
-warnings.filterwarnings("ignore")
 inputs = request()
-classes = inputs["classCount"]
-y = inputs["train"]["answers"]
-truth = inputs["test"]["answers"]
-# A number to predict has no classes.
-scoring = {0: "neg_mean_squared_error", 2: "roc_auc"}.get(classes, "accuracy")
+class_count = inputs["classCount"]
+categories = [column for column, is_category in enumerate(inputs["categorical"]) if is_category]
 
 
-def loss(model, form, **grid):
-    """Tunes a model over the grid, and returns its test loss. `form` is "prepared" or "coded" columns."""
-    folds = (model_selection.StratifiedKFold if classes else model_selection.KFold)(3, shuffle=True, random_state=0)
-    if grid:
-        model = model_selection.GridSearchCV(model, grid, cv=folds, scoring=scoring)
-    model.fit(inputs["train"][form], y)
-    rows = inputs["test"][form]
-    if classes == 2:
-        return 1 - metrics.roc_auc_score(truth, model.predict_proba(rows)[:, 1])
-    predicted = model.predict(rows)
-    return float(np.mean(predicted != truth) if classes else np.sqrt(np.mean((predicted - truth) ** 2)))
+def cells(part):
+    """CatBoost wants a category's codes as whole numbers. A missing one has the code -1."""
+    numbers = inputs[part]["cells"]
+    if not categories:
+        return numbers
+    mixed = numbers.astype(object)
+    mixed[:, categories] = numbers[:, categories].astype(int)
+    return mixed
 
 
-strengths = [0.003, 0.03, 0.3, 3]
-forest = ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor
-boosting = ensemble.HistGradientBoostingClassifier if classes else ensemble.HistGradientBoostingRegressor
-answer(
-    {
-        "linear": loss(linear_model.LogisticRegression(max_iter=300), "prepared", C=strengths)
-        if classes
-        else loss(linear_model.Ridge(), "prepared", alpha=[1 / strength for strength in strengths]),
-        "forest": loss(forest(200, max_features="sqrt" if classes else 1 / 3, n_jobs=-1, random_state=0), "prepared"),
-        "boosted": loss(
-            boosting(max_iter=200, categorical_features=inputs["categorical"], random_state=0),
-            "coded",
-            learning_rate=[0.03, 0.1],
-            max_leaf_nodes=[6, 31],
-        ),
-    }
-)
+train, test, truth = cells("train"), cells("test"), inputs["test"]["answers"]
+model = (CatBoostClassifier if class_count else CatBoostRegressor)(verbose=0, allow_writing_files=False)
+started = time.perf_counter()
+model.fit(train, inputs["train"]["answers"], cat_features=categories)
+seconds = time.perf_counter() - started
+
+if class_count == 2:
+    loss = 1 - roc_auc_score(truth, model.predict_proba(test)[:, 1])
+elif class_count > 2:
+    loss = np.mean(model.predict(test).ravel() != truth)
+else:
+    loss = np.sqrt(np.mean((model.predict(test) - truth) ** 2))
+answer({"loss": float(loss), "seconds": seconds})

@@ -30,6 +30,16 @@ const targets = {
   census: 'income',
   mammography: 'finding',
   riders: 'ridership',
+  bank: 'deposit',
+  staff: 'left',
+  telescope: 'Class',
+  titanic: 'Survived',
+  pima: 'diabetes',
+  fetal: 'state',
+  bikes: 'cnt',
+  energy: 'Cooling Load',
+  insurance: 'charges',
+  wine: 'quality',
   concrete: 'compressive_strength',
   'breast-cancer': 'diagnosis'
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { root, type Bench } from './bench'
 
@@ -7,14 +7,18 @@ import { root, type Bench } from './bench'
 export function findPython(): string | null {
   const prefix = join(process.env.MARGIN_CACHE ?? '.', 'peers')
   const python = join(prefix, process.platform === 'win32' ? 'python.exe' : 'bin/python')
+  const packages = ['scikit-learn', 'catboost']
   // oneDAL is built for x86 processors only.
-  const packages = process.arch === 'x64' ? ['scikit-learn', 'scikit-learn-intelex'] : ['scikit-learn']
-  if (!existsSync(python)) {
-    console.error(`Installing ${packages.join(' and ')} in ${prefix}`)
+  if (process.arch === 'x64') packages.push('scikit-learn-intelex')
+  const hasPeers = (): boolean => spawnSync(python, ['-c', 'import catboost, sklearn']).status === 0
+  if (!hasPeers()) {
+    console.error(`Installing ${packages.join(', ')} in ${prefix}`)
     const words = ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', ...packages]
-    spawnSync('micromamba', words, { stdio: ['ignore', 2, 2] })
+    // This lets the solver take a build of CatBoost that supports graphics cards. It runs without one too.
+    const env = { ...process.env, CONDA_OVERRIDE_CUDA: '12.9' }
+    spawnSync('micromamba', words, { stdio: ['ignore', 2, 2], env })
   }
-  if (existsSync(python)) return python
+  if (hasPeers()) return python
   console.error(
     'The peers could not be installed, so Margin is timed alone. They need micromamba on the PATH.'
   )

@@ -70,6 +70,35 @@ test('a text is sublinear TF-IDF at unit length, learnt from the training rows a
   expect(() => prepared('words', 'levels')).toThrow(/free text, so it cannot have the transform “levels”/)
 })
 
+describe('weighting by odds', () => {
+  const texts = tableOf({
+    text: ['good a', 'good a', 'bad a', 'bad a'],
+    y: ['yes', 'yes', 'no', 'no'],
+    n: [1, 2, 3, 4]
+  })
+  const withOdds = { features: ['text'], transforms: as('text', 'words', 'odds') }
+
+  test('raises a term that favours a class, and survives the model file', async () => {
+    const model = await fit(texts, 'y', withOdds)
+    const saved = decodeModelFile(encodeModelFile({ name: '', notes: '', model }), 'odds').model
+    // With four prior rows, “good” has the odds (2 + 2) : (0 + 2).
+    const good = (1 + Math.log(5 / 3)) * (1 + Math.LN2)
+    for (const { preparation } of [model, saved]) {
+      const cells = [...wholeRow(encodeRows(preparation, texts, allRows(1)), 0)].sort()
+      expect(cells).toEqual([0, 1, good].map((value) => expect.closeTo(value / Math.hypot(1, good), 6)))
+    }
+  })
+
+  test('needs two classes, and words to weight', async () => {
+    await expect(fit(texts, 'n', { ...withOdds, task: 'regress' })).rejects.toThrow(
+      /only if the target has two classes/
+    )
+    await expect(fit(texts, 'y', { ...withOdds, transforms: as('text', 'odds') })).rejects.toThrow(
+      /needs the transform “words”/
+    )
+  })
+})
+
 test.each([
   [true, 'Where is my new card?|The payment did not go through|How do I top up'],
   [true, 'Meine Karte ist noch nicht da|Wie ändere ich die Adresse'],

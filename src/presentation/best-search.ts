@@ -25,6 +25,7 @@ const changeWords: { [Name in keyof Configuration]: (value: Configuration[Name])
   dates: (areUsed) => (areUsed ? 'the dates' : 'leaving out the dates'),
   means: () => 'target means',
   letters: () => 'runs of letters',
+  odds: () => 'weighting words by their odds',
   logTarget: () => 'the target’s logarithm',
   balanced: (areBalanced) => `${areBalanced ? 'balanced' : 'equal'} class weights`,
   epsilon: (share) => `a ${share > BASELINE_EPSILON ? 'wider' : 'narrower'} tube (ε)`,

@@ -17,7 +17,8 @@ const transformNames: Record<TransformKind, string> = {
   means: 'target means',
   words: 'words',
   pairs: 'word pairs',
-  letters: 'runs of letters'
+  letters: 'runs of letters',
+  odds: 'weighted by odds'
 }
 
 /** The label and hint of each transform in the window. */
@@ -68,6 +69,10 @@ export const transformChoices: Record<TransformKind, { label: string; hint: stri
   letters: {
     label: 'Runs of letters',
     hint: 'One column for each part of a word. This copes with typing mistakes.'
+  },
+  odds: {
+    label: 'Weighted by odds',
+    hint: 'For two classes. A word weighs more, the more it favours one class in the training rows.'
   }
 }
 

@@ -35,11 +35,15 @@ export interface Vocabulary {
   terms: string[]
   /** The number of training rows that contain each term. */
   rows: Int32Array
+  /** How many of those rows are of the positive class. It is set only with the transform “odds”. */
+  positiveRows?: Int32Array
 }
 
 export interface TextSource extends Pick<ValueSource, 'name' | 'gaps'> {
   type: 'text'
   trainingRows: number
+  /** The positive class's share of the training rows. It is set only with the transform “odds”. */
+  positiveShare?: number
   /** The vocabularies are in the order of `termKinds`. */
   vocabularies: Vocabulary[]
 }

@@ -1,15 +1,16 @@
 // Encodes free text as sublinear TF-IDF (Salton and Buckley 1988). A term that occurs n times in a text has the weight
 // (1 + ln n) × IDF, where IDF = 1 + ln((1 + training rows) / (1 + training rows that contain the term)). Each text's
-// vector is then scaled to unit length.
+// vector is then scaled to unit length. The transform “odds” first multiplies each IDF by `oddsFactor`.
 import { MarginError } from '../errors'
 import { concatenate } from '../numeric/arrays'
 import { type SparseColumns, transposeSparse } from '../numeric/sparse'
-import { sumOf } from '../numeric/statistics'
+import { meanOf, sumOf } from '../numeric/statistics'
 import { counted, formatCount } from '../phrases'
 import { type Column, MISSING, hasLevels, type LevelColumn } from '../table/table'
 import type { FeatureChoices, FeatureKind } from './feature-kind'
 import type { TextSource, Vocabulary } from './source-column'
 import { type ColumnTerms, isTermKind, type TermKind, termsOf } from './terms'
+import { isForText } from './transform'
 
 /** A text feature has one sparse column for each term, after the sparse columns of any earlier text feature. */
 export interface TextFeature extends TextSource {
@@ -28,6 +29,8 @@ const MAX_ENTRIES = 50_000_000
 /** The initial capacity of the entry arrays, per row. The arrays double when they are full. */
 const INITIAL_ENTRIES_PER_ROW = 16
 const NOT_IN_VOCABULARY = -1
+/** A term's odds are estimated as if this many more rows had it, with the classes in their usual shares. */
+const PRIOR_ROWS = 4
 
 // A term has an id within its column, and an index within a vocabulary. For the column that the vocabulary was learnt
 // from, an array maps ids to indexes. For any other column, each term is looked up by its text.
@@ -38,16 +41,24 @@ const indexesInTrainingColumn = new WeakMap<
 const indexesByTerm = new WeakMap<Vocabulary, Map<string, number>>()
 const idfsBySource = new WeakMap<TextSource, Float64Array>()
 
-function fitVocabulary(column: LevelColumn, rows: Int32Array, kind: TermKind): Vocabulary {
+/** `isPositive` is 1 or 0 for each of the rows, or null if the terms are not weighted by odds. */
+function fitVocabulary(
+  column: LevelColumn,
+  rows: Int32Array,
+  kind: TermKind,
+  isPositive: Float64Array | null
+): Vocabulary {
   const terms = termsOf(column, kind)
   // The terms are listed in order of first appearance in the training rows, so that other rows cannot affect the order.
   const seenIds: number[] = []
   const rowCounts: number[] = []
+  const positiveCounts: number[] = []
   const lastPositions: number[] = []
   let position = 0
   const countTerm = (id: number): void => {
     while (rowCounts.length <= id) {
       rowCounts.push(0)
+      positiveCounts.push(0)
       lastPositions.push(-1)
     }
     // A term counts once for each row, however often that row has it.
@@ -55,6 +66,7 @@ function fitVocabulary(column: LevelColumn, rows: Int32Array, kind: TermKind): V
     lastPositions[id] = position
     if (rowCounts[id] === 0) seenIds.push(id)
     rowCounts[id]++
+    if (isPositive?.[position]) positiveCounts[id]++
   }
   for (; position < rows.length; position++) {
     const code = column.codes[rows[position]]
@@ -64,11 +76,12 @@ function fitVocabulary(column: LevelColumn, rows: Int32Array, kind: TermKind): V
   let keptIds = seenIds
   for (let minRows = 2; keptIds.length > MAX_TERMS; minRows++)
     keptIds = keptIds.filter((id) => rowCounts[id] >= minRows)
-  const vocabulary = {
+  const vocabulary: Vocabulary = {
     kind,
     terms: keptIds.map(terms.termOf),
     rows: Int32Array.from(keptIds, (id) => rowCounts[id])
   }
+  if (isPositive) vocabulary.positiveRows = Int32Array.from(keptIds, (id) => positiveCounts[id])
   const indexById = new Int32Array(rowCounts.length).fill(NOT_IN_VOCABULARY)
   for (let index = 0; index < keptIds.length; index++) indexById[keptIds[index]] = index
   indexesInTrainingColumn.set(vocabulary, { terms: new WeakRef(terms), indexById })
@@ -79,21 +92,31 @@ function fit(
   column: LevelColumn,
   rows: Int32Array,
   start: number,
-  { transforms }: FeatureChoices
+  { transforms, responses }: FeatureChoices
 ): TextFeature {
   const kinds = transforms.map(({ kind }) => kind)
-  const other = kinds.find((kind) => !isTermKind(kind))
+  const other = kinds.find((kind) => !isForText(kind))
   if (other)
     throw new MarginError(
       'bad-transform',
       `“${column.name}” is read as free text, so it cannot have the transform “${other}” too.`,
       { usage: true }
     )
-  const vocabularies = kinds.filter(isTermKind).map((kind) => fitVocabulary(column, rows, kind))
+  const isPositive = kinds.includes('odds') ? responses()[0].values : null
+  const vocabularies = kinds.filter(isTermKind).map((kind) => fitVocabulary(column, rows, kind, isPositive))
   const entryCount = sumOf(vocabularies.map((vocabulary) => sumOf(vocabulary.rows)))
   if (entryCount > MAX_ENTRIES) throw tooMuchTextError(column.name, rows.length, entryCount)
   const { name, gaps } = column
-  return { name, type: 'text', start, ...(gaps && { gaps }), trainingRows: rows.length, vocabularies }
+  const feature: TextFeature = {
+    name,
+    type: 'text',
+    start,
+    ...(gaps && { gaps }),
+    trainingRows: rows.length,
+    vocabularies
+  }
+  if (isPositive) feature.positiveShare = meanOf(isPositive)
+  return feature
 }
 
 function tooMuchTextError(name: string, rowCount: number, entryCount: number): MarginError {
@@ -143,12 +166,28 @@ function indexFinder(vocabulary: Vocabulary, terms: ColumnTerms): (id: number) =
   }
 }
 
-/** Returns the inverse document frequency of each term, with the feature's vocabularies concatenated. */
+/**
+ * Returns 1 plus the size of a term's log odds ratio for the positive class. A term that favours a class then needs a
+ * smaller weight in θ, so the penalty on θ holds it back less (after Wang and Manning 2012).
+ */
+function oddsFactor(rowCount: number, positiveCount: number, positiveShare: number): number {
+  const share = (positiveCount + PRIOR_ROWS * positiveShare) / (rowCount + PRIOR_ROWS)
+  const logOdds = (probability: number): number => Math.log(probability / (1 - probability))
+  return 1 + (Math.abs(logOdds(share) - logOdds(positiveShare)) || 0)
+}
+
+/** Returns each term's inverse document frequency times any odds factor, with the feature's vocabularies concatenated. */
 function idfsOf(source: TextSource): Float64Array {
   let idfs = idfsBySource.get(source)
   if (!idfs) {
     const idf = (rowCount: number): number => 1 + Math.log((1 + source.trainingRows) / (1 + rowCount))
-    const byVocabulary = source.vocabularies.map(({ rows }) => new Float64Array(rows).map(idf))
+    const { positiveShare = 0 } = source
+    const byVocabulary = source.vocabularies.map(({ rows, positiveRows }) =>
+      new Float64Array(rows).map(
+        (rowCount, term) =>
+          idf(rowCount) * (positiveRows ? oddsFactor(rowCount, positiveRows[term], positiveShare) : 1)
+      )
+    )
     idfs = concatenate(byVocabulary, Float64Array)
     idfsBySource.set(source, idfs)
   }

@@ -1,7 +1,7 @@
 // What the user may ask to be done with a column. Each of a column's transforms adds prepared columns of its own.
 import { z } from 'zod'
 import type { ColumnType } from '../table/table'
-import { termKinds } from './terms'
+import { isTermKind, termKinds } from './terms'
 
 export const DEFAULT_KNOTS = 9
 export const MAX_KNOTS = 100
@@ -26,7 +26,8 @@ const transformSchema = z.discriminatedUnion('kind', [
       'hour',
       'levels',
       'means',
-      ...termKinds
+      ...termKinds,
+      'odds'
     ])
   }),
   z.object({
@@ -82,7 +83,8 @@ export const transformTypes: Record<TransformKind, ColumnType[]> = {
   means: ['category', 'text', 'number'],
   words: ['text', 'category'],
   pairs: ['text', 'category'],
-  letters: ['text', 'category']
+  letters: ['text', 'category'],
+  odds: ['text', 'category']
 }
 
 export const transformKinds = Object.keys(transformTypes) as TransformKind[]
@@ -112,4 +114,9 @@ export function replaceTransforms(all: Transform[], replacements: Transform[]): 
 /** True for the transforms that read a number as a category. */
 export function makesCategory(kind: TransformKind): boolean {
   return kind === 'levels' || kind === 'means'
+}
+
+/** True for the transforms that belong to a column that is read as free text. */
+export function isForText(kind: TransformKind): boolean {
+  return isTermKind(kind) || kind === 'odds'
 }

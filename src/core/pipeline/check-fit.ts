@@ -1,6 +1,7 @@
 // Refuses settings that do not suit a table or its target, and offers a remedy for each.
 import { MarginError } from '../errors'
 import { featuresReadAsLevels } from '../features/codes'
+import { isTermKind } from '../features/terms'
 import { makesCategory, type Transform } from '../features/transform'
 import { among, findNamed, indexOfName, without } from '../named'
 import { counted, quoted, quotedList } from '../phrases'
@@ -81,7 +82,8 @@ export function checkTransforms(table: Table, target: Target, { transforms, feat
   for (const transform of transforms) {
     let fault: string | null = null
     if (transform.column === target.name) fault = targetTransformFault(transform, target)
-    else if (indexOfName(features, transform.column) >= 0) fault = namedLevelsFault(transform, table)
+    else if (indexOfName(features, transform.column) >= 0)
+      fault = namedLevelsFault(transform, table) ?? oddsFault(transform, transforms, target)
     if (fault === null) continue
     const others = transforms.filter((other) => other !== transform)
     throw badSettings(fault, { label: 'Drop the transform', change: { transforms: others } })
@@ -96,6 +98,16 @@ function targetTransformFault({ kind }: Transform, target: Target): string | nul
   const negativeRows = target.rows.filter((row) => target.values[row] < 0)
   if (negativeRows.length === 0) return null
   return `“${name}” has ${counted(negativeRows.length, 'negative value')}, the first in row ${negativeRows[0] + 1}, and so has no logarithm.`
+}
+
+function oddsFault({ column, kind }: Transform, transforms: Transform[], target: Target): string | null {
+  if (kind !== 'odds') return null
+  if (!hasClasses(target) || target.classes.length !== 2)
+    return `The words of “${column}” can be weighted by odds only if the target has two classes.`
+  const hasTerms = transforms.some((other) => other.column === column && isTermKind(other.kind))
+  return hasTerms
+    ? null
+    : `Odds are weights for the words of a text, so “${column}” needs the transform “words” too.`
 }
 
 function namedLevelsFault(transform: Transform, table: Table): string | null {

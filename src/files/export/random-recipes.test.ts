@@ -1,8 +1,7 @@
 // Seeded random formulas and transforms. RECIPE_RUNS and RECIPE_SEED give a longer run, or another.
 import { describe, expect, test } from 'vitest'
 import { scalings } from '#core/features/feature-kind'
-import { isTermKind } from '#core/features/terms'
-import { suits, type Transform, transformKinds } from '#core/features/transform'
+import { isForText, suits, type Transform, transformKinds } from '#core/features/transform'
 import { withFormulas } from '#core/formulas/compute'
 import { bracketed } from '#core/formulas/tokens'
 import { type Random, seededRandom } from '#core/numeric/random'
@@ -76,7 +75,7 @@ function randomRecipe(run: number) {
     const column = columnNamed(table, name)
     const levels = hasLevels(column) ? [...column.levels.slice(0, 3), 'unseen', 'absent'] : []
     return transformKinds
-      .filter((kind) => suits({ kind }, column.type) && !isTermKind(kind) && random() < 0.35)
+      .filter((kind) => suits({ kind }, column.type) && !isForText(kind) && random() < 0.35)
       .filter((kind) => hasLevels(column) || !['levels', 'means'].includes(kind))
       .filter((kind) => levels.length > 3 || !['merge', 'order'].includes(kind))
       .map((kind) => ({

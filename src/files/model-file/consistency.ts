@@ -69,8 +69,12 @@ function checkSource(source: SourceColumn): Fault {
   switch (source.type) {
     case 'text': {
       const isSound = source.vocabularies.every(
-        ({ terms, rows }) =>
-          terms.length === rows.length && areBelow(rows, source.trainingRows + 1) && areDistinct(terms)
+        ({ terms, rows, positiveRows = rows }) =>
+          terms.length === rows.length &&
+          positiveRows.length === rows.length &&
+          positiveRows.every((count, term) => count <= rows[term]) &&
+          areBelow(rows, source.trainingRows + 1) &&
+          areDistinct(terms)
       )
       return isSound ? null : `the words of “${source.name}” do not match their counts`
     }

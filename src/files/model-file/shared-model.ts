@@ -30,14 +30,15 @@ function withSortedTerms(model: Model): Model {
   let firstColumn = 0
   const features = preparation.features.map((feature): Feature => {
     if (feature.type !== 'text') return feature
-    const vocabularies = feature.vocabularies.map(({ kind, terms, rows }) => {
+    const vocabularies = feature.vocabularies.map(({ kind, terms, rows, positiveRows }) => {
       const order = allRows(terms.length).sort((a, b) => (terms[a] < terms[b] ? -1 : 1))
       for (let at = 0; at < order.length; at++) columnOrder[firstColumn + at] = firstColumn + order[at]
       firstColumn += terms.length
       return {
         kind,
         terms: Array.from(order, (index) => terms[index]),
-        rows: order.map((index) => rows[index])
+        rows: order.map((index) => rows[index]),
+        ...(positiveRows && { positiveRows: order.map((index) => positiveRows[index]) })
       }
     })
     return { ...feature, vocabularies }

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import * as version2 from './version-2-features'
 import { dash } from './version-3-reading'
 
-const [value2, category2, text] = version2.preparation.shape.features.element.options
+const [value2, category2, text2] = version2.preparation.shape.features.element.options
 const [valueInput2, categoryInput] = version2.preparation.shape.inputs.unwrap().element.options
 
 const numberCells = { dash, readsLimits: z.boolean().optional() }
@@ -14,6 +14,17 @@ const levelTransform = z.discriminatedUnion('kind', [category2.shape.transforms.
 
 const value = value2.extend({ ...numberCells, transforms: z.array(valueTransform).min(1).optional() })
 const category = category2.extend({ transforms: z.array(levelTransform).min(1).optional() })
+
+const vocabulary2 = text2.shape.vocabularies.element
+const text = text2.extend({
+  positiveShare: z.number().min(0).max(1).optional(),
+  vocabularies: z.array(vocabulary2.extend({ positiveRows: vocabulary2.shape.rows.optional() })).min(1)
+})
+
+export const transform = z.discriminatedUnion('kind', [
+  ...version2.transform.options,
+  z.object({ column: z.string(), kind: z.literal('odds') })
+])
 
 export const preparation = version2.preparation.extend({
   features: z.array(z.discriminatedUnion('type', [value, category, text])).min(1),

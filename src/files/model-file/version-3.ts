@@ -2,7 +2,7 @@
 // default: a remedy stores a partial change of settings, and a default would add settings to it.
 import { z } from 'zod'
 import * as version2 from './version-2'
-import { preparation } from './version-3-features'
+import { preparation, transform } from './version-3-features'
 import { source, upgradeSource } from './version-3-reading'
 import { kernel, svm } from './version-3-svm'
 
@@ -14,6 +14,7 @@ const candidate = tuned2.shape.chosen.extend({ kernel: kernelKind })
 
 /** To add a setting, put its schema here, and give older models a value for it in `upgradeSettings`. */
 export const settings = version2.settings.extend({
+  transforms: z.array(transform),
   kernel: kernelKind,
   kernelSteps: z.number().int().min(1).max(10_000),
   loss: z.enum(['hinge', 'squared']),

@@ -74,6 +74,7 @@ const candidateKinds: CandidateKind[] = [
   { stage: 'addition', suits: mayGainFromClipping, change: () => ({ numbers: 'clipped' }) },
   { stage: 'addition', suits: canLogTarget, change: () => ({ logTarget: true }) },
   { stage: 'addition', suits: mayGainFromMeans, change: () => ({ means: true }) },
+  { stage: 'addition', suits: canUseOdds, change: () => ({ odds: true }) },
   { stage: 'addition', suits: ({ columns }) => columns.some(isProse), change: () => ({ letters: true }) },
   { stage: 'addition', suits: ({ parent }) => parent.dates, change: () => ({ dates: false }) },
   { stage: 'addition', suits: canChangeLoss, change: (situation) => ({ loss: otherLoss(situation) }) },
@@ -135,6 +136,7 @@ function baselineFor({ target, space, goal }: BestSearchContext, hasText: boolea
     dates: optionalDates.length > 0,
     means: false,
     letters: false,
+    odds: false,
     logTarget: false,
     // Equal weights already optimise accuracy. Balanced weights could win only by noise, and would worsen the top of
     // the ranking.
@@ -222,6 +224,10 @@ function mayGainFromMeans({ columns, parent }: Situation): boolean {
   return !parent.means && columns.some((column) => mayUseMeans(column, 'rbf') && !needsMeans(column))
 }
 
+function canUseOdds({ columns, target }: Situation): boolean {
+  return columns.some(isProse) && hasClasses(target) && target.classes.length === 2
+}
+
 function otherLoss({ parent }: Situation): Configuration['loss'] {
   return parent.loss === 'hinge' ? 'squared' : 'hinge'
 }
@@ -232,7 +238,8 @@ function canAdjust(situation: Situation, name: SettingName): boolean {
 }
 
 function canChangeLoss(situation: Situation): boolean {
-  return canAdjust(situation, 'loss')
+  // On text the two losses do equally well, and a trial is slow.
+  return canAdjust(situation, 'loss') && !situation.hasText
 }
 
 function canUseEqualWeights(situation: Situation): boolean {

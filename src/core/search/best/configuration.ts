@@ -5,7 +5,7 @@ import { DEFAULT_KNOTS, type Transform, type TransformKind } from '../../feature
 import { without } from '../../named'
 import { aimsAtMean } from '../../settings/goal'
 import { type FitSettings, pickSettings, type SettingName } from '../../settings/settings'
-import { isProse } from '../../settings/text-defaults'
+import { isProse, usualTerms } from '../../settings/text-defaults'
 import type { Loss } from '../../svm/engine'
 import type { KernelKind } from '../../svm/kernel'
 import {
@@ -49,6 +49,8 @@ export interface Configuration {
   means: boolean
   /** Whether free text is also split into runs of letters. */
   letters: boolean
+  /** Whether the terms of free text are weighted by their odds. */
+  odds: boolean
   logTarget: boolean
   /** Whether the class weights are balanced. */
   balanced: boolean
@@ -117,9 +119,14 @@ export function countKnots(space: SearchSpace): number {
 
 function transformsForLevels(
   column: LevelColumn,
-  { kernel, means, letters }: Configuration
+  { kernel, means, letters, odds }: Configuration
 ): TransformKind[] {
-  if (isProse(column)) return letters ? ['words', 'pairs', 'letters'] : ['words', 'pairs']
+  if (isProse(column)) {
+    const kinds: TransformKind[] = [...usualTerms]
+    if (letters) kinds.push('letters')
+    if (odds) kinds.push('odds')
+    return kinds
+  }
   const usesMeans = (means || needsMeans(column)) && mayUseMeans(column, kernel)
   if (!usesMeans) return []
   return column.levels.length > TOO_MANY_LEVELS ? ['means'] : ['levels', 'means']
@@ -188,6 +195,7 @@ const complexityPoints: { [Name in keyof Configuration]: (value: Configuration[N
   dates: onePointIfUsed,
   means: onePointIfUsed,
   letters: onePointIfUsed,
+  odds: () => 0,
   logTarget: onePointIfUsed,
   loss: () => 0,
   balanced: () => 0,

@@ -3,9 +3,9 @@
 // log-transformed.
 import { computed } from 'vue'
 import type { FitColumn } from '#contract/fit'
-import { isTermKind } from '#core/features/terms'
 import {
   DEFAULT_KNOTS,
+  isForText,
   MAX_KNOTS,
   suits,
   type Transform,
@@ -80,7 +80,7 @@ function transformsKeptBeside(kind: TransformKind): Transform[] {
   // from the new one.
   return others.filter(
     (other) =>
-      isTermKind(other.kind) === isTermKind(kind) && suits(other, 'category') === suits({ kind }, 'category')
+      isForText(other.kind) === isForText(kind) && suits(other, 'category') === suits({ kind }, 'category')
   )
 }
 
