@@ -28,6 +28,8 @@ export interface Trial extends TunedConfiguration {
 const TIE_STANDARD_ERRORS = 0.5
 /** The margin for chance, when a plain kernel is compared with the learnt kernel. */
 const EQUIVALENCE_STANDARD_ERRORS = 1.5
+/** A comparison is precise if its standard error is at most this. Beyond it, a tie says only that the rows are too few. */
+const PRECISE_ERROR = 0.03
 /** A loss is the logarithm of an error, so this is half a percent of the error. */
 const NEGLIGIBLE_LOSS = 0.005
 /**
@@ -92,9 +94,9 @@ export class RungResults {
   /**
    * Returns the trials of the learnt kernel, or else those of the plain kernels.
    *
-   * The linear kernel is much simpler than the learnt one, so a tie is enough for it. Any other plain kernel gets no
-   * benefit of the doubt: it was picked from a larger grid, and the search learns the learnt kernel only briefly. With a
-   * margin for chance added, its loss must still be at most negligibly higher.
+   * The linear kernel is much simpler than the learnt one, so a tie is enough for it, if the folds compare the two
+   * precisely. Otherwise a plain kernel gets no benefit of the doubt, because the search learns the learnt kernel only
+   * briefly. With a margin for chance added, its loss must still be at most negligibly higher.
    */
   private contenders(): Trial[] {
     const learnt = this.trials.filter(({ configuration }) => configuration.kernel === 'learnt')
@@ -102,9 +104,10 @@ export class RungResults {
     if (learnt.length === 0 || plain.length === 0) return this.trials
     const [bestLearnt] = sortByLoss(learnt, this.tieRule)
     const asGood = plain.filter((trial) => {
-      if (trial.configuration.kernel === 'linear') return !this.beats(bestLearnt, trial)
-      const margin = EQUIVALENCE_STANDARD_ERRORS * errorOfDifference(trial.folds, bestLearnt.folds, this.goal)
-      return trial.loss + margin <= bestLearnt.loss + NEGLIGIBLE_LOSS
+      const error = errorOfDifference(trial.folds, bestLearnt.folds, this.goal)
+      if (trial.configuration.kernel === 'linear' && error <= PRECISE_ERROR)
+        return !this.beats(bestLearnt, trial)
+      return trial.loss + EQUIVALENCE_STANDARD_ERRORS * error <= bestLearnt.loss + NEGLIGIBLE_LOSS
     })
     return asGood.length > 0 ? asGood : learnt
   }
