@@ -13,7 +13,7 @@ import {
   solverStatus,
   test
 } from './harness'
-import { openFitTab } from './harness/fit-tab'
+import { fitAndDraw, openFitTab } from './harness/fit-tab'
 
 const region = ({ page }: Margin, name: string) => page.getByRole('region', { name, exact: true })
 
@@ -31,6 +31,7 @@ test('the winner is an ordinary model with its account and its yardsticks, and t
     'Worse than this model'
   )
   await expectAccessible(page, '.results')
+  await expect(page.getByRole('radio', { name: 'Learnt' })).toBeChecked()
   await button(page, 'Save model').click()
   await expect(page.getByRole('navigation')).toContainText('1 model')
   const [saved] = await margin.call('model.list', { datasetId: id })
@@ -95,4 +96,19 @@ test('a model shows at once, Cancel puts all back, Stop keeps the best so far, a
   await button(page, /^Stop searching/).click()
   await expect(region(margin, 'Messages')).toContainText('so it is not on show', { timeout: 60_000 })
   await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue('0.37')
+})
+
+test('the learnt kernel is drawn, and shows what it learnt', async ({ margin }) => {
+  const { page } = margin
+  await openFitTab(margin, sample('penguins.csv'), { folds: 0 })
+  await page.getByRole('radio', { name: 'Learnt' }).click()
+  await fitAndDraw(margin)
+  await expect(solverStatus(page)).toContainText('Optimal')
+  await expect(page.getByRole('textbox', { name: 'γ', exact: true })).toHaveCount(0)
+
+  await page.getByRole('tab', { name: 'Importance' }).click()
+  await expect(page.getByRole('img', { name: 'What the kernel learnt' })).toBeVisible()
+  await page.getByRole('combobox', { name: 'Feature whose curve is drawn' }).selectOption('bill_length_mm')
+  await expect(page.getByRole('img', { name: 'The curve of bill_length_mm' })).toBeVisible()
+  await expectAccessible(page, '.results')
 })
