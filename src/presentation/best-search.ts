@@ -66,11 +66,16 @@ function describeGains({ baseline, best, gains }: BestSearch): string[] {
 
 /**
  * Returns a phrase for each change that was tried but is not in the winner. Dates are omitted, because they are
- * reported separately.
+ * reported separately. So is what a learnt kernel that won has made its own choice of.
  */
 function describeRejected({ baseline, best, attempts }: BestSearch): string[] {
   const used = describeChange(best, baseline)
-  const tried = attempts.flatMap((attempt) => describeChange({ ...attempt, dates: baseline.dates }, baseline))
+  const unreported: (keyof Configuration)[] = [
+    'dates',
+    ...(best.kernel === 'learnt' ? impliedByLearntKernel : [])
+  ]
+  const asInBaseline = Object.fromEntries(unreported.map((name) => [name, baseline[name]]))
+  const tried = attempts.flatMap((attempt) => describeChange({ ...attempt, ...asInBaseline }, baseline))
   return [...new Set(tried)].filter((phrase) => !used.includes(phrase))
 }
 

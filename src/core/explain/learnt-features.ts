@@ -31,7 +31,7 @@ export type LearntCurve =
   | { type: 'category'; levels: { name: string; y: number }[] }
 
 const CURVE_POINTS = 101
-const VECTORS_FOR_SHARES = 100
+const VECTORS_FOR_SHARES = 50
 const VECTORS_FOR_CURVE = 30
 
 /**

@@ -18,10 +18,10 @@ export interface Budget {
 
 export const budgets: Record<Effort, Budget> = {
   quick: {
-    firstRung: { rowCount: 800, testRowCount: 800 },
+    firstRung: { rowCount: 800, testRowCount: 300 },
     lastRung: { rowCount: 3000, testRowCount: 1500 },
     finalistCount: 1,
-    kernelSteps: 80,
+    kernelSteps: 60,
     basisRowCount: 500
   },
   normal: {

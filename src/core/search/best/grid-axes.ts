@@ -82,15 +82,19 @@ export function axesFor(
   }
 }
 
-/** The kernel's full initial grid or, given a start, that point and its two neighbours in C. The learnt kernel has one grid. */
-export function initialGrid(kernel: KernelKind, axes: GridAxes, start?: GridIndex): IndexGrid {
-  const { costIndexes, gammaIndexes } =
-    start && kernel !== 'learnt'
-      ? {
-          costIndexes: gridIndexRange(start.costIndex - GRID_STEP, start.costIndex + GRID_STEP),
-          gammaIndexes: [start.gammaIndex]
-        }
-      : initialGrids[kernel]
+function gridAround({ kernel, basis }: FitSettings, { costIndex, gammaIndex }: GridIndex): IndexGrid {
+  if (kernel !== 'learnt')
+    return {
+      costIndexes: gridIndexRange(costIndex - GRID_STEP, costIndex + GRID_STEP),
+      gammaIndexes: [gammaIndex]
+    }
+  // The learnt kernel keeps to its own grid. On a basis, where its fits are slow, it keeps its C too.
+  return basis === null ? initialGrids.learnt : { costIndexes: [costIndex], gammaIndexes: [gammaIndex] }
+}
+
+/** The kernel's full initial grid or, given a start, that point and its neighbours in C. */
+export function initialGrid(settings: FitSettings, axes: GridAxes, start?: GridIndex): IndexGrid {
+  const { costIndexes, gammaIndexes } = start ? gridAround(settings, start) : initialGrids[settings.kernel]
   return {
     costIndexes: axes.isCostFree ? costIndexes : [0],
     gammaIndexes: axes.isGammaFree ? gammaIndexes : [0]

@@ -125,7 +125,7 @@ export class ConfigurationTuner {
   async tune(start?: GridIndex): Promise<TunedConfiguration | null> {
     const { axes, settings, configuration } = this
     const { goal, work } = this.context
-    await this.evaluate(initialGrid(settings.kernel, axes, start))
+    await this.evaluate(initialGrid(settings, axes, start))
     await widenGrid(
       work,
       () => this.pointsPastEdge(),
