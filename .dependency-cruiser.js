@@ -3,7 +3,7 @@
 /** Every folder of src/. A file imports, types included, only from its own folder and those before it. */
 const folders = `
   core core/numeric core/table core/splits
-  core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/parallel
+  core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/learning core/svm/parallel
   core/features core/formulas core/tasks core/relevance core/settings core/defaults core/pipeline core/evaluate core/yardsticks core/search core/search/best
   core/predict core/update core/explore core/view core/explain
   presentation presentation/charts presentation/pictures

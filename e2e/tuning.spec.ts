@@ -10,7 +10,9 @@ test('one click tunes and reports a fair score; any cell can be applied, and tak
   await page.getByRole('combobox', { name: 'Predict' }).selectOption({ label: 'sex' })
   await page.getByRole('button', { name: 'Tune C and γ' }).click()
   const dialog = page.getByRole('dialog', { name: 'Tune the settings' })
-  await expect(dialog.getByRole('group', { name: 'Accuracy in the search · optimistic' })).toContainText(/9\d\.\d%/)
+  await expect(dialog.getByRole('group', { name: 'Accuracy in the search · optimistic' })).toContainText(
+    /9\d\.\d%/
+  )
   await expect(dialog.getByText('67 held-out rows that the search never saw')).toBeVisible()
   const place = dialog.getByRole('heading', { name: /^C = / })
   const best = await place.innerText()

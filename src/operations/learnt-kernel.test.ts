@@ -15,7 +15,9 @@ const each = <Value>(make: (row: number) => Value) => Array.from({ length: ROWS 
 const uniform = () => each(() => 4 * random() - 2)
 
 // Two columns matter only together, one has a step, one level adds 3, and three columns are noise.
-const [a, b, step] = [uniform(), uniform(), uniform()]
+const a = uniform()
+const b = uniform()
+const step = uniform()
 const shop = each(() => 'pqr'[Math.floor(3 * random())])
 const y = each(
   (row) => a[row] * b[row] + (step[row] > 0.5 ? 2 : 0) + (shop[row] === 'q' ? 3 : 0) + 0.3 * random()
