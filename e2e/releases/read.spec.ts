@@ -55,6 +55,7 @@ function earlierDefaults(flags: string[]): string[] {
 /** The changelog gives an upgrade step for each of these. */
 const removedFlags = ['--edition']
 const removedFields = ['.model.svm.solverReason']
+const removedOutput = ['.search.best.scaleRounds', '.search.attempts.scaleRounds']
 
 /** Release 2 said which edition of its rules had read a file. */
 function withoutEdition<Reading extends { detected: { edition?: number } }>(reading: Reading) {
@@ -127,12 +128,13 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
         expect(succeed('export', path, '--format', 'html')).toContain(json.target ?? 'Unusual rows')
 
         const again = unlaunched.file('again.json')
+        const upgrade = [...earlierDefaults(flags), ...(subcommand === 'auto' ? ['--kernel', 'rbf'] : [])]
         const printed = JSON.parse(
-          succeed(subcommand, customers, ...flags, ...earlierDefaults(flags), '--json', '--out', again)
+          succeed(subcommand, customers, ...flags, ...upgrade, '--json', '--out', again)
         )
-        expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
-        // A better search may find another model.
-        if (json.converged && subcommand !== 'auto')
+        expect([...keysIn(printed), ...removedOutput]).toEqual(expect.arrayContaining(keysIn(json)))
+        // A better search, or a better way to learn scales, may find another model.
+        if (json.converged && subcommand !== 'auto' && !flags.includes('--learn-scales'))
           expect(printed).toEqual(
             like(
               withMissingForGap(withoutAnsweredWarning(json)),

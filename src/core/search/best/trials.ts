@@ -28,6 +28,8 @@ export interface Trial extends TunedConfiguration {
 const TIE_STANDARD_ERRORS = 0.5
 /** The margin for chance, when a plain kernel is compared with the learnt kernel. */
 const EQUIVALENCE_STANDARD_ERRORS = 1.5
+/** With fewer test rows than this there is little to learn weights from, so the learnt kernel must win as any other does. */
+const MIN_ROWS_TO_FAVOUR_LEARNT = 150
 /** A comparison is precise if its standard error is at most this. Beyond it, a tie says only that the rows are too few. */
 const PRECISE_ERROR = 0.03
 /** A loss is the logarithm of an error, so this is half a percent of the error. */
@@ -103,6 +105,8 @@ export class RungResults {
     const plain = this.trials.filter((trial) => !learnt.includes(trial))
     if (learnt.length === 0 || plain.length === 0) return this.trials
     const [bestLearnt] = sortByLoss(learnt, this.tieRule)
+    const testedRows = new Set(joinPredictions(bestLearnt.folds).rows)
+    if (testedRows.size < MIN_ROWS_TO_FAVOUR_LEARNT) return this.trials
     const asGood = plain.filter((trial) => {
       const error = errorOfDifference(trial.folds, bestLearnt.folds, this.goal)
       if (trial.configuration.kernel === 'linear' && error <= PRECISE_ERROR)
