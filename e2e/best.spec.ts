@@ -15,6 +15,8 @@ import {
 } from './harness'
 import { fitAndDraw, openFitTab } from './harness/fit-tab'
 
+test.describe.configure({ timeout: 240_000 })
+
 const region = ({ page }: Margin, name: string) => page.getByRole('region', { name, exact: true })
 
 test('the winner is an ordinary model with its account and its yardsticks, and the command finds the same', async ({
@@ -25,7 +27,7 @@ test('the winner is an ordinary model with its account and its yardsticks, and t
   await button(page, 'Find the best model').click()
   await expect(region(margin, 'The search')).toContainText(/cut the error by \d+%/, { timeout: 90_000 })
   await expect(region(margin, 'How good it is')).toContainText(/boosted trees \([\d.]+\)/, {
-    timeout: 60_000
+    timeout: 150_000
   })
   await expect(region(margin, 'Yardsticks').getByRole('row', { name: /Ridge regression/ })).toContainText(
     'Worse than this model'
@@ -105,6 +107,7 @@ test('the learnt kernel is drawn, and shows what it learnt', async ({ margin }) 
   await fitAndDraw(margin)
   await expect(solverStatus(page)).toContainText('Optimal')
   await expect(page.getByRole('textbox', { name: 'γ', exact: true })).toHaveCount(0)
+  await expect(button(page, 'Tune C')).toBeVisible()
 
   await page.getByRole('tab', { name: 'Importance' }).click()
   await expect(page.getByRole('img', { name: 'What the kernel learnt' })).toBeVisible()

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { type FitSettings, replacedByNu } from '#core/settings/settings'
+import { hasGamma } from '#core/svm/kernel'
 import { formatPercent } from '#presentation/numbers'
 import TuneDialog from './TuneDialog.vue'
 import { useTuning } from './use-tuning'
@@ -12,7 +13,7 @@ const label = computed(() => {
   const { slow, progress } = tuning.request
   if (slow) return `Tuning… ${formatPercent(progress?.fraction ?? 0, 0)}`
   const costOrNu = replacedByNu(props.settings, tuning.task) === 'cost' ? 'ν' : 'C'
-  return props.settings.kernel === 'linear' ? `Tune ${costOrNu}` : `Tune ${costOrNu} and γ`
+  return hasGamma(props.settings.kernel) ? `Tune ${costOrNu} and γ` : `Tune ${costOrNu}`
 })
 </script>
 
