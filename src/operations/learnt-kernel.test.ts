@@ -7,6 +7,7 @@ import type { FitSettings } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { hasLevels, type Table } from '#core/table/table'
 import { unattended } from '#core/work'
+import { kernelFormula } from '#presentation/model'
 import { completeSettings } from './complete-settings'
 
 const random = seededRandom(3)
@@ -54,6 +55,10 @@ describe('the learnt kernel', () => {
     const plain = await fit(table, 'y', await settingsFor(table, { kernel: 'rbf', cost: 10 }))
     expect(modelFacts(model).status.verdict).toBe('optimal')
     expect(await errorOf(model)).toBeLessThan(0.5 * (await errorOf(plain)))
+  })
+
+  test('is written with all three of its radial terms', () => {
+    expect(kernelFormula(model.svm.kernel).match(/exp\(/g)).toHaveLength(3)
   })
 
   test('shows which features count', () => {

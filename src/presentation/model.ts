@@ -8,6 +8,7 @@ import { applies, type FitSettings, replacedByNu, settingTable } from '#core/set
 import type { Loss } from '#core/svm/engine'
 import { exactLoss } from '#core/svm/formulations/formulations'
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
+import { radialTermNames } from '#core/svm/learnt-kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, isOnBasis, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
 import { byTask, findsOutliers, type TaskName } from '#core/tasks/by-task'
@@ -140,8 +141,9 @@ export function gammaMeaning(kernel: KernelKind): string {
 export function kernelFormula(kernel: Kernel): string {
   if (kernel.kind === 'linear') return 'x·z'
   if (kernel.kind === 'learnt') {
-    const [smooth, rough] = [kernel.smooth, kernel.rough].map(({ height }) => formatNumber(height, 3))
-    return `${smooth} exp(−‖W₁(x − z)‖²) + ${rough} exp(−‖W₂(x − z)‖) + one curve for each column`
+    const [smooth, rough, manhattan] = radialTermNames.map((term) => formatNumber(kernel[term].height, 3))
+    const radialTerms = `${smooth} exp(−‖W₁(x − z)‖²) + ${rough} exp(−‖W₂(x − z)‖) + ${manhattan} exp(−Σ wⱼ|xⱼ − zⱼ|)`
+    return `${radialTerms} + one curve for each column`
   }
   const gamma = formatNumber(kernel.gamma)
   if (kernel.kind === 'rbf') return `exp(−${gamma} ‖x − z‖²)`
