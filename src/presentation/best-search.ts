@@ -66,7 +66,7 @@ function describeGains({ baseline, best, gains }: BestSearch): string[] {
 
 /**
  * Returns a phrase for each change that was tried but is not in the winner. Dates are omitted, because they are
- * reported separately. So is what a learnt kernel that won has made its own choice of.
+ * reported separately. If the learnt kernel won, the choices that it implies are omitted too.
  */
 function describeRejected({ baseline, best, attempts }: BestSearch): string[] {
   const used = describeChange(best, baseline)

@@ -8,7 +8,7 @@ import type { FittedTarget } from '../tasks/fitted-target'
 import { canTrainOn, predictFromScores, testPredictionsOf } from '../tasks/tasks'
 import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
-import { learnWeights, withRoughKernel } from './learn-weights'
+import { learnWeights, withBriefLearning } from './learn-weights'
 import { selectFeatures } from './select'
 import { type FitContext, kernelFor, prepareWeightedTraining, problemFor } from './training'
 
@@ -126,7 +126,7 @@ export function fitInnerFolds(
   settings: FitSettings,
   work: Work
 ): Promise<FoldFit[]> {
-  return fitFolds(context, splits, () => withRoughKernel(settings), work)
+  return fitFolds(context, splits, () => withBriefLearning(settings), work)
 }
 
 /** True if some fold gave scores from a solver that had not converged. */

@@ -29,7 +29,7 @@ const MIN_SAMPLE_ROWS = 2000
 /** The steps of gradient descent in each round of learning scales. */
 const STEPS_PER_SCALE_ROUND = 20
 /** A kernel that is learnt for this many steps has most of its gain, in a small part of the time. */
-const ROUGH_KERNEL_STEPS = 60
+const BRIEF_LEARNING_STEPS = 60
 const MIN_SCALE = 1e-3
 const SCALE_DIGITS = 4
 const MAX_CACHED_KERNELS = 100
@@ -49,8 +49,8 @@ function stepsFor({ kernel, kernelSteps, scaleRounds }: FitSettings): number {
  * Shortens the learning of the kernel, for fits that only guide a choice: those of a search, and the folds within a fit.
  * The folds that score a model learn in full.
  */
-export function withRoughKernel(settings: FitSettings): FitSettings {
-  return { ...settings, kernelSteps: Math.min(settings.kernelSteps, ROUGH_KERNEL_STEPS) }
+export function withBriefLearning(settings: FitSettings): FitSettings {
+  return { ...settings, kernelSteps: Math.min(settings.kernelSteps, BRIEF_LEARNING_STEPS) }
 }
 
 export function estimateWeightsSeconds({ matrix }: Training, settings: FitSettings): number {

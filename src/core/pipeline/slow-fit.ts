@@ -3,7 +3,7 @@ import { sumOf } from '../numeric/statistics'
 import { conflictIn, type FitSettings } from '../settings/settings'
 import { estimateSeconds } from '../svm/parallel/estimate'
 import { innerFoldsOf } from './fit-rule'
-import { estimateWeightsSeconds, withRoughKernel } from './learn-weights'
+import { estimateWeightsSeconds, withBriefLearning } from './learn-weights'
 import { outlineProblem, type Training } from './training'
 
 /** A fit that takes this long is worth a warning. */
@@ -60,7 +60,7 @@ export function durationsOf(training: Training, settings: FitSettings, solveSeco
     Math.min(fullSolveSeconds * share ** growthPower, settings.timeLimitSeconds ?? Infinity)
   const plainFold: SecondsForShare = (share) => prepareSeconds + UNCERTIFIED_SHARE * solve(share)
   const innerFold: SecondsForShare = (share) =>
-    prepareSecondsWith(withRoughKernel(settings)) + UNCERTIFIED_SHARE * solve(share)
+    prepareSecondsWith(withBriefLearning(settings)) + UNCERTIFIED_SHARE * solve(share)
   const wholePipeline: SecondsForShare = (share) => {
     const innerSeconds = innerFolds.map(({ folds, maxRows }) =>
       crossValidationSeconds(folds, Math.min(share, maxRows / rows), innerFold)

@@ -178,7 +178,7 @@ function learntKernelChange(situation: Situation): ConfigurationChange {
   const meanColumns = categoryCount * (effectiveClassCount(target) - 1)
   const means =
     trainingRows.length >= MIN_ROWS_FOR_MEANS && meanColumns > 0 && meanColumns <= MAX_MEAN_COLUMNS
-  // The squared loss would aim at the mean, where the goal asks for the median.
+  // ν needs the hinge loss. So does MAE, which asks for the median and not the mean.
   const keepsLoss = !isOpen(situation, 'loss') || space.settings.nu !== null || situation.goal === 'mae'
   return {
     kernel: 'learnt',
@@ -189,7 +189,7 @@ function learntKernelChange(situation: Situation): ConfigurationChange {
   }
 }
 
-/** The learnt kernel's curves do the work of a few ramps, so these are tried only where it is not. */
+/** The learnt kernel's curves do the work of a few ramps, so ramps are tried only if that kernel is not. */
 function mayGainFromCoarseRamps(situation: Situation): boolean {
   const { space, trainingRows } = situation
   return (

@@ -1,7 +1,7 @@
 // Finds the best C and γ for one configuration on one rung, with a small grid and rough fits.
 import { blocksOf } from '../../features/preparation'
 import type { Matrix } from '../../numeric/matrix'
-import { withRoughKernel } from '../../pipeline/learn-weights'
+import { withBriefLearning } from '../../pipeline/learn-weights'
 import { prepareTraining } from '../../pipeline/training'
 import type { FitSettings } from '../../settings/settings'
 import { stratifiedSample } from '../../splits/split'
@@ -110,7 +110,7 @@ export class ConfigurationTuner {
     this.settings = settings
     this.sqlColumnCount = preparation.features.flatMap(blocksOf).length
     this.roughSettings = {
-      ...withRoughKernel(settings),
+      ...withBriefLearning(settings),
       tolerance,
       solver: this.prefersSmo(matrix) ? 'dual' : settings.solver
     }

@@ -31,7 +31,7 @@ interface Cell {
 const RIDGE = radialTermNames.length
 const FIRST_TERM = RIDGE + 1
 
-/** A radial term's weights are the squares of the numbers whose logarithms are its parameters, so they move faster. */
+/** A weight is proportional to exp(power × parameter), so one step moves a radial term's weights twice as far. */
 const powers: Record<TermName, number> = { smooth: 2, rough: 2, manhattan: 2, linear: 1, curves: 1 }
 /** A deviation w has the penalty strength × ln(1 + w²) / 2, whose pull fades once the rows insist on a large one. */
 const PRIOR_STRENGTH = { weakest: 2.5, strongest: 12, timesRootOfRows: 200 }
