@@ -61,8 +61,8 @@ test('a retype that would change other cells says so, and waits for an answer', 
 
 test('only changes that were not asked for are listed, rows among them', async ({ unlaunched }) => {
   const { margin, patients, firms, firstFirms } = await openEarlierLibrary(unlaunched)
-  const unasked = ({ versionId }: typeof firms, name: string) =>
-    margin.call('data.unaskedChanges', { versionId, options: asCategory(name) })
+  const unasked = ({ id }: typeof firms, name: string) =>
+    margin.call('data.unaskedChanges', { datasetId: id, change: asCategory(name) })
   expect((await unasked(patients, 'age'))?.changedColumns).toMatchObject([{ name: 'pulse' }])
   expect((await unasked(firms, 'stars'))?.rowCounts).toEqual({ before: 40, after: 41 })
   await expect(unasked(firstFirms, 'stars')).rejects.toThrow(/subset/)
@@ -83,7 +83,7 @@ test('scoring and an update keep to the stored rows and cells', async ({ unlaunc
     margin.file('more.csv', 'age,pulse,stars,ill\n33,70,many,no\n41,75,2,yes\n')
   )
   const options = asCategory('stars')
-  await margin.call('update.apply', { datasetId: patients.id, file: more.handle, options, mode: 'add' })
+  await margin.call('update.apply', { datasetId: patients.id, files: [more.handle], options, mode: 'add' })
   const { rowCount, columns } = await describeNewest(margin, patients.id)
   expect(rowCount).toBe(62)
   expect(columns[0]).toMatchObject({ name: 'age', type: 'number', missing: 0 })

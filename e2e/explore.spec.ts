@@ -108,12 +108,10 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
   await page
     .getByRole('listitem')
     .filter({ hasText: '3 rows duplicate' })
-    .getByRole('button', { name: 'New dataset without them' })
+    .getByRole('button', { name: 'Leave the rows out' })
     .click()
   await expect(page.getByText('Margin found no identifiers')).toBeVisible()
-  expect((await margin.call('library.datasets', null)).map(({ rowCount }) => rowCount)).toEqual([
-    10_000, 9997
-  ])
+  expect((await margin.call('library.datasets', null)).map(({ rowCount }) => rowCount)).toEqual([9997])
 })
 
 test('a chart’s labels follow a change of theme', async ({ margin }) => {

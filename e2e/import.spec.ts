@@ -112,7 +112,7 @@ test('a Parquet file imports, offers only the choices that act, and is read agai
 
   const [{ id, name }] = await datasets(margin)
   const options = { columns: [{ name: 'zip', type: 'number' as const }] }
-  const reread = await margin.call('dataset.reread', { datasetId: id, options })
+  const reread = await margin.call('dataset.reread', { datasetId: id, change: options })
   const { columns } = await margin.call('dataset.describe', reread)
   expect([name, columns[9]]).toMatchObject(['people', { name: 'zip', type: 'number', missing: 1 }])
 })

@@ -20,12 +20,12 @@ test('a dataset outlives its file, can be re-typed, and gives its space back', a
   const { id } = await margin.importFile(path)
   const { handle } = await margin.choose(path)
   rmSync(path)
-  await expect(margin.call('dataset.import', { file: handle, name: 'gone', options: {} })).rejects.toThrow(
-    /moved or deleted/
-  )
+  await expect(
+    margin.call('dataset.import', { parts: [{ file: handle }], name: 'gone', options: {} })
+  ).rejects.toThrow(/moved or deleted/)
   await margin.restart()
   const options = { columns: [{ name: 'x1', type: 'text' as const }] }
-  const { versionId } = await margin.call('dataset.reread', { datasetId: id, options })
+  const { versionId } = await margin.call('dataset.reread', { datasetId: id, change: options })
   const { columns, rowCount } = await margin.call('dataset.describe', { versionId })
   expect([rowCount, columns[0].type, columns[1].type]).toEqual([80_000, 'text', 'number'])
 

@@ -105,7 +105,7 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
   // The joined rows can still be read again, and the pairing holds in Predict, after a restart too.
   const { versionId } = await margin.call('dataset.reread', {
     datasetId: 1,
-    options: (await margin.call('dataset.describe', { versionId: newer.versionId! })).options
+    change: {}
   })
   const again = await margin.call('fit.run', {
     versionId,

@@ -78,7 +78,9 @@ test('main checks each message, and logs nothing of the user’s', async ({ marg
   expect(await refusal('constructor', null)).toBe('bad-request')
   expect(await refusal('internal.checkLibrary', { path })).toBe('bad-request')
   expect(await refusal('dataset.rename', { datasetId: '1 OR 1', name: 'x' })).toBe('bad-request')
-  expect(await refusal('dataset.import', { file: path, name: 'x', options: {} })).toBe('not-found')
+  expect(await refusal('dataset.import', { parts: [{ file: path }], name: 'x', options: {} })).toBe(
+    'not-found'
+  )
   const dropped = await margin.page.evaluate(
     (path) => (window as any).margin.acceptDrop(new File([], path)),
     path

@@ -52,7 +52,7 @@ test('an update corrects known rows, and chooses nothing for a file that was add
     await expect(button(dialog, 'Update')).toBeDisabled()
     await button(dialog, 'Cancel').click()
   }
-  await button(page, 'Undo the update').click()
+  await button(page, /^Undo /).click()
   await expect(rowsListed).toContainText('600 rows')
 })
 
@@ -73,15 +73,12 @@ test('a column that an update reads as categories becomes one in the earlier row
 test('a renamed formula keeps its filter, and the formula that uses it follows', async ({ margin }) => {
   const { page } = margin
   const rowsListed = page.getByRole('status', { name: 'Rows listed' })
-  const { id: datasetId } = await margin.importFile(margin.file('customers.csv', csv(may)))
+  const { versionId } = await margin.importFile(margin.file('customers.csv', csv(may)))
   const formulas = [
     { name: 'per room', text: '[spend] / [rooms]' },
     { name: 'doubled', text: '2 * [per room]' }
   ]
-  await margin.call('formula.edit', {
-    datasetId,
-    edits: formulas.map((formula) => ({ formula, replaces: null }))
-  })
+  await margin.call('steps.edit', { versionId, edit: { type: 'formulas', formulas } })
   await button(page, 'Filter by per room').click()
   await page.getByRole('dialog').getByRole('textbox').first().fill('500')
   await page.keyboard.press('Enter')

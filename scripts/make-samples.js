@@ -1,5 +1,5 @@
 // Writes the generated samples to resources/samples. The same seed gives the same files.
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 
 let seed = 1
 /** Returns a uniform number between 0 and 1, from Park and Miller's generator. */
@@ -153,3 +153,60 @@ write(
     ]
   }
 )
+
+seed = 5
+
+const DAY = 86_400_000
+const SHOP_OPENING = Date.UTC(2024, 0, 1)
+/** The orders run through 2024, and then through January 2025. */
+const SHOP_DAYS = 397
+const SHOP_MONTHS = 13
+const dateOfDay = (day) => new Date(SHOP_OPENING + day * DAY).toISOString().slice(0, 10)
+
+const shoppers = Array.from({ length: 1000 }, (_, index) => ({
+  id: `K${String(index + 1).padStart(4, '0')}`,
+  segment: pick(['home', 'home', 'home', 'trade']),
+  region: pick(['north', 'south', 'east', 'west']),
+  newsletter: pick(['yes', 'no']),
+  firstDay: random() < 0.65 ? 0 : Math.floor(330 * random())
+}))
+
+/** A shopper orders at a steady rate until they lose interest. Late deliveries hasten that, and trade buyers stay longer. */
+function ordersOf({ id, segment, region, newsletter, firstDay }) {
+  const daysApart = (segment === 'trade' ? 16 : 26) * Math.exp(0.45 * normal())
+  const usualAmount = (segment === 'trade' ? 140 : 48) * Math.exp(0.35 * normal())
+  const lateShare = { north: 0.22, south: 0.06, east: 0.08, west: 0.1 }[region]
+  const usualChannel = pick(['web', 'web', 'app', 'phone'])
+  const orders = []
+  let interest = 1
+  for (let day = firstDay + Math.floor(daysApart * random()); day < SHOP_DAYS;) {
+    const isLate = random() < lateShare
+    const amount = (usualAmount * interest * Math.exp(0.3 * normal())).toFixed(2)
+    orders.push({
+      day,
+      cells: [id, dateOfDay(day), random() < 0.8 ? usualChannel : 'web', amount, isLate ? 1 : 0]
+    })
+    const risk = (isLate ? 0.3 : 0.025) * (segment === 'trade' ? 0.4 : 1) * (newsletter === 'yes' ? 0.6 : 1.3)
+    if (interest < 1 && random() < 0.55) break
+    if (random() < risk) interest = 0.6
+    day += 1 + Math.floor((daysApart / interest) * (0.3 + 0.7 * -Math.log(random())))
+  }
+  return orders
+}
+
+const orders = shoppers.flatMap(ordersOf).sort((a, b) => a.day - b.day)
+mkdirSync(new URL('../resources/samples/shop-orders', import.meta.url), { recursive: true })
+for (let month = 0; month < SHOP_MONTHS; month++) {
+  const name = new Date(Date.UTC(2024, month)).toISOString().slice(0, 7)
+  const ofMonth = orders.filter(({ day }) => dateOfDay(day).startsWith(name))
+  const firstNumber = 50001 + orders.indexOf(ofMonth[0])
+  const path = name.startsWith('2024') ? `shop-orders/orders-${name}.csv` : `shop-orders-${name}.csv`
+  write(path, 'order_id,customer_id,date,channel,amount,late', ofMonth.length, (row) => [
+    firstNumber + row,
+    ...ofMonth[row].cells
+  ])
+}
+write('shop-customers.csv', 'customer_id,segment,region,newsletter', shoppers.length, (row) => {
+  const { id, segment, region, newsletter } = shoppers[row]
+  return [id, segment, region, newsletter]
+})

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { brotliDecompressSync } from 'node:zlib'
 import { unattended } from '#core/work'
 import { decodeModelFile } from '#files/model-file/model-file'
-import { decodeTable, encodeColumn } from '#library/column-codec'
+import { decodeCells, encodeColumn, tableFrom } from '#library/column-codec'
 import { Connection } from '#library/connection'
 import { Library } from '#library/library'
 import { migrations } from '#library/migrations'
@@ -28,16 +28,30 @@ const TRIAL_MIGRATION = `
   INSERT INTO chunks SELECT * FROM moved;
   DELETE FROM moved;`
 
+/** The audit also reads libraries from before their migration, in which a version had one file. */
+const selectFileBlobs = (libraryVersion: number) =>
+  libraryVersion < 3
+    ? 'SELECT file_blob AS blob FROM versions WHERE id = ?'
+    : `SELECT file_blob AS blob FROM versions JOIN definition_sources USING (definition_id)
+        JOIN sources ON sources.id = source_id WHERE versions.id = ? AND file_blob NOT NULL ORDER BY source_id`
+
 async function audit(path: string): Promise<Audit> {
   const connection = new Connection(path, 'read')
   const { datasets, models, blobs } = new Library(connection)
   // One snapshot, since the app may be tidying meanwhile.
   connection.run('BEGIN')
+  const version = connection.pragma('user_version') as number
   const digests = []
   for (const { name, versionId } of datasets.list()) {
-    const { tableBlob, fileBlob, columns, rowCount } = datasets.version(versionId)
-    const table = await decodeTable(blobs.chunks(tableBlob), columns, rowCount, unattended)
-    const hash = createHash('sha256').update(brotliDecompressSync(blobs.read(fileBlob)))
+    const row = connection.get<{ tableBlob: number; rowCount: number; columns: string }>(
+      'SELECT table_blob AS tableBlob, row_count AS rowCount, columns FROM versions WHERE id = ?',
+      versionId
+    )!
+    const stored = { ...row, columns: JSON.parse(row.columns) }
+    const table = tableFrom(stored, await decodeCells(blobs.chunks(row.tableBlob), stored, unattended))
+    const hash = createHash('sha256')
+    for (const { blob } of connection.all<{ blob: number }>(selectFileBlobs(version), versionId))
+      hash.update(brotliDecompressSync(blobs.read(blob)))
     for (const column of table.columns) for (const bytes of encodeColumn(column)) hash.update(bytes)
     digests.push({ name, digest: hash.digest('hex') })
   }
@@ -45,7 +59,7 @@ async function audit(path: string): Promise<Audit> {
   return {
     integrity: connection.pragma('integrity_check'),
     brokenReferences: connection.all('PRAGMA foreign_key_check').length,
-    version: connection.pragma('user_version') as number,
+    version,
     migrated: Boolean(connection.get("SELECT 1 FROM sqlite_schema WHERE name = 'moved'")),
     datasets: digests,
     models: ids.map(({ id }) => decodeModelFile(models.file(id), String(id))).length

@@ -62,7 +62,7 @@ export class Operations {
     const { handle: file } = await this.margin.choose(this.noiseFile)
     const name = `noise ${++this.copies}`
     const step: Step = {
-      request: () => this.margin.request('dataset.import', { file, name, options: {} }),
+      request: () => this.margin.request('dataset.import', { parts: [{ file }], name, options: {} }),
       effect: (listing) => ({ ...listing, datasets: [...listing.datasets, name] })
     }
     return { steps: [step] }

@@ -13,7 +13,7 @@ export class Dialogs {
   constructor(private readonly app: ElectronApplication) {}
 
   /** Answers an open dialog. Null closes it. */
-  open(path: string | null): Promise<void> {
+  open(path: string | string[] | null): Promise<void> {
     return this.answer('open', path)
   }
 
@@ -39,7 +39,7 @@ export class Dialogs {
     })
   }
 
-  private answer(kind: ShownDialog['kind'], value: string | null): Promise<void> {
+  private answer(kind: ShownDialog['kind'], value: string | string[] | null): Promise<void> {
     return this.app.evaluate(
       (_, { kind, value }) => {
         ;(globalThis as any).stub.answers[kind].push(value)

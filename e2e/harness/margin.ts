@@ -145,7 +145,11 @@ export class Margin {
   /** A short cut past the preview, for tests of what comes after an import. */
   async importFile(path: string, options: Input<'dataset.import'>['options'] = {}): Promise<DatasetSummary> {
     const file = await this.choose(path)
-    return this.call('dataset.import', { file: file.handle, name: file.name.replace(/\..*$/, ''), options })
+    return this.call('dataset.import', {
+      parts: [{ file: file.handle }],
+      name: file.name.replace(/\..*$/, ''),
+      options
+    })
   }
 
   /** Clicks an item of the native menu, by its label. */

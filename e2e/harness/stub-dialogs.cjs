@@ -15,7 +15,7 @@ async function answer(kind, options) {
 
 dialog.showOpenDialog = async (_window, options) => {
   const path = await answer('open', options)
-  return { canceled: path === null, filePaths: path === null ? [] : [path] }
+  return { canceled: path === null, filePaths: path === null ? [] : [path].flat() }
 }
 dialog.showSaveDialog = async (_window, options) => {
   const path = await answer('save', options)

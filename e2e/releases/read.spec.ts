@@ -63,6 +63,13 @@ function withoutEdition<Reading extends { detected: { edition?: number } }>(read
   return { ...reading, detected }
 }
 
+/** Each computed column of a release's dataset is now a step. */
+function formulaSteps(columns: { name: string; computed?: { text: string } }[]) {
+  return columns.flatMap(({ name, computed }) =>
+    computed ? [{ kind: 'formula', name, text: computed.text }] : []
+  )
+}
+
 /** A setting that a release left open, as null, is now stored as it was decided. */
 function withoutOpenSettings<Stored>(stored: Stored): Stored {
   const isOpen = (name: string, value: unknown) =>
@@ -188,18 +195,19 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       expect(curve?.points.length).toBeGreaterThan(1)
 
       for (const dataset of datasets) {
-        const { id, versionId, options, columns, detected, rowCount } = withoutEdition(dataset)
+        const { id, versionId, name, modelCount, rowCount, columns } = dataset
+        const { options, detected, fileName } = withoutEdition(dataset)
         const listed = (await margin.call('library.datasets', null)).find((other) => other.id === id)
-        expect({ ...listed, ...(await margin.call('dataset.describe', { versionId })) }).toMatchObject(
-          dataset
-        )
-        expect(await margin.call('data.unaskedChanges', { versionId, options })).toBeNull()
-        const reread = await margin.call('dataset.reread', { datasetId: id, options })
-        expect(await margin.call('dataset.describe', reread)).toMatchObject({
-          columns,
-          detected,
-          rowCount
-        })
+        expect(listed).toMatchObject({ versionId, name, modelCount, rowCount })
+        const description = { columns, rowCount, tables: [{ files: [{ fileName, options, detected }] }] }
+        const described = await margin.call('dataset.describe', { versionId })
+        expect(described).toMatchObject(description)
+        expect(described.steps).toEqual(formulaSteps(columns))
+
+        const request = { datasetId: id, change: options }
+        expect(await margin.call('data.unaskedChanges', request)).toBeNull()
+        const reread = await margin.call('dataset.reread', request)
+        expect(await margin.call('dataset.describe', reread)).toMatchObject(description)
       }
     })
   })

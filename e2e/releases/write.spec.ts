@@ -90,16 +90,19 @@ test('writes the library, and what it holds', async ({ margin }) => {
   })
 
   const options = { columns: [gaps, { name: 'stars', type: 'category' as const }] }
-  const retyped = await margin.call('dataset.reread', { datasetId: first.id, options })
+  const retyped = await margin.call('dataset.reread', { datasetId: first.id, change: options })
   await save(retyped, { target: 'value', refit: true })
   const subset: typeof first = await margin.page.evaluate(async (versionId) => {
     const rows = Int32Array.from({ length: 90 }, (_, at) => 2 * at)
-    const input = { versionId, name: 'every other', rows }
+    const input = { versionId, name: 'every other', rule: { type: 'select', rows, keep: true } }
     return [...(await (globalThis as any).margin.call(2e9, 'data.subset', new Set([input])))][0].value
   }, retyped.versionId)
   await save(subset, { target: 'tier', kernel: 'linear' })
   const formula = { name: 'ratio', text: '[spend] / [age]' }
-  await margin.call('formula.edit', { datasetId: first.id, edits: [{ replaces: null, formula }] })
+  await margin.call('steps.edit', {
+    versionId: retyped.versionId,
+    edit: { type: 'formulas', formulas: [formula] }
+  })
   const more = margin.file(
     'more.csv',
     Buffer.from(
@@ -109,7 +112,7 @@ test('writes the library, and what it holds', async ({ margin }) => {
   )
   const joined = await margin.call('update.apply', {
     datasetId: first.id,
-    file: (await margin.choose(more)).handle,
+    files: [(await margin.choose(more)).handle],
     options: {},
     mode: 'add'
   })

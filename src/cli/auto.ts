@@ -16,9 +16,9 @@ export function addAuto(program: Command): void {
   addFitFlags(command).addOption(effort.helpGroup('Search:')).action(runAuto)
 }
 
-function runAuto(file: string, flags: FitFlags & { effort: Effort }): Promise<void> {
+function runAuto(files: string[], flags: FitFlags & { effort: Effort }): Promise<void> {
   const { effort } = flags
-  return withFitSession(file, { ...flags, yardsticks: true }, async (session) => {
+  return withFitSession(files, { ...flags, yardsticks: true }, async (session) => {
     const { data, settings, choices, engine, work, deliver } = session
     const { search, model } = await findBestModel(data, settings, { choices, effort }, { engine, work })
     // A stop request ends only the search. Clear it, so that the winner is still evaluated.

@@ -1,6 +1,5 @@
 // The steps that `train`, `tune` and `auto` share: reading the table before the fit, and assessing, saving and printing
 // the model after it.
-import { basename } from 'node:path'
 import { modelFacts } from '#core/pipeline/facts'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
@@ -44,7 +43,6 @@ export interface FitSession {
 
 /** The state that `deliver` needs. */
 interface FitRun {
-  file: string
   flags: FitFlags
   training: TrainingFile
   engine: Engine
@@ -53,15 +51,20 @@ interface FitRun {
 
 /** Reads the table and completes the settings, and then lets `fit` make a model and deliver it. */
 export async function withFitSession(
-  file: string,
+  paths: string[],
   flags: FitFlags,
   fit: (session: FitSession) => Promise<void>
 ): Promise<void> {
   const like = flags.like === undefined ? null : await readModelFile(flags.like)
-  const request = { file, options: readOptionsFrom(flags), formulas: flags.formula?.map(readFormula) ?? [] }
+  const request = {
+    paths,
+    flags,
+    options: readOptionsFrom(flags),
+    formulas: flags.formula?.map((text) => readFormula(text)) ?? []
+  }
   // Checks the flags first, so that a mistake is reported before a large file is read.
   const start = like ? { like, choices: readSettingFlags(flags) } : { like, choices: readChoices(flags) }
-  if (flags.out !== undefined) await checkWritable(flags.out, { inputs: [file] })
+  if (flags.out !== undefined) await checkWritable(flags.out, { inputs: paths })
   const engine = createEngine(readThreadCount(flags))
   const work = new TerminalWork()
   try {
@@ -77,9 +80,9 @@ export async function withFitSession(
     const choices: Partial<FitSettings> = respellColumns(table, start.choices)
     // With --like, the earlier model's transforms are treated as chosen by the user, not as defaults.
     if (like) choices.transforms = settings.transforms
-    const run = { file, flags, training, engine, work }
+    const run = { flags, training, engine, work }
     await fit({
-      data: { name: basename(file), table },
+      data: { name: training.source.fileName, table },
       settings,
       choices,
       engine,
@@ -131,11 +134,11 @@ function assess({ flags, training, engine, work }: FitRun, model: Model): Promis
   return assessModel(evaluator, request, work)
 }
 
-async function saveModel(path: string, { file, training }: FitRun, assessment: Assessment): Promise<void> {
+async function saveModel(path: string, { training }: FitRun, assessment: Assessment): Promise<void> {
   const { model } = assessment
   const facts = modelFacts(model)
   tell(describeDisclosure('model', facts))
-  const source = { fileName: basename(file), options: training.options, subset: false }
-  const document = { name: describeModel(facts), notes: '', source, ...savedParts(assessment), model }
-  await writeSafely(path, encodeSharedModelFile(document), { inputs: [file] })
+  const { source, steps } = training
+  const document = { name: describeModel(facts), notes: '', source, steps, ...savedParts(assessment), model }
+  await writeSafely(path, encodeSharedModelFile(document), { inputs: training.paths })
 }

@@ -8,12 +8,14 @@ import { hasClasses, needsTarget } from '#core/tasks/by-task'
 import { readTarget } from '#core/tasks/tasks'
 import { readNumber } from '#operations/flag-values'
 import { type SettingFlag, settingFlags } from '#operations/settings-flags'
+import { addFileFlags, type FileFlags } from './input-files'
 import { addReadFlags } from './read-flags'
 
 const MAX_THREADS = 256
 
 /** The parsed flags. The flags for settings and for reading the file are present too, under their camelCase names. */
-export interface FitFlags extends Record<string, unknown> {
+export interface FitFlags extends FileFlags, Record<string, unknown> {
+  steps?: string
   out?: string
   json?: boolean
   yardsticks?: boolean
@@ -32,7 +34,8 @@ function optionFor({ name, value, help, repeats }: Omit<SettingFlag, 'read' | 'w
 
 export function addFitFlags(command: Command): Command {
   command
-    .argument('<file>', 'the table to learn from')
+    .argument('<files...>', 'the table to learn from, or several to stack')
+    .option('--steps <file>', 'first run these steps, as “margin prepare --save-steps” writes them')
     .option('--out <model>', 'write the model file')
     .option('--json', 'print JSON for a program')
     .option('--yardsticks', 'score boosted trees and a linear model on the same rows')
@@ -53,8 +56,7 @@ export function addFitFlags(command: Command): Command {
       'Settings:'
     )
   )
-  addReadFlags(command)
-  return command
+  return addReadFlags(addFileFlags(command))
 }
 
 function checkExclusiveFlags(flags: FitFlags): void {

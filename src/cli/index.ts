@@ -7,12 +7,13 @@ import { addAuto } from './auto'
 import { addExport } from './export'
 import { addInspect } from './inspect'
 import { addPredict } from './predict'
+import { addPrepare } from './prepare'
 import { explainOutputError, writeOutput } from './standard-output'
 import { advice, tell } from './terminal'
 import { addTrain } from './train'
 import { addTune } from './tune'
 
-const commandAdders = [addInspect, addTrain, addTune, addAuto, addPredict, addExport]
+const commandAdders = [addInspect, addPrepare, addTrain, addTune, addAuto, addPredict, addExport]
 
 /** Exit codes. `failure` covers bad data, system errors and bugs. `usage` is a mistake in the command line. */
 const EXIT = { failure: 1, usage: 2, interrupted: 130 }

@@ -1,5 +1,5 @@
 // The `margin predict` command.
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
 import { usage } from '#core/errors'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount, quotedList } from '#core/phrases'
@@ -7,16 +7,13 @@ import { isFinished, type Model } from '#core/pipeline/model'
 import { MAX_REASONS, MAX_TOP_ROWS, type TopRowsRequest } from '#core/predict/listing'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
-import { type OutputFormat, outputFormats } from '#core/table/output-formats'
 import { hasClasses } from '#core/tasks/by-task'
 import { predictedClasses } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
 import { classesOf } from '#core/view/decision'
 import { readModelFile } from '#files/model-file/read-model-file'
-import { fileSource } from '#files/read/bytes/source'
-import { encodeRowsAs, writeRows } from '#files/write/write-rows'
 import { badValue, readNumber } from '#operations/flag-values'
-import { checkColumns, openInput, modelColumnNames } from '#operations/predict/input'
+import { checkColumns, modelColumnNames } from '#operations/predict/input'
 import { outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { topRows } from '#operations/predict/top-rows'
@@ -25,17 +22,18 @@ import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
 import { describeCoverage } from '#presentation/prediction-intervals'
+import { addFileFlags, type FileFlags } from './input-files'
+import { addOutputFlags, type OutputFlags, outputFormatOf, outputRowsTo } from './output-file'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { streamOutput } from './standard-output'
+import { openRowsToScore } from './rows-to-score'
 import { tell, TerminalWork, warn } from './terminal'
 
 const MAX_DRIFT_WARNINGS = 5
 const MAX_CLASSES_NAMED = 12
 const POSITIVE_LABEL = 1
 
-interface PredictFlags {
-  out?: string
-  format?: OutputFormat
+interface PredictFlags extends OutputFlags, FileFlags {
+  allRows?: boolean
   map?: string[]
   reasons?: number
   top?: number
@@ -47,11 +45,9 @@ export function addPredict(program: Command): void {
     .command('predict')
     .description('score a table’s rows with a model')
     .argument('<model>', 'a model file')
-    .argument('<file>', 'the table to score')
-    .option('--out <file>', 'write there, and not to standard output')
-    .addOption(
-      new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(outputFormats)
-    )
+    .argument('<files...>', 'the table to score, or several to stack')
+  addOutputFlags(command)
+    .option('--all-rows', 'also score the rows that the model’s steps leave out')
     .option('--reasons <count>', 'add the columns that most push each row towards its prediction', (text) =>
       readCount('--reasons', text, MAX_REASONS)
     )
@@ -64,7 +60,7 @@ export function addPredict(program: Command): void {
       'read the model’s column from another; with no column, treat it as missing (repeatable)',
       (pair, pairs: string[] = []) => [...pairs, pair]
     )
-  addReadFlags(command).action(predict)
+  addReadFlags(addFileFlags(command)).action(predict)
 }
 
 function readCount(flag: string, text: string, max: number): number {
@@ -131,21 +127,16 @@ function tellSummary(summary: ScoringSummary, model: Model): void {
     tell(`Warning: in all, ${formatCount(drift.length)} columns have shifted.`)
 }
 
-async function predict(modelPath: string, file: string, flags: PredictFlags): Promise<void> {
+async function predict(modelPath: string, files: string[], flags: PredictFlags): Promise<void> {
   const { out } = flags
-  const format = flags.format ?? (out?.toLowerCase().endsWith('.xlsx') ? 'xlsx' : 'csv')
-  if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
-  const { model, source } = await readModelFile(modelPath)
+  const format = outputFormatOf(flags)
+  const document = await readModelFile(modelPath)
+  const { model } = document
   const mapping = readMapping(flags.map ?? [], modelColumnNames(model))
   const top = readTop(flags, model)
   const work = new TerminalWork()
-  const request = {
-    source: fileSource(file),
-    options: readOptionsFrom(flags),
-    mapping,
-    remembered: source?.options.renames
-  }
-  const input = await openInput(model, request, work)
+  const request = { paths: files, options: readOptionsFrom(flags), mapping, flags }
+  const { input, paths } = await openRowsToScore(document, request, work)
   checkColumns(model, input, adviseMapping)
   if (!isFinished(model))
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
@@ -153,8 +144,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   const scoring = new Scoring(model, input, null, flags.reasons)
   const batches = top ? topRows(scoring, top, work) : scoring.batches(work)
   const rows = outputRows(scoring, batches, format === 'csv', work)
-  if (out === undefined) await streamOutput(encodeRowsAs(format, rows))
-  else await writeRows(out, format, rows, { inputs: [file, modelPath] })
+  await outputRowsTo(flags, rows, [...paths, modelPath])
 
   const summary = scoring.summary()
   tellSummary(summary, model)

@@ -14,8 +14,8 @@ export function addTrain(program: Command): void {
     .action(train)
 }
 
-function train(file: string, flags: FitFlags & { continue?: string }): Promise<void> {
-  return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
+function train(files: string[], flags: FitFlags & { continue?: string }): Promise<void> {
+  return withFitSession(files, flags, async ({ data, settings, engine, work, deliver }) => {
     const unfinished = flags.continue === undefined ? null : await readModelFile(flags.continue)
     const model = await trainModel(
       data,

@@ -66,9 +66,9 @@ function searchOptionsFrom(flags: TuneFlags): SearchOptions {
   return parsed.data
 }
 
-function runTune(file: string, flags: TuneFlags): Promise<void> {
+function runTune(files: string[], flags: TuneFlags): Promise<void> {
   const options = searchOptionsFrom(flags)
-  return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
+  return withFitSession(files, flags, async ({ data, settings, engine, work, deliver }) => {
     const search = await tune(data.table, settings, options, { engine, work })
     // A stop request ends only the search. Clear it, so that the winner is still fitted and evaluated.
     work.stopping = false

@@ -6,12 +6,16 @@ export interface ChosenFile {
   handle: string
   name: string
   bytes: number
+  /** The name of the folder that the user chose, if the file was found in one. */
+  folder?: string
 }
 
 export const fileHandle = z.string().min(1).max(100)
 
 export interface Sample {
-  file: ChosenFile
+  name: string
+  /** Several files are stacked. */
+  files: ChosenFile[]
   description: string
   credit: string
 }
@@ -21,11 +25,14 @@ export type Tab = (typeof tabs)[number]
 
 /** Events that the main process pushes to the window. */
 export type AppEvent =
-  | { type: 'open-file'; file: ChosenFile }
+  | { type: 'open-files'; files: ChosenFile[] }
   | { type: 'library-changed' }
   | { type: 'notice'; message: string; failure?: boolean }
   | { type: 'show-tab'; tab: Tab }
-  | { type: 'command'; command: 'import' | 'import-model' | 'fit' | 'save-model' | 'undo-delete' }
+  | {
+      type: 'command'
+      command: 'import' | 'import-folder' | 'import-model' | 'fit' | 'save-model' | 'undo-delete'
+    }
 
 const stateKey = z.string().min(1).max(200)
 
@@ -35,6 +42,8 @@ export const appContract = {
   'app.samples': takes(z.null()).returns<Sample[]>(),
   /** Returns null if the user closes the dialog. */
   'app.chooseFile': takes(z.object({ kind: z.enum(['table', 'model']) })).returns<ChosenFile | null>(),
+  /** Asks for one or more tables, or for a folder of them. The list is empty if the user closes the dialog. */
+  'app.chooseTables': takes(z.object({ folder: z.boolean() })).returns<ChosenFile[]>(),
   'app.acceptPaste': takes(z.object({ text: z.string() })).returns<ChosenFile>(),
   /** Asks where to save, and returns the file's name. Returns null if the user closes the dialog. */
   'app.saveImage': takes(z.object({ name: z.string().max(200), png: z.instanceof(Uint8Array) })).returns<

@@ -27,8 +27,8 @@ export interface Bridge {
   interrupt(requestId: number, how: 'cancel' | 'stop'): void
   onInterim(listener: (requestId: number, interim: Interim) => void): void
   onEvent(listener: (event: AppEvent) => void): void
-  /** Turns a dropped `File` into a handle. The page itself never names a path. */
-  acceptDrop(file: unknown): Promise<Reply<ChosenFile>>
+  /** Turns a dropped `File` into a handle, or a folder into one for each of its tables. The page never names a path. */
+  acceptDrop(file: unknown): Promise<Reply<ChosenFile[]>>
 }
 
 /** The IPC channels between the preload script and main. */

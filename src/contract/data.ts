@@ -5,10 +5,10 @@ import { filterSchema } from '#core/explore/filter'
 import type { PageRow } from '#core/explore/list-rows'
 import { choicesSchema } from '#core/defaults/decide'
 import type { TableDifferences } from '#core/table/differences'
-import { readOptionsSchema } from '#core/table/read-options'
 import type { Profile } from '#presentation/explore'
 import { id, takes } from './endpoint'
-import { type DatasetSummary, displayName } from './library'
+import { type DatasetSummary, displayName, rereadRequest } from './library'
+import { rowRule } from './steps'
 
 const index = z.number().int().min(0)
 
@@ -43,16 +43,14 @@ export const dataContract = {
   /**
    * Returns the extra changes that "dataset.reread" would cause because an older version of Margin imported the file.
    */
-  'data.unaskedChanges': takes(
-    z.object({ versionId: id, options: readOptionsSchema })
-  ).returns<TableDifferences | null>(),
-  /** A new dataset of these rows, in the table's order. Its settings start from `choices`. */
+  'data.unaskedChanges': takes(rereadRequest).returns<TableDifferences | null>(),
+  /** A new dataset with this version's files and steps, and one more step. Its settings start from `choices`. */
   'data.subset': takes(
     z.object({
       versionId: id,
       name: displayName,
       choices: choicesSchema.nullable().default(null),
-      rows: z.custom<Int32Array>((rows) => rows instanceof Int32Array)
+      rule: rowRule
     })
   ).returns<DatasetSummary>()
 }

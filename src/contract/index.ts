@@ -7,12 +7,12 @@ import { exploreContract } from './explore'
 import { exportContract } from './export'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
-import { formulasContract } from './formulas'
 import { libraryContract } from './library'
 import { modelsContract } from './models'
 import { predictContract } from './predict'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
+import { stepsContract } from './steps'
 import { tuningContract } from './tuning'
 import { updateContract } from './update'
 import { vectorsContract } from './vectors'
@@ -26,7 +26,7 @@ export const contract = {
   ...exploreContract,
   ...featuresContract,
   ...fitContract,
-  ...formulasContract,
+  ...stepsContract,
   ...updateContract,
   ...exportContract,
   ...libraryContract,

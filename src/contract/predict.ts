@@ -4,6 +4,7 @@ import type { FeatureValue } from '#core/features/preparation'
 import { type ListedColumn, MAX_REASONS, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
+import type { StepNote } from '#core/steps/context'
 import { readOptionsSchema, renamesSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
 import { outputFormats } from '#core/table/output-formats'
@@ -18,9 +19,12 @@ const rowsToScore = z.discriminatedUnion('from', [
     from: z.literal('file'),
     file: fileHandle,
     options: readOptionsSchema,
-    stamp: z.string().optional()
+    stamp: z.string().optional(),
+    /** If true, the rows that the model's steps leave out are scored too. */
+    allRows: z.boolean().optional()
   }),
-  z.object({ from: z.literal('dataset'), versionId: id }),
+  /** With `unlabelled`, only the rows that have no target are scored. */
+  z.object({ from: z.literal('dataset'), versionId: id, unlabelled: z.boolean().optional() }),
   /** The rows of the model's own dataset, predicted by fits that were not trained on them. */
   z.object({ from: z.enum(testSets) })
 ])
@@ -42,7 +46,15 @@ export type RowsToScore = z.infer<typeof rowsToScore>
 export type ScoringRequest = z.infer<typeof scoringRequest>
 export type ListingRequest = z.infer<typeof listingRequest>
 
+/** What the dataset's steps did to the rows before they were scored. */
+export interface StepsRun {
+  stepCount: number
+  notes: StepNote[]
+  leftOutRows: number
+}
+
 export interface PredictionResult extends ScoringSummary {
+  steps?: StepsRun
   stamp?: string
   columns: ListedColumn[]
   /** The number of rows that are cached, and that the window's table can therefore list. */

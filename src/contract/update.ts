@@ -6,14 +6,26 @@ import { readOptionsSchema, type ReadWarning, type Rename } from '#core/table/re
 import type { ColumnType, Formula } from '#core/table/table'
 import type { Changes } from '#core/update/changes'
 import { type UpdateMode, updateModes } from '#core/update/modes'
-import { fileHandle } from './app'
 import { id, takes } from './endpoint'
-import type { DatasetSummary } from './library'
+import { type DatasetSummary, fileHandles } from './library'
 
-/** `options` overrides the read options that are stored with the dataset. */
-const updateRequest = z.object({ datasetId: id, file: fileHandle, options: readOptionsSchema })
+/**
+ * `table` is the index of the dataset's table that the files belong to, or null for the one with the most similar
+ * columns. `options` overrides the read options that are stored with it.
+ */
+const updateRequest = z.object({
+  datasetId: id,
+  files: fileHandles,
+  table: z.number().int().min(0).nullable().default(null),
+  options: readOptionsSchema
+})
 
 export interface UpdatePreview extends Changes {
+  table: number
+  /** The names of all the dataset's tables. */
+  tableNames: string[]
+  /** The columns that a step reads and the files lack, with the index of the first such step. */
+  lackedColumns: { name: string; step: number }[]
   /** The columns of the file that were renamed to match the dataset. */
   renames: Rename[]
   /**
@@ -36,8 +48,6 @@ export const updateContract = {
   'update.preview': takes(updateRequest).returns<UpdatePreview>(),
   /** Creates a new version of the dataset. Existing models stay linked to their old version. */
   'update.apply': takes(updateRequest.extend({ mode: z.enum(updateModes) })).returns<DatasetSummary>(),
-  /** Makes an earlier version the newest again. */
-  'update.revert': takes(z.object({ versionId: id })).returns<DatasetSummary>(),
   /** Returns the recipe for fitting a model again on this version. Fails if the version lacks a required column. */
   'update.recipe': takes(z.object({ modelId: id, versionId: id })).returns<Recipe>()
 }

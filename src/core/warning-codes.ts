@@ -24,6 +24,8 @@ export const warningCodes = {
     'totals-row',
     'skipped-notes',
     'other-sheets',
+    'skipped-files',
+    'unshared-columns',
     'hidden-rows',
     'merged-cells',
     'uncalculated-formulas',

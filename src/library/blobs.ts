@@ -14,8 +14,9 @@ const CHUNKS_DELETED_AT_ONCE = 8
 const SELECT_UNUSED = `
   SELECT id FROM blobs
   EXCEPT SELECT table_blob FROM versions
-  EXCEPT SELECT file_blob FROM versions
-  EXCEPT SELECT subset_blob FROM versions
+  EXCEPT SELECT table_blob FROM sources
+  EXCEPT SELECT file_blob FROM sources
+  EXCEPT SELECT subset_blob FROM sources
   EXCEPT SELECT file_blob FROM models
   EXCEPT SELECT value_blob FROM results`
 

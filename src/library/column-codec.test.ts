@@ -2,15 +2,16 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { Column, Table } from '#core/table/table'
 import { unattended } from '#core/work'
-import { decodeTable, encodeColumn, headerOf } from './column-codec'
+import { decodeCells, encodeColumn, headerOf, tableFrom } from './column-codec'
 
-function roundTrip(table: Table, chunkBytes: number, lost = 0) {
+async function roundTrip(table: Table, chunkBytes: number, lost = 0) {
   const whole = Buffer.concat(table.columns.flatMap((column) => [...encodeColumn(column)]))
   const bytes = whole.subarray(0, whole.length - lost)
   const chunks = []
   for (let at = 0; at < bytes.length; at += chunkBytes) chunks.push(bytes.subarray(at, at + chunkBytes))
   const headers = JSON.parse(JSON.stringify(table.columns.map(headerOf)))
-  return decodeTable(chunks.values(), headers, table.rowCount, unattended)
+  const stored = { columns: headers, rowCount: table.rowCount }
+  return tableFrom(stored, await decodeCells(chunks.values(), stored, unattended))
 }
 
 function columns(length: number): fc.Arbitrary<Column> {

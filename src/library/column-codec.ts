@@ -1,7 +1,17 @@
 import type { ColumnDescription } from '#contract/library'
 import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
-import { MISSING, hasLevels, type Column, type Table, tableFormulas } from '#core/table/table'
+import { noMemo } from '#core/memo'
+import {
+  MISSING,
+  hasLevels,
+  type Column,
+  columnsNamed,
+  type LevelColumn,
+  type Table,
+  tableFormulas,
+  type ValueColumn
+} from '#core/table/table'
 import type { Work } from '#core/work'
 import { narrow, createIntegerArray, widen } from './narrow'
 
@@ -15,7 +25,17 @@ import { narrow, createIntegerArray, widen } from './narrow'
  */
 
 /** A header is everything about a column except its arrays. */
-export type ColumnHeader = ColumnDescription
+export type ColumnHeader = Omit<ColumnDescription, 'origin'>
+
+/** A table as the library holds it. */
+export interface StoredTable {
+  rowCount: number
+  tableBlob: number
+  columns: ColumnHeader[]
+}
+
+/** The arrays of one column, which are all that a blob holds. */
+export type ColumnCells = Pick<ValueColumn, 'values'> | Pick<LevelColumn, 'codes' | 'levels'>
 
 const BATCH_CHARACTERS = 1 << 20
 /** In JSON, each level also takes two quotes and a comma. */
@@ -33,7 +53,7 @@ export function headerOf(column: Column): ColumnHeader {
   return { ...rest, missing }
 }
 
-export function bytesOf(array: ArrayBufferView): Uint8Array {
+function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength)
 }
 
@@ -56,28 +76,47 @@ export function* encodeColumn(column: Column): Generator<Uint8Array> {
   }
 }
 
-export async function decodeTable(
+/** Reads the cells of each column that is not computed. */
+export async function decodeCells(
   chunks: Iterator<Uint8Array>,
-  headers: ColumnHeader[],
-  rowCount: number,
+  { columns, rowCount }: Omit<StoredTable, 'tableBlob'>,
   work: Work
-): Promise<Table> {
+): Promise<ColumnCells[]> {
   const reader = new ChunkReader(chunks, work)
-  const columns: Column[] = []
-  for (const header of headers) {
-    if (header.computed) continue
-    const { missing, levelCount, ...rest } = header
+  const cells: ColumnCells[] = []
+  for (const { computed, levelCount } of columns) {
+    if (computed) continue
     if (levelCount === undefined) {
-      const values = await readCells(reader, new Float64Array(rowCount))
-      columns.push({ ...rest, values } as Column)
+      cells.push({ values: await readCells(reader, new Float64Array(rowCount)) })
     } else {
       const codes = await readCells(reader, new Int32Array(rowCount))
-      const levels = await readLevels(reader, levelCount)
-      columns.push({ ...rest, codes, levels } as Column)
+      cells.push({ codes, levels: await readLevels(reader, levelCount) })
     }
   }
+  return cells
+}
+
+export function cellsOf({ columns }: Table): ColumnCells[] {
+  return columns
+    .filter(({ computed }) => !computed)
+    .map((column) =>
+      hasLevels(column) ? { codes: column.codes, levels: column.levels } : { values: column.values }
+    )
+}
+
+/** Puts a table together from its headers and its cells, and computes its formulas. */
+export function tableFrom(
+  { columns: headers, rowCount }: Omit<StoredTable, 'tableBlob'>,
+  cells: ColumnCells[],
+  memo = noMemo
+): Table {
+  const columns = headers
+    .filter(({ computed }) => !computed)
+    .map(({ missing, levelCount, ...header }, at) => ({ ...header, ...cells[at] }) as Column)
   const formulas = tableFormulas(headers)
-  return formulas.length > 0 ? withFormulas({ rowCount, columns }, formulas) : { rowCount, columns }
+  if (formulas.length === 0) return { rowCount, columns }
+  const names = headers.map(({ name }) => name)
+  return { rowCount, columns: columnsNamed(withFormulas({ rowCount, columns }, formulas, memo), names) }
 }
 
 async function readCells<Cells extends Float64Array | Int32Array>(

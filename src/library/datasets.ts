@@ -1,33 +1,21 @@
-import type { DatasetDescription, DatasetSummary, Reading } from '#contract/library'
+import type { DatasetDescription, DatasetSummary } from '#contract/library'
 import { MarginError } from '#core/errors'
 import type { Choices } from '#core/defaults/decide'
 import { defaultSettings } from '#core/settings/settings'
-import type { ColumnHeader } from './column-codec'
+import type { StoredTable } from './column-codec'
 import type { Connection } from './connection'
+import { Definitions, type NewDefinition, type StoredDefinition } from './definitions'
+import { describeDataset } from './describe-dataset'
 import { fitStateKey, type State } from './state'
 
-/** The file that a dataset version was read from, and which of the file's rows the version contains. */
-export interface Origin {
-  /** The id of the blob with the file's compressed bytes. */
-  fileBlob: number
-  fileBytes: number
-  fileRowCount: number
-  /**
-   * The id of the blob that lists which of the file's rows the version contains. Null if it contains all of
-   * them.
-   */
-  subsetBlob: number | null
+export interface NewVersion extends StoredTable {
+  /** A new definition, or the id of the earlier one that the dataset goes back to. */
+  definition: NewDefinition | number
 }
 
-export interface NewVersion extends Origin {
-  rowCount: number
-  tableBlob: number
-  columns: ColumnHeader[]
-  reading: Reading
-}
-
-export interface Version extends NewVersion {
+export interface Version extends StoredTable {
   datasetId: number
+  definitionId: number
 }
 
 /**
@@ -35,8 +23,8 @@ export interface Version extends NewVersion {
  */
 export type Destination = { name: string; choices?: Choices } | { datasetId: number }
 
-/** A row of the `versions` table, in which `columns` and `reading` are JSON. */
-type VersionRow = Omit<Version, 'columns' | 'reading'> & { columns: string; reading: string }
+/** A row of the `versions` table, in which `columns` is JSON. */
+type VersionRow = Omit<Version, 'columns'> & { columns: string }
 
 const SELECT_SUMMARIES = `
   SELECT d.id, v.id AS versionId, d.name, v.row_count AS rowCount, v.column_count AS columnCount,
@@ -53,10 +41,14 @@ function throwNotFound(): never {
  * current.
  */
 export class Datasets {
+  private readonly definitions: Definitions
+
   constructor(
     private readonly connection: Connection,
     private readonly state: State
-  ) {}
+  ) {
+    this.definitions = new Definitions(connection)
+  }
 
   list(): DatasetSummary[] {
     return this.connection.all(`${SELECT_SUMMARIES} ORDER BY d.id`)
@@ -68,25 +60,45 @@ export class Datasets {
 
   version(versionId: number): Version {
     const row = this.connection.get<VersionRow>(
-      `SELECT dataset_id AS datasetId, row_count AS rowCount, table_blob AS tableBlob, file_blob AS fileBlob,
-        file_bytes AS fileBytes, file_row_count AS fileRowCount, subset_blob AS subsetBlob, reading, columns
+      `SELECT dataset_id AS datasetId, definition_id AS definitionId, row_count AS rowCount, table_blob AS tableBlob,
+        columns
       FROM versions WHERE id = ?`,
       versionId
     )
     if (!row) throwNotFound()
-    return { ...row, columns: JSON.parse(row.columns), reading: JSON.parse(row.reading) }
+    return { ...row, columns: JSON.parse(row.columns) }
+  }
+
+  definition(definitionId: number): StoredDefinition {
+    return this.definitions.get(definitionId)
+  }
+
+  definitionOf(versionId: number): StoredDefinition {
+    const sql = 'SELECT definition_id AS id FROM versions WHERE id = ?'
+    return this.definition(this.connection.get<{ id: number }>(sql, versionId)?.id ?? throwNotFound())
+  }
+
+  /** Returns the id of a version that has this definition, if the library still holds one. */
+  versionWith(definitionId: number): number | undefined {
+    return this.connection.get<{ id: number }>(
+      'SELECT id FROM versions WHERE definition_id = ?',
+      definitionId
+    )?.id
   }
 
   describe(versionId: number): DatasetDescription {
-    const { datasetId, rowCount, columns, reading, subsetBlob } = this.version(versionId)
-    return { ...reading, datasetId, versionId, rowCount, columns, subset: subsetBlob !== null }
+    const version = this.version(versionId)
+    return describeDataset(versionId, version, this.definition(version.definitionId))
   }
 
   /** Returns the name of a dataset that was read from a file of this name, if there is one. */
   nameOfDatasetReadFrom(fileName: string): string | undefined {
-    const sql = `SELECT d.name, v.reading ->> 'fileName' AS file FROM datasets d JOIN versions v ON v.dataset_id = d.id
-      WHERE d.deleted_at IS NULL ORDER BY d.id`
-    const normalise = (name: string): string => name.normalize().toLowerCase()
+    const sql = `SELECT DISTINCT d.name, s.reading ->> 'fileName' AS file
+      FROM datasets d JOIN versions v ON v.dataset_id = d.id
+        JOIN definition_sources USING (definition_id) JOIN sources s ON s.id = source_id
+      WHERE d.deleted_at IS NULL AND s.file_blob NOT NULL ORDER BY d.id`
+    // The name of a file from a folder starts with its subfolders.
+    const normalise = (name: string): string => name.normalize().toLowerCase().replace(/.*\//, '')
     return this.connection
       .all<{ name: string; file: string }>(sql)
       .find(({ file }) => normalise(file) === normalise(fileName))?.name
@@ -102,18 +114,18 @@ export class Datasets {
         'name' in destination
           ? this.create(destination.name, destination.choices)
           : this.get(destination.datasetId).id
+      const { definition, rowCount, tableBlob, columns } = version
       this.connection.run(
-        `INSERT INTO versions (dataset_id, created_at, row_count, column_count, table_blob, file_blob, file_bytes,
-          file_row_count, subset_blob, reading, columns)
-        VALUES (@datasetId, @now, @rowCount, @columnCount, @tableBlob, @fileBlob, @fileBytes,
-          @fileRowCount, @subsetBlob, @reading, @columns)`,
+        `INSERT INTO versions (dataset_id, definition_id, created_at, row_count, column_count, table_blob, columns)
+        VALUES (@datasetId, @definitionId, @now, @rowCount, @columnCount, @tableBlob, @columns)`,
         {
-          ...version,
           datasetId,
+          definitionId: typeof definition === 'number' ? definition : this.definitions.add(definition),
           now: Date.now(),
-          columnCount: version.columns.length,
-          reading: JSON.stringify(version.reading),
-          columns: JSON.stringify(version.columns)
+          rowCount,
+          columnCount: columns.length,
+          tableBlob,
+          columns: JSON.stringify(columns)
         }
       )
       return datasetId
@@ -148,6 +160,7 @@ export class Datasets {
           WHERE newer.dataset_id = versions.dataset_id AND newer.id > versions.id AND newer.created_at <= ?)`,
       replacedBefore
     )
+    this.definitions.purge()
   }
 
   private update(id: number, assignments: string, ...values: unknown[]): void {

@@ -8,7 +8,7 @@ import { State } from './state'
 /** The read-only part of the library, which is all that a utility process may use. */
 export interface LibraryReader {
   blobs: Pick<Blobs, 'chunks' | 'read'>
-  datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'describe'>
+  datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'definition' | 'definitionOf' | 'versionWith'>
   models: Pick<Models, 'get' | 'saved' | 'sharingData' | 'file' | 'result'>
 }
 

@@ -3,6 +3,7 @@ import { mkdir, rm, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { ChosenFile } from '#contract/app'
 import { MarginError } from '#core/errors'
+import { listFolder } from '#files/read/list-folder'
 import { writeSafely } from '#files/write-safely'
 import type { LocalFile } from '#worker/protocol'
 import { paths } from './paths'
@@ -23,6 +24,17 @@ class FileHandles {
     const handle = randomUUID()
     this.files.set(handle, { path, name })
     return { handle, name, bytes: stats.size }
+  }
+
+  /** Registers a file, or each of the tables in a folder. */
+  async registerAll(path: string): Promise<ChosenFile[]> {
+    const stats = await stat(path).catch(() => null)
+    if (!stats?.isDirectory()) return [await this.register(path)]
+    const folder = basename(path)
+    const listed = await listFolder(path, folder)
+    return Promise.all(
+      listed.map(async (file) => ({ ...(await this.register(file.path, file.name)), folder }))
+    )
   }
 
   /**

@@ -8,12 +8,16 @@ const ASSIGNMENT = /^\s*(?:\[((?:[^\]]|\]\])*)\]\s*|([^=[][^=]*))=(.*)$/s
 /** A plain name cannot hold “=”, start like a flag or a bracket, or have a space at either end. */
 const NEEDS_BRACKETS = /=|^[-[\s]|\s$/
 
-export function readFormula(text: string): Formula {
+const EXAMPLES: Record<string, string> = {
+  '--formula': 'burden=[debt] / [net income]',
+  '--measure': 'spent=SUM([amount])',
+  '--outcome': 'left=COUNT() = 0',
+  '--earlier': 'last month=LAG([sales], 1)'
+}
+
+export function readFormula(text: string, flag = '--formula'): Formula {
   const match = ASSIGNMENT.exec(text)
-  if (!match)
-    throw usage(
-      `--formula takes a name and an expression, as in “burden=[debt] / [net income]”, not “${text}”.`
-    )
+  if (!match) throw usage(`${flag} takes a name and an expression, as in “${EXAMPLES[flag]}”, not “${text}”.`)
   const [, bracketedName, plainName, expression] = match
   return { name: bracketedName?.replaceAll(']]', ']') ?? plainName.trim(), text: expression }
 }

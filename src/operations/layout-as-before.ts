@@ -1,26 +1,16 @@
 // Decides which layout options of an earlier file also apply to a new file, by trying them on the new file.
 import { canonicalJson } from '#core/canonical-json'
 import { MarginError } from '#core/errors'
+import type { EarlierReading } from '#core/steps/document'
 import type { Batch } from '#core/table/batch'
 import { isMissingAmongValues } from '#core/table/missing-markers'
 import { isNumber } from '#core/table/parse-number'
-import {
-  type ColumnChoices,
-  declaresShape,
-  mergeReadOptions,
-  type ReadOptions
-} from '#core/table/read-options'
+import { declaresShape, mergeReadOptions, type ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { type OpenTable, openTable } from '#files/read/formats'
 import { filledCells } from '#files/read/grid/grid'
 import { countFound, linesAboveHeader, readFirstLines, type WantedColumns } from './find-header'
-
-/** The read options of the earlier file, and its resulting columns. */
-export interface EarlierReading {
-  options: ReadOptions
-  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder' | 'gaps' | 'dash'>[]
-}
 
 /** One way to read the file. */
 interface Layout {

@@ -139,7 +139,7 @@ test('added rows share the earlier spelling of levels, and what either file lack
     ['plan,a,x', 'Monthly,1,1', 'Yearly,2,2'],
     ['plan,b,x', 'monthly,3,3', 'weekly,4,4']
   )
-  expect(firstRows(appendRows(before, after), 9)).toEqual([
+  expect(firstRows(appendRows([before, after]), 9)).toEqual([
     ['Monthly', 1, 1, null],
     ['Yearly', 2, 2, null],
     ['Monthly', null, 3, 3],

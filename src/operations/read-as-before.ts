@@ -1,6 +1,7 @@
 // Reads a new file with the options, column names and types of an earlier file, such as last month's export.
 import { findNamed, without } from '#core/named'
 import { matchColumns } from '#core/predict/match-columns'
+import type { EarlierReading } from '#core/steps/document'
 import { parseNumber } from '#core/table/parse-number'
 import {
   choicesFor,
@@ -14,20 +15,15 @@ import { type Column, countMissing, hasLevels } from '#core/table/table'
 import { stage, type Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { type ReadResult, readTable } from '#files/read/read-table'
-import { type EarlierReading, layoutAsBefore } from './layout-as-before'
+import { layoutAsBefore } from './layout-as-before'
 
-interface ReadResultWithOptions extends ReadResult {
+export interface ReadResultWithOptions extends ReadResult {
   /** The options that gave this result. */
   options: ReadOptions
 }
 
-export interface NextFileResult extends ReadResultWithOptions {
-  /** The column names in the file, before renaming. */
-  names: string[]
-}
-
 /** Returns the renames for this file. The `known` renames have priority over corrections of case and padding. */
-function renamesFor(fileNames: string[], wantedNames: string[], known: Rename[]): Rename[] {
+export function renamesFor(fileNames: string[], wantedNames: string[], known: Rename[]): Rename[] {
   const candidates = [...known]
   for (const [index, match] of matchColumns(wantedNames, fileNames, []).entries())
     if (typeof match === 'number') candidates.push({ from: fileNames[match], to: wantedNames[index] })
@@ -81,7 +77,7 @@ function ambiguitiesAsBefore(warnings: ReadWarning[], before: EarlierReading): C
 }
 
 /** Returns the choices that are needed to read the columns in the same way as in the earlier file. */
-function corrections(
+export function corrections(
   { table, warnings }: ReadResult,
   before: EarlierReading,
   chosen: ReadOptions
@@ -153,7 +149,7 @@ export async function readAsBefore(
   before: EarlierReading,
   chosen: ReadOptions,
   work: Work
-): Promise<NextFileResult> {
+): Promise<ReadResultWithOptions> {
   const { options: layoutOptions, names } = await layoutAsBefore(source, before, chosen, work)
   const wantedNames = before.columns.map(({ name }) => name)
   const knownRenames = [...(chosen.renames ?? []), ...(before.options.renames ?? [])]
@@ -179,6 +175,5 @@ export async function readAsBefore(
     chosen,
     stage(work, CORRECTION_END, NOTATION_CHECK_END)
   )
-  const final = await rereadWith(source, corrected, notations, stage(work, NOTATION_CHECK_END, 1))
-  return { ...final, names }
+  return rereadWith(source, corrected, notations, stage(work, NOTATION_CHECK_END, 1))
 }

@@ -6,7 +6,7 @@ import { appendRows } from '#core/update/append'
 import { changesBetween } from '#core/update/changes'
 import { mergeRows } from '#core/update/merge'
 import { adviseUpdate } from '#core/update/modes'
-import { retypedColumns, respellRetypedNumbers } from '#core/update/retype'
+import { retypedColumns } from '#core/update/retype'
 import { unattended } from '#core/work'
 import { bytesSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
@@ -145,7 +145,7 @@ test('a correction leaves the columns that its file lacks, and the rows that it 
   expect(merged).toEqual([...withSpendCorrected(may, [11]), [...june[0].slice(0, 4), null]])
 })
 
-test('numbers that become categories join the file’s levels of the same value', async () => {
+test('numbers that become categories are stacked as they were written', async () => {
   const asCategory: ReadOptions = { columns: [{ name: 'size', type: 'category' }] }
   const rows = [
     [1.5, 1],
@@ -161,6 +161,11 @@ test('numbers that become categories join the file’s levels of the same value'
     asCategory
   )
   expect(retypedColumns(original, file)).toEqual(asCategory.columns)
-  const before = respellRetypedNumbers(await tableOf(rows, 'size,x', asCategory), file, original)
-  expect(firstRows(appendRows(before, file), 9).map(([size]) => size)).toEqual(['1.50', '2', '1.50', 'large'])
+  const before = await tableOf(rows, 'size,x', asCategory)
+  expect(firstRows(appendRows([before, file]), 9).map(([size]) => size)).toEqual([
+    '1.5',
+    '2',
+    '1.50',
+    'large'
+  ])
 })

@@ -3,7 +3,7 @@ import type { Remedy } from '#core/errors'
 import { MAX_LEVELS } from '#core/features/category-feature'
 import { replaceTransforms } from '#core/features/transform'
 import { without } from '#core/named'
-import { counted, formatCount, quotedList } from '#core/phrases'
+import { counted, formatCount, listed, quoted, quotedList } from '#core/phrases'
 import type { ModelWithoutWarnings } from '#core/pipeline/model'
 import type { FitNote } from '#core/pipeline/notes'
 import type { SlowFit } from '#core/pipeline/slow-fit'
@@ -24,6 +24,7 @@ type NoteWith<Code extends FitNote['code']> = FitNote & { code: Code }
 const REMEDY_FACTOR = 10
 /** The ε that a remedy suggests when ε is 0 and so cannot be doubled. */
 const FIRST_EPSILON = 0.1
+const MAX_OTHER_FORMULAS = 4
 
 const balanceWeights: FitRemedy = { label: 'Balance the class weights', change: { classWeights: 'balanced' } }
 const useSquaredLoss: FitRemedy = { label: 'Use the squared loss', change: { loss: 'squared' } }
@@ -225,8 +226,10 @@ export const fitWarningWords: WarningTable<WarningCode<'fit'>, FitNote, ModelWit
     caution: null,
     describe({ columns }) {
       const [first, ...others] = columns
-      const otherNames = others.map(({ name }) => name)
-      const more = others.length > 0 ? ` The same happens in ${quotedList(otherNames)}.` : ''
+      const otherCounts = others
+        .slice(0, MAX_OTHER_FORMULAS)
+        .map(({ name, rows }) => `${quoted(name)} in ${counted(rows, 'row')}`)
+      const more = others.length > 0 ? ` It also happens for ${listed(otherCounts, others.length)}.` : ''
       return {
         message: `The formula for “${first.name}” gives no value in ${counted(first.rows, 'row')}, as when it divides by zero. Those cells count as missing.${more}`
       }

@@ -1,18 +1,21 @@
 import { totalmem } from 'node:os'
 import { LONGEST_NAME } from '#contract/library'
 import { LONGEST_NOTES, type ModelSummary } from '#contract/models'
+import { Memo } from '#core/memo'
+import { textHash } from '#core/numeric/hash'
 import { modelFacts } from '#core/pipeline/facts'
 import { type Model, supportVectorBytes } from '#core/pipeline/model'
 import { type Column, hasLevels, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
-import { decodeTable } from '#library/column-codec'
+import { decodeCells, type StoredTable, tableFrom } from '#library/column-codec'
 import { Library, type LibraryReader } from '#library/library'
 import type { NewModel } from '#library/models'
 import { encodeResult, type Results } from '#library/results'
 import { createEngine } from '#operations/threads/engine'
 import { describeModel } from '#presentation/model'
 import { Cache } from './cache'
+import { loadedCells } from './loaded-cells'
 import { askMain } from './main-link'
 import { cacheKey, type LocalFile } from './protocol'
 import { storeBlob } from './store-blob'
@@ -28,7 +31,9 @@ const STRING_OVERHEAD_BYTES = 32
 /** Used in place of a file name in errors about a model file that is stored in the library. */
 export const LIBRARY_FILE_LABEL = 'in the library'
 
-export const cache = new Cache(Math.min(CACHE_SHARE * totalmem(), MAX_CACHE_BYTES))
+const cacheBytes = Math.min(CACHE_SHARE * totalmem(), MAX_CACHE_BYTES)
+export const cache = new Cache(cacheBytes)
+const memo = new Memo(cacheBytes)
 const engine = createEngine()
 let library: LibraryReader | undefined
 
@@ -36,8 +41,9 @@ let library: LibraryReader | undefined
  * A job's access to the library, the cache and the engine. `Update` is the type of its interim results for the window.
  */
 export class JobContext<Update = never> {
-  /** All the jobs of this process share the cache and the engine. */
+  /** All the jobs of this process share the cache, the memo of steps and formulas, and the engine. */
   readonly cache = cache
+  readonly memo = memo
   readonly engine = engine
 
   constructor(
@@ -52,19 +58,30 @@ export class JobContext<Update = never> {
     return library
   }
 
-  /**
-   * Returns a version's table, which is cached and must not be changed. Pass `known` to cache a table that was just
-   * stored, without reading it back.
-   */
-  table(versionId: number, known?: Table): Promise<Table> {
-    const load = (): Promise<Table> => {
-      const { tableBlob, columns, rowCount } = this.library.datasets.version(versionId)
-      return decodeTable(this.library.blobs.chunks(tableBlob), columns, rowCount, this.work)
-    }
-    return cache.get(cacheKey.table(versionId), () => known ?? load(), tableBytes)
+  /** Returns a version's table, which is cached and must not be changed. */
+  table(versionId: number): Promise<Table> {
+    const load = (): Promise<Table> => this.load(this.library.datasets.version(versionId))
+    return cache.get(cacheKey.table(versionId), load, tableBytes)
   }
 
-  /** Returns a model, which is cached and must not be changed. `known` works as in `table`. */
+  /** Returns the table of one of a dataset's files, which is cached too. */
+  sourceTable(source: StoredTable): Promise<Table> {
+    // The copy of a dataset shares its blob with versions that may name the columns otherwise.
+    const key = `source:${source.tableBlob}:${textHash(JSON.stringify(source.columns))}`
+    return cache.get(key, () => this.load(source), tableBytes)
+  }
+
+  private async load(stored: StoredTable): Promise<Table> {
+    const { tableBlob } = stored
+    const cells =
+      loadedCells.get(tableBlob) ??
+      (await decodeCells(this.library.blobs.chunks(tableBlob), stored, this.work))
+    const table = tableFrom(stored, cells, memo)
+    loadedCells.keep(tableBlob, cells, table)
+    return table
+  }
+
+  /** Returns a model, which is cached and must not be changed. Pass `known` to cache one that was just stored. */
   model(modelId: number, known?: Model): Promise<Model> {
     const load = (): Model =>
       known ?? decodeModelFile(this.library.models.file(modelId), LIBRARY_FILE_LABEL).model
@@ -120,6 +137,6 @@ function columnBytes(column: Column): number {
   return column.codes.byteLength + levelBytes
 }
 
-function tableBytes({ columns }: Table): number {
+export function tableBytes({ columns }: Table): number {
   return columns.reduce((sum, column) => sum + columnBytes(column), 0)
 }

@@ -1,134 +1,114 @@
-// Reads files into tables, and stores each as a version of a dataset.
+// Stores files as sources, and the table of a definition as a version of a dataset.
 import type { DatasetSummary, Reading } from '#contract/library'
-import type { Choices } from '#core/defaults/decide'
-import { MarginError } from '#core/errors'
-import { withFormulas } from '#core/formulas/compute'
-import type { ReadOptions } from '#core/table/read-options'
-import { type Table, tableFormulas } from '#core/table/table'
-import { takeRows } from '#core/table/take-rows'
-import { stage, type Work } from '#core/work'
-import { checkSize, readTable } from '#files/read/read-table'
+import { joinedTables } from '#core/steps/step'
+import type { Table } from '#core/table/table'
+import { stage } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
-import { bytesOf, encodeColumn, headerOf, type ColumnHeader } from '#library/column-codec'
-import type { Destination, Origin } from '#library/datasets'
+import { cellsOf, encodeColumn, headerOf, type StoredTable } from '#library/column-codec'
+import type { Destination, NewVersion } from '#library/datasets'
+import { type Definition, type Origin, type SourceRecord, sourcesOf } from '#library/definitions'
+import type { ReadPart } from '#operations/stack/read-parts'
 import type { JobContext } from './context'
+import { loadedCells } from './loaded-cells'
 import { askMain } from './main-link'
+import { runDefinition } from './run-definition'
 import { storeBlob } from './store-blob'
-import { storedFile, storeFile } from './stored-file'
+import { storeFile } from './stored-file'
 
-/** The share of an import's progress bar for reading. The rest is for storing. */
-const READING_SHARE = 0.9
+/** The share of a progress bar for reading files. The rest is for storing. */
+export const READING_SHARE = 0.9
 
-export async function importDataset(
+/** A table whose cells one of the `known` tables has already shares that one's blob. */
+async function storeTable(
   context: JobContext,
-  { name, choice }: { name: string; choice?: Choices },
-  source: Source,
-  options: ReadOptions
-): Promise<DatasetSummary> {
-  checkSize(source)
-  // The file's bytes are stored while it is read. If the reading fails, the storing is abandoned and awaited.
-  const abandon = new AbortController()
-  const storing = storeFile(source, abandon.signal)
-  const storingSettled = storing.catch(() => undefined)
-  try {
-    const { table, reading } = await readWithProgress(source, options, context.work)
+  table: Table,
+  known: StoredTable[] = []
+): Promise<StoredTable> {
+  const work = stage(context.work, READING_SHARE, 1)
+  async function* encodeColumns(): AsyncGenerator<Uint8Array> {
+    for (const [index, column] of table.columns.entries()) {
+      work.report({ message: 'Storing the table', fraction: index / table.columns.length })
+      await work.checkpoint()
+      yield* encodeColumn(column)
+    }
+  }
+  const cells = cellsOf(table)
+  const twin = known.find(({ tableBlob }) => loadedCells.holds(tableBlob, cells))
+  const tableBlob = twin?.tableBlob ?? (await storeBlob(encodeColumns()))
+  if (!twin) loadedCells.keep(tableBlob, cells, table)
+  return { rowCount: table.rowCount, tableBlob, columns: table.columns.map(headerOf) }
+}
+
+export async function storeSource(
+  context: JobContext,
+  file: ReadPart,
+  origin: Origin
+): Promise<SourceRecord> {
+  const { source, table, options, detected, warnings } = file
+  const reading: Reading = { fileName: source.name, options, detected, warnings }
+  const record = { ...(await storeTable(context, table)), ...origin, reading }
+  await context.sourceTable(record)
+  return record
+}
+
+/** Stores the bytes of each file once, however many of its sheets are read. */
+export async function storeFiles(sources: Source[], signal?: AbortSignal): Promise<Map<Source, number>> {
+  const blobs = new Map<Source, number>()
+  for (const source of new Set(sources)) blobs.set(source, await storeFile(source, signal))
+  return blobs
+}
+
+export async function storeSources(
+  context: JobContext,
+  files: ReadPart[],
+  knownBlobs?: Map<Source, number>
+): Promise<SourceRecord[]> {
+  const blobs = knownBlobs ?? (await storeFiles(files.map(({ source }) => source)))
+  const records: SourceRecord[] = []
+  for (const file of files) {
+    const { source, table } = file
     const origin = {
-      fileBlob: await storing,
+      fileBlob: blobs.get(source) ?? null,
       fileBytes: source.size,
       fileRowCount: table.rowCount,
       subsetBlob: null
     }
-    return await storeVersion(context, { name, choices: choice }, { table, origin, reading })
-  } finally {
-    abandon.abort()
-    await storingSettled
+    records.push(await storeSource(context, file, origin))
   }
+  return records
 }
 
-export async function rereadDataset(
-  context: JobContext,
-  datasetId: number,
-  options: ReadOptions
-): Promise<DatasetSummary> {
-  const { versionId } = context.library.datasets.get(datasetId)
-  const previous = context.library.datasets.version(versionId)
-  const { fileBlob, fileBytes, fileRowCount, subsetBlob } = previous
-  const { source, rows, options: appliedOptions } = storedFile(context.library, versionId, options)
-  const { table, reading } = await readWithProgress(source, appliedOptions, context.work)
-  if (rows && table.rowCount !== fileRowCount) {
-    throw new MarginError(
-      'subset-rows-moved',
-      'This dataset is a subset, and that choice changes which rows its file has. Make it in the full dataset, and filter again.'
-    )
-  }
-  const origin = { fileBlob, fileBytes, fileRowCount: table.rowCount, subsetBlob }
-  const newTable = withFormulas(rows ? takeRows(table, rows) : table, tableFormulas(previous.columns))
-  return storeVersion(
-    context,
-    { datasetId },
-    {
-      table: newTable,
-      origin,
-      reading: {
-        ...reading,
-        options,
-        joined: previous.reading.joined
-      }
-    }
-  )
-}
-
-/** Makes some rows of a version into a new dataset. It shares the file's bytes, so its types can still be changed. */
-export async function storeSubset(
+/** Adds a version, and loads its table, which the window will ask for next. */
+export async function addVersion(
   context: JobContext,
   destination: Destination,
-  versionId: number,
-  rows: Int32Array
+  version: NewVersion
 ): Promise<DatasetSummary> {
-  if (rows.length === 0)
-    throw new MarginError('no-rows', 'No rows match, so there is nothing to make a dataset of.')
-  const { fileBlob, fileBytes, fileRowCount, reading } = context.library.datasets.version(versionId)
-  const parent = await context.table(versionId)
-  const table = withFormulas(takeRows(parent, rows), tableFormulas(parent.columns))
-  // A subset stores row numbers of the file. If the parent is also a subset, they are mapped through its row list.
-  const parentFileRows = storedFile(context.library, versionId).rows
-  const fileRows = parentFileRows ? rows.map((row) => parentFileRows[row]) : rows
-  const subsetBlob = await storeBlob([bytesOf(fileRows)])
-  return storeVersion(context, destination, {
-    table,
-    origin: { fileBlob, fileBytes, fileRowCount, subsetBlob },
-    reading
-  })
+  await context.work.checkpoint()
+  const dataset = await askMain('addVersion', destination, version)
+  // The version exists now, so a cancel at this point must not be reported as if nothing had been done.
+  await context.table(dataset.versionId).catch(() => null)
+  return dataset
 }
 
-async function readWithProgress(
-  source: Source,
-  options: ReadOptions,
-  work: Work
-): Promise<{ table: Table; reading: Reading }> {
-  const { table, detected, warnings } = await readTable(source, options, stage(work, 0, READING_SHARE))
-  return { table, reading: { fileName: source.name, options, detected, warnings } }
-}
-
+/**
+ * Runs a definition and stores its table as a version. `change` says what the user did, as in "adding a step". For a
+ * definition that the library has already, it is that one's id instead.
+ */
 export async function storeVersion(
   context: JobContext,
   destination: Destination,
-  { table, origin, reading }: { table: Table; origin: Origin; reading: Reading }
+  { tables: allTables, steps }: Definition,
+  change: string | number
 ): Promise<DatasetSummary> {
-  const work = stage(context.work, READING_SHARE, 1)
-  const columns: ColumnHeader[] = []
-  async function* encodeColumns(): AsyncGenerator<Uint8Array> {
-    for (const column of table.columns) {
-      work.report({ message: 'Storing the table', fraction: columns.length / table.columns.length })
-      await work.checkpoint()
-      columns.push(headerOf(column))
-      yield* encodeColumn(column)
-    }
-  }
-  const tableBlob = await storeBlob(encodeColumns())
-  const version = { ...origin, rowCount: table.rowCount, tableBlob, columns, reading }
-  const dataset = await askMain('addVersion', destination, version)
-  // Caches the table, because the window will ask for it next.
-  await context.table(dataset.versionId, table)
-  return dataset
+  const { datasets } = context.library
+  const current =
+    'datasetId' in destination ? datasets.version(datasets.get(destination.datasetId).versionId) : null
+  const tables = allTables.filter(({ name }, index) => index === 0 || joinedTables(steps).includes(name))
+  const { table, effects } = await runDefinition(context, { tables, steps })
+  const known = current ? [current, ...sourcesOf(tables[0])] : sourcesOf(tables[0])
+  const stored = await storeTable(context, table, known)
+  const previousId = current?.definitionId ?? null
+  const definition = typeof change === 'number' ? change : { tables, steps, effects, change, previousId }
+  return addVersion(context, destination, { ...stored, definition })
 }

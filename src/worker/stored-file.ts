@@ -1,17 +1,21 @@
 import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
 import type { Reading } from '#contract/library'
+import { MarginError } from '#core/errors'
+import { quoted } from '#core/phrases'
+import { activeSteps } from '#core/steps/step'
 import type { ReadOptions } from '#core/table/read-options'
 import type { ModelDocument } from '#files/model-file/model-file'
 import type { Source } from '#files/read/bytes/source'
+import { type Definition, type SourceRecord, sourcesOf } from '#library/definitions'
 import type { LibraryReader } from '#library/library'
 import { storeBlob } from './store-blob'
 
-/** The library's copy of the file that a dataset version was read from. */
+/** The library's copy of the file that a source was read from. */
 export interface StoredFile {
   source: Source
   options: ReadOptions
-  /** For a subset, the indexes of its rows in the file's table. Otherwise null. */
+  /** For a subset from an earlier release, the indexes of its rows in the file's table. Otherwise null. */
   rows: Int32Array | null
 }
 
@@ -28,9 +32,18 @@ const LAYOUT_OPTIONS = [
   'header'
 ] as const
 
-/** `newOptions` replace the choices that the version was read with. */
-export function storedFile(library: LibraryReader, versionId: number, newOptions?: ReadOptions): StoredFile {
-  const { fileBlob, fileBytes, subsetBlob, reading } = library.datasets.version(versionId)
+/** `newOptions` replace the choices that the source was read with. */
+export function storedFile(
+  library: LibraryReader,
+  record: SourceRecord,
+  newOptions?: ReadOptions
+): StoredFile {
+  const { fileBlob, fileBytes, subsetBlob, reading } = record
+  if (fileBlob === null)
+    throw new MarginError(
+      'no-file',
+      `${quoted(reading.fileName)} is a copy of another dataset. Make the change there, and join it again.`
+    )
   const options = newOptions ?? reading.options
   const stream = (): AsyncIterable<Uint8Array> =>
     pipeThrough(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize: CHUNK_BYTES }))
@@ -55,7 +68,7 @@ function keptDetections(
   const { detected } = reading
   // The recorded encoding is reused only if it was detected and not chosen, and for the same file in an archive.
   const keepsEncoding = reading.options.encoding === undefined && options.sheet === reading.options.sheet
-  // For a joined dataset, `detected` describes the user's last file, and not the stored file.
+  // For a file that an earlier release joined, `detected` describes the user's last file, and not the stored file.
   const keepsLayout = !reading.joined && LAYOUT_OPTIONS.every((key) => options[key] === reading.options[key])
   return {
     recordedEncoding: keepsEncoding ? (detected.encoding ?? undefined) : undefined,
@@ -63,11 +76,15 @@ function keptDetections(
   }
 }
 
-/** What a model file records of the file that its dataset was read from. */
-export function describeSource(reading: Reading, isSubset: boolean): ModelDocument['source'] {
+/** What a model file records of the files that its dataset was read from. */
+export function describeSource({ tables, steps }: Definition): ModelDocument['source'] {
+  const sources = sourcesOf(tables[0])
+  const { reading, subsetBlob } = sources[sources.length - 1]
   const { fileName, options, joined } = reading
-  if (joined) return { fileName, options: joined.options, subset: true, joined: true }
-  return { fileName, options, subset: isSubset }
+  if (joined || sources.length > 1)
+    return { fileName, options: joined?.options ?? options, subset: true, joined: true }
+  const hasSteps = tables[0].fileColumn !== null || activeSteps(steps).some(({ kind }) => kind !== 'formula')
+  return { fileName, options, subset: subsetBlob !== null || hasSteps }
 }
 
 /**

@@ -5,6 +5,7 @@ import { withAddedFormulas } from '#core/formulas/compute'
 import type { ModelWithTable } from '#core/view/scored-sample'
 import type { Results } from '#library/results'
 import type { JobContext } from './context'
+import { haveSameRows } from './same-rows'
 
 /** Tells whether the library has the model's training data. An imported model has none. */
 export function hasTrainingData({ library }: JobContext, modelId: number): boolean {
@@ -32,9 +33,8 @@ export async function loadModelAndTable(context: JobContext, modelId: number): P
  */
 export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   const { datasets } = context.library
-  const { datasetId, rowCount, fileBlob } = datasets.version(trainingVersionId(context, modelId))
-  const current = datasets.version(datasets.get(datasetId).versionId)
-  return current.rowCount === rowCount && current.fileBlob === fileBlob
+  const versionId = trainingVersionId(context, modelId)
+  return haveSameRows(context, versionId, datasets.get(datasets.version(versionId).datasetId).versionId)
 }
 
 /** Returns a model's stored result of this kind, or computes and stores it. Throws if the work was stopped early. */

@@ -1,6 +1,6 @@
 // Chooses the parts of a date that predict the target: its trend, weekday, month or hour.
 import { type DatePart, dateParts } from '../features/date-parts'
-import { evaluatorFor } from '../features/expression'
+import { evaluatorFor } from '../features/evaluate'
 import type { TransformKind } from '../features/transform'
 import { valuesAt } from '../numeric/arrays'
 import type { DateColumn, ValueColumn } from '../table/table'

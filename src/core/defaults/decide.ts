@@ -13,7 +13,8 @@ import {
   hasIndefiniteKernel
 } from '../settings/settings'
 import { textFeatures, withWords } from '../settings/text-defaults'
-import { type ColumnType, columnsTiedToTarget } from '../table/table'
+import { columnsTiedToTarget } from '../table/lineage'
+import type { ColumnType } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, needsTarget } from '../tasks/by-task'
 import { hasRareClass, MIN_CLASS_ROWS, minRowsOfClass } from '../tasks/target'
 import { splitFor } from './dependency'

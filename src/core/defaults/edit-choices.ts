@@ -11,7 +11,7 @@ import {
   settingNames
 } from '../settings/settings'
 import { isRadial } from '../svm/kernel'
-import { columnsTiedToTarget } from '../table/table'
+import { columnsTiedToTarget } from '../table/lineage'
 import { needsTarget } from '../tasks/by-task'
 import { type Choices, decideSettings, defaultTransforms } from './decide'
 import type { TableProfile } from './profile'

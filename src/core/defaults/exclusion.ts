@@ -1,7 +1,7 @@
 // Finds the columns that are not ordinary features for any target, such as identifiers and constants.
 import { hasWords } from '../settings/text-defaults'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
-import { IDENTIFIER_NAME, wordsOf } from './column-names'
+import { IDENTIFIER_NAME, namesSubject, wordsOf } from './column-names'
 import { holdsPersonalData } from './personal-data'
 
 export const exclusions = ['identifier', 'personal', 'text', 'constant', 'empty', 'date'] as const
@@ -53,7 +53,7 @@ export function holdsWholeNumbers(column: Column): boolean {
 }
 
 function isIdentifier(table: Table, column: Column): boolean {
-  if (column.identifier) return true
+  if (column.identifier || (column.derived?.isKey && namesSubject(column.name))) return true
   if (table.rowCount < MIN_ROWS_TO_JUDGE || column.type === 'date') return false
   return isNamedAsIdentifier(table, column) || holdsRowNumbers(table, column)
 }

@@ -75,6 +75,7 @@ export function defaultTarget(table: Table, datasetName: string): string {
   const notDescriptive = plausible.filter(({ name }) => !DESCRIPTIVE_WORD.test(wordsOf(name)))
   // The guesses are in order of priority. The target is the last column of the first guess that is not empty.
   const guesses = [
+    table.columns.filter(({ derived }) => derived?.isOutcome).slice(0, 1),
     namedAsTarget(plausible, table, datasetName),
     classInFirstColumn(plausible),
     namedAsOutcome(EVENT_WORD, plausible),

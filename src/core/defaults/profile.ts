@@ -9,13 +9,14 @@ import { rankByRelevance } from '../relevance/relevance'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { isProse } from '../settings/text-defaults'
 import { holdoutSplit, type SplitRule, stratifiedSample } from '../splits/split'
+import { columnsTiedToTarget } from '../table/lineage'
 import {
   type Column,
   columnNamed,
   type ColumnType,
   type ComputedInfo,
-  type Table,
-  columnsTiedToTarget
+  type Derivation,
+  type Table
 } from '../table/table'
 import { hasClasses, isRegression, needsTarget, type TaskName } from '../tasks/by-task'
 import { mistypedRows, withoutMistypedRows } from '../tasks/extreme-values'
@@ -39,6 +40,7 @@ export interface ColumnProfile {
   name: string
   type: ColumnType
   computed?: ComputedInfo
+  derived?: Derivation
   /** True for a number or a date with a missing value. */
   lacksValues: boolean
   /** Why the column is excluded from the default features, or null if it is included. */
@@ -101,11 +103,12 @@ export async function profileTable(
   const columns: ColumnProfile[] = []
   for (const column of table.columns) {
     await work.checkpoint()
-    const { name, type, computed } = column
+    const { name, type, computed, derived } = column
     const lacksValues = 'values' in column && column.values.includes(NaN)
     const exclusion = exclusionOf(table, column)
     const profile: ColumnProfile = { name, type, lacksValues, exclusion, transforms: [] }
     if (computed) profile.computed = computed
+    if (derived) profile.derived = derived
     columns.push(profile)
   }
   const withoutTarget: TableProfile = {

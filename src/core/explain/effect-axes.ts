@@ -1,7 +1,7 @@
 // Chooses the values at which a feature's effect is measured. Each value represents a group of training rows, and
 // comes from a row in that group.
 import { type DatePart, dateParts } from '../features/date-parts'
-import { evaluatorFor } from '../features/expression'
+import { evaluatorFor } from '../features/evaluate'
 import { type Feature, featureWidth } from '../features/preparation'
 import { levelNames, levelOffset } from '../features/source-column'
 import { valueSpans, type ValueFeature } from '../features/value-feature'

@@ -1,7 +1,7 @@
 // The typical row: the baseline that explanations compare a row with. It is computed from the summary statistics
 // stored in the model, so it needs no training data.
 import { columnFrom } from '../features/encode'
-import { evaluatorFor } from '../features/expression'
+import { evaluatorFor } from '../features/evaluate'
 import {
   blocksOf,
   type Feature,

@@ -9,7 +9,7 @@ import { markMatches, searchTerms } from './search'
  * precision.
  */
 const COMPUTED_DIGITS = 10
-const MAX_DISPLAYED_CHARACTERS = 1000
+export const MAX_DISPLAYED_CHARACTERS = 1000
 
 export interface RowQuery {
   search: string
@@ -57,7 +57,7 @@ export function pageOf(table: Table, rows: ArrayLike<number>, columns: Column[])
 
 function displayedCell(column: Column, row: number): Cell {
   const cell = cellAt(column, row)
-  if (typeof cell === 'number' && column.computed && cell % 1 !== 0)
+  if (typeof cell === 'number' && (column.computed || column.derived) && cell % 1 !== 0)
     return Number(cell.toPrecision(COMPUTED_DIGITS))
   if (typeof cell === 'string' && cell.length > MAX_DISPLAYED_CHARACTERS)
     return `${cell.slice(0, MAX_DISPLAYED_CHARACTERS)}…`

@@ -13,11 +13,16 @@ const DIGIT_VALUES = 1 << 16
  * direction.
  */
 export function sortRows(column: Column, descending: boolean): Int32Array {
-  if (!hasLevels(column)) return orderOf(column.values, descending)
+  return orderOf(sortKeysOf(column), descending)
+}
+
+/** Returns a number for each cell that sorts as the cell does. It is NaN for a missing value. */
+export function sortKeysOf(column: Column): Float64Array {
+  if (!hasLevels(column)) return column.values
   const ranks = levelRanks(column.levels)
   const values = new Float64Array(column.codes.length)
   column.codes.forEach((code, row) => (values[row] = code === MISSING ? NaN : ranks[code]))
-  return orderOf(values, descending)
+  return values
 }
 
 /** Returns the indexes that sort the values, with NaN last. This is a stable radix sort on 16 bits at a time. */

@@ -3,7 +3,7 @@ import { MarginError } from '../errors'
 import type { Matrix, OneHotBlock } from '../numeric/matrix'
 import { counted, formatCount } from '../phrases'
 import { allRows, type Column, columnNamed, MISSING, type Table } from '../table/table'
-import { evaluatorFor } from './expression'
+import { evaluatorFor } from './evaluate'
 import {
   type Block,
   blocksOf,

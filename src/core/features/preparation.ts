@@ -13,7 +13,7 @@ import {
 import { type CategoryFeature, categoryKind } from './category-feature'
 import type { Encoding, FeatureKind, Response, Scaling } from './feature-kind'
 import { applyScales } from './learnt-scales'
-import type { LevelSource, SourceColumn, ValueSource } from './source-column'
+import type { SourceColumn, ValueSource } from './source-column'
 import { isTermKind } from './terms'
 import { type TextFeature, textKind } from './text-feature'
 import { suits, type Transform, transformsByColumn, transformTypes } from './transform'
@@ -40,7 +40,7 @@ export interface Preparation {
   /** The formulas that the computed features depend on. */
   formulas?: Formula[]
   /** The columns that only formulas read. */
-  inputs?: (ValueSource | LevelSource)[]
+  inputs?: SourceColumn[]
   /** How the target's cells were parsed, so that the true values of new rows are parsed in the same way. */
   targetCells?: Pick<ValueSource, 'gaps' | 'dash'>
 }
@@ -122,7 +122,11 @@ export function fitPreparation(
 /**
  * Describes a column that a formula reads. The result is like a feature, without the fields for position and scaling.
  */
-function describeFormulaInput(column: Column, rows: Int32Array, scaling: Scaling): ValueSource | LevelSource {
+function describeFormulaInput(column: Column, rows: Int32Array, scaling: Scaling): SourceColumn {
+  const { name, type, gaps } = column
+  // Texts such as names are all different, so a list of them would only copy the training rows into the model.
+  if (type === 'text')
+    return { name, type, ...(gaps && { gaps }), trainingRows: rows.length, vocabularies: [] }
   const choices = { scaling, transforms: [], responses: () => [] }
   if (hasLevels(column)) {
     const { start, ...source } = categoryKind.fit(column, rows, 0, choices)

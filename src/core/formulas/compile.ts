@@ -1,5 +1,12 @@
 // Compiles formulas to expressions over a table's columns. The user's text is never run as code.
-import { constant, type Expression, type Input } from '../features/expression'
+import {
+  childrenOf,
+  constant,
+  type Expression,
+  type Input,
+  literal,
+  type TextExpression
+} from '../features/expression'
 import { indexOfName } from '../named'
 import { quoted, quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
@@ -8,7 +15,8 @@ import { FormulaError, type Span } from './formula-error'
 import { formulaFunctions, formulaOperators } from './functions'
 import { nearestName } from './nearest-name'
 import { MAX_DEPTH, parseFormula, type Syntax, tooDeepError } from './parse'
-import { columnTextTerm, literalTextTerm, numberTerm, shapeOfTerm, type Term } from './terms'
+import { numberTerm, type Term, textTerm } from './terms'
+import { stripped } from './texts'
 
 /** A compiled formula, or a compiled part of one. */
 export interface CompiledFormula {
@@ -19,7 +27,7 @@ export interface CompiledFormula {
   depth: number
 }
 
-/** A formula error, with the formula that it is in. */
+/** A formula error, with the formula that it is in. A condition for rows is a formula without a name. */
 export class NamedFormulaError extends FormulaError {
   constructor(
     readonly formula: Formula,
@@ -27,7 +35,8 @@ export class NamedFormulaError extends FormulaError {
   ) {
     const excerpt = formula.text.slice(innerError.span.from, innerError.span.to)
     const location = excerpt ? `, at ${quoted(excerpt)}` : ''
-    super(`In the formula for ${quoted(formula.name)}${location}: ${innerError.message}`, innerError.span)
+    const subject = formula.name === '' ? 'the condition' : `the formula for ${quoted(formula.name)}`
+    super(`In ${subject}${location}: ${innerError.message}`, innerError.span)
   }
 }
 
@@ -35,21 +44,25 @@ export class NamedFormulaError extends FormulaError {
 const MAX_NODES = 5000
 const MAX_LISTED_COLUMNS = 8
 
-const nodeCounts = new WeakMap<Expression, number>()
+const nodeCounts = new WeakMap<Expression | TextExpression, number>()
 
-function countNodes(node: Expression): number {
-  if (!('operands' in node)) return 1
-  const count = nodeCounts.get(node) ?? node.operands.reduce((sum, operand) => sum + countNodes(operand), 1)
+function countNodes(node: Expression | TextExpression): number {
+  const count = nodeCounts.get(node) ?? childrenOf(node).reduce((sum, child) => sum + countNodes(child), 1)
   nodeCounts.set(node, count)
   return count
 }
 
-const literal = (term: Term): CompiledFormula => ({ term, inputs: [], depth: 0 })
+const fixed = (term: Term): CompiledFormula => ({ term, inputs: [], depth: 0 })
 
 function columnTerm(source: Input): Term {
-  if (source.type === 'category' || source.type === 'text')
-    return columnTextTerm({ levels: [], pooled: [], ...source, type: 'category' })
+  if (source.type === 'category' || source.type === 'text') return textTerm({ op: 'cell', source })
   return { type: source.type, expression: { op: 'value', source } }
+}
+
+/** The text of a formula's result is a level, and a level has no padding. */
+function asResult(compiled: CompiledFormula): CompiledFormula {
+  const { term } = compiled
+  return term.type === 'text' ? { ...compiled, term: textTerm(stripped(term.expression)) } : compiled
 }
 
 class Compiler {
@@ -71,14 +84,9 @@ class Compiler {
     this.inProgress.push(formula.name)
     try {
       const tree = parseFormula(formula.text)
-      const result = this.compileNode(tree, 0)
+      const result = this.compileTree(tree)
       if (result.inputs.length === 0)
         throw new FormulaError('A formula needs at least one column, in brackets, as in [income].', tree)
-      if (result.term.type === 'text' && !result.term.texts)
-        throw new FormulaError(
-          'This is only a column of text again. Compare it with something, as in [plan] = "monthly".',
-          tree
-        )
       this.compiled.set(formula.name, result)
       return result
     } catch (error) {
@@ -91,13 +99,17 @@ class Compiler {
     }
   }
 
+  compileTree(tree: Syntax): CompiledFormula {
+    return asResult(this.compileNode(tree, 0))
+  }
+
   private compileNode(node: Syntax, nesting: number): CompiledFormula {
     if (nesting > MAX_DEPTH) throw tooDeepError(node)
     switch (node.kind) {
       case 'number':
-        return literal(numberTerm(constant(node.value)))
+        return fixed(numberTerm(constant(node.value)))
       case 'text':
-        return literal(literalTextTerm(node.value))
+        return fixed(textTerm(literal(node.value)))
       case 'column':
         return this.compileName(node.name, node)
       case 'call':
@@ -109,8 +121,8 @@ class Compiler {
   private compileName(writtenName: string, span: Span): CompiledFormula {
     const name = resolveName(writtenName, this.allNames)
     if (name !== null) return this.compileReference(name, span)
-    if (/^true$/i.test(writtenName)) return literal(numberTerm(constant(1)))
-    if (/^false$/i.test(writtenName)) return literal(numberTerm(constant(0)))
+    if (/^true$/i.test(writtenName)) return fixed(numberTerm(constant(1)))
+    if (/^false$/i.test(writtenName)) return fixed(numberTerm(constant(0)))
     const otherNames = this.allNames.filter((other) => other !== this.inProgress.at(-1))
     const suggestion = nearestName(writtenName, otherNames)
     const advice =
@@ -147,9 +159,9 @@ class Compiler {
     const parts = node.arguments.map((argument) => this.compileNode(argument, nesting + 1))
     const args = node.arguments.map(({ from, to }, index) => ({ ...parts[index].term, from, to }))
     const term = operation.compile(...args)
-    const depth = 1 + Math.max(...parts.map((part) => part.depth))
+    const depth = 1 + Math.max(0, ...parts.map((part) => part.depth))
     if (depth > MAX_DEPTH) throw tooDeepError(node)
-    if (countNodes(shapeOfTerm(term)) > MAX_NODES)
+    if (countNodes(term.expression) > MAX_NODES)
       throw new FormulaError(
         'This is too long once the formulas that it uses are written out. Make it simpler.',
         node
@@ -169,11 +181,16 @@ export function resolveName(writtenName: string, names: string[]): string | null
   return matches.length === 1 ? matches[0] : null
 }
 
+const byName = <Item extends { name: string }>(items: Item[]): Map<string, Item> =>
+  new Map(items.map((item) => [item.name, item]))
+
 /** The formulas may use each other, in any order. None may have the name of one of the `columns`. */
 export function compileFormulas(formulas: Formula[], columns: Input[]): Map<string, CompiledFormula> {
-  const compiler = new Compiler(
-    new Map(formulas.map((formula) => [formula.name, formula])),
-    new Map(columns.map((column) => [column.name, column]))
-  )
+  const compiler = new Compiler(byName(formulas), byName(columns))
   return new Map(formulas.map((formula) => [formula.name, compiler.compileFormula(formula)]))
+}
+
+/** Compiles a tree that is not a column's formula, such as a condition for rows. It need not read any column. */
+export function compileTree(tree: Syntax, columns: Input[]): CompiledFormula {
+  return new Compiler(new Map(), byName(columns)).compileTree(tree)
 }

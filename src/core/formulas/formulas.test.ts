@@ -114,10 +114,9 @@ test('formulas use each other in any order, and count the rows that they cannot 
     { name: 'other', text: '[debt]' }
   ]
   const { columns } = withFormulas(table, formulas)
-  expect(columns.at(-3)?.computed).toMatchObject({
-    inputs: ['ratio', 'debt', 'net income'],
-    undefinedRows: 1
-  })
+  expect(columns.at(-3)?.computed?.inputs).toEqual(['ratio', 'debt', 'net income'])
+  // The division by zero is counted for the formula that divides, and for no other.
+  expect(columns.slice(-3).map(({ computed }) => computed?.undefinedRows)).toEqual([0, 1, 0])
   expect(formulasFor({ ...table, columns }, ['high', 'plan'])).toEqual(formulas.slice(0, 2))
 })
 

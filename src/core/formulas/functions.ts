@@ -1,6 +1,6 @@
 // The functions and operators of a formula, each in terms of the expressions that every export can print.
 import { dateParts, wholeDays } from '../features/date-parts'
-import { binary, constant, type Expression, unary } from '../features/expression'
+import { binary, constant, type Expression, literal, unary } from '../features/expression'
 import type { BinaryOperator } from '../features/operators'
 import { MILLISECONDS_PER_DAY } from '../table/parse-date'
 import { FormulaError } from './formula-error'
@@ -10,25 +10,26 @@ import {
   asNumber,
   asNumberOrDate,
   asSameType,
+  asText,
   choose,
+  chooseNumber,
+  compare,
+  constantValue,
   equal,
+  type FormulaFunction,
   isMissing,
+  negate,
   not,
   numberTerm,
-  type Term
+  onlyAbove,
+  onlyBelow,
+  type Operation,
+  type Term,
+  textTerm,
+  wholeNumber
 } from './terms'
-
-export interface Operation {
-  argumentCount: [min: number, max: number]
-  compile(...args: Argument[]): Term
-}
-
-interface FormulaFunction extends Operation {
-  /** The list of arguments, for the editor and for error messages. */
-  usage: string
-  /** A description of the result, for the editor. */
-  help: string
-}
+import { textFunctions } from './text-functions'
+import { edit } from './texts'
 
 /** A larger exponent would soon overflow, on which a database may fail. */
 const MAX_EXPONENT = 700
@@ -36,15 +37,6 @@ const MAX_EXPONENT = 700
 const JUST_BELOW_ZERO = -1e-300
 const MAX_ROUNDING_DIGITS = 15
 
-// A database raises an error for an argument outside a function's domain, so such an argument is made missing first.
-const onlyAbove = (operand: Expression, value: number): Expression => ({
-  op: 'above',
-  operands: [operand],
-  value
-})
-const negate = (operand: Expression): Expression => binary('multiply', operand, -1)
-const onlyBelow = (operand: Expression, value: number): Expression =>
-  negate(onlyAbove(negate(operand), -value))
 const ln = (operand: Expression): Expression => unary('ln', onlyAbove(operand, 0))
 const sqrt = (operand: Expression): Expression =>
   unary('sqrt', unary('abs', onlyAbove(operand, JUST_BELOW_ZERO)))
@@ -65,24 +57,12 @@ function combineAll(operator: BinaryOperator, operands: Expression[]): Expressio
   )
 }
 
-/** Returns an argument's value if it is a fixed number, and else null. */
-function constantValue(argument: Argument): number | null {
-  const expression = asNumber(argument)
-  return expression.op === 'constant' ? expression.value : null
-}
-
-function wholeNumber(argument: Argument, min: number, max: number): number {
-  const value = constantValue(argument)
-  if (value !== null && Number.isInteger(value) && value >= min && value <= max) return value
-  throw new FormulaError(`This must be a whole number from ${min} to ${max}, and not a column.`, argument)
-}
-
 /**
  * Builds a power. An undefined power, such as a root of a negative number, is missing and never reaches the database.
  */
 function power(base: Expression, exponentArgument: Argument): Expression {
   const exponent = constantValue(exponentArgument)
-  if (exponent === null) return binary('power', onlyAbove(base, 0), asNumber(exponentArgument))
+  if (exponent === null) return binary('anyPower', base, asNumber(exponentArgument))
   const size = Math.abs(exponent)
   const raised = Number.isInteger(size) ? binary('power', base, size) : binary('power', sqrt(base), 2 * size)
   return exponent < 0 ? binary('divide', 1, raised) : raised
@@ -97,6 +77,38 @@ function round(operand: Expression, digits: number): Expression {
   return digits < 0
     ? binary('multiply', unary('round', binary('divide', doubled, 2 * unit)), unit)
     : binary('divide', unary('round', binary('multiply', doubled, unit / 2)), unit)
+}
+
+/** The remainder has the divisor's sign, as in a spreadsheet. What is only a rounding error becomes 0. */
+function remainder(dividend: Expression, divisor: Expression): Expression {
+  const multiple = binary('multiply', divisor, unary('wholePart', binary('divide', dividend, divisor)))
+  const dividesEvenly = binary('nearlyEqual', dividend, multiple)
+  return chooseNumber(dividesEvenly, constant(0), binary('subtract', dividend, multiple))
+}
+
+const sumOf = (operands: Expression[]): Expression => combineAll('add', operands.map(zeroIfMissing))
+
+function averageOf(operands: Expression[]): Expression {
+  const presentFlags = operands.map((operand) => not(unary('isMissing', operand)))
+  return binary('divide', sumOf(operands), combineAll('add', presentFlags))
+}
+
+/** Takes pairs of a condition and a value. The result is missing if no condition holds. */
+function firstThatHolds(...args: Argument[]): Term {
+  const last = args[args.length - 1]
+  if (args.length % 2 === 1)
+    throw new FormulaError('Each value needs a condition before it. Put TRUE before the last one.', last)
+  let result: Argument = { ...last, ...textTerm(literal('')) }
+  for (let at = args.length - 2; at >= 0; at -= 2) {
+    const value = args[at + 1]
+    const alwaysHolds = constantValue(args[at]) === 1
+    result = alwaysHolds ? value : { ...value, ...choose(asNumber(args[at]), value, result) }
+  }
+  return result
+}
+
+function fixedCondition(help: string, value: number): FormulaFunction {
+  return { usage: '', help, argumentCount: [0, 0], compile: () => numberTerm(constant(value)) }
 }
 
 function functionOfNumber(help: string, apply: (operand: Expression) => Expression): FormulaFunction {
@@ -149,6 +161,14 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
     argumentCount: [3, 3],
     compile: (condition, ifTrue, ifFalse) => choose(asNumber(condition), ifTrue, ifFalse)
   },
+  IFS: {
+    usage: 'condition, value, condition, value, …',
+    help: 'the value of the first condition that holds',
+    argumentCount: [2, Infinity],
+    compile: firstThatHolds
+  },
+  TRUE: fixedCondition('1', 1),
+  FALSE: fixedCondition('0', 0),
   AND: functionOfMany('condition, condition, …', '1 if all hold, else 0', (conditions) =>
     combineAll('and', conditions)
   ),
@@ -170,9 +190,8 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
   },
   MIN: minOrMax('min', 'the smallest, ignoring missing values'),
   MAX: minOrMax('max', 'the largest, ignoring missing values'),
-  SUM: functionOfMany('a, b, …', 'their sum, ignoring missing values', (operands) =>
-    combineAll('add', operands.map(zeroIfMissing))
-  ),
+  SUM: functionOfMany('a, b, …', 'their sum, ignoring missing values', sumOf),
+  AVERAGE: functionOfMany('a, b, …', 'their mean, ignoring missing values', averageOf),
   ABS: functionOfNumber('without its sign', (operand) => unary('abs', operand)),
   ROUND: {
     usage: 'number, digits',
@@ -184,7 +203,13 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
       return numberTerm(round(operand, digits))
     }
   },
-  INT: functionOfNumber('rounded down', (operand) => unary('floor', operand)),
+  INT: functionOfNumber('rounded down', (operand) => unary('wholePart', operand)),
+  MOD: {
+    usage: 'number, divisor',
+    help: 'the remainder of a division',
+    argumentCount: [2, 2],
+    compile: (number, divisor) => numberTerm(remainder(asNumber(number), asNumber(divisor)))
+  },
   LN: functionOfNumber('the natural logarithm', ln),
   LOG10: functionOfNumber('the logarithm to base 10', (operand) => binary('divide', ln(operand), Math.LN10)),
   EXP: functionOfNumber('e to this power', (operand) => unary('exp', onlyBelow(operand, MAX_EXPONENT))),
@@ -217,7 +242,8 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
     const daysSinceSunday = dateParts.weekday.indexOfDate(binary('add', days, 1))
     return binary('add', daysSinceSunday, 1)
   }),
-  HOUR: functionOfDate('its hour, from 0 to 23', (days) => dateParts.hour.indexOfDate(days))
+  HOUR: functionOfDate('its hour, from 0 to 23', (days) => dateParts.hour.indexOfDate(days)),
+  ...textFunctions
 }
 
 /** Makes an operator with two operands that always gives a number. */
@@ -225,10 +251,7 @@ function numberOperator(apply: (left: Argument, right: Argument) => Expression):
   return { argumentCount: [2, 2], compile: (left, right) => numberTerm(apply(left, right)) }
 }
 
-function less(left: Argument, right: Argument): Expression {
-  const [a, b] = asSameType([left, right]).expressions
-  return binary('less', a, b)
-}
+const less = (left: Argument, right: Argument): Expression => compare('clearlyLess', left, right)
 
 /** A date plus a number of days, in either order, is a date. */
 function add(left: Argument, right: Argument): Term {
@@ -273,6 +296,7 @@ export const formulaOperators: Record<string, Operation> = {
     argumentCount: [1, 1],
     compile: (argument) => numberTerm(binary('divide', asNumber(argument), 100))
   },
+  '&': { argumentCount: [2, 2], compile: (...args) => textTerm(edit('concatenate', args.map(asText))) },
   '=': numberOperator(equal),
   '<>': numberOperator((left, right) => not(equal(left, right))),
   '<': numberOperator(less),

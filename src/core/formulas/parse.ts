@@ -3,7 +3,7 @@ import { formatCount, quoted } from '../phrases'
 import { FormulaError, type Span } from './formula-error'
 import { isSign, type Token, tokenise } from './tokens'
 
-const MAX_LENGTH = 2000
+export const MAX_FORMULA_LENGTH = 2000
 export const MAX_DEPTH = 64
 
 /** A node of the syntax tree. An operator is a call whose name is its symbol. A minus with one argument is negation. */
@@ -16,13 +16,25 @@ export type Syntax = Span &
   )
 
 /** The binary operators, from the lowest precedence to the highest. All are left-associative. */
-const PRECEDENCE = [['=', '<>', '<', '<=', '>', '>='], ['+', '-'], ['*', '/'], ['^']]
+const PRECEDENCE = [['=', '<>', '<', '<=', '>', '>='], ['&'], ['+', '-'], ['*', '/'], ['^']]
 const COMPARISON_LEVEL = 0
+const AND_ADVICE = '& joins texts. Conditions are joined with AND(…), OR(…) and NOT(…).'
+
+const isComparison = (node: Syntax): boolean =>
+  node.kind === 'call' && PRECEDENCE[COMPARISON_LEVEL].includes(node.name)
+
+/** Lists a node and all the nodes under it. */
+export function nodesOf(node: Syntax): Syntax[] {
+  return node.kind === 'call' ? [node, ...node.arguments.flatMap(nodesOf)] : [node]
+}
 
 export function parseFormula(text: string): Syntax {
-  if (text.length > MAX_LENGTH) {
-    const excess = { from: MAX_LENGTH, to: text.length }
-    throw new FormulaError(`A formula can have at most ${formatCount(MAX_LENGTH)} characters.`, excess)
+  if (text.length > MAX_FORMULA_LENGTH) {
+    const excess = { from: MAX_FORMULA_LENGTH, to: text.length }
+    throw new FormulaError(
+      `A formula can have at most ${formatCount(MAX_FORMULA_LENGTH)} characters.`,
+      excess
+    )
   }
   return new Parser(tokenise(text)).parseAll()
 }
@@ -67,10 +79,15 @@ class Parser {
     let tree = this.parseExpression(level + 1)
     let operator = this.takeSign(...PRECEDENCE[level])
     while (operator) {
-      tree = callNode(operator, [tree, this.parseExpression(level + 1)])
+      const right = this.parseExpression(level + 1)
+      if (operator.value === '&' && isComparison(tree) && isComparison(right))
+        throw new FormulaError(AND_ADVICE, operator)
+      tree = callNode(operator, [tree, right])
       operator = this.takeSign(...PRECEDENCE[level])
-      if (operator && level === COMPARISON_LEVEL)
+      if (operator && level === COMPARISON_LEVEL) {
+        if (right.kind === 'call' && right.name === '&') throw new FormulaError(AND_ADVICE, right.nameSpan)
         throw new FormulaError('To test a range, write AND(1 < [x], [x] < 5).', operator)
+      }
     }
     return tree
   }

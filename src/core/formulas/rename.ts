@@ -7,6 +7,14 @@ function isColumnReference({ kind }: Token, next: Token | undefined): boolean {
   return kind === 'column' || (kind === 'word' && !isSign(next, '('))
 }
 
+/** Lists the names of the columns that a formula reads, as they are written in it. */
+export function namesReadBy(text: string): string[] {
+  const isCondition = ({ kind, value }: Token): boolean => kind === 'word' && /^(true|false)$/i.test(value)
+  return tokenise(text)
+    .filter((token, at, tokens) => isColumnReference(token, tokens[at + 1]) && !isCondition(token))
+    .map(({ value }) => value)
+}
+
 /** Rewrites a formula's text for a column that is renamed. `names` are all the table's names before that change. */
 export function withColumnRenamed(text: string, { from, to }: Rename, names: string[]): string {
   const references = tokenise(text).filter(

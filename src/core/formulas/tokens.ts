@@ -26,9 +26,11 @@ const SPELLINGS: Partial<Record<string, string>> = {
 }
 
 const COLUMN = /\[(?:[^\]]|\]\])*\]/y
+/** A spreadsheet's table writes a name with spaces as [@[net income]]. */
+const TABLE_COLUMN = /\[@\[[^[\]]*\]\](?!\])/y
 const TEXT = /"(?:[^"]|"")*"|[“„][^“”]*[”“]|'[^']*'/y
 const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_.]*/uy
-const SIGN = /<=|>=|<>|==|!=|\*\*|[-+*/^%=<>(),;×÷−–≠≤≥]/y
+const SIGN = /<=|>=|<>|==|!=|\*\*|[-+*/^%&=<>(),;×÷−–≠≤≥]/y
 const NUMBER = { point: /(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/iy, comma: /(\d+(,\d+|\.\d*)?|\.\d+)(e[-+]?\d+)?/iy }
 
 export function isSign(token: Token | undefined, sign: string): boolean {
@@ -41,8 +43,8 @@ export function bracketed(name: string): string {
 }
 
 /** Where semicolons separate a function's arguments, as in much of Europe, a comma between digits is the decimal mark. */
-function hasDecimalCommas(text: string): boolean {
-  const namesAndTexts = new RegExp(`${COLUMN.source}|${TEXT.source}`, 'g')
+export function hasDecimalCommas(text: string): boolean {
+  const namesAndTexts = new RegExp(`${TABLE_COLUMN.source}|${COLUMN.source}|${TEXT.source}`, 'g')
   return text.replace(namesAndTexts, '').includes(';')
 }
 
@@ -51,7 +53,7 @@ function unknownCharacterError(text: string, from: number): FormulaError {
   const rest = { from, to: text.length }
   if (character === '[') return new FormulaError('This column’s name lacks its closing ].', rest)
   if (/["“„']/.test(character)) return new FormulaError('This text lacks its closing quote.', rest)
-  const advice = /[&|!]/.test(character) ? ' Conditions are joined with AND(…), OR(…) and NOT(…).' : ''
+  const advice = /[|!]/.test(character) ? ' Conditions are joined with AND(…), OR(…) and NOT(…).' : ''
   return new FormulaError(`${quoted(character)} has no meaning here.${advice}`, {
     from,
     to: from + character.length
@@ -62,6 +64,7 @@ function unknownCharacterError(text: string, from: number): FormulaError {
 export function tokenise(text: string): Token[] {
   const numberPattern = hasDecimalCommas(text) ? NUMBER.comma : NUMBER.point
   const rules: { kind: Token['kind']; pattern: RegExp; toValue(match: string): string }[] = [
+    { kind: 'column', pattern: TABLE_COLUMN, toValue: (match) => match.slice(3, -2) },
     { kind: 'column', pattern: COLUMN, toValue: (match) => match.slice(1, -1).replaceAll(']]', ']') },
     { kind: 'text', pattern: TEXT, toValue: (match) => match.slice(1, -1).replaceAll('""', '"') },
     { kind: 'number', pattern: numberPattern, toValue: (match) => match.replace(',', '.') },

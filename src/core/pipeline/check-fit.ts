@@ -6,7 +6,8 @@ import { makesCategory, type Transform } from '../features/transform'
 import { among, findNamed, indexOfName, without } from '../named'
 import { counted, quoted, quotedList } from '../phrases'
 import { badSettings, type FitSettings } from '../settings/settings'
-import { type Column, columnNamed, computedFrom, hasLevels, type Table } from '../table/table'
+import { descendantsOf, outcomeColumns } from '../table/lineage'
+import { type Column, columnNamed, hasLevels, type Table } from '../table/table'
 import { hasClasses, isRegression } from '../tasks/by-task'
 import type { Target } from '../tasks/target'
 
@@ -49,18 +50,27 @@ export function checkTaskSettings(target: Target, { cost, interval }: FitSetting
     )
 }
 
-/** Refuses the features from which the target could be read back through a formula. */
+/** Refuses the features from which the target could be read back through a formula or a step. */
 export function checkFormulas({ columns }: Table, { target, features }: FitSettings): void {
   const leakError = (message: string, names: string[]): MarginError => {
     const label = names.length > 1 ? 'Leave them out' : 'Leave it out'
     return badSettings(message, { label, change: { features: without(features, names) } })
   }
-  const derivedFeatures = among(computedFrom(columns, target), features)
+  const derivedFeatures = among(descendantsOf(columns, [target]), without(features, [target]))
   if (derivedFeatures.length > 0) {
     const verb = derivedFeatures.length > 1 ? 'are' : 'is'
     throw leakError(
       `${quotedList(derivedFeatures)} ${verb} computed from the target, ${quoted(target)}, so the model would only read the answer.`,
       derivedFeatures
+    )
+  }
+
+  const outcomes = among(outcomeColumns(columns), without(features, [target]))
+  if (outcomes.length > 0) {
+    const verb = outcomes.length > 1 ? 'come' : 'comes'
+    throw leakError(
+      `${quotedList(outcomes)} ${verb} from the rows after the cutoff, which are not yet known when a prediction is made.`,
+      outcomes
     )
   }
 

@@ -3,7 +3,7 @@ import type { Feature, Preparation } from '../features/preparation'
 import { among, without } from '../named'
 import { sumOf } from '../numeric/statistics'
 import { findLeakage } from '../relevance/leakage'
-import { columnNamed, countMissing, hasLevels, type Table } from '../table/table'
+import { columnNamed, countMissing, formulasFor, hasLevels, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { extremeValues, mistypedRows } from '../tasks/extreme-values'
 import { type ClassTarget, type NumberTarget, RARE_SHARE, type Target } from '../tasks/target'
@@ -118,7 +118,7 @@ function checkUnplacedLevels(table: Table, { features }: Preparation): FitNote[]
 
 /** Adds a note for computed columns whose formula is undefined in some rows, for example through division by 0. */
 export function checkUndefinedValues(table: Table, names: string[]): FitNote[] {
-  const columns = among(table.columns, names).flatMap(({ name, computed }) =>
+  const columns = among(table.columns, formulasFor(table, names)).flatMap(({ name, computed }) =>
     computed?.undefinedRows ? [{ name, rows: computed.undefinedRows }] : []
   )
   return columns.length > 0 ? [{ code: 'undefined-values', columns }] : []

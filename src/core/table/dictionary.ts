@@ -13,25 +13,34 @@ export class Dictionary {
 
   /** Returns the text's code, and adds the text first if it is new. */
   codeOf(text: string): number {
-    // The hash is FNV-1a, with its high bits folded into the low ones that choose the slot.
-    let hash = FNV_OFFSET_BASIS
-    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME)
-    hash ^= hash >>> 15
-
+    const hash = hashOfText(text)
+    const slot = this.slotOf(text, hash)
     const { slots, texts } = this
-    const mask = slots.length - 2
-    let slot = (hash << 1) & mask
-    while (slots[slot + 1] !== 0) {
-      const code = slots[slot + 1] - 1
-      if (slots[slot] === hash && areEqual(texts[code], text)) return code
-      slot = (slot + 2) & mask
-    }
+    if (slots[slot + 1] !== 0) return slots[slot + 1] - 1
     texts.push(detach(text))
     slots[slot] = hash
     slots[slot + 1] = texts.length
     const isOverHalfFull = 4 * texts.length > slots.length
     if (isOverHalfFull) this.grow()
     return texts.length - 1
+  }
+
+  /** Returns the text's code, or null if it has none. */
+  find(text: string): number | null {
+    const codePlusOne = this.slots[this.slotOf(text, hashOfText(text)) + 1]
+    return codePlusOne === 0 ? null : codePlusOne - 1
+  }
+
+  /** Finds the slot that holds the text, or else the empty slot where it belongs. */
+  private slotOf(text: string, hash: number): number {
+    const { slots, texts } = this
+    const mask = slots.length - 2
+    let slot = (hash << 1) & mask
+    while (slots[slot + 1] !== 0) {
+      if (slots[slot] === hash && areEqual(texts[slots[slot + 1] - 1], text)) break
+      slot = (slot + 2) & mask
+    }
+    return slot
   }
 
   private grow(): void {
@@ -47,6 +56,13 @@ export class Dictionary {
     }
     this.slots = slots
   }
+}
+
+/** The hash is FNV-1a, with its high bits folded into the low ones that choose the slot. */
+function hashOfText(text: string): number {
+  let hash = FNV_OFFSET_BASIS
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME)
+  return hash ^ (hash >>> 15)
 }
 
 /** V8 stores substrings of at least this length as views, which compare slowly and keep the parent string in memory. */

@@ -3,6 +3,7 @@ import { counted, listed, quoted } from '../phrases'
 import { compareNames } from './compare-names'
 import type { FileConventions } from './conventions'
 import type { InferredColumn } from './inferred-column'
+import { levelTypeByCounts, MAX_SORTED_LEVELS } from './levels'
 import type { MarkerFinding } from './marker-warnings'
 import { arePlaceCodes, chosenAsMissing, isMissingMarker } from './missing-markers'
 import { columnRemedy, type ReadWarning } from './read-options'
@@ -23,10 +24,6 @@ export function cleanLevel(text: string): string {
   return trimmed.replace(/^[\u200b\ufeff]+|\u200b$/g, '').normalize()
 }
 
-/** Columns with more levels keep the file's order, because sorting would be slow and of little use. */
-const MAX_SORTED_LEVELS = 20_000
-/** The level count up to which a column is always a category, even if no level repeats. */
-const FEW_LEVELS = 20
 /** With more distinct cells than this, each one counts as a level without comparing spellings. */
 const MAX_CELLS_COMPARED = 5000
 
@@ -80,9 +77,7 @@ export function buildLevelColumn(
   }
 }
 
-/**
- * Unless the user chose a type, a column is a category if it has few levels, or at least two rows per level on average.
- */
+/** Unless the user chose a type, the numbers of levels and rows decide it. */
 function levelTypeOf({ collector, presentCodes }: DistinctCells): LevelColumn['type'] {
   const { texts, counts, choices } = collector
   if (choices.type === 'text' || choices.type === 'category') return choices.type
@@ -91,7 +86,7 @@ function levelTypeOf({ collector, presentCodes }: DistinctCells): LevelColumn['t
     presentCodes.length > MAX_CELLS_COMPARED
       ? presentCodes.length
       : new Set(presentCodes.map((code) => levelKey(texts[code]))).size
-  return levelCount <= FEW_LEVELS || levelCount <= filledRows / 2 ? 'category' : 'text'
+  return levelTypeByCounts(levelCount, filledRows)
 }
 
 /** The levels of a text column. Case is preserved, because identifiers such as aB3 and Ab3 may be different. */

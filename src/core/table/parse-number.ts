@@ -308,3 +308,16 @@ export function isNumber(text: string): boolean {
 export function parseNumber(content: FileCell, decimalMark: DecimalMark = '.'): number {
   return scanNumber(content, scratch) ? applyDecimalMark(decimalMark, scratch.value, scratch.mark) : NaN
 }
+
+/**
+ * True if a typed number such as 1.250 may mean 1250. That holds for someone who writes decimal commas, and for 1.000
+ * from anyone.
+ */
+export function mayGroupThousands(typed: string, writesDecimalCommas: boolean): boolean {
+  return /^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(typed) && (writesDecimalCommas || typed.endsWith('.000'))
+}
+
+export function describeAmbiguousNumber(typed: string): string {
+  const withDecimals = typed.endsWith('0') ? String(Number(typed)) : `${typed}0`
+  return `${typed} can be read in two ways. Write ${typed.replace('.', '')} or ${withDecimals}.`
+}

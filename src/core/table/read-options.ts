@@ -211,3 +211,8 @@ const SEPARATOR_WORDS = new Map<string, string>([
 export function separatorWords(separator: string): string {
   return SEPARATOR_WORDS.get(separator) ?? JSON.stringify(separator)
 }
+
+/** Names a file, or one sheet of it, among several that are stacked. */
+export function partName(fileName: string, { sheet }: ReadOptions): string {
+  return sheet === undefined ? fileName : `${fileName}/${sheet}`
+}

@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { among, findNamed, without } from '../named'
+import { among, findNamed } from '../named'
 import { quotedList } from '../phrases'
 
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
@@ -24,6 +24,25 @@ export interface ComputedInfo {
   undefinedRows: number
 }
 
+/** How a step made a column that is not a formula of its own row, as by summing many rows. */
+export interface Derivation {
+  /**
+   * The columns whose values went into it, directly or not, whether or not the table still has them. Values from
+   * earlier periods do not count.
+   */
+  inputs: string[]
+  /** True if it comes from the rows after a cutoff. It can be a target, but never a feature. */
+  isOutcome?: boolean
+  /** True if the table has one row for each of its values. */
+  isKey?: boolean
+}
+
+/** A cell that the user has corrected, and what it held before. */
+export interface CorrectedCell {
+  row: number
+  old: Cell
+}
+
 interface NamedColumn {
   name: string
   /** True if the column identifies rows, like the index column that pandas and R write. */
@@ -31,6 +50,8 @@ interface NamedColumn {
   /** The chosen or detected missing-value markers, such as −999. A model also applies them to new rows. */
   gaps?: string[]
   computed?: ComputedInfo
+  derived?: Derivation
+  corrected?: CorrectedCell[]
 }
 
 export interface NumberColumn extends NamedColumn {
@@ -72,6 +93,11 @@ export type Cell = number | string | null
 
 export function hasLevels(column: Column): column is LevelColumn {
   return column.type === 'category' || column.type === 'text'
+}
+
+/** The arrays that hold a column's cells. Columns with the same arrays have the same cells. */
+export function arraysOf(column: Column): object[] {
+  return hasLevels(column) ? [column.codes, column.levels] : [column.values]
 }
 
 export function isMissing(column: Column, row: number): boolean {
@@ -139,20 +165,4 @@ export function formulasFor({ columns }: Table, names: string[]): Formula[] {
     computed ? [name, ...computed.inputs] : []
   )
   return among(tableFormulas(columns), inputs)
-}
-
-/** The names of the computed columns that depend on `input`. */
-export function computedFrom(columns: Pick<Column, 'name' | 'computed'>[], input: string): string[] {
-  return columns.filter(({ computed }) => computed?.inputs.includes(input)).map(({ name }) => name)
-}
-
-/**
- * The columns linked to the target by formulas: the target's inputs, and columns computed from the target or its
- * inputs.
- */
-export function columnsTiedToTarget(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
-  const inputs = findNamed(columns, target)?.computed?.inputs ?? []
-  const computedColumns = columns.filter((column) => column.computed)
-  const dependents = [target, ...inputs].flatMap((name) => computedFrom(computedColumns, name))
-  return without([...inputs, ...dependents], [target])
 }

@@ -1,20 +1,34 @@
-import { MISSING, hasLevels, type Column, type LevelColumn, type Table } from './table'
+import { MISSING, hasLevels, type Column, type CorrectedCell, type LevelColumn, type Table } from './table'
+
+/** In a list of rows to take, this stands for a row in which every cell is missing. */
+export const NO_ROW = -1
 
 /** Returns a table of the given rows, in the given order. Unused levels are dropped. */
 export function takeRows(table: Table, rows: Int32Array): Table {
-  const take = (column: Column): Column => {
-    if (hasLevels(column)) return takeLevels(column, rows)
-    const values = new Float64Array(rows.length)
-    for (let at = 0; at < rows.length; at++) values[at] = column.values[rows[at]]
-    return { ...column, values }
-  }
-  return { rowCount: rows.length, columns: table.columns.map(take) }
+  return { rowCount: rows.length, columns: table.columns.map((column) => takeCells(column, rows)) }
+}
+
+export function takeCells(column: Column, rows: Int32Array): Column {
+  const taken = hasLevels(column)
+    ? takeLevels(column, rows)
+    : { ...column, values: takeValues(column.values, rows) }
+  if (column.corrected) taken.corrected = takeCorrectedCells(column.corrected, rows)
+  return taken
+}
+
+function takeValues(values: Float64Array, rows: Int32Array): Float64Array {
+  const taken = new Float64Array(rows.length)
+  for (let at = 0; at < rows.length; at++) taken[at] = rows[at] === NO_ROW ? NaN : values[rows[at]]
+  return taken
 }
 
 function takeLevels(column: LevelColumn, rows: Int32Array): LevelColumn {
-  const codes = rows.map((row) => column.codes[row])
+  const codes = new Int32Array(rows.length)
   const used = new Uint8Array(column.levels.length)
-  for (const code of codes) if (code !== MISSING) used[code] = 1
+  for (let at = 0; at < rows.length; at++) {
+    codes[at] = rows[at] === NO_ROW ? MISSING : column.codes[rows[at]]
+    if (codes[at] !== MISSING) used[codes[at]] = 1
+  }
   const levels: string[] = []
   const newCodes = new Int32Array(used.length)
   for (let code = 0; code < used.length; code++) {
@@ -22,7 +36,18 @@ function takeLevels(column: LevelColumn, rows: Int32Array): LevelColumn {
     newCodes[code] = levels.length
     levels.push(column.levels[code])
   }
-  return { ...column, codes: codes.map((code) => (code === MISSING ? MISSING : newCodes[code])), levels }
+  for (let at = 0; at < codes.length; at++) if (codes[at] !== MISSING) codes[at] = newCodes[codes[at]]
+  return { ...column, codes, levels }
+}
+
+function takeCorrectedCells(cells: CorrectedCell[], rows: Int32Array): CorrectedCell[] {
+  const byRow = new Map(cells.map((cell) => [cell.row, cell]))
+  const taken: CorrectedCell[] = []
+  rows.forEach((row, at) => {
+    const cell = byRow.get(row)
+    if (cell) taken.push({ ...cell, row: at })
+  })
+  return taken
 }
 
 /** Returns the first rows without copying them. Unused levels are kept. */

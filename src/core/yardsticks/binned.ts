@@ -1,6 +1,6 @@
 // Discretises columns into at most 256 bins each, for histogram-based trees.
 import { dateParts } from '../features/date-parts'
-import { evaluatorFor } from '../features/expression'
+import { evaluatorFor } from '../features/evaluate'
 import { valuesAt } from '../numeric/arrays'
 import { quantile } from '../numeric/statistics'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'

@@ -131,8 +131,8 @@ function checkFormulas({ preparation }: Model): Fault {
     return firstFault(features, ({ name, type }) => {
       const term = compiledByName.get(name)?.term
       if (!term) return null
-      const formulaType = term.type === 'text' ? 'category' : term.type
-      return formulaType === type ? null : `the formula for “${name}” does not match its feature`
+      const termType = type === 'category' ? 'text' : type
+      return term.type === termType ? null : `the formula for “${name}” does not match its feature`
     })
   } catch (error) {
     if (error instanceof NamedFormulaError) return `the formula for “${error.formula.name}” cannot be read`

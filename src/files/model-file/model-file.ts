@@ -6,8 +6,10 @@ import type { Worth } from '#core/evaluate/worth'
 import { matrixBytes } from '#core/numeric/matrix'
 import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
+import type { StepsDocument } from '#core/steps/document'
 import type { ReadOptions } from '#core/table/read-options'
 import type { Yardsticks } from '#core/yardsticks/yardsticks'
+import type { StepWords } from '#presentation/steps'
 import { textDecoder, encodingByMark } from '../read/bytes/encoding'
 import { checksumOf } from './checksum'
 import { findInconsistency } from './consistency'
@@ -32,10 +34,12 @@ export interface ModelDocument {
   name: string
   notes: string
   /**
-   * The file that the model was fitted on, and the options with which it was read. `subset` is true if only some of its
-   * rows were used, and `joined` if rows from other files were added.
+   * The file that the model was fitted on, and the options with which it was read. `subset` is true if that file alone
+   * does not give the model's table, and `joined` if other files went into it.
    */
   source?: { fileName: string; options: ReadOptions; subset: boolean; joined?: boolean }
+  /** The steps that made the model's table from its files, if there were any besides formulas. */
+  steps?: StepsDocument & { words: StepWords[] }
   /**
    * The holdout and cross-validation metrics. The library stores them and `source` separately, and adds both on export.
    */

@@ -21,6 +21,10 @@ const text = text2.extend({
   vocabularies: z.array(vocabulary2.extend({ positiveRows: vocabulary2.shape.rows.optional() })).min(1)
 })
 
+const textInput = text2
+  .omit({ start: true, scales: true })
+  .extend({ vocabularies: z.array(vocabulary2).max(0) })
+
 export const transform = z.discriminatedUnion('kind', [
   ...version2.transform.options,
   z.object({ column: z.string(), kind: z.literal('odds') })
@@ -28,6 +32,8 @@ export const transform = z.discriminatedUnion('kind', [
 
 export const preparation = version2.preparation.extend({
   features: z.array(z.discriminatedUnion('type', [value, category, text])).min(1),
-  inputs: z.array(z.discriminatedUnion('type', [valueInput2.extend(numberCells), categoryInput])).optional(),
+  inputs: z
+    .array(z.discriminatedUnion('type', [valueInput2.extend(numberCells), categoryInput, textInput]))
+    .optional(),
   targetCells: z.object({ gaps: value2.shape.gaps, dash }).optional()
 })

@@ -7,7 +7,7 @@ const options2 = source2.shape.options
 
 export const dash = z.enum(['zero', 'missing']).optional()
 
-const options = options2.omit({ edition: true }).extend({
+export const options = options2.omit({ edition: true }).extend({
   dash,
   columns: z.array(options2.shape.columns.unwrap().element.extend({ dash })).optional()
 })

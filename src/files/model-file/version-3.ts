@@ -4,6 +4,7 @@ import { z } from 'zod'
 import * as version2 from './version-2'
 import { preparation, transform } from './version-3-features'
 import { source, upgradeSource } from './version-3-reading'
+import { modelSteps } from './version-3-steps'
 import { kernel, svm } from './version-3-svm'
 
 const model2 = version2.document.shape.model
@@ -101,6 +102,7 @@ const yardstick = yardsticks2.shape.linear.unwrap().extend({ scores: evaluation 
 
 export const document = version2.document.extend({
   source,
+  steps: modelSteps.optional(),
   scores: z.object({ holdout: evaluation.nullable(), crossValidation: evaluation.nullable() }).optional(),
   yardsticks: yardsticks2.extend({ linear: yardstick, boostedTrees: yardstick }).optional(),
   model: model2.extend({ settings, outcome, preparation, warnings, svm })

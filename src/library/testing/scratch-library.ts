@@ -7,7 +7,9 @@ import { modelFacts } from '#core/pipeline/facts'
 import { fit, noisyTable } from '#core/pipeline/testing/tables'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { CHUNK_BYTES } from '../blobs'
+import type { StoredTable } from '../column-codec'
 import type { Destination } from '../datasets'
+import type { SourceRecord, SourceTable } from '../definitions'
 import type { Library } from '../library'
 import { openLibrary } from '../open'
 
@@ -33,16 +35,31 @@ export function addBlob({ blobs }: Library, chunks = 0): number {
   return id
 }
 
-export function addVersion(library: Library, destination: Destination, chunks = 0) {
-  return library.datasets.add(destination, {
+export function addVersion(
+  library: Library,
+  destination: Destination,
+  chunks = 0,
+  previousId: number | null = null
+) {
+  const table: StoredTable = {
     rowCount: 1,
     columns: [{ name: 'x', type: 'number', missing: 0 }],
+    tableBlob: addBlob(library, chunks)
+  }
+  const source: SourceRecord = {
+    ...table,
     reading: {} as Reading,
-    tableBlob: addBlob(library, chunks),
     fileBlob: addBlob(library),
     fileBytes: 5,
     fileRowCount: 1,
     subsetBlob: null
+  }
+  const tables: SourceTable[] = [
+    { name: 'x', fileColumn: null, batches: [{ mode: 'stack', files: [source] }] }
+  ]
+  return library.datasets.add(destination, {
+    ...table,
+    definition: { tables, steps: [], effects: [], change: '', previousId }
   })
 }
 

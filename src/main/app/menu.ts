@@ -24,6 +24,7 @@ export function installMenu(mainWindow: MainWindow, manager: LibraryManager): vo
   const system = systemMenus(process.platform, about)
   const file: Item[] = [
     commandItem('&Import a table…', 'import', 'CmdOrCtrl+O'),
+    commandItem('Import a &folder…', 'import-folder', 'CmdOrCtrl+Alt+O'),
     commandItem('Import a &model…', 'import-model', 'CmdOrCtrl+Shift+O'),
     { label: '&Recent files', enabled: preferences.recentFiles.length > 0, submenu: recentItems(mainWindow) },
     separator,

@@ -1,15 +1,17 @@
 import { join } from 'node:path'
 import { app } from 'electron'
+import { TABLE_EXTENSIONS } from '#files/read/list-folder'
+import { stemOf } from '#presentation/model-formats'
 import { paths } from '../paths'
 import samples from '../../../resources/samples/credits.json'
-import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
+import { chooseOpenPath, chooseOpenPaths, type OpenRequest } from '../window/dialogs'
 import type { Handlers } from './request'
 
 /** A dialog's filter can be case-sensitive, so the commonest extensions are listed in capitals too. */
-const TABLE_EXTENSIONS = 'csv tsv txt tab dat gz zip xlsx parquet libsvm svm CSV XLSX'.split(' ')
+const tableFilters = [{ name: 'Tables', extensions: [...TABLE_EXTENSIONS, 'CSV', 'XLSX'] }]
 
 const openDialogs: Record<'table' | 'model', OpenRequest> = {
-  table: { title: 'Choose a table', filters: [{ name: 'Tables', extensions: TABLE_EXTENSIONS }] },
+  table: { title: 'Choose a table', filters: tableFilters },
   model: { title: 'Choose a model file', filters: [{ name: 'Margin models', extensions: ['json'] }] }
 }
 
@@ -34,7 +36,8 @@ export const appHandlers = {
   'app.samples': (_, { files }) =>
     Promise.all(
       samples.map(async ({ name, description, credit }) => ({
-        file: await files.register(join(paths.resources, 'samples', name)),
+        name: stemOf(name),
+        files: await files.registerAll(join(paths.resources, 'samples', name)),
         description,
         credit
       }))
@@ -43,7 +46,21 @@ export const appHandlers = {
   'app.chooseFile': async ({ kind }, { mainWindow, files }) => {
     const path = await chooseOpenPath(mainWindow.window, openDialogs[kind])
     if (path === null) return null
-    return kind === 'table' ? mainWindow.accept(path) : files.register(path)
+    return kind === 'table' ? (await mainWindow.accept(path))[0] : files.register(path)
+  },
+
+  'app.chooseTables': async ({ folder }, { mainWindow }) => {
+    const chosen = await (folder
+      ? chooseOpenPaths(mainWindow.window, { title: 'Choose a folder of tables', filters: [] }, [
+          'openDirectory'
+        ])
+      : chooseOpenPaths(mainWindow.window, { title: 'Choose one or more tables', filters: tableFilters }, [
+          'openFile',
+          'multiSelections'
+        ]))
+    const tables = []
+    for (const path of chosen) tables.push(...(await mainWindow.accept(path)))
+    return tables
   },
 
   'app.acceptPaste': ({ text }, { files }) => files.registerText(text),

@@ -45,6 +45,14 @@ export const exportHandlers = {
     )
   },
 
+  'steps.export': ({ versionId, name }, context) =>
+    context.saveFile(
+      'Save the steps',
+      `${stemOf(name)} steps`,
+      { label: 'Margin steps', extension: 'json' },
+      (path) => context.run('internal.writeSteps', { versionId, path })
+    ),
+
   'compare.export': ({ modelIds, name }, context) =>
     context.saveFile('Export the table of models', name, outputFormatDetails.csv, (path) =>
       context.run('internal.exportComparison', { modelIds, path })

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path'
-import { app, dialog, type BaseWindow, type FileFilter } from 'electron'
+import { app, dialog, type BaseWindow, type FileFilter, type OpenDialogOptions } from 'electron'
 import { savePreferences, preferences } from '../preferences'
 import { safeFileName } from './file-name'
 
@@ -18,17 +18,27 @@ export interface SaveRequest {
   filters: FileFilter[]
 }
 
-/** Returns null if the user closes the dialog. */
-export async function chooseOpenPath(window: BaseWindow, request: OpenRequest): Promise<string | null> {
+/** Returns no path if the user closes the dialog. */
+export async function chooseOpenPaths(
+  window: BaseWindow,
+  request: OpenRequest,
+  properties: OpenDialogOptions['properties']
+): Promise<string[]> {
   const { canceled, filePaths } = await dialog.showOpenDialog(window, {
     title: request.title,
     defaultPath: request.folder ?? preferences.openFolder ?? app.getPath('documents'),
     filters: [...request.filters, { name: 'All files', extensions: ['*'] }],
-    properties: ['openFile']
+    properties
   })
-  if (canceled) return null
+  if (canceled) return []
   if (!request.folder) await savePreferences({ openFolder: dirname(filePaths[0]) })
-  return filePaths[0]
+  return filePaths
+}
+
+/** Returns null if the user closes the dialog. */
+export async function chooseOpenPath(window: BaseWindow, request: OpenRequest): Promise<string | null> {
+  const [path = null] = await chooseOpenPaths(window, request, ['openFile'])
+  return path
 }
 
 /**

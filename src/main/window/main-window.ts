@@ -72,19 +72,19 @@ export class MainWindow {
     for (const event of queuedEvents) this.emit(event)
   }
 
-  /** Returns a handle on a table that the user chose, and lists it among the recent files. */
-  async accept(path: string): Promise<ChosenFile> {
-    const file = await files.register(path)
+  /** Returns a handle on a table that the user chose, or on each in a folder, and lists the path among the recent files. */
+  async accept(path: string): Promise<ChosenFile[]> {
+    const chosen = await files.registerAll(path)
     const others = preferences.recentFiles.filter((recent) => recent !== path)
     void savePreferences({ recentFiles: [path, ...others].slice(0, MAX_RECENT_FILES) })
     this.onRecentFilesChange()
-    return file
+    return chosen
   }
 
   /** Shows a file's import preview, as for a path on the command line. */
   async openFile(path: string): Promise<void> {
     const reply = await toReply(() => this.accept(path), log)
-    if (reply.ok) this.emit({ type: 'open-file', file: reply.value })
+    if (reply.ok) this.emit({ type: 'open-files', files: reply.value })
     else this.emit({ type: 'notice', message: reply.failure.message, failure: true })
   }
 

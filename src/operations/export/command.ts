@@ -86,9 +86,10 @@ export function trainCommand(
   const words = ['margin', ...trainArguments(document)]
   const caveats: string[] = []
   if (source?.subset) {
-    const origin = source.joined ? 'joins the rows of several files' : `is only part of “${source.fileName}”`
+    let origin = source.joined ? 'joins the rows of several files' : `is only part of “${source.fileName}”`
+    if (document.steps) origin = 'is made from its files by steps'
     caveats.push(
-      `“${model.data.name}” ${origin}, so first choose “Export as CSV” in its menu in the list of datasets.`
+      `“${model.data.name}” ${origin}, so first write it to one file: with “Export as CSV” in its menu in the list of datasets, or with “margin prepare”.`
     )
   }
   if (!isFinished(model)) caveats.push('This fit is unfinished, so the command may end at another point.')

@@ -28,8 +28,9 @@ export interface InputRequest {
   rows?: Int32Array | null
 }
 
-/** An opened file to score, with the indexes of the model's columns in it. */
-export interface Input extends InputRequest {
+/** An opened file or table to score, with the indexes of the model's columns in it. */
+export interface Input extends Omit<InputRequest, 'source' | 'options'> {
+  source: Pick<Source, 'name' | 'stamp'>
   records: Records
   /** One match for each of the model's source columns. */
   matches: ColumnMatch[]
@@ -41,15 +42,20 @@ export function modelColumnNames({ fittedTarget, preparation }: Predictor): stri
   return [fittedTarget, ...sourceColumns(preparation)].map(({ name }) => name)
 }
 
-async function openAndMatch(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
-  const records = await openRecords(request.source, request.options, work, modelColumnNames(predictor))
+/** Finds the model's columns among the records'. */
+export function matchInput(predictor: Predictor, request: Omit<Input, 'matches' | 'target'>): Input {
   const [target, ...matches] = matchColumns(
     modelColumnNames(predictor),
-    records.names,
+    request.records.names,
     request.mapping,
     request.remembered
   )
-  return { ...request, records, matches, target: needsTarget(predictor.fittedTarget) ? target : null }
+  return { ...request, matches, target: needsTarget(predictor.fittedTarget) ? target : null }
+}
+
+async function openAndMatch(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
+  const records = await openRecords(request.source, request.options, work, modelColumnNames(predictor))
+  return matchInput(predictor, { ...request, records })
 }
 
 /** Opens a file to score. If some of the model's columns are not found, it tries other guesses about the header. */
@@ -62,7 +68,7 @@ export async function openInput(predictor: Predictor, request: InputRequest, wor
   const options = { ...request.options, header: !input.records.header }
   const withOppositeGuess = await openAndMatch(predictor, { ...request, options }, work)
   if (hasAllColumns(withOppositeGuess)) return withOppositeGuess
-  return (await matchBelowTitles(predictor, input, work)) ?? input
+  return (await matchBelowTitles(predictor, request, work)) ?? input
 }
 
 function hasAllColumns({ matches }: Input): boolean {
@@ -73,7 +79,11 @@ function hasAllColumns({ matches }: Input): boolean {
  * Title lines above the table can be mistaken for its header. Retries with the line that has the model's
  * column names.
  */
-async function matchBelowTitles(predictor: Predictor, input: Input, work: Work): Promise<Input | null> {
+async function matchBelowTitles(
+  predictor: Predictor,
+  input: InputRequest,
+  work: Work
+): Promise<Input | null> {
   if (input.options.skipLines !== undefined || input.rows) return null
   const wanted = { names: modelColumnNames(predictor).slice(1), renames: input.remembered ?? [] }
   const skipLines = linesAboveHeader(await readFirstLines(input.source, input.options, work), wanted)

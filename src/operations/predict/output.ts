@@ -1,4 +1,5 @@
 // Builds the rows of an exported file of predictions: the input's cells, followed by the added columns.
+import { SPREADSHEET_DIGITS } from '#core/numeric/digits'
 import { uniqueNamer } from '#core/predict/unique-names'
 import type { Batch } from '#core/table/batch'
 import { isMissingAmongValues } from '#core/table/missing-markers'
@@ -14,8 +15,6 @@ import type { ScoredBatch, Scoring } from './scoring'
 
 /** The significant digits of a written prediction. Further digits would be rounding noise. */
 const DIGITS = 10
-/** The significant digits that a spreadsheet keeps. */
-const SPREADSHEET_DIGITS = 15
 
 /** The part of a scored batch that the output needs. */
 export type OutputBatch = Pick<
@@ -36,7 +35,7 @@ export function addedHeader(scoring: Scoring, predictions: Predictions, isRanked
   const names = outputsOf(predictions, model.settings).map(({ name }) => name)
   names.push(...reasonNames(scoring), 'note')
   if (heldOut) names.push('split')
-  if (heldOut || isRanked) names.push('row')
+  if (heldOut || input.rows || isRanked) names.push('row')
   return names.map(uniqueNamer(input.records.names))
 }
 
@@ -112,7 +111,7 @@ function headerRow(scoring: Scoring, { predictions, ranked }: OutputBatch): stri
 
 /** Appends the added cells to each row of a batch. `inputCells` are the input's own cells, as they will be written. */
 function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], reasons: Cell[][]): Cell[][] {
-  const { heldOut } = scoring
+  const { heldOut, input } = scoring
   const { positions, predictions, notes, ranked } = batch
   const predictionCellsAt = predictionCells(scoring, predictions)
   const rows = inputCells.map((cells, index) =>
@@ -126,7 +125,7 @@ function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], r
   }
   positions.forEach((position, index) => {
     if (heldOut) rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
-    else if (ranked) rows[index].push(position + 1)
+    else if (input.rows || ranked) rows[index].push((input.rows?.[position] ?? position) + 1)
     if (ranked) rows[index].unshift(ranked.ranks[index])
   })
   return rows

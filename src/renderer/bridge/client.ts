@@ -87,7 +87,7 @@ export function call<Name extends EndpointName>(name: Name, input: Input<Name>):
   return start(name, input).result
 }
 
-export async function acceptDrop(file: File): Promise<ChosenFile> {
+export async function acceptDrop(file: File): Promise<ChosenFile[]> {
   return unwrapReply(await window.margin.acceptDrop(file))
 }
 

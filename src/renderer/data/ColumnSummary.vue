@@ -6,7 +6,7 @@ import type { ColumnDescription } from '#contract/library'
 import { counted, formatCount } from '#core/phrases'
 import { type ColumnType, columnTypes } from '#core/table/table'
 import { formatPercent } from '#presentation/numbers'
-import MenuButton from '../ui/MenuButton.vue'
+import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 import type { Profiles } from './profiles'
 
 const props = defineProps<{
@@ -14,35 +14,35 @@ const props = defineProps<{
   rowCount: number
   profiles: Profiles
   tabindex: number
-  /** True if the user chose the column's type, overriding the detected type. */
-  hasChosenType: boolean
 }>()
 const emit = defineEmits<{
   retype: [type: ColumnType | undefined]
   filter: []
   editFormula: []
-  removeFormula: []
+  rename: []
+  remove: []
 }>()
 
 watchEffect((onCleanup) => onCleanup(props.profiles.request(props.column.name)))
 const profile = computed(() => props.profiles.byColumn.get(props.column.name))
 const tallestBar = computed(() => Math.max(1, ...(profile.value?.bars ?? []).map(({ rows }) => rows)))
 
+const removeItem = { label: 'Remove the column', run: () => emit('remove') }
+
+/** Only a column that is read from a file can be read as another type. */
 const typeItems = computed(() => {
-  const items = columnTypes.map((type) => ({
+  const { origin } = props.column
+  const items: MenuItem[] = (origin ? columnTypes : []).map((type) => ({
     label: type === 'text' ? 'Read as text' : `Read as a ${type}`,
     disabled: type === props.column.type,
     run: () => emit('retype', type)
   }))
-  if (props.hasChosenType)
-    items.push({ label: 'Detect the type again', disabled: false, run: () => emit('retype', undefined) })
-  return items
+  if (origin?.hasChosenType)
+    items.push({ label: 'Detect the type again', run: () => emit('retype', undefined) })
+  return [...items, { label: 'Rename…', run: () => emit('rename') }, removeItem]
 })
 
-const formulaItems = [
-  { label: 'Edit the formula…', run: () => emit('editFormula') },
-  { label: 'Remove the column', run: () => emit('removeFormula') }
-]
+const formulaItems = [{ label: 'Edit the formula…', run: () => emit('editFormula') }, removeItem]
 
 /** The line under the bars shows the minimum and maximum, or else the commonest level and its share. */
 const footer = computed(() => {

@@ -1,12 +1,20 @@
 <script setup lang="ts">
-// The contents of the Data tab: the toolbar, the table of rows, and the notes on how the file was read.
+// The contents of the Data tab: the toolbar, the table of rows, its steps, and the notes on how its files were read.
 import { computed, shallowRef, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
-import { findNamed, indexOfName } from '#core/named'
+import type { RowRule, StepEdit } from '#contract/steps'
+import { indexOfName } from '#core/named'
+import { counted, formatCount, quoted } from '#core/phrases'
+import { filterCondition } from '#core/steps/filter-condition'
+import { MAX_FORMULA_LENGTH } from '#core/formulas/parse'
+import { nameInFile, readsColumn } from '#core/steps/follow-renames'
+import type { ColumnType } from '#core/table/table'
 import { useQuery } from '../bridge/use-request'
 import { useFit } from '../model-state/use-fit'
-import FormulaDialog from './FormulaDialog.vue'
-import { editFormula } from './edit-formula'
+import { editSteps } from '../steps/edit-steps'
+import type { DialogKind } from '../steps/new-step'
+import StepDialog from '../steps/StepDialog.vue'
+import StepsPanel from '../steps/StepsPanel.vue'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
@@ -44,11 +52,64 @@ const fit = useFit()
 const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
 
-/** Null while the formula editor is closed. `editing` names its column, or is null for a new column. */
-const formulaEditor = shallowRef<{ editing: string | null } | null>(null)
+/** The step that the dialog is editing or adding. Null while it is closed. */
+const dialog = shallowRef<{ kind: DialogKind; index: number | null; column?: string } | null>(null)
+const hasStepsToShow = computed(
+  () => props.description.steps.length > 0 || props.description.tables[0].files.length > 1
+)
 
-function removeFormula({ name, computed }: ColumnDescription): void {
-  if (computed) void editFormula(dataset.value, { from: { name, text: computed.text }, to: null })
+function change(edit: StepEdit, doing: string, done: string): void {
+  void editSteps(dataset.value, { versionId: props.description.versionId, edit, doing, done })
+}
+
+function editStep(index: number): void {
+  const { kind } = props.description.steps[index]
+  if (kind !== 'selection') dialog.value = { kind, index }
+}
+
+/** Finds the step of a formula's column, which later steps may have renamed. */
+function stepOfFormula(column: string): number {
+  const { steps } = props.description
+  const name = nameInFile(steps, column)
+  return steps.findLastIndex((step) => step.kind === 'formula' && !step.off && step.name === name)
+}
+
+/** A formula that no later step uses goes together with its step. Any other column is removed by a new step. */
+function removeColumn({ name, computed }: ColumnDescription): void {
+  const { steps } = props.description
+  const index = computed ? stepOfFormula(name) : -1
+  const isUnused =
+    index >= 0 &&
+    nameInFile(steps, name) === name &&
+    !steps.slice(index + 1).some((step) => readsColumn(step, name))
+  const last = steps.at(-1)
+  let edit: StepEdit = { type: 'put', index: null, step: { kind: 'remove', columns: [name] } }
+  if (isUnused) edit = { type: 'remove', index }
+  else if (last?.kind === 'remove' && !last.off)
+    edit = { type: 'put', index: steps.length - 1, step: { ...last, columns: [...last.columns, name] } }
+  change(edit, `Removing the column ${quoted(name)}`, `Removed the column ${quoted(name)}`)
+}
+
+function retype({ origin }: ColumnDescription, type: ColumnType | undefined): void {
+  if (origin) void reread.change({ columns: [{ name: origin.name, type }] }, { table: origin.table })
+}
+
+function correct(row: number, column: number, text: string): void {
+  const { name } = props.description.columns[column]
+  const cell = `${quoted(name)} in row ${formatCount(row + 1)}`
+  change({ type: 'correct', row, column: name, text }, `Correcting ${cell}`, `Corrected ${cell}`)
+}
+
+/** For each column, the values that its corrected cells had before, by row. */
+const oldValues = computed(() =>
+  props.description.columns.map(
+    ({ corrected }) => corrected && new Map(corrected.map(({ row, old }) => [row, old]))
+  )
+)
+
+function describeCorrected(column: number, row: number | undefined): string | null {
+  const old = row === undefined ? undefined : oldValues.value[column]?.get(row)
+  return old === undefined ? null : `Corrected. It was ${old === null ? 'missing' : quoted(String(old))}.`
 }
 
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
@@ -107,9 +168,25 @@ watchPostEffect(() => {
   listing.wantedColumn = null
 })
 
+/** The rule for the listed rows. Filters become a condition, which also holds for later files. */
+function ruleForListed(keep: boolean): RowRule {
+  const { filters, search, isolatedRows } = listing
+  const condition = filterCondition(filters, props.description.columns)
+  const hasOnlyFilters = search.trim() === '' && !isolatedRows && condition.length <= MAX_FORMULA_LENGTH
+  return hasOnlyFilters
+    ? { type: 'put', index: null, step: { kind: 'where', condition, keep } }
+    : { type: 'select', rows: between(0, count.value), keep }
+}
+
+function keepRows(rule: RowRule, rowCount: number, keep: boolean): void {
+  const rows = counted(rowCount, 'row')
+  change(rule, `${keep ? 'Keeping' : 'Leaving out'} ${rows}`, `${keep ? 'Kept only' : 'Left out'} ${rows}`)
+  listing.showAll()
+}
+
 function saveSubset(name: string): void {
   const parent = { ...dataset.value, versionId: props.description.versionId }
-  void makeSubset(parent, { name, rows: between(0, count.value), choices: fit.choices })
+  void makeSubset(parent, { name, rule: ruleForListed(true), choices: fit.choices })
 }
 
 function selectBetween(from: number, before: number, origin: string | null = null): void {
@@ -126,43 +203,63 @@ function selectBetween(from: number, before: number, origin: string | null = nul
       :settled="!request.busy && !request.failure && !request.cancelled"
       @select="selectBetween(0, count, 'filtered')"
       @subset="saveSubset"
-      @add-column="formulaEditor = { editing: null }"
+      @keep-listed="keepRows(ruleForListed($event), count, $event)"
+      @keep-selected="
+        keepRows({ type: 'select', rows: selection.rows, keep: $event }, selection.rows.length, $event)
+      "
+      @add-step="dialog = { kind: $event, index: null }"
     />
-    <RequestFrame :request="request">
-      <VirtualTable
-        ref="table"
-        v-model:sort="sort"
-        label="Rows of the dataset"
-        empty="No row matches."
-        :columns="columns"
-        :row-count="count"
-        :load="load"
-        :header-height="128"
-        :is-selected="selection.has"
-        :pick-range="selectBetween"
-        @pick="(row, adding) => listing.select(() => selection.pick(row, adding))"
-      >
-        <template #header="{ column, tabindex }">
-          <ColumnSummary
-            :column="description.columns[column]"
-            :row-count="description.rowCount"
-            :profiles="profiles"
-            :tabindex="tabindex"
-            :has-chosen-type="!!findNamed(description.options.columns, columns[column].label)?.type"
-            @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
-            @edit-formula="formulaEditor = { editing: columns[column].label }"
-            @remove-formula="removeFormula(description.columns[column])"
-            @filter="toolbar?.addFilter(columns[column].label)"
-          />
-        </template>
-      </VirtualTable>
-    </RequestFrame>
-    <FormulaDialog
-      v-if="formulaEditor"
-      :description
-      :editing="formulaEditor.editing"
-      @close="formulaEditor = null"
-    />
-    <ReadingNotes :description="description" @remedy="reread.change" @reset="reread.reset" />
+    <div class="row stretch grow">
+      <RequestFrame :request="request">
+        <VirtualTable
+          ref="table"
+          v-model:sort="sort"
+          label="Rows of the dataset"
+          empty="No row matches."
+          :columns="columns"
+          :row-count="count"
+          :load="load"
+          :header-height="128"
+          :is-selected="selection.has"
+          :pick-range="selectBetween"
+          :is-editable="(column) => !description.columns[column].computed"
+          @edit="correct"
+          @pick="(row, adding) => listing.select(() => selection.pick(row, adding))"
+        >
+          <template #header="{ column, tabindex }">
+            <ColumnSummary
+              :column="description.columns[column]"
+              :row-count="description.rowCount"
+              :profiles="profiles"
+              :tabindex="tabindex"
+              @retype="retype(description.columns[column], $event)"
+              @edit-formula="editStep(stepOfFormula(columns[column].label))"
+              @rename="dialog = { kind: 'rename', index: null, column: columns[column].label }"
+              @remove="removeColumn(description.columns[column])"
+              @filter="toolbar?.addFilter(columns[column].label)"
+            />
+          </template>
+          <template #cell="{ column, row, text }">
+            <mark v-if="describeCorrected(column, row)" :title="describeCorrected(column, row) ?? ''">
+              {{ text }}<span class="visually-hidden"> {{ describeCorrected(column, row) }}</span>
+            </mark>
+            <template v-else>{{ text }}</template>
+          </template>
+        </VirtualTable>
+      </RequestFrame>
+      <StepsPanel v-if="hasStepsToShow" :description @edit="editStep" />
+    </div>
+    <StepDialog v-if="dialog" :description v-bind="dialog" @close="dialog = null" />
+    <ReadingNotes :description @remedy="reread.change" @reset="reread.reset" />
   </div>
 </template>
+
+<style scoped>
+mark {
+  padding: 1px 4px;
+  border-radius: 3px;
+  background: var(--warn-soft);
+  color: inherit;
+  text-decoration: underline dotted var(--warn);
+}
+</style>

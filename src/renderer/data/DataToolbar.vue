@@ -6,11 +6,16 @@ import type { Filter } from '#core/explore/filter'
 import { findNamed } from '#core/named'
 import { counted, formatCount } from '#core/phrases'
 import { useDataset } from '../state/dataset'
+import { useSelection } from '../state/selection'
+import type { DialogKind } from '../steps/new-step'
+import { stepTitles } from '../steps/step-titles'
+import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 import NameDialog from '../ui/NameDialog.vue'
+import RemovableChip from '../ui/RemovableChip.vue'
+import { browseForUpdate } from '../update/update-dataset'
 import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import { describeFilter } from './filter-words'
-import FilterChip from './FilterChip.vue'
 import FilterDialog from './FilterDialog.vue'
 import { useListing } from '../state/use-listing'
 
@@ -18,10 +23,17 @@ import { useListing } from '../state/use-listing'
 const MAX_COLUMNS_WITHOUT_JUMP = 12
 
 const props = defineProps<{ description: DatasetDescription; count: number; settled: boolean }>()
-defineEmits<{ select: []; subset: [name: string]; addColumn: [] }>()
+const emit = defineEmits<{
+  select: []
+  subset: [name: string]
+  addStep: [kind: DialogKind]
+  keepListed: [keep: boolean]
+  keepSelected: [keep: boolean]
+}>()
 
 const dataset = useDataset()
 const listing = useListing()
+const selection = useSelection()
 const isNamingSubset = ref(false)
 /** The filter being edited, or only the column for a new filter. Null while the dialog is closed. */
 const editing = shallowRef<Filter | Pick<Filter, 'column'> | null>(null)
@@ -30,6 +42,18 @@ function addFilter(column: string): void {
   editing.value = { column }
 }
 defineExpose({ addFilter })
+
+const OFFERED_STEPS: DialogKind[] = ['join', 'summarise', 'earlier', 'where', 'distinct', 'rename', 'remove']
+const stepItems: MenuItem[] = [
+  { label: 'Stack more files…', run: () => browseForUpdate(dataset.value) },
+  ...OFFERED_STEPS.map((kind) => ({ label: `${stepTitles[kind]}…`, run: () => emit('addStep', kind) }))
+]
+const selectionItems: MenuItem[] = [
+  { label: 'Leave out the selected rows', run: () => emit('keepSelected', false) },
+  { label: 'Keep only the selected rows', run: () => emit('keepSelected', true) },
+  { label: 'Clear the selection', run: () => selection.set([]) }
+]
+const hasRows = computed(() => props.settled && props.count > 0)
 
 const columnChoices = computed(() => [
   { value: null, label: 'Go to column…', disabled: true },
@@ -62,7 +86,8 @@ function saveFilter(filter: Filter): void {
   <div class="row">
     <SearchBox v-model="listing.search" class="search" label="Search all rows" />
     <button class="button" @click="addFilter(description.columns[0].name)">Add filter…</button>
-    <button class="button" @click="$emit('addColumn')">Add column…</button>
+    <button class="button" @click="$emit('addStep', 'formula')">Add column…</button>
+    <MenuButton :items="stepItems">Add step</MenuButton>
     <SelectBox
       v-if="description.columns.length > MAX_COLUMNS_WITHOUT_JUMP"
       v-model="listing.wantedColumn"
@@ -70,11 +95,14 @@ function saveFilter(filter: Filter): void {
       label="Go to column"
       :choices="columnChoices"
     />
+    <MenuButton v-if="selection.rows.length > 0" :items="selectionItems">
+      {{ formatCount(selection.rows.length) }} selected
+    </MenuButton>
     <span class="push muted figures truncate" role="status" aria-label="Rows listed">{{ sizeLabel }}</span>
   </div>
   <div v-if="listing.narrowed" class="row wrap">
-    <FilterChip v-if="chosenRowsLabel" :text="chosenRowsLabel" @remove="listing.releaseRows()" />
-    <FilterChip
+    <RemovableChip v-if="chosenRowsLabel" :text="chosenRowsLabel" @remove="listing.releaseRows()" />
+    <RemovableChip
       v-for="(filter, index) in listing.filters"
       :key="index"
       editable
@@ -83,10 +111,14 @@ function saveFilter(filter: Filter): void {
       @remove="listing.filters = listing.filters.toSpliced(index, 1)"
     />
     <button class="link small" @click="listing.showAll()">Show all rows</button>
-    <button class="button small push" :disabled="!settled || count === 0" @click="$emit('select')">
-      Select these rows
+    <button class="button small push" :disabled="!hasRows" @click="$emit('select')">Select these rows</button>
+    <button class="button small" :disabled="!hasRows" @click="$emit('keepListed', true)">
+      Keep only these
     </button>
-    <button class="button small" :disabled="!settled || count === 0" @click="isNamingSubset = true">
+    <button class="button small" :disabled="!hasRows" @click="$emit('keepListed', false)">
+      Leave these out
+    </button>
+    <button class="button small" :disabled="!hasRows" @click="isNamingSubset = true">
       Save as a new dataset…
     </button>
   </div>
@@ -109,7 +141,7 @@ function saveFilter(filter: Filter): void {
 
 <style scoped>
 .search {
-  width: 260px;
+  flex: 0 1 260px;
 }
 .column-list {
   width: 150px;

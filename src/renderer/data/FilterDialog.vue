@@ -30,6 +30,7 @@ const draft = reactive({ ...blank, ...props.start.test, column: props.start.colu
 
 const columnChoices = computed(() => namedChoices(props.description.columns.map(({ name }) => name)))
 const type = computed(() => findNamed(props.description.columns, draft.column)?.type ?? 'text')
+const decimalCommas = props.description.columns.some(({ decimalMark }) => decimalMark === ',')
 const conditions = computed(() =>
   testsFor[type.value].flatMap((kind) => [
     { kind, label: testLabels[kind].plain, negated: false },
@@ -85,7 +86,7 @@ function submit(event: Event): void {
       <div v-if="condition.kind === 'between'" :key="draft.column" class="row ends top">
         <LabelledField v-for="[end, label] in rangeEnds" :key="end" class="grow" :label="label">
           <DateBox v-if="type === 'date'" v-model="draft[end]" max="9999-12-31" />
-          <NumberBox v-else v-model="draft[end]" placeholder="any" />
+          <NumberBox v-else v-model="draft[end]" placeholder="any" :decimal-commas />
         </LabelledField>
       </div>
       <LevelPicker

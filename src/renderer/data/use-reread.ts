@@ -1,17 +1,21 @@
 import { computed, type Ref } from 'vue'
+import type { Input } from '#contract/index'
 import type { DatasetDescription } from '#contract/library'
 import { counted, formatCount } from '#core/phrases'
-import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
+import type { ReadOptions } from '#core/table/read-options'
 import { call } from '../bridge/client'
 import { confirmReread } from '../import/confirm-reread'
 import { act, actions } from '../state/actions'
 import { useDataset, versionKey } from '../state/dataset'
 import { useSelection } from '../state/selection'
-import { revertTo } from '../update/fit-again'
+import { newestSummary, revertTo } from '../update/fit-again'
+
+/** Says which of a dataset's tables is read again, and perhaps which of its files. */
+export type RereadFiles = Pick<Input<'dataset.reread'>, 'table' | 'files'>
 
 export interface Reread {
   busy: Readonly<Ref<boolean>>
-  change(change: Partial<ReadOptions>): Promise<void>
+  change(change: Partial<ReadOptions>, files: RereadFiles): Promise<void>
   /** Resets all read options except the sheet and the column renames, which define the dataset. */
   reset(): void
 }
@@ -23,49 +27,40 @@ export function useReread(): Reread {
   const selection = useSelection()
   const key = versionKey(datasetId)
 
-  /**
-   * Applies a change to the read options of the latest version, so that changes in quick succession are all
-   * kept.
-   */
-  function read(changeOptions: (options: ReadOptions) => ReadOptions, undoable = true): Promise<void> {
+  /** The change applies to the latest version's options, so that changes in quick succession are all kept. */
+  function read(change: Partial<ReadOptions> | null, files: RereadFiles): Promise<void> {
     return act({ key, title: `Reading “${dataset.value.name}” again` }, async (action) => {
-      const datasets = await call('library.datasets', null)
-      const latest = datasets.find(({ id }) => id === datasetId)
-      const before = await call('dataset.describe', { versionId: (latest ?? dataset.value).versionId })
-      const options = changeOptions(before.options)
-      const answer = await confirmReread(action, { versionId: before.versionId, options })
-      if (answer === 'declined') return 'The dataset was not changed.'
-      const { versionId } = await action.call('dataset.reread', { datasetId, options })
+      const latest = await newestSummary(dataset.value)
+      const before = await call('dataset.describe', { versionId: latest.versionId })
+      const request = { datasetId, change, ...files }
+      if ((await confirmReread(action, request)) === 'declined') return 'The dataset was not changed.'
+      const { versionId } = await action.call('dataset.reread', request)
       const after = await call('dataset.describe', { versionId })
       // If the number of rows changed, the selected row numbers no longer refer to the same rows.
       if (after.rowCount !== before.rowCount) selection.set([])
-      const message = describeDifference(before, after)
-      if (!undoable) return message
-      // If an older version of Margin read the file, the old options may now give a different table. So undo
-      // restores the stored version instead.
-      const undo =
-        before.detected.readBy === after.detected.readBy
-          ? () => read(() => before.options, false)
-          : () => revertTo({ ...dataset.value, versionId: before.versionId })
-      return [message, { label: 'Undo', run: undo }]
+      return [describeDifference(before, after, latest.name), { label: 'Undo', run: () => revertTo(latest) }]
     })
   }
 
   return {
     busy: computed(() => actions.some((action) => action.key === key && action.slow)),
-    change: (change) => read((options) => changeReadOptions(options, change)),
-    reset: () => read(({ sheet, renames }) => changeReadOptions({}, { sheet, renames }))
+    change: read,
+    reset: () => read(null, {})
   }
 }
 
-function describeDifference(before: DatasetDescription, after: DatasetDescription): string {
+function describeDifference(
+  before: DatasetDescription,
+  after: DatasetDescription,
+  datasetName: string
+): string {
   if (after.rowCount !== before.rowCount || after.columns.length !== before.columns.length) {
     return `Read again: now ${counted(after.rowCount, 'row')} and ${counted(after.columns.length, 'column')}.`
   }
   const retyped = [...after.columns.keys()].filter(
     (index) => after.columns[index].type !== before.columns[index].type
   )
-  if (retyped.length !== 1) return `Read “${after.fileName}” again.`
+  if (retyped.length !== 1) return `Read “${datasetName}” again.`
   const [index] = retyped
   const { name, type, missing } = after.columns[index]
   const newType = type === 'text' ? `“${name}” is now text.` : `“${name}” is now a ${type}.`

@@ -1,20 +1,19 @@
 <script setup lang="ts">
 // Lists the findings about the data, each with buttons for its remedies.
 import { computed } from 'vue'
+import type { RowRule } from '#contract/steps'
 import type { Finding } from '#core/explore/findings'
 import { replaceTransforms, suits } from '#core/features/transform'
 import { findNamed, without } from '#core/named'
+import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { describeFinding, describeOffer } from '#presentation/findings'
 import { describeTransforms } from '#presentation/transforms'
 import { useFit } from '../model-state/use-fit'
 import { isActing } from '../state/actions'
-import { useDataset } from '../state/dataset'
+import { useDataset, versionKey } from '../state/dataset'
 import { useSelection } from '../state/selection'
-import { makeSubset } from '../state/subset'
-
-/** The dataset's name is cut to this length, so that a suffix still fits within the limit for names. */
-const MAX_NAME_LENGTH = 200
+import { editSteps } from '../steps/edit-steps'
 
 const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
 
@@ -100,14 +99,23 @@ function showRows(rows: Int32Array, code: Finding['code']): void {
   selection.showInData()
 }
 
-function copyWithout(removableRows: Int32Array, code: Finding['code']): void {
-  const { name, rowCount } = dataset.value
-  const dropped = new Set(removableRows)
-  const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => !dropped.has(row))
-  void makeSubset(dataset.value, {
-    name: `${name.slice(0, MAX_NAME_LENGTH)} (no ${code.replace('-', ' ')})`,
-    rows,
-    choices: fit.choices
+/** Duplicates are left out by a rule, which also holds for later files. */
+function ruleWithout(finding: Finding): RowRule {
+  if (finding.code !== 'duplicates')
+    return { type: 'select', rows: finding.removableRows ?? new Int32Array(0), keep: false }
+  const compared = without(fit.columns, finding.identifiers).filter(({ computed }) => !computed)
+  const columns = finding.identifiers.length > 0 ? compared.map(({ name }) => name) : []
+  return { type: 'put', index: null, step: { kind: 'distinct', columns } }
+}
+
+function leaveOutRows(finding: Finding): void {
+  const rows = counted(finding.removableRows?.length ?? 0, 'row')
+  const { versionId } = dataset.value
+  void editSteps(dataset.value, {
+    versionId,
+    edit: ruleWithout(finding),
+    doing: `Leaving out ${rows}`,
+    done: `Added a step that leaves out ${rows}`
   })
 }
 </script>
@@ -145,10 +153,10 @@ function copyWithout(removableRows: Int32Array, code: Finding['code']): void {
           <button
             v-if="removableRows"
             class="button small"
-            :disabled="isActing(`subset ${dataset.id}`)"
-            @click="copyWithout(removableRows, code)"
+            :disabled="isActing(versionKey(dataset.id))"
+            @click="leaveOutRows(finding)"
           >
-            New dataset without them
+            Leave the rows out
           </button>
         </div>
       </li>

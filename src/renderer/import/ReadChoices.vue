@@ -12,7 +12,7 @@ import DetectedChoice from './DetectedChoice.vue'
 import MarkerList from './MarkerList.vue'
 import { detectable, separatorChoices, type Switch, switches } from './read-choices'
 
-const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null }>()
+const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null; isStack?: boolean }>()
 const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
 /** A writable view of `props.options` for `v-model`. Setting a property emits a `change` event. */
@@ -73,7 +73,7 @@ function chooseOtherSeparator({ target }: Event): void {
 
 <template>
   <SelectField
-    v-if="detected && detected.sheets.length > 1"
+    v-if="detected && detected.sheets.length > 1 && !isStack"
     :label="isText ? 'File in the archive' : 'Sheet'"
     :model-value="options.sheet ?? detected.sheet"
     :choices="namedChoices(detected.sheets)"

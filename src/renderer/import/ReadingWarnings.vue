@@ -4,7 +4,7 @@ import { isDecision, type ReadOptions } from '#core/table/read-options'
 import NoticeBox from '../ui/NoticeBox.vue'
 
 defineProps<{ warnings: ImportPreview['warnings'] }>()
-defineEmits<{ remedy: [change: Partial<ReadOptions>] }>()
+defineEmits<{ remedy: [change: Partial<ReadOptions>, index: number] }>()
 </script>
 
 <template>
@@ -21,7 +21,7 @@ defineEmits<{ remedy: [change: Partial<ReadOptions>] }>()
       :tone="isDecision({ code }) ? 'info' : 'warning'"
       :message="message"
       :remedies="remedies"
-      @remedy="$emit('remedy', $event)"
+      @remedy="$emit('remedy', $event, index)"
     />
   </div>
 </template>

@@ -12,7 +12,7 @@ async function openWithAxes() {
   })
   const fit = await fitted()
   const rename = (from: string, to: string) =>
-    useColumnRenames(iris).recordDuring({ from, to }, async () => null)
+    useColumnRenames(iris).recordDuring([{ from, to }], async () => null)
   async function refitOn(...names: string[]) {
     void fit.run()
     await finishFit({ features: names.map((name) => ({ name })) } as Partial<ModelSummary>)

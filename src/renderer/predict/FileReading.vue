@@ -10,7 +10,10 @@ import FoldOut from '../ui/FoldOut.vue'
 const props = defineProps<{ file: ChosenFile; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
-const preview = useQuery('import.preview', () => ({ file: props.file.handle, options: props.options }))
+const preview = useQuery('import.preview', () => ({
+  parts: [{ file: props.file.handle }],
+  options: props.options
+}))
 const summary = computed(() => {
   const hasChoices = Object.keys(props.options).length > 0
   return preview.value?.detected.sheet ?? (hasChoices ? 'as you chose' : 'as detected')

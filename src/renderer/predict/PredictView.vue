@@ -4,6 +4,7 @@ import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { ScoringRequest } from '#contract/predict'
 import { formatCount } from '#core/phrases'
+import type { ReadOptions } from '#core/table/read-options'
 import { needsTarget } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
 import { claimIncomingFiles } from '../state/incoming-files'
@@ -18,6 +19,7 @@ import PairingList from './PairingList.vue'
 import PasteDialog from './PasteDialog.vue'
 import PredictionResults from './PredictionResults.vue'
 import RowsPicker from './RowsPicker.vue'
+import StepsNotice from './StepsNotice.vue'
 import TypedRow from './TypedRow.vue'
 import type { PredictChoices } from './use-predict-choices'
 import { useRowsToScore } from './use-rows-to-score'
@@ -56,6 +58,11 @@ const scored = computed((): ScoringRequest | null => {
   const rows = scoring.rows.from === 'file' ? { ...scoring.rows, stamp } : scoring.rows
   return { resultKey, scoring: { ...scoring, rows } }
 })
+function applyRemedy(change: Partial<ReadOptions> & { allRows?: boolean }): void {
+  if (change.allRows) choice.allRows = true
+  else choice.reading.change(change)
+}
+
 const matchSummary = computed(() => {
   const features = preview.value?.pairings.filter(({ isTarget }) => !isTarget) ?? []
   const matched = features.filter(({ column }) => column !== null)
@@ -82,7 +89,7 @@ const dropHint = computed(() => {
         :choice="choice"
         @paste="pasting = true"
       />
-      <div v-if="choice.origin === 'file' || choice.origin === 'dataset'">
+      <div v-if="choice.rows?.from === 'file' || choice.rows?.from === 'dataset'">
         <FileReading
           v-if="choice.origin === 'file' && choice.file"
           :file="choice.file"
@@ -103,10 +110,16 @@ const dropHint = computed(() => {
       <FailureNotice
         v-else-if="preview.failure"
         :failure="preview.failure"
-        :on-remedy="choice.origin === 'file' ? choice.reading.change : undefined"
+        :on-remedy="choice.origin === 'file' ? applyRemedy : undefined"
         @retry="preview.retry"
       />
       <RequestFrame v-else-if="scoringInput" :request="preview">
+        <StepsNotice
+          v-if="scored && preview.value?.result?.steps"
+          v-model:all-rows="choice.allRows"
+          class="steps"
+          :run="preview.value.result.steps"
+        />
         <PredictionResults
           v-if="scored && preview.value?.result"
           :key="JSON.stringify(scored.scoring.mapping)"
@@ -145,6 +158,9 @@ const dropHint = computed(() => {
 <style scoped>
 .predict {
   --side-panel: clamp(250px, 20vw, 300px);
+}
+.steps {
+  margin-bottom: 10px;
 }
 .choices {
   gap: 18px;

@@ -6,14 +6,19 @@ import SelectBox from '../ui/SelectBox.vue'
 import type { RowsOrigin } from './use-predict-choices'
 import type { RowsChoice } from './use-rows-to-score'
 
-defineProps<{ choice: RowsChoice }>()
+const props = defineProps<{ choice: RowsChoice }>()
 defineEmits<{ paste: [] }>()
 const origin = defineModel<RowsOrigin>('origin', { required: true })
 const datasetId = defineModel<number | null>('datasetId', { required: true })
 
-const origins: { value: RowsOrigin; label: string; meaning?: string }[] = [
+const allOrigins: { value: RowsOrigin; label: string; meaning?: string }[] = [
   { value: 'file', label: 'A file, or pasted rows' },
   { value: 'dataset', label: 'A dataset in the library' },
+  {
+    value: 'unlabelled',
+    label: 'The rows without a target',
+    meaning: 'The rows of the model’s own dataset whose target is missing.'
+  },
   { value: 'typed', label: 'One row, typed in' },
   {
     value: 'holdout',
@@ -27,6 +32,9 @@ const origins: { value: RowsOrigin; label: string; meaning?: string }[] = [
   }
 ]
 
+const origins = computed(() =>
+  allOrigins.filter(({ value }) => value !== 'unlabelled' || props.choice.unlabelledCount > 0)
+)
 const library = useLibrary()
 const groupId = useId()
 const datasetChoices = computed(() => [

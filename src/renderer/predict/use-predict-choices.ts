@@ -8,13 +8,15 @@ import { defineDatasetStore } from '../state/dataset'
 import { defineReactiveState } from '../ui/reactive-state'
 
 /** Where the rows to score come from. */
-export type RowsOrigin = RowsToScore['from'] | 'typed'
+export type RowsOrigin = RowsToScore['from'] | 'unlabelled' | 'typed'
 
 /** Creates the state for the user's choices in Predict. The choices are kept when the model changes. */
 export const createPredictChoices = defineReactiveState(() => ({
   origin: ref<RowsOrigin>('file'),
   file: shallowRef<ChosenFile | null>(null),
   reading: useReadChoices(),
+  /** If true, the rows of a file that the dataset's steps leave out are scored too. */
+  allRows: ref(false),
   datasetId: ref<number | null>(null),
   /** The columns that the user has paired by hand. */
   pairs: shallowRef<ColumnMapping>([]),

@@ -2,11 +2,14 @@ import { computed, shallowRef, toRefs, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import type { RowsToScore } from '#contract/predict'
-import { among, without } from '#core/named'
+import { among, findNamed, without } from '#core/named'
 import type { TopRowsRequest } from '#core/predict/listing'
 import type { ColumnMapping } from '#core/predict/match-columns'
+import { hasPeriod } from '#core/steps/for-prediction'
+import { activeSteps } from '#core/steps/step'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
+import { useQuery } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
 import { knownPairings, rememberPairings } from '../state/pairings'
 import { defineReactiveState } from '../ui/reactive-state'
@@ -16,15 +19,41 @@ import type { RowsOrigin, PredictChoices } from './use-predict-choices'
 /** Tracks which rows to score, how to read them, and how their columns map to the model's columns. */
 export const useRowsToScore = defineReactiveState((model: () => ModelSummary, choices: PredictChoices) => {
   const library = useLibrary()
-  const { origin, file, datasetId, reasons, pairs: chosenPairs } = toRefs(choices)
+  const { origin, file, allRows, datasetId, reasons, pairs: chosenPairs } = toRefs(choices)
   const { reading } = choices
 
   const dataset = computed(() => library.datasets.find(({ id }) => id === datasetId.value) ?? null)
+  const ownDataset = computed(() => library.datasets.find(({ id }) => id === model().datasetId) ?? null)
+  const description = useQuery('dataset.describe', () =>
+    ownDataset.value ? { versionId: ownDataset.value.versionId } : undefined
+  )
+  /** The number of rows without a target that the model's dataset has now. */
+  const unlabelledCount = computed(
+    () => findNamed(description.value?.columns, model().fittedTarget.name)?.missing ?? 0
+  )
+
+  // A dataset whose steps look ahead to a time to come holds the rows to score itself.
+  watch(
+    () => description.value,
+    (described) => {
+      const isUntouched = origin.value === 'file' && !file.value && datasetId.value === null
+      if (!described || !isUntouched) return
+      const addsPeriods = activeSteps(described.steps).some(
+        (step) => step.kind === 'earlier' && step.ahead > 0
+      )
+      if (!hasPeriod(described.steps) && !addsPeriods) return
+      datasetId.value = described.datasetId
+      origin.value = addsPeriods ? 'unlabelled' : 'dataset'
+    }
+  )
+
   /** For each origin that cannot be used with this model, the reason why. */
   const unavailable = computed(() => {
     const { versionId, settings } = model()
     const why: Partial<Record<RowsOrigin, string>> = {}
     if (library.datasets.length === 0) why.dataset = 'The library has no datasets.'
+    if (versionId === null || (description.value && unlabelledCount.value === 0))
+      why.unlabelled = 'The model’s dataset has no rows without a target.'
     if (versionId === null) {
       why.holdout = 'This model came without its data.'
       why.crossValidation = why.holdout
@@ -38,7 +67,16 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
   const rows = computed((): RowsToScore | null => {
     if (origin.value === 'typed') return null
     if (origin.value === 'file')
-      return file.value && { from: 'file', file: file.value.handle, options: reading.options }
+      return (
+        file.value && {
+          from: 'file',
+          file: file.value.handle,
+          options: reading.options,
+          allRows: allRows.value
+        }
+      )
+    if (origin.value === 'unlabelled')
+      return ownDataset.value && { from: 'dataset', versionId: ownDataset.value.versionId, unlabelled: true }
     if (origin.value === 'dataset')
       return dataset.value && { from: 'dataset', versionId: dataset.value.versionId }
     return { from: origin.value }
@@ -87,6 +125,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
 
   function receive(chosen: ChosenFile): void {
     reading.reset()
+    allRows.value = false
     file.value = chosen
     origin.value = 'file'
   }
@@ -123,6 +162,8 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
     datasetId,
     reading,
     unavailable,
+    unlabelledCount,
+    allRows,
     rows,
     name,
     mapping,

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 // The root component: the sidebar, the main area, the app-wide dialogs and the handlers for menu commands.
 import { computed, onMounted } from 'vue'
+import type { ChosenFile } from '#contract/app'
 import { call, onAppEvent, onCommand } from '../bridge/client'
 import ExportModelDialog from '../export/ExportModelDialog.vue'
 import { openExport } from '../export/model-actions'
 import ImportDialog from '../import/ImportDialog.vue'
 import { undoLatestDeletion } from '../state/deletions'
-import { browseForModel, importModelOrPassOn } from '../state/incoming-files'
+import { browseForModel, importModelsOrPassOn } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
 import { toast, toastFailure } from '../state/toasts'
 import { updating } from '../update/update-dataset'
@@ -23,16 +24,17 @@ import WelcomePage from './WelcomePage.vue'
 
 const library = useLibrary()
 
-const fileToImport = computed(() => library.importQueue.at(0))
+const filesToImport = computed(() => library.importQueue.at(0))
 
-function closeImport(): void {
-  library.importQueue = library.importQueue.slice(1)
+/** The files that the dialog left over each get a dialog of their own. */
+function closeImport(leftOver: ChosenFile[]): void {
+  library.importQueue = [...leftOver.map((file) => [file]), ...library.importQueue.slice(1)]
 }
 
 onAppEvent((event) => {
   switch (event.type) {
-    case 'open-file':
-      void importModelOrPassOn(event.file, library.queueImport)
+    case 'open-files':
+      void importModelsOrPassOn(event.files, library.queueImport)
       break
     case 'library-changed':
       void library.refresh()
@@ -46,7 +48,8 @@ onAppEvent((event) => {
       break
   }
 })
-onCommand('import', library.browse)
+onCommand('import', () => library.browse())
+onCommand('import-folder', () => library.browse({ folder: true }))
 onCommand('import-model', browseForModel)
 onCommand('undo-delete', undoLatestDeletion)
 // A dataset's workspace handles these two commands. Without one, the user is told why nothing happens.
@@ -77,10 +80,15 @@ onMounted(async () => {
     </main>
     <StatusLine v-if="library.current" :key="library.current.id" :dataset="library.current" />
   </div>
-  <ImportDialog v-if="fileToImport" :key="fileToImport.handle" :file="fileToImport" @close="closeImport" />
+  <ImportDialog
+    v-if="filesToImport"
+    :key="`${filesToImport[0].handle} ${filesToImport.length}`"
+    :files="filesToImport"
+    @close="closeImport"
+  />
   <ExportModelDialog v-if="openExport" v-bind="openExport" @close="openExport = null" />
   <RereadDialog />
-  <UpdateDialog v-if="updating" :key="updating.file.handle" v-bind="updating" @close="updating = null" />
+  <UpdateDialog v-if="updating" :key="updating.files[0].handle" v-bind="updating" @close="updating = null" />
   <DropTarget />
   <ToastList />
 </template>

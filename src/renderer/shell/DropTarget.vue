@@ -2,8 +2,9 @@
 // Accepts files dropped anywhere in the window, and cells pasted outside a text box.
 import { useEventListener } from '@vueuse/core'
 import { ref } from 'vue'
+import { compareNames } from '#core/table/compare-names'
 import { acceptDrop, call } from '../bridge/client'
-import { receiveFile } from '../state/incoming-files'
+import { receiveFiles } from '../state/incoming-files'
 
 const hovering = ref(false)
 
@@ -20,7 +21,8 @@ useEventListener('drop', async (event) => {
   hovering.value = false
   const files = [...(event.dataTransfer?.files ?? [])]
   if (files.length > 0) event.preventDefault()
-  for (const file of files) receiveFile(await acceptDrop(file))
+  const accepted = await Promise.all(files.map(acceptDrop))
+  await receiveFiles(accepted.flat().sort((one, other) => compareNames(one.name, other.name)))
 })
 useEventListener('paste', async (event) => {
   const isInTextBox =
@@ -29,12 +31,12 @@ useEventListener('paste', async (event) => {
   const text = event.clipboardData?.getData('text/plain') ?? ''
   const hasSeveralLines = /[\r\n]/.test(text.trim())
   if (isInTextBox || document.querySelector('dialog[open]') || !hasSeveralLines) return
-  receiveFile(await call('app.acceptPaste', { text }))
+  await receiveFiles([await call('app.acceptPaste', { text })])
 })
 </script>
 
 <template>
-  <div v-if="hovering" class="overlay">Drop the file to open it</div>
+  <div v-if="hovering" class="overlay">Drop a file, several, or a folder</div>
 </template>
 
 <style scoped>

@@ -8,13 +8,9 @@ const emit = defineEmits<{ chosen: [] }>()
 const library = useLibrary()
 const samples = useQuery('app.samples', () => null)
 
-function sampleName({ file }: Sample): string {
-  return file.name.replace(/\.csv$/, '')
-}
-
-function choose({ file }: Sample): void {
+function choose({ files }: Sample): void {
   emit('chosen')
-  library.queueImport(file)
+  library.queueImport(files)
 }
 </script>
 
@@ -23,11 +19,11 @@ function choose({ file }: Sample): void {
     <div class="samples">
       <button
         v-for="sample in samples.value"
-        :key="sample.file.handle"
+        :key="sample.name"
         class="card stack gap-4"
         @click="choose(sample)"
       >
-        <strong>{{ sampleName(sample) }}</strong>
+        <strong>{{ sample.name }}</strong>
         <span class="grow">{{ sample.description }}</span>
         <span class="small muted">{{ sample.credit }}</span>
       </button>

@@ -12,9 +12,10 @@ const library = useLibrary()
       <EmptyState
         class="zone"
         title="Drop a file here"
-        detail="Margin reads CSV, TSV, Excel, Parquet and LIBSVM files. You can also paste cells from a spreadsheet. Your data stays on this computer."
+        detail="Margin reads CSV, TSV, Excel, Parquet and LIBSVM files, and stacks several into one table. You can also paste cells from a spreadsheet. Your data stays on this computer."
       >
         <button class="button primary" @click="library.browse()">Choose a file…</button>
+        <button class="button" @click="library.browse({ folder: true })">Choose a folder…</button>
       </EmptyState>
       <h2>Or try a sample</h2>
       <SampleList />

@@ -3,7 +3,7 @@ import type { Rename } from '#core/table/read-options'
 import { defineDatasetStore } from './dataset'
 
 /**
- * The history of renames of a dataset's formula columns. Code that refers to a column by name looks up the new name
+ * The history of renames of a dataset's columns. Code that refers to a column by name looks up the new name
  * here if a version lacks the old one. Tabs can therefore receive a new version at different times.
  */
 export const useColumnRenames = defineDatasetStore('renames', () => {
@@ -16,15 +16,15 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
   }
 
   /**
-   * Records a rename and then runs the request that performs it, so that the rename is known before the new version
+   * Records renames and then runs the request that performs them, so that they are known before the new version
    * arrives. Removes the record if the request fails.
    */
-  async function recordDuring(rename: Rename, request: () => Promise<unknown>): Promise<void> {
-    renames.push(rename)
+  async function recordDuring<Value>(made: Rename[], request: () => Promise<Value>): Promise<Value> {
+    renames.push(...made)
     try {
-      await request()
+      return await request()
     } catch (error) {
-      renames = renames.filter((other) => other !== rename)
+      renames = renames.filter((other) => !made.includes(other))
       throw error
     }
   }

@@ -23,8 +23,22 @@ export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
   onScopeDispose(release)
 }
 
-export function receiveFile(file: ChosenFile): void {
-  void importModelOrPassOn(file, activeReceiver ?? useLibrary().queueImport)
+/** Imports the model files among these, and passes the tables to `receive` together. */
+export async function importModelsOrPassOn(
+  files: ChosenFile[],
+  receive: (tables: ChosenFile[]) => void
+): Promise<void> {
+  const tables: ChosenFile[] = []
+  for (const file of files) if (!(await importIfModel(file))) tables.push(file)
+  if (tables.length > 0) receive(tables)
+}
+
+/** A tab takes one file at a time. Several are to be stacked, and so go to the importer. */
+export function receiveFiles(files: ChosenFile[]): Promise<void> {
+  return importModelsOrPassOn(files, (tables) => {
+    if (activeReceiver && tables.length === 1) activeReceiver(tables[0])
+    else useLibrary().queueImport(tables)
+  })
 }
 
 async function importModel({ handle }: ChosenFile): Promise<void> {
@@ -40,16 +54,14 @@ export async function browseForModel(): Promise<void> {
   if (file) await importModel(file)
 }
 
-/** Imports a dropped or opened file if it is a model file. Otherwise passes it to `receive`. */
-export async function importModelOrPassOn(
-  file: ChosenFile,
-  receive: (file: ChosenFile) => void
-): Promise<void> {
-  if (!/\.json$/i.test(file.name)) return receive(file)
+/** Returns false if the file is not a model file. */
+async function importIfModel(file: ChosenFile): Promise<boolean> {
+  if (!/\.json$/i.test(file.name)) return false
   try {
     await importModel(file)
+    return true
   } catch (error) {
-    if (failureOf(error).code !== 'not-a-model') throw error
-    receive(file)
+    if (failureOf(error).code === 'not-a-model') return false
+    throw error
   }
 }

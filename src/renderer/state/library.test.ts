@@ -3,7 +3,7 @@ import type { ChosenFile } from '#contract/app'
 import { elapse, main } from '../testing/bridge'
 import { openLibrary } from '../testing/library'
 import { mount } from '../testing/mount'
-import { claimIncomingFiles, receiveFile } from './incoming-files'
+import { claimIncomingFiles, receiveFiles } from './incoming-files'
 import { undoLatestDeletion } from './deletions'
 import { deleteModel } from './saved-models'
 import { toasts } from './toasts'
@@ -58,21 +58,21 @@ test('after a permanent deletion, no earlier one is offered to be undone', async
 
 test('a dropped model is shown in place of a dataset, and other JSON goes to the importer', async () => {
   const { library, models } = await openLibrary()
-  receiveFile(file('model.json'))
+  void receiveFiles([file('model.json')])
   models.push({ id: 5, datasetId: null, name: 'Churn' } as never)
   await main.last('model.import').reply(models[0])
   expect([library.current, library.currentModel?.id]).toEqual([null, 5])
-  receiveFile(file('rows.json'))
+  void receiveFiles([file('rows.json')])
   await main.last('model.import').fail('not-a-model')
-  expect(library.importQueue).toEqual([file('rows.json')])
+  expect(library.importQueue).toEqual([[file('rows.json')]])
 })
 
 test('a tab takes dropped files only while it is on show', async () => {
   const { library } = await openLibrary()
   const receive = vi.fn()
   const { show } = mount(() => claimIncomingFiles(receive))
-  receiveFile(file('a.csv'))
+  await receiveFiles([file('a.csv')])
   await show(false)
-  receiveFile(file('b.csv'))
-  expect([receive.mock.calls, library.importQueue]).toEqual([[[file('a.csv')]], [file('b.csv')]])
+  await receiveFiles([file('b.csv')])
+  expect([receive.mock.calls, library.importQueue]).toEqual([[[file('a.csv')]], [[file('b.csv')]]])
 })

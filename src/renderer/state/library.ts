@@ -22,8 +22,8 @@ export const useLibrary = defineStore('library', () => {
   /** The id of the imported model that is displayed instead of a dataset. */
   const chosenModelId = ref<number | null>(null)
   const tab = ref<Tab>('data')
-  /** The files waiting to be imported. The import dialog shows the first one. */
-  const importQueue = shallowRef<ChosenFile[]>([])
+  /** The files waiting to be imported, in the groups in which they were chosen. The import dialog shows the first. */
+  const importQueue = shallowRef<ChosenFile[][]>([])
 
   const currentModel = computed(
     () => importedModels.value.find(({ id }) => id === chosenModelId.value) ?? null
@@ -73,13 +73,12 @@ export const useLibrary = defineStore('library', () => {
     tab.value = atTab
   }
 
-  function queueImport(file: ChosenFile): void {
-    importQueue.value = [...importQueue.value, file]
+  function queueImport(files: ChosenFile[]): void {
+    if (files.length > 0) importQueue.value = [...importQueue.value, files]
   }
 
-  async function browse(): Promise<void> {
-    const file = await call('app.chooseFile', { kind: 'table' })
-    if (file) queueImport(file)
+  async function browse({ folder } = { folder: false }): Promise<void> {
+    queueImport(await call('app.chooseTables', { folder }))
   }
 
   function remove({ id, name }: DatasetSummary): Promise<void> {

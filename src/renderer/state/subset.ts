@@ -1,4 +1,5 @@
 import type { DatasetSummary } from '#contract/library'
+import type { RowRule } from '#contract/steps'
 import { counted } from '#core/phrases'
 import type { Choices } from '#core/defaults/decide'
 import { act } from './actions'
@@ -10,7 +11,7 @@ import { useLibrary } from './library'
  */
 export function makeSubset(
   parent: DatasetSummary,
-  subset: { name: string; rows: Int32Array; choices: Choices | null }
+  subset: { name: string; rule: RowRule; choices: Choices | null }
 ): Promise<void> {
   const library = useLibrary()
   // Select the parent explicitly. With no dataset chosen, the newest is displayed, so the subset would replace the

@@ -78,7 +78,7 @@ describe('the Data tab’s rows', () => {
       ['width', 'span']
     ]) {
       await useColumnRenames(iris).recordDuring(
-        { from, to },
+        [{ from, to }],
         async () => (description.value = describeColumn('number', to))
       )
       expect([listing.filters.map(({ column }) => column), listing.sort?.column]).toEqual([[to], to])

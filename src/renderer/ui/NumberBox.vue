@@ -2,7 +2,7 @@
 // A number input that commits on Enter or blur. A value that fails `check` is not committed, and stays in the box
 // with an error message.
 import { ref, useId, watch } from 'vue'
-import { parseNumber } from '#core/table/parse-number'
+import { describeAmbiguousNumber, mayGroupThousands, parseNumber } from '#core/table/parse-number'
 import { onAppEvent } from '../bridge/client'
 
 defineOptions({ inheritAttrs: false })
@@ -12,6 +12,8 @@ const props = defineProps<{
   check?: (value: number) => string | null
   /** What an empty box means. Without it, a number is required. */
   placeholder?: string
+  /** True if the number is for data that has decimal commas, so that the user may write them too. */
+  decimalCommas?: boolean
 }>()
 const model = defineModel<number | null>({ required: true })
 
@@ -36,6 +38,10 @@ function commit(): void {
   if (typed === committedText()) return
   if (typed === '' && props.placeholder !== undefined) {
     model.value = null
+    return
+  }
+  if (mayGroupThousands(typed, props.decimalCommas)) {
+    refusal.value = describeAmbiguousNumber(typed)
     return
   }
   // An ambiguous comma, as in 250,000, is read as a thousands separator. That matches how Margin displays numbers.

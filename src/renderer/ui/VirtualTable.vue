@@ -1,10 +1,12 @@
 <script setup lang="ts">
 // A table of any size, which fetches and draws only the visible rows and columns. A `position` is an index in the
 // sorted and filtered table. A `row` is an index in the dataset or file.
-import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
+import { computed, shallowRef, useId, useTemplateRef, watch, watchEffect } from 'vue'
+import { MAX_DISPLAYED_CHARACTERS } from '#core/explore/list-rows'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
 import { formatWithDigits } from './column-digits'
+import CellEditor from './CellEditor.vue'
 import FailureNotice from './FailureNotice.vue'
 import NameText from './NameText.vue'
 import { HEADER, useTableCursor } from './table-cursor'
@@ -25,10 +27,15 @@ const props = withDefaults(
     isSelected?: (row: number) => boolean
     /** Receives the positions that a Shift-click selects, excluding `end`. If unset, Shift acts like Ctrl. */
     pickRange?: (start: number, end: number) => void
+    /** If set, the cells of the columns that it accepts can be typed in. */
+    isEditable?: (column: number) => boolean
   }>(),
   { headerHeight: 30, pinned: 0, empty: 'There are no rows.' }
 )
-const emit = defineEmits<{ pick: [row: number, adding: boolean] }>()
+const emit = defineEmits<{
+  pick: [row: number, adding: boolean]
+  edit: [row: number, column: number, text: string]
+}>()
 const sort = defineModel<TableSort | null>('sort', { default: null })
 
 const viewport = useTemplateRef('viewport')
@@ -137,7 +144,41 @@ function pick(position: number, event: MouseEvent | KeyboardEvent): void {
   if (row !== undefined) emit('pick', row, event.ctrlKey || event.metaKey || event.shiftKey)
 }
 
+/** The cell that is being typed in, with its text at the start and its value as text. */
+const editing = shallowRef<{
+  position: number
+  row: number
+  column: number
+  start: string
+  old: string
+} | null>(null)
+
+/** Opens a cell for typing. Like a spreadsheet, a typed character replaces its text. */
+function startEditing(position: number, column: number, typed?: string): boolean {
+  const row = rowAt(position)
+  const cell = tiles.cellAt(position, column)
+  if (!props.isEditable?.(column) || row === undefined || cell === undefined) return false
+  const old = String(cell ?? '')
+  // A very long text arrives cut short, and must not be stored that way.
+  const isCutShort = old.length > MAX_DISPLAYED_CHARACTERS
+  editing.value = { position, row, column, old, start: typed ?? (isCutShort ? '' : old) }
+  return true
+}
+
+function finishEditing(text: string | null): void {
+  const edited = editing.value
+  editing.value = null
+  if (!edited) return
+  const isUntouched = text === edited.old || (text === '' && edited.start === '')
+  if (text !== null && !isUntouched) emit('edit', edited.row, edited.column, text)
+}
+
 function onKey(event: KeyboardEvent): void {
+  const isTyping = event.key.length === 1 && event.key !== ' ' && !event.ctrlKey && !event.metaKey
+  if ((isTyping || event.key === 'F2') && cursor.position !== HEADER) {
+    if (startEditing(cursor.position, cursor.column, isTyping ? event.key : undefined)) event.preventDefault()
+    return
+  }
   if (event.key === 'Enter' || event.key === ' ') {
     event.preventDefault()
     if (cursor.position === HEADER) sortBy(cursor.column)
@@ -165,7 +206,7 @@ function startResize(column: number, start: PointerEvent): void {
       class="viewport figures"
       role="grid"
       tabindex="0"
-      aria-readonly="true"
+      :aria-readonly="!isEditable"
       :aria-label="label"
       :aria-rowcount="rowCount + 1"
       :aria-colcount="columns.length + 1"
@@ -245,8 +286,17 @@ function startResize(column: number, start: PointerEvent): void {
             :style="layout.columnStyle(column)"
             :title="cellTooltip(cell, column, text)"
             @click="cursor.column = column"
+            @dblclick="editing ?? startEditing(position, column)"
           >
-            <slot name="cell" :column="column" :row="row" :cell="cell" :text="text">{{ text }}</slot>
+            <CellEditor
+              v-if="editing?.position === position && editing.column === column"
+              :label="`${columns[column].label} in row ${formatCount(editing.row + 1)}`"
+              :start="editing.start"
+              :is-selected="editing.start === editing.old"
+              @finish="finishEditing"
+              @leave="viewport?.focus()"
+            />
+            <slot v-else name="cell" :column="column" :row="row" :cell="cell" :text="text">{{ text }}</slot>
           </div>
         </div>
       </div>

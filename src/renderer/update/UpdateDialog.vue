@@ -4,7 +4,7 @@ import { computed, shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
 import { findNamed } from '#core/named'
-import { counted } from '#core/phrases'
+import { counted, quoted, quotedList } from '#core/phrases'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { Rename } from '#core/table/read-options'
 import { adviseUpdate, type UpdateMode } from '#core/update/modes'
@@ -23,22 +23,35 @@ import FailureNotice from '../ui/FailureNotice.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SelectField from '../ui/SelectField.vue'
 import ColumnChanges from './ColumnChanges.vue'
 import { applyUpdate } from './update-dataset'
 
 const MAX_LISTED = 8
 
-const props = defineProps<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] }>()
+const props = defineProps<{ dataset: DatasetSummary; files: ChosenFile[]; known: Rename[] }>()
 const emit = defineEmits<{ close: [] }>()
 
 const reading = useReadChoices()
 const renames = shallowRef(props.known)
+/** The index of the dataset's table that the files belong to. Null leaves it to their columns. */
+const chosenTable = shallowRef<number | null>(null)
 const input = computed(() => ({
   datasetId: props.dataset.id,
-  file: props.file.handle,
+  files: props.files.map(({ handle }) => handle),
+  table: chosenTable.value,
   options: { ...reading.options.value, renames: renames.value }
 }))
 const preview = useQuery('update.preview', () => input.value)
+
+const tableChoices = computed(() => preview.value?.tableNames.map((label, value) => ({ label, value })) ?? [])
+const filesName = props.files.length === 1 ? props.files[0].name : counted(props.files.length, 'file')
+const lackedWarning = computed(() => {
+  const [first, ...others] = preview.value?.lackedColumns ?? []
+  if (!first) return null
+  const more = others.length > 0 ? ` The steps also need ${quotedList(others.map(({ name }) => name))}.` : ''
+  return `Step ${first.step + 1} needs the column ${quoted(first.name)}, which the new rows lack.${more} If it has another name now, pair it below.`
+})
 
 const advice = computed(() => preview.value && adviseUpdate(preview.value))
 const warning = computed(() =>
@@ -46,9 +59,10 @@ const warning = computed(() =>
 )
 const modes = computed(() => (preview.value ? describeUpdateModes(preview.value.rows) : []))
 /** If no mode is clearly safe, this is null until the user chooses one. */
-const mode = useChoice<UpdateMode | null>((chosen) =>
-  modes.value.some((offered) => offered.mode === chosen) ? chosen : (advice.value?.mode ?? null)
-)
+const mode = useChoice<UpdateMode | null>((chosen) => {
+  if (modes.value.some((offered) => offered.mode === chosen)) return chosen
+  return lackedWarning.value ? null : (advice.value?.mode ?? null)
+})
 const obstacle = computed(() => (mode.value && preview.value ? preview.value.obstacles[mode.value] : null))
 
 const sections = computed(() => [
@@ -74,14 +88,18 @@ function update(): void {
   if (!mode.value) return
   const made = preview.value?.renames ?? []
   const undone = props.known.filter((known) => !renames.value.includes(known))
-  void applyUpdate(props.dataset, { ...input.value, mode: mode.value }, { made, undone })
+  void applyUpdate(
+    props.dataset,
+    { ...input.value, table: preview.value?.table, mode: mode.value },
+    { made, undone }
+  )
   emit('close')
 }
 </script>
 
 <template>
   <ModalDialog
-    :title="`Update ${dataset.name} from ${file.name}`"
+    :title="`Update ${dataset.name} from ${filesName}`"
     size="medium"
     dismiss="Cancel"
     @close="$emit('close')"
@@ -94,6 +112,14 @@ function update(): void {
     />
     <RequestFrame v-else class="room" :request="preview">
       <div v-if="preview.value" class="stack gap-14 breaks">
+        <SelectField
+          v-if="tableChoices.length > 1"
+          label="These are rows of"
+          :model-value="preview.value.table"
+          :choices="tableChoices"
+          @update:model-value="chosenTable = $event"
+        />
+        <NoticeBox v-if="lackedWarning" :message="lackedWarning" />
         <section class="stack gap-6" aria-label="Rows">
           <h3>Rows</h3>
           <NoticeBox v-if="warning" :message="warning" />

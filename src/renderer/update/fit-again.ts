@@ -19,7 +19,7 @@ export async function newestSummary(dataset: DatasetSummary): Promise<DatasetSum
 /** Makes an earlier version of a dataset its newest again. */
 export function revertTo({ id, name, versionId }: DatasetSummary): Promise<void> {
   return act({ key: versionKey(id), title: `Putting ${quoted(name)} back` }, async ({ call }) => {
-    await call('update.revert', { versionId })
+    await call('dataset.revert', { versionId })
     return `${quoted(name)} is as it was.`
   })
 }
@@ -53,17 +53,14 @@ export async function fitAgain(model: ModelSummary, chosen: DatasetSummary): Pro
         modelId: model.id,
         versionId: dataset.versionId
       })
-      const edits = formulas.map(({ formula, datasetFormula }) => ({
-        formula,
-        replaces: datasetFormula?.name ?? null
-      }))
-      if (edits.length > 0) await action.call('formula.edit', { datasetId: dataset.id, edits })
+      const edit = { type: 'formulas' as const, formulas: formulas.map(({ formula }) => formula) }
+      if (formulas.length > 0) await action.call('steps.edit', { versionId: dataset.versionId, edit })
       await library.open(dataset.id, 'fit')
       await waitForSettingsForm(dataset)
       fit.adopt(settings)
       // The fit shows its own progress, so the action ends without waiting for it.
       fitting = fit.run()
-      if (edits.length === 0) return null
+      if (formulas.length === 0) return null
       const names = quotedList(formulas.map(({ formula }) => formula.name))
       const undo: ToastButton = { label: 'Undo', run: () => revertTo(dataset) }
       return [`${quoted(dataset.name)} now computes ${names} as the model does.`, undo]

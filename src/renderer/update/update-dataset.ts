@@ -1,7 +1,7 @@
-import { shallowReactive, shallowRef } from 'vue'
+import { shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { Input } from '#contract/index'
-import { type DatasetSummary, UNDO_MILLISECONDS } from '#contract/library'
+import type { DatasetSummary } from '#contract/library'
 import { counted, quoted } from '#core/phrases'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
@@ -14,16 +14,14 @@ import type { ToastButton } from '../state/toasts'
 import { fitAgain, newestSummary, revertTo } from './fit-again'
 
 /** The update that the dialog is previewing, or null if the dialog is closed. */
-export const updating = shallowRef<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] } | null>(
+export const updating = shallowRef<{ dataset: DatasetSummary; files: ChosenFile[]; known: Rename[] } | null>(
   null
 )
 
-/** The datasets as they were before recent updates. The key is the id of the version that the update made. */
-export const beforeUpdates = shallowReactive(new Map<number, DatasetSummary>())
-
 export async function browseForUpdate(dataset: DatasetSummary): Promise<void> {
-  const file = await call('app.chooseFile', { kind: 'table' })
-  if (file) updating.value = { dataset, file, known: await knownPairings({ datasetId: dataset.id }) }
+  const files = await call('app.chooseTables', { folder: false })
+  if (files.length > 0)
+    updating.value = { dataset, files, known: await knownPairings({ datasetId: dataset.id }) }
 }
 
 export function applyUpdate(
@@ -38,9 +36,7 @@ export function applyUpdate(
     const saved = await call('model.list', { datasetId: dataset.id })
     // Offer to refit the displayed model if it is saved, else the last saved model, else the displayed unsaved model.
     const model = fit.model?.saved ? fit.model : (saved.at(-1) ?? fit.model)
-    const { rowCount, versionId } = await action.call('update.apply', input)
-    beforeUpdates.set(versionId, before)
-    setTimeout(() => beforeUpdates.delete(versionId), UNDO_MILLISECONDS)
+    const { rowCount } = await action.call('update.apply', input)
     if (input.mode === 'replace') selection.set([])
     await rememberPairings({ datasetId: dataset.id }, pairings.made, pairings.undone)
     const buttons: ToastButton[] = []

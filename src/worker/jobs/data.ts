@@ -6,9 +6,10 @@ import { sortRows } from '#core/explore/sort-rows'
 import { reopenSettings } from '#core/defaults/edit-choices'
 import { columnNamed, columnsNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
+import { editDefinition } from '../edit-definition'
 import type { Jobs } from '../job-types'
-import { unaskedChanges } from '../rule-changes'
-import { storeSubset } from '../store-dataset'
+import { firstUnaskedChanges } from '../reread'
+import { storeVersion } from '../store-dataset'
 
 const LEVELS_OFFERED = 200
 
@@ -47,15 +48,14 @@ export const dataJobs = {
     return { levels: bars, total: distinct }
   },
 
-  'data.unaskedChanges': ({ versionId, options }, context) => unaskedChanges(context, versionId, options),
+  'data.unaskedChanges': (request, context) => firstUnaskedChanges(context, request),
 
-  'data.subset': async ({ versionId, name, rows, choices }, context) => {
-    const { rowCount } = await context.table(versionId)
-    const subsetRows = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
+  'data.subset': async ({ versionId, name, rule, choices }, context) => {
+    const { definition } = await editDefinition(context, versionId, rule)
     // A threshold on the score is specific to a fit on all the rows, so it is reset. A probability threshold is kept.
     const subsetChoices = choices
       ? reopenSettings(choices, choices.probability ? [] : ['threshold'])
       : undefined
-    return storeSubset(context, { name, choices: subsetChoices }, versionId, subsetRows)
+    return storeVersion(context, { name, choices: subsetChoices }, definition, 'making the subset')
   }
 } satisfies Jobs

@@ -7,8 +7,10 @@ import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
 import { trainCommand } from '#operations/export/command'
 import { exportCaveats, type ExportSource, modelExports } from '#operations/export/model'
+import { stepsForModel } from '#operations/stack/model-steps'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
+import { stepsDocumentOf } from '../run-definition'
 import { storedAssessment } from '../stored-evaluations'
 import { storedEvaluator } from '../stored-evaluator'
 import { describeSource } from '../stored-file'
@@ -19,10 +21,11 @@ async function loadDocument(context: JobContext, modelId: number): Promise<Model
   const { models, datasets } = context.library
   const { name, notes, versionId, dataName } = models.get(modelId)
   if (versionId === null) return { ...decodeModelFile(models.file(modelId), name), name, notes }
-  const { reading, subsetBlob } = datasets.version(versionId)
-  const source = describeSource(reading, subsetBlob !== null)
+  const definition = datasets.definitionOf(versionId)
+  const source = describeSource(definition)
+  const steps = stepsForModel(stepsDocumentOf(definition))
   const model = await context.model(modelId)
-  return { name, notes, source, model: { ...model, data: { ...model.data, name: dataName } } }
+  return { name, notes, source, steps, model: { ...model, data: { ...model.data, name: dataName } } }
 }
 
 async function exportSource(

@@ -5,11 +5,11 @@ import { exploreJobs } from './explore'
 import { exportJobs } from './export'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
-import { formulaJobs } from './formulas'
 import { libraryJobs } from './library'
 import { predictJobs } from './predict'
 import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
+import { stepJobs } from './steps'
 import { tuningJobs } from './tuning'
 import { updateJobs } from './update'
 import { vectorJobs } from './vectors'
@@ -22,7 +22,7 @@ export const jobs = {
   ...exploreJobs,
   ...featuresJobs,
   ...fitJobs,
-  ...formulaJobs,
+  ...stepJobs,
   ...updateJobs,
   ...exportJobs,
   ...libraryJobs,

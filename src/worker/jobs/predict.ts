@@ -20,7 +20,8 @@ import { scoreTypedRow } from '#operations/predict/typed-row'
 import { formatRange, formatValue } from '#presentation/predictions'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { cachedRows, evaluateListedRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
+import { type OpenedRows, openRows } from '../rows-to-score'
+import { cachedRows, evaluateListedRows, listedRows } from '../scored-rows'
 import { evaluationOnTestSet } from '../stored-evaluations'
 
 const MAX_COPIED_CELLS = 2_000_000
@@ -47,6 +48,7 @@ async function scoreRows(
   const { cached, columns } = await cachedRows(context, request, opened)
   const result = {
     ...cached.scoring.summary(),
+    steps: opened.steps,
     predicted: countPredictedClasses(cached),
     cachedRows: cached.rowCount,
     columns: columns.map(({ label, numeric, role }) => ({ label, numeric, role }))
@@ -120,14 +122,14 @@ export const predictJobs = {
     const span: [number, number] = [firstColumn, firstColumn + columnCount]
     const rows = await listedCells(cached, { positions, ranked }, { columns, span }, context.work)
     return rows.map((cells, at) => ({
-      row: cached.scoring.heldOut?.rows[positions[at]] ?? positions[at],
+      row: cached.scoring.input.rows?.[positions[at]] ?? positions[at],
       cells
     }))
   },
 
   'predict.row': async ({ row, ...request }, context) => {
     const { cached } = await cachedRows(context, request)
-    const position = cached.scoring.heldOut?.rows.indexOf(row) ?? row
+    const position = cached.scoring.input.rows?.indexOf(row) ?? row
     if (position < 0 || position >= cached.rowCount)
       throw new MarginError('not-found', `Row ${formatCount(row + 1)} is not among these rows.`)
     return predictedRow(cached, position)

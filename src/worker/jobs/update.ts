@@ -1,143 +1,151 @@
 // The worker's handlers for the requests in contract/update.ts.
 
-import type { Reading } from '#contract/library'
+import type { CheckedInput } from '#contract/index'
+import type { DatasetSummary } from '#contract/library'
 import type { UpdatePreview } from '#contract/update'
 import { MarginError } from '#core/errors'
-import { withFormulas } from '#core/formulas/compute'
+import { namesReadBy } from '#core/formulas/rename'
 import { findNamed } from '#core/named'
-import { quoted } from '#core/phrases'
-import { type Table, tableFormulas } from '#core/table/table'
-import { headOf, takeRows } from '#core/table/take-rows'
-import { appendRows } from '#core/update/append'
+import { counted, quoted } from '#core/phrases'
+import { assembleFiles, type BatchMode } from '#core/steps/assemble'
+import { readsColumn } from '#core/steps/follow-renames'
+import { runSteps } from '#core/steps/run'
+import { activeSteps, type Step, summaryOf } from '#core/steps/step'
+import { tableFormulas } from '#core/table/table'
+import { headOf } from '#core/table/take-rows'
 import { changesBetween } from '#core/update/changes'
 import { sharedColumns } from '#core/update/match-rows'
-import { mergeRows } from '#core/update/merge'
-import type { UpdateMode } from '#core/update/modes'
-import { newRows, type RowChanges } from '#core/update/row-changes'
-import { stage, type Work } from '#core/work'
-import type { Source } from '#files/read/bytes/source'
+import { type UpdateMode, updateModes } from '#core/update/modes'
+import { newRows } from '#core/update/row-changes'
 import { excessOf, tooLarge } from '#files/read/bytes/limits'
+import { type SourceRecord, withSources } from '#library/definitions'
 import { recipeFor } from '#operations/recipe'
-import { type IncomingFile, READING_END, readIncomingFile } from '../incoming-file'
+import { batchOf, nameOfPart } from '#operations/stack/read-parts'
+import type { JobContext } from '../context'
+import { type Incoming, readIncoming } from '../incoming-file'
 import type { Jobs } from '../job-types'
-import { joinedFile } from '../joined-file'
-import { askMain } from '../main-link'
-import { storeVersion } from '../store-dataset'
-import { storeFile } from '../stored-file'
+import { assembledTable, stepContextFor } from '../run-definition'
+import { storeSource, storeSources, storeVersion } from '../store-dataset'
 
-/** The number of rows on which the preview tests the dataset's formulas. */
+/** The number of rows on which the preview tests steps that are only formulas. */
 const CHECKED_ROWS = 1000
-/** The progress fraction after writing the joined file. */
-const JOINING_END = 0.9
 
-function checkRowsCanBeAdded({ before, table, source }: IncomingFile, addedRows: number): void {
-  if (sharedColumns(before, table).length === 0)
-    throw new MarginError('other-columns', `${quoted(source.name)} has none of the dataset’s columns.`)
-  const excess = excessOf(before.rowCount + addedRows, before.columns.length)
-  if (excess) throw tooLarge(source.name, `would give the dataset ${excess}`, 'Replace the rows instead')
+function nameOfFiles({ newFiles }: Incoming): string {
+  return newFiles.length === 1 ? quoted(nameOfPart(newFiles[0])) : `the ${counted(newFiles.length, 'file')}`
 }
 
-function checkHasNewRows({ source }: IncomingFile, newRowCount: number): void {
+/** Throws if the new files' rows cannot be added. Otherwise returns how their batch joins the rows before it. */
+function batchModeFor(incoming: Incoming, mode: Exclude<UpdateMode, 'replace'>): BatchMode {
+  const { before, after, newFiles } = incoming
+  const newRowCount = newRows(before, after).length
   if (newRowCount === 0)
-    throw new MarginError('no-rows', `The dataset has every row of ${quoted(source.name)} already.`)
+    throw new MarginError('no-rows', `The dataset has every row of ${nameOfFiles(incoming)} already.`)
+  const firstName = nameOfPart(newFiles[0])
+  if (sharedColumns(before, after).length === 0)
+    throw new MarginError('other-columns', `${quoted(firstName)} has none of the dataset’s columns.`)
+  const excess = excessOf(before.rowCount + newRowCount, before.columns.length)
+  if (excess) throw tooLarge(firstName, `would give the dataset ${excess}`, 'Replace the rows instead')
+  // If all its rows are new, no later run of the steps needs to compare them again.
+  return mode === 'add' && newRowCount === after.rowCount ? 'stack' : mode
 }
 
-/** The dataset's table after the update, without its computed columns. */
-function updatedTable(incoming: IncomingFile, mode: UpdateMode): Table {
-  const { before, table } = incoming
-  if (mode === 'replace') return table
-  const rows = newRows(before, table)
-  checkHasNewRows(incoming, rows.length)
-  const updated = mode === 'merge' ? mergeRows(before, table) : appendRows(before, takeRows(table, rows))
-  checkRowsCanBeAdded(incoming, updated.rowCount - before.rowCount)
-  return updated
+/** Runs the dataset's steps on the updated rows, without storing anything. */
+async function tryUpdate(context: JobContext, incoming: Incoming, mode: UpdateMode): Promise<void> {
+  const { definition, tableIndex, files, newFiles } = incoming
+  const { tables, steps } = definition
+  let batches =
+    mode === 'replace'
+      ? [batchOf(files)]
+      : [...incoming.batches, batchOf(newFiles, batchModeFor(incoming, mode))]
+  if (activeSteps(steps).every(({ kind }) => kind === 'formula')) {
+    const heads = batches
+      .flatMap((batch) => batch.files)
+      .map(({ name, table }) => ({ name, table: headOf(table, CHECKED_ROWS) }))
+    batches = [{ mode: 'stack', files: heads }]
+  }
+  const updated = assembleFiles(batches, tables[tableIndex].fileColumn)
+  const stepContext = await stepContextFor(context, tables.slice(1), steps)
+  if (tableIndex > 0) stepContext.tables.set(tables[tableIndex].name, updated)
+  await runSteps(tableIndex === 0 ? updated : await assembledTable(context, tables[0]), steps, stepContext)
 }
 
-/** Tries each update mode on the first rows. Returns each mode's error message, or null if it works. */
-function findObstacles(incoming: IncomingFile, changes: RowChanges): UpdatePreview['obstacles'] {
-  const { before, table, formulas } = incoming
-  const head = headOf(table, CHECKED_ROWS)
-  const newRowCount = changes.after - (changes.alreadyPresent ?? 0)
-  // In a merge, corrected rows replace existing rows, so they do not count as added.
-  const correctionCount = changes.altered?.count ?? 0
-
-  function tryAdding(addedRows: number): void {
-    checkHasNewRows(incoming, newRowCount)
-    checkRowsCanBeAdded(incoming, addedRows)
-    withFormulas(appendRows(headOf(before, CHECKED_ROWS), head), formulas)
+/** Tries each mode. Returns its error message, or null if it works. */
+async function findObstacles(
+  context: JobContext,
+  incoming: Incoming,
+  canMerge: boolean
+): Promise<UpdatePreview['obstacles']> {
+  const obstacles: UpdatePreview['obstacles'] = { merge: null, add: null, replace: null }
+  for (const mode of updateModes.filter((other) => other !== 'merge' || canMerge)) {
+    try {
+      await tryUpdate(context, incoming, mode)
+    } catch (error) {
+      if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
+      obstacles[mode] = error.message
+    }
   }
-  return {
-    merge: refusalOf(() => tryAdding(newRowCount - correctionCount)),
-    add: refusalOf(() => tryAdding(newRowCount)),
-    replace: refusalOf(() => withFormulas(head, formulas))
-  }
+  return obstacles
 }
 
-/** Returns the file to store with the new version: the user's file, or a generated file with the joined rows. */
-async function fileToStore(
-  incoming: IncomingFile,
-  joinedRows: Table | null,
-  work: Work
-): Promise<{ source: Source; reading: Reading }> {
-  const { source, options, detected, warnings, fileNames } = incoming
-  const fileName = source.name
-  if (!joinedRows) return { source, reading: { fileName, options, detected, warnings } }
-  const joined = await joinedFile(fileName, joinedRows, work)
-  const reading = {
-    fileName,
-    options: joined.options,
-    warnings: [],
-    detected: { ...detected, encoding: joined.options.encoding ?? null },
-    joined: { fileNames: [...fileNames, fileName], options }
+/** Finds the first step that reads each of these columns of the updated table. */
+function stepsReading({ definition, tableIndex }: Incoming, names: string[]): UpdatePreview['lackedColumns'] {
+  const readsJoined = (step: Step, name: string): boolean => {
+    if (step.kind !== 'join' || step.table !== definition.tables[tableIndex].name) return false
+    const { measures = [], time, period } = summaryOf(step) ?? {}
+    const measured = [...measures, ...(period?.outcomes ?? [])].flatMap(({ text }) => namesReadBy(text))
+    return [...step.on.map(({ other }) => other), time, ...measured].includes(name)
   }
-  return { source: joined.source, reading }
+  const reads = tableIndex === 0 ? readsColumn : readsJoined
+  return names
+    .map((name) => ({
+      name,
+      step: definition.steps.findIndex((step) => !step.off && step.kind !== 'remove' && reads(step, name))
+    }))
+    .filter(({ step }) => step >= 0)
 }
 
-/** Returns the message of the `MarginError` that `attempt` throws, or null if it succeeds. */
-function refusalOf(attempt: () => unknown): string | null {
-  try {
-    attempt()
-    return null
-  } catch (error) {
-    if (error instanceof MarginError) return error.message
-    throw error
+async function applyUpdate(
+  { mode, ...request }: CheckedInput<'update.apply'>,
+  context: JobContext
+): Promise<DatasetSummary> {
+  const incoming = await readIncoming(request, context)
+  const { definition, tableIndex } = incoming
+  const batchMode = mode === 'replace' ? 'stack' : batchModeFor(incoming, mode)
+  const files = await storeSources(context, mode === 'replace' ? incoming.files : incoming.newFiles)
+  const retyped = new Map<SourceRecord, SourceRecord>()
+  for (const [old, file] of mode === 'replace' ? [] : incoming.reread) {
+    const { fileBlob, fileBytes, fileRowCount, subsetBlob } = old
+    const stored = await storeSource(context, file, { fileBlob, fileBytes, fileRowCount, subsetBlob })
+    retyped.set(old, { ...stored, reading: { ...stored.reading, joined: old.reading.joined } })
   }
+  const table = withSources(definition.tables[tableIndex], (source) => retyped.get(source) ?? source)
+  const batches = [...(mode === 'replace' ? [] : table.batches), { mode: batchMode, files }]
+  const tables = definition.tables.with(tableIndex, { ...table, batches })
+  const change = `the update from ${nameOfFiles(incoming)}`
+  return storeVersion(context, { datasetId: request.datasetId }, { ...definition, tables }, change)
 }
 
 export const updateJobs = {
   'update.preview': async (request, context) => {
-    const incoming = await readIncomingFile(request, context)
+    const incoming = await readIncoming(request, context)
+    const { definition, tableIndex, newFiles, retyped, warnings } = incoming
     context.work.report({ message: 'Looking for changes', fraction: null })
-    const changes = changesBetween(incoming.before, incoming.table)
+    const changes = changesBetween(incoming.before, incoming.after)
     await context.work.checkpoint()
-    const { options, retyped, warnings } = incoming
-    const obstacles = findObstacles(incoming, changes.rows)
-    return { ...changes, obstacles, renames: options.renames ?? [], retyped, warnings }
-  },
-
-  'update.apply': async ({ mode, ...request }, context) => {
-    const incoming = await readIncomingFile(request, context)
-    const updated = updatedTable(incoming, mode)
-    const table = withFormulas(updated, incoming.formulas)
-    const joinedRows = mode === 'replace' ? null : updated
-    const { source, reading } = await fileToStore(
-      incoming,
-      joinedRows,
-      stage(context.work, READING_END, JOINING_END)
-    )
-    const origin = {
-      fileBlob: await storeFile(source),
-      fileBytes: source.size,
-      fileRowCount: table.rowCount,
-      subsetBlob: null
+    const missingNames = changes.missingColumns.map(({ name }) => name)
+    return {
+      ...changes,
+      table: tableIndex,
+      tableNames: definition.tables.map(({ name }) => name),
+      lackedColumns: stepsReading(incoming, missingNames),
+      obstacles: await findObstacles(context, incoming, changes.rows.altered !== null),
+      renames: newFiles[0].options.renames ?? [],
+      retyped,
+      warnings
     }
-    return storeVersion(context, { datasetId: request.datasetId }, { table, origin, reading })
   },
 
-  'update.revert': ({ versionId }, context) => {
-    const version = context.library.datasets.version(versionId)
-    return askMain('addVersion', { datasetId: version.datasetId }, version)
-  },
+  'update.apply': applyUpdate,
 
   'update.recipe': async ({ modelId, versionId }, context) => {
     const { datasets } = context.library

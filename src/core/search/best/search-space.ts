@@ -15,7 +15,8 @@ import {
   type SettingName
 } from '../../settings/settings'
 import { holdoutSplit } from '../../splits/split'
-import { type Column, columnNamed, type Table, columnsTiedToTarget } from '../../table/table'
+import { columnsTiedToTarget } from '../../table/lineage'
+import { type Column, columnNamed, type Table } from '../../table/table'
 import { isRegression, needsTarget } from '../../tasks/by-task'
 import { extremeValues } from '../../tasks/extreme-values'
 import type { Goal } from '../../tasks/metrics'

@@ -1,6 +1,12 @@
 // Implements each operator of core/features/operators.ts in ONNX. It uses only ONNX operators that every runtime
 // supports for doubles, which is why `floor` is built from Round.
-import { type BinaryOperator, CLIP_LIMIT, type UnaryOperator } from '#core/features/operators'
+import {
+  type BinaryOperator,
+  CLIP_LIMIT,
+  MAX_NUDGE,
+  RELATIVE_TOLERANCE,
+  type UnaryOperator
+} from '#core/features/operators'
 import type { Graph, Value } from './graph'
 
 /** NaN and the infinities count as missing. */
@@ -19,6 +25,11 @@ const finiteOrMissing = (graph: Graph, x: Value): Value => propagateMissing(grap
 function floor(graph: Graph, x: Value): Value {
   const nearest = graph.apply('Round', [x])
   return graph.apply('Sub', [nearest, graph.cast(graph.apply('Greater', [nearest, x]), 'double')])
+}
+
+function toleranceFor(graph: Graph, a: Value, b: Value): Value {
+  const summedSizes = graph.apply('Add', [graph.apply('Abs', [a]), graph.apply('Abs', [b])])
+  return graph.apply('Mul', [summedSizes, RELATIVE_TOLERANCE])
 }
 
 /** Returns ⌊(times × x + plus) / over⌋. */
@@ -64,6 +75,10 @@ export const unaryInOnnx: Record<UnaryOperator, (graph: Graph, x: Value) => Valu
   exp: (graph, x) => finiteOrMissing(graph, graph.apply('Exp', [x])),
   sqrt: (graph, x) => graph.apply('Sqrt', [x]),
   floor,
+  wholePart(graph, x) {
+    const nudge = graph.apply('Clip', [toleranceFor(graph, x, x), 0, MAX_NUDGE])
+    return floor(graph, graph.apply('Add', [x, nudge]))
+  },
   // ONNX rounds halves to even, unlike Math.round. That is harmless, since the operand is never an exact half.
   round: (graph, x) => graph.apply('Round', [x]),
   isMissing: (graph, x) => graph.apply('Where', [isPresent(graph, x), 0, 1]),
@@ -114,10 +129,20 @@ export const binaryInOnnx: Record<BinaryOperator, Binary> = {
     const power = graph.apply('Pow', [a, b])
     return propagateMissing(graph, [a, b, power], power)
   },
+  anyPower(graph, a, b) {
+    const areBothZero = graph.apply('And', [graph.apply('Equal', [a, 0]), graph.apply('Equal', [b, 0])])
+    return graph.apply('Where', [areBothZero, NaN, binaryInOnnx.power(graph, a, b)])
+  },
   min: minOrMax('Less'),
   max: minOrMax('Greater'),
   less: comparison('Less'),
   equal: comparison('Equal'),
+  clearlyLess: (graph, a, b) =>
+    comparison('Less')(graph, toleranceFor(graph, a, b), graph.apply('Sub', [b, a])),
+  nearlyEqual(graph, a, b) {
+    const distance = graph.apply('Abs', [graph.apply('Sub', [a, b])])
+    return graph.apply('Sub', [1, comparison('Less')(graph, toleranceFor(graph, a, b), distance)])
+  },
   and(graph, a, b) {
     const eitherIsFalse = graph.apply('Or', [graph.apply('Equal', [a, 0]), graph.apply('Equal', [b, 0])])
     return graph.apply('Where', [eitherIsFalse, 0, propagateMissing(graph, [a, b], 1)])

@@ -1,8 +1,10 @@
 // Builds the ONNX nodes that prepare the input columns, by translating the expressions of core/features/expression.ts.
-import type { Expression, ValueInput } from '#core/features/expression'
+import { MarginError } from '#core/errors'
+import { childrenOf, type Expression, type TextExpression, type ValueInput } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
 import { formulaInliner } from '#core/formulas/compute'
+import { quotedList } from '#core/phrases'
 import { levelSpellings, missingNumbers, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
 import { binaryInOnnx, isPresent, propagateMissing, unaryInOnnx } from './operators'
@@ -95,7 +97,23 @@ function printSideBySide(graph: Graph, nodes: Expression[]): Value {
       return binaryInOnnx[first.name](graph, a, b)
     case 'choose':
       return propagateMissing(graph, [a], graph.apply('Where', [graph.apply('Equal', [a, 0]), c, b]))
+    case 'measure':
+    case 'lookUp':
+      throw textFunctionError(first)
   }
+}
+
+function textColumnsIn(node: Expression | TextExpression): string[] {
+  return node.op === 'cell' ? [node.source.name] : childrenOf(node).flatMap(textColumnsIn)
+}
+
+function textFunctionError(node: Expression): MarginError {
+  const names = [...new Set(textColumnsIn(node))]
+  const subject = names.length > 0 ? `the text of ${quotedList(names)}` : 'a text'
+  return new MarginError(
+    'no-text-export',
+    `A formula of this model works on ${subject}, and ONNX cannot cut, join or search texts. Export it as SQL, or score with “margin predict”.`
+  )
 }
 
 /** Reads input columns as doubles. A number that marked a missing value in training, such as −999, becomes NaN. */

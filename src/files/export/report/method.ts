@@ -93,11 +93,13 @@ function describeTarget({ fittedTarget, data }: Model): string {
   })
 }
 
-function describeSource({ model, source }: ReportContent): string {
+function describeSource({ model, source, steps }: ReportContent): string {
   const { name } = model.data
   if (!source || source.fileName === name) return name
-  if (source.joined) return `${name}, from ${source.fileName} and earlier files`
-  return source.subset ? `${name}, from part of ${source.fileName}` : `${name}, from ${source.fileName}`
+  if (source.joined) return `${name}, from ${source.fileName} and other files`
+  return source.subset && !steps
+    ? `${name}, from part of ${source.fileName}`
+    : `${name}, from ${source.fileName}`
 }
 
 function describeRowUse({ model, scores }: ReportContent): string {
@@ -118,7 +120,12 @@ function describeRowUse({ model, scores }: ReportContent): string {
 }
 
 function dataSection(content: ReportContent): Markup {
-  const { model, evidence } = content
+  const { model, evidence, steps } = content
+  const stepRows = steps?.words.map(({ title, details }, index) => [
+    String(index + 1),
+    title,
+    details.join('; ').replaceAll(':;', ':')
+  ])
   return section(
     'The data',
     table(null, [
@@ -127,6 +134,7 @@ function dataSection(content: ReportContent): Markup {
       ['Target, in the training rows', describeTarget(model)],
       ['Fingerprint of the table', model.data.fingerprint]
     ]),
+    stepRows && table(['Step', 'What it does', 'In detail'], stepRows),
     paragraph(describeDisclosure('html', modelFacts(model), { withData: evidence !== null }))
   )
 }

@@ -36,6 +36,12 @@ export interface Dialect extends CellFunctions {
   number(value: number): string
   /** Takes a part of a date, which is given as whole days since 1970. */
   datePart(part: 'month' | 'year', days: string): string
+  /** Finds where `part` first occurs in a text, counting from 1. It gives 0 if the part does not occur. */
+  position(text: string, part: string): string
+  /** Removes any of some characters from the end of a text. */
+  trimEnd(text: string, characters: string): string
+  /** Writes a number with at most 15 significant digits, and no trailing zeros. */
+  digits(number: string): string
   /** `greatest` and `least` are the names of the functions that pick the largest and the smallest argument. */
   greatest: string
   least: string
@@ -124,6 +130,15 @@ const sqlite: Dialect = {
     const format = part === 'month' ? '%m' : '%Y'
     return `CAST(strftime('${format}', ${days} + ${JULIAN_DAY_OF_1970}) AS real)`
   },
+  position: (text, part) => `instr(${text}, ${part})`,
+  trimEnd: (text, characters) => `rtrim(${text}, ${characters})`,
+  // printf would write NULL as 0. Adding 0 turns −0 into 0.
+  digits: (number) =>
+    sqliteCells.withValues(
+      'figure',
+      [number],
+      (x) => `CASE WHEN ${x} NOT NULL THEN printf('%.15g', ${x} + 0.0) END`
+    ),
   greatest: 'max',
   least: 'min',
   // SQLite has no lateral join, but a table-valued function such as json_each may see the row. So the outputs are packed
@@ -154,6 +169,9 @@ const postgresql: Dialect = {
   number: (value) => `(${value})::float8`,
   datePart: (part, days) =>
     `CAST(extract(${part} FROM DATE '1970-01-01' + CAST(${days} AS integer)) AS float8)`,
+  position: (text, part) => `strpos(${text}, ${part})`,
+  trimEnd: (text, characters) => `rtrim(${text}, ${characters})`,
+  digits: (number) => `CAST(CAST(${number} AS numeric) AS text)`,
   greatest: 'greatest',
   least: 'least',
   select: (table, layers, outputs) =>
@@ -173,6 +191,10 @@ const spark: Dialect = {
   },
   number: sparkNumber,
   datePart: (part, days) => `${part}(date_add(DATE '1970-01-01', CAST(${days} AS int)))`,
+  position: (text, part) => `instr(${text}, ${part})`,
+  trimEnd: (text, characters) => `trim(TRAILING ${characters} FROM ${text})`,
+  digits: (number) =>
+    `nullif(regexp_replace(format_string('%.15g', ${number} + 0D), '([.][0-9]*[1-9])0+$|[.]0+$', '$1'), 'null')`,
   greatest: 'greatest',
   least: 'least',
   vectorCell: (index) => `vector[${index}]`,

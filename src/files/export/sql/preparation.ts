@@ -8,12 +8,14 @@ import {
   type Preparation,
   sourceColumns
 } from '#core/features/preparation'
-import type { ValueSource } from '#core/features/source-column'
+import { knownLevels, type ValueSource } from '#core/features/source-column'
 import { formulaInliner } from '#core/formulas/compute'
+import { among } from '#core/named'
 import { missingNumbers } from '../layout'
 import type { Dialect, Layer, NamedColumn } from './dialect'
 import { lookUpLevel } from './levels'
-import { binaryInSql, unaryInSql } from './operators'
+import { type Cells, printExpression } from './print-expression'
+import { casedLettersIn, readText } from './texts'
 import { readValue } from './values'
 
 /** Names the column of the last layer that holds a block. */
@@ -32,9 +34,14 @@ export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] 
   const inputs = new SharedValues('inputs')
   const readCell = ({ name }: ValueInput): string => readValueOrNull(sql, sources.get(name) as ValueSource)
 
+  const sharedCells: Cells = {
+    value: (source) => cells.share(readCell(source)),
+    text: (source) => cells.share(readText(sql, source)),
+    letters: casedLettersIn(comparedTexts(preparation))
+  }
+
   function printFormula(expression: Expression): string {
-    const readSharedCell = (source: ValueInput): string => cells.share(readCell(source))
-    return inputs.share(printExpression(sql, inlineFormulas(expression), readSharedCell))
+    return inputs.share(printExpression(sql, inlineFormulas(expression), sharedCells))
   }
 
   function printBlock(feature: Feature, { expression, oneHot }: Block): string {
@@ -42,10 +49,11 @@ export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] 
     if (isComputed && feature.type === 'category') return printFormula(expression)
     // The offset of a level is printed as a plain integer.
     if (oneHot && expression.op === 'level') return lookUpLevel(sql, expression, String)
-    return printExpression(sql, expression, (source) => {
+    const value = (source: ValueInput): string => {
       if (isComputed) return printFormula({ op: 'value', source })
       return feature.transforms ? inputs.share(readCell(source)) : readCell(source)
-    })
+    }
+    return printExpression(sql, expression, { ...sharedCells, value })
   }
 
   const values = preparation.features.flatMap((feature) =>
@@ -53,6 +61,13 @@ export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] 
   )
   const columns = values.map((value, index): NamedColumn => [`x${index}`, value])
   return [...cells.layers(), ...inputs.layers(), { alias: 'prepared', columns }]
+}
+
+/** Lists what a computed text can be compared with: the formulas' own texts, and the levels of the columns they involve. */
+function comparedTexts({ formulas = [], features, inputs = [] }: Preparation): string[] {
+  const involved = [...among(features, formulas), ...inputs]
+  const levels = involved.flatMap((source) => (source.type === 'category' ? knownLevels(source) : []))
+  return [...formulas.map(({ text }) => text), ...levels]
 }
 
 /** Collects a layer with a column for each distinct expression, so that the next layer does not repeat it. */
@@ -83,40 +98,4 @@ function readValueOrNull(sql: Dialect, source: ValueSource): string {
   let value = readValue(sql, source)
   for (const marker of missingNumbers(source)) value = `nullif(${value}, ${sql.number(marker)})`
   return value
-}
-
-function printExpression(sql: Dialect, node: Expression, printValue: (source: ValueInput) => string): string {
-  const literal = (value: number): string => (Number.isNaN(value) ? sql.toDouble('NULL') : sql.number(value))
-  const [a, b, c] =
-    'operands' in node ? node.operands.map((operand) => printExpression(sql, operand, printValue)) : []
-  switch (node.op) {
-    case 'value':
-      return printValue(node.source)
-    case 'level':
-      return lookUpLevel(sql, node, literal)
-    case 'constant':
-      return literal(node.value)
-    case 'fillMissing':
-      return `coalesce(${a}, ${literal(node.value)})`
-    case 'above':
-      return `nullif(${sql.greatest}(${a}, ${literal(node.value)}), ${literal(node.value)})`
-    case 'interpolate':
-      return interpolate(sql, a, node.x, node.y)
-    case 'unary':
-      return unaryInSql[node.name](sql, a)
-    case 'binary':
-      return binaryInSql[node.name](sql, a, b)
-    case 'choose':
-      return `CASE (${a} <> 0) WHEN true THEN ${b} WHEN false THEN ${c} END`
-  }
-}
-
-function interpolate(sql: Dialect, value: string, x: number[], y: number[]): string {
-  const arms = [`WHEN ${value} <= ${sql.number(x[0])} THEN ${sql.number(y[0])}`]
-  for (let piece = 0; piece + 1 < x.length; piece++) {
-    const slope = (y[piece + 1] - y[piece]) / (x[piece + 1] - x[piece])
-    const height = `${sql.number(y[piece])} + (${value} - ${sql.number(x[piece])}) * ${sql.number(slope)}`
-    arms.push(`WHEN ${value} < ${sql.number(x[piece + 1])} THEN ${height}`)
-  }
-  return `CASE ${arms.join(' ')} ELSE ${sql.number(y[y.length - 1])} END`
 }

@@ -38,6 +38,7 @@ export async function openGridReader(
       impliesDecimalPoint: storesNumbers || separator === separators.comma
     },
     layout: { sheets, sheet, separator, quote, skipLines },
+    visibleSheets: grid.visibleSheets,
     read: (work, headOnly = false) => new RowPass(grid, shape, options, { ...context, work, headOnly })
   }
 }

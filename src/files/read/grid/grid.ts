@@ -16,6 +16,8 @@ export interface Grid extends Pick<Detected, 'separator' | 'quote'> {
   /** If the file has several sheets, `sheet` is the name of this one and `sheets` lists all the names. */
   sheet?: string
   sheets?: string[]
+  /** The sheets that are neither hidden nor documentation. */
+  visibleSheets?: string[]
   read(): GridPass
 }
 

@@ -39,7 +39,13 @@ export async function chooseSheet(file: string, sheets: Sheet[], chosen: string 
     if (otherNames.length === 0) return pass
     return { ...pass, warnings: () => [otherSheetsWarning(sheet.name, otherNames), ...pass.warnings()] }
   }
-  return { ...grid, sheets: allNames, sheet: sheet.name, read }
+  return {
+    ...grid,
+    sheets: allNames,
+    visibleSheets: visible.map(({ name }) => name),
+    sheet: sheet.name,
+    read
+  }
 }
 
 /** Returns the first sheet with a table, skipping cover pages and notes. Falls back to the first non-empty sheet. */

@@ -17,6 +17,8 @@ export interface TableReader {
   /** The columns that the file declares to be text. */
   declaredText?: Set<number>
   layout: Pick<Detected, 'sheets' | 'sheet' | 'separator' | 'quote' | 'skipLines'>
+  /** The sheets that could be stacked. Set only if no sheet was chosen. */
+  visibleSheets?: string[]
   /** With `headOnly`, the pass ends after about 2 MB. */
   read(work: Work, headOnly?: boolean): TablePass
 }

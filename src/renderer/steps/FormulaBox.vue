@@ -5,7 +5,13 @@ import type { ColumnDescription } from '#contract/library'
 import type { Span } from '#core/formulas/formula-error'
 import { type Completion, completionsAt } from './completions'
 
-const props = defineProps<{ columns: ColumnDescription[]; errorSpan: Span | null; describedBy: string }>()
+const props = defineProps<{
+  label: string
+  placeholder: string
+  columns: ColumnDescription[]
+  errorSpan: Span | null
+  describedBy: string
+}>()
 const emit = defineEmits<{ submit: [] }>()
 const text = defineModel<string>({ required: true })
 
@@ -76,9 +82,9 @@ function onKey(event: KeyboardEvent): void {
       ref="box"
       v-model="text"
       class="input"
-      aria-label="Formula"
+      :aria-label="label"
       aria-autocomplete="list"
-      placeholder="[debt] / [net income]"
+      :placeholder
       spellcheck="false"
       :aria-invalid="!!errorSpan"
       :aria-describedby="describedBy"

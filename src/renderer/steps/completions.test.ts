@@ -7,7 +7,7 @@ test.each([
   ['1 + [inc|', ['1 + [income]', '1 + [net income]']],
   ['[net i|] / 2', ['[net income] / 2']],
   ['[income] * kg|', ['[income] * [kg [dry]]]']],
-  ['mi|', ['[minutes]', 'MIN(']],
+  ['mi|', ['[minutes]', 'MIN(', 'MID(']],
   ['[income]|', []],
   ['[income] = "inc|', []],
   ['1e|', []]
