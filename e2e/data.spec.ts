@@ -67,7 +67,7 @@ test('changes a type and takes back what the import skipped, each with a way bac
   await page.getByRole('menuitem', { name: 'Read as a category' }).click()
   await expect(page.getByRole('button', { name: 'Type of sales: category' })).toBeVisible()
   await expect(listed(page)).toHaveText('4 rows · 2 columns')
-  await page.getByRole('button', { name: 'Undo' }).click()
+  await page.getByRole('button', { name: 'Undo', exact: true }).click()
   await expect(page.getByRole('button', { name: 'Type of sales: number' })).toBeVisible()
 
   await expect(page.getByRole('group', { name: 'Notes on the reading' })).toHaveCSS('overflow-y', 'auto')

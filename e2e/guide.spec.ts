@@ -192,3 +192,61 @@ test('support tickets, from their text', async ({ margin }) => {
   await page.getByRole('textbox', { name: 'message' }).fill('The driver never came with my parcel')
   await expect(region(margin, 'Its prediction')).toContainText('delivery')
 })
+
+test('from twelve files of orders to a call list, and again a month later', async ({ margin }) => {
+  const { page } = margin
+  const dialog = page.getByRole('dialog')
+  const rowsListed = page.getByRole('status', { name: 'Rows listed' })
+  async function openStep(name: string) {
+    await button(page, 'Add step').click()
+    await page.getByRole('menuitem', { name }).click()
+  }
+  async function callList(name: string) {
+    await enter(page, 'Top', '100')
+    const [header, ...calls] = (await exported(margin, 'Export the top 100', 'CSV…', name)).trim().split('\n')
+    expect(calls).toHaveLength(100)
+    expect(header).toMatch(/^rank,customer_id,.*segment.*prediction/)
+    return calls.map((line) => line.split(',')[1])
+  }
+
+  await importSample(margin, 'shop-orders')
+  await expect(page.getByRole('complementary', { name: 'Files and steps' })).toContainText('12 files')
+  await openStep('One row per…')
+  await dialog.getByRole('radio', { name: /Take features from before a date/ }).check()
+  await expect(dialog.getByRole('status')).toContainText('2024-12-31')
+  await expectAccessible(page)
+  await picture(margin, 'one-row-per')
+  await button(dialog, 'Add step').click()
+  await expect(page.getByRole('list', { name: 'Steps' })).toContainText('1. Make one row per “customer_id”')
+
+  await openStep('Add columns from another table…')
+  await margin.dialogs.open(sample('shop-customers.csv'))
+  await button(dialog, 'Choose a file…').click()
+  await expect(dialog.getByRole('status')).toContainText('Every row found a match.')
+  await expectAccessible(page)
+  await button(dialog, 'Add step').click()
+  await expect(button(page, 'Type of segment: category')).toBeAttached()
+  const rowsInDecember = await rowsListed.textContent()
+
+  await findBest(margin)
+  await save(margin)
+  await showTab(page, 'Predict')
+  await page.getByRole('radio', { name: 'A dataset in the library' }).check()
+  await pick(margin, 'Dataset to score', 'shop-orders')
+  await expect(page.getByText(/These rows went through 2 steps.*2024-12-31/)).toBeVisible()
+  const december = await callList('december.csv')
+
+  await showTab(page, 'Data')
+  await margin.dialogs.open(sample('shop-orders-2025-01.csv'))
+  await button(page, 'Update from a file…').click()
+  await button(dialog, 'Update').click()
+  await expect(page.getByRole('complementary', { name: 'Files and steps' })).toContainText('13 files')
+  await expect(rowsListed).not.toHaveText(rowsInDecember!)
+  await showTab(page, 'Predict')
+  await expect(page.getByText(/These rows went through 2 steps.*2025-01-31/)).toBeVisible()
+  const january = await callList('january.csv')
+  expect(january).not.toEqual(december)
+  expect(await exported(margin, 'Export model', 'Report as a web page', 'report.html')).toMatch(
+    /Make one row per[^]*shop-customers/
+  )
+})

@@ -45,12 +45,15 @@ test('the preview says what it assumed, and the import follows each change', asy
   await expect(dialog).toBeHidden()
 
   const [{ name, versionId }] = await datasets(margin)
-  const { columns, options } = await margin.call('dataset.describe', { versionId })
+  const { columns, tables } = await margin.call('dataset.describe', { versionId })
   expect([name, columns.map(({ type }) => type)]).toEqual([
     'kunden',
     ['number', 'category', 'number', 'date']
   ])
-  expect(options).toEqual({ dateOrder: 'mdy', columns: [{ name: 'konto', type: 'number' }] })
+  expect(tables[0].files[0].options).toEqual({
+    dateOrder: 'mdy',
+    columns: [{ name: 'konto', type: 'number' }]
+  })
 })
 
 test('a sheet is chosen, cells are pasted, and a file that is no table is refused', async ({ margin }) => {
@@ -64,7 +67,7 @@ test('a sheet is chosen, cells are pasted, and a file that is no table is refuse
   }
   const dialog = await preview(margin, margin.file('book.xlsx', await workbookOf({ sheets })))
   await dialog.getByLabel('Type of a').selectOption({ label: 'text' })
-  await dialog.getByLabel('Sheet').selectOption({ label: 'New' })
+  await dialog.getByRole('combobox', { name: 'Sheet' }).selectOption({ label: 'New' })
   await expect(dialog.getByRole('heading', { name: '1 row, 1 column' })).toBeVisible()
   await dialog.getByRole('textbox', { name: 'Name' }).press('Enter')
   await expect(dialog).toBeHidden()

@@ -123,7 +123,7 @@ function earlierWords({ time, unit, groups, values, ahead }: StepOf<'earlier'>):
 
 export function describeCorrection({ column, label, old, value }: Correction): string {
   const [before, after] = [old, value].map((text) => (text === '' ? 'missing' : quoted(text)))
-  return `${column} of ${label}: ${after}, was ${before}`
+  return `${column} of ${label}: from ${before} to ${after}`
 }
 
 function joinWords({ table, on, summary }: StepOf<'join'>): StepWords {
@@ -182,6 +182,12 @@ export function describeEffect({ rowsBefore, rowsAfter, addedColumns }: StepEffe
   const parts = [rowsBefore === rowsAfter ? rows : `${formatCount(rowsBefore)} → ${rows}`]
   if (addedColumns > 0) parts.push(counted(addedColumns, 'new column'))
   return parts.join(', ')
+}
+
+export function describeEffectInFull({ rowsBefore, rowsAfter, addedColumns }: StepEffect): string {
+  const before = rowsBefore === rowsAfter ? '' : ` in place of ${formatCount(rowsBefore)}`
+  const columns = addedColumns > 0 ? `, with ${counted(addedColumns, 'new column')}` : ''
+  return `The result has ${counted(rowsAfter, 'row')}${before}${columns}.`
 }
 
 const spanWords = (from: number, end: number): string =>

@@ -29,6 +29,8 @@ function randomFormulas(random: Random): Formula[] {
           () => `${pick(['MIN', 'MAX', 'SUM', 'IFERROR'])}(${exact(depth - 1)}, ${exact(depth - 1)})`,
           () => `${pick(['ABS', 'INT', '-'])}(${exact(depth - 1)})`,
           () => `ROUND(${exact(depth - 1)}, ${pick([0, 1, 2])})`,
+          () => `MOD(${exact(depth - 1)}, ${pick([2, -0.5])})`,
+          () => `AVERAGE(${exact(depth - 1)}, ${exact(depth - 1)})`,
           () => `IF(${condition(depth - 1)}, ${exact(depth - 1)}, ${pick([exact(depth - 1), '""'])})`,
           () => `${pick(['MONTH', 'WEEKDAY', 'HOUR'])}(${date()})`,
           () => `(YEAR(${date()}) - 2020)`,

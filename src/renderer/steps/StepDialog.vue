@@ -7,7 +7,7 @@ import { counted, quoted, unusedName } from '#core/phrases'
 import { renamesBetweenNames } from '#core/steps/follow-renames'
 import { namesMadeBy, type Step } from '#core/steps/step'
 import type { Rename } from '#core/table/read-options'
-import { describeEffect, describeStepNote } from '#presentation/steps'
+import { describeEffectInFull, describeStepNote } from '#presentation/steps'
 import { call, withoutProxies } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { useFit } from '../model-state/use-fit'
@@ -53,9 +53,10 @@ const defaultName = unusedName(
   'new column',
   props.description.columns.map(({ name }) => name)
 )
+/** A plain copy of the draft. It reads every field, and so is made again after an edit at any depth. */
 const step = computed((): Step | null => {
-  if (draft.value?.kind !== 'formula') return draft.value
-  return { ...draft.value, name: draft.value.name.trim() || defaultName }
+  const copy: Step | null = JSON.parse(JSON.stringify(draft.value))
+  return copy?.kind === 'formula' ? { ...copy, name: copy.name.trim() || defaultName } : copy
 })
 const lacking = computed(() => (step.value ? whatIsLacking(step.value) : 'Reading the table…'))
 const request = computed(() =>
@@ -64,10 +65,7 @@ const request = computed(() =>
 
 /** The last sample that worked. It stays visible, dimmed, while the step has an error. */
 const sample = shallowRef<Sample | null>(null)
-const preview = useQuery(
-  'steps.preview',
-  () => request.value && (withoutProxies(request.value) as typeof request.value)
-)
+const preview = useQuery('steps.preview', () => request.value)
 watch(
   () => preview.value,
   (result) => {
@@ -82,7 +80,7 @@ const currentRefusal = computed(() =>
 
 function describeResult({ effect, columns, isPartial }: Sample): string {
   const made = columns.at(-1)
-  if (props.kind !== 'formula' || !made) return `The result has ${describeEffect(effect)}.`
+  if (props.kind !== 'formula' || !made) return describeEffectInFull(effect)
   const missing = made.missing > 0 ? counted(made.missing, 'missing value') : 'no missing values'
   const rows = `${isPartial ? 'the first ' : ''}${counted(effect.rowsAfter, 'row')}`
   return `The result is ${made.type === 'text' ? 'text' : `a ${made.type}`}, with ${missing} in ${rows}.`
@@ -112,7 +110,7 @@ async function submit(): Promise<void> {
     return
   isSubmitting = true
   // The visible preview may be out of date, and the dialog must not close on a step with an error.
-  const checked = withoutProxies(request.value) as NonNullable<typeof request.value>
+  const checked = request.value
   const result = await call('steps.preview', checked).finally(() => {
     isSubmitting = false
   })

@@ -3,6 +3,8 @@
 import { computed } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import type { StepEdit } from '#contract/steps'
+import { quotedList } from '#core/phrases'
+import { namesMadeBy, type Step, summaryOf } from '#core/steps/step'
 import { describeEffect, describeStep, describeStepNote } from '#presentation/steps'
 import { isActing } from '../state/actions'
 import { useDataset, versionKey } from '../state/dataset'
@@ -18,15 +20,20 @@ const emit = defineEmits<{ edit: [index: number] }>()
 const dataset = useDataset()
 const isBusy = computed(() => isActing(versionKey(dataset.value.id)))
 
+function briefDetails(step: Step): string[] {
+  if (summaryOf(step)) return [quotedList(namesMadeBy(step), MAX_DETAILS)]
+  const { details } = describeStep(step)
+  if (details.length <= MAX_DETAILS + 1) return details
+  return [...details.slice(0, MAX_DETAILS), `and ${details.length - MAX_DETAILS} more`]
+}
+
 const items = computed(() =>
   props.description.steps.map((step, index) => {
-    const { title, details } = describeStep(step)
     const effect = props.description.effects.at(index)
-    const hiddenCount = details.length > MAX_DETAILS + 1 ? details.length - MAX_DETAILS : 0
     return {
       step,
-      title,
-      details: hiddenCount > 0 ? [...details.slice(0, MAX_DETAILS), `and ${hiddenCount} more`] : details,
+      title: describeStep(step).title,
+      details: briefDetails(step),
       effect: effect && describeEffect(effect),
       notes: effect?.notes.filter(({ code }) => code !== 'no-earlier-value').map(describeStepNote) ?? []
     }
