@@ -5,7 +5,7 @@ const folders = `
   core core/numeric core/table core/splits
   core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/learning core/svm/parallel
   core/features core/formulas core/tasks core/relevance core/settings core/defaults core/pipeline core/evaluate core/yardsticks core/search core/search/best
-  core/predict core/update core/explore core/steps core/view core/explain
+  core/predict core/labels core/update core/explore core/steps core/view core/explain
   presentation presentation/charts presentation/pictures
   files files/read/bytes files/read/grid files/read/text files/read/workbook files/read/parquet files/read
   files/write files/model-file
@@ -14,10 +14,10 @@ const folders = `
   contract library
   worker worker/jobs
   main main/jobs main/window main/library main/handlers main/app
-  cli preload
+  cli page preload
   renderer/bridge renderer/state renderer/model-state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
   renderer/model-parts renderer/import renderer/update renderer/steps renderer/export renderer/explain
-  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/worth renderer/fit/transforms renderer/fit/settings
+  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/worth renderer/fit/labels renderer/fit/transforms renderer/fit/settings
   renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit
   renderer/data renderer/explore renderer/compare renderer/predict renderer/shell renderer
 `

@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: process.env.E2E_FOLDER ?? 'e2e',
   fullyParallel: true,
   projects: [
-    { name: 'app', testIgnore: 'soak/**' },
+    { name: 'app', testIgnore: ['soak/**', 'browser/**'] },
+    { name: 'browser', testMatch: 'browser/**/*.spec.ts' },
     { name: 'soak', testMatch: 'soak/**/*.spec.ts' }
   ],
   // A test spends about a third of its time waiting, so three keep two cores busy.

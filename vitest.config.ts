@@ -2,10 +2,12 @@ import { defineConfig } from 'vitest/config'
 import { modulePath } from './scripts/bundle.js'
 
 const rendererTests = 'src/renderer/**/*.test.ts'
+/** These need database servers, and so run only with `npm run test:exports`. */
+const databaseTests = 'src/**/databases.test.ts'
 
 export default defineConfig({
   test: {
-    globalSetup: 'scripts/build-wasm.js',
+    globalSetup: 'scripts/build-page.js',
     // The default spares a core, which is half of a small machine.
     maxWorkers: '100%',
     projects: [
@@ -14,10 +16,11 @@ export default defineConfig({
         test: {
           name: 'node',
           include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'],
-          exclude: [rendererTests],
+          exclude: [rendererTests, databaseTests],
           testTimeout: 60_000
         }
       },
+      { test: { name: 'databases', include: [databaseTests], testTimeout: 120_000 } },
       {
         test: {
           name: 'renderer',

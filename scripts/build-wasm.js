@@ -32,7 +32,7 @@ async function compile(features) {
   return Buffer.from(binary).toString('base64')
 }
 
-/** Compiles the solver unless its sources are unchanged. The unit tests also run this as their global set-up. */
+/** Compiles the solver unless its sources are unchanged. */
 export default async function buildWasm() {
   const header = fingerprint()
   if (existsSync(output) && readFileSync(output, 'utf8').startsWith(header)) return

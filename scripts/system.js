@@ -1,6 +1,6 @@
 // Checks and installs the system libraries and the display that Electron needs on Linux.
 import { spawnSync } from 'node:child_process'
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { hasCommand, run, SetUpError } from './run.js'
 
@@ -29,6 +29,17 @@ export function ensureLibraries(electron) {
 export function ensureXvfb() {
   if (hasDisplay() || ['Xvfb', 'xauth'].every(hasCommand)) return
   install('There is no display, so Xvfb is needed.', () => ['xvfb', 'xauth'])
+}
+
+/** Installs the database servers and the browser in which the tests run a model's exports. */
+export function ensureExportTargets() {
+  const isThereByPackage = {
+    postgresql: hasCommand('initdb') || existsSync('/usr/lib/postgresql'),
+    'mariadb-server-core': hasCommand('mariadbd') || existsSync('/usr/sbin/mariadbd'),
+    chromium: Boolean(process.env.CHROMIUM) || hasCommand('chromium')
+  }
+  const lacking = Object.keys(isThereByPackage).filter((name) => !isThereByPackage[name])
+  if (lacking.length > 0) install(`The tests of exports need ${lacking.join(', ')}.`, () => lacking)
 }
 
 /** Chromium's sandbox needs user namespaces, or else a helper that root owns. */

@@ -6,7 +6,7 @@ import { sandboxSwitches } from './find-electron.js'
 import { writeLicences } from './licences.js'
 import { handOver, main, root, runNode, SetUpError } from './run.js'
 import { ensurePackages, setUp } from './set-up.js'
-import { checkSandbox, ensureXvfb } from './system.js'
+import { checkSandbox, ensureExportTargets, ensureXvfb } from './system.js'
 
 const electronVite = 'node_modules/electron-vite/bin/electron-vite.js'
 const playwright = 'node_modules/@playwright/test/cli.js'
@@ -26,7 +26,7 @@ async function npmRun(...scripts) {
 
 function build() {
   ensurePackages()
-  runNode('scripts/build-wasm.js')
+  runNode('scripts/build-page.js')
   runNode(electronVite, 'build', '--logLevel', 'warn')
   writeLicences()
 }
@@ -51,7 +51,7 @@ const tasks = {
   dev(args) {
     const electron = setUp()
     checkSandbox(electron)
-    runNode('scripts/build-wasm.js')
+    runNode('scripts/build-page.js')
     const { ELECTRON_RUN_AS_NODE, ...env } = process.env
     const viteArgs = [join(root, electronVite), 'dev', '--watch', '--', ...sandboxSwitches(), ...args]
     return handOver(process.execPath, viteArgs, { ...env, ELECTRON_EXEC_PATH: electron })
@@ -70,6 +70,13 @@ const tasks = {
     await npmRun('lint', 'lint:imports', 'lint:unused', 'format:check', 'typecheck')
     await npmRun('test:unit')
     runNode(playwright, 'test', '--project=app')
+  },
+
+  exports() {
+    prepareTests()
+    ensureExportTargets()
+    runNode('scripts/electron-node.js', 'node_modules/vitest/vitest.mjs', 'run', '--project=databases')
+    runNode(playwright, 'test', '--project=browser')
   },
 
   soak() {

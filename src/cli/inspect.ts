@@ -11,7 +11,7 @@ import {
   separatorWords
 } from '#core/table/read-options'
 import { type Cell, type Column, countMissing, firstRows } from '#core/table/table'
-import { fileSource } from '#files/read/bytes/source'
+import { fileSource } from '#files/read/bytes/file-source'
 import { type ReadResult, readTable } from '#files/read/read-table'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { print, printable, TerminalWork, warn } from './terminal'

@@ -1,8 +1,13 @@
 // The flags that say where a command writes its rows, and in which format.
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
-import { type OutputFormat, outputFormats } from '#core/table/output-formats'
-import type { RowBatches } from '#files/write/csv'
+import {
+  type OutputFormat,
+  outputFormatDetails,
+  outputFormats,
+  type OutputRows
+} from '#core/table/output-formats'
+import { checkEnding, endingOf } from '#files/write/endings'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
 import { streamOutput } from './standard-output'
 
@@ -11,22 +16,36 @@ export interface OutputFlags {
   format?: OutputFormat
 }
 
+const FORMAT_BY_ENDING = new Map<string, OutputFormat>([
+  ['', 'csv'],
+  ['txt', 'csv'],
+  ['csv', 'csv'],
+  ['xlsx', 'xlsx'],
+  ['parquet', 'parquet']
+])
+
 export function addOutputFlags(command: Command): Command {
   return command
     .option('--out <file>', 'write there, and not to standard output')
-    .addOption(
-      new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(outputFormats)
-    )
+    .addOption(new Option('--format <format>', 'by default, from the ending of --out').choices(outputFormats))
 }
 
 export function outputFormatOf({ out, format }: OutputFlags): OutputFormat {
-  const chosen = format ?? (out?.toLowerCase().endsWith('.xlsx') ? 'xlsx' : 'csv')
-  if (chosen === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
+  const ending = endingOf(out ?? '')
+  const chosen = format ?? FORMAT_BY_ENDING.get(ending)
+  if (!chosen)
+    throw usage(
+      `Margin does not write .${ending} files. End the name in .csv, .xlsx or .parquet, or give --format.`
+    )
+  const { extension } = outputFormatDetails[chosen]
+  if (out !== undefined) checkEnding(out, extension)
+  else if (extension !== 'csv')
+    throw usage(`${extension === 'xlsx' ? 'A workbook' : 'Parquet'} needs a file. Add --out.`)
   return chosen
 }
 
 /** `inputs` are the files that must not be overwritten. */
-export function outputRowsTo(flags: OutputFlags, rows: RowBatches, inputs: string[]): Promise<void> {
+export function outputRowsTo(flags: OutputFlags, rows: OutputRows, inputs: string[]): Promise<void> {
   const format = outputFormatOf(flags)
   if (flags.out === undefined) return streamOutput(encodeRowsAs(format, rows))
   return writeRows(flags.out, format, rows, { inputs })

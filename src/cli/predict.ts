@@ -2,26 +2,31 @@
 import type { Command } from 'commander'
 import { usage } from '#core/errors'
 import type { Evaluation } from '#core/evaluate/evaluation'
+import { verdictOn } from '#core/evaluate/verdict'
+import { findNamed } from '#core/named'
+import type { ExportedColumn } from '#core/predict/exported-columns'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { isFinished, type Model } from '#core/pipeline/model'
 import { MAX_REASONS, MAX_TOP_ROWS, type TopRowsRequest } from '#core/predict/listing'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
-import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
+import { isOfNewRows, type ScoringSummary, type TargetEvaluation } from '#core/predict/summary'
 import { hasClasses } from '#core/tasks/by-task'
 import { predictedClasses } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
 import { classesOf } from '#core/view/decision'
+import type { ModelDocument } from '#files/model-file/document'
 import { readModelFile } from '#files/model-file/read-model-file'
-import { badValue, readNumber } from '#operations/flag-values'
+import { badValue, readList, readNumber } from '#operations/flag-values'
 import { checkColumns, modelColumnNames } from '#operations/predict/input'
-import { outputRows } from '#operations/predict/output'
+import { outputRows, storageByFormat } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { topRows } from '#operations/predict/top-rows'
 import { shellLine } from '#operations/shell-words'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
-import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
+import { describeDrift, describeNoteCount, scoringWarnings } from '#presentation/predictions'
 import { describeCoverage } from '#presentation/prediction-intervals'
+import { describePromiseAndResult } from '#presentation/promise'
 import { addFileFlags, type FileFlags } from './input-files'
 import { addOutputFlags, type OutputFlags, outputFormatOf, outputRowsTo } from './output-file'
 import { addReadFlags, readOptionsFrom } from './read-flags'
@@ -34,6 +39,7 @@ const POSITIVE_LABEL = 1
 
 interface PredictFlags extends OutputFlags, FileFlags {
   allRows?: boolean
+  columns?: string
   map?: string[]
   reasons?: number
   top?: number
@@ -47,6 +53,7 @@ export function addPredict(program: Command): void {
     .argument('<model>', 'a model file')
     .argument('<files...>', 'the table to score, or several to stack')
   addOutputFlags(command)
+    .option('--columns <a,b>', 'only these columns, in this order; NEW=OLD renames one')
     .option('--all-rows', 'also score the rows that the model’s steps leave out')
     .option('--reasons <count>', 'add the columns that most push each row towards its prediction', (text) =>
       readCount('--reasons', text, MAX_REASONS)
@@ -97,6 +104,15 @@ function readMapping(pairs: string[], modelColumns: string[]): ColumnMapping {
   })
 }
 
+/** Parses the value of --columns. An item with "=" renames a column, unless the input has a column of that very name. */
+function readExportedColumns(text: string, inputNames: string[]): ExportedColumn[] {
+  return readList(text).map((item) => {
+    const equalsSign = findNamed(inputNames, item) === undefined ? item.indexOf('=') : -1
+    if (equalsSign < 0) return { name: item, from: item }
+    return { name: item.slice(0, equalsSign).trim(), from: item.slice(equalsSign + 1).trim() }
+  })
+}
+
 function adviseMapping({ name, likely }: Pairing): string {
   const pair = `${name}=${likely ?? 'COLUMN'}`
   return `If it goes by another name, add --map ${shellLine([pair])}.`
@@ -114,12 +130,14 @@ function describeEvaluation(evaluation: Evaluation, target: TargetEvaluation): s
   return `${metrics[goal].label} on the ${describeEvaluatedRows(rows, target)} with a known target: ${metricText}.`
 }
 
-function tellSummary(summary: ScoringSummary, model: Model): void {
+function tellSummary(summary: ScoringSummary, { model, scores }: ModelDocument): void {
   const { warnings, notes, drift, target } = summary
   warn(warnings)
   if (target?.evaluation) tell(describeEvaluation(target.evaluation, target))
   if (target?.evaluation?.coverage) tell(`The ${describeCoverage(target.evaluation.coverage)}.`)
-  for (const warning of targetWarnings(summary, classesOf(model))) tell(`Warning: ${warning}`)
+  const verdict = target?.evaluation && scores && isOfNewRows(summary) && verdictOn(target.evaluation, scores)
+  if (verdict) tell(describePromiseAndResult({ ...verdict, coverage: undefined }))
+  for (const warning of scoringWarnings(summary, classesOf(model))) tell(`Warning: ${warning}`)
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
   for (const shift of drift.slice(0, MAX_DRIFT_WARNINGS))
     tell(`Warning: “${shift.column}” has shifted: ${describeDrift(shift)}.`)
@@ -143,11 +161,12 @@ async function predict(modelPath: string, files: string[], flags: PredictFlags):
 
   const scoring = new Scoring(model, input, null, flags.reasons)
   const batches = top ? topRows(scoring, top, work) : scoring.batches(work)
-  const rows = outputRows(scoring, batches, format === 'csv', work)
+  const columns = flags.columns === undefined ? null : readExportedColumns(flags.columns, input.records.names)
+  const rows = await outputRows(scoring, batches, { storage: storageByFormat[format], columns }, work)
   await outputRowsTo(flags, rows, [...paths, modelPath])
 
   const summary = scoring.summary()
-  tellSummary(summary, model)
+  tellSummary(summary, document)
   if (top && hasClasses(model.fittedTarget) && !model.calibration)
     tell('Note: this model ranks rows, but gives no probabilities. For those, train it with --probability.')
   const part = top && top.rows < summary.scoredRows ? `the top ${formatCount(top.rows)} of ` : ''

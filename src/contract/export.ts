@@ -7,7 +7,8 @@ import type { ModelSummary } from './models'
 const sql = z.object({
   dialect: z.enum(sqlDialects),
   table: z.string().max(1000),
-  note: z.boolean().optional()
+  note: z.boolean().optional(),
+  naturalTypes: z.boolean().optional()
 })
 const onnx = z.object({ doubles: z.boolean() }).optional()
 
@@ -18,7 +19,9 @@ export const exportContract = {
   >(),
   'export.sql': takes(z.object({ modelId: id, sql })).returns<string>(),
   /** Lists the columns that an export may read differently from Margin, and the values that they must contain. */
-  'export.caveats': takes(z.object({ modelId: id, format: z.enum(modelFormats), onnx })).returns<string[]>(),
+  'export.caveats': takes(z.object({ modelId: id, format: z.enum(modelFormats), sql, onnx })).returns<
+    string[]
+  >(),
   'export.command': takes(z.object({ modelId: id })).returns<{ line: string; caveats: string[] }>(),
   /** Writes a dataset's rows as plain CSV. It asks where to save, as "export.model" does. */
   'export.dataset': takes(z.object({ versionId: id, name: z.string() })).returns<string | null>(),

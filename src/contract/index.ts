@@ -7,9 +7,11 @@ import { exploreContract } from './explore'
 import { exportContract } from './export'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
+import { labelsContract } from './labels'
 import { libraryContract } from './library'
 import { modelsContract } from './models'
 import { predictContract } from './predict'
+import { runsContract } from './runs'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
 import { stepsContract } from './steps'
@@ -31,6 +33,8 @@ export const contract = {
   ...exportContract,
   ...libraryContract,
   ...predictContract,
+  ...runsContract,
+  ...labelsContract,
   ...modelsContract,
   ...scoresContract,
   ...solverContract,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { FeatureValue } from '#core/features/preparation'
+import { exportedColumnsSchema } from '#core/predict/exported-columns'
 import { type ListedColumn, MAX_REASONS, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
@@ -8,6 +9,7 @@ import type { StepNote } from '#core/steps/context'
 import { readOptionsSchema, renamesSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
 import { outputFormats } from '#core/table/output-formats'
+import type { FormField } from '#presentation/form-fields'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
@@ -25,6 +27,8 @@ const rowsToScore = z.discriminatedUnion('from', [
   }),
   /** With `unlabelled`, only the rows that have no target are scored. */
   z.object({ from: z.literal('dataset'), versionId: id, unlabelled: z.boolean().optional() }),
+  /** `revision` makes the request differ once the run has outcomes. */
+  z.object({ from: z.literal('run'), runId: id, revision: id }),
   /** The rows of the model's own dataset, predicted by fits that were not trained on them. */
   z.object({ from: z.enum(testSets) })
 ])
@@ -40,6 +44,8 @@ const scoringRequest = z.object({
     reasons: count.max(MAX_REASONS).optional()
   })
 })
+/** Null stands for every column. */
+const columns = exportedColumnsSchema.nullable().default(null)
 const listingRequest = scoringRequest.extend({ view: predictionViewSchema })
 
 export type RowsToScore = z.infer<typeof rowsToScore>
@@ -79,17 +85,6 @@ export interface PredictedRow {
   record: FeatureValue[]
 }
 
-export interface FormField {
-  name: string
-  /** The median, or the commonest level. */
-  typical: string
-  /** The known levels of a category column. Null for other types. */
-  levels: string[] | null
-  /** Describes the training values: the minimum and maximum, or some levels. */
-  hint: string
-  isText?: boolean
-}
-
 export const predictContract = {
   'predict.score': takes(scoringRequest).returns<PredictionPreview>(),
   /** Counts the rows that the view lists. If they are a subset of all rows, also evaluates them. */
@@ -99,7 +94,9 @@ export const predictContract = {
   ).returns<{ row: number; cells: Cell[] }[]>(),
   'predict.row': takes(scoringRequest.extend({ row: count })).returns<PredictedRow>(),
   /** Returns the listed rows, as text for a spreadsheet. */
-  'predict.copy': takes(listingRequest).returns<string>(),
+  'predict.copy': takes(listingRequest.extend({ columns })).returns<string>(),
+  /** Names the columns of a full export. */
+  'predict.columns': takes(listingRequest).returns<string[]>(),
   /**
    * Asks where to save, and returns the file's name, or null. Without a filter or a sort, it writes all rows, including
    * any that did not fit in the cache.
@@ -108,6 +105,7 @@ export const predictContract = {
     scoringRequest.extend({
       view: predictionViewSchema.nullable(),
       format: z.enum(outputFormats),
+      columns,
       name: z.string(),
       rowCount: count
     })

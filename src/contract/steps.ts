@@ -44,6 +44,13 @@ const edit = z.discriminatedUnion('type', [
   z.object({ type: z.literal('switch'), index, off: z.boolean() }),
   z.object({ type: z.literal('move'), index, to: index }),
   z.object({ type: z.literal('correct'), row: index, column: z.string(), text: z.string().max(100_000) }),
+  /** Corrects several cells of a target. */
+  z.object({
+    type: z.literal('label'),
+    column: z.string(),
+    labels: z.array(z.object({ row: index, text: z.string().max(1000) })),
+    areChosenByModel: z.boolean()
+  }),
   /** Each formula replaces the step that makes a column of its name, or else is added. */
   z.object({
     type: z.literal('formulas'),

@@ -18,6 +18,7 @@ const SELECT_UNUSED = `
   EXCEPT SELECT file_blob FROM sources
   EXCEPT SELECT subset_blob FROM sources
   EXCEPT SELECT file_blob FROM models
+  EXCEPT SELECT file_blob FROM runs
   EXCEPT SELECT value_blob FROM results`
 
 /**

@@ -3,6 +3,7 @@ import { Blobs } from './blobs'
 import { Connection } from './connection'
 import { Datasets } from './datasets'
 import { Models } from './models'
+import { Runs } from './runs'
 import { State } from './state'
 
 /** The read-only part of the library, which is all that a utility process may use. */
@@ -10,6 +11,7 @@ export interface LibraryReader {
   blobs: Pick<Blobs, 'chunks' | 'read'>
   datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'definition' | 'definitionOf' | 'versionWith'>
   models: Pick<Models, 'get' | 'saved' | 'sharingData' | 'file' | 'result'>
+  runs: Pick<Runs, 'get' | 'find'>
 }
 
 const PAGES_FREED_AT_ONCE = 256
@@ -19,6 +21,7 @@ export class Library {
   readonly blobs: Blobs
   readonly datasets: Datasets
   readonly models: Models
+  readonly runs: Runs
   readonly state: State
 
   constructor(readonly connection: Connection) {
@@ -26,6 +29,7 @@ export class Library {
     this.state = new State(connection)
     this.datasets = new Datasets(connection, this.state)
     this.models = new Models(connection, this.blobs)
+    this.runs = new Runs(connection)
   }
 
   /** Long operations check this between steps, since the library may be closed at any time. */

@@ -135,5 +135,21 @@ export const migrations: readonly string[] = [
   ALTER TABLE versions DROP COLUMN file_row_count;
   ALTER TABLE versions DROP COLUMN subset_blob;
   ALTER TABLE versions DROP COLUMN reading;
+
+  -- The rows that a model scored, as a CSV file. A run is used once it has been exported, or has outcomes.
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    model_id INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    scored_at INTEGER NOT NULL,
+    row_count INTEGER NOT NULL,
+    file_blob INTEGER NOT NULL REFERENCES blobs,
+    file_bytes INTEGER NOT NULL,
+    reading TEXT NOT NULL,
+    outcomes_name TEXT,
+    is_used INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX runs_by_model ON runs (model_id);
   `
 ]

@@ -225,14 +225,15 @@ export class Models {
   }
 
   /**
-   * Deletes all but the newest drafts of a dataset. It also keeps drafts that are in use, and the window's
+   * Deletes all but the newest drafts of a dataset. It also keeps drafts that are in use or have a run, and the window's
    * current draft, even if a search has stored many newer ones.
    */
   private pruneDrafts(datasetId: number | null, keptCount: number): void {
     const drafts = 'SELECT id FROM models WHERE dataset_id IS ? AND saved_at IS NULL ORDER BY id DESC'
     const remembered = "SELECT value ->> '$.modelId' FROM state WHERE key = ? AND json_valid(value)"
     const sql = `DELETE FROM models WHERE id IN (${drafts} LIMIT -1 OFFSET ?)
-      AND id NOT IN (SELECT value FROM json_each(?)) AND id IS NOT (${remembered})`
+      AND id NOT IN (SELECT value FROM json_each(?)) AND id IS NOT (${remembered})
+      AND id NOT IN (SELECT model_id FROM runs)`
     this.connection.run(sql, datasetId, keptCount, JSON.stringify(this.idsInUse), fitStateKey(datasetId))
   }
 

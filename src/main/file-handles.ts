@@ -41,11 +41,11 @@ class FileHandles {
    * Saves pasted text in a temporary file, so that it can be read like any other file. It is deleted when
    * Margin quits.
    */
-  async registerText(text: string): Promise<ChosenFile> {
+  async registerText(text: string, name = 'Pasted table'): Promise<ChosenFile> {
     const path = join(paths.pasted, `${randomUUID()}.txt`)
     await mkdir(paths.pasted, { recursive: true, mode: 0o700 })
     await writeSafely(path, text)
-    return this.register(path, 'Pasted table')
+    return this.register(path, name)
   }
 
   get(handle: string): LocalFile {

@@ -11,7 +11,7 @@ import { defaultSettings, type FitSettings } from '#core/settings/settings'
 import { splitColumns } from '#core/splits/split'
 import type { EarlierReading } from '#core/steps/document'
 import { hasLevels, type Table } from '#core/table/table'
-import type { ModelDocument } from '#files/model-file/model-file'
+import type { ModelDocument } from '#files/model-file/document'
 import { adaptChoices } from './suited-choices'
 
 /** Lists the file's columns that the model's settings name, or that its features' formulas read. */

@@ -35,10 +35,12 @@ function suitsTarget(table: Table, choices: Choices): boolean {
   return findNamed(table.columns, choices.target) !== undefined
 }
 
-function unsuitedSettings(table: Table, { target, task, split, weightBy, positive }: Choices): SettingName[] {
+function unsuitedSettings(table: Table, choices: Choices): SettingName[] {
+  const { target, task, split, positive } = choices
   const names: SettingName[] = []
   if (split && without(splitColumns(split), table.columns).length > 0) names.push('split')
-  if (weightBy && findNamed(table.columns, weightBy)?.type !== 'number') names.push('weightBy')
+  for (const name of ['weightBy', 'benefitBy', 'costBy'] as const)
+    if (choices[name] && findNamed(table.columns, choices[name])?.type !== 'number') names.push(name)
   if (positive && !distinctCells(table, target).includes(positive)) names.push('positive')
   if (task && isRegression({ task }) && hasLevels(columnNamed(table, target))) names.push('task', 'goal')
   return names

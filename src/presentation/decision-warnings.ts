@@ -2,12 +2,14 @@
 import type { Warning } from '#core/errors'
 import type { Worth } from '#core/evaluate/worth'
 import { type FitSettings, hasStakes } from '#core/settings/settings'
+import { stakeAmounts } from '#core/settings/stakes'
 import { thresholdWarning, worthWarnings } from './worth'
 
 /** Returns the warnings about the expected gain, or the reason why a requested gain could not be estimated. */
 export function decisionWarnings(worth: Worth | undefined, settings: FitSettings): Warning[] {
   const warnings: Warning[] = worth?.plan ? worthWarnings(worth.plan, worth, settings) : []
-  if (settings.benefit === null && (settings.actionCost > 0 || settings.successRate < 1))
+  const { benefit, cost } = stakeAmounts(settings)
+  if (benefit === null && (cost > 0 || settings.successRate < 1))
     warnings.push({
       code: 'no-worth',
       message: 'A cost and a success rate give no gain without --benefit, the worth of a success.'

@@ -9,6 +9,7 @@ const ADVICE = 'Share it only with those who may see them.'
 
 const subjects: Record<ModelFormat, string> = {
   model: 'The model file',
+  page: 'The page',
   onnx: 'The ONNX file',
   sql: 'The query',
   html: 'The report',

@@ -10,11 +10,18 @@ import { metricInWords } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
-/** Returns warnings about the metrics of new rows that include the target. `classes` lists the model's classes. */
-export function targetWarnings({ target, isTrainingData }: ScoringSummary, classes: string[]): string[] {
-  if (!target) return []
-  const { evaluation, evaluatedRows, trainingOverlap, unknownLabels } = target
+/** Returns warnings about the ranking and the metrics of scored rows. `classes` lists the model's classes. */
+export function scoringWarnings(
+  { target, isTrainingData, lackedStakeColumns }: ScoringSummary,
+  classes: string[]
+): string[] {
   const warnings: string[] = []
+  if (lackedStakeColumns.length > 0)
+    warnings.push(
+      `These rows lack ${quotedList(lackedStakeColumns)}, so they have no expected gain, and are ranked by probability.`
+    )
+  if (!target) return warnings
+  const { evaluation, evaluatedRows, trainingOverlap, unknownLabels } = target
   if (unknownLabels.length > 0) {
     const rowsHave = counted(sumOf(unknownLabels.map(({ rows }) => rows)), 'row has', 'rows have')
     const labels = quotedList(unknownLabels.map(({ label }) => label))

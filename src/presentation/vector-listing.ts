@@ -4,6 +4,7 @@ import { listRows } from '#core/explore/list-rows'
 import { sortRows } from '#core/explore/sort-rows'
 import { uniqueNamer } from '#core/predict/unique-names'
 import { kktCases } from '#core/svm/svm'
+import { cellTypeOf, type OutputRows } from '#core/table/output-formats'
 import { allRows, type Cell, cellAt, type Column } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
 import { needsTarget } from '#core/tasks/by-task'
@@ -109,24 +110,26 @@ const exportedNames = new Map([
  * Yields the header, then the lines in batches. Row numbers start at 1. An added column is renamed if the data has a
  * column of the same name.
  */
-export async function* exportedVectors(
-  vectors: VectorTable,
-  lines: Int32Array,
-  work: Work
-): AsyncGenerator<Cell[][]> {
+export function exportedVectors(vectors: VectorTable, lines: Int32Array, work: Work): OutputRows {
   const { model, table, fitColumns, dataColumns, rows } = vectors
   const freeName = uniqueNamer(table.columns.map(({ name }) => name))
   const addedNames = fitColumns
     .slice(1)
     .map(({ name }) => freeName(exportedNames.get(name) ?? name.toLowerCase()))
   const firstName = needsTarget(model.fittedTarget) ? fitColumns[0].name : freeName('rank')
-  yield [[freeName('row'), firstName, ...addedNames, ...dataColumns.map(({ name }) => name)]]
 
-  const batchLines = Math.ceil(CELLS_PER_BATCH / (fitColumns.length + dataColumns.length))
-  for (let first = 0; first < lines.length; first += batchLines) {
-    work.report({ message: 'Writing the support vectors', fraction: first / lines.length })
-    await work.checkpoint()
-    const batch = lines.subarray(first, first + batchLines)
-    yield Array.from(batch, (line) => [rows[line] + 1, ...vectorCells(vectors, line)])
+  async function* batches(): AsyncGenerator<Cell[][]> {
+    const batchLines = Math.ceil(CELLS_PER_BATCH / (fitColumns.length + dataColumns.length))
+    for (let first = 0; first < lines.length; first += batchLines) {
+      work.report({ message: 'Writing the support vectors', fraction: first / lines.length })
+      await work.checkpoint()
+      const batch = lines.subarray(first, first + batchLines)
+      yield Array.from(batch, (line) => [rows[line] + 1, ...vectorCells(vectors, line)])
+    }
+  }
+  return {
+    names: [freeName('row'), firstName, ...addedNames, ...dataColumns.map(({ name }) => name)],
+    types: ['integer', ...[...fitColumns, ...dataColumns].map(cellTypeOf)],
+    batches: batches()
   }
 }

@@ -102,7 +102,9 @@ it('exports rows from 1, under names that leave the user’s alone', async () =>
   const { vectors, list } = await vectorsOf(table, 'y')
   const { lines, rows } = await list()
   const written = []
-  for await (const batch of exportedVectors(vectors, lines, unattended)) written.push(...batch)
+  const { names, batches } = exportedVectors(vectors, lines, unattended)
+  written.push(names)
+  for await (const batch of batches) written.push(...batch)
   expect(written[0]).toEqual(['row', 'y', 'lambda', 'score_2', 'slack', 'distance', 'kkt_case', 'a', 'score'])
   expect(written.slice(1).map(([row]) => row)).toEqual([...rows].map((row) => row + 1))
 })

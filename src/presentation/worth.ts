@@ -4,6 +4,7 @@ import type { Action, ExpectedValue, Plan, Worth } from '#core/evaluate/worth'
 import { wilsonInterval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { Stakes } from '#core/settings/settings'
+import { ranksByGain, stakeAmounts } from '#core/settings/stakes'
 import type { WarningCode } from '#core/warning-codes'
 import { formatInterval } from './evaluation'
 import { formatNumber, formatPercent } from './numbers'
@@ -76,24 +77,33 @@ export function describePlan({ rows, reached, gain }: Plan, { population }: Wort
 }
 
 /** States the assumptions behind the gain. Returns null if no benefit is set, since there is then no gain. */
-export function describeStakes(
-  { actionCost, benefit, successRate }: Stakes,
-  positive: string
-): string | null {
+export function describeStakes(stakes: Stakes, positive: string): string | null {
+  const { benefit, cost } = stakeAmounts(stakes)
   if (benefit === null) return null
-  const share = successRate < 1 ? `${formatNumber(100 * successRate)}% of the` : 'all'
-  return `An action costs ${formatNumber(actionCost, 8)}, and succeeds with ${share} rows that are “${positive}”. A success is worth ${formatNumber(benefit, 8)}.`
+  const share = stakes.successRate < 1 ? `${formatNumber(100 * stakes.successRate)}% of the` : 'all'
+  const sentences = [
+    `An action costs ${describeAmount(cost, stakes.costBy)}, and succeeds with ${share} rows that are “${positive}”.`,
+    `A success is worth ${describeAmount(benefit, stakes.benefitBy)}.`
+  ]
+  if (ranksByGain(stakes)) sentences.push('The rows are ranked by their expected gain.')
+  return sentences.join(' ')
+}
+
+function describeAmount(amount: number, column: string | null): string {
+  if (column === null) return formatNumber(amount, 8)
+  return amount === 1 ? `the row’s “${column}”` : `${formatNumber(amount, 8)} × “${column}”`
 }
 
 /**
  * Returns remarks on the plan's sensitivity: the break-even success rate, and the gain that more capacity would give.
  */
-export function planRemarks(plan: Plan, { curve }: Worth, { actionCost, benefit }: Stakes): string[] {
+export function planRemarks(plan: Plan, { curve }: Worth, stakes: Stakes): string[] {
+  const { benefit, cost } = stakeAmounts(stakes)
   const { rows, reached, gain, bestRows } = plan
   if (!gain || benefit === null || rows === 0) return []
   const remarks: string[] = []
-  if (actionCost > 0) {
-    const breakEvenRate = (rows * actionCost) / (reached.value * benefit)
+  if (cost > 0 && !ranksByGain(stakes)) {
+    const breakEvenRate = (rows * cost) / (reached.value * benefit)
     remarks.push(`It pays as long as the success rate is over ${formatNumber(100 * breakEvenRate, 2)}%.`)
   }
   const peak = curve.find((action) => action.rows === bestRows)

@@ -1,6 +1,7 @@
 // Opens the files that the user chose, by their handles.
 import type { ReadOptions } from '#core/table/read-options'
-import { fileSource, type Source } from '#files/read/bytes/source'
+import { fileSource } from '#files/read/bytes/file-source'
+import type { Source } from '#files/read/bytes/source'
 import { type Part, partsOf } from '#operations/stack/parts'
 import type { JobContext } from './context'
 

@@ -3,7 +3,7 @@ import type { StepEdit } from '#contract/steps'
 import { MarginError } from '#core/errors'
 import { namesReadBy } from '#core/formulas/rename'
 import { resolveName } from '#core/formulas/compile'
-import { quoted } from '#core/phrases'
+import { counted, quoted } from '#core/phrases'
 import { badStep } from '#core/steps/context'
 import { withCorrection } from '#core/steps/correct'
 import { withStepReplaced } from '#core/steps/follow-renames'
@@ -47,18 +47,19 @@ async function putStep(
 }
 
 /** Corrections that follow one another are gathered in one step. */
-async function correctCell(
+async function correctCells(
   context: JobContext,
   { tables, steps }: Definition,
-  edit: EditOf<'correct'>
-): Promise<EditedDefinition> {
+  typedCells: Parameters<typeof withCorrection>[2][]
+): Promise<Definition> {
   const last = steps.at(-1)
   const continues = last?.kind === 'correct' && !last.off
   const earlier = continues ? steps.slice(0, -1) : steps
   const { table } = await runDefinition(context, { tables, steps: earlier })
-  const corrections = withCorrection(table, continues ? last.corrections : [], edit)
+  let corrections = continues ? last.corrections : []
+  for (const typed of typedCells) corrections = withCorrection(table, corrections, typed)
   const corrected: Step[] = corrections.length > 0 ? [...earlier, { kind: 'correct', corrections }] : earlier
-  return { definition: { tables, steps: corrected }, change: 'correcting a cell' }
+  return { tables, steps: corrected }
 }
 
 /** Puts each formula after those that it reads. */
@@ -129,7 +130,18 @@ async function applyEdit(
         `moving step ${edit.index + 1}`
       )
     case 'correct':
-      return correctCell(context, definition, edit)
+      return { definition: await correctCells(context, definition, [edit]), change: 'correcting a cell' }
+    case 'label': {
+      const cells = edit.labels.map((label) => ({
+        ...label,
+        column: edit.column,
+        isChosenByModel: edit.areChosenByModel
+      }))
+      return {
+        definition: await correctCells(context, definition, cells),
+        change: `labelling ${counted(cells.length, 'row')}`
+      }
+    }
     case 'formulas':
       return withSteps(withFormulaSteps(steps, edit.formulas), 'adding a model’s formulas')
     case 'name-files': {
@@ -165,7 +177,7 @@ export function versionToEdit(context: JobContext, seenId: number, edit: StepEdi
   const [seenKinds, kinds] = [seenId, versionId].map((id) =>
     datasets.definitionOf(id).steps.map(({ kind }) => kind)
   )
-  const namesRows = edit.type === 'correct' || edit.type === 'select'
+  const namesRows = edit.type === 'correct' || edit.type === 'label' || edit.type === 'select'
   const namesStep = 'index' in edit && edit.index !== null
   const hasMoved =
     (namesRows && !haveSameRows(context, seenId, versionId)) ||

@@ -6,6 +6,7 @@ import type { ModelSummary } from '#contract/models'
 import type { Destination, NewVersion } from '#library/datasets'
 import type { NewModel } from '#library/models'
 import type { Results } from '#library/results'
+import type { NewRun, RunRows } from '#library/runs'
 
 export interface LocalFile {
   path: string
@@ -21,6 +22,9 @@ export interface Services {
   addVersion(destination: Destination, version: NewVersion): DatasetSummary
   addModel(model: NewModel, fileBlob: number): ModelSummary
   attachResult(modelId: number, kind: keyof Results, valueBlob: number): void
+  addRun(run: NewRun): void
+  markRunUsed(runId: number): void
+  setRunOutcomes(runId: number, outcomesName: string, rows: RunRows): void
 }
 
 export type ToWorker =

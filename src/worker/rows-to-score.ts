@@ -1,4 +1,4 @@
-// Opens the rows that the Predict tab scores: a file, a dataset, or a model's own test rows.
+// Opens the rows that the Predict tab scores: a file, a dataset, an earlier run, or a model's own test rows.
 import type { RowsToScore, ScoringRequest, StepsRun } from '#contract/predict'
 import { MarginError } from '#core/errors'
 import type { TestSet } from '#core/evaluate/evaluation'
@@ -12,7 +12,7 @@ import { activeSteps, joinedTables, type Step } from '#core/steps/step'
 import type { ReadWarning } from '#core/table/read-options'
 import { allRows, isMissing, type Table } from '#core/table/table'
 import { decodeModelFile } from '#files/model-file/model-file'
-import { fileSource } from '#files/read/bytes/source'
+import { fileSource } from '#files/read/bytes/file-source'
 import { sourcesOf, type SourceTable } from '#library/definitions'
 import { heldOutRows, type HeldOutRows } from '#operations/predict/held-out-rows'
 import {
@@ -30,6 +30,7 @@ import { readsAsStored } from './rule-changes'
 import { assembledTable, stepContextFor, stepsDocumentOf } from './run-definition'
 import { storedEvaluator } from './stored-evaluator'
 import { storedFile } from './stored-file'
+import { runSource } from './stored-run'
 
 export interface OpenedRows {
   model: Model
@@ -40,7 +41,8 @@ export interface OpenedRows {
 
 type FileRows = Pick<InputRequest, 'source' | 'options'>
 type TableRows = { source: Input['source']; table: Table; warnings?: ReadWarning[] }
-type Rows = (FileRows | TableRows) & Pick<Input, 'rows'> & { heldOut?: HeldOutRows; steps?: StepsRun }
+type Rows = (FileRows | TableRows) &
+  Partial<Pick<Input, 'rows' | 'mapping'>> & { heldOut?: HeldOutRows; steps?: StepsRun }
 
 /**
  * A dataset that is one file and some formulas is read from that file, so that its cells keep their original text. Any
@@ -176,7 +178,13 @@ async function fileRows(
   return { source, table: newRowsOf(run.table), warnings: file.warnings, steps: run.steps }
 }
 
+function runRows(context: JobContext, runId: number): Rows {
+  const run = context.library.runs.get(runId)
+  return { source: runSource(context, run), ...run.reading }
+}
+
 function rowsFor(context: JobContext, modelId: number, model: Model, wanted: RowsToScore): Promise<Rows> {
+  if (wanted.from === 'run') return Promise.resolve(runRows(context, wanted.runId))
   if (wanted.from === 'dataset') return datasetRows(context, model, wanted)
   return wanted.from === 'file'
     ? fileRows(context, modelId, model, wanted)
@@ -189,7 +197,7 @@ export async function openRows(
 ): Promise<OpenedRows> {
   const model = await context.model(modelId)
   const { heldOut = null, steps, ...rows } = await rowsFor(context, modelId, model, wanted)
-  const request = { mapping, remembered, rows: rows.rows }
+  const request = { mapping: rows.mapping ?? mapping, remembered, rows: rows.rows }
   const input =
     'table' in rows
       ? matchInput(model, {

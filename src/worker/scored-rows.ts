@@ -62,7 +62,7 @@ export async function evaluateListedRows(
   const { from } = request.rows
   const { scoring } = listing.cached
   const listed = new Set(listing.positions.map((position) => scoring.heldOut?.rows[position] ?? position))
-  if (from === 'file' || from === 'dataset')
+  if (from !== 'holdout' && from !== 'crossValidation')
     return scoring.evaluationAmong((position) => listed.has(position))
 
   const evaluator = await storedEvaluator(context, modelId)

@@ -5,7 +5,7 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { activeSteps } from '#core/steps/step'
 import type { ReadOptions } from '#core/table/read-options'
-import type { ModelDocument } from '#files/model-file/model-file'
+import type { ModelDocument } from '#files/model-file/document'
 import type { Source } from '#files/read/bytes/source'
 import { type Definition, type SourceRecord, sourcesOf } from '#library/definitions'
 import type { LibraryReader } from '#library/library'
@@ -45,13 +45,17 @@ export function storedFile(
       `${quoted(reading.fileName)} is a copy of another dataset. Make the change there, and join it again.`
     )
   const options = newOptions ?? reading.options
-  const stream = (): AsyncIterable<Uint8Array> =>
-    pipeThrough(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize: CHUNK_BYTES }))
+  const stream = (): AsyncIterable<Uint8Array> => storedBytes(library, fileBlob)
   return {
     source: { name: reading.fileName, size: fileBytes, stream, ...keptDetections(reading, options) },
     options,
     rows: subsetBlob === null ? null : readRowNumbers(library, subsetBlob)
   }
+}
+
+/** Streams a file that `storeFile` stored. */
+export function storedBytes(library: LibraryReader, fileBlob: number): AsyncIterable<Uint8Array> {
+  return pipeThrough(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize: CHUNK_BYTES }))
 }
 
 function readRowNumbers(library: LibraryReader, blob: number): Int32Array {

@@ -12,6 +12,7 @@ import {
   hasStakes,
   hasIndefiniteKernel
 } from '../settings/settings'
+import { stakeColumns } from '../settings/stakes'
 import { textFeatures, withWords } from '../settings/text-defaults'
 import { columnsTiedToTarget } from '../table/lineage'
 import type { ColumnType } from '../table/table'
@@ -202,6 +203,7 @@ function decideKernel({ profile: { dependency }, choices, settings, reasons }: D
 function decideGoalAndWeights({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
   const counts = target.classes.map(({ rows }) => rows)
   const isImbalanced = hasRareClass(counts)
+  if (stakeColumns(settings).length > 0) settings.probability = true
   if (!choices.goal && counts.length === 2 && hasStakes(settings)) {
     settings.goal = 'rocAuc'
     reasons.push({ code: 'stakes' })

@@ -1,6 +1,14 @@
 // Ranks the test rows of a two-class model by score, and counts the positive rows in any top share of that ranking.
 import { tabulate } from '../numeric/arrays'
-import { type Dependence, effectiveSampleSize, type Interval, shareInterval } from '../numeric/intervals'
+import { tQuantile95 } from '../numeric/distributions'
+import {
+  type Dependence,
+  effectiveSampleSize,
+  type Interval,
+  shareInterval,
+  standardErrorOfMean
+} from '../numeric/intervals'
+import { meanOf } from '../numeric/statistics'
 import { influencesOf } from '../tasks/estimator'
 import type { ClassTestPredictions } from '../tasks/test-predictions'
 import { type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
@@ -15,6 +23,11 @@ const POSITIVE_LABEL = 1
 export interface TestRanking {
   tested: ClassTestPredictions
   dependence: Dependence
+  /**
+   * What acting on each row would really have gained, if the stakes differ from row to row. The scores are then the
+   * expected gains.
+   */
+  gains?: Float64Array
 }
 
 /**
@@ -87,6 +100,40 @@ export class Ranking {
       return (taken * (actual[at] - rateAtCut)) / share - (precision - rateAtCut)
     })
     return shareInterval(precision, influencesOf(slopes, weights), share * this.effectiveRows, dependence)
+  }
+
+  /** The share of the rows whose score is above 0. */
+  get shareAboveZero(): number {
+    return this.cumulativeShares[this.counts.cuts.findLastIndex((cut) => cut > 0)] ?? 0
+  }
+
+  /**
+   * Returns the gain from the top `share`, for each row of the population, with its 95% interval. Returns null unless
+   * the rows have gains of their own. As for the precision, each row above the cut-off displaces one at the cut-off.
+   */
+  gainIn(share: number): { value: number; interval: Interval; atRandom: number } | null {
+    const { tested, dependence, gains } = this.source
+    if (!gains) return null
+    const { steps, cuts } = this.counts
+    const cut = this.cutAt(Math.min(share, this.cumulativeShares[cuts.length - 1]))
+    const taken = tabulate(gains.length, (at) => {
+      if (steps[at] === cut.step) return cut.fraction
+      return steps[at] < cut.step ? 1 : 0
+    })
+    const value = meanOf(
+      gains.map((gain, at) => taken[at] * gain),
+      tested.weights
+    )
+    const slopes = gains.map(
+      (gain, at) => taken[at] * (gain - cuts[cut.step]) - (value - share * cuts[cut.step])
+    )
+    const spread = standardErrorOfMean(influencesOf(slopes, tested.weights), dependence)
+    const margin = spread?.error ? spread.error * tQuantile95(spread.effectiveFreedom) : 0
+    return {
+      value,
+      interval: [value - margin, value + margin],
+      atRandom: share * meanOf(gains, tested.weights)
+    }
   }
 
   /**

@@ -3,6 +3,7 @@
 import { type Interval, wilsonInterval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import { hasStakes, type Stakes } from '../settings/settings'
+import { ranksByGain } from '../settings/stakes'
 import { relabelAtThreshold } from '../tasks/test-predictions'
 import type { Work } from '../work'
 import { Ranking, type TestRanking } from './ranking'
@@ -72,6 +73,15 @@ function estimateAction(ranking: Ranking, rows: number, population: number, stak
     interval: [rows * low, rows * high],
     atRandom: rows * ranking.positiveRate
   }
+  const perRow = ranking.gainIn(share)
+  if (perRow) {
+    const interval = perRow.interval.map((end) => population * end) as Interval
+    return {
+      rows,
+      reached,
+      gain: { value: population * perRow.value, interval, atRandom: population * perRow.atRandom }
+    }
+  }
   const { benefit, successRate, actionCost } = stakes
   if (benefit === null) return { rows, reached, gain: null }
   const gainOf = (positives: number): number => positives * successRate * benefit - rows * actionCost
@@ -108,6 +118,10 @@ function chooseRowCount(
 ): Pick<Plan, 'rows' | 'bestRows'> {
   const { benefit, successRate, actionCost, capacity } = stakes
   const limit = Math.min(population, capacity ?? population)
+  if (ranksByGain(stakes)) {
+    const paying = Math.round(population * ranking.shareAboveZero)
+    return { rows: Math.min(limit, paying), bestRows: paying }
+  }
   if (benefit === null) return { rows: limit, bestRows: null }
   const reward = benefit * successRate
   const bestRows = Math.round(population * ranking.bestShare(reward, actionCost))

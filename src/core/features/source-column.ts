@@ -18,6 +18,8 @@ export interface ValueSource {
   decimalMark?: '.' | ','
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
   hasTime?: boolean
+  /** The training file's notation, with 0 for every digit, if exported SQL cannot read it. */
+  rareNotation?: string
 }
 
 export interface LevelSource extends Pick<ValueSource, 'name' | 'gaps'> {

@@ -59,6 +59,7 @@ function fit(
     type: column.type,
     start,
     ...(column.gaps && { gaps: column.gaps }),
+    ...(column.rareNotation && { rareNotation: column.rareNotation }),
     median,
     shift,
     scale,

@@ -5,6 +5,7 @@ import { withCodesAsLevels } from '../features/codes'
 import { takenColumns } from '../settings/change'
 import { checkGoal } from '../settings/goal'
 import { settingsAffecting, agreeIn, checkSettings, type FitSettings } from '../settings/settings'
+import { stakeColumns } from '../settings/stakes'
 import { holdoutSplit, splitColumns, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import type { LearntKernel } from '../svm/learnt-kernel'
@@ -135,7 +136,12 @@ function provenanceOf(name: string, plan: FitPlan): Provenance {
     trainingRows: settings.refit ? target.rows : plan.trainingRows,
     holdoutRows: settings.refit ? new Int32Array(0) : plan.holdoutRows
   }
-  const usedColumns = [...takenColumns(settings), ...splitColumns(settings.split), ...settings.features]
+  const usedColumns = [
+    ...takenColumns(settings),
+    ...splitColumns(settings.split),
+    ...stakeColumns(settings),
+    ...settings.features
+  ]
   const formulas = formulasFor(table, usedColumns)
   if (formulas.length > 0) provenance.formulas = formulas
   return provenance

@@ -36,6 +36,14 @@ export interface ScoringSummary {
   target: TargetEvaluation | null
   /** True if the model was fitted on exactly these rows, so that an evaluation on them is too optimistic. */
   isTrainingData: boolean
+  /** The columns that the model's stakes name and the input lacks. The rows then have no expected gain. */
+  lackedStakeColumns: string[]
   /** Warnings about how the file was read. */
   warnings: ReadWarning[]
+}
+
+/** True if the summary's evaluation is of rows that the model did not learn from. */
+export function isOfNewRows({ target, isTrainingData }: ScoringSummary): boolean {
+  if (!target || isTrainingData) return false
+  return target.trainingOverlap === null || target.trainingOverlap.rows < target.evaluatedRows
 }

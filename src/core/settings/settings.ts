@@ -51,8 +51,8 @@ export function settingsAffecting<Chosen extends Effect>(...effects: Chosen[]): 
 export const stakeNames = settingsAffecting('worth')
 export type Stakes = Pick<FitSettings, SettingWithEffect<'worth'>>
 
-export function hasStakes({ benefit, capacity }: Stakes): boolean {
-  return benefit !== null || capacity !== null
+export function hasStakes({ benefit, benefitBy, capacity }: Stakes): boolean {
+  return benefit !== null || benefitBy !== null || capacity !== null
 }
 
 export function pickSettings<Name extends SettingName>(
@@ -200,6 +200,11 @@ export function conflictIn(settings: FitSettings): MarginError | null {
         change: { kernel: 'linear' }
       }
     )
+  if (!probability && (settings.benefitBy !== null || settings.costBy !== null))
+    return badSettings('To rank rows by their expected gain, the model needs probabilities.', {
+      label: 'Add probabilities',
+      change: { probability: true }
+    })
   if (probability && threshold !== null && !(threshold > 0 && threshold < 1))
     return badSettings('With probabilities on, the threshold must lie between 0 and 1.', {
       label: 'Use the usual threshold',

@@ -291,6 +291,26 @@ export const settingDefinitions = {
     label: 'Worth of a success',
     flag: { name: '--benefit', help: 'what an action gains when it succeeds' }
   }),
+  benefitBy: setting(z.string().nullable(), null, {
+    ...stakeFields,
+    kind: 'text',
+    label: 'Column of the worth of a success',
+    flag: {
+      name: '--benefit-by',
+      value: 'column',
+      help: 'multiply the benefit by this column, and rank by expected gain'
+    }
+  }),
+  costBy: setting(z.string().nullable(), null, {
+    ...stakeFields,
+    kind: 'text',
+    label: 'Column of the cost of an action',
+    flag: {
+      name: '--cost-by',
+      value: 'column',
+      help: 'multiply the cost by this column, and rank by expected gain'
+    }
+  }),
   successRate: setting(
     z.number({ error: successError }).gt(0, { error: successError }).max(1, { error: successError }),
     1,

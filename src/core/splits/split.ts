@@ -16,6 +16,8 @@ export interface SplitTarget {
   rows: Int32Array
   labels?: Int32Array
   classes?: string[]
+  /** These rows are never test rows. */
+  chosenRows?: ReadonlySet<number>
 }
 
 /**
@@ -63,6 +65,10 @@ export function holdoutSplit(
   const { rows } = target
   const { split, holdout } = settings
   if (holdout === 0) return { train: rows, test: new Int32Array(0) }
+  if (target.chosenRows) {
+    const others = withoutChosenRows(target, rows)
+    return withChosenRows(holdoutSplit(table, others, settings), { table, target, rows }, split)
+  }
   if (split.by === 'time') return timeSplit(table, split.column, rows, { from: 1 - holdout, to: 1 })
   const random = seededRandom(settings.seed, 'holdout')
   const isHeldOut = new Uint8Array(table.rowCount)
@@ -94,6 +100,12 @@ export function foldSplits(
   settings: SplitSettings & { folds: number }
 ): Split[] {
   const { split, folds } = settings
+  if (target.chosenRows) {
+    const others = withoutChosenRows(target, rows)
+    return foldSplits(table, others, others.rows, settings).map((fold) =>
+      withChosenRows(fold, { table, target, rows }, split)
+    )
+  }
   const splits: Split[] = []
   if (split.by === 'time') {
     for (let fold = 0; fold < folds; fold++) {
@@ -109,6 +121,33 @@ export function foldSplits(
     }
   }
   return splits.filter(({ train, test }) => train.length > 0 && test.length > 0)
+}
+
+function withoutChosenRows({ chosenRows, ...target }: SplitTarget, rows: Int32Array): SplitTarget {
+  return { ...target, rows: rows.filter((row) => !chosenRows?.has(row)) }
+}
+
+/**
+ * Adds the chosen rows among `rows` to a split's training side. Those that share a group with a test row, or that are
+ * no earlier than the test rows, stay out.
+ */
+function withChosenRows(
+  { train, test }: Split,
+  { table, target, rows }: { table: Table; target: SplitTarget; rows: Int32Array },
+  split: SplitRule
+): Split {
+  let chosen = rows.filter((row) => target.chosenRows?.has(row))
+  if (split.by === 'time') {
+    const times = timesOf(table, split.column)
+    const start = test.reduce((earliest, row) => Math.min(earliest, times[row]), Infinity)
+    chosen = chosen.filter((row) => !(times[row] >= start))
+  }
+  const groups = splitGroups(table, split, Int32Array.from([...chosen, ...test]))
+  if (groups) {
+    const testedGroups = new Set(groups.subarray(chosen.length))
+    chosen = chosen.filter((_, at) => !testedGroups.has(groups[at]))
+  }
+  return { train: Int32Array.from([...train, ...chosen]).sort(), test }
 }
 
 /**

@@ -24,10 +24,7 @@ import { findRows, labelOfRow, referToRows } from './row-references'
 import type { Correction, StepOf } from './step'
 
 /** A correction whose row was found. */
-interface PlacedValue {
-  row: number
-  value: string
-}
+type PlacedValue = { row: number } & Pick<Correction, 'value' | 'isChosenByModel'>
 
 const hasTimeOfDay = (days: number): boolean => Math.abs(days % 1) > 0
 
@@ -79,7 +76,7 @@ function readTyped(typed: string, column: Column): string {
 export function withCorrection(
   table: Table,
   corrections: Correction[],
-  typed: { row: number; column: string; text: string }
+  typed: { row: number; column: string; text: string; isChosenByModel?: boolean }
 ): Correction[] {
   const column = neededColumn(table, typed.column)
   if (column.computed)
@@ -88,12 +85,21 @@ export function withCorrection(
     )
   if (typed.row < 0 || typed.row >= table.rowCount) throw badStep(`The table has no row ${typed.row + 1}.`)
   const rows = rowsOf(table, corrections)
-  const others = corrections.filter((other, at) => other.column !== column.name || rows[at] !== typed.row)
+  const replaced = corrections.find((other, at) => other.column === column.name && rows[at] === typed.row)
+  const others = corrections.filter((other) => other !== replaced)
   const old = textOfCell(column, typed.row)
   const value = readTyped(typed.text, column)
   if (value === old) return others
   const row = referToRows(table, [typed.row])
-  return [...others, { column: column.name, row, label: labelOfRow(table, typed.row, row), old, value }]
+  const correction: Correction = {
+    column: column.name,
+    row,
+    label: labelOfRow(table, typed.row, row),
+    old,
+    value
+  }
+  if (typed.isChosenByModel || replaced?.isChosenByModel) correction.isChosenByModel = true
+  return [...others, correction]
 }
 
 /** Finds each correction's row. Corrections that know their rows by the same columns are looked up together. */
@@ -114,7 +120,10 @@ function rowsOf(table: Table, corrections: Correction[]): Int32Array {
 
 function withValues(column: Column, placed: PlacedValue[]): Column {
   const marks = new Map<number, CorrectedCell>(
-    placed.map(({ row }) => [row, { row, old: cellAt(column, row) }])
+    placed.map(({ row, isChosenByModel }) => [
+      row,
+      { row, old: cellAt(column, row), ...(isChosenByModel && { isChosenByModel }) }
+    ])
   )
   // A cell that was corrected before keeps the value from its file as the old one.
   for (const mark of column.corrected ?? []) marks.set(mark.row, mark)
@@ -148,12 +157,15 @@ export function correctCells(
 
   const placedByName = new Map<string, PlacedValue[]>()
   let staleCount = 0
-  corrections.forEach(({ column: name, old, value }, at) => {
+  corrections.forEach(({ column: name, old, value, isChosenByModel }, at) => {
     const column = neededColumn(table, name)
     const text = rows[at] === NO_ROW || column.computed ? null : textOfCell(column, rows[at])
     const suitsType = hasLevels(column) || value === '' || !Number.isNaN(storedValue(value, column))
     if (text === old && suitsType)
-      placedByName.set(column.name, [...(placedByName.get(column.name) ?? []), { row: rows[at], value }])
+      placedByName.set(column.name, [
+        ...(placedByName.get(column.name) ?? []),
+        { row: rows[at], value, isChosenByModel }
+      ])
     else if (text !== value) staleCount++
   })
 

@@ -46,7 +46,8 @@ const correction = z.strictObject({
   /** Names the row for the user, as in "id 62" or "row 62". */
   label: z.string(),
   old: z.string(),
-  value: z.string()
+  value: z.string(),
+  isChosenByModel: z.boolean().optional()
 })
 
 /** "row" counts the distinct times within a group, and "number" is for a time that is a number, such as a year. */

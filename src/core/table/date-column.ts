@@ -6,6 +6,7 @@ import type { DateSurvey } from './date-survey'
 import type { InferredColumn } from './inferred-column'
 import { isMissingAmongValues } from './missing-markers'
 import { Occurrences } from './occurrences'
+import { rareDateNotation } from './notation'
 import { columnRemedy, type DateOrder, dateOrderWords, type ReadWarning } from './read-options'
 import { type DateColumn, formatDate } from './table'
 import type { TextCollector } from './text-collector'
@@ -26,6 +27,8 @@ export function buildDateColumn(
   for (let row = 0; row < values.length; row++) values[row] = days[codes[row]]
   const hasTime = days.some((day) => !Number.isNaN(day) && !Number.isInteger(day))
   const dateOrder = tally.orderDependentCount > 0 ? order : undefined
+  const rareText = texts.find((text, code) => !Number.isNaN(days[code]) && rareDateNotation(text))
+  const rareNotation = rareText && rareDateNotation(rareText)
 
   const warnings = [
     orderWarning(collector, survey, order),
@@ -35,7 +38,7 @@ export function buildDateColumn(
     timeZoneWarning(name, survey)
   ]
   return {
-    column: { name, type: 'date', values, hasTime, dateOrder },
+    column: { name, type: 'date', values, hasTime, dateOrder, ...(rareNotation && { rareNotation }) },
     warnings: warnings.filter((warning) => warning !== null)
   }
 }

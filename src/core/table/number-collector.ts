@@ -4,6 +4,7 @@ import { hasMoneyFormat, isDash } from './dashes'
 import { detach } from './dictionary'
 import { scanLimit, withoutLimitSign } from './limits'
 import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
+import { rareNumberNotation } from './notation'
 import { Occurrences } from './occurrences'
 import { scanDate } from './parse-date'
 import {
@@ -71,6 +72,7 @@ export class NumberCollector {
   currencyDashes = 0
   /** Whether a cell uses accounting notation. Checked only in columns that have dashes. */
   hasMoneyFormat = false
+  rareNotation: string | undefined
   /** The distinct unreadable cells. Collection stops once there are more than `MAX_MISSING_WORDS`. */
   private readonly words = new Set<string>()
   private readonly cell = new NumberCell()
@@ -94,6 +96,7 @@ export class NumberCollector {
         values[row] = NaN
         continue
       }
+      cell.isDecorated = false
       const isNumber = scanNumber(content, cell) || this.readLimit(cellText(content), lines[index])
       if (isNumber && missingValues?.has(cell.value)) {
         values[row] = NaN
@@ -110,6 +113,7 @@ export class NumberCollector {
       if (markCounts[cell.mark] === 1) this.noteFirstOfMark(cellText(content), lines[index])
       if (cell.looksLikeCode) this.noteCode(cellText(content).trim(), lines[index])
       if (cell.unit !== '') this.noteUnit(cellText(content))
+      if (cell.isDecorated) this.rareNotation ??= rareNumberNotation(cellText(content))
     }
     if (this.dashes.count > dashesBefore && !this.hasMoneyFormat) {
       const checkedRows = rows.slice(0, CELLS_CHECKED_FOR_MONEY)

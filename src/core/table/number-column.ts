@@ -24,7 +24,7 @@ export function buildNumberColumn(
   conventions: FileConventions
 ): InferredColumn<NumberColumn> {
   collector.resize(collector.length)
-  const { values, marks, markCounts, choices } = collector
+  const { values, marks, markCounts, choices, rareNotation } = collector
   const decimalMark = choices.decimalMark ?? detectDecimalMark(markCounts, conventions)
   const hasThousandsMarks = markCounts[ambiguousKind(otherMark(decimalMark))] > 0
   if (hasThousandsMarks)
@@ -40,7 +40,14 @@ export function buildNumberColumn(
     possibleDatesWarning(collector)
   ]
   return {
-    column: { name: choices.name, type: 'number', values, decimalMark, ...remembered },
+    column: {
+      name: choices.name,
+      type: 'number',
+      values,
+      decimalMark,
+      ...remembered,
+      ...(rareNotation && { rareNotation })
+    },
     warnings: warnings.filter((warning) => warning !== null),
     markers
   }

@@ -1,3 +1,5 @@
+import type { Cell, Column } from './table'
+
 export interface CsvDialect {
   separator: ',' | ';' | '\t'
   decimalMark: '.' | ','
@@ -6,7 +8,9 @@ export interface CsvDialect {
   byteOrderMark: boolean
 }
 
-type Output = { label: string } & ({ extension: 'csv'; dialect: CsvDialect } | { extension: 'xlsx' })
+type Output = { label: string } & (
+  { extension: 'csv'; dialect: CsvDialect } | { extension: 'xlsx' | 'parquet' }
+)
 
 const plain: CsvDialect = { separator: ',', decimalMark: '.', lineEnd: '\n', byteOrderMark: false }
 const excel: CsvDialect = { ...plain, lineEnd: '\r\n', byteOrderMark: true }
@@ -20,8 +24,27 @@ export const outputFormatDetails = {
     extension: 'csv',
     dialect: { ...excel, separator: ';', decimalMark: ',' }
   },
-  xlsx: { label: 'Excel workbook (.xlsx)', extension: 'xlsx' }
+  xlsx: { label: 'Excel workbook (.xlsx)', extension: 'xlsx' },
+  parquet: { label: 'Parquet', extension: 'parquet' }
 } satisfies Record<string, Output>
 
 export type OutputFormat = keyof typeof outputFormatDetails
 export const outputFormats = Object.keys(outputFormatDetails) as OutputFormat[]
+
+/** A cell of the type "day" or "time" is ISO text. */
+export type CellType = 'text' | 'number' | 'integer' | 'day' | 'time'
+
+/** A table to write. */
+export interface OutputRows {
+  names: string[]
+  types: CellType[]
+  batches: Iterable<Cell[][]> | AsyncIterable<Cell[][]>
+}
+
+export function cellTypeOf(column: Column): CellType {
+  if (column.type === 'date') return column.hasTime ? 'time' : 'day'
+  if (column.type !== 'number') return 'text'
+  return column.values.every((value) => Number.isSafeInteger(value) || Number.isNaN(value))
+    ? 'integer'
+    : 'number'
+}

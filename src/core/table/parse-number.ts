@@ -22,6 +22,8 @@ export class NumberCell {
   looksLikeCode = false
   /** The currency or percent sign, if there is one. */
   unit = ''
+  /** The text has more than digits, a minus and a decimal mark. It is set, but never cleared, by a scan. */
+  isDecorated = false
 }
 
 /** A double represents every integer of up to 15 digits exactly. */
@@ -95,8 +97,11 @@ function sizeOfLongNumber(text: string): number {
   return Math.abs(Number(text.includes(',') ? text.replace(',', '.') : text))
 }
 
-const CURRENCY_CODES =
-  'USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|RUB|UAH|TRY|INR|BRL|MXN|ZAR|KRW|SGD|HKD|AED|ILS'
+export const currencyCodes =
+  'USD EUR GBP CHF JPY CNY RMB CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON RUB UAH TRY INR BRL MXN ZAR KRW SGD HKD AED ILS'.split(
+    ' '
+  )
+const CURRENCY_CODES = currencyCodes.join('|')
 const CURRENCY_SIGN = String.raw`(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\p{Sc}`
 const UNIT_BEFORE = new RegExp(
   String.raw`^(?:${CURRENCY_SIGN}|%|(?:${CURRENCY_CODES}|kr\.?|S?Fr\.|Rs\.?|Rp)(?= ))`,
@@ -125,6 +130,7 @@ interface Affixes {
 /** The slow path, for a number with padding, a unit, brackets, thousands separators or an exponent. */
 function scanDecorated(text: string, cell: NumberCell): boolean {
   if (text.length > LONGEST_NUMBER) return false
+  cell.isDecorated = true
   let start = 0
   let end = text.length
   while (start < end && !isDigit(text.charCodeAt(start))) start++

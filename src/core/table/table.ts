@@ -41,6 +41,8 @@ export interface Derivation {
 export interface CorrectedCell {
   row: number
   old: Cell
+  /** True if a model chose the row for labelling. Such rows are harder than the rest, so they are never test rows. */
+  isChosenByModel?: boolean
 }
 
 interface NamedColumn {
@@ -49,6 +51,8 @@ interface NamedColumn {
   identifier?: boolean
   /** The chosen or detected missing-value markers, such as −999. A model also applies them to new rows. */
   gaps?: string[]
+  /** How the file writes the column's numbers or dates, if notation.ts finds that rare. */
+  rareNotation?: string
   computed?: ComputedInfo
   derived?: Derivation
   corrected?: CorrectedCell[]

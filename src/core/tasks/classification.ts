@@ -99,7 +99,7 @@ function decision({ classes }: FittedClasses, rule: DecisionRule): Decision {
 }
 
 function outputs(predictions: ClassPredictions, { classScores }: OutputSettings): OutputColumn[] {
-  const { classes, labels, scores, votes, probabilities } = predictions
+  const { classes, labels, scores, votes, probabilities, gains } = predictions
   const columnForEachClass = (role: 'score' | 'probability', values: Float64Array): OutputColumn[] =>
     classes.map((name, label) => ({
       name: `${role}_${name}`,
@@ -113,6 +113,7 @@ function outputs(predictions: ClassPredictions, { classScores }: OutputSettings)
   if (scores) columns.push({ name: 'score', role: 'score', numeric: true, value: (row) => scores[row] })
   if (votes && classScores) columns.push(...columnForEachClass('score', votes))
   if (probabilities) columns.push(...columnForEachClass('probability', probabilities))
+  if (gains) columns.push({ name: 'expected_gain', role: 'score', numeric: true, value: (row) => gains[row] })
   return columns
 }
 

@@ -11,6 +11,8 @@ export interface ClassPredictions {
   votes: Float64Array | null
   /** A matrix of rows × classes. */
   probabilities: Float64Array | null
+  /** Each row's expected gain, if the model's stakes differ from row to row. It is NaN where an amount is missing. */
+  gains?: Float64Array
 }
 
 export interface NumberPredictions {

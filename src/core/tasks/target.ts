@@ -9,6 +9,8 @@ interface TargetBase {
   rows: Int32Array
   /** The weight of each table row, in fits and in metrics. */
   weights?: Float64Array
+  /** The rows that a model chose for labelling. They are learnt from, and never tested on. */
+  chosenRows?: ReadonlySet<number>
 }
 
 /** With two classes the positive one comes second; more are in the order of their names. */

@@ -76,7 +76,9 @@ function readTargetColumn(table: Table, choice: TargetChoice): Target {
     throw targetError('holds dates. Choose a column of classes or numbers to predict.')
   const rows = rowsWithValue(column)
   if (rows.length === 0) throw targetError('is empty in every row. Choose another target.')
-  return learners[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+  const target = learners[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+  const chosenRows = new Set(column.corrected?.filter((cell) => cell.isChosenByModel).map(({ row }) => row))
+  return chosenRows.size > 0 ? { ...target, chosenRows } : target
 }
 
 export function readTarget(table: Table, choice: TargetChoice): Target {

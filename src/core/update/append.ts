@@ -64,6 +64,7 @@ function appendValues(parts: Part<ValueColumn>[], rowCount: number): ValueColumn
   const appended = { ...parts[0].column, values: new Float64Array(rowCount).fill(NaN) }
   for (const { column, firstRow } of parts) {
     appended.values.set(column.values, firstRow)
+    if (column.rareNotation) appended.rareNotation ??= column.rareNotation
     if (appended.type === 'date' && column.type === 'date') appended.hasTime ||= column.hasTime
     if (appended.type === 'number' && column.type === 'number' && column.dash) appended.dash ??= column.dash
   }

@@ -3,7 +3,7 @@ import { MarginError } from '#core/errors'
 import { roundingNoiseAt } from '#core/features/departure'
 import type { Expression, ValueInput } from '#core/features/expression'
 import { blocksOf, type Feature, type Preparation } from '#core/features/preparation'
-import { knownLevels } from '#core/features/source-column'
+import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
 import { usualSpellings } from '#core/table/match-levels'
 import { parseNumber } from '#core/table/parse-number'
@@ -81,15 +81,31 @@ export function levelSpellings(
   }))
 }
 
+/** A 32-bit float holds every whole number up to 2²⁴, and has a relative rounding error of at most 2⁻²⁴. */
+const FLOAT_PRECISION = 2 ** 24
+/** Rounding errors below this share of a column's spread change a score by less than the solver's tolerance. */
+const HARMLESS_ROUNDING = 1e-4
+
+/** True if rounding a column to floats would change predictions, as for large numbers that differ only slightly. */
+function losesDigitsAsFloat(source: SourceColumn, { scaling }: Preparation): boolean {
+  if (source.type === 'category' || source.type === 'text') return false
+  if (source.type === 'date' && !source.hasTime) return false
+  const { deciles } = source
+  const magnitude = Math.max(Math.abs(deciles[1]), Math.abs(deciles[9]))
+  const spread = deciles[9] - deciles[1] || deciles[10] - deciles[0]
+  const isExact = magnitude <= FLOAT_PRECISION && deciles.every((value) => Math.fround(value) === value)
+  const preparedUnit = scaling === 'none' ? Math.min(1, spread) : spread
+  return !isExact && spread > 0 && magnitude / FLOAT_PRECISION > HARMLESS_ROUNDING * preparedUnit
+}
+
 /**
  * True if the inputs must be doubles. Rounding to a float could move a time into another hour, or make an input of 0.1
  * differ from the constant 0.1 in a formula.
  */
-export function needsDoubles({ features, formulas }: Preparation): boolean {
-  return (
-    formulas !== undefined ||
-    features.some((feature) => splitsTimeIntoParts(feature) || departsAsFloat(feature))
-  )
+export function needsDoubles(preparation: Preparation): boolean {
+  const isTooFine = (feature: Feature): boolean =>
+    losesDigitsAsFloat(feature, preparation) || splitsTimeIntoParts(feature) || departsAsFloat(feature)
+  return preparation.formulas !== undefined || preparation.features.some(isTooFine)
 }
 
 /** True for a date with a time of day that is split into its hour, weekday or month. */

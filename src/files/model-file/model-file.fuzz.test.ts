@@ -12,7 +12,8 @@ import { modelAsOnnx } from '../export/onnx/onnx'
 import { reportHtml } from '../export/report/report'
 import { modelAsSql } from '../export/sql/sql'
 import { checksumOf } from './checksum'
-import { decodeModelFile, encodeModelFile, type ModelDocument } from './model-file'
+import type { ModelDocument } from './document'
+import { decodeModelFile, encodeModelFile } from './model-file'
 
 const RUNS = Number(process.env.MODEL_FUZZ_RUNS ?? 400)
 const SEED = Number(process.env.MODEL_FUZZ_SEED ?? 1)

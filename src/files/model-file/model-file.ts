@@ -1,20 +1,14 @@
 // Writes and reads the model file. docs/model-file.md describes its format.
 import { z } from 'zod'
 import { MarginError } from '#core/errors'
-import type { Evaluations } from '#core/evaluate/evaluation'
-import type { Worth } from '#core/evaluate/worth'
 import { matrixBytes } from '#core/numeric/matrix'
 import { sumOf } from '#core/numeric/statistics'
-import type { Model } from '#core/pipeline/model'
-import type { StepsDocument } from '#core/steps/document'
-import type { ReadOptions } from '#core/table/read-options'
-import type { Yardsticks } from '#core/yardsticks/yardsticks'
-import type { StepWords } from '#presentation/steps'
 import { textDecoder, encodingByMark } from '../read/bytes/encoding'
 import { checksumOf } from './checksum'
 import { findInconsistency } from './consistency'
+import { fromStored, type ModelDocument, toStored } from './document'
 import { sharedModel } from './shared-model'
-import { MODEL_FILE_VERSION, newest, readers, type StoredForm } from './versions'
+import { MODEL_FILE_VERSION, newest, readers } from './versions'
 
 const FORMAT = 'margin-model'
 
@@ -29,27 +23,6 @@ const SNIFFED_BYTES = 1024
 const FIRST_VERSION_WITH_TEXT_YARDSTICKS = 3
 
 const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().int().positive() })
-
-export interface ModelDocument {
-  name: string
-  notes: string
-  /**
-   * The file that the model was fitted on, and the options with which it was read. `subset` is true if that file alone
-   * does not give the model's table, and `joined` if other files went into it.
-   */
-  source?: { fileName: string; options: ReadOptions; subset: boolean; joined?: boolean }
-  /** The steps that made the model's table from its files, if there were any besides formulas. */
-  steps?: StepsDocument & { words: StepWords[] }
-  /**
-   * The holdout and cross-validation metrics. The library stores them and `source` separately, and adds both on export.
-   */
-  scores?: Evaluations
-  /** The results of the reference models (linear and boosted trees) that this model is compared with. */
-  yardsticks?: Yardsticks
-  /** The expected results of acting on the highest-ranked rows, such as lift and gain. */
-  worth?: Worth
-  model: Model
-}
 
 /** Encodes the model for export. An exported linear model contains no training rows. */
 export function encodeSharedModelFile(document: ModelDocument): Uint8Array {
@@ -108,18 +81,6 @@ export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument
 function withoutTextYardsticks(document: ModelDocument): ModelDocument {
   const { yardsticks, ...rest } = document
   return document.model.svm.vectors.sparse ? rest : document
-}
-
-/** The file calls the fitted target `outcome`, a name that users' programs rely on. */
-function toStored({ model, ...about }: ModelDocument): StoredForm<'document'> {
-  const { fittedTarget, ...rest } = model
-  return { ...about, model: { ...rest, outcome: fittedTarget } }
-}
-
-function fromStored({ model, ...about }: StoredForm<'document'>): ModelDocument {
-  const { outcome, ...rest } = model
-  // The cast is needed because a file may have obsolete warning codes. Such a warning just shows its stored message.
-  return { ...about, model: { ...rest, fittedTarget: outcome } } as ModelDocument
 }
 
 function damagedError(label: string, cause: string): MarginError {

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
-import { decodeModelFile, type ModelDocument } from './model-file'
+import type { ModelDocument } from './document'
+import { decodeModelFile } from './model-file'
 
 const causesByErrorCode: Record<string, string> = {
   ENOENT: 'there is no such file',

@@ -6,7 +6,7 @@ import { dash } from './version-3-reading'
 const [value2, category2, text2] = version2.preparation.shape.features.element.options
 const [valueInput2, categoryInput] = version2.preparation.shape.inputs.unwrap().element.options
 
-const numberCells = { dash, readsLimits: z.boolean().optional() }
+const numberCells = { dash, readsLimits: z.boolean().optional(), rareNotation: z.string().optional() }
 
 const departure = z.object({ kind: z.literal('departure') })
 const valueTransform = z.discriminatedUnion('kind', [value2.shape.transforms.unwrap().element, departure])

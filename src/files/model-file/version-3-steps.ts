@@ -35,7 +35,8 @@ const correction = z.strictObject({
   row: rowReferences,
   label: z.string(),
   old: z.string(),
-  value: z.string()
+  value: z.string(),
+  isChosenByModel: z.boolean().optional()
 })
 
 const periodUnits = ['row', 'number', 'hour', 'day', 'week', 'month', 'quarter', 'year'] as const

@@ -23,6 +23,8 @@ export const settings = version2.settings.extend({
   floor: z.enum(['none', 'zero']),
   total: z.enum(['free', 'match']),
   labelBy: z.enum(['weighted', 'likeliest']),
+  benefitBy: z.string().nullable(),
+  costBy: z.string().nullable(),
   split: z.discriminatedUnion('by', [
     ...version2.settings.shape.split.options,
     z.object({ by: z.literal('copies'), columns: z.array(z.string()).min(1) })
@@ -49,6 +51,8 @@ export function upgradeSettings(older: OlderSettings): z.output<typeof settings>
     floor: 'none',
     total: 'free',
     labelBy: 'weighted',
+    benefitBy: null,
+    costBy: null,
     tuned: tuned && { ...tuned, rows: { ...tuned.rows, extremes: 'keep' } }
   }
 }

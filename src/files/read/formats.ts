@@ -1,4 +1,6 @@
 // The formats that Margin reads: how each is recognised, and how it is opened.
+// The readers of binary formats are loaded only when they are needed. So the command starts faster, and the page that
+// scores rows can do without them.
 import { usage } from '#core/errors'
 import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
@@ -12,16 +14,14 @@ import {
 } from '#core/table/read-options'
 import { MAX_NAMES_LISTED } from '#core/table/table'
 import { firstBytes, type Source } from './bytes/source'
-import type { PackedSource } from './bytes/unpack'
-import { listZip, type ZipEntry } from './bytes/zip'
+import type { PackedSource } from './bytes/packed-source'
+import type { ZipEntry } from './bytes/zip'
 import { declaredReader } from './grid/declared-reader'
 import { openGridReader } from './grid/grid-reader'
 import { chooseSheet } from './grid/sheets'
 import type { ReadContext, TableReader } from './grid/table-reader'
-import { parquetTable } from './parquet/parquet'
 import { isLibsvm, libsvmTable } from './text/libsvm'
 import { openText, textSheets } from './text/text-grid'
-import { findWorkbook, worksheets } from './workbook/workbook'
 
 interface InputFile {
   source: Source
@@ -61,8 +61,13 @@ async function openDelimited(
  */
 const inputFormats: Record<InputFormat, FormatReader> = {
   xlsx: {
-    recognises: async ({ source, entries }) => (await findWorkbook(source.name, entries)) !== undefined,
+    async recognises({ source, entries }) {
+      if (entries.length === 0) return false
+      const { findWorkbook } = await import('./workbook/workbook')
+      return (await findWorkbook(source.name, entries)) !== undefined
+    },
     async open({ source, entries }, options, context) {
+      const { worksheets } = await import('./workbook/workbook')
       const grid = await chooseSheet(source.name, await worksheets(source.name, entries), options.sheet)
       return openGridReader(grid, options, context, source.recordedLayout)
     }
@@ -76,7 +81,10 @@ const inputFormats: Record<InputFormat, FormatReader> = {
   },
   parquet: {
     recognises: ({ signature }) => PARQUET_SIGNATURE.test(signature),
-    open: async ({ source }, _, { work }) => declaredReader(await parquetTable(source, work), work)
+    async open({ source }, _, { work }) {
+      const { parquetTable } = await import('./parquet/parquet')
+      return declaredReader(await parquetTable(source, work), work)
+    }
   },
   libsvm: {
     recognises: (file, options) => isLibsvm(packedSourceOf(file), options),
@@ -99,6 +107,20 @@ async function recogniseFormat(file: InputFile, options: ReadOptions): Promise<I
   throw new Error('The last format recognises any file.')
 }
 
+async function signatureOf(source: Source): Promise<string> {
+  return (await firstBytes(source.stream(), SIGNATURE_BYTES)).toString('latin1')
+}
+
+/** True for a workbook, an archive or a Parquet file. */
+export async function isPacked(source: Source): Promise<boolean> {
+  const signature = await signatureOf(source)
+  return (
+    signature.startsWith(ZIP_SIGNATURE) ||
+    signature.startsWith(GZIP_SIGNATURE) ||
+    PARQUET_SIGNATURE.test(signature)
+  )
+}
+
 export interface OpenTable extends TableReader {
   format: InputFormat
   /** The options that the table was opened with. Their column names are changed to the file's spelling. */
@@ -110,8 +132,10 @@ export async function openTable(
   options: ReadOptions,
   context: ReadContext
 ): Promise<OpenTable> {
-  const signature = (await firstBytes(source.stream(), SIGNATURE_BYTES)).toString('latin1')
-  const entries = signature.startsWith(ZIP_SIGNATURE) ? await listZip(source) : []
+  const signature = await signatureOf(source)
+  const entries = signature.startsWith(ZIP_SIGNATURE)
+    ? await (await import('./bytes/zip')).listZip(source)
+    : []
   const file = { source, signature, entries }
   const format = await recogniseFormat(file, options)
   const reader = await inputFormats[format].open(file, options, context)

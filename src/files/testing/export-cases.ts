@@ -5,6 +5,7 @@ import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import type { FitSettings } from '#core/settings/settings'
 import { columnOf, fit } from '#core/pipeline/testing/tables'
+import { clipExtremeValues } from '#core/predict/clip-extreme-values'
 import { seededRandom } from '#core/numeric/random'
 import { allRows, type Column, hasLevels, type Table } from '#core/table/table'
 import { unattended } from '#core/work'
@@ -169,17 +170,23 @@ export interface Answers {
   probabilities?: number[]
 }
 
+/** Beyond this size, as for a row of extreme values, the error is measured relative to the score. */
+const HUGE_SCORE = 1e4
+
 /** Margin's kernels work in single precision, and the exports in double. */
 function expectClose(got: unknown[] | undefined, wanted: Float64Array | null, within: number): void {
   expect(got?.length).toBe(wanted?.length)
-  const errors = Array.from(wanted ?? [], (value, at) => Math.abs((got![at] as number) - value))
+  const errors = Array.from(
+    wanted ?? [],
+    (value, at) => Math.abs((got![at] as number) - value) / Math.max(1, Math.abs(value) / HUGE_SCORE)
+  )
   expect(Math.max(0, ...errors)).toBeLessThan(within)
 }
 
 export async function expectMarginsAnswers(model: Model, got: Answers, table = newRows): Promise<void> {
   const expected = await predictRows(
     model,
-    withComputedFeatures(model.preparation, table),
+    clipExtremeValues(model.preparation.features, withComputedFeatures(model.preparation, table)),
     allRows(table.rowCount),
     unattended
   )

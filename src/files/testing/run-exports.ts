@@ -35,11 +35,20 @@ export async function expectSqlAgrees(model: Model, table: Table) {
   const columns = table.columns.map((column) =>
     valuesOf(column).map((value, row) => (column.type === 'date' ? cellAt(column, row) : value))
   )
-  const { added, rows } = runSql(
+  const result = runSql(
     model,
     table.columns.map(({ name }) => name),
     columns[0].map((_, row) => columns.map((values) => values[row]))
   )
+  await expectAnswersInColumns(model, table, result)
+}
+
+/** `added` names the columns that a query added, and `rows` has their cells. */
+export async function expectAnswersInColumns(
+  model: Model,
+  table: Table,
+  { added, rows }: { added: string[]; rows: any[][] }
+) {
   const cells = (stem: string) =>
     added.some((name) => name.startsWith(stem))
       ? rows.flatMap((row) => row.filter((_, at) => added[at].startsWith(stem)))

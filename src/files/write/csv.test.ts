@@ -48,7 +48,10 @@ test('a missing value in a table of one column keeps its row', () => {
 
 test('the decimal-comma preset has one byte-order mark, semicolons and CRLF', async () => {
   const pieces = await Array.fromAsync(
-    csvText([[['=name', 'x']], [['a;b', -1.5]]], outputFormatDetails['excel-csv-comma'].dialect)
+    csvText(
+      { names: ['=name', 'x'], batches: [[['a;b', -1.5]]] },
+      outputFormatDetails['excel-csv-comma'].dialect
+    )
   )
   expect(pieces.join('')).toBe(`\ufeff'=name;x\r\n"a;b";-1,5\r\n`)
 })

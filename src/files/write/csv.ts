@@ -1,8 +1,5 @@
-import type { CsvDialect } from '#core/table/output-formats'
+import type { CsvDialect, OutputRows } from '#core/table/output-formats'
 import type { Cell } from '#core/table/table'
-
-/** The rows to write, a batch at a time. The first row of all is the header. */
-export type RowBatches = Iterable<Cell[][]> | AsyncIterable<Cell[][]>
 
 /** Matches text that a spreadsheet could run as a formula, including after trimming or with full-width signs. */
 const FORMULA_START = /^\s*[=+\-@＝＋－＠]/
@@ -39,10 +36,15 @@ export function csvLines(rows: Cell[][], dialect: CsvDialect): string {
   return text
 }
 
-export async function* csvText(batches: RowBatches, dialect: CsvDialect): AsyncGenerator<string> {
-  let prefix = dialect.byteOrderMark ? '\ufeff' : ''
+/** The header comes with the first batch, so that nothing is written if that batch fails. */
+export async function* csvText(
+  { names, batches }: Omit<OutputRows, 'types'>,
+  dialect: CsvDialect
+): AsyncGenerator<string> {
+  let header = (dialect.byteOrderMark ? '\ufeff' : '') + csvLines([names], dialect)
   for await (const rows of batches) {
-    yield prefix + csvLines(rows, dialect)
-    prefix = ''
+    yield header + csvLines(rows, dialect)
+    header = ''
   }
+  if (header !== '') yield header
 }

@@ -3,7 +3,8 @@ import { ZipFile } from 'yazl'
 import { MarginError } from '#core/errors'
 import type { Cell } from '#core/table/table'
 import { formatCount } from '#core/phrases'
-import type { RowBatches } from './csv'
+import type { CellType, OutputRows } from '#core/table/output-formats'
+import { scanDate, SERIAL_OF_1970 } from '#core/table/parse-date'
 import { fixedParts, SHEET_END, SHEET_PATH, sheetStart, styles } from './xlsx-parts'
 
 const MAX_ROWS = 1_048_576
@@ -65,6 +66,18 @@ function cellXml(cell: Cell, reference: string, style: number): string {
   return `<c r="${reference}" s="${style}" t="inlineStr"><is><t xml:space="preserve">${text}</t></is></c>`
 }
 
+/** A spreadsheet's serial numbers are true only from 1900-03-01 on. */
+const FIRST_TRUE_SERIAL = 61
+
+/** A cell in a column of dates stays text if it is not an ISO date, or too early for a spreadsheet. */
+function typedCellXml(cell: Cell, reference: string, type: CellType): string {
+  const isDate = (type === 'day' || type === 'time') && typeof cell === 'string' && /^\d{4}-/.test(cell)
+  const serial = isDate ? (scanDate(cell)?.ymd ?? NaN) + SERIAL_OF_1970 : NaN
+  if (!(serial >= FIRST_TRUE_SERIAL)) return cellXml(cell, reference, styles.text)
+  const style = type === 'day' && Number.isInteger(serial) ? styles.day : styles.time
+  return `<c r="${reference}" s="${style}"><v>${serial}</v></c>`
+}
+
 /** Column widths, in characters. A spreadsheet rounds longer numbers to fit. */
 const WIDTH = { min: 8, max: 50, padding: 3, longestNumber: 11 }
 const ROWS_MEASURED = 200
@@ -74,42 +87,41 @@ function displayLength(cell: Cell): number {
 }
 
 function columnWidths(rows: Cell[][]): number[] {
-  const measured = rows.slice(0, ROWS_MEASURED)
   return rows[0].map((_, column) => {
-    const longest = Math.max(WIDTH.min, ...measured.map((row) => displayLength(row[column])))
+    const longest = Math.max(WIDTH.min, ...rows.map((row) => displayLength(row[column])))
     return Math.min(WIDTH.max, longest + WIDTH.padding)
   })
 }
 
-async function* sheetXml(batches: RowBatches): AsyncGenerator<string> {
-  let letters: string[] = []
-  let written = 0
+async function* sheetXml({ names, types, batches }: OutputRows): AsyncGenerator<string> {
+  if (names.length > MAX_COLUMNS)
+    throw tooLarge(`A workbook’s sheet holds ${formatCount(MAX_COLUMNS)} columns, and there are more.`)
+  const letters = names.map((_, column) => columnLetters(column))
+  function startWithHeader(firstRows: Cell[][]): string {
+    const cells = names.map((name, column) => cellXml(name, `${letters[column]}1`, styles.header))
+    return `${sheetStart(columnWidths([names, ...firstRows.slice(0, ROWS_MEASURED)]))}<row r="1">${cells.join('')}</row>`
+  }
+
+  let rowCount = 0
   for await (const rows of batches) {
     if (rows.length === 0) continue
-    checkXlsxRows(written + rows.length - 1)
-    if (written === 0) {
-      if (rows[0].length > MAX_COLUMNS)
-        throw tooLarge(`A workbook’s sheet holds ${formatCount(MAX_COLUMNS)} columns, and there are more.`)
-      letters = rows[0].map((_, column) => columnLetters(column))
-      yield sheetStart(columnWidths(rows))
-    }
-    let xml = ''
+    checkXlsxRows(rowCount + rows.length)
+    let xml = rowCount === 0 ? startWithHeader(rows) : ''
     for (const row of rows) {
-      written++
-      const style = written === 1 ? styles.header : styles.text
-      const cells = row.map((cell, column) => cellXml(cell, letters[column] + written, style))
-      xml += `<row r="${written}">${cells.join('')}</row>`
+      const line = ++rowCount + 1
+      const cells = row.map((cell, column) => typedCellXml(cell, letters[column] + line, types[column]))
+      xml += `<row r="${line}">${cells.join('')}</row>`
     }
     yield xml
   }
-  yield SHEET_END
+  yield (rowCount === 0 ? startWithHeader([]) : '') + SHEET_END
 }
 
 /** Streams a workbook. Text goes in string cells, which no spreadsheet evaluates, so it needs no apostrophe. */
-export async function* xlsxBytes(batches: RowBatches): AsyncGenerator<Uint8Array> {
+export async function* xlsxBytes(rows: OutputRows): AsyncGenerator<Uint8Array> {
   const zip = new ZipFile()
   const output = zip.outputStream as Readable
-  const sheet = Readable.from(sheetXml(batches), { objectMode: false })
+  const sheet = Readable.from(sheetXml(rows), { objectMode: false })
   sheet.on('error', (error) => output.destroy(error))
   for (const [path, xml] of Object.entries(fixedParts)) zip.addBuffer(Buffer.from(xml), path)
   zip.addReadStream(sheet, SHEET_PATH, { compressionLevel: 3 })

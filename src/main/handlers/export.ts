@@ -2,7 +2,7 @@ import { cancelled } from '#core/errors'
 import { outputFormatDetails } from '#core/table/output-formats'
 import { writeSafely } from '#files/write-safely'
 import { checkXlsxRows } from '#files/write/xlsx'
-import { modelFormatNames, stemOf } from '#presentation/model-formats'
+import { extensionOf, modelFormatNames, stemOf } from '#presentation/model-formats'
 import { printPdf } from '../window/print-pdf'
 import type { Handlers } from './request'
 
@@ -14,6 +14,7 @@ const MAX_PREFIX_LENGTH = 35
 const predictionNames = {
   file: 'predictions',
   dataset: 'predictions',
+  run: 'predictions',
   holdout: 'held-out predictions',
   crossValidation: 'out-of-fold predictions'
 }
@@ -25,7 +26,7 @@ export const exportHandlers = {
     const { dataName, name } = context.library.models.get(modelId)
     // Scripts will refer to this file, so its name has no character that needs quoting in a shell.
     const stem = `${stemOf(dataName)} ${name}`.replace(/[^\p{L}\p{N}._]+/gu, '-').replace(/-$/, '')
-    const fileType = { label: modelFormatNames[format], extension: format === 'model' ? 'json' : format }
+    const fileType = { label: modelFormatNames[format], extension: extensionOf(format) }
     return context.saveFile('Export the model', stem, fileType, async (path) => {
       if (format !== 'pdf') return context.run('internal.writeModel', { ...request, path })
       const html = await context.run('internal.report', request)

@@ -4,6 +4,7 @@ import type { Interim } from '#contract/bridge'
 import type { CheckedInput, EndpointName, Output } from '#contract/index'
 import { MarginError } from '#core/errors'
 import type { Progress } from '#core/work'
+import { checkEnding } from '#files/write/endings'
 import { checkWritable, removeLeftovers } from '#files/write-safely'
 import type { Library } from '#library/library'
 import type { JobInput, JobName, JobOutput } from '#worker/jobs/index'
@@ -72,6 +73,7 @@ export class RequestContext {
     })
     if (path === null) return null
     await this.checkNotOriginal(path)
+    checkEnding(path, extension)
     const folder = dirname(path)
     await savePreferences({ writingIn: [...preferences.writingIn, folder] })
     try {

@@ -23,7 +23,10 @@ export async function runJob(workspace: Workspace, request: JobRequest): Promise
     appendChunk: (blob, position, bytes) => library.blobs.append(blob, position, bytes),
     addVersion: (destination, version) => library.datasets.add(destination, version),
     addModel: (model, fileBlob) => library.models.add(model, fileBlob),
-    attachResult: (modelId, kind, valueBlob) => library.models.attach(modelId, kind, valueBlob)
+    attachResult: (modelId, kind, valueBlob) => library.models.attach(modelId, kind, valueBlob),
+    addRun: (run) => library.runs.add(run),
+    markRunUsed: (runId) => library.runs.markUsed(runId),
+    setRunOutcomes: (runId, outcomesName, rows) => library.runs.setOutcomes(runId, outcomesName, rows)
   }
   const reply = await pool.run({ ...request, cacheKeys: cacheKeysOf(request.input), services })
   for (const blob of blobs) library.blobs.release(blob)

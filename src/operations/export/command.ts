@@ -12,7 +12,7 @@ import {
 } from '#core/settings/settings'
 import { tuningEffect } from '#core/settings/tuned'
 import type { ReadOptions } from '#core/table/read-options'
-import type { ModelDocument } from '#files/model-file/model-file'
+import type { ModelDocument } from '#files/model-file/document'
 import { stemOf } from '#presentation/model-formats'
 import { formulaFlags } from '../formula-flag'
 import { readFlagsFor } from '../read-flags'

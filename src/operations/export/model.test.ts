@@ -12,7 +12,7 @@ import { modelAsOnnx } from '#files/export/onnx/onnx'
 import { modelAsSql } from '#files/export/sql/sql'
 import { read, repeat, sourceOf } from '#files/read/testing/read'
 import { openInput } from '../predict/input'
-import { outputRows } from '../predict/output'
+import { predictedRows } from '../testing/predicted-rows'
 import { Scoring } from '../predict/scoring'
 import { exportCaveats } from './model'
 
@@ -38,7 +38,7 @@ async function modelOf(cells: string[], options: ReadOptions = {}) {
 async function predicted(model: Model, cells: string[]) {
   const request = { source: sourceOf(csv(cells)), options: { header: true, keepNotes: true }, mapping: [] }
   const scoring = new Scoring(model, await openInput(model, request, unattended))
-  const rows = (await Array.fromAsync(outputRows(scoring, scoring.batches(unattended), true))).flat()
+  const rows = await predictedRows(scoring)
   return rows.slice(1).map((row) => expect.closeTo(row[2] as number, 4))
 }
 
@@ -82,10 +82,10 @@ describe('SQL', () => {
   })
 
   test.each([
-    [['1', '2', '40'], ['USD 12', '1,5', '12,34', '3+', Infinity], 'x: not read as a number'],
+    [['1', '2', '40'], ['12 kg', '1,5', '12,34', '3+', Infinity], 'x: not read as a number'],
     [
       ['2024-03-01', '2024-04-01'],
-      ['03/04/2024', '2023-02-29', '28 March 2024', 45379, '2024-03-01 25:00'],
+      ['03/04/2024', '2023-02-29', '28. März 2024', 45379, '2024-03-01 25:00'],
       'x: not read as a date'
     ],
     [['Ayr', 'Ely'], ['York', null], 'x: unseen level']
@@ -141,9 +141,16 @@ describe('SQL', () => {
   })
 })
 
+const caveatsOf = (format: 'sql' | 'onnx', model: Model, doubles = false) =>
+  exportCaveats(
+    format,
+    { name: '', notes: '', model },
+    { sql: { dialect: 'sqlite', table: 't' }, onnx: { doubles } }
+  )
+
 describe('ONNX', () => {
-  async function run(model: Model, input: Tensor, doubles = false) {
-    const session = await InferenceSession.create(modelAsOnnx(model, { doubles }))
+  async function run(model: Model, input: Tensor) {
+    const session = await InferenceSession.create(modelAsOnnx(model))
     return [...((await session.run({ x: input })).prediction.data as Float64Array)]
   }
 
@@ -167,16 +174,14 @@ describe('ONNX', () => {
     )
   })
 
-  test('names a column that a float cannot hold, and is right with doubles', async () => {
+  test('takes doubles for a column that a float cannot hold, and says so', async () => {
     const cells = ['1700000001', '1700000020', '1700000045']
     const model = await modelOf(cells)
-    const shape = [cells.length, 1]
-    const wanted = await predicted(model, cells)
-    expect(await run(model, new Tensor(Float32Array.from(cells, Number), shape))).not.toEqual(wanted)
-    expect(exportCaveats('onnx', model)).toEqual([expect.stringMatching(/^“x” cannot be held/)])
-    expect(await run(model, new Tensor(Float64Array.from(cells, Number), shape), true)).toEqual(wanted)
-    expect(exportCaveats('onnx', model, { doubles: true })).toEqual([])
-    expect(exportCaveats('onnx', await modelOf(['1200.25', '1900.5', '2400.1']))).toEqual([])
+    const doubles = new Tensor(Float64Array.from(cells, Number), [cells.length, 1])
+    expect(await run(model, doubles)).toEqual(await predicted(model, cells))
+    expect(caveatsOf('onnx', model)).toEqual([expect.stringMatching(/^“x” must be given as doubles/)])
+    expect(caveatsOf('onnx', model, true)).toEqual([])
+    expect(caveatsOf('onnx', await modelOf(['1200.25', '1900.5', '2400.1']))).toEqual([])
   })
 })
 
@@ -184,6 +189,6 @@ test('both exports of a model of unusual rows say that its training rows score l
   const { table } = await read(csv(repeat(40, (row) => String(row ** 1.5))), { header: true })
   const model = await fit(table, '', { task: 'outliers', features: ['x'], holdout: 0, folds: 0 })
   for (const format of ['sql', 'onnx'] as const)
-    expect(exportCaveats(format, model)[0]).toMatch(/^Use it on new rows only/)
+    expect(caveatsOf(format, model)[0]).toMatch(/^Use it on new rows only/)
   expect(modelAsSql(model, { table: 'rows', dialect: 'sqlite' })).toContain('-- Use it on new rows only')
 })

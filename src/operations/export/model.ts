@@ -1,9 +1,13 @@
 import type { Model } from '#core/pipeline/model'
+import { affectNewRows } from '#core/steps/for-prediction'
 import type { Work } from '#core/work'
-import { onnxCaveats, sqlCaveats } from '#files/export/caveats'
+import { onnxCaveats } from '#files/export/caveats'
+import { sqlCaveats } from '#files/export/sql/caveats'
+import { modelAsPage } from '#files/export/page'
 import { modelAsOnnx, type OnnxOptions } from '#files/export/onnx/onnx'
 import { modelAsSql, type SqlOptions } from '#files/export/sql/sql'
-import { encodeSharedModelFile, type ModelDocument } from '#files/model-file/model-file'
+import type { ModelDocument } from '#files/model-file/document'
+import { encodeSharedModelFile } from '#files/model-file/model-file'
 import type { ModelFormat } from '#presentation/model-formats'
 import type { Evaluator } from '../evaluate'
 import { composeReport } from './report'
@@ -28,6 +32,7 @@ export const modelExports = {
   model: async ({ document }) => encodeSharedModelFile(await document()),
   onnx: ({ model, onnx }) => modelAsOnnx(model, onnx),
   sql: ({ model, sql }) => modelAsSql(model, sql),
+  page: async ({ document }) => modelAsPage(await document()),
   html: exportReport,
   pdf: exportReport
 } satisfies Record<
@@ -36,7 +41,18 @@ export const modelExports = {
 >
 
 /** Lists the ways in which an export may score a table differently from Margin. */
-export function exportCaveats(format: ModelFormat, model: Model, onnx?: OnnxOptions): string[] {
-  if (format === 'sql') return sqlCaveats(model)
-  return format === 'onnx' ? onnxCaveats(model, onnx?.doubles ?? false) : []
+export function exportCaveats(
+  format: ModelFormat,
+  document: ModelDocument,
+  { sql, onnx }: Pick<ExportSource, 'sql' | 'onnx'>
+): string[] {
+  const { model } = document
+  if (format === 'sql') return [...stepsCaveats(document), ...sqlCaveats(model, sql.dialect)]
+  if (format === 'onnx') return [...stepsCaveats(document), ...onnxCaveats(model, onnx?.doubles ?? false)]
+  return format === 'page' ? stepsCaveats(document) : []
+}
+
+function stepsCaveats({ steps }: ModelDocument): string[] {
+  if (!steps || !affectNewRows(steps.steps)) return []
+  return ['It does not run the dataset’s steps, so give it rows that have been through them.']
 }

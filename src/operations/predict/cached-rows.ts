@@ -143,9 +143,7 @@ export class CachedRows {
       yield {
         positions,
         lines: [...positions],
-        rows: Array.from(positions, (position) =>
-          Array.from({ length: this.columnCount }, (_, column) => this.text(position, column))
-        ),
+        rows: this.cells(positions),
         shifted: [...positions.keys()].filter((row) => !this.isScored(positions[row])),
         table: this.features(positions),
         predictions: takePredictions(this.predictions, positions),
@@ -153,6 +151,21 @@ export class CachedRows {
         ranked: ranked && { ...ranked, ranks: positions.map((position) => ranked.ranks[position]) }
       }
     }
+  }
+
+  /** Yields only the input's cells of some rows. */
+  async *cellBatches(positions: Int32Array, work: Work): AsyncGenerator<string[][]> {
+    const rowsPerBatch = Math.ceil(CELLS_PER_BATCH / this.columnCount)
+    for (let first = 0; first < positions.length; first += rowsPerBatch) {
+      await work.checkpoint()
+      yield this.cells(positions.subarray(first, first + rowsPerBatch))
+    }
+  }
+
+  private cells(positions: Int32Array): string[][] {
+    return Array.from(positions, (position) =>
+      Array.from({ length: this.columnCount }, (_, column) => this.text(position, column))
+    )
   }
 
   private batchAt(position: number): PackedBatch {

@@ -1,15 +1,15 @@
 // Builds the rows of an exported file of predictions: the input's cells, followed by the added columns.
+import { MarginError } from '#core/errors'
 import { SPREADSHEET_DIGITS } from '#core/numeric/digits'
+import { type ExportedColumn, indexesOfExported } from '#core/predict/exported-columns'
 import { uniqueNamer } from '#core/predict/unique-names'
-import type { Batch } from '#core/table/batch'
-import { isMissingAmongValues } from '#core/table/missing-markers'
-import type { ValueParser } from '#core/table/value-parser'
-import { NumberCell, scanNumber } from '#core/table/parse-number'
+import type { CellType, OutputFormat, OutputRows } from '#core/table/output-formats'
 import type { Cell } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import type { Predictions } from '#core/tasks/predictions'
 import { outputsOf } from '#core/tasks/tasks'
-import { unattended } from '#core/work'
+import type { Work } from '#core/work'
+import { type CellStorage, InputCells } from './input-cells'
 import { reasonCells, reasonNames } from './reason-cells'
 import type { ScoredBatch, Scoring } from './scoring'
 
@@ -50,63 +50,40 @@ function isNumeral(name: string): boolean {
 export function predictionCells({ model }: Scoring, predictions: Predictions): (row: number) => Cell[] {
   const classesAreNumbers = hasClasses(predictions) && predictions.classes.every(isNumeral)
   const toCell = (value: string | number): Cell => {
-    if (typeof value === 'number') return Number(value.toPrecision(DIGITS))
+    if (typeof value === 'number') return Number.isNaN(value) ? null : Number(value.toPrecision(DIGITS))
     return classesAreNumbers ? Number(value) : value
   }
   const outputs = outputsOf(predictions, model.settings)
   return (row) => outputs.map(({ value }) => toCell(value(row)))
 }
 
-const scanned = new NumberCell()
-
-/**
- * True if a spreadsheet can store the text as a number without loss. The text must have no unit, no leading
- * zero and at most 15 digits before the decimal mark, since it could be an identifier.
- */
-function isPlainNumber(text: string): boolean {
-  if (!scanNumber(text, scanned) || scanned.looksLikeCode || scanned.unit !== '' || /^\s*[+(]/.test(text))
-    return false
-  return Math.abs(scanned.value) < 10 ** SPREADSHEET_DIGITS
+/** Names every column of an export. `inputNames` are the names to give the input's own columns. */
+export function outputNames(
+  scoring: Scoring,
+  predictions: Predictions,
+  isRanked: boolean,
+  inputNames = scoring.input.records.names
+): string[] {
+  const names = [...inputNames, ...addedHeader(scoring, predictions, isRanked)]
+  return isRanked ? [uniqueNamer(scoring.input.records.names)('rank'), ...names] : names
 }
 
-/**
- * Makes a parser for each of the model's number columns, and for any other column that has only numbers in this
- * batch.
- */
-function numberParsers({ sources, input }: Scoring, { rows }: Batch): Map<number, ValueParser> {
-  const sourceAt = new Map(sources.map((source, index) => [input.matches[index], source]))
-  const parsers = new Map<number, ValueParser>()
-  for (const column of input.records.names.keys()) {
-    const source = sourceAt.get(column)
-    const isPlain = (row: string[]): boolean =>
-      isPlainNumber(row[column]) || isMissingAmongValues(row[column].trim())
-    if (source?.type === 'number') parsers.set(column, input.records.parser(column, source))
-    else if (!source && rows.every(isPlain))
-      parsers.set(column, input.records.parser(column, { type: 'number' }))
-  }
-  return parsers
-}
-
-/**
- * Converts plain numeric cells to numbers. If left as text, German Excel would read "1.5" in a CSV file as a
- * date, and a workbook would store it as text.
- */
-async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Promise<Cell[][]> {
-  const rows: Cell[][] = batch.rows.map((row) => [...row])
-  for (const [column, parser] of parsers) {
-    const { values } = await parser.parse(batch)
-    values.forEach((value, row) => {
-      if (!Number.isNaN(value) && isPlainNumber(batch.rows[row][column])) rows[row][column] = value
-    })
-  }
-  return rows
-}
-
-function headerRow(scoring: Scoring, { predictions, ranked }: OutputBatch): string[] {
-  const { header, names } = scoring.input.records
-  const row = [...(header ?? names), ...addedHeader(scoring, predictions, ranked !== undefined)]
-  if (ranked) row.unshift(uniqueNamer(names)('rank'))
-  return row
+/** Returns the types of the columns that `outputNames` names. */
+function outputTypes(
+  scoring: Scoring,
+  { predictions, ranked }: OutputBatch,
+  inputTypes: CellType[]
+): CellType[] {
+  const { model, heldOut, input } = scoring
+  const classes = hasClasses(predictions) ? predictions.classes : []
+  let classType: CellType = classes.every(isNumeral) ? 'number' : 'text'
+  if (classType === 'number' && classes.map(Number).every(Number.isInteger)) classType = 'integer'
+  const types: CellType[] = ranked ? ['integer', ...inputTypes] : [...inputTypes]
+  for (const { numeric } of outputsOf(predictions, model.settings)) types.push(numeric ? 'number' : classType)
+  types.push(...reasonNames(scoring).map((): CellType => 'text'), 'text')
+  if (heldOut) types.push('text')
+  if (heldOut || input.rows || ranked) types.push('integer')
+  return types
 }
 
 /** Appends the added cells to each row of a batch. `inputCells` are the input's own cells, as they will be written. */
@@ -117,11 +94,11 @@ function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], r
   const rows = inputCells.map((cells, index) =>
     cells.concat(predictionCellsAt(index), reasons[index] ?? [], notes.texts[index])
   )
-  // A row with shifted cells gets no prediction: it keeps its input text and its note, and the other cells
+  // A row with shifted cells gets no prediction: it keeps its input cells and its note, and the other cells
   // are empty.
   for (const index of batch.shifted) {
     const emptyCount = rows[index].length - inputCells[index].length - 1
-    rows[index] = [...batch.rows[index], ...Array<Cell>(emptyCount).fill(null), notes.texts[index]]
+    rows[index] = [...inputCells[index], ...Array<Cell>(emptyCount).fill(null), notes.texts[index]]
   }
   positions.forEach((position, index) => {
     if (heldOut) rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
@@ -131,29 +108,65 @@ function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], r
   return rows
 }
 
+export const storageByFormat: Record<OutputFormat, CellStorage> = {
+  csv: 'text',
+  // If a number were left as text, German Excel would read "1.5" as a date.
+  'excel-csv': 'numbers',
+  'excel-csv-comma': 'numbers',
+  xlsx: 'numbers and dates',
+  parquet: 'typed columns'
+}
+
+export interface OutputChoices {
+  storage: CellStorage
+  /** Without this, every column is written. */
+  columns?: ExportedColumn[] | null
+}
+
 /**
- * Yields the header, and then the input's rows with the added columns. The header is yielded with the first
- * batch, so that nothing is written if that batch fails. Ranked rows have their rank first, and their row
- * number in the input last. With `keepsText` every cell keeps its text. Otherwise plain numbers are written in
- * the format's own notation.
+ * Returns the input's rows with the added columns. Ranked rows have their rank first, and their row number in the input
+ * last.
  */
-export async function* outputRows(
+export async function outputRows(
   scoring: Scoring,
-  batches: AsyncIterable<OutputBatch>,
-  keepsText: boolean,
-  work = unattended
-): AsyncGenerator<Cell[][]> {
-  let parsers: Map<number, ValueParser> | undefined
-  let isFirstBatch = true
-  for await (const batch of batches) {
-    let inputCells: Cell[][] = batch.rows
-    if (!keepsText) {
-      parsers ??= numberParsers(scoring, batch)
-      inputCells = await withNumbers(batch, parsers)
+  scoredBatches: AsyncIterable<OutputBatch>,
+  { storage, columns }: OutputChoices,
+  work: Work
+): Promise<OutputRows> {
+  const { records } = scoring.input
+  // A typed column's type depends on every one of its cells, so the whole input is read first.
+  const surveyed =
+    storage === 'typed columns' ? await InputCells.survey(scoring, records.batches(), storage) : null
+  const remaining = scoredBatches[Symbol.asyncIterator]()
+  const start = await remaining.next()
+  if (start.done) throw new MarginError('no-rows', 'There are no rows to write.')
+  const first = start.value
+  const inputCells = surveyed ?? (await InputCells.survey(scoring, [first], storage))
+
+  const isRanked = first.ranked !== undefined
+  const uniqueNames = outputNames(scoring, first.predictions, isRanked)
+  const indexes = columns && indexesOfExported(columns, uniqueNames)
+  const chosenOf = <Item>(row: Item[]): Item[] => (indexes ? indexes.map((index) => row[index]) : row)
+
+  async function* batches(): AsyncGenerator<Cell[][]> {
+    try {
+      for (let next: IteratorResult<OutputBatch> = start; !next.done; next = await remaining.next()) {
+        const batch = next.value
+        const reasons = scoring.reasonCount > 0 ? await reasonCells(scoring, batch, work) : []
+        yield joinCells(scoring, batch, await inputCells.convert(batch), reasons).map(chosenOf)
+      }
+    } finally {
+      await remaining.return?.()
     }
-    const reasons = scoring.reasonCount > 0 ? await reasonCells(scoring, batch, work) : []
-    const rows = joinCells(scoring, batch, inputCells, reasons)
-    yield isFirstBatch ? [headerRow(scoring, batch), ...rows] : rows
-    isFirstBatch = false
+  }
+
+  // A header keeps its text where the format allows empty and repeated names.
+  const header = storage === 'typed columns' ? null : records.header
+  return {
+    names:
+      columns?.map(({ name }) => name) ??
+      outputNames(scoring, first.predictions, isRanked, header ?? undefined),
+    types: chosenOf(outputTypes(scoring, first, inputCells.types)),
+    batches: batches()
   }
 }

@@ -10,7 +10,7 @@ import { read, repeat, sourceOf } from '#files/read/testing/read'
 import { expectOnnxAgrees, expectSqlAgrees, runSql } from '#files/testing/run-exports'
 import { readAsBefore } from '../read-as-before'
 import { openInput } from './input'
-import { outputRows } from './output'
+import { predictedRows } from '../testing/predicted-rows'
 import { Scoring } from './scoring'
 
 const textOf = (rows: unknown[][]) => rows.map((row) => row.join('\t')).join('\n')
@@ -27,9 +27,7 @@ async function score(model: Model, rows: unknown[][]) {
     unattended
   )
   const scoring = new Scoring(model, input, null, 1)
-  const [header, ...cells] = (
-    await Array.fromAsync(outputRows(scoring, scoring.batches(unattended), true))
-  ).flat()
+  const [header, ...cells] = await predictedRows(scoring)
   const column = (name: string) => cells.map((row) => row[header.indexOf(name)])
   return { column, predictions: column('prediction'), summary: scoring.summary() }
 }

@@ -15,7 +15,7 @@ export function reasonNames({ reasonCount }: Scoring): string[] {
  * the last cells empty.
  */
 export async function reasonCells(
-  { model, reasonCount }: Scoring,
+  { model, reasonCount }: Pick<Scoring, 'model' | 'reasonCount'>,
   { table, predictions, ranked }: Pick<ScoredBatch, 'table' | 'predictions'> & { ranked?: { label: number } },
   work: Work
 ): Promise<(string | null)[][]> {

@@ -10,12 +10,12 @@ import { allRows } from '#core/table/table'
 import { readTarget, testPredictionsOf } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
 import { read, repeat, sourceOf } from '#files/read/testing/read'
-import { targetWarnings } from '#presentation/predictions'
+import { scoringWarnings } from '#presentation/predictions'
 import { CachedRows } from './cached-rows'
 import { type InputRequest, openInput } from './input'
 import { listedColumns } from './listed-columns'
 import { listPositions } from './listing'
-import { outputRows } from './output'
+import { predictedRows } from '../testing/predicted-rows'
 import { Scoring } from './scoring'
 import { topRows } from './top-rows'
 import { scoreTypedRow } from './typed-row'
@@ -44,8 +44,7 @@ async function open(text: string, fitted = model, request: Partial<InputRequest>
 }
 
 async function output(scoring: Scoring, asTyped = true) {
-  const all = []
-  for await (const batch of outputRows(scoring, scoring.batches(unattended), asTyped)) all.push(...batch)
+  const all = await predictedRows(scoring, scoring.batches(unattended), asTyped)
   const [header, ...rows] = all
   return {
     header,
@@ -212,7 +211,7 @@ test('training rows are recognised in any order, and new rows are scored apart',
     trainingOverlap: { rows: 60, metric: 1 },
     evaluation: { rows: 30 }
   })
-  expect(targetWarnings(summary, [])).toEqual([
+  expect(scoringWarnings(summary, [])).toEqual([
     expect.stringMatching(/learnt from 60 of these rows.*the other 30\.$/)
   ])
 })
@@ -222,7 +221,7 @@ test('labels that the model does not know are named, and give no score of 0', as
     'code,day,size,y\n7,2024-03-12,1,no.\n7,2024-03-12,18,yes.\n7,2024-03-12,17,yes.'
   )
   expect(summary.target?.evaluation).toBeNull()
-  expect(targetWarnings(summary, ['no', 'yes'])).toEqual([
+  expect(scoringWarnings(summary, ['no', 'yes'])).toEqual([
     '3 rows have a label that the model does not know: “yes.” and “no.”. Its classes are “no” and “yes”. So there is no score.'
   ])
 })
@@ -306,7 +305,7 @@ describe('a row with shifted cells', () => {
     expect(rows[1]).toEqual([
       'Smith',
       ' 7',
-      '7',
+      asTyped ? '7' : 7,
       '19',
       '2024-03-12',
       null,
@@ -333,9 +332,9 @@ describe('a row with shifted cells', () => {
     expect((await list({ top })).toSorted()).toEqual([0, 2, 3])
     expect([await list({ label: 0 }), await list({ label: 1 })]).toEqual([[0, 3], [2]])
     expect(await list({ only: 'shifted' })).toEqual([1])
-    const copied = await Array.fromAsync(
-      outputRows(cached.scoring, cached.batches({ positions: Int32Array.of(1) }, unattended), true)
-    )
+    const copied = [
+      await predictedRows(cached.scoring, cached.batches({ positions: Int32Array.of(1) }, unattended))
+    ]
     expect(copied[0][1].slice(5, 7)).toEqual([null, null])
   })
 
@@ -373,8 +372,8 @@ test.each([
     .sort((a, b) => (label === 1 ? 1 : -1) * (Number(b[score]) - Number(a[score])))
     .slice(0, rows)
     .map((cells, place) => [place + 1, ...cells])
-  const written = async (scoring: Scoring, batches: Parameters<typeof outputRows>[1]) =>
-    JSON.stringify((await Array.fromAsync(outputRows(scoring, batches, true))).flat())
+  const written = async (scoring: Scoring, batches: Parameters<typeof predictedRows>[1]) =>
+    JSON.stringify(await predictedRows(scoring, batches))
   const text = JSON.stringify([['rank', ...all.header, 'row'], ...expected])
   const scoring = await open(long)
   expect(await written(scoring, topRows(scoring, { rows, label }, unattended))).toBe(text)

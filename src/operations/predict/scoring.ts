@@ -19,6 +19,7 @@ import { type Predictions, takePredictions } from '#core/tasks/predictions'
 import { negativeRows } from '#core/tasks/regression'
 import { stage, type Work } from '#core/work'
 import { describeRowNotes } from '#presentation/predictions'
+import { ExpectedGain } from './expected-gain'
 import type { HeldOutRows } from './held-out-rows'
 import { checkColumns, type Input } from './input'
 import { type ColumnReader, sourceReader } from './read-columns'
@@ -97,6 +98,7 @@ export class Scoring {
   private readonly notes: NoteCounter
   private readonly drift: DriftMonitor
   private readonly trainingData: TrainingDataDetector
+  private readonly expectedGain: ExpectedGain
   private readonly target: TargetEvaluator | null
 
   /** If `heldOut` is set, the input is the held-out rows, and their existing predictions are reused. */
@@ -114,6 +116,7 @@ export class Scoring {
     this.notes = new NoteCounter(monitored, model.preparation.inputs)
     this.drift = new DriftMonitor(monitored, model.data.trainingRows.length)
     this.trainingData = new TrainingDataDetector(model)
+    this.expectedGain = new ExpectedGain(model, input)
     this.target = typeof input.target === 'number' ? new TargetEvaluator(model, input, input.target) : null
   }
 
@@ -132,9 +135,10 @@ export class Scoring {
 
       const readable = withoutShiftedCells(batch)
       const { readColumns, fullTable, features } = await this.read(readable, readers)
-      const predictions = heldOut
+      const withoutGains = heldOut
         ? takePredictions(heldOut.predictions, positions)
         : await this.predict(features, firstRow, stage(work, fractionDone, batch.fraction, message))
+      const predictions = await this.expectedGain.addTo(withoutGains, readable, features)
 
       const actual = (await this.target?.add(readable, predictions, markTrainingRows?.(fullTable))) ?? null
       const monitored = { rowCount, columns: readColumns.map(({ column }) => column) }
@@ -189,6 +193,7 @@ export class Scoring {
       drift: this.drift.drift(),
       target: this.target?.result() ?? null,
       isTrainingData: !this.heldOut && this.trainingData.recognised,
+      lackedStakeColumns: this.expectedGain.lackedColumns,
       warnings: this.input.records.warnings()
     }
   }

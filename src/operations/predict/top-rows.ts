@@ -20,12 +20,15 @@ const MAX_BYTES = 600e6
 const OVERHEAD_BYTES_PER_ROW = 700
 
 /**
- * Returns the values by which rows are ranked. Scores are preferred, since they still differ where probabilities
+ * Returns the values by which rows are ranked. Expected gains come first. Otherwise scores are preferred, since they still differ where probabilities
  * round to 1. Held-out rows use probabilities, since the scores of different folds cannot be compared.
  */
 export function rankingOf({ heldOut }: Scoring, predictions: Predictions, label: number): Float64Array {
   return byTask(predictions, {
     classify(classPredictions) {
+      // A row with no expected gain comes last.
+      if (classPredictions.gains && label === 1)
+        return classPredictions.gains.map((gain) => (Number.isNaN(gain) ? -Number.MAX_VALUE : gain))
       const ranksByScore = classPredictions.scores && !heldOut
       return evidenceFor(
         ranksByScore ? { ...classPredictions, probabilities: null } : classPredictions,

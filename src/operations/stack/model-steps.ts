@@ -8,7 +8,7 @@ import { affectNewRows } from '#core/steps/for-prediction'
 import { activeSteps, joinedTables } from '#core/steps/step'
 import { columnNameResolver } from '#core/predict/match-columns'
 import type { Work } from '#core/work'
-import type { ModelDocument } from '#files/model-file/model-file'
+import type { ModelDocument } from '#files/model-file/document'
 import { describeStepForOthers } from '#presentation/steps'
 import { openPart, type Part } from './parts'
 

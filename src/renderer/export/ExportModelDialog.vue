@@ -28,6 +28,7 @@ const REPORT_PURPOSE =
   'One page for a manager, with the gain, the drivers and the cautions, and an appendix with the scores, charts and settings.'
 const purposes: Record<ModelFormat, string> = {
   model: 'For another Margin library, or for margin predict in a script. It works without its dataset.',
+  page: 'For a colleague who has only a browser. They type a row or drop a CSV, and get predictions with their reasons. It is one file, and needs no network.',
   onnx: 'For scoring in another program, with any ONNX runtime. It takes your columns as they are, and prepares them itself.',
   sql: 'One SELECT that scores a table inside your database. The table needs a column for each feature, under the same name.',
   html: `${REPORT_PURPOSE} It is one file, and needs no network.`,
@@ -35,13 +36,18 @@ const purposes: Record<ModelFormat, string> = {
 }
 const dialects = sqlDialects.map((value) => ({ value, label: sqlDialectNames[value] }))
 
-const sql = reactive<{ dialect: SqlDialect; table: string; note: boolean }>({
+const sql = reactive<{ dialect: SqlDialect; table: string; note: boolean; naturalTypes?: boolean }>({
   dialect: 'sqlite',
   table: stemOf(props.model.dataName),
   note: true
 })
 const onnx = reactive({ doubles: false })
-const caveats = useQuery('export.caveats', () => ({ modelId: props.model.id, format: props.format, onnx }))
+const caveats = useQuery('export.caveats', () => ({
+  modelId: props.model.id,
+  format: props.format,
+  sql,
+  onnx
+}))
 const sqlQuery = useQuery('export.sql', () =>
   props.format === 'sql' ? { modelId: props.model.id, sql } : undefined
 )
@@ -109,7 +115,10 @@ async function copyQuery(): Promise<void> {
       v-if="model.status.verdict === 'unfinished'"
       message="This fit is unfinished, so its predictions may differ from those of a finished fit."
     />
-    <FailureNotice :failure="sqlQuery.failure ?? caveats.failure" />
+    <FailureNotice
+      :failure="sqlQuery.failure ?? caveats.failure"
+      :on-remedy="(change) => Object.assign(sql, change)"
+    />
     <template #actions>
       <button v-if="format === 'sql'" class="button" :disabled="!isReady" @click="copyQuery">Copy</button>
       <button class="button primary" autofocus :disabled="!isReady" @click="exportModel">Export…</button>

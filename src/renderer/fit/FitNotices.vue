@@ -11,6 +11,7 @@ import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from '../model-state/use-fit'
+import { useLabelling } from './labels/use-labelling'
 
 const COLLAPSED_WARNING_COUNT = 2
 /** These warnings are informational, so they are shown in the `info` tone. */
@@ -18,6 +19,7 @@ const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
 const dataset = useDataset()
 const fit = useFit()
+const labelling = useLabelling()
 const selection = useSelection()
 const expanded = ref(false)
 
@@ -92,6 +94,13 @@ function showConflict(rows: number[]): void {
       @click="fit.resume()"
     >
       Continue
+    </button>
+    <button
+      v-if="warning.code === 'missing-target' && labelling.unlabelledCount > 0 && !fit.search"
+      class="button small"
+      @click="labelling.isOpen = true"
+    >
+      Label more rows…
     </button>
     <button
       v-if="index === listedWarnings.length - 1 && warnings.length > COLLAPSED_WARNING_COUNT"

@@ -7,6 +7,8 @@ import TabStrip from '../ui/TabStrip.vue'
 import SearchAccount from './best/SearchAccount.vue'
 import DefaultsList from './DefaultsList.vue'
 import FitNotices from './FitNotices.vue'
+import LabelDialog from './labels/LabelDialog.vue'
+import { useLabelling } from './labels/use-labelling'
 import OutlierHeadline from './OutlierHeadline.vue'
 import { panelsFor } from './panels'
 import ScoreHeadline from './performance/ScoreHeadline.vue'
@@ -16,6 +18,7 @@ import ModelViews from './views/ModelViews.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
+const labelling = useLabelling()
 provideScores(() => props.model)
 
 const panels = computed(() => panelsFor(props.model))
@@ -56,6 +59,7 @@ watchPostEffect(() => {
   >
     <KeepAlive><component :is="panel.view" :model="model" /></KeepAlive>
   </TabStrip>
+  <LabelDialog v-if="labelling.isOpen" :model @close="labelling.isOpen = false" />
 </template>
 
 <style scoped>

@@ -4,6 +4,7 @@ import { byTask } from '#core/tasks/by-task'
 import { vectorName } from '#presentation/model'
 import WhyPanel from '../explain/WhyPanel.vue'
 import ImportancePanel from './importance/ImportancePanel.vue'
+import LabelsPanel from './labels/LabelsPanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
 import { classNames } from '../model-state/classes'
@@ -32,6 +33,7 @@ const outlierPanels: Panel[] = [
 function supervisedPanels(model: ModelSummary): Panel[] {
   const panels: Panel[] = [{ value: 'performance', label: 'Performance', view: PerformancePanel }]
   if (classNames(model).length === 2) panels.push({ value: 'worth', label: 'Worth', view: WorthPanel })
+  if (classNames(model).length > 0) panels.push({ value: 'labels', label: 'Labels', view: LabelsPanel })
   panels.push(
     { value: 'vectors', label: vectorName(model.status).heading, view: VectorsPanel },
     { value: 'importance', label: 'Importance', view: ImportancePanel },

@@ -19,10 +19,12 @@ import PairingList from './PairingList.vue'
 import PasteDialog from './PasteDialog.vue'
 import PredictionResults from './PredictionResults.vue'
 import RowsPicker from './RowsPicker.vue'
+import RunNotice from './RunNotice.vue'
 import StepsNotice from './StepsNotice.vue'
 import TypedRow from './TypedRow.vue'
 import type { PredictChoices } from './use-predict-choices'
 import { useRowsToScore } from './use-rows-to-score'
+import VerdictNotice from './VerdictNotice.vue'
 
 const props = defineProps<{ model: ModelSummary; choices: PredictChoices }>()
 
@@ -37,7 +39,7 @@ claimIncomingFiles(choice.receive)
 const scoringJson = computed(() => {
   const { rows, mapping, remembered, reasons } = choice
   if (!rows || !remembered) return null
-  return JSON.stringify({ modelId: props.model.id, rows, mapping, remembered, reasons })
+  return JSON.stringify({ modelId: choice.model.id, rows, mapping, remembered, reasons })
 })
 /** Each new scoring gets a key of its own, by which later requests find its result. */
 const scoringInput = computed((): ScoringRequest | undefined =>
@@ -78,14 +80,16 @@ const dropHint = computed(() => {
 </script>
 
 <template>
-  <div class="predict with-side-panel grow" :data-named-model="model.id">
+  <div class="predict with-side-panel grow" :data-named-model="choice.model.id">
     <section class="choices side-panel scrolls stack" aria-label="What to predict">
-      <ModelCard :model="model"
-        ><slot /><template #remark><slot name="remark" /></template
+      <ModelCard :model="choice.model"
+        ><p v-if="choice.run" class="breaks">{{ choice.run.modelName }}</p>
+        <slot v-else /><template v-if="!choice.run" #remark><slot name="remark" /></template
       ></ModelCard>
       <RowsPicker
         v-model:origin="choice.origin"
         v-model:dataset-id="choice.datasetId"
+        v-model:run-id="choice.runId"
         :choice="choice"
         @paste="pasting = true"
       />
@@ -106,7 +110,8 @@ const dropHint = computed(() => {
       </div>
     </section>
     <div class="tab-body stack gap-0">
-      <TypedRow v-if="choice.origin === 'typed'" :model="model" />
+      <RunNotice v-if="choice.run" class="notice-above" :run="choice.run" :model="choice.model" />
+      <TypedRow v-if="choice.origin === 'typed'" :model="choice.model" />
       <FailureNotice
         v-else-if="preview.failure"
         :failure="preview.failure"
@@ -117,8 +122,17 @@ const dropHint = computed(() => {
         <StepsNotice
           v-if="scored && preview.value?.result?.steps"
           v-model:all-rows="choice.allRows"
-          class="steps"
+          class="notice-above"
           :run="preview.value.result.steps"
+        />
+        <VerdictNotice
+          v-if="
+            scored && preview.value?.result && ['file', 'dataset', 'run'].includes(scored.scoring.rows.from)
+          "
+          class="notice-above"
+          :model="choice.model"
+          :result="preview.value.result"
+          :choice
         />
         <PredictionResults
           v-if="scored && preview.value?.result"
@@ -126,7 +140,7 @@ const dropHint = computed(() => {
           v-model:top="choice.top"
           v-model:reasons="choice.reasons"
           :scored="scored"
-          :model="model"
+          :model="choice.model"
           :name="choice.name"
           :rescoring="preview.busy"
           :input-columns="preview.value.inputColumns"
@@ -146,12 +160,12 @@ const dropHint = computed(() => {
         title="Choose a dataset"
         detail="Any dataset in the library that has the model’s columns can be scored."
       />
-      <EmptyState v-else class="card grow" title="Drop a file to score" :detail="dropHint">
+      <EmptyState v-else-if="!choice.run" class="card grow" title="Drop a file to score" :detail="dropHint">
         <button class="button primary" @click="choice.browse()">Choose a file…</button>
         <button class="button" @click="pasting = true">Paste rows…</button>
       </EmptyState>
     </div>
-    <PasteDialog v-if="pasting" :model="model" @pasted="choice.receive" @close="pasting = false" />
+    <PasteDialog v-if="pasting" :model="choice.model" @pasted="choice.receive" @close="pasting = false" />
   </div>
 </template>
 
@@ -159,7 +173,7 @@ const dropHint = computed(() => {
 .predict {
   --side-panel: clamp(250px, 20vw, 300px);
 }
-.steps {
+.notice-above {
   margin-bottom: 10px;
 }
 .choices {

@@ -12,6 +12,7 @@ import {
   unfilteredView
 } from '#core/predict/listing'
 import type { NoteCode } from '#core/predict/notes'
+import { ranksByGain } from '#core/settings/stakes'
 import type { ReadOptions } from '#core/table/read-options'
 import { noteNames } from '#presentation/predictions'
 import { hasClasses } from '#core/tasks/by-task'
@@ -182,7 +183,11 @@ const status = computed(() => {
     />
     <section class="card stack grow gap-8" aria-label="Predictions">
       <div class="filters row wrap">
-        <TopControl v-model="top" :classes="classes" />
+        <TopControl
+          v-model="top"
+          :classes="classes"
+          :has-gains="ranksByGain(model.settings) && result.lackedStakeColumns.length === 0"
+        />
         <SelectBox v-model="reasons" label="Reasons for each row" :choices="reasonCountChoices" />
         <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
         <SelectBox
@@ -227,6 +232,7 @@ const status = computed(() => {
       </RequestFrame>
       <FailureNotice :failure="rowQuery.failure" />
       <ExportPredictions
+        :model="model"
         :listed="listing"
         :name="name"
         :row-count="result.rowCount"

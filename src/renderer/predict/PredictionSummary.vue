@@ -14,7 +14,7 @@ import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { describeContext, formatInterval, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
-import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
+import { describeDrift, describeNoteCount, scoringWarnings } from '#presentation/predictions'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 
@@ -94,7 +94,7 @@ const metricTiles = computed((): Tile[] => {
   const results = evaluation.value
   if (!results) return []
   if (hitRateTile.value) return [hitRateTile.value]
-  const areNewRows = from === 'file' || from === 'dataset'
+  const areNewRows = from !== 'holdout' && from !== 'crossValidation'
   return [...new Set([results.goal, ...usualMetrics[results.task]])]
     .filter((name) => results[name] !== undefined)
     .slice(0, MAX_METRIC_TILES)
@@ -113,11 +113,11 @@ const hasSomeTrainingRows = computed(() => {
 
 const warnings = computed(() => {
   const { result, listed, classes } = props
-  if (!listed || !hasSomeTrainingRows.value) return targetWarnings(result, classes)
+  if (!listed || !hasSomeTrainingRows.value) return scoringWarnings(result, classes)
   // Omit the warning about training rows, because it counts all rows rather than the listed rows. `metricsScope`
   // gives that information instead.
   const target = result.target && { ...result.target, trainingOverlap: null }
-  return targetWarnings({ ...result, target, isTrainingData: false }, classes)
+  return scoringWarnings({ ...result, target, isTrainingData: false }, classes)
 })
 
 function describeListedScope(listedRows: number): string {

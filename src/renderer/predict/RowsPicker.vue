@@ -3,12 +3,14 @@
 import { computed, useId } from 'vue'
 import { useLibrary } from '../state/library'
 import SelectBox from '../ui/SelectBox.vue'
+import RunList from './RunList.vue'
 import type { RowsOrigin } from './use-predict-choices'
 import type { RowsChoice } from './use-rows-to-score'
 
 const props = defineProps<{ choice: RowsChoice }>()
 defineEmits<{ paste: [] }>()
 const origin = defineModel<RowsOrigin>('origin', { required: true })
+const runId = defineModel<number | null>('runId', { required: true })
 const datasetId = defineModel<number | null>('datasetId', { required: true })
 
 const allOrigins: { value: RowsOrigin; label: string; meaning?: string }[] = [
@@ -19,6 +21,7 @@ const allOrigins: { value: RowsOrigin; label: string; meaning?: string }[] = [
     label: 'The rows without a target',
     meaning: 'The rows of the model’s own dataset whose target is missing.'
   },
+  { value: 'run', label: 'An earlier run, to follow up' },
   { value: 'typed', label: 'One row, typed in' },
   {
     value: 'holdout',
@@ -70,6 +73,13 @@ const datasetChoices = computed(() => [
           class="detail"
           label="Dataset to score"
           :choices="datasetChoices"
+        />
+        <RunList
+          v-else-if="value === 'run'"
+          class="detail"
+          :model-value="choice.run?.id ?? null"
+          :runs="choice.runs"
+          @update:model-value="runId = $event"
         />
         <p v-else-if="meaning" class="detail small muted">{{ meaning }}</p>
       </template>

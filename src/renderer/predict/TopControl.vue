@@ -7,11 +7,14 @@ import LabelledField from '../ui/LabelledField.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
-const props = defineProps<{ classes: string[] }>()
+const props = defineProps<{ classes: string[]; hasGains: boolean }>()
 const top = defineModel<TopRowsRequest | null>({ required: true })
 
 const classChoices = computed(() =>
-  props.classes.map((name, value) => ({ value, label: `likeliest “${name}”` }))
+  props.classes.map((name, value) => ({
+    value,
+    label: props.hasGains && value === 1 ? 'by expected gain' : `likeliest “${name}”`
+  }))
 )
 /** With two classes, the default is the positive class (index 1). With more, it is the first class. */
 const defaultClass = computed(() => (props.classes.length <= 2 ? 1 : 0))

@@ -18,6 +18,7 @@ export const createPredictChoices = defineReactiveState(() => ({
   /** If true, the rows of a file that the dataset's steps leave out are scored too. */
   allRows: ref(false),
   datasetId: ref<number | null>(null),
+  runId: ref<number | null>(null),
   /** The columns that the user has paired by hand. */
   pairs: shallowRef<ColumnMapping>([]),
   /** The top-rows setting. It refers to a class by index, so it is valid only for models with the same classes. */

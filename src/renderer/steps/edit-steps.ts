@@ -31,11 +31,13 @@ export interface StepChange {
 
 /** Renames a column wherever the settings name it. */
 function withColumnRenamed(settings: FitSettings, { from, to }: Rename): FitSettings {
-  const { target, features, transforms, split, weightBy, tuned } = settings
+  const { target, features, transforms, split, weightBy, benefitBy, costBy, tuned } = settings
   const rename = (name: string): string => (name === from ? to : name)
   return {
     ...settings,
     weightBy: weightBy && rename(weightBy),
+    benefitBy: benefitBy && rename(benefitBy),
+    costBy: costBy && rename(costBy),
     target: rename(target),
     features: features.map(rename),
     transforms: transforms.map((transform) => ({ ...transform, column: rename(transform.column) })),

@@ -18,10 +18,13 @@ export const updating = shallowRef<{ dataset: DatasetSummary; files: ChosenFile[
   null
 )
 
-export async function browseForUpdate(dataset: DatasetSummary): Promise<void> {
-  const files = await call('app.chooseTables', { folder: false })
+export async function offerUpdate(dataset: DatasetSummary, files: ChosenFile[]): Promise<void> {
   if (files.length > 0)
     updating.value = { dataset, files, known: await knownPairings({ datasetId: dataset.id }) }
+}
+
+export async function browseForUpdate(dataset: DatasetSummary): Promise<void> {
+  await offerUpdate(dataset, await call('app.chooseTables', { folder: false }))
 }
 
 export function applyUpdate(

@@ -13,7 +13,9 @@ import { fingerprint } from '#core/table/fingerprint'
 import { formulasFor } from '#core/table/table'
 import type { MetricName } from '#core/tasks/metrics'
 import { stage, type Work } from '#core/work'
-import { writeRows } from '#files/write/write-rows'
+import { outputFormatDetails } from '#core/table/output-formats'
+import { csvText } from '#files/write/csv'
+import { writeSafely } from '#files/write-safely'
 import type { Evaluator } from '#operations/evaluate'
 import { compareOldAndNew } from '#operations/old-and-new'
 import { trainModel } from '#operations/train'
@@ -172,7 +174,8 @@ export const compareJobs = {
   },
 
   'internal.exportComparison': async ({ modelIds, path }: { modelIds: number[]; path: string }, context) => {
-    const rows = modelsTable(await evaluateEach(context, modelIds))
-    return writeRows(path, 'excel-csv', [rows])
+    const [header, ...rows] = modelsTable(await evaluateEach(context, modelIds))
+    const { dialect } = outputFormatDetails['excel-csv']
+    return writeSafely(path, csvText({ names: header.map(String), batches: [rows] }, dialect))
   }
 } satisfies Jobs

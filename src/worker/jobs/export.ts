@@ -1,7 +1,8 @@
 // Jobs that export models, reports and datasets, and import model files.
 import type { CheckedInput } from '#contract/index'
 import { modelAsSql } from '#files/export/sql/sql'
-import { decodeModelFile, type ModelDocument } from '#files/model-file/model-file'
+import type { ModelDocument } from '#files/model-file/document'
+import { decodeModelFile } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
@@ -65,8 +66,8 @@ export const exportJobs = {
 
   'export.sql': async ({ modelId, sql }, context) => modelAsSql(await context.model(modelId), sql),
 
-  'export.caveats': async ({ modelId, format, onnx }, context) =>
-    exportCaveats(format, await context.model(modelId), onnx),
+  'export.caveats': async ({ modelId, format, ...options }, context) =>
+    exportCaveats(format, await loadDocument(context, modelId), options),
 
   'export.command': async ({ modelId }, context) => {
     const { warmStarted } = context.library.models.get(modelId)

@@ -5,8 +5,10 @@ import { exploreJobs } from './explore'
 import { exportJobs } from './export'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
+import { labelJobs } from './labels'
 import { libraryJobs } from './library'
 import { predictJobs } from './predict'
+import { runJobs } from './runs'
 import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
 import { stepJobs } from './steps'
@@ -28,6 +30,8 @@ export const jobs = {
   ...libraryJobs,
   ...scoresJobs,
   ...predictJobs,
+  ...runJobs,
+  ...labelJobs,
   ...solverJobs,
   ...tuningJobs,
   ...bestJobs,

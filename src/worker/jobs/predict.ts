@@ -1,11 +1,10 @@
 // Jobs for the Predict tab: scoring rows, listing and exporting the predictions, and predicting one typed row.
 import { text } from 'node:stream/consumers'
 import type { CheckedInput } from '#contract/index'
-import type { FormField, PredictedRow, PredictionResult, ScoringRequest } from '#contract/predict'
+import type { PredictedRow, PredictionResult, ScoringRequest } from '#contract/predict'
 import { MarginError } from '#core/errors'
 import { sourceColumns } from '#core/features/preparation'
-import { knownLevels, type SourceColumn } from '#core/features/source-column'
-import { formatCount, listed } from '#core/phrases'
+import { formatCount } from '#core/phrases'
 import { isFiltered } from '#core/predict/listing'
 import { hasClasses } from '#core/tasks/by-task'
 import { csvText } from '#files/write/csv'
@@ -13,21 +12,19 @@ import { writeRows } from '#files/write/write-rows'
 import type { CachedRows } from '#operations/predict/cached-rows'
 import { pairingsOf } from '#operations/predict/input'
 import { listedCells, listedColumns } from '#operations/predict/listed-columns'
-import { type OutputBatch, outputRows } from '#operations/predict/output'
+import { type OutputBatch, outputNames, outputRows, storageByFormat } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { topRows } from '#operations/predict/top-rows'
 import { scoreTypedRow } from '#operations/predict/typed-row'
-import { formatRange, formatValue } from '#presentation/predictions'
+import { formField } from '#presentation/form-fields'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { type OpenedRows, openRows } from '../rows-to-score'
 import { cachedRows, evaluateListedRows, listedRows } from '../scored-rows'
 import { evaluationOnTestSet } from '../stored-evaluations'
+import { keepRun, markRunUsed } from '../stored-run'
 
 const MAX_COPIED_CELLS = 2_000_000
-const MAX_HINTED_LEVELS = 4
-/** Enough digits to show a median in full, while hiding the rounding error from averaging two values. */
-const MEDIAN_DIGITS = 10
 const answerRoles = ['prediction', 'score', 'probability', 'range']
 
 function countPredictedClasses(cached: CachedRows): PredictionResult['predicted'] {
@@ -54,9 +51,10 @@ async function scoreRows(
     columns: columns.map(({ label, numeric, role }) => ({ label, numeric, role }))
   }
   const { modelId, rows } = request.scoring
+  await keepRun(context, request.scoring, cached)
   if (rows.from === 'file') return { ...result, stamp: cached.scoring.input.source.stamp }
-  // The Data tab already shows the warnings about how a dataset was read.
-  if (rows.from === 'dataset') return { ...result, warnings: [] }
+  // The warnings about how a dataset or a run was read have been shown before.
+  if (rows.from === 'dataset' || rows.from === 'run') return { ...result, warnings: [] }
   // For holdout or out-of-fold rows, use the model's stored evaluation, which accounts for groups and tuning.
   const evaluation = await evaluationOnTestSet(context, modelId, rows.from)
   const target = evaluation && {
@@ -75,29 +73,6 @@ function predictedRow(cached: CachedRows, position: number): PredictedRow {
     .map(({ cell, ...column }) => ({ ...column, cell: cell(position) }))
   const isScored = cached.isScored(position)
   return { answers, isScored, note: cached.note(position).text, record: cached.record(position) }
-}
-
-function formField(source: SourceColumn): FormField {
-  const { name } = source
-  if (source.type === 'text') return { name, levels: null, typical: '', hint: 'Free text', isText: true }
-  if (source.type === 'category') {
-    const levels = knownLevels(source)
-    const shares = source.shares.slice(0, source.levels.length)
-    const commonest = source.levels[shares.indexOf(Math.max(...shares))] ?? ''
-    return {
-      name,
-      levels,
-      typical: commonest,
-      hint: listed(levels.slice(0, MAX_HINTED_LEVELS), levels.length)
-    }
-  }
-  const median =
-    source.type === 'date'
-      ? formatValue(source, source.median)
-      : String(Number(source.median.toPrecision(MEDIAN_DIGITS)))
-  // The form's fields are read with the training file's decimal mark, so they are written with it too.
-  const typical = source.decimalMark === ',' ? median.replace('.', ',') : median
-  return { name, levels: null, typical, hint: formatRange(source) }
 }
 
 export const predictJobs = {
@@ -135,30 +110,45 @@ export const predictJobs = {
     return predictedRow(cached, position)
   },
 
+  'predict.columns': async ({ view, ...request }, context) => {
+    const { cached } = await cachedRows(context, request)
+    return outputNames(cached.scoring, cached.predictions, view.top !== null)
+  },
+
   'internal.copyPredictions': async (
-    { decimalMark, ...request }: CheckedInput<'predict.copy'> & { decimalMark: '.' | ',' },
+    { decimalMark, columns: chosen, ...request }: CheckedInput<'predict.copy'> & { decimalMark: '.' | ',' },
     context: JobContext
   ) => {
     const listing = await listedRows(context, request)
     const { cached, columns, positions } = listing
-    if (positions.length * columns.length > MAX_COPIED_CELLS) {
+    if (positions.length * (chosen ?? columns).length > MAX_COPIED_CELLS) {
       throw new MarginError(
         'too-large',
         `These are more than the ${formatCount(MAX_COPIED_CELLS)} cells that Margin copies at once. Filter the rows, or export them.`
       )
     }
-    const rows = outputRows(cached.scoring, cached.batches(listing, context.work), false, context.work)
+    await markRunUsed(context, request.scoring, cached.scoring)
+    const batches = cached.batches(listing, context.work)
+    const rows = await outputRows(
+      cached.scoring,
+      batches,
+      { storage: 'numbers', columns: chosen },
+      context.work
+    )
     return text(csvText(rows, { separator: '\t', decimalMark, lineEnd: '\n', byteOrderMark: false }))
   },
 
   'internal.writePredictions': async (
-    { path, format, view, ...request }: CheckedInput<'predict.export'> & { path: string },
+    { path, format, view, columns, ...request }: CheckedInput<'predict.export'> & { path: string },
     context: JobContext
   ) => {
     const { rows } = request.scoring
     const inputs = rows.from === 'file' ? [(await context.file(rows.file)).path] : []
-    const write = (scoring: Scoring, batches: AsyncIterable<OutputBatch>): ReturnType<typeof writeRows> =>
-      writeRows(path, format, outputRows(scoring, batches, format === 'csv', context.work), { inputs })
+    async function write(scoring: Scoring, batches: AsyncIterable<OutputBatch>): Promise<void> {
+      const choices = { storage: storageByFormat[format], columns }
+      await writeRows(path, format, await outputRows(scoring, batches, choices, context.work), { inputs })
+      await markRunUsed(context, request.scoring, scoring)
+    }
     // A sorted or filtered view is written from the cached rows. Otherwise the input is scored again, with no row
     // limit.
     if (view && (view.sort || isFiltered(view))) {

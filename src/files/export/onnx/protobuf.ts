@@ -10,7 +10,10 @@ export interface Constant {
   values: Float64Array | BigInt64Array
 }
 
-export type Attribute = number | string | { ints: number[] } | { strings: string[] }
+export type Attribute = number | string | { ints: number[] } | { strings: string[] } | { graph: Subgraph }
+
+/** The body of a loop. It can read the constants of the graph around it. */
+export type Subgraph = Pick<OnnxModel, 'inputs' | 'outputs' | 'nodes'>
 
 export interface Node {
   operator: string
@@ -49,7 +52,7 @@ const fieldNumbers = {
   metadataEntry: { key: 1, value: 2 },
   graph: { node: 1, name: 2, initializer: 5, input: 11, output: 12 },
   node: { input: 1, output: 2, opType: 4, attribute: 5, domain: 7 },
-  attribute: { name: 1, int: 3, string: 4, ints: 8, strings: 9, type: 20 },
+  attribute: { name: 1, int: 3, string: 4, graph: 6, ints: 8, strings: 9, type: 20 },
   tensor: { dims: 1, dataType: 2, name: 8, rawData: 9 },
   valueInfo: { name: 1, type: 2, docString: 3 },
   type: { tensorType: 1 },
@@ -57,7 +60,7 @@ const fieldNumbers = {
   shape: { dim: 1 },
   dimension: { value: 1, param: 2 }
 }
-const attributeTypes = { int: 2, string: 3, ints: 7, strings: 8 }
+const attributeTypes = { int: 2, string: 3, graph: 5, ints: 7, strings: 8 }
 const wireTypes = { varint: 0, lengthDelimited: 2 }
 
 /** A field holds an integer, a text, bytes or a nested message. */
@@ -103,6 +106,10 @@ function attributeProto(name: string, value: Attribute): Message {
   if (typeof value === 'number') return message('attribute', { name, int: value, type: attributeTypes.int })
   if (typeof value === 'string')
     return message('attribute', { name, string: value, type: attributeTypes.string })
+  if ('graph' in value) {
+    const graph = graphProto({ ...value.graph, constants: [] }, 'block')
+    return message('attribute', { name, graph, type: attributeTypes.graph })
+  }
   if ('ints' in value) return message('attribute', { name, ints: value.ints, type: attributeTypes.ints })
   return message('attribute', { name, strings: value.strings, type: attributeTypes.strings })
 }
@@ -112,26 +119,33 @@ function nodeProto({ operator, domain, inputs, output, attributes }: Node): Mess
   return message('node', { input: inputs, output, opType: operator, domain, attribute })
 }
 
-function valueInfoProto({ name, type, shape, description }: Port): Message {
-  const anyNumberOfRows = message('dimension', { param: 'N' })
+function valueInfoProto({ name, type, shape, description }: Port, rowsName: string): Message {
+  const anyNumberOfRows = message('dimension', { param: rowsName })
   const dim = [anyNumberOfRows, ...shape.map((size) => message('dimension', { value: size }))]
   const tensorType = message('tensorType', { elemType: elementTypes[type], shape: message('shape', { dim }) })
   return message('valueInfo', { name, type: message('type', { tensorType }), docString: description })
 }
 
-export function encodeOnnx(model: OnnxModel): Uint8Array {
-  const graph = message('graph', {
-    node: model.nodes.map(nodeProto),
+/** `rowsName` names the number of rows in the graph's inputs and outputs. */
+function graphProto(
+  { nodes, constants, inputs, outputs }: Subgraph & Pick<OnnxModel, 'constants'>,
+  rowsName: string
+): Message {
+  return message('graph', {
+    node: nodes.map(nodeProto),
     name: 'margin',
-    initializer: model.constants.map(tensorProto),
-    input: model.inputs.map(valueInfoProto),
-    output: model.outputs.map(valueInfoProto)
+    initializer: constants.map(tensorProto),
+    input: inputs.map((port) => valueInfoProto(port, rowsName)),
+    output: outputs.map((port) => valueInfoProto(port, rowsName))
   })
+}
+
+export function encodeOnnx(model: OnnxModel): Uint8Array {
   const modelProto = message('model', {
     irVersion: IR_VERSION,
     producerName: 'Margin',
     docString: model.description,
-    graph,
+    graph: graphProto(model, 'N'),
     opsetImport: Object.entries(OPERATOR_SETS).map(([domain, version]) =>
       message('operatorSet', { domain, version })
     ),

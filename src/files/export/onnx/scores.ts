@@ -7,6 +7,9 @@ import { dot } from '#core/svm/linear'
 import { vectorGroups, type WeightedVector } from '../layout'
 import type { Graph, Value } from './graph'
 
+/** The rows are scored in blocks, so that memory does not grow with rows × support vectors. */
+const KERNEL_VALUES_IN_A_BLOCK = 2 ** 17
+
 /** Returns the dot product of every row with every point, as rows × points. */
 function dotProducts(graph: Graph, rows: Value, points: Float64Array[]): Value {
   const values = new Float64Array(points[0].length * points.length)
@@ -123,10 +126,13 @@ function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
 
 /** Returns the scores, as rows × machines. */
 export function machineScores(graph: Graph, rows: Value, predictor: Predictor): Value {
-  const { machines } = predictor.svm
+  const { machines, vectors } = predictor.svm
+  const blockRows = Math.ceil(KERNEL_VALUES_IN_A_BLOCK / Math.max(1, vectors.rows))
   const weights = machines.map((machine) => machine.weights)
   const sums = weights.every((theta) => theta !== null)
     ? dotProducts(graph, rows, weights)
-    : kernelSums(graph, rows, predictor)
+    : graph.inBlocks(rows, [vectors.columns, machines.length], blockRows, (body, block) =>
+        kernelSums(body, block, predictor)
+      )
   return graph.apply('Add', [sums, graph.field(machines, 'bias')])
 }

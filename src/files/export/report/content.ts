@@ -6,7 +6,7 @@ import type { Importance } from '#core/explain/importance'
 import type { UnusualRow } from '#core/explain/unusual'
 import type { Picture } from '#core/view/picture'
 import type { Segments } from '#core/yardsticks/by-segment'
-import type { ModelDocument } from '../../model-file/model-file'
+import type { ModelDocument } from '../../model-file/document'
 
 /** The parts of a report that can be computed only from the training data. */
 export interface Evidence {

@@ -11,7 +11,7 @@ export interface DateParts {
 }
 
 /** Every argument and every result is a piece of SQL. */
-export interface CellFunctions {
+export interface CellParsers {
   asText(column: string): string
   /**
    * Returns a date cell as days since 1970. `daysOfText` is the SQL that parses the cell's text. PostgreSQL converts
@@ -53,7 +53,7 @@ const MINUTE = HOUR / 60
 const defineValues = (values: string[]): string => values.map((value, at) => `${value} AS v${at}`).join(', ')
 const namesOfValues = (alias: string, values: string[]): string[] => values.map((_, at) => `${alias}.v${at}`)
 
-function withValuesInSubquery(fence: string): CellFunctions['withValues'] {
+function withValuesInSubquery(fence: string): CellParsers['withValues'] {
   return (alias, values, body) => {
     const result = body(...namesOfValues(alias, values))
     return `(SELECT ${result} FROM (SELECT ${defineValues(values)} ${fence}) AS ${alias})`
@@ -112,7 +112,7 @@ function sqliteDateParts(text: string, body: (parts: DateParts) => string): stri
   })
 }
 
-export const sqliteCells: CellFunctions = {
+export const sqliteCells: CellParsers = {
   asText: (column) => `CAST(${column} AS text)`,
   dateAsDays: (_column, daysOfText) => daysOfText,
   isText: (column) => `typeof(${column}) = 'text'`,
@@ -140,8 +140,7 @@ export const sqliteCells: CellFunctions = {
 
 // The regular expressions that PostgreSQL and Spark share
 
-/** The exponent is limited, since PostgreSQL raises an error for a number outside the range of a double. */
-const PLAIN_NUMBER = '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-2]?[0-9]{1,2}|[eE]-3[01][0-9])? *$'
+const PLAIN_NUMBER = '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,3})? *$'
 const GROUPED_NUMBER = '^([0-9]*[.]?[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+([.][0-9]+)?)$'
 const CALENDAR_DAY = '([0-9]{1,4})([-/.])([0-9]{1,2})[-/.]([0-9]{1,4})'
 const TIME_OF_DAY = '([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.][0-9]+)?))? ?([AP]M)?'
@@ -203,7 +202,7 @@ function storedDays(column: string, type: 'timestamp' | 'timestamptz'): string {
  * Casts go through text, which is valid for a column of any type. Native numbers and dates skip the slow regular
  * expressions.
  */
-export const postgresqlCells: CellFunctions = {
+export const postgresqlCells: CellParsers = {
   asText: postgresqlText,
   dateAsDays(column, daysOfText) {
     const withoutZone = `WHEN ${hasType(column, 'date,timestamp')} THEN ${storedDays(column, 'timestamp')}`
@@ -217,8 +216,11 @@ export const postgresqlCells: CellFunctions = {
   toDouble: postgresqlDouble,
   plainNumber(column) {
     const text = postgresqlText(column)
-    const isStoredNumber = hasType(column, 'float8,float4,int8,int4,int2,numeric')
-    return `CASE WHEN ${isStoredNumber} OR ${text} ~ '${PLAIN_NUMBER}' THEN ${finiteOrNull(postgresqlDouble(text))} END`
+    const isDouble = hasType(column, 'float8,float4,int8,int4,int2')
+    // A decimal can lie outside the range of a double, where the cast would fail.
+    const size = `abs(CAST(${text} AS numeric))`
+    const inRange = `CASE WHEN ${size} < 1e-307 THEN 0 WHEN ${size} < 1.79e308 THEN ${postgresqlDouble(text)} END`
+    return `CASE WHEN ${isDouble} THEN ${finiteOrNull(postgresqlDouble(text))} WHEN ${text} ~ '${PLAIN_NUMBER}' THEN ${inRange} END`
   },
   isGrouped: (text) => `${text} ~ '${GROUPED_NUMBER}'`,
   withDateParts: (text, body) =>
@@ -231,14 +233,14 @@ export const postgresqlCells: CellFunctions = {
 // Spark
 
 /** Puts the values in an array of one struct, and applies the body to it as a lambda. */
-const sparkWithValues: CellFunctions['withValues'] = (alias, values, body) => {
+const sparkWithValues: CellParsers['withValues'] = (alias, values, body) => {
   const result = body(...namesOfValues(alias, values))
   return `transform(array(struct(${defineValues(values)})), ${alias} -> ${result})[0]`
 }
 const sparkDouble = (text: string): string => `try_cast(${text} AS double)`
 const sparkText = (column: string): string => `CAST(${column} AS string)`
 
-export const sparkCells: CellFunctions = {
+export const sparkCells: CellParsers = {
   asText: sparkText,
   dateAsDays: (_column, daysOfText) => daysOfText,
   isText: (column) => `typeof(${column}) RLIKE 'string|char'`,

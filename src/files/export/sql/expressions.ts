@@ -8,17 +8,9 @@ import { chunked, type Dialect, MAX_ARGUMENTS } from './dialect'
 const MAX_CHAINED_TERMS = 24
 const MAX_TERMS_ON_ONE_LINE = 3
 
-export function columnOf(sql: Dialect, { name }: { name: string }): string {
-  return `source.${sql.identifier(name)}`
-}
-
-export function trimmed(sql: Dialect, text: string): string {
-  return sql.trim(text, sql.padding)
-}
-
-/** Returns a column's cell as text, without its padding. */
-export function trimmedText(sql: Dialect, column: string): string {
-  return trimmed(sql, sql.asText(column))
+/** Returns a cell as text, without its padding. */
+export function trimmedText(sql: Dialect, cell: string): string {
+  return sql.trimPadding(sql.asText(cell))
 }
 
 export function sum(terms: string[]): string {
@@ -28,9 +20,9 @@ export function sum(terms: string[]): string {
   return `(${terms.join(plus)})`
 }
 
-export function concatenate(texts: string[]): string {
-  if (texts.length > MAX_CHAINED_TERMS) return concatenate(chunked(texts, MAX_CHAINED_TERMS).map(concatenate))
-  return `(${texts.join('\n    || ')})`
+export function concatenate(sql: Dialect, texts: string[]): string {
+  if (texts.length <= MAX_CHAINED_TERMS) return sql.concatenate(texts)
+  return concatenate(sql, chunked(texts, MAX_CHAINED_TERMS).map(sql.concatenate))
 }
 
 export function greatest(sql: Dialect, terms: string[]): string {

@@ -22,9 +22,9 @@ export function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKern
     case 'laplace':
       return decay(sql, kernel.gamma, `sqrt(${sum(squaredDifferences(sql, blocks))})`)
     case 'polynomial':
-      return `power(${scaledProduct(kernel.coef0)}, ${kernel.degree})`
+      return `power(${withoutTinyValues(sql, scaledProduct(kernel.coef0))}, ${kernel.degree})`
     case 'sigmoid':
-      return `tanh(${scaledProduct(kernel.coef0)})`
+      return sql.tanh(scaledProduct(kernel.coef0))
   }
 }
 
@@ -54,6 +54,11 @@ function learntKernelValue(sql: Dialect, blocks: Block[], kernel: LearntKernel):
     `${sql.number(manhattan.height)} * ${decay(sql, 1, weightedSum(distances, manhattan))}`,
     ...additiveTerms
   ])
+}
+
+/** Adding and subtracting 10⁻¹² rounds a value under 10⁻²⁸ to 0, so that its power cannot underflow. */
+function withoutTinyValues(sql: Dialect, value: string): string {
+  return sql.raisesOutOfRange ? `${value} + ${sql.number(1e-12)} - ${sql.number(1e-12)}` : value
 }
 
 function decay(sql: Dialect, gamma: number, distance: string): string {

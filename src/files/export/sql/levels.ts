@@ -2,7 +2,7 @@
 import type { Expression } from '#core/features/expression'
 import { levelSpellings, type Spelling } from '../layout'
 import type { Dialect } from './dialect'
-import { columnOf, lookUp, trimmed } from './expressions'
+import { lookUp } from './expressions'
 
 type Arm = [key: string, result: string]
 
@@ -38,8 +38,8 @@ export function lookUpLevel(
     return isAscii(key) ? sql.text(key) : `lower(${sql.text(key)})`
   }
 
-  const cell = `coalesce(${sql.asText(columnOf(sql, node.source))}, '')`
-  const trimmedCell = trimmed(sql, cell)
+  const cell = `coalesce(${sql.asText(sql.cell(node.source))}, '')`
+  const trimmedCell = sql.trimPadding(cell)
   const unpadded = exact.filter((spelling) => !isPadded(spelling))
   const inLowerCase = lookUpWithLists(
     `lower(${trimmedCell})`,

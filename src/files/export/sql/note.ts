@@ -8,7 +8,7 @@ import {
 import { dashes } from '#core/table/dashes'
 import { MISSING_MARKERS } from '#core/table/missing-markers'
 import type { Dialect } from './dialect'
-import { columnOf, concatenate, trimmedText } from './expressions'
+import { concatenate, trimmedText } from './expressions'
 import { lookUpLevel } from './levels'
 import { readValue } from './values'
 
@@ -30,6 +30,7 @@ const SEPARATOR = '; '
 export function noteColumn(sql: Dialect, sources: SourceColumn[]): string {
   const parts = sources
     .filter((source) => source.type !== 'text')
+    .filter((source) => sql.parsers !== null || source.type === 'category')
     .map((source) => {
       const test = source.type === 'category' ? isUnseenLevel(sql, source) : isUnreadable(sql, source)
       const fault = source.type === 'category' ? 'unseen level' : `not read as a ${source.type}`
@@ -37,7 +38,7 @@ export function noteColumn(sql: Dialect, sources: SourceColumn[]): string {
       return `CASE WHEN ${test} THEN ${note} ELSE '' END`
     })
   // Every part starts with the separator, so the first one is cut off.
-  return `substr(${concatenate(parts)}, ${SEPARATOR.length + 1})`
+  return sql.substring(concatenate(sql, ["''", ...parts]), String(SEPARATOR.length + 1))
 }
 
 function isUnseenLevel(sql: Dialect, source: LevelSource): string {
@@ -50,6 +51,6 @@ function isUnseenLevel(sql: Dialect, source: LevelSource): string {
 function isUnreadable(sql: Dialect, source: ValueSource): string {
   const markers = [...MISSING_AMONG_VALUES, ...(source.gaps ?? [])].map((marker) => marker.toLowerCase())
   const markerList = Array.from(new Set(markers), sql.text).join(', ')
-  const text = `lower(${trimmedText(sql, columnOf(sql, source))})`
+  const text = `lower(${trimmedText(sql, sql.cell(source))})`
   return `${readValue(sql, source)} IS NULL AND ${text} NOT IN (${markerList})`
 }

@@ -9,10 +9,13 @@ import {
   sourceColumns
 } from '#core/features/preparation'
 import { knownLevels, type ValueSource } from '#core/features/source-column'
+import type { ValueFeature } from '#core/features/value-feature'
+import { allowedRange } from '#core/predict/clip-extreme-values'
 import { formulaInliner } from '#core/formulas/compute'
 import { among } from '#core/named'
 import { missingNumbers } from '../layout'
 import type { Dialect, Layer, NamedColumn } from './dialect'
+import { clipped } from './guards'
 import { lookUpLevel } from './levels'
 import { type Cells, printExpression } from './print-expression'
 import { casedLettersIn, readText } from './texts'
@@ -23,21 +26,31 @@ export function preparedColumn(blockIndex: number): string {
   return `prepared.x${blockIndex}`
 }
 
+/** A value under this share of a feature's smallest decile, or of 1, counts as 0. Its square could underflow. */
+const NEGLIGIBLE_SHARE = 1e-100
+
+function clipFeature(sql: Dialect, feature: ValueFeature, value: string): string {
+  const smallest = Math.min(1, ...feature.deciles.map(Math.abs).filter((size) => size > 0))
+  return clipped(sql, value, allowedRange(feature), NEGLIGIBLE_SHARE * smallest)
+}
+
 /**
- * Returns up to three layers. `cells` reads each cell that formulas use, once. `inputs` computes each value that
- * transforms use, once. `prepared` has one column for each block.
+ * Returns up to four layers. `cells` reads each cell that formulas use. `inputs` reads or computes each feature's value,
+ * and `clipped` limits it. `prepared` has one column for each block.
  */
 export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
   const inlineFormulas = formulaInliner(preparation)
   const sources = new Map(sourceColumns(preparation).map((source) => [source.name, source]))
   const cells = new SharedValues('cells')
   const inputs = new SharedValues('inputs')
+  const clippedInputs = new SharedValues('clipped')
   const readCell = ({ name }: ValueInput): string => readValueOrNull(sql, sources.get(name) as ValueSource)
 
   const sharedCells: Cells = {
     value: (source) => cells.share(readCell(source)),
     text: (source) => cells.share(readText(sql, source)),
-    letters: casedLettersIn(comparedTexts(preparation))
+    letters: casedLettersIn(comparedTexts(preparation)),
+    areClipped: false
   }
 
   function printFormula(expression: Expression): string {
@@ -46,21 +59,21 @@ export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] 
 
   function printBlock(feature: Feature, { expression, oneHot }: Block): string {
     const isComputed = !sources.has(feature.name)
-    if (isComputed && feature.type === 'category') return printFormula(expression)
+    if (isComputed && feature.type === 'category') return clippedInputs.share(printFormula(expression))
     // The offset of a level is printed as a plain integer.
     if (oneHot && expression.op === 'level') return lookUpLevel(sql, expression, String)
     const value = (source: ValueInput): string => {
-      if (isComputed) return printFormula({ op: 'value', source })
-      return feature.transforms ? inputs.share(readCell(source)) : readCell(source)
+      const input = isComputed ? printFormula({ op: 'value', source }) : inputs.share(readCell(source))
+      return clippedInputs.share(clipFeature(sql, feature as ValueFeature, input))
     }
-    return printExpression(sql, expression, { ...sharedCells, value })
+    return printExpression(sql, expression, { ...sharedCells, value, areClipped: true })
   }
 
   const values = preparation.features.flatMap((feature) =>
     blocksOf(feature).map((block) => shiftAndScale(sql, printBlock(feature, block), block))
   )
   const columns = values.map((value, index): NamedColumn => [`x${index}`, value])
-  return [...cells.layers(), ...inputs.layers(), { alias: 'prepared', columns }]
+  return [...cells.layers(), ...inputs.layers(), ...clippedInputs.layers(), { alias: 'prepared', columns }]
 }
 
 /** Lists what a computed text can be compared with: the formulas' own texts, and the levels of the columns they involve. */

@@ -3,7 +3,7 @@ import type { Expression, LevelInput, TextExpression, TextInput, ValueInput } fr
 import type { Dialect } from './dialect'
 import { lookUp } from './expressions'
 import { lookUpLevel } from './levels'
-import { binaryInSql, unaryInSql } from './operators'
+import { binaryInSql, guardedInSql, unaryInSql } from './operators'
 import { editInSql, measureInSql } from './texts'
 
 /** How an expression gets at the table's cells. */
@@ -12,11 +12,14 @@ export interface Cells {
   text(source: LevelInput | TextInput): string
   /** The letters outside ASCII whose case can affect the model. */
   letters: string[]
+  /** True if the values have been clipped, so that plain arithmetic stays within the range of a double. */
+  areClipped: boolean
 }
 
 export function printExpression(sql: Dialect, node: Expression, cells: Cells): string {
   const literal = (value: number): string => (Number.isNaN(value) ? sql.toDouble('NULL') : sql.number(value))
-  const [a, b, c] =
+  if (node.op === 'choose') return printChoice(sql, node, cells)
+  const [a, b] =
     'operands' in node ? node.operands.map((operand) => printExpression(sql, operand, cells)) : []
   const [firstText, secondText] = 'texts' in node ? node.texts.map((text) => printText(sql, text, cells)) : []
   switch (node.op) {
@@ -34,10 +37,10 @@ export function printExpression(sql: Dialect, node: Expression, cells: Cells): s
       return interpolate(sql, a, node.x, node.y)
     case 'unary':
       return unaryInSql[node.name](sql, a)
-    case 'binary':
-      return binaryInSql[node.name](sql, a, b)
-    case 'choose':
-      return `CASE (${a} <> 0) WHEN true THEN ${b} WHEN false THEN ${c} END`
+    case 'binary': {
+      const guarded = sql.raisesOutOfRange && !cells.areClipped ? guardedInSql[node.name] : undefined
+      return (guarded ?? binaryInSql[node.name])(sql, a, b)
+    }
     case 'measure':
       return measureInSql[node.name](sql, firstText, secondText)
     case 'lookUp': {
@@ -50,21 +53,46 @@ export function printExpression(sql: Dialect, node: Expression, cells: Cells): s
   }
 }
 
+/** A chain of choices, as in IF(a, x, IF(b, y, z)), becomes one CASE, since databases limit the depth of nesting. */
+function printChoice(sql: Dialect, choice: Expression & { op: 'choose' }, cells: Cells): string {
+  const print = (node: Expression): string => printExpression(sql, node, cells)
+  const [firstCondition, firstResult, otherwise] = choice.operands
+  if (otherwise.op !== 'choose')
+    return `CASE ${sql.truth(`${print(firstCondition)} <> 0`, print(firstResult), print(otherwise))} END`
+  const arms: string[] = []
+  let rest: Expression = choice
+  for (; rest.op === 'choose'; rest = rest.operands[2]) {
+    const condition = print(rest.operands[0])
+    arms.push(`WHEN ${condition} IS NULL THEN NULL WHEN ${condition} <> 0 THEN ${print(rest.operands[1])}`)
+  }
+  return `CASE ${arms.join(' ')} ELSE ${print(rest)} END`
+}
+
+function printTextChoice(sql: Dialect, choice: TextExpression, cells: Cells): string {
+  const arms: string[] = []
+  let rest = choice
+  for (; rest.op === 'chooseText'; rest = rest.texts[1]) {
+    const condition = printExpression(sql, rest.condition, cells)
+    arms.push(
+      `WHEN ${condition} IS NULL THEN '' WHEN ${condition} <> 0 THEN ${printText(sql, rest.texts[0], cells)}`
+    )
+  }
+  return `CASE ${arms.join(' ')} ELSE ${printText(sql, rest, cells)} END`
+}
+
 function printText(sql: Dialect, node: TextExpression, cells: Cells): string {
-  const texts = 'texts' in node ? node.texts.map((text) => printText(sql, text, cells)) : []
   switch (node.op) {
     case 'cell':
       return cells.text(node.source)
     case 'literal':
       return sql.text(node.text)
     case 'edit': {
+      const texts = node.texts.map((text) => printText(sql, text, cells))
       const numbers = node.numbers.map((number) => printExpression(sql, number, cells))
       return editInSql[node.name](sql, { texts, numbers, letters: cells.letters })
     }
-    case 'chooseText': {
-      const condition = printExpression(sql, node.condition, cells)
-      return `CASE (${condition} <> 0) WHEN true THEN ${texts[0]} WHEN false THEN ${texts[1]} ELSE '' END`
-    }
+    case 'chooseText':
+      return printTextChoice(sql, node, cells)
   }
 }
 

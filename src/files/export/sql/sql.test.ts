@@ -4,8 +4,10 @@ import { fit, tableOf } from '#core/pipeline/testing/tables'
 import { allRows } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
 import { sqlKernelLimits } from '#core/svm/sql-limits'
+import { read } from '../../read/testing/read'
 import { awkward, exportCases, fitCase, newRows } from '../../testing/export-cases'
-import { expectSqlAgrees, runSql } from '../../testing/run-exports'
+import { writtenDates, writtenNumbers } from '../../testing/notations'
+import { expectAnswersInColumns, expectSqlAgrees, runSql } from '../../testing/run-exports'
 import { modelAsSql } from './sql'
 
 test.each(exportCases)('%s: SQLite gives Margin’s predictions', async (_, target, settings) => {
@@ -72,6 +74,45 @@ test('a month such as 2024-03 is its first day', async () => {
   expect(scored(['2020-03', '2024-11'])).toEqual(scored(['2020-03-01', '2024-11-01']))
   expect(scored(['2020-03', '2024-11'])).not.toEqual(scored([null, null]))
 })
+
+const readColumn = async (cells: string[]) =>
+  (await read(['x\ty', ...cells.map((cell, row) => `${cell}\t${row}`)].join('\n'))).table
+
+test.each([...writtenNumbers, ...writtenDates].map((cells) => [cells[3], cells] as const))(
+  'cells such as %s are read as in training',
+  async (_, cells) => {
+    const table = await readColumn(cells)
+    expect(table.columns[0].type).toMatch(/number|date/)
+    const model = await fit(table, 'y', { kernel: 'linear', features: ['x'] })
+    await expectAnswersInColumns(
+      model,
+      table,
+      runSql(
+        model,
+        ['x'],
+        cells.map((cell) => [cell])
+      )
+    )
+  }
+)
+
+test.each([
+  [(row: number) => `${row + 10}. März 2024`, '00. März 0000'],
+  [(row: number) => `${row + 10},34,567`, '00,00,000'],
+  [(row: number) => `${row + 10} руб.`, '00 руб.']
+])(
+  'a notation that SQL cannot read is refused, unless the columns have natural types (%#)',
+  async (write, notation) => {
+    const model = await fit(await readColumn(Array.from({ length: 20 }, (_, row) => write(row))), 'y', {
+      features: ['x']
+    })
+    expect(() => modelAsSql(model, { dialect: 'sqlite', table: 't' })).toThrow(
+      `writes “x” as in “${notation}”`
+    )
+    expect(modelAsSql(model, { dialect: 'sqlite', table: 't', naturalTypes: true })).toContain('SELECT')
+    expect(modelAsSql(model, { dialect: 'standard', table: 't' })).toContain('SELECT')
+  }
+)
 
 test('a missing column is an error, never a string', async () => {
   const model = await fit(tableOf({ x: [1, 2, 3, 4], y: [...'aabb'] }), 'y')

@@ -2,7 +2,8 @@
 import { MarginError, usage } from '#core/errors'
 import { encodeRecords } from '#core/features/encode'
 import { blocksOf, sourceColumns } from '#core/features/preparation'
-import { formatCount } from '#core/phrases'
+import type { SourceColumn } from '#core/features/source-column'
+import { formatCount, quoted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { uniqueNamer } from '#core/predict/unique-names'
 import { predictedClasses } from '#core/tasks/fitted-target'
@@ -10,10 +11,11 @@ import { decisionOf, predictFromScores, outputsOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
 import { sqlKernelLimits } from '#core/svm/sql-limits'
 import { type SqlDialect, sqlDialectNames } from '#presentation/model-formats'
-import { sqlCaveats } from '../caveats'
 import { refuseText } from '../layout'
+import { sqlCaveats } from './caveats'
 import { printDecision } from './decision'
-import { dialects, MAX_COLUMNS, type NamedColumn } from './dialect'
+import { MAX_COLUMNS, type NamedColumn } from './dialect'
+import { dialectFor } from './dialects'
 import { noteColumn } from './note'
 import { machineScores } from './scores'
 
@@ -23,20 +25,23 @@ export interface SqlOptions {
   table: string
   /** If true, one more column names the cells that the query could not read. */
   note?: boolean
+  /** If true, the user vouches that numbers and dates are not stored as text in the training file's notation. */
+  naturalTypes?: boolean
 }
 
 /** Writes one SELECT that returns a table's columns and then the model's. */
-export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): string {
+export function modelAsSql(model: Model, { dialect, table, note, naturalTypes }: SqlOptions): string {
   refuseText(model.preparation, 'SQL')
   checkSize(model)
   const tablePath = table.split('.')
   if (tablePath.some((part) => part.trim() === ''))
     throw usage(`“${table}” is not a table’s name. Give one such as customers or sales.customers.`)
 
-  const sql = dialects[dialect]
+  const sources = sourceColumns(model.preparation)
+  const sql = dialectFor(dialect, sources)
+  if (sql.parsers && !naturalTypes) refuseRareNotation(sources)
   const scoring = machineScores(sql, model)
   const deciding = printDecision(sql, decisionOf(model), scoring, model.settings)
-  const sources = sourceColumns(model.preparation)
   const unusedName = uniqueNamer([model.fittedTarget.name, ...sources.map(({ name }) => name)])
   const outputs = outputNames(model).map((name, index): NamedColumn => [
     sql.identifier(unusedName(name)),
@@ -49,6 +54,18 @@ export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): 
   return `${headingOf(model, dialect)}\n${query};\n`
 }
 
+/** The query would take such cells as missing, and so disagree with `predict` on the training file itself. */
+function refuseRareNotation(sources: SourceColumn[]): void {
+  for (const source of sources) {
+    if (!('rareNotation' in source) || source.rareNotation === undefined) continue
+    throw new MarginError(
+      'notation-not-in-sql',
+      `The training file writes ${quoted(source.name)} as in ${quoted(source.rareNotation)}, which SQL cannot read. Store that column as ${source.type}s in your database, and export for columns of natural types.`,
+      { remedies: [{ label: 'My columns have their natural types', change: { naturalTypes: true } }] }
+    )
+  }
+}
+
 /** Names the columns that `predict` adds, by predicting no rows. */
 function outputNames(model: Model): string[] {
   const noPredictions = predictFromScores(model, new Float64Array(0), encodeRecords(model.preparation, []))
@@ -59,7 +76,7 @@ function headingOf(model: Model, dialect: SqlDialect): string {
   const description = describeModel({ ...model, kernel: model.svm.kernel })
   const title = `Support vector machine from Margin, for ${sqlDialectNames[dialect]}: ${description}`
   // Spark fills in ${variables} even within a comment.
-  const caveats = sqlCaveats(model).map((caveat) => caveat.replaceAll('${', '$ {'))
+  const caveats = sqlCaveats(model, dialect).map((caveat) => caveat.replaceAll('${', '$ {'))
   return [title, ...caveats].map((line) => `-- ${line}`).join('\n')
 }
 

@@ -3,7 +3,7 @@ import type { LevelInput, TextInput } from '#core/features/expression'
 import { knownLevels } from '#core/features/source-column'
 import { lowerCase, type TextEdit, type TextMeasure, upperCase } from '#core/features/text-operators'
 import type { Dialect } from './dialect'
-import { columnOf, trimmed, trimmedText } from './expressions'
+import { trimmedText } from './expressions'
 import { lookUpLevel } from './levels'
 import { asNumber } from './operators'
 
@@ -26,7 +26,7 @@ export function readText(sql: Dialect, input: LevelInput | TextInput): string {
   const values = new Map(texts.map((text, index) => [text || null, index]))
   const asWritten = texts.length
   return lookUpLevel(sql, { op: 'level', source, values, otherwise: asWritten }, (index) =>
-    index === asWritten ? trimmedText(sql, columnOf(sql, source)) : sql.text(texts[index])
+    index === asWritten ? trimmedText(sql, sql.cell(source)) : sql.text(texts[index])
   )
 }
 
@@ -57,25 +57,25 @@ function collapseSpaces(sql: Dialect, text: string): string {
 }
 
 export const editInSql: Record<TextEdit, (sql: Dialect, operands: EditOperands) => string> = {
-  concatenate: (_, { texts }) => `(${texts.join(' || ')})`,
+  concatenate: (sql, { texts }) => sql.concatenate(texts),
   upper: changeCase('upper'),
   lower: changeCase('lower'),
-  strip: (sql, { texts: [text] }) => trimmed(sql, text),
+  strip: (sql, { texts: [text] }) => sql.trimPadding(text),
   collapse: (sql, { texts: [text] }) => collapseSpaces(sql, text),
   replace: (_, { texts }) => `replace(${texts.join(', ')})`,
-  substring: (_, { texts: [text], numbers: [start, count] }) =>
-    `coalesce(substr(${text}, CAST(${start} AS integer), CAST(${count} AS integer)), '')`,
+  substring: (sql, { texts: [text], numbers: [start, count] }) =>
+    `coalesce(${sql.substring(text, `CAST(${start} AS integer)`, `CAST(${count} AS integer)`)}, '')`,
   digits: (sql, { numbers: [number] }) => `coalesce(${sql.digits(number)}, '')`
 }
 
 export const measureInSql: Record<TextMeasure, (sql: Dialect, first: string, second: string) => string> = {
-  length: (sql, text) => sql.toDouble(`length(${text})`),
+  length: (sql, text) => sql.toDouble(sql.length(text)),
   position: (sql, text, part) => sql.toDouble(`nullif(${sql.position(text, part)}, 0)`),
   // Trimming all the other characters from the end leaves the text up to the last occurrence.
   lastPosition: (sql, operand, character) =>
     sql.withValues('whole', [operand], (text) => {
       const upToLast = sql.trimEnd(text, `replace(${text}, ${character}, '')`)
-      return sql.toDouble(`nullif(length(${upToLast}), 0)`)
+      return sql.toDouble(`nullif(${sql.length(upToLast)}, 0)`)
     }),
   identical: (sql, first, second) => asNumber(sql, `${first} = ${second}`),
   number: (sql, operand) => sql.withValues('whole', [operand], (text) => sql.plainNumber(text))

@@ -1,6 +1,6 @@
 import type { Work } from '#core/work'
 import { byteRange, type Source } from './source'
-import { damagedError } from './unpack'
+import { damagedError } from './packed-source'
 
 /** If the source can seek, a jump of more bytes than this uses a seek. */
 const MIN_SEEK_BYTES = 1 << 22

@@ -4,7 +4,7 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { checkPacking, limits, tooLarge } from './limits'
 import { byteRange, firstBytes, type Source } from './source'
-import { damagedError, type PackedSource } from './unpack'
+import { damagedError, type PackedSource } from './packed-source'
 import { refuseOtherDocuments, UNPACK, unsupported } from './unsupported'
 
 export interface ZipEntry {

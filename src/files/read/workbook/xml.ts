@@ -4,7 +4,8 @@ import { Parser } from 'saxen'
 import { counted } from '#core/phrases'
 import { textDecoder, encodingByMark } from '../bytes/encoding'
 import { limits, tooLarge } from '../bytes/limits'
-import { damagedError, unpack } from '../bytes/unpack'
+import { damagedError } from '../bytes/packed-source'
+import { unpack } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
 
 export type XmlAttributes = Record<string, string | undefined>

@@ -1,12 +1,26 @@
 <script setup lang="ts">
 // The form for what acting on a row costs and gains, and how many rows can be acted on.
+import { computed } from 'vue'
 import { refusalOf, type Stakes } from '#core/settings/settings'
+import { namedChoices, orNone } from '../../ui/choice'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
+import SelectField from '../../ui/SelectField.vue'
 import { useFit } from '../../model-state/use-fit'
 
 defineProps<{ stakes: Stakes; positive: string; tableRows: string }>()
 const fit = useFit()
+
+const columnChoices = computed(() => {
+  const numbers = fit.columns.filter(({ type, name }) => type === 'number' && name !== fit.settings?.target)
+  return orNone('the same for all', namedChoices(numbers.map(({ name }) => name)))
+})
+
+/** An expected gain needs probabilities, which may take a new fit. */
+function setColumn(change: Partial<Stakes>): void {
+  if (fit.settings?.probability) fit.setStakes(change)
+  else void fit.apply({ ...change, probability: true })
+}
 
 const percentRefusal = (percent: number): string | null =>
   refusalOf('successRate', percent / 100) && 'Give a percentage: greater than 0, and at most 100.'
@@ -21,20 +35,34 @@ function setSuccessPercent(percent: number | null): void {
   <div class="stakes" role="group" aria-label="Stakes">
     <LabelledField label="An action costs" title="For every row acted on, such as the cost of one call">
       <NumberBox
-        placeholder="0"
+        :placeholder="stakes.costBy ? '1' : '0'"
         :check="(typed) => refusalOf('actionCost', typed)"
         :model-value="stakes.actionCost || null"
         @update:model-value="fit.setStakes({ actionCost: $event ?? 0 })"
       />
     </LabelledField>
+    <SelectField
+      label="Cost times"
+      title="A column that the cost is multiplied by, where it differs from row to row"
+      :choices="columnChoices"
+      :model-value="stakes.costBy"
+      @update:model-value="setColumn({ costBy: $event })"
+    />
     <LabelledField label="A success is worth" title="Such as a customer who is kept">
       <NumberBox
-        placeholder="not known"
+        :placeholder="stakes.benefitBy ? '1' : 'not known'"
         :check="(typed) => refusalOf('benefit', typed)"
         :model-value="stakes.benefit"
         @update:model-value="fit.setStakes({ benefit: $event })"
       />
     </LabelledField>
+    <SelectField
+      label="Worth times"
+      title="A column that the worth is multiplied by, such as the size of a loan"
+      :choices="columnChoices"
+      :model-value="stakes.benefitBy"
+      @update:model-value="setColumn({ benefitBy: $event })"
+    />
     <LabelledField
       label="Success rate, %"
       :title="`Of the rows acted on that are “${positive}”, the share with which the action succeeds`"
@@ -79,5 +107,8 @@ function setSuccessPercent(percent: number | null): void {
 }
 .stakes :deep(.number-box) {
   width: 106px;
+}
+.stakes :deep(select) {
+  max-width: 150px;
 }
 </style>

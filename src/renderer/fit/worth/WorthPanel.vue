@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import { judgesRanking, rankingGoal } from '#core/settings/goal'
+import { ranksByGain } from '#core/settings/stakes'
 import { gainChart } from '#presentation/charts/gain'
 import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
@@ -84,7 +85,10 @@ async function searchForRanking(): Promise<void> {
 
 <template>
   <div class="stack">
-    <h3>What is it worth to act on the rows likeliest to be “{{ positive }}”?</h3>
+    <h3 v-if="ranksByGain(model.settings)">
+      What is it worth to act on the rows with the greatest expected gain?
+    </h3>
+    <h3 v-else>What is it worth to act on the rows likeliest to be “{{ positive }}”?</h3>
     <StakesForm
       :stakes="fit.settings ?? model.settings"
       :positive="positive"

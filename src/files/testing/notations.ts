@@ -1,0 +1,39 @@
+// Columns of numbers and of dates, each written in one of the notations that exported SQL reads.
+const rows = Array.from({ length: 40 }, (_, row) => row)
+const amounts = rows.map((row) => (row % 7 === 3 ? -1 : 1) * (12.5 + 311.25 * row))
+const inLocale = (locale: string, amount: number) =>
+  Math.abs(amount).toLocaleString(locale, { minimumFractionDigits: 2 })
+const sign = (amount: number) => (amount < 0 ? '-' : '')
+
+export const writtenNumbers: string[][] = [
+  (amount: number) => `USD ${sign(amount)}${inLocale('en', amount)}`,
+  (amount: number) => `${sign(amount)}${inLocale('de', amount)} EUR`,
+  (amount: number) => `kr. ${sign(amount)}${inLocale('de', amount)}`,
+  (amount: number) => `${sign(amount)}${inLocale('fr', amount)} zł`,
+  (amount: number) => `CHF ${inLocale('en', amount).replace(',', "'")}${sign(amount)}`,
+  (amount: number) => (amount < 0 ? `($${inLocale('en', amount)})` : `$${inLocale('en', amount)}`),
+  (amount: number) => `${amount / 1000}%`
+].map((write) => amounts.map(write))
+
+const dates = rows.map((row) => {
+  const date = new Date(Date.UTC(2023, 0, 1 + 17 * row))
+  const name = date.toLocaleString('en', { month: 'long', timeZone: 'UTC' })
+  return {
+    day: date.getUTCDate(),
+    month: date.getUTCMonth() + 1,
+    name,
+    short: name.slice(0, 3),
+    year: date.getUTCFullYear()
+  }
+})
+type DateParts = (typeof dates)[number]
+
+export const writtenDates: string[][] = [
+  ({ day, short, year }: DateParts) => `${day}-${short}-${year}`,
+  ({ day, short, year }: DateParts) =>
+    `${String(day).padStart(2, '0')}-${short}-${year - 2000} 14:${day + 10}`,
+  ({ day, short, year }: DateParts) => `${day}${short.toUpperCase()}${year}`,
+  ({ day, name, year }: DateParts) => `${day} ${name} ${year}`,
+  ({ day, name, year }: DateParts) => `${name} ${day}, ${year} 2:05 PM`,
+  ({ day, month, year }: DateParts) => `${day}.${month}.${year}`
+].map((write) => dates.map(write))
