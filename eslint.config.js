@@ -57,6 +57,7 @@ const forbidding = (patterns) => ({
 /** These fit, draw, explain, store, export or describe the SVM itself. All other code asks the model. */
 const readersOfSvm = [
   'src/core/{svm,pipeline,explain,view}/**',
+  'src/core/labels/choose-rows.ts',
   'src/files/{model-file,export}/**',
   'src/presentation/{pictures/**,fit-notes.ts,model.ts,vector-table.ts}',
   'src/{cli/model-output.ts,worker/jobs/solver.ts}'

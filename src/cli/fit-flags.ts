@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander'
 import type { Choices } from '#core/defaults/decide'
 import { usage } from '#core/errors'
 import { checkSettings, defaultsFor, type FitSettings, hasStakes } from '#core/settings/settings'
+import { stakeColumns } from '#core/settings/stakes'
 import { columnNamed, type Table } from '#core/table/table'
 import { hasClasses, needsTarget } from '#core/tasks/by-task'
 import { readTarget } from '#core/tasks/tasks'
@@ -94,9 +95,13 @@ export function readChoices(flags: FitFlags): Choices {
   const settings = readSettingFlags(flags)
   if (!needsTarget(settings)) settings.target ??= ''
   if (settings.target === undefined) throw usage('Name the column to predict with --target.')
-  // The default loss is chosen later, from the data. This placeholder only avoids a false conflict with --basis.
-  const placeholderLoss = settings.basis ? 'squared' : 'hinge'
-  checkSettings({ ...defaultsFor(settings.task), loss: placeholderLoss, ...settings })
+  // These defaults are decided later. Their placeholders only avoid false conflicts with --basis and --benefit-by.
+  const given = { ...defaultsFor(settings.task), ...settings }
+  checkSettings({
+    ...given,
+    loss: settings.loss ?? (settings.basis ? 'squared' : 'hinge'),
+    probability: given.probability || stakeColumns(given).length > 0
+  })
   return { ...settings, target: settings.target }
 }
 

@@ -11,6 +11,8 @@ import type { ClassPredictions } from '../tasks/predictions'
 import { predictFromScores } from '../tasks/tasks'
 import type { Work } from '../work'
 
+/** The model is fitted again after this many labels. */
+export const ROWS_IN_A_ROUND = 10
 /** A longer list of unlabelled rows is sampled. The sample still has plenty of rows near the boundary. */
 const MAX_POOL_ROWS = 20_000
 const CANDIDATES_PER_CHOICE = 10

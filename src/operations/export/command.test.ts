@@ -42,6 +42,8 @@ const unusual: Omit<FitSettings, 'tuned'> = {
   positive: '-1',
   actionCost: 2.5,
   benefit: 200,
+  benefitBy: '-size',
+  costBy: 'miles, driven',
   successRate: 0.3,
   capacity: 500,
   population: 9000,

@@ -38,7 +38,9 @@ function fitOnce(name: string, make: () => Promise<Model>): Promise<Model> {
 
 describe.each(servers)('$name', ({ start, dialect, timeType }) => {
   let database: SqlDatabase
-  beforeAll(async () => void (database = await start()), 90_000)
+  beforeAll(async () => {
+    database = await start()
+  }, 90_000)
   afterAll(() => database.close())
 
   /** Stores `stored` in columns of their natural types, and expects Margin's answers for `table`. */

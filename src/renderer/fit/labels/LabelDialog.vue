@@ -4,6 +4,7 @@ import { useDebounceFn } from '@vueuse/core'
 import { computed, onBeforeUnmount, ref, shallowRef, useId, useTemplateRef, watch } from 'vue'
 import type { RowToLabel } from '#contract/labels'
 import type { ModelSummary } from '#contract/models'
+import { ROWS_IN_A_ROUND } from '#core/labels/choose-rows'
 import { counted, formatCount } from '#core/phrases'
 import { describeOutcome } from '#presentation/goal'
 import { useRequest } from '../../bridge/use-request'
@@ -16,7 +17,6 @@ import { useScores } from '../performance/use-scores'
 import RowCells from './RowCells.vue'
 import { refitOnLabels, storeLabels } from './store-labels'
 
-const ROWS_IN_A_ROUND = 10
 const MAX_NUMBERED_CLASSES = 9
 const STORE_AFTER_MILLISECONDS = 2000
 
@@ -105,7 +105,7 @@ onBeforeUnmount(() => {
     <div ref="card" class="stack labelling" tabindex="-1" @keydown="onKey">
       <p class="small" role="status">
         <strong>{{ counted(labelledCount, 'row') }} labelled.</strong>
-        <template v-if="score"> {{ score.outcome }}. {{ score.standing }}.</template>
+        {{ score ? `${score.outcome}. ${score.standing}.` : '' }}
       </p>
       <FailureNotice :failure="fit.request.failure ?? nextRows.failure" />
       <template v-if="current">
