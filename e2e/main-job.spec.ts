@@ -117,7 +117,7 @@ test('the job can be done by keyboard alone, and every tab is accessible in both
     await expect(page.getByText(`344 rows · ${count} model`)).toBeVisible()
   }
   await check()
-  for (const panel of ['Support vectors', 'Importance', 'Solver']) {
+  for (const panel of ['Labels', 'Support vectors', 'Importance', 'Solver']) {
     await nextTab('About the model', panel)
     await check()
   }

@@ -75,7 +75,7 @@ test('markup, SQL and formulas stay text in every view and export', async ({ unl
   for (const format of outputFormats) {
     const input = { resultKey: 'awkward', scoring, view: null, format, name, rowCount: 60 }
     const saved = await saving(`rows.${format}`, () => margin.call('predict.export', input))
-    if (format !== 'xlsx') expectNoFormula(saved)
+    if (format.includes('csv')) expectNoFormula(saved)
     else expect((await margin.importFile(saved)).rowCount).toBe(60)
   }
   expectNoFormula(
