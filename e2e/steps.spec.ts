@@ -1,5 +1,16 @@
 import { readFileSync } from 'node:fs'
-import { button, command, expect, expectAccessible, type Margin, sample, test } from './harness'
+import {
+  button,
+  command,
+  enter,
+  expect,
+  expectAccessible,
+  type Margin,
+  sample,
+  showTab,
+  test
+} from './harness'
+import { fitAndDraw } from './harness/fit-tab'
 
 const titles = ['Mr', 'Mrs', 'Miss']
 const passenger = (row: number) =>
@@ -97,4 +108,32 @@ test('a script prepares, trains and scores next month’s raw files', ({ unlaunc
     status: 1,
     stderr: expect.stringContaining('Give the earlier files too')
   })
+})
+
+test('rows for the next days get their earlier values, and are predicted', async ({ margin }) => {
+  const { page } = margin
+  const sales = (day: number) => [100, 110, 120, 130, 200, 300, 50][day % 7] + ((day * 13) % 5)
+  const date = (day: number) => new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10)
+  const lines = range(0, 210).map((day) => `${date(day)},${sales(day)}`)
+  await margin.importFile(margin.file('daily.csv', ['date,sales', ...lines].join('\n')))
+  await button(page, 'Add step').click()
+  await page.getByRole('menuitem', { name: 'Earlier values' }).click()
+  await enter(page, /^Add rows for the next days/, '1')
+  await button(page.getByRole('dialog'), 'Add step').click()
+  await expect(rowsListed(margin)).toContainText('211 rows')
+
+  await showTab(page, 'Fit')
+  await fitAndDraw(margin)
+  await showTab(page, 'Predict')
+  await page.getByRole('radio', { name: 'The rows without a target' }).check()
+  await margin.dialogs.save(margin.file('next.csv'))
+  await page.getByRole('button', { name: 'Export predictions' }).click()
+  await page.getByRole('menuitem', { name: 'CSV…' }).click()
+  await expect(page.getByText('“next.csv”.')).toBeVisible()
+  const [header, ...rows] = readFileSync(margin.file('next.csv'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','))
+  expect(rows.map((row) => row[0])).toEqual([date(210)])
+  expect(Math.abs(Number(rows[0][header.indexOf('prediction')]) - sales(210))).toBeLessThan(15)
 })

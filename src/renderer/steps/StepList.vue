@@ -74,6 +74,7 @@ function menuFor(index: number): MenuItem[] {
       <input
         type="checkbox"
         :checked="!step.off"
+        :aria-disabled="isBusy"
         :aria-label="`Run step ${index + 1}`"
         @click.prevent="toggle(index)"
       />
@@ -104,6 +105,10 @@ function menuFor(index: number): MenuItem[] {
 </template>
 
 <style scoped>
+input[aria-disabled='true'] {
+  opacity: 0.5;
+  cursor: progress;
+}
 ol {
   margin: 0;
   padding: 0;
