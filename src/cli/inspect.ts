@@ -108,6 +108,7 @@ function describeDetected(detected: Detected): string {
     zip: `“${sheet}” in a zip archive`,
     xlsx: `sheet “${sheet}”`,
     parquet: 'Parquet',
+    json: 'JSON',
     libsvm: 'LIBSVM'
   }
   const parts: string[] = []

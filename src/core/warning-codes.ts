@@ -18,6 +18,7 @@ export const warningCodes = {
     'empty-columns',
     'index-column',
     'nested-columns',
+    'row-weights',
     'long-rows',
     'short-rows',
     'empty-rows',
@@ -57,6 +58,7 @@ export const warningCodes = {
     'serial-dates',
     'two-digit-years',
     'time-zones',
+    'clock-times',
     'merged-levels',
     'alike-levels'
   ],

@@ -64,15 +64,28 @@ function placeholdersAsBefore(column: Column, earlier: ColumnChoices, chosen: Re
   return changes
 }
 
-/** Returns the choices that resolve ambiguous numbers and dates in the same way as in the earlier file. */
-function ambiguitiesAsBefore(warnings: ReadWarning[], before: EarlierReading): ColumnChoices[] {
-  const alternatives = warnings
-    .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
+/** Lists the other readings that the warnings with these codes offer. */
+function alternativesTo(warnings: ReadWarning[], codes: ReadWarning['code'][]): ColumnChoices[] {
+  return warnings
+    .filter(({ code }) => codes.includes(code))
     .flatMap(({ remedies = [] }) => remedies)
     .flatMap(({ change }) => change.columns ?? [])
+}
+
+/** Returns the choices that resolve ambiguous numbers and dates in the same way as in the earlier file. */
+function ambiguitiesAsBefore(warnings: ReadWarning[], before: EarlierReading): ColumnChoices[] {
+  const alternatives = alternativesTo(warnings, ['ambiguous-dates', 'ambiguous-number'])
   return alternatives.filter(({ name, dateOrder, decimalMark }) => {
     const earlier = findNamed(before.columns, name)
     return dateOrder ? dateOrder === earlier?.dateOrder : decimalMark === earlier?.decimalMark
+  })
+}
+
+/** Returns the choices that convert times with a zone to UTC, in the columns whose earlier times are in UTC. */
+function zonesAsBefore(warnings: ReadWarning[], before: EarlierReading): ColumnChoices[] {
+  return alternativesTo(warnings, ['time-zones']).filter(({ name }) => {
+    const earlier = findNamed(before.columns, name)
+    return earlier?.type === 'date' && earlier.timeZones !== 'local'
   })
 }
 
@@ -87,6 +100,7 @@ export function corrections(
   return [
     ...table.columns.flatMap((column) => typeAsBefore(column, earlierOf(column), chosen)),
     ...ambiguitiesAsBefore(warnings, before),
+    ...zonesAsBefore(warnings, before),
     ...table.columns.flatMap((column) => placeholdersAsBefore(column, earlierOf(column), chosen))
   ]
 }

@@ -204,6 +204,15 @@ export const readFlags: ReadFlag[] = [
     mdy: 'mdy',
     ymd: 'ymd'
   }),
+  wordFlag(
+    {
+      name: '--time-zones',
+      value: '[column=]how',
+      help: 'read a time with a zone by its local clock, or convert it: local or utc'
+    },
+    'timeZones',
+    { local: 'local', utc: 'utc' }
+  ),
   cellFlag(
     {
       name: '--first-year',

@@ -2,6 +2,7 @@
 import { directionOf } from '#core/explain/effect-direction'
 import { type Effect, spanOf } from '#core/explain/effects'
 import { listed } from '#core/phrases'
+import { formatClock } from '#core/table/clock'
 import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from './numbers'
 
@@ -25,6 +26,7 @@ export function effectSubject({ measure, target, lines }: Effect, line = lines[0
 /** Writes one of the feature's values. */
 export function formatFeatureValue({ feature }: Effect, value: number | string): string {
   if (typeof value === 'string') return value
+  if (feature.clock) return formatClock(Math.round(value * 60) / 60, 'minutes')
   return feature.type === 'date' ? formatDate(value, false) : formatNumber(value)
 }
 

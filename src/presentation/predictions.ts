@@ -1,10 +1,11 @@
 // Messages about predicted rows: notes on single rows, warnings about their metrics, and column drift.
-import type { ValueSource } from '#core/features/source-column'
+import type { ValueNotation, ValueSource } from '#core/features/source-column'
 import { sumOf } from '#core/numeric/statistics'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { Drift } from '#core/predict/drift'
 import type { Note, NoteCode, NoteCount } from '#core/predict/notes'
 import type { ScoringSummary } from '#core/predict/summary'
+import { formatClock } from '#core/table/clock'
 import { formatDate } from '#core/table/table'
 import { metricInWords } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
@@ -65,7 +66,8 @@ export const noteNames: Record<NoteCode, string> = {
 const MAX_NOTES_IN_A_ROW = 8
 const LONGEST_QUOTE = 60
 
-export function formatValue({ type, hasTime }: Pick<ValueSource, 'type' | 'hasTime'>, value: number): string {
+export function formatValue({ type, hasTime, clock }: Omit<ValueNotation, 'name'>, value: number): string {
+  if (clock) return formatClock(Math.round(value * 3600) / 3600, clock)
   return type === 'date' ? formatDate(value, hasTime ?? false) : formatNumber(value, 6)
 }
 

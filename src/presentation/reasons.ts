@@ -1,8 +1,7 @@
 // The reasons for one row's prediction, in words.
 import type { Reason } from '#core/explain/reasons'
 import { listed } from '#core/phrases'
-import { formatDate } from '#core/table/table'
-import { formatNumber } from './numbers'
+import { formatValue } from './predictions'
 
 const MAX_WORDS = 3
 /** A word is listed only if its weight is at least this share of the strongest word's weight. */
@@ -30,7 +29,7 @@ function describeText({ feature, part, way, words = [] }: Reason): string {
 
 function formatFeatureValue({ feature }: Reason, value: string | number): string {
   if (typeof value === 'string') return value
-  return feature.type === 'date' ? formatDate(value, feature.hasTime ?? false) : formatNumber(value, 6)
+  return formatValue(feature, value)
 }
 
 /** Returns a phrase such as "debt = 2.2 (high)", "day = 2016-01-03 (Sunday)" or "note has “refund” and “late”". */

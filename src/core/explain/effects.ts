@@ -3,6 +3,7 @@ import { binOf, binsOver, extentOf } from '../explore/bins'
 import type { DatePart } from '../features/date-parts'
 import { encoderFor } from '../features/encode'
 import type { Feature } from '../features/preparation'
+import { notationOf, type ValueNotation } from '../features/source-column'
 import { findNamed } from '../named'
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { cellsPerRow, matrixRow } from '../numeric/matrix'
@@ -38,7 +39,7 @@ export interface EffectLine {
 }
 
 export interface Effect {
-  feature: Pick<Feature, 'name' | 'type'> & { hasTime?: boolean }
+  feature: ValueNotation
   datePart: DatePart | null
   target: string
   measure: EffectMeasure
@@ -296,7 +297,7 @@ export async function measureEffects(
     const { feature, datePart, points, groups } = axis
     const lines = widestLines(await meansAlong(axis))
     effects.push({
-      feature: { name: feature.name, type: feature.type, hasTime: 'hasTime' in feature && feature.hasTime },
+      feature: notationOf(feature),
       datePart,
       target: target.name,
       measure: measureOf(rule),

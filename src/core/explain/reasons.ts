@@ -3,7 +3,7 @@ import type { CategoryFeature } from '../features/category-feature'
 import { dateParts } from '../features/date-parts'
 import { encoderFor } from '../features/encode'
 import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
-import { levelOffset } from '../features/source-column'
+import { levelOffset, notationOf, type ValueNotation } from '../features/source-column'
 import { type ValueFeature, valueSpans } from '../features/value-feature'
 import { type Matrix, matrixRow } from '../numeric/matrix'
 import { sumOf } from '../numeric/statistics'
@@ -23,7 +23,7 @@ import { type WeightedWord, wordParts } from './words'
 
 /** One feature's contribution to the difference between a row's score and the typical row's score. */
 export interface Reason {
-  feature: Pick<Feature, 'name' | 'type'> & { hasTime?: boolean }
+  feature: ValueNotation
   value: FeatureValue
   part: number
   /**
@@ -181,7 +181,7 @@ class Explainer {
     const value = featureValue(index)
     const makesUnusual = findsOutliers(this.predictor.fittedTarget) && part > 0
     const reason: Reason = {
-      feature: { name: feature.name, type: feature.type, hasTime: 'hasTime' in feature && feature.hasTime },
+      feature: notationOf(feature),
       value,
       part,
       way: makesUnusual ? classifyUnusualValue(feature, value) : classifyOrdinaryValue(feature, value)

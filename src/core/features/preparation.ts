@@ -42,7 +42,7 @@ export interface Preparation {
   /** The columns that only formulas read. */
   inputs?: SourceColumn[]
   /** How the target's cells were parsed, so that the true values of new rows are parsed in the same way. */
-  targetCells?: Pick<ValueSource, 'gaps' | 'dash'>
+  targetCells?: Pick<ValueSource, 'gaps' | 'dash' | 'clock'>
 }
 
 /** A feature's value in the user's units: a number, days since 1970, a level, or null if it is missing. */
@@ -63,8 +63,8 @@ export interface PreparationSettings {
 
 function targetCellsOf({ columns }: Table, target = ''): Preparation['targetCells'] {
   const column = findNamed(columns, target)
-  if (column?.type !== 'number' || !(column.gaps || column.dash)) return undefined
-  return { gaps: column.gaps, dash: column.dash }
+  if (column?.type !== 'number' || !(column.gaps || column.dash || column.clock)) return undefined
+  return { gaps: column.gaps, dash: column.dash, clock: column.clock }
 }
 
 /** Refuses a transform that does not suit its column's type. */

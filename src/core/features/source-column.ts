@@ -1,4 +1,5 @@
 // What a model stores about the user's columns, in order to read new rows in the same way and to detect unusual values.
+import type { ClockPrecision } from '../table/clock'
 import type { TermKind } from './terms'
 
 export interface ValueSource {
@@ -18,6 +19,10 @@ export interface ValueSource {
   decimalMark?: '.' | ','
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
   hasTime?: boolean
+  /** How a time with a zone is read. Absent means UTC. */
+  timeZones?: 'local' | 'utc'
+  /** Set if the values are hours, which the training file wrote as in 14:30. */
+  clock?: ClockPrecision
   /** The training file's notation, with 0 for every digit, if exported SQL cannot read it. */
   rareNotation?: string
 }
@@ -81,4 +86,12 @@ export function offsetsOf(source: LevelSource): Map<string | null, number> {
 
 export function levelOffset(source: LevelSource, level: string | null): number {
   return offsetsOf(source).get(level) ?? UNSEEN
+}
+
+/** What is needed to write one of a column's values. */
+export type ValueNotation = Pick<SourceColumn, 'name' | 'type'> & Pick<ValueSource, 'hasTime' | 'clock'>
+
+export function notationOf(source: SourceColumn): ValueNotation {
+  const { name, type } = source
+  return 'deciles' in source ? { name, type, hasTime: source.hasTime, clock: source.clock } : { name, type }
 }

@@ -52,8 +52,8 @@ function fit(
   }
   const cellFormat =
     column.type === 'date'
-      ? { dateOrder: column.dateOrder, hasTime: column.hasTime }
-      : { decimalMark: column.decimalMark, dash: column.dash, readsLimits: true }
+      ? { dateOrder: column.dateOrder, hasTime: column.hasTime, timeZones: column.timeZones }
+      : { decimalMark: column.decimalMark, dash: column.dash, clock: column.clock, readsLimits: true }
   const source: ValueFeature = {
     name: column.name,
     type: column.type,

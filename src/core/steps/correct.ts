@@ -3,12 +3,15 @@ import { MarginError } from '../errors'
 import { quoted } from '../phrases'
 import { cleanLevel, levelKey } from '../table/level-column'
 import { withSortedLevels } from '../table/levels'
+import { formatClock, parseClock } from '../table/clock'
 import { scanDate } from '../table/parse-date'
+import type { DecimalMark } from '../table/read-options'
 import { describeAmbiguousNumber, mayGroupThousands, parseNumber } from '../table/parse-number'
 import {
   allRows,
   arraysOf,
   cellAt,
+  type NumberColumn,
   type Column,
   type CorrectedCell,
   type DateColumn,
@@ -42,8 +45,12 @@ function readDate(text: string, { dateOrder }: DateColumn): number {
   return readings.size === 1 ? [...readings][0] : NaN
 }
 
+function readNumber(text: string, { clock }: NumberColumn, decimalMark?: DecimalMark): number {
+  return clock && text.includes(':') ? parseClock(text) : parseNumber(text, decimalMark)
+}
+
 const storedValue = (text: string, column: ValueColumn): number =>
-  column.type === 'date' ? readDate(text, column) : parseNumber(text)
+  column.type === 'date' ? readDate(text, column) : readNumber(text, column, '.')
 
 /** Reads what the user typed into a cell, and writes it as `textOfCell` does. */
 function readTyped(typed: string, column: Column): string {
@@ -64,9 +71,9 @@ function readTyped(typed: string, column: Column): string {
     return formatDate(days, hasTimeOfDay(days))
   }
   if (mayGroupThousands(text, column.decimalMark === ',')) refuse(describeAmbiguousNumber(text))
-  const value = parseNumber(text, column.decimalMark)
+  const value = readNumber(text, column, column.decimalMark)
   if (!Number.isFinite(value)) refuse(`${quoted(column.name)} holds numbers, and ${quoted(text)} is not one.`)
-  return String(value)
+  return column.clock ? formatClock(value, column.clock) : String(value)
 }
 
 /**

@@ -6,7 +6,10 @@ import type { Step } from './step'
 /** The read options of an earlier file, and its resulting columns. */
 export interface EarlierReading {
   options: ReadOptions
-  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder' | 'gaps' | 'dash'>[]
+  columns: Pick<
+    ColumnChoices,
+    'name' | 'type' | 'decimalMark' | 'dateOrder' | 'timeZones' | 'gaps' | 'dash'
+  >[]
 }
 
 export interface TableReading extends EarlierReading {
@@ -30,14 +33,14 @@ export function columnNotations(
   files: { columns: (ColumnNotation & Pick<Column, 'computed'>)[] }[]
 ): ColumnNotation[] {
   const byName = new Map<string, ColumnNotation>()
-  for (const { name, type, decimalMark, dateOrder, gaps, dash, computed } of files.flatMap(
+  for (const { name, type, decimalMark, dateOrder, timeZones, gaps, dash, computed } of files.flatMap(
     ({ columns }) => columns
   )) {
     if (computed) continue
     const known = byName.get(name)
     // A column without values is read as a category, which says nothing of its type.
     const keepsType = known && type === 'category' && known.type !== 'text'
-    if (!keepsType) byName.set(name, { name, type, decimalMark, dateOrder, gaps, dash })
+    if (!keepsType) byName.set(name, { name, type, decimalMark, dateOrder, timeZones, gaps, dash })
   }
   return [...byName.values()]
 }

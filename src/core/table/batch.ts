@@ -5,6 +5,8 @@ export type FileCell = string | number
 export interface Batch<Content = string> {
   rows: Content[][]
   lines: number[]
+  /** Set if `rows` are the text of cells that the file may store as numbers. These are those cells. */
+  storedRows?: FileCell[][]
 }
 
 /** Rows of a table, each with one cell for each column. */

@@ -6,10 +6,14 @@ const PRESENT_YEAR = 2030
 const BIRTH_DATE_NAME =
   /birth|born|(?:^|[^a-z])dob(?![a-z])|geb(?:urt|oren|oorte)|naissance|nacimiento|nascita|nascimento/i
 
+const FUTURE_DATE_NAME = /matur|expir|due|until|valid|renew|deadline|retire|forecast|plan|(?:^|[^a-z])end/i
+
 /** Penalties for each year between the dates and the present. Each year of spread among the dates costs 1. */
 const COST_OF_PAST_YEAR = 0.5
 const COST_OF_FUTURE_YEAR = 1
 const COST_OF_FUTURE_BIRTH_YEAR = 1000
+/** A column seldom lies wholly in the future, unless its name says so. This is the penalty for each year until it starts. */
+const COST_OF_FUTURE_START = 20
 
 export function yearOfDate(days: number): number {
   return new Date(Math.floor(days) * MILLISECONDS_PER_DAY).getUTCFullYear()
@@ -22,6 +26,7 @@ export function yearOfDate(days: number): number {
  */
 export function likeliestFirstYear(name: string, shortYears: number[], fullYears: number[]): number {
   const futureCost = BIRTH_DATE_NAME.test(name) ? COST_OF_FUTURE_BIRTH_YEAR : COST_OF_FUTURE_YEAR
+  const startCost = FUTURE_DATE_NAME.test(name) ? futureCost : Math.max(futureCost, COST_OF_FUTURE_START)
   const nearbyFullYears = fullYears.filter((year) => year >= 1900 && year < 2100)
 
   function costOf(firstYear: number): number {
@@ -29,8 +34,10 @@ export function likeliestFirstYear(name: string, shortYears: number[], fullYears
     const earliest = Math.min(...placedYears, ...nearbyFullYears)
     const latest = Math.max(...placedYears, ...nearbyFullYears)
     const yearsBehind = Math.max(0, PRESENT_YEAR - latest)
-    const yearsAhead = Math.max(0, earliest - PRESENT_YEAR) + Math.max(0, latest - PRESENT_YEAR)
-    return latest - earliest + COST_OF_PAST_YEAR * yearsBehind + futureCost * yearsAhead
+    const yearsAhead = Math.max(0, latest - PRESENT_YEAR)
+    const yearsToStart = Math.max(0, earliest - PRESENT_YEAR)
+    const spread = latest - earliest
+    return spread + COST_OF_PAST_YEAR * yearsBehind + futureCost * yearsAhead + startCost * yearsToStart
   }
 
   const candidates = [...shortYears.map((year) => 1900 + (year % 100)), 2000]

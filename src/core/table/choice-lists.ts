@@ -75,11 +75,12 @@ export function judgeChoiceLists(
     if (areUsualChoices) return 'likely'
     return hasSingles ? 'unlikely' : undefined
   }
-  if (restOfFile.decimalMark === ',' || !restOfFile.impliesDecimalPoint) return undefined
+  if (restOfFile.decimalMark === ',') return undefined
   // Forms list the choices in ascending order. Numbers such as 1,5 and 2,5 also ascend, but all end in the same digit.
   const pairsAscend = pairs.every(([first, second]) => first < second)
   const endingsDiffer = new Set(pairs.map(([, second]) => second)).size > 1
-  return areUsualChoices && hasSingles && pairsAscend && endingsDiffer ? 'likely' : undefined
+  if (!areUsualChoices || !hasSingles || !pairsAscend || !endingsDiffer) return undefined
+  return restOfFile.impliesDecimalPoint ? 'likely' : 'unlikely'
 }
 
 export function choiceListsWarning(

@@ -7,6 +7,7 @@ import type { InferredColumn } from './inferred-column'
 import { isMissingAmongValues } from './missing-markers'
 import { Occurrences } from './occurrences'
 import { rareDateNotation } from './notation'
+import { inUtc } from './parse-date'
 import { columnRemedy, type DateOrder, dateOrderWords, type ReadWarning } from './read-options'
 import { type DateColumn, formatDate } from './table'
 import type { TextCollector } from './text-collector'
@@ -23,6 +24,8 @@ export function buildDateColumn(
   settleCentury(collector, survey, order)
 
   const days = survey.days[order]
+  const timeZones = choices.timeZones ?? (namesOnlyUtc(survey) ? 'utc' : 'local')
+  if (timeZones === 'utc') for (const [code, offset] of survey.offsets) days[code] = inUtc(days[code], offset)
   const values = new Float64Array(collector.length)
   for (let row = 0; row < values.length; row++) values[row] = days[codes[row]]
   const hasTime = days.some((day) => !Number.isNaN(day) && !Number.isInteger(day))
@@ -35,10 +38,18 @@ export function buildDateColumn(
     unreadableWarning(collector, days, dateOrder),
     centuryWarning(collector, survey, order),
     serialsWarning(name, survey),
-    timeZoneWarning(name, survey)
+    timeZoneWarning(collector, survey)
   ]
   return {
-    column: { name, type: 'date', values, hasTime, dateOrder, ...(rareNotation && { rareNotation }) },
+    column: {
+      name,
+      type: 'date',
+      values,
+      hasTime,
+      dateOrder,
+      timeZones,
+      ...(rareNotation && { rareNotation })
+    },
     warnings: warnings.filter((warning) => warning !== null)
   }
 }
@@ -156,11 +167,19 @@ function serialsWarning(name: string, { serials }: DateSurvey): ReadWarning | nu
   }
 }
 
-function timeZoneWarning(name: string, { exampleWithOffset }: DateSurvey): ReadWarning | null {
-  if (!exampleWithOffset) return null
+/** True if some cells name a time zone, and it is always UTC. New rows from another zone are then converted to it. */
+function namesOnlyUtc({ offsets }: DateSurvey): boolean {
+  return offsets.size > 0 && [...offsets.values()].every((offset) => offset === 0)
+}
+
+function timeZoneWarning({ texts, choices }: TextCollector, { offsets }: DateSurvey): ReadWarning | null {
+  const { name } = choices
+  const example = [...offsets.keys()].find((code) => offsets.get(code) !== 0)
+  if (example === undefined || choices.timeZones) return null
   return {
     code: 'time-zones',
-    message: `${quoted(name)} has times with a time zone, as in ${quoted(exampleWithOffset)}. They were converted to UTC.`
+    message: `${quoted(name)} has times with a time zone, as in ${quoted(texts[example].trim())}. Each was read by its own clock, so that days and hours are the local ones.`,
+    remedies: [columnRemedy('Convert to UTC', { name, timeZones: 'utc' })]
   }
 }
 

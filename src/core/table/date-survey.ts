@@ -21,12 +21,15 @@ export interface DateSurvey {
   nonDates: Occurrences
   /** Spreadsheet serial numbers, such as 45379, found among the dates. They count as dates. */
   serials: Occurrences
-  /** The first cell that had an offset from UTC. */
-  exampleWithOffset?: string
+  /** The offset from UTC of each cell that names a time zone, by its code. */
+  offsets: Map<number, number>
 }
 
 /** A number is treated as a spreadsheet serial date only if it is within this distance of the column's other dates. */
 const MAX_SERIAL_DISTANCE_DAYS = 20 * 365
+
+/** A few words such as “ongoing” may fill most of a column of dates. */
+const MAX_WORDS_AMONG_DATES = 3
 
 const MONTH = /^((?:19|20)\d\d)-(0[1-9]|1[0-2])$/
 
@@ -66,7 +69,7 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
       if (days > latest) latest = days
     }
     if (cell.hasShortYear) survey.shortYears[code] = 1
-    if (cell.hasOffset) survey.exampleWithOffset ??= texts[code].trim()
+    if (cell.offset !== null) survey.offsets.set(code, cell.offset)
   }
 
   const misfits = new MisfitCounter(collector)
@@ -84,7 +87,7 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
     }
     if (!cell && !isChosen) {
       misfits.add(code)
-      if (misfits.isMostOfColumn) return null
+      if (misfits.isMostOfColumn && misfits.distinct > MAX_WORDS_AMONG_DATES) return null
     }
     record(code, cell)
   }
@@ -99,7 +102,10 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
     if (isNearDates) survey.serials.add(firstLines[code], texts[code].trim(), counts[code])
     record(code, isNearDates ? cell : null)
   }
-  return isChosen || survey.nonDates.count < survey.filledCount / 2 ? survey : null
+  const isMostlyDates = survey.nonDates.count < survey.filledCount / 2
+  const hasDatesAndWords =
+    misfits.distinct <= MAX_WORDS_AMONG_DATES && texts.length > 2 * MAX_WORDS_AMONG_DATES && earliest < latest
+  return isChosen || isMostlyDates || hasDatesAndWords ? survey : null
 }
 
 function emptySurvey(distinctCount: number): DateSurvey {
@@ -110,7 +116,8 @@ function emptySurvey(distinctCount: number): DateSurvey {
     filledCount: 0,
     shortYears: new Uint8Array(distinctCount),
     nonDates: new Occurrences(),
-    serials: new Occurrences()
+    serials: new Occurrences(),
+    offsets: new Map()
   }
 }
 

@@ -10,6 +10,7 @@ import {
   judgeChoiceLists,
   mayListChoices
 } from './choice-lists'
+import { buildClockColumn, type ClockSurvey, surveyClocks } from './clock-column'
 import { type FileConventions, type FormatHints, unanimous } from './conventions'
 import { buildDateColumn, partlyDatesWarning } from './date-column'
 import { type DateSurvey, holdsDates, surveyDates } from './date-survey'
@@ -30,7 +31,7 @@ export type Collector = NumberCollector | TextCollector
 export function chooseCollector(choices: AppliedChoices, head: Batch, column: number): Collector {
   if (choices.type)
     return choices.type === 'number' ? new NumberCollector(choices) : new TextCollector(choices)
-  if (choices.declaredText) return new TextCollector(choices)
+  if (choices.declared) return new TextCollector(choices)
   const trial = new NumberCollector(choices)
   trial.add(head, column)
   const looksNumeric = trial.unreadable.count <= trial.numberCount && !trial.holdsCodes
@@ -39,7 +40,7 @@ export function chooseCollector(choices: AppliedChoices, head: Batch, column: nu
 
 /** Whether a column that was collected as numbers may have another type, and must be read again as text. */
 export function needsText(numbers: NumberCollector): boolean {
-  return !numbers.holdsNumbers || numbers.hasDatesToo || mayListChoices(numbers)
+  return !numbers.holdsNumbers || numbers.hasDatesToo || numbers.hasMostlyClocks || mayListChoices(numbers)
 }
 
 /** What is known about a column after the whole file has been read. At least one of `text` and `numbers` is set. */
@@ -47,6 +48,7 @@ interface Evidence {
   text?: TextCollector
   numbers?: NumberCollector
   dates?: DateSurvey | null
+  clocks?: ClockSurvey
   /** Set if the numbers could all be lists of survey choices, such as "1,3". */
   lists?: ChoiceLists | null
   listVerdict?: ChoiceVerdict
@@ -108,12 +110,15 @@ function withChosenMarkers(inferred: InferredColumn, choices: AppliedChoices): I
   return markers.size > 0 ? { ...inferred, column: { ...column, gaps: [...markers] } } : inferred
 }
 
-/** Tries to parse a text column as numbers and as dates. Each attempt stops once it has clearly failed. */
+/** Tries to parse a text column as times, as numbers and as dates. Each attempt stops once it has clearly failed. */
 async function examineText(text: TextCollector, work: Work): Promise<Evidence> {
   const { type } = text.choices
   if (type === 'category' || type === 'text') return { text }
-  if (type === 'date' || !(await isMostlyNumbers(text, work)))
-    return { text, dates: await surveyDates(text, work) }
+  if (type === 'date') return { text, dates: await surveyDates(text, work) }
+  if (!type && text.choices.declared === 'levels') return { text }
+  const clocks = await surveyClocks(text, work)
+  if (clocks) return { text, clocks }
+  if (!type && !(await isMostlyNumbers(text, work))) return { text, dates: await surveyDates(text, work) }
   const numbers = await collectAsNumbers(text, work)
   const dates = numbers.hasDatesToo ? await surveyDates(text, work) : null
   if (dates && holdsDates(text, dates)) return { text, dates }
@@ -139,12 +144,12 @@ async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean
 }
 
 async function collectAsNumbers(text: TextCollector, work: Work): Promise<NumberCollector> {
-  const { texts, codes, firstLines, choices, length } = text
+  const { codes, firstLines, choices, length } = text
   const numbers = new NumberCollector(choices)
   for (let start = 0; start < length; start += CELLS_BETWEEN_CHECKPOINTS) {
     const end = Math.min(length, start + CELLS_BETWEEN_CHECKPOINTS)
     const batchCodes = Array.from(codes.subarray(start, end))
-    const rows = batchCodes.map((code) => [texts[code]])
+    const rows = batchCodes.map((code) => [text.cellOf(code)])
     const lines = batchCodes.map((code) => firstLines[code])
     numbers.add({ rows, lines }, 0)
     await work.checkpoint()
@@ -153,9 +158,10 @@ async function collectAsNumbers(text: TextCollector, work: Work): Promise<Number
 }
 
 function buildColumn(evidence: Evidence, conventions: FileConventions): InferredColumn {
-  const { text, numbers, dates, lists, listVerdict } = evidence
-  if (text?.choices.declaredText && !text.choices.type)
+  const { text, numbers, dates, clocks, lists, listVerdict } = evidence
+  if (text?.choices.declared && !text.choices.type)
     return withFirstWarning(buildLevelColumn(text, conventions), declaredTextWarning(text, evidence))
+  if (text && clocks) return buildClockColumn(text, clocks)
   if (numbers?.numberCount === 0 && !numbers.choices.type) return emptyColumn(numbers)
   if (text && numbers && lists && listVerdict) {
     const inferred =
@@ -184,9 +190,9 @@ function emptyColumn({ choices, length }: NumberCollector): InferredColumn {
 /** Warns about a column that the file declares to be text, if its cells look like numbers or dates. */
 function declaredTextWarning(
   text: TextCollector,
-  { numbers, dates, listVerdict }: Evidence
+  { numbers, dates, clocks, listVerdict }: Evidence
 ): ReadWarning | null {
-  const looksLikeNumbers = numbers?.holdsNumbers && listVerdict !== 'likely'
+  const looksLikeNumbers = clocks !== undefined || (numbers?.holdsNumbers && listVerdict !== 'likely')
   const looksLikeDates = dates && holdsDates(text, dates)
   if (!looksLikeNumbers && !looksLikeDates) return null
   const type = looksLikeNumbers ? 'number' : 'date'

@@ -87,6 +87,14 @@ function isRecurringWholeNumber({ value, count }: ValueCount): boolean {
   return count >= MIN_RECURRENCES && Number.isInteger(value) && value !== 1
 }
 
+/** Surveys follow a scale such as 1 to 5 with 8 and 9, or with 7, 8 and 9, for the kinds of no answer. */
+function areCodesOfShortScale(candidates: ValueCount[], topOfScale: number, nextStep: number): boolean {
+  const countsDownFromNine = candidates.every(
+    (one, index) => one.value === 9 - index && isRecurringWholeNumber(one)
+  )
+  return candidates.length > 1 && countsDownFromNine && topOfScale <= 5 && nextStep === -1
+}
+
 /**
  * Returns the possible sentinels at one end of a column. They must be separated from the other values: further away
  * than the range of those values, or the only negative values. Real values in a long tail are separated too, so each
@@ -101,12 +109,13 @@ function candidatesAtEnd(end: ValueCount[], oppositeEnd: ValueCount[]): ValueCou
     const distance = Math.abs(innermost - neighbour)
     const isAloneBelowZero = innermost < 0 && neighbour >= 0 && distance > NEGATIVE_RATIO * nextStep
     const isApart = distance > Math.abs(neighbour - farthest.value)
+    const candidates = end.slice(0, size)
+    if (areCodesOfShortScale(candidates, neighbour, nextStep)) return candidates
     if (!isApart && !isAloneBelowZero) continue
 
     // Doses such as 1, 10, 100 and 1000 also repeat, so repetition is evidence only after an abrupt jump.
-    const isAbrupt = isAloneBelowZero || (size === 1 && distance > ABRUPT_RATIO * Math.abs(nextStep))
+    const isAbrupt = isAloneBelowZero || distance > ABRUPT_RATIO * Math.abs(nextStep)
     const acceptsRepeatedValues = isAbrupt && end.length >= size + NEIGHBOUR_COUNT
-    const candidates = end.slice(0, size)
     if (
       candidates.every(
         (one) => looksLikeSentinel(one) || (acceptsRepeatedValues && isRecurringWholeNumber(one))

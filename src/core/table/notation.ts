@@ -38,6 +38,8 @@ const DAY = [
 const CLOCK = String.raw`(?:[01]?\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z|[-+]\d\d(?::\d\d)?)?`
 const COMMON_DATE = new RegExp(String.raw`^(?:\d{4}-\d\d|(?:${DAY})(?:(?:T|,? )${CLOCK})?)$`, 'i')
 
+const COMMON_CLOCK = /^-?\d+:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?$/i
+
 /** Hides a cell's digits, so that a model can keep its notation and none of its data. */
 const masked = (text: string): string => text.replace(/\p{Nd}/gu, '0')
 
@@ -49,4 +51,9 @@ export function rareNumberNotation(text: string): string | undefined {
 /** For a cell that is a date, returns its notation if that is rare, as in "00. März 0000". */
 export function rareDateNotation(text: string): string | undefined {
   return COMMON_DATE.test(text.trim()) ? undefined : masked(text.trim())
+}
+
+/** For a cell that is a time or a duration, returns its notation if that is rare, as in "0 days 00:00:00". */
+export function rareClockNotation(text: string): string | undefined {
+  return COMMON_CLOCK.test(text.trim()) ? undefined : masked(text.trim())
 }

@@ -1,4 +1,6 @@
+import { sumOf } from '../numeric/statistics'
 import { type Batch, cellText, type FileCell } from './batch'
+import { parseClock } from './clock'
 import { capacityFor, resizeBuffer } from './column-arrays'
 import { hasMoneyFormat, isDash } from './dashes'
 import { detach } from './dictionary'
@@ -16,7 +18,8 @@ import {
   NumberCell,
   parseNumber,
   POINT,
-  scanNumber
+  scanNumber,
+  STORED_FRACTION
 } from './parse-number'
 import type { AppliedChoices } from './read-options'
 
@@ -26,6 +29,8 @@ const WORD = /^\p{L}[^\d=]{0,40}$/u
 
 /** The value in `NumberCollector.marks` for a dash. Lower values are the mark kinds of parse-number.ts. */
 export const DASH = MARK_KINDS
+
+const FRACTION_MARKS = [POINT, COMMA, AMBIGUOUS_POINT, STORED_FRACTION]
 
 /** The number of cells per batch that are checked for accounting notation. */
 const CELLS_CHECKED_FOR_MONEY = 50
@@ -187,7 +192,7 @@ export class NumberCollector {
 
   /** Whether the cells are identifiers such as 007. A few zero-padded values among decimals are not enough. */
   get holdsCodes(): boolean {
-    const fractionCount = this.markCounts[POINT] + this.markCounts[COMMA] + this.markCounts[AMBIGUOUS_POINT]
+    const fractionCount = sumOf(FRACTION_MARKS.map((kind) => this.markCounts[kind]))
     if (this.codeLikeCells.count > TOLERATED_CODES_PER_FRACTION * fractionCount) return true
     if (this.exponents.count === 0 || fractionCount > 0) return false
     return !this.values.some((value) => value < 0 || value % 1 > 0)
@@ -196,6 +201,12 @@ export class NumberCollector {
   /** Whether some cells are dates. The numbers may then be dates that a spreadsheet saved as serial numbers. */
   get hasDatesToo(): boolean {
     return !this.choices.type && this.unreadable.examples.some(({ text }) => scanDate(text))
+  }
+
+  /** Whether the cells seem to be times such as 14:30, rather than plain numbers. */
+  get hasMostlyClocks(): boolean {
+    const { count, examples } = this.unreadable
+    return count > this.numberCount && examples.some(({ text }) => !Number.isNaN(parseClock(text)))
   }
 
   /** Whether the column gets the type "number". Also true for a column that is entirely blank. */

@@ -3,6 +3,7 @@ import { counted, listed, quoted } from '../phrases'
 import type { FileConventions } from './conventions'
 import type { InferredColumn } from './inferred-column'
 import type { NumberCollector } from './number-collector'
+import type { Occurrences } from './occurrences'
 import { scanDateLoosely } from './parse-date'
 import {
   AMBIGUOUS_POINT,
@@ -32,9 +33,10 @@ export function buildNumberColumn(
       values[row] = applyDecimalMark(decimalMark, values[row], marks[row])
 
   const { remembered, markers } = settlePlaceholders(collector)
+  const hasTypos = collector.unreadable.count > 0 && collector.missingWords.length === 0
   const warnings = [
     decimalMarkWarning(collector, decimalMark, conventions),
-    unreadableWarning(collector),
+    hasTypos ? unreadableNumbersWarning(choices.name, collector.unreadable) : null,
     infiniteWarning(collector),
     unitsWarning(collector),
     possibleDatesWarning(collector)
@@ -55,8 +57,6 @@ export function buildNumberColumn(
 
 function detectDecimalMark(markCounts: Int32Array, conventions: FileConventions): DecimalMark {
   const hasAmbiguousPoints = markCounts[AMBIGUOUS_POINT] > 0
-  // Cells that the format stores as numbers always use a point, even if the text cells use a comma.
-  if (hasAmbiguousPoints && conventions.storesNumbers) return '.'
   const shownByCells = majorityMark(markCounts) ?? conventions.decimalMark
   if (shownByCells) return shownByCells
   if (hasAmbiguousPoints && conventions.impliesDecimalPoint) return '.'
@@ -97,9 +97,7 @@ function decimalMarkWarning(
   }
 }
 
-function unreadableWarning({ unreadable, missingWords, choices }: NumberCollector): ReadWarning | null {
-  if (unreadable.count === 0 || missingWords.length > 0) return null
-  const { name } = choices
+export function unreadableNumbersWarning(name: string, unreadable: Occurrences): ReadWarning {
   const verb = unreadable.count === 1 ? 'is' : 'are'
   return {
     code: 'unreadable-numbers',
@@ -159,8 +157,9 @@ function lookLikeSerials({ values, numberCount, choices }: NumberCollector): boo
   )
 }
 
-/** Whether a number reads as a date such as 20240328, from 1900 to 2099. */
-function looksLikeCompactDate(value: number): boolean {
+/** Whether a number reads as a date such as 20240328 or 20240328140500, from 1900 to 2099. */
+function looksLikeCompactDate(number: number): boolean {
+  const value = number < 1e11 ? number : Number(String(number).slice(0, 8))
   if (value <= 1900_00_00 || value >= 2100_00_00) return false
   const monthAndDay = value % 10_000
   const day = value % 100
@@ -177,7 +176,7 @@ function possibleDatesWarning(collector: NumberCollector): ReadWarning | null {
   if (!date) return null
   return {
     code: 'possible-dates',
-    message: `${quoted(name)} was read as numbers, but may hold dates: ${example} would be ${formatDate(date.ymd, false)}.`,
+    message: `${quoted(name)} was read as numbers, but may hold dates: ${example} would be ${formatDate(date.ymd, !Number.isInteger(date.ymd))}.`,
     remedies: [columnRemedy('Read as dates', { name, type: 'date' })]
   }
 }

@@ -43,7 +43,7 @@ export interface OutputRows {
 
 export function cellTypeOf(column: Column): CellType {
   if (column.type === 'date') return column.hasTime ? 'time' : 'day'
-  if (column.type !== 'number') return 'text'
+  if (column.type !== 'number' || column.clock) return 'text'
   return column.values.every((value) => Number.isSafeInteger(value) || Number.isNaN(value))
     ? 'integer'
     : 'number'

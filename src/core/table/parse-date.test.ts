@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest'
-import { scanDate, scanDateLoosely } from './parse-date'
+import { inUtc, scanDate, scanDateLoosely } from './parse-date'
 import { formatDate } from './table'
 
-const written = (text: string, loosely = false) =>
-  formatDate((loosely ? scanDateLoosely(text) : scanDate(text))!.dmy, true)
+function written(text: string, loosely = false) {
+  const { dmy, offset } = (loosely ? scanDateLoosely(text) : scanDate(text))!
+  return formatDate(inUtc(dmy, offset), true)
+}
 
 // prettier-ignore
 test.each([

@@ -1,14 +1,18 @@
 // Parses one cell as a date, in every possible order of day, month and year.
+import { hourOfDay } from './clock'
 import { type DateOrder, dateOrders } from './read-options'
 
-/** A cell's days since 1970 for each order of day, month and year. NaN where the date is invalid in that order. */
+/**
+ * A cell's days since 1970 for each order of day, month and year, by the clock as it is written. NaN where the date is
+ * invalid in that order.
+ */
 export interface DateCell extends Record<DateOrder, number> {
   /** The order matters, because the cell neither starts with a full year nor names its month. */
   dependsOnOrder: boolean
   /** The year has two digits. */
   hasShortYear: boolean
-  /** The cell had an offset from UTC, which was applied. */
-  hasOffset: boolean
+  /** How many milliseconds the cell's clock is ahead of UTC. Null if the cell names no time zone. */
+  offset: number | null
 }
 
 export const MILLISECONDS_PER_DAY = 86_400_000
@@ -80,7 +84,7 @@ const TIME = new RegExp(
 const MAX_OFFSET_MINUTES = 14 * 60
 
 /** Returns the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds. */
-function readTime(parts: Record<string, string | undefined>): { timeOfDay: number; offset: number } {
+function readTime(parts: Record<string, string | undefined>): { timeOfDay: number; offset: number | null } {
   const hour = hourOfDay(Number(parts.hour), parts.meridiem)
   const minute = Number(parts.minute ?? 0)
   const second = Number(parts.second?.replace(',', '.') ?? 0)
@@ -93,14 +97,8 @@ function readTime(parts: Record<string, string | undefined>): { timeOfDay: numbe
   // A minute may end with a leap second.
   const isValid =
     timeOfDay <= MILLISECONDS_PER_DAY && minute < 60 && second < 61 && statedMinutes <= MAX_OFFSET_MINUTES
-  return { timeOfDay: isValid ? timeOfDay : NaN, offset: offsetMinutes * 60_000 }
-}
-
-/** `meridiem` is the "a" of a.m. or the "p" of p.m., if the time has either. */
-function hourOfDay(hour: number, meridiem: string | undefined): number {
-  if (!meridiem) return hour
-  if (hour > 12) return NaN
-  return (hour % 12) + (meridiem.toLowerCase() === 'p' ? 12 : 0)
+  const namesZone = parts.zone !== undefined || sign !== undefined
+  return { timeOfDay: isValid ? timeOfDay : NaN, offset: namesZone ? offsetMinutes * 60_000 : null }
 }
 
 /** Matches 2024-03-28 and 2024年3月28日. */
@@ -116,7 +114,7 @@ const YEAR_THEN_NAME = /^(\d{4})[-/ ](\p{L}{3,})\.?[-/ ](\d\d?)$/u
 
 /** A date that is the same in every order. */
 function unambiguousDate(days: number, hasShortYear = false): DateCell {
-  return { dmy: days, mdy: days, ymd: days, dependsOnOrder: false, hasShortYear, hasOffset: false }
+  return { dmy: days, mdy: days, ymd: days, dependsOnOrder: false, hasShortYear, offset: null }
 }
 
 function dateWithMonthName(year: string, month: string, day: string): DateCell {
@@ -159,7 +157,7 @@ function readNumericDay(match: RegExpExecArray): DateCell | null {
     ymd: hasShortYear ? daysSince1970(parseYear(first), Number(second), Number(third)) : NaN,
     dependsOnOrder: true,
     hasShortYear,
-    hasOffset: false
+    offset: null
   }
 }
 
@@ -213,13 +211,15 @@ function readFixed(text: string): DateCell | null {
   const milliseconds = text.length > 22 ? Number(text.slice(20, 23)) : 0
   const timeOfDay = seconds * 1000 + milliseconds
   if (timeOfDay > MILLISECONDS_PER_DAY) return null
+  const offset = text.endsWith('Z') ? 0 : null
 
   if (text[4] === '-') {
     const year = twoDigits(text, 0) * 100 + twoDigits(text, 2)
     const days = daysSince1970(year, twoDigits(text, 5), twoDigits(text, 8))
-    return Number.isNaN(days)
-      ? null
-      : unambiguousDate((days * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY)
+    if (Number.isNaN(days)) return null
+    const cell = unambiguousDate((days * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY)
+    cell.offset = offset
+    return cell
   }
   const first = twoDigits(text, 0)
   const second = twoDigits(text, 3)
@@ -227,11 +227,13 @@ function readFixed(text: string): DateCell | null {
   const dmy = (daysSince1970(year, second, first) * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY
   const mdy = (daysSince1970(year, first, second) * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY
   if (Number.isNaN(dmy) && Number.isNaN(mdy)) return null
-  return { dmy, mdy, ymd: NaN, dependsOnOrder: true, hasShortYear: false, hasOffset: false }
+  return { dmy, mdy, ymd: NaN, dependsOnOrder: true, hasShortYear: false, offset }
 }
 
-/** Matches the ISO 8601 basic form, such as 20141013T093000. */
-const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d)(?::?(\d\d))?/
+/** Matches the ISO 8601 basic form, such as 20141013T093000, and the same with a space or with colons. */
+const COMPACT = /^(\d{4})(\d\d)(\d\d)[T ](\d\d):?(\d\d)(?::?(\d\d))?/
+/** Matches 20141013093000, which is a date only in a column known to hold dates. */
+const DIGITS_WITH_TIME = /^(\d{8})(\d{4}|\d{6})$/
 const LONGEST_DATE = 80
 
 /** Rewrites the basic form as 2014-10-13T09:30:00. Returns other text unchanged. */
@@ -255,7 +257,8 @@ export function scanDateLoosely(text: string): DateCell | null {
 function readDate(typed: string, isLoose: boolean): DateCell | null {
   if (typed.length > LONGEST_DATE) return null
   if (FIXED.test(typed)) return readFixed(typed)
-  const text = expandCompact(typed.trim().replace(/\s+/g, ' '))
+  const spaced = typed.trim().replace(/\s+/g, ' ')
+  const text = expandCompact(isLoose ? spaced.replace(DIGITS_WITH_TIME, '$1T$2') : spaced)
   const time = TIME.exec(text)
   const day = time ? text.slice(0, time.index) + (time.groups?.year ?? '') : text
   let cell = readDay(day) ?? readDay(day.replace(WEEKDAY, ''))
@@ -264,8 +267,13 @@ function readDate(typed: string, isLoose: boolean): DateCell | null {
   if (time?.groups) {
     const { timeOfDay, offset } = readTime(time.groups)
     for (const order of dateOrders)
-      cell[order] = (cell[order] * MILLISECONDS_PER_DAY + timeOfDay - offset) / MILLISECONDS_PER_DAY
-    cell.hasOffset = offset !== 0
+      cell[order] = (cell[order] * MILLISECONDS_PER_DAY + timeOfDay) / MILLISECONDS_PER_DAY
+    cell.offset = offset
   }
   return dateOrders.some((order) => !Number.isNaN(cell[order])) ? cell : null
+}
+
+/** Converts a time on a clock that is `offset` milliseconds ahead of UTC. */
+export function inUtc(days: number, offset: number | null): number {
+  return offset ? (Math.round(days * MILLISECONDS_PER_DAY) - offset) / MILLISECONDS_PER_DAY : days
 }

@@ -9,7 +9,9 @@ export const COMMA = 2
 /** In 1.234 and 1,234, the point or comma could also be a thousands separator. */
 export const AMBIGUOUS_POINT = 3
 export const AMBIGUOUS_COMMA = 4
-export const MARK_KINDS = 5
+/** A fraction that the format stores as a number says nothing of how its text cells are written. */
+export const STORED_FRACTION = 5
+export const MARK_KINDS = 6
 
 /** The result of a scan. It is reused, so that parsing millions of cells allocates nothing. */
 export class NumberCell {
@@ -43,18 +45,10 @@ export function scanNumber(content: FileCell, cell: NumberCell): boolean {
   if (typeof content === 'string') return scanPlain(content, cell) || scanDecorated(content, cell)
   // Adding 0 turns −0 into 0.
   cell.value = content + 0
-  cell.mark = markOfStoredNumber(content)
+  cell.mark = Number.isInteger(content) ? NO_MARK : STORED_FRACTION
   cell.looksLikeCode = false
   cell.unit = ''
   return true
-}
-
-/** Returns the mark kind that a stored number would have as text, so that it is the same evidence as in a CSV file. */
-function markOfStoredNumber(value: number): number {
-  if (Number.isInteger(value)) return NO_MARK
-  const size = Math.abs(value)
-  const hasThreeDecimals = Math.round(size * 1000) / 1000 === size && Math.round(size * 100) / 100 !== size
-  return hasThreeDecimals && size > 1 && size < 1000 ? AMBIGUOUS_POINT : POINT
 }
 
 /** The fast path, for an optional minus, digits, and at most one mark. */

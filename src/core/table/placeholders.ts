@@ -91,6 +91,7 @@ function settleSentinels(collector: NumberCollector): MissingCodes {
   const { values, choices, limitValues } = collector
   const keptByUser = (choices.notGaps ?? []).map((text) => parseNumber(text))
   const knownValues = new Set([...keptByUser, ...limitValues.lower, ...limitValues.upper])
+  if (choices.isSparse) knownValues.add(0)
   const found = findMissingCodes(values, (value) => knownValues.has(value))
   const credible = found.certain.filter(({ value }) => isCredible(value, collector))
   const certain = found.certain.filter((sentinel) => !credible.includes(sentinel))

@@ -13,6 +13,10 @@ export type DateOrder = (typeof dateOrders)[number]
 export const dashMeanings = ['zero', 'missing'] as const
 export type DashMeaning = (typeof dashMeanings)[number]
 
+/** A time with a zone is either read by its local clock, or converted to UTC. */
+export const zoneReadings = ['local', 'utc'] as const
+export type ZoneReading = (typeof zoneReadings)[number]
+
 export const quotes = ['"', "'", 'none'] as const
 export type Quote = (typeof quotes)[number]
 
@@ -38,6 +42,7 @@ const markers = z
 const cellChoices = z.strictObject({
   decimalMark: z.enum(decimalMarks).optional(),
   dateOrder: z.enum(dateOrders).optional(),
+  timeZones: z.enum(zoneReadings).optional(),
   /** The first year of the 100-year window for two-digit years. */
   firstYear: z
     .number()
@@ -105,14 +110,28 @@ export const readOptionsSchema = cellChoices.extend({
 export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
 /** The choices for one column, combined with the file-wide choices. */
-export type AppliedChoices = ColumnChoices & {
-  /** The file declares the column to be text, whatever its cells look like. */
-  declaredText?: boolean
+export type AppliedChoices = ColumnChoices & Declaration
+
+/** What a file's format says of a column, whatever its cells look like. */
+export interface Declaration {
+  /** "text" keeps cells that look like numbers or dates, with a warning. "levels" does so without one. */
+  declared?: 'text' | 'levels'
+  /** The format leaves out zeros, so 0 is never a code for a missing value. */
+  isSparse?: boolean
 }
+
 export type ReadRemedy = Remedy<Partial<ReadOptions>>
 export type ReadWarning = Warning<Partial<ReadOptions>>
 
-const DECISIONS = new Set(['missing-codes', 'limits', 'dash-as-zero', 'dash-as-missing', 'words-as-missing'])
+const DECISIONS = new Set([
+  'clock-times',
+  'time-zones',
+  'missing-codes',
+  'limits',
+  'dash-as-zero',
+  'dash-as-missing',
+  'words-as-missing'
+])
 
 /** Whether a warning only reports a decision that Margin made, and not a problem. */
 export function isDecision({ code }: Pick<Warning, 'code'>): boolean {
@@ -162,6 +181,7 @@ export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
     type: column?.type,
     decimalMark: column?.decimalMark ?? options.decimalMark,
     dateOrder: column?.dateOrder ?? options.dateOrder,
+    timeZones: column?.timeZones ?? options.timeZones,
     firstYear: column?.firstYear ?? options.firstYear,
     dash: column?.dash ?? options.dash,
     mergeLevels: column?.mergeLevels ?? options.mergeLevels,
@@ -170,11 +190,11 @@ export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
   }
 }
 
-export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx' | 'parquet' | 'libsvm'
+export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx' | 'parquet' | 'json' | 'libsvm'
 
 /** Whether the format defines its rows and column names, so that no header or title lines need to be detected. */
 export function declaresShape(format: InputFormat): boolean {
-  return format === 'parquet' || format === 'libsvm'
+  return format === 'parquet' || format === 'json' || format === 'libsvm'
 }
 
 /** How a file was read, whether by detection or by choice. */

@@ -1,6 +1,7 @@
 import { MarginError } from '../errors'
 import { among, findNamed } from '../named'
 import { quotedList } from '../phrases'
+import { type ClockPrecision, formatClock } from './clock'
 
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
 export type ColumnType = (typeof columnTypes)[number]
@@ -65,6 +66,8 @@ export interface NumberColumn extends NamedColumn {
   decimalMark?: '.' | ','
   /** What the column's dashes meant, if it had any. A model reads dashes in new rows in the same way. */
   dash?: 'zero' | 'missing'
+  /** Set if the values are hours, which the file writes as times of day or lengths of time, such as 14:30. */
+  clock?: ClockPrecision
 }
 
 export interface DateColumn extends NamedColumn {
@@ -74,6 +77,8 @@ export interface DateColumn extends NamedColumn {
   hasTime: boolean
   /** The date order in the file. A model uses it to resolve ambiguous cells in new rows. */
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
+  /** How a time with a zone is read, here and in a model's new rows. Absent means UTC. */
+  timeZones?: 'local' | 'utc'
 }
 
 /** A dictionary-encoded column: each code is an index into `levels`. Categories repeat, and text is mostly distinct. */
@@ -92,7 +97,7 @@ export interface Table {
   columns: Column[]
 }
 
-/** A cell as it is shown: a date is ISO text, and a missing value is null. */
+/** A cell as it is shown: a date is ISO text, a time is text such as 14:30, and a missing value is null. */
 export type Cell = number | string | null
 
 export function hasLevels(column: Column): column is LevelColumn {
@@ -127,7 +132,9 @@ export function formatDate(days: number, withTime: boolean): string {
 export function cellAt(column: Column, row: number): Cell {
   if (isMissing(column, row)) return null
   if (hasLevels(column)) return column.levels[column.codes[row]]
-  return column.type === 'date' ? formatDate(column.values[row], column.hasTime) : column.values[row]
+  const value = column.values[row]
+  if (column.type === 'date') return formatDate(value, column.hasTime)
+  return column.clock ? formatClock(value, column.clock) : value
 }
 
 export function firstRows({ columns, rowCount }: Table, count: number): Cell[][] {

@@ -21,6 +21,8 @@ export class TextCollector {
   readonly texts = this.dictionary.texts
   readonly counts: number[] = []
   readonly firstLines: number[] = []
+  /** The codes of the fractions that the file stores as numbers. Their point is a decimal point in any file. */
+  private readonly storedFractions = new Set<number>()
 
   constructor(readonly choices: AppliedChoices) {}
 
@@ -29,17 +31,24 @@ export class TextCollector {
     if (neededRows > this.codes.length) this.resize(capacityFor(neededRows, expectedRows))
     const { dictionary, codes, counts } = this
     for (let index = 0, row = this.length; index < rows.length; index++, row++) {
-      const text = cellText(rows[index][column])
+      const cell = rows[index][column]
+      const text = cellText(cell)
       const code = dictionary.codeOf(text)
       codes[row] = code
       if (code < counts.length) counts[code]++
       else {
         counts.push(1)
         this.firstLines.push(lines[index])
+        if (typeof cell === 'number' && !Number.isInteger(cell)) this.storedFractions.add(code)
         this.bytes += text.length + BYTES_PER_TEXT
       }
     }
     this.length = neededRows
+  }
+
+  /** Returns a distinct cell as its file stores it. */
+  cellOf(code: number): FileCell {
+    return this.storedFractions.has(code) ? Number(this.texts[code]) : this.texts[code]
   }
 
   resize(capacity: number): void {
@@ -55,7 +64,7 @@ const MANY_DISTINCT_MISFITS = 100
 /** Counts misfits, the cells that do not fit the type being tried, so that a failing attempt can stop early. */
 export class MisfitCounter {
   count = 0
-  private distinct = 0
+  distinct = 0
   private lastCode = 0
 
   constructor(private readonly column: TextCollector) {}

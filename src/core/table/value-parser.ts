@@ -1,15 +1,16 @@
 // Parses a column of new rows as the type that a model expects (number or date), without type detection.
 import { quoted } from '../phrases'
-import type { Batch } from './batch'
+import { type Batch, cellText, type FileCell } from './batch'
 import { firstYearAround, moveToHundredYears } from './century'
 import { type FormatHints, unanimous } from './conventions'
+import { type ClockPrecision, parseClock } from './clock'
 import { isDash } from './dashes'
 import { assumedOrder } from './date-column'
 import { BOOLEAN_SPELLINGS } from './match-levels'
 import { scanLimit, withoutLimitSign } from './limits'
 import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import { OrderTally } from './order-tally'
-import { type DateCell, scanDate, scanDateLoosely, SCANNED_FIRST_YEAR } from './parse-date'
+import { type DateCell, inUtc, scanDate, scanDateLoosely, SCANNED_FIRST_YEAR } from './parse-date'
 import {
   AMBIGUOUS_COMMA,
   AMBIGUOUS_POINT,
@@ -32,7 +33,8 @@ import {
   dateOrders,
   dateOrderWords,
   type DecimalMark,
-  type ReadWarning
+  type ReadWarning,
+  type ZoneReading
 } from './read-options'
 import { formatDate } from './table'
 
@@ -41,6 +43,8 @@ export interface ExpectedType {
   type: 'number' | 'date'
   decimalMark?: DecimalMark
   dateOrder?: DateOrder
+  timeZones?: ZoneReading
+  clock?: ClockPrecision
   /** The markers that were missing values in training, such as −999. */
   gaps?: string[]
   dash?: DashMeaning
@@ -78,10 +82,11 @@ export class NotationSurvey {
     this.tallies = Array.from({ length: width }, () => new OrderTally())
   }
 
-  add({ rows }: Batch): void {
+  add({ rows, storedRows = rows }: Batch): void {
     const cell = new NumberCell()
-    for (const row of rows)
+    for (const row of storedRows)
       row.forEach((text, column) => {
+        if (typeof text === 'number') return
         const date = STARTS_AS_NUMERIC_DATE.test(text) ? scanDate(text) : null
         if (date) this.tallies[column].add(date)
         else if (scanNumber(text, cell)) this.markCounts[column][cell.mark]++
@@ -124,7 +129,6 @@ function markWithinTrainingValues(text: string, { deciles = [] }: ExpectedType):
 /** The decimal mark that the file's format and its other columns suggest for a cell with this ambiguous mark. */
 function markOfFile({ markCounts, hints }: NotationSurvey, markKind: number): DecimalMark | undefined {
   const hasPoint = markKind === AMBIGUOUS_POINT
-  if (hasPoint && hints.storesNumbers) return '.'
   const markOfColumns = unanimous(markCounts.map(majorityMark))
   if (markOfColumns) return markOfColumns
   return hasPoint && hints.impliesDecimalPoint ? '.' : undefined
@@ -145,10 +149,13 @@ function numberParser({ column, expected, choices, surveyFile }: ParserRequest):
   const warnings: ReadWarning[] = []
   let decimalMark = chosenMark
 
-  /** Parses a number, a dash that means 0, or a limit into `cell`. Returns false for other text. */
-  function scan(text: string): boolean {
-    if (scanNumber(text, cell)) return true
+  /** Parses a number, a time, a dash that means 0, or a limit into `cell`. Returns false for other text. */
+  function scan(content: FileCell): boolean {
+    if (scanNumber(content, cell)) return true
+    const text = cellText(content)
     if (chosenAsMissing(text.trim(), choices)) return false
+    const hours = expected.clock ? parseClock(text) : NaN
+    if (!Number.isNaN(hours)) return scanNumber(hours, cell)
     if (isDashZero && isDash(text.trim())) return scanNumber(0, cell)
     return expected.readsLimits === true && scanLimit(text, cell) !== null
   }
@@ -175,13 +182,13 @@ function numberParser({ column, expected, choices, surveyFile }: ParserRequest):
     return mark
   }
 
-  async function parse({ rows }: Batch): Promise<ParsedValues> {
+  async function parse({ rows, storedRows = rows }: Batch): Promise<ParsedValues> {
     const values = new Float64Array(rows.length).fill(NaN)
     const unreadable: number[] = []
     const ambiguous: { index: number; mark: number }[] = []
     for (let index = 0; index < rows.length; index++) {
       const text = rows[index][column]
-      const isNumber = scan(text)
+      const isNumber = scan(storedRows[index][column])
       if (!isNumber || (chosenMark && contradicts(chosenMark, cell.mark))) {
         if (isMissingAmongValues(text.trim(), choices)) continue
         const zeroOrOne = booleans.findIndex((spellings) => spellings.includes(text.trim().toLowerCase()))
@@ -214,6 +221,7 @@ function dateParser({ column, expected, choices, surveyFile }: ParserRequest): V
   const tally = new OrderTally()
   const warnings: ReadWarning[] = []
   const firstYear = choices.firstYear ?? firstYearOf(expected)
+  const keepsLocalClock = (choices.timeZones ?? expected.timeZones) === 'local'
   let dateOrder = choices.dateOrder
 
   async function settleOrder(example: string, cell: DateCell): Promise<DateOrder> {
@@ -251,7 +259,8 @@ function dateParser({ column, expected, choices, surveyFile }: ParserRequest): V
         if (cell.dependsOnOrder) dateOrder ??= await settleOrder(texts[index], cell)
         // If no order has been chosen yet, this cell has the same value in every order.
         const days = cell[dateOrder ?? dateOrders[0]]
-        values[index] = cell.hasShortYear ? moveToHundredYears(days, firstYear) : days
+        const localDays = cell.hasShortYear ? moveToHundredYears(days, firstYear) : days
+        values[index] = keepsLocalClock ? localDays : inUtc(localDays, cell.offset)
       }
       if (Number.isNaN(values[index]) && !isMissingAmongValues(texts[index], choices)) unreadable.push(index)
     }

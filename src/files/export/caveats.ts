@@ -12,6 +12,9 @@ export interface ColumnCaveat {
   text: string
 }
 
+export const holdsHours = (source: SourceColumn): boolean =>
+  source.type === 'number' && source.clock !== undefined
+
 const MAX_LISTED_COLUMNS = 12
 const TRAINING_ROWS_CAVEAT =
   'Use it on new rows only. Margin scores each training row as if it were new; here they look more usual than they are.'
@@ -37,9 +40,14 @@ export function onnxCaveats(model: Model, wantsDoubles: boolean): string[] {
       text: 'must be given as doubles, because floats are too coarse for this model'
     },
     {
-      appliesTo: ({ type }) => type === 'date',
+      appliesTo: (source) => source.type === 'date' && source.timeZones !== 'local',
       text: 'must be given as days since 1970-01-01 in UTC, with the time of day as the fraction'
     },
+    {
+      appliesTo: (source) => source.type === 'date' && source.timeZones === 'local',
+      text: 'must be given as days since 1970-01-01, with the local time of day as the fraction'
+    },
+    { appliesTo: holdsHours, text: 'must be given as hours, such as 14.5 for 14:30' },
     {
       appliesTo: ({ type }) => type === 'category',
       text: 'must be spelt as in training, or in lower, upper or title case with at most a space on each side. Any other spelling is an unseen level'

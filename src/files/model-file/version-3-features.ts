@@ -1,18 +1,25 @@
 // The prepared features of version 3 of the model file.
 import { z } from 'zod'
 import * as version2 from './version-2-features'
-import { dash } from './version-3-reading'
+import { dash, timeZones } from './version-3-reading'
 
 const [value2, category2, text2] = version2.preparation.shape.features.element.options
 const [valueInput2, categoryInput] = version2.preparation.shape.inputs.unwrap().element.options
 
-const numberCells = { dash, readsLimits: z.boolean().optional(), rareNotation: z.string().optional() }
+const clock = z.enum(['minutes', 'seconds']).optional()
+const valueCells = {
+  dash,
+  clock,
+  timeZones,
+  readsLimits: z.boolean().optional(),
+  rareNotation: z.string().optional()
+}
 
 const departure = z.object({ kind: z.literal('departure') })
 const valueTransform = z.discriminatedUnion('kind', [value2.shape.transforms.unwrap().element, departure])
 const levelTransform = z.discriminatedUnion('kind', [category2.shape.transforms.unwrap().element, departure])
 
-const value = value2.extend({ ...numberCells, transforms: z.array(valueTransform).min(1).optional() })
+const value = value2.extend({ ...valueCells, transforms: z.array(valueTransform).min(1).optional() })
 const category = category2.extend({ transforms: z.array(levelTransform).min(1).optional() })
 
 const vocabulary2 = text2.shape.vocabularies.element
@@ -33,7 +40,7 @@ export const transform = z.discriminatedUnion('kind', [
 export const preparation = version2.preparation.extend({
   features: z.array(z.discriminatedUnion('type', [value, category, text])).min(1),
   inputs: z
-    .array(z.discriminatedUnion('type', [valueInput2.extend(numberCells), categoryInput, textInput]))
+    .array(z.discriminatedUnion('type', [valueInput2.extend(valueCells), categoryInput, textInput]))
     .optional(),
-  targetCells: z.object({ gaps: value2.shape.gaps, dash }).optional()
+  targetCells: z.object({ gaps: value2.shape.gaps, dash, clock }).optional()
 })

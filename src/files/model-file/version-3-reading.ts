@@ -6,10 +6,12 @@ const source2 = version2.source.unwrap()
 const options2 = source2.shape.options
 
 export const dash = z.enum(['zero', 'missing']).optional()
+export const timeZones = z.enum(['local', 'utc']).optional()
 
 export const options = options2.omit({ edition: true }).extend({
   dash,
-  columns: z.array(options2.shape.columns.unwrap().element.extend({ dash })).optional()
+  timeZones,
+  columns: z.array(options2.shape.columns.unwrap().element.extend({ dash, timeZones })).optional()
 })
 
 export const source = source2.extend({ options }).optional()

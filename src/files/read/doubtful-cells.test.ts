@@ -25,7 +25,7 @@ describe('ticked choices', () => {
     ['2.5', ['8,78', '1,3'], ',', [8.78, 1.3]],
     ['2.5', ['1,05', '1,3'], ',', [1.05, 1.3]],
     ['7', ['1', '1,5', '2,5'], ',', [1, 1.5, 2.5]],
-    ['7', ['1', '1,3', '2,7'], ';', [1, 1.3, 2.7]]
+    ['7', ['1', '3,1', '2,7'], ';', [1, 3.1, 2.7]]
   ])('beside %s, %j are numbers', async (other, cells, separator, first) => {
     expect(await read(beside(other, cells, separator))).toMatchObject({ first, codes: [] })
   })
@@ -128,7 +128,7 @@ describe('dates', () => {
     expect((await read(text)).first).toEqual([
       '2014-10-13 00:00:00',
       '2014-10-13 09:30:00',
-      '2014-10-13 09:30:00.500'
+      '2014-10-13 11:30:00.500'
     ])
   })
 

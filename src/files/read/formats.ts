@@ -20,6 +20,7 @@ import { declaredReader } from './grid/declared-reader'
 import { openGridReader } from './grid/grid-reader'
 import { chooseSheet } from './grid/sheets'
 import type { ReadContext, TableReader } from './grid/table-reader'
+import { isJson, jsonTable } from './text/json'
 import { isLibsvm, libsvmTable } from './text/libsvm'
 import { openText, textSheets } from './text/text-grid'
 
@@ -84,6 +85,12 @@ const inputFormats: Record<InputFormat, FormatReader> = {
     async open({ source }, _, { work }) {
       const { parquetTable } = await import('./parquet/parquet')
       return declaredReader(await parquetTable(source, work), work)
+    }
+  },
+  json: {
+    recognises: (file, options) => isJson(packedSourceOf(file), options),
+    async open(file, options, context) {
+      return declaredReader(await jsonTable(packedSourceOf(file), options, context), context.work)
     }
   },
   libsvm: {

@@ -6,7 +6,9 @@ import { formatCount, quoted } from '#core/phrases'
 import { compareNames } from '#core/table/compare-names'
 import { limits } from './bytes/limits'
 
-export const TABLE_EXTENSIONS = 'csv tsv txt tab dat gz zip xlsx parquet libsvm svm'.split(' ')
+export const TABLE_EXTENSIONS = 'csv tsv txt tab dat gz zip xlsx parquet json jsonl ndjson libsvm svm'.split(
+  ' '
+)
 /** Matches hidden files, Excel's lock files, Spark's markers such as _SUCCESS, and documentation. */
 const NOT_DATA = /^([._]|~\$|readme|licen[cs]e)/i
 
@@ -40,5 +42,7 @@ export async function listFolder(folder: string, folderName: string): Promise<Li
   await visit(folder, '')
   if (files.length === 0)
     throw new MarginError('not-a-file', `The folder ${quoted(folderName)} holds no file that Margin reads.`)
-  return files.sort((one, other) => compareNames(one.name, other.name))
+  // Beside other tables, a JSON file usually describes them.
+  const otherFiles = files.filter(({ name }) => !/\.json$/i.test(name))
+  return (otherFiles.length > 0 ? otherFiles : files).sort((one, other) => compareNames(one.name, other.name))
 }

@@ -46,6 +46,11 @@ export function checkSize({ name, size }: Source): void {
     throw tooLarge(name, `is over ${limits.bytes / 1e9} GB`, 'Import a sample of its rows')
 }
 
+function checkTableSize(fileName: string, rowCount: number, columnCount: number): void {
+  const excess = excessOf(rowCount, columnCount)
+  if (excess) throw tooLarge(fileName, `has ${excess}`, 'Import a sample of its rows')
+}
+
 interface PassOptions {
   work: Work
   headOnly: boolean
@@ -58,6 +63,7 @@ const SECOND_PASS_END = 0.97
 async function read(source: Source, options: ReadOptions, { work, headOnly }: PassOptions): Promise<Preview> {
   checkSize(source)
   const reader = await openTable(source, options, { work, headOnly })
+  if (!headOnly) checkTableSize(source.name, reader.rowCount ?? 0, reader.names.length)
   const collectors = startCollectors(reader)
   const pass = reader.read(work, headOnly)
   const firstPassOptions = { work: stage(work, 0, FIRST_PASS_END), headOnly }
@@ -77,7 +83,8 @@ async function read(source: Source, options: ReadOptions, { work, headOnly }: Pa
   )
   const allColumns = inferred.map(({ column }) => column)
   const { columns, warnings: unnamedWarnings } = settleUnnamedColumns(allColumns, reader.header, options)
-  const estimatedRows = pass.endedAt === null ? null : estimateRows(rowCount, pass.endedAt)
+  const estimatedRows =
+    pass.endedAt === null ? null : (reader.rowCount ?? estimateRows(rowCount, pass.endedAt))
   const dateOrders = columns.map((column) => (column.type === 'date' ? column.dateOrder : undefined))
   const { sheets, sheet, separator, quote, skipLines } = reader.layout
   return {
@@ -108,10 +115,10 @@ async function read(source: Source, options: ReadOptions, { work, headOnly }: Pa
 
 const ROWS_FOR_FIRST_GUESS = 200
 
-function startCollectors({ names, head, options, declaredText }: OpenTable): Collector[] {
+function startCollectors({ names, head, options, declarationOf }: OpenTable): Collector[] {
   const rows = head.rows.filter((row) => row.length >= names.length).slice(0, ROWS_FOR_FIRST_GUESS)
   return names.map((name, column) => {
-    const choices = { ...choicesFor(options, name), declaredText: declaredText?.has(column) }
+    const choices = { ...choicesFor(options, name), ...declarationOf?.(column) }
     return chooseCollector(choices, { rows, lines: head.lines }, column)
   })
 }
@@ -150,8 +157,7 @@ async function collect(
     rowCount += batch.rows.length
     const expectedRows = headOnly || fraction === 0 ? 0 : rowCount / fraction
     const projectedRows = fraction > MIN_FRACTION_TO_PROJECT ? expectedRows / PROJECTION_MARGIN : 0
-    const excess = excessOf(Math.max(rowCount, projectedRows), collectors.size)
-    if (excess) throw tooLarge(fileName, `has ${excess}`, 'Import a sample of its rows')
+    checkTableSize(fileName, Math.max(rowCount, projectedRows), collectors.size)
 
     let textBytes = 0
     for (const [column, collector] of collectors) {

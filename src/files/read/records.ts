@@ -35,13 +35,17 @@ export async function openRecords(
   const kept = await keptColumns(reader, options, work)
   const names = kept.map((column) => reader.names[column])
   const needsNoConversion = kept.length === reader.names.length && !reader.hints.storesNumbers
-  const keptCellsAsText = (row: FileCell[]): string[] => kept.map((column) => cellText(row[column]))
+
+  function asText(batch: RowBatch<FileCell>): RowBatch {
+    const storedRows = batch.rows.map((row) => kept.map((column) => row[column]))
+    return { ...batch, rows: storedRows.map((row) => row.map(cellText)), storedRows }
+  }
 
   async function* textBatches(pass: TablePass): AsyncGenerator<RowBatch> {
     let rowCount = 0
     for await (const batch of pass.batches()) {
       rowCount += batch.rows.length
-      yield needsNoConversion ? (batch as RowBatch) : { ...batch, rows: batch.rows.map(keptCellsAsText) }
+      yield needsNoConversion ? (batch as RowBatch) : asText(batch)
     }
     if (rowCount === 0) throw noRowsError(source.name, reader, pass)
   }

@@ -26,8 +26,8 @@ test.each([
   [bytes('\xff\xd8\xff\xe0'), /image/],
   [Buffer.from(repeat(4000, (k) => (k * k) % 251)), /binary/],
   [Buffer.alloc(5000), /binary/],
-  ['[\n  {"a": 1},\n  {"a": 2}\n]', /JSON/],
-  ['{"a": 1, "b": 2}\n{"a": 3, "b": 4}', /JSON/],
+  ['[\n  ["a", 1],\n  ["b", 2]\n]', /JSON/],
+  ['{"a": [1, 3], "b": [2, 4]}', /JSON/],
   ['<html><table><tr><td>1', /web page/],
   [gzipSync(long).subarray(0, 5000), /damaged or cut short/]
 ])('refusal %#', async (content, message) => {

@@ -12,7 +12,10 @@ export const writtenNumbers: string[][] = [
   (amount: number) => `${sign(amount)}${inLocale('fr', amount)} zł`,
   (amount: number) => `CHF ${inLocale('en', amount).replace(',', "'")}${sign(amount)}`,
   (amount: number) => (amount < 0 ? `($${inLocale('en', amount)})` : `$${inLocale('en', amount)}`),
-  (amount: number) => `${amount / 1000}%`
+  (amount: number) => `${amount / 1000}%`,
+  (amount: number) =>
+    `${sign(amount)}${Math.floor(Math.abs(amount) / 60)}:${10 + ((Math.abs(amount) % 7) | 0)}:07.5`,
+  (amount: number) => `${1 + ((Math.abs(amount) % 12) | 0)}:45 ${amount % 2 > 1 ? 'AM' : 'pm'}`
 ].map((write) => amounts.map(write))
 
 const dates = rows.map((row) => {
@@ -35,5 +38,6 @@ export const writtenDates: string[][] = [
   ({ day, short, year }: DateParts) => `${day}${short.toUpperCase()}${year}`,
   ({ day, name, year }: DateParts) => `${day} ${name} ${year}`,
   ({ day, name, year }: DateParts) => `${name} ${day}, ${year} 2:05 PM`,
-  ({ day, month, year }: DateParts) => `${day}.${month}.${year}`
+  ({ day, month, year }: DateParts) => `${day}.${month}.${year}`,
+  ({ day, month, year }: DateParts) => `${year}-${month}-${day}T07:30:00${day % 2 ? '+10:00' : '-03'}`
 ].map((write) => dates.map(write))

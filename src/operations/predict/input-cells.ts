@@ -45,7 +45,7 @@ class TypeSurvey {
       this.hasOnlyNumbers && scanned.mark === NO_MARK && Number.isInteger(scanned.value)
     const date = this.hasOnlyDates ? scanDate(text) : null
     // A stored date has no time zone, so a cell that has one stays text.
-    this.hasOnlyDates = date !== null && !date.hasOffset
+    this.hasOnlyDates = date !== null && !date.offset
     if (!date) return
     this.orders.add(date)
     this.hasTime ||= [date.dmy, date.mdy, date.ymd].some((days) => Math.abs(days % 1) > 0)

@@ -6,6 +6,7 @@ import { unanimous } from '#core/table/conventions'
 import { Dictionary } from '#core/table/dictionary'
 import { levelTypeByCounts } from '#core/table/levels'
 import { areFewEnoughForTypos } from '#core/table/number-collector'
+import { parseClock } from '#core/table/clock'
 import { scanDate } from '#core/table/parse-date'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import { type Column, type ColumnType, countMissing, hasLevels, type LevelColumn } from '#core/table/table'
@@ -28,7 +29,7 @@ function countMisfits(column: Column, type: 'number' | 'date'): number {
   }
   const weights = column.levels.map((level) => {
     if (type === 'date') return scanDate(level) ? 0 : 1
-    if (!scanNumber(level, scanned)) return 1
+    if (!scanNumber(level, scanned)) return Number.isNaN(parseClock(level)) ? 1 : 0
     return scanned.looksLikeCode ? Infinity : 0
   })
   return column.codes.reduce((sum, code) => sum + (weights[code] ?? 0), 0)
@@ -71,6 +72,8 @@ export function commonColumns(files: ReadResult[]): (file: ReadResult) => Earlie
   const shared = Array.from(filledColumnsByName(files), ([name, columns]) => ({
     name,
     type: commonType(columns),
+    timeZones:
+      unanimous(columns.map((column) => (column.type === 'date' ? column.timeZones : undefined))) ?? 'local',
     gaps: [...new Set(columns.flatMap(({ gaps = [] }) => gaps))],
     dash: unanimous(columns.map((column) => (column.type === 'number' ? column.dash : undefined)))
   }))

@@ -3,7 +3,7 @@ import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import type { Model } from '#core/pipeline/model'
 import { dateOrders, dateOrderWords } from '#core/table/read-options'
 import type { SqlDialect } from '#presentation/model-formats'
-import { caveatSentences, type ColumnCaveat } from '../caveats'
+import { caveatSentences, type ColumnCaveat, holdsHours } from '../caveats'
 import { isPlainName } from './standard'
 
 /** True for a category with codes such as 007 and 1.10, which a column of numbers would store as 7 and 1.1. */
@@ -16,8 +16,9 @@ function hasFragileCodes(source: SourceColumn): boolean {
 const DATE_EXAMPLES = { dmy: '28/03/2024', mdy: '03/28/2024', ymd: '24/03/28' }
 
 const parsingCaveats: ColumnCaveat[] = [
+  { appliesTo: holdsHours, text: 'must hold times, text such as 14:30 or 26:00:00, or numbers of hours' },
   {
-    appliesTo: (source) => source.type === 'number' && source.decimalMark !== ',',
+    appliesTo: (source) => source.type === 'number' && source.decimalMark !== ',' && !source.clock,
     text: 'must hold numbers, or text such as -1.5, $1,234.50, (12) or 7%. Text that cannot be read counts as missing'
   },
   {
@@ -44,7 +45,8 @@ function needsExactCollation(source: SourceColumn): boolean {
 }
 
 const standardCaveats: ColumnCaveat[] = [
-  { appliesTo: ({ type }) => type === 'number', text: 'must hold numbers' },
+  { appliesTo: (source) => source.type === 'number' && !source.clock, text: 'must hold numbers' },
+  { appliesTo: holdsHours, text: 'must hold numbers of hours, such as 14.5 for 14:30' },
   { appliesTo: ({ type }) => type === 'date', text: 'must hold dates or times' },
   { appliesTo: needsExactCollation, text: 'must have a collation that tells case and accents apart' },
   {

@@ -1,13 +1,16 @@
 // The SQL with which each database parses a cell as text, a number or a date, whatever the column's type. None of it
 // raises an error: a cell that cannot be parsed gives NULL.
 import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
+import type { ZoneReading } from '#core/table/read-options'
 
 /** The parts of a date's text, as SQL expressions. */
 export interface DateParts {
   /** The three runs of digits, in the order in which they are written. */
   digits: [string, string, string]
-  /** Milliseconds from midnight in UTC. */
+  /** Milliseconds from midnight, by the clock as it is written. */
   timeOfDay: string
+  /** How many milliseconds that clock is ahead of UTC. */
+  offset: string
 }
 
 /** Every argument and every result is a piece of SQL. */
@@ -15,9 +18,10 @@ export interface CellParsers {
   asText(column: string): string
   /**
    * Returns a date cell as days since 1970. `daysOfText` is the SQL that parses the cell's text. PostgreSQL converts
-   * its native date types directly instead, because their text depends on the connection's date style.
+   * its native date types directly instead, because their text depends on the connection's date style. For a time with
+   * a zone, its local clock is that of the connection.
    */
-  dateAsDays(column: string, daysOfText: string): string
+  dateAsDays(column: string, daysOfText: string, timeZones: ZoneReading): string
   isText(column: string): string
   trim(text: string, characters: string): string
   /** A string of the characters to trim: a space, a tab, both line endings and a no-break space. */
@@ -61,7 +65,7 @@ function withValuesInSubquery(fence: string): CellParsers['withValues'] {
 }
 
 /** Returns the milliseconds that AM or PM adds to an hour, such as −12 hours for 12 AM and 12 hours for 2 PM. */
-function amPmShift(suffix: string, hour: string): string {
+export function amPmShift(suffix: string, hour: string): string {
   return `CASE ${suffix} WHEN 'AM' THEN ${hour} % 12 - ${hour} WHEN 'PM' THEN ${hour} % 12 + 12 - ${hour} ELSE 0 END * ${HOUR}`
 }
 
@@ -69,15 +73,20 @@ function amPmShift(suffix: string, hour: string): string {
 
 const sqliteWithValues = withValuesInSubquery(SQLITE_FENCE)
 
-/**
- * Returns the milliseconds from midnight in UTC. `time` looks like 2:05 or 14:05+01, and `ending` may end in AM or PM.
- */
-function sqliteTimeOfDay(time: string, ending: string): string {
+/** Returns the milliseconds from midnight in UTC, for a time such as 2:05 or 14:05+01. */
+function sqliteUtcTime(time: string): string {
   const leadingZero = `iif(${time} GLOB '?:*', '0', '')`
   const offsetMinutes = `iif(${time} GLOB '*[-+]??', ':00', '')`
   const days = `julianday('2000-01-01 ' || ${leadingZero} || ${time} || ${offsetMinutes}) - ${JULIAN_DAY_OF_2000}`
+  return `round((${days}) * ${MILLISECONDS_PER_DAY})`
+}
+
+/** `time` looks like 2:05 or 14:05+01, and `ending` may end in AM or PM. */
+function sqliteTimeParts(time: string, ending: string): Omit<DateParts, 'digits'> {
+  const zone = `ltrim(${time}, '0123456789:.')`
+  const clock = sqliteUtcTime(`substr(${time}, 1, length(${time}) - length(${zone}))`)
   const shift = amPmShift(`upper(substr(${ending}, -2))`, `CAST(${time} AS integer)`)
-  return `round((${days}) * ${MILLISECONDS_PER_DAY}) + ${shift}`
+  return { timeOfDay: `${clock} + ${shift}`, offset: `${clock} - ${sqliteUtcTime(time)}` }
 }
 
 /**
@@ -102,7 +111,7 @@ function sqliteDateParts(text: string, body: (parts: DateParts) => string): stri
         const firstDigits = `substr(${cell}, 1, length(${cell}) - length(${rest1}))`
         const result = body({
           digits: [firstDigits, digitsBetween(rest1, rest2), digitsBetween(rest2, rest3)],
-          timeOfDay: sqliteTimeOfDay(time, rest3)
+          ...sqliteTimeParts(time, rest3)
         })
         const separatorsMatch = `${rest1} GLOB '[-/.]*' AND substr(${rest1}, 1, 1) = substr(${rest2}, 1, 1)`
         const endsOrHasTime = `(${rest3} = '' OR ${rest3} GLOB '[T ][0-9]*' OR ${rest3} GLOB ', [0-9]*')`
@@ -169,11 +178,12 @@ function partsOfMatch(groupAt: (index: number) => string, toDouble: (text: strin
   const number = (name: DateGroup): string => toDouble(`coalesce(${group(name)}, '0')`)
   const zoneSign = `CASE ${group('zoneSign')} WHEN '-' THEN -1 ELSE 1 END`
   const zoneOffset = `(${number('zoneHours')} * 60 + ${number('zoneMinutes')}) * ${zoneSign}`
-  const minutes = `${number('hours')} * 60 + ${number('minutes')} - ${zoneOffset}`
+  const minutes = `${number('hours')} * 60 + ${number('minutes')}`
   const shift = amPmShift(group('amPm'), `CAST(${group('hours')} AS integer)`)
   return {
     digits: [group('first'), group('second'), group('third')],
-    timeOfDay: `(${minutes}) * ${MINUTE} + round(${number('seconds')} * 1000) + ${shift}`
+    timeOfDay: `(${minutes}) * ${MINUTE} + round(${number('seconds')} * 1000) + ${shift}`,
+    offset: `${zoneOffset} * ${MINUTE}`
   }
 }
 
@@ -204,9 +214,10 @@ function storedDays(column: string, type: 'timestamp' | 'timestamptz'): string {
  */
 export const postgresqlCells: CellParsers = {
   asText: postgresqlText,
-  dateAsDays(column, daysOfText) {
+  dateAsDays(column, daysOfText, timeZones) {
     const withoutZone = `WHEN ${hasType(column, 'date,timestamp')} THEN ${storedDays(column, 'timestamp')}`
-    const withZone = `WHEN ${hasType(column, 'timestamptz')} THEN ${storedDays(column, 'timestamptz')}`
+    const zonedDays = storedDays(column, timeZones === 'local' ? 'timestamp' : 'timestamptz')
+    const withZone = `WHEN ${hasType(column, 'timestamptz')} THEN ${zonedDays}`
     return `CASE ${withoutZone} ${withZone} ELSE ${daysOfText} END`
   },
   isText: (column) => hasType(column, 'text,varchar,bpchar'),

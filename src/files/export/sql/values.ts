@@ -6,7 +6,7 @@ import { firstYearOf, acceptsBooleans } from '#core/table/value-parser'
 import { lowerLimitSigns, upperLimitSigns } from '#core/table/limits'
 import { commonUnits, ENGLISH_MONTHS } from '#core/table/notation'
 import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
-import type { CellParsers, DateParts } from './cell-functions'
+import { amPmShift, type CellParsers, type DateParts } from './cell-functions'
 import type { Dialect } from './dialect'
 import { lookUp, trimmedText } from './expressions'
 
@@ -31,7 +31,7 @@ export function readValue(dialect: Dialect, source: ValueSource): string {
   if (!dialect.parsers) return column
   const sql = { ...dialect, ...dialect.parsers }
   if (source.type === 'number') return readNumber(sql, source, column)
-  return sql.dateAsDays(column, readDateText(sql, source, column))
+  return sql.dateAsDays(column, readDateText(sql, source, column), source.timeZones ?? 'utc')
 }
 
 /** Tries each way to read the cell in turn. */
@@ -43,6 +43,7 @@ function readNumber(sql: ParsingDialect, source: ValueSource, column: string): s
     source.decimalMark === ','
       ? [`CASE WHEN ${sql.isText(column)} THEN ${decorated} END`, plain]
       : [plain, decorated]
+  if (source.clock) readings.push(readClock(sql, column))
   readings.push(readDashAsZero(sql, source, column))
   if (acceptsBooleans(source)) readings.push(readBoolean(sql, column))
   return `coalesce(${readings.join(', ')})`
@@ -80,6 +81,28 @@ function readDecoratedNumber(
       return `CASE WHEN ${conditions.join(' AND ')} THEN ${number} END`
     })
   })
+}
+
+/** Reads a time such as 2:30 PM, or a duration such as -26:00:00.5, as hours. */
+function readClock(sql: ParsingDialect, column: string): string {
+  return sql.withValues('written', [`upper(${trimmedText(sql, column)})`], (text) =>
+    sql.withValues('clock', [sql.trim(text, "'-APM '")], (digits) => {
+      const colon = sql.position(digits, "':'")
+      const parts = [
+        `substr(${digits}, 1, abs(${colon} - 1))`,
+        `substr(${digits}, ${colon} + 1, 2)`,
+        `'0' || substr(${digits}, ${colon} + 4)`
+      ]
+      return sql.withValues('units', parts.map(sql.plainNumber), (hours, minutes, seconds) => {
+        const ending = `CASE WHEN ${text} LIKE '%AM' THEN 'AM' WHEN ${text} LIKE '%PM' THEN 'PM' END`
+        const shift = `(${amPmShift(ending, `CAST(${sql.least}(${hours}, 24) AS integer)`)}) / 1000`
+        const sign = `CASE WHEN ${text} LIKE '-%' THEN -1 ELSE 1 END`
+        const total = `${sign} * ((${hours} * 60 + ${minutes}) * 60 + ${shift} + ${seconds}) / ${sql.number(3600)}`
+        const hasShape = `(${digits} LIKE '_%:__' OR ${digits} LIKE '_%:__:__%')`
+        return `CASE WHEN ${hasShape} AND ${minutes} < 60 AND ${seconds} < 60 THEN ${total} END`
+      })
+    })
+  )
 }
 
 /** Rewrites 1.234,5 or 1 234.5 as 1,234.5. An underscore temporarily stands for a decimal comma. */
@@ -132,9 +155,12 @@ function readDateText(sql: ParsingDialect, source: ValueSource, column: string):
     const milliseconds = `(${sql.monthStart(year, month)} + ${day} - 1) * ${dayLength} + ${timeOfDay}`
     return `CASE WHEN ${exists} THEN (${milliseconds}) / ${dayLength} END`
   }
-  return sql.withDateParts(withoutMonthName(sql, source, trimmedText(sql, column)), (parts) =>
-    sql.withValues('parts', [...yearMonthDay(source, parts), parts.timeOfDay], daysSince1970)
-  )
+  return sql.withDateParts(withoutMonthName(sql, source, trimmedText(sql, column)), (parts) => {
+    const { timeOfDay, offset } = parts
+    // Multiplying by 0 keeps the NULL of an offset that cannot be read.
+    const time = `${timeOfDay} - (${offset}) * ${source.timeZones === 'local' ? 0 : 1}`
+    return sql.withValues('parts', [...yearMonthDay(source, parts), time], daysSince1970)
+  })
 }
 
 /** Expands a year of two digits, which falls in the hundred years from the source's first year on. */

@@ -6,6 +6,7 @@ type Refusal = [signature: RegExp, kind: string, advice: string]
 
 const SAVE_AS_CSV = 'Export the table as CSV, and import that'
 export const UNPACK = 'Unpack it, and import the file within'
+export const SAVE_AS_RECORDS = 'Save it as an array of objects or as JSON Lines, with one object for each row'
 const CHOOSE_A_TABLE = 'Choose a CSV, a text file, an .xlsx workbook or a Parquet file'
 
 /** The signatures are matched against the first bytes, decoded as Latin-1. */
@@ -45,8 +46,8 @@ const CONTROL_CHARACTERS = /[\0\x02-\x08\x0e-\x19\x1c\x1d]/g
 const TEXT_FORMATS: Refusal[] = [
   [
     /^\s{0,200}(?:\{\s*"[^"\n]*"\s*:|\[\s*\{\s*"|\[\s*\[\s*["\d-])/,
-    'JSON, not a table of rows and columns',
-    SAVE_AS_CSV
+    'JSON, but not a list of records',
+    SAVE_AS_RECORDS
   ],
   [
     /^\s{0,200}<(?:\?xml|!doctype|html|table)\b/i,
@@ -54,7 +55,11 @@ const TEXT_FORMATS: Refusal[] = [
     'Open it in a spreadsheet, and save it as CSV or .xlsx'
   ],
   [/^\{\\rtf/, 'a rich-text document', 'Save it as plain text'],
-  [/^@relation\s[^]*^@attribute\s/im, 'an ARFF file', 'In Weka, save it as CSV']
+  [
+    /^[ \t]*@relation\s.*\n(?:[ \t]*(?:%.*)?\n){0,5000}[ \t]*@attribute\s/im,
+    'an ARFF file',
+    'In Weka, save it as CSV'
+  ]
 ]
 
 export function unsupported(name: string, kind: string, advice: string): MarginError {
@@ -69,7 +74,6 @@ function refuseAny(formats: Refusal[], name: string, texts: string[]): void {
 }
 
 const SIGNATURE_BYTES = 512
-const CHARACTERS_CHECKED = 8192
 /** A file is treated as binary if more than 1 in 50 characters is a control character. */
 const CHARACTERS_PER_CONTROL = 50
 
@@ -77,13 +81,39 @@ export function refuseBinaryFormats(name: string, head: Buffer): void {
   refuseAny(BINARY_FORMATS, name, [head.toString('latin1', 0, SIGNATURE_BYTES)])
 }
 
-/** Throws if the decoded text is binary data, or a format such as JSON or HTML. */
-export function refuseOtherText(name: string, text: string): void {
-  const head = text.slice(0, CHARACTERS_CHECKED)
+/** Throws if the decoded start of a file is binary data. */
+export function refuseBinaryText(name: string, head: string): void {
   const controlCount = head.match(CONTROL_CHARACTERS)?.length ?? 0
   if (controlCount > Math.max(1, head.length / CHARACTERS_PER_CONTROL))
     throw unsupported(name, 'a binary file, not text', CHOOSE_A_TABLE)
+}
+
+/** Throws if the decoded start of a file shows a format such as HTML or YAML. */
+export function refuseOtherText(name: string, head: string): void {
   refuseAny(TEXT_FORMATS, name, [head])
+  if (isYaml(head)) throw unsupported(name, 'YAML, not a table of rows and columns', SAVE_AS_CSV)
+}
+
+const YAML_LINES_CHECKED = 2000
+const YAML_MARKER = /^(?:---|\.\.\.|%YAML .*)\s*$/
+/** Matches the start of a line such as "name: Ann", "- name: Ann" or "- {name: Ann". It captures the key. */
+const YAML_KEY = /^\s*(?:- +\{? *)?("[^"]*"|'[^']*'|[\p{L}\p{N}_][^:,;|\t]{0,80}):(?: |$)/u
+const MIN_YAML_KEYS = 2
+
+/**
+ * True if the text starts with a key, and every line that is not indented is a key or an item of a list. Lines such
+ * as "Ann: hello" may also be a column of text, so there must be some nesting, or else keys that all differ.
+ */
+function isYaml(head: string): boolean {
+  const allLines = head.split('\n', YAML_LINES_CHECKED)
+  const lines = allLines.filter((line) => !/^\s*(?:#|$)/.test(line) && !YAML_MARKER.test(line))
+  const isItem = (line: string): boolean => /^-(?: |$)/.test(line)
+  const keys = lines.flatMap((line) => YAML_KEY.exec(line)?.[1] ?? [])
+  const outerLines = lines.filter((line) => !/^\s/.test(line))
+  if (keys.length < MIN_YAML_KEYS || outerLines[0] !== lines[0]) return false
+  if (!outerLines.every((line) => isItem(line) || YAML_KEY.test(line))) return false
+  const hasNesting = lines.some((line) => isItem(line) || (/^\s/.test(line) && YAML_KEY.test(line)))
+  return hasNesting || (outerLines.length === lines.length && new Set(keys).size === keys.length)
 }
 
 const OTHER_DOCUMENTS: Refusal[] = [

@@ -1,10 +1,11 @@
-// Reads a table whose format defines its columns and rows (Parquet, LIBSVM), so that no layout detection is needed.
+// Reads a table whose format defines its columns and rows (Parquet, JSON, LIBSVM), so that no layout detection is needed.
+import { quotedList } from '#core/phrases'
 import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import { MIN_HEAD_ROWS, type TablePass, type TableReader } from './table-reader'
 
-export interface DeclaredTable extends Pick<TableReader, 'names' | 'declaredText'> {
+export interface DeclaredTable extends Pick<TableReader, 'names' | 'declarationOf' | 'rowCount'> {
   warnings: ReadWarning[]
   /** Streams the rows, and calls `work.checkpoint` regularly. */
   batches(work: Work): AsyncIterable<RowBatch<FileCell>>
@@ -27,12 +28,13 @@ export function rowsInHead(width: number): number {
 }
 
 export async function declaredReader(table: DeclaredTable, work: Work): Promise<TableReader> {
-  const { names, declaredText } = table
+  const { names, declarationOf, rowCount } = table
   return {
     names,
     header: names,
     head: await firstRowsAsText(table, work),
-    declaredText,
+    declarationOf,
+    rowCount,
     hints: { storesNumbers: true, usesSemicolons: false, impliesDecimalPoint: true },
     layout: { sheets: [], sheet: null, separator: null, quote: null, skipLines: 0 },
     read: (passWork, headOnly = false) => startPass(table, passWork, headOnly)
@@ -61,4 +63,19 @@ function startPass(table: DeclaredTable, work: Work, headOnly: boolean): TablePa
     }
   }
   return pass
+}
+
+const MAX_COLUMNS_NAMED = 8
+
+/** `contents` says what the fields hold, as in "lists". */
+export function describeNested(names: string[], contents: string): string {
+  return `${quotedList(names, MAX_COLUMNS_NAMED)} ${names.length === 1 ? 'holds' : 'hold'} ${contents}`
+}
+
+/** Warns of the fields that were left out, if any, because they hold more than one value in a row. */
+export function nestedWarnings(names: string[], contents: string): ReadWarning[] {
+  if (names.length === 0) return []
+  const verb = names.length === 1 ? 'was' : 'were'
+  const message = `${describeNested(names, contents)}, and so ${verb} left out. To use such values, give each a column of its own.`
+  return [{ code: 'nested-columns', message }]
 }

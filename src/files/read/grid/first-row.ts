@@ -1,6 +1,7 @@
 // Finds the row where a table starts, below any titles, settings or comments.
 import { filledCells } from './grid'
-import { isSecondHeader, judgeHeader } from './header'
+import { judgeHeader, levelColumns } from './header'
+import { isSecondHeader } from './subheaders'
 import { isRule, isValue, kindOf, type TableSample } from './table-sample'
 
 const MAX_ROWS_ABOVE_DATA = 300
@@ -102,8 +103,16 @@ function isSplitTitle(sample: TableSample, row: string[], header: string[]): boo
   let conditionsMet = 0
   if (filledCells(row).length > sample.width) conditionsMet++
   if (hasSpaceAfterSeparator(row) && !hasSpaceAfterSeparator(header)) conditionsMet++
-  if (sample.isAllNames(header)) conditionsMet++
+  if (sample.isAllNames(header) || namesLevels(sample, header)) conditionsMet++
   return conditionsMet >= 2
+}
+
+/** In a table of words alone, a header is the row whose cells are no levels of the columns that have few. */
+function namesLevels(sample: TableSample, row: string[]): boolean {
+  const columns = levelColumns(sample, sample.rows, 4)
+  return (
+    sample.valueColumns.length === 0 && columns.length > 0 && sample.countRecurringWords(row, columns) === 0
+  )
 }
 
 /** A space after the separator suggests prose. */

@@ -2,7 +2,8 @@
 import { cellText } from '#core/table/batch'
 import type { ReadOptions } from '#core/table/read-options'
 import { filledCells, type PendingRow } from './grid'
-import { isFootnote } from './notes'
+import { firstScatteredNote, isFootnote } from './notes'
+import { headRowsAbove } from './shape'
 import { firstSummaryRow, type TableEnd } from './summary-rows'
 import { addsUp, isDataNamedTotal, isLabelledTotal, mayBeTotal } from './totals'
 
@@ -17,9 +18,9 @@ export interface Footer {
 export async function splitOffFooter(end: TableEnd, options: ReadOptions): Promise<Footer> {
   const dataRows = [...end.rows]
   const totals: PendingRow[] = []
-  const notes: PendingRow[] = []
+  const notes = options.keepNotes ? [] : dataRows.splice(firstScatteredNote(dataRows, end.shape))
   const firstDataLine = end.shape.head.lines[0]
-  for (let index = end.rows.length - 1; index >= 0 && end.rows[index].line > firstDataLine; index--) {
+  for (let index = dataRows.length - 1; index >= 0 && end.rows[index].line > firstDataLine; index--) {
     const kind = await judgeRow(end, index)
     if (kind === 'data named Total') return { dataRows, totals, notes }
     if (kind === 'data') break
@@ -40,11 +41,12 @@ async function judgeRow(
   const { shape, rowsAbove } = end
   const { line, blanksAbove } = end.rows[index]
   const row = end.rows[index].row.map(cellText)
-  if (isLabelledTotal(row, line, shape)) {
+  const headAbove = headRowsAbove(shape, line)
+  if (isLabelledTotal(row, headAbove)) {
     if (blanksAbove.count > 0) return 'total'
     return (await isDataNamedTotal(row, line, shape, rowsAbove(line))) ? 'data named Total' : 'total'
   }
-  if (mayBeTotal(row, line, shape) && (await addsUp(row, rowsAbove(line)))) return 'total'
+  if (mayBeTotal(row, headAbove, shape) && (await addsUp(row, rowsAbove(line)))) return 'total'
   return isFootnote(row, isSetApart(end, index), shape) ? 'note' : 'data'
 }
 

@@ -1,7 +1,9 @@
 // Reads the table in a grid. Yields only the data rows, each with exactly one cell per column.
 import type { FileCell, RowBatch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
+import type { Work } from '#core/work'
 import type { RecordedLayout } from '../bytes/source'
+import type { RowStream } from './column-statistics'
 import { splitOffFooter } from './footer'
 import {
   filledCells,
@@ -16,7 +18,7 @@ import { isNoteAmongRows } from './notes'
 import { type LongRowTreatment, OddRows } from './odd-rows'
 import { findShape, type Shape } from './shape'
 import { MIN_HEAD_ROWS, type ReadContext, type TablePass, type TableReader } from './table-reader'
-import { isSubtotal } from './totals'
+import { isLeadingTotal, isSubtotal } from './totals'
 
 export async function openGridReader(
   grid: Grid,
@@ -25,6 +27,7 @@ export async function openGridReader(
   recorded?: RecordedLayout
 ): Promise<TableReader> {
   const shape = await findShape(grid, options, recorded)
+  if (!options.keepTotals) await setAsideLeadingTotal(grid, shape, context)
   const { names, header, head, skipLines } = shape
   const { sheets = [], sheet = null, separator, quote } = grid
   const storesNumbers = !isDelimited(grid)
@@ -41,6 +44,22 @@ export async function openGridReader(
     visibleSheets: grid.visibleSheets,
     read: (work, headOnly = false) => new RowPass(grid, shape, options, { ...context, work, headOnly })
   }
+}
+
+/** Streams the grid's rows from `firstLine` up to, but not including, `endLine`. */
+async function* rowsBetween(grid: Grid, firstLine: number, endLine: number, work: Work): RowStream {
+  for await (const { rows, lines } of grid.read().batches) {
+    await work.checkpoint()
+    yield rows.filter((_, index) => lines[index] >= firstLine && lines[index] < endLine)
+  }
+}
+
+/** If the first row of data is a total, records its line in `shape` and takes it out of the head. */
+async function setAsideLeadingTotal(grid: Grid, shape: Shape, { work }: ReadContext): Promise<void> {
+  const { rows, lines } = shape.head
+  if (!(await isLeadingTotal(shape, rowsBetween(grid, lines[0] + 1, Infinity, work)))) return
+  shape.leadingTotalLine = lines[0]
+  shape.head = { rows: rows.slice(1), lines: lines.slice(1) }
 }
 
 /** Each batch has a cost per column, so batches need several rows even for a very wide table. */
@@ -115,7 +134,7 @@ class RowPass implements TablePass {
     return [...this.gridPass.warnings(), ...this.shape.warnings, ...this.oddRows.warnings()]
   }
 
-  /** Adds a grid row to `pending`, unless it is above the table, blank, a note or a subtotal. */
+  /** Adds a grid row to `pending`, unless it is above the table, blank, a note, a leading total or a subtotal. */
   private takeRow(row: FileCell[], line: number): void {
     const { blanks, options, shape } = this
     if (line < shape.firstLine) return
@@ -123,7 +142,7 @@ class RowPass implements TablePass {
       this.blanks = { firstLine: blanks.count > 0 ? blanks.firstLine : line, count: blanks.count + 1 }
     } else if (!options.keepNotes && isNoteAmongRows(row, line, shape, isDelimited(this.grid))) {
       this.oddRows.notes.add(line, rowText(row))
-    } else if (!options.keepTotals && isSubtotal(row)) {
+    } else if (!options.keepTotals && (line === shape.leadingTotalLine || isSubtotal(row))) {
       this.oddRows.totals.add(line, rowText(row))
     } else {
       this.pending.push({ row, line, blanksAbove: blanks })
@@ -132,18 +151,17 @@ class RowPass implements TablePass {
   }
 
   private async dropFooter(): Promise<void> {
-    const end = { rows: this.pending, shape: this.shape, rowsAbove: (line: number) => this.rowsAbove(line) }
+    const { grid, shape, context } = this
+    const firstLine = shape.leadingTotalLine ? shape.leadingTotalLine + 1 : shape.firstLine
+    const end = {
+      rows: this.pending,
+      shape,
+      rowsAbove: (line: number) => rowsBetween(grid, firstLine, line, context.work)
+    }
     const { dataRows, totals, notes } = await splitOffFooter(end, this.options)
     this.pending = dataRows
     for (const { row, line } of totals) this.oddRows.totals.add(line, rowText(row))
     for (const { row, line } of notes) this.oddRows.notes.add(line, rowText(row))
-  }
-
-  private async *rowsAbove(endLine: number): AsyncGenerator<FileCell[][]> {
-    for await (const { rows, lines } of this.grid.read().batches) {
-      await this.context.work.checkpoint()
-      yield rows.filter((_, index) => lines[index] >= this.shape.firstLine && lines[index] < endLine)
-    }
   }
 
   /** Yields the first `count` pending rows, including blank lines if the options keep them. */

@@ -1,9 +1,8 @@
-// Decides whether a table's first row is a header, and whether the next rows also belong to the header. A "value" is a
-// number or a date, and a "word" is any other text (see table-sample.ts).
+// Decides whether a table's first row is a header. A "value" is a number or a date,
+// and a "word" is any other text (see table-sample.ts).
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
-import { filledCells } from './grid'
-import { isRule, isValue, isWord, type TableSample } from './table-sample'
+import { isValue, isWord, type TableSample } from './table-sample'
 
 export interface HeaderVerdict {
   isHeader: boolean
@@ -33,7 +32,7 @@ export function judgeHeader(sample: TableSample, row: string[], below: string[][
 }
 
 /** The word columns that have on average at least `rowsPerLevel` rows for each level. */
-function levelColumns(sample: TableSample, rows: string[][], rowsPerLevel: number): number[] {
+export function levelColumns(sample: TableSample, rows: string[][], rowsPerLevel: number): number[] {
   return sample.wordColumns.filter((column) => {
     const levels = new Set(rows.map((row) => row[column]))
     return levels.size <= rows.length / rowsPerLevel
@@ -57,6 +56,8 @@ function judgeAmongWords(sample: TableSample, row: string[], below: string[][]):
   })
   const isShortName = (cell = ''): boolean => ONE_OR_TWO_WORDS.test(cell) && !/[.!]/.test(cell)
   const hasNameOverProse = proseColumns.some((column) => isShortName(row[column]))
+  if (proseColumns.length > 0 && isLabelledText(sample, row, below, proseColumns))
+    return { isHeader: false, isSure: false }
   // People's names and identifiers never recur, so only columns of levels count.
   const columns = levelColumns(sample, below, 2)
   const hasAllLevels = columns.length > 0 && sample.countRecurringWords(row, columns) === columns.length
@@ -64,6 +65,35 @@ function judgeAmongWords(sample: TableSample, row: string[], below: string[][]):
     isHeader: hasNameOverProse || !hasAllLevels,
     isSure: recurring === 0 && (proseColumns.length === 0 || hasNameOverProse)
   }
+}
+
+const NAME_OF_TEXT =
+  /^\W*(?:\w+[ _])?(?:te?xte?|message|msg|sms|e?-?mail|body|content|review|comment|description|sentence|tweet|post|title|headline|note|feedback|question|answer|summary)s?\W*$/i
+const NAME_OF_LABEL = /label|class|categor|sentiment|target|topic|type|intent|tag|team|rating|status/i
+const FOUR_WORDS = /\S(?:\s+\S+){3}/
+
+/**
+ * Whether a row is a text and its labels, like the rows below it. In a short file a label may never recur, so the text
+ * must then read as a sentence. A question may be a survey's header.
+ */
+function isLabelledText(
+  sample: TableSample,
+  row: string[],
+  below: string[][],
+  proseColumns: number[]
+): boolean {
+  const texts = proseColumns.map((column) => row[column] ?? '')
+  const labelColumns = sample.wordColumns.filter((column) => !proseColumns.includes(column))
+  if (labelColumns.length === 0 || texts.some((text) => NAME_OF_TEXT.test(text))) return false
+  if (sample.countRecurringWords(row, labelColumns) === labelColumns.length) return true
+
+  const hasCapital = (cell = ''): boolean => /^\s*\p{Lu}/u.test(cell)
+  const resemblesColumn = (column: number): boolean =>
+    below.some((other) => hasCapital(other[column]) === hasCapital(row[column]))
+  const readsAsSentence = (text: string): boolean => FOUR_WORDS.test(text) && !/[?:]\s*$/.test(text)
+  const isLabel = (column: number): boolean =>
+    !NAME_OF_LABEL.test(row[column] ?? '') && resemblesColumn(column)
+  return texts.every(readsAsSentence) && labelColumns.every(isLabel)
 }
 
 /** The minimum length of a monotonic series that counts as column names, unless it is years or counts from 0. */
@@ -106,66 +136,4 @@ function isAboveCategories(sample: TableSample, row: string[], below: string[][]
   const { wordColumns } = sample
   if (wordColumns.length === 0 || !wordColumns.every((column) => isWord(row[column]))) return false
   return levelColumns(sample, below, 10).length === wordColumns.length
-}
-
-/** The maximum number of ruled lines and rows of units below a header. */
-const MAX_SUBHEADERS = 3
-
-/** Counts the leading `rows` that are ruled lines, units or survey questions, and so belong to the header. */
-export function countSubheaders(sample: TableSample, names: string[], rows: string[][]): number {
-  const count = rows.findIndex((row) => !isRule(row) && !isUnitsRow(sample, row))
-  if (count === 0 && isSecondHeader(sample, names, rows)) return 1
-  return count >= 0 && count <= MAX_SUBHEADERS ? count : 0
-}
-
-/** Whether a row holds units. A single word in a value column may be a typo, so more evidence is required. */
-function isUnitsRow(sample: TableSample, row: string[]): boolean {
-  const saysNoUnits = row.includes('') && filledCells(row).every((cell) => cell === '-')
-  if (saysNoUnits) return true
-  if (!sample.isAllNames(row)) return false
-  const { valueColumns, wordColumns } = sample
-  const units = valueColumns.filter((column) => isWord(row[column])).map((column) => row[column].trim())
-  if (units.length >= 2 || /^[([].*[)\]]$/.test(units[0])) return true
-  const isBlankOverWords = wordColumns.length > 0 && wordColumns.every((column) => !row[column]?.trim())
-  return isBlankOverWords && /^\D{1,8}$/.test(units[0])
-}
-
-/** Whether the first of `rows` is a survey's second header row, with the text, type or options of each question. */
-export function isSecondHeader(sample: TableSample, names: string[], rows: string[][]): boolean {
-  const [row, ...below] = rows
-  if (below.length < 2 || !isWord(names[0])) return false
-  if (row[0].trim() !== '') return asksQuestions(sample, row, below)
-  // The row is blank in the first column, where a data row would have an ID or a time.
-  const isFirstColumnFull = below.every((other) => other[0].trim() !== '')
-  return isFirstColumnFull && listsOptions(names, row, below)
-}
-
-/** Whether `row` lists answer options. The header names such a question above its first option, and is then blank. */
-function listsOptions(names: string[], row: string[], below: string[][]): boolean {
-  const columns = [...row.keys()]
-  const wordColumns = columns.filter((column) => isWord(row[column]))
-  const valueColumns = columns.filter((column) => isValue(row[column]))
-  const isUnnamed = (column: number): boolean => !names[column]?.trim()
-  // Numbers are allowed only as the points of a rating scale, below a question's name or the blanks after it.
-  const isPointOfScale = (column: number): boolean => isUnnamed(column) || names[column + 1] === ''
-  if (!valueColumns.every(isPointOfScale)) return false
-
-  const newWordCount = wordColumns.filter(
-    (column) => !below.some((other) => other[column] === row[column])
-  ).length
-  let optionCount = wordColumns.filter(isUnnamed).length
-  if (newWordCount > 0) optionCount += valueColumns.filter(isUnnamed).length
-  return newWordCount + optionCount >= 2 && (optionCount > 0 || newWordCount === wordColumns.length)
-}
-
-/** A question must be longer than each of its answers by more than this factor. */
-const QUESTION_LENGTH_RATIO = 1.5
-
-/** Whether a row has no numbers or dates, and has a long phrase above each of several category columns. */
-function asksQuestions(sample: TableSample, row: string[], below: string[][]): boolean {
-  const columns = levelColumns(sample, below, 3)
-  const isQuestion = (column: number): boolean =>
-    /\S \S+ \S/.test(row[column] ?? '') &&
-    below.every((other) => QUESTION_LENGTH_RATIO * (other[column]?.length ?? 0) < row[column].length)
-  return columns.length >= 2 && columns.every(isQuestion) && !row.some(isValue)
 }

@@ -1,8 +1,9 @@
 // Recognises lines among or below a table's rows that are not data: comments, units, repeated headers and footnotes.
 import { cellText, type FileCell } from '#core/table/batch'
-import { filledCells } from './grid'
-import type { Shape } from './shape'
+import { filledCells, type PendingRow } from './grid'
+import { headRowsAbove, type Shape } from './shape'
 import { isRule, isWord } from './table-sample'
+import { isLabelledTotal } from './totals'
 
 /** Whether a line holds units, a comment, or a repeated header (as in concatenated files). */
 export function isNoteAmongRows(row: FileCell[], line: number, shape: Shape, isDelimited: boolean): boolean {
@@ -45,4 +46,36 @@ export function isFootnote(row: string[], isSetApart: boolean, { sample, head }:
   const longestFirstCell = Math.max(...dataRows.map((other) => other[0].length))
   const isLongPhrase = text.includes(' ') && text.length > 2 * longestFirstCell
   return isWordAmongValues || isLongPhrase
+}
+
+const MIN_ROWS_ABOVE_NOTES = 3
+
+/**
+ * Finds notes that are scattered over a few cells of the last rows, away from the first column. Returns the index of
+ * the first, or `rows.length`. Data rows may be sparse too, so a note must lack most cells that the data always has,
+ * and the first must stand below a blank line or hold text that cannot be data.
+ */
+export function firstScatteredNote(rows: PendingRow[], shape: Shape): number {
+  const { sample, names } = shape
+  const isSparse = ({ row }: PendingRow): boolean => filledCells(row).length <= names.length / 2
+  const firstSparse = rows.findLastIndex((row) => !isSparse(row)) + 1
+  if (firstSparse === 0 || firstSparse === rows.length) return rows.length
+  const dataRows = headRowsAbove(shape, rows[firstSparse].line)
+  if (dataRows.length < MIN_ROWS_ABOVE_NOTES) return rows.length
+
+  const fullColumns = [...names.keys()].filter((column) => dataRows.every((row) => row[column]?.trim()))
+  const cellsOf = ({ row }: PendingRow): string[] => row.map(cellText)
+  const lacksData = (row: string[]): boolean =>
+    fullColumns.filter((column) => !row[column]?.trim()).length >= Math.max(1, fullColumns.length / 2)
+  const isRemark = (cell: string, column: number): boolean =>
+    isWord(cell) &&
+    (START_OF_FOOTNOTE.test(cell.trim()) || (sample.valueColumns.includes(column) && /\p{L}/u.test(cell)))
+
+  for (let first = firstSparse; first < rows.length; first++) {
+    const block = rows.slice(first).map(cellsOf)
+    const isScattered = block.every(lacksData) && block.some((row) => !row[0].trim() && row.some(isWord))
+    const standsApart = rows[first].blanksAbove.count > 0 || block[0].some(isRemark)
+    if (isScattered && standsApart && !block.some((row) => isLabelledTotal(row, dataRows))) return first
+  }
+  return rows.length
 }

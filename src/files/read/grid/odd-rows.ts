@@ -51,7 +51,7 @@ export class OddRows {
       ),
       ...totals.warnIfAny(
         'totals-row',
-        `${rowsWere(totals)} left out as a summary of the rows above: ${totals.cellList}.`,
+        `${rowsWere(totals)} left out as a summary of the other rows: ${totals.cellList}.`,
         keepRemedy(totals, { keepTotals: true })
       ),
       ...notes.warnIfAny(

@@ -8,8 +8,9 @@ import { checkColumnCount } from '../bytes/limits'
 import type { RecordedLayout } from '../bytes/source'
 import { findFirstRow } from './first-row'
 import { commonest, filledCells, type Grid, isBlank, isDelimited } from './grid'
-import { countSubheaders, judgeHeader } from './header'
+import { judgeHeader } from './header'
 import { nameColumns } from './names'
+import { countSubheaders } from './subheaders'
 import { isValue, TableSample } from './table-sample'
 
 /** Where the table lies in its grid, and what its columns are called. */
@@ -23,6 +24,8 @@ export interface Shape {
   firstLine: number
   /** The line numbers of units or ruled lines directly below the header. */
   subheaderLines: number[]
+  /** The line of a total that stands above the rows that it sums. */
+  leadingTotalLine?: number
   /** The first rows below the header. */
   head: Batch
   sample: TableSample

@@ -2,7 +2,13 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import type { Batch, FileCell, RowBatch } from '#core/table/batch'
 import type { FormatHints } from '#core/table/conventions'
-import { declaresShape, type Detected, type InputFormat, type ReadWarning } from '#core/table/read-options'
+import {
+  type Declaration,
+  declaresShape,
+  type Detected,
+  type InputFormat,
+  type ReadWarning
+} from '#core/table/read-options'
 import type { Work } from '#core/work'
 
 /** Reads the table in a file of any format. Import, preview and prediction all use this interface. */
@@ -14,8 +20,9 @@ export interface TableReader {
   /** The first rows, as text. */
   head: Batch
   hints: FormatHints
-  /** The columns that the file declares to be text. */
-  declaredText?: Set<number>
+  /** What the format says of a column, and the number of rows, if it says so before the rows are read. */
+  declarationOf?(column: number): Declaration
+  rowCount?: number
   layout: Pick<Detected, 'sheets' | 'sheet' | 'separator' | 'quote' | 'skipLines'>
   /** The sheets that could be stacked. Set only if no sheet was chosen. */
   visibleSheets?: string[]

@@ -1,4 +1,4 @@
-// Decides whether a single row is a total of the rows above it, and therefore not data.
+// Decides whether a single row is a total of the other rows, and therefore not data.
 import { sumOf } from '#core/numeric/statistics'
 import { cellText, type FileCell } from '#core/table/batch'
 import { parseNumber } from '#core/table/parse-number'
@@ -31,25 +31,24 @@ export function isSubtotal(row: FileCell[]): boolean {
 }
 
 /** Whether a row is labelled as a total, and otherwise holds only values. */
-export function isLabelledTotal(row: string[], line: number, shape: Shape): boolean {
+export function isLabelledTotal(row: string[], others: string[][]): boolean {
   const words = row.filter(isWord)
   if (words.length === 0 || !words.every((cell) => TOTAL_LABEL.test(cell.trim()))) return false
   const [label] = words
   const column = row.indexOf(label)
-  const isLevel = headRowsAbove(shape, line).some((other) => other[column] === label)
+  const isLevel = others.some((other) => other[column] === label)
   return !isLevel && row.some(isValue)
 }
 
 /**
  * A cheap check before `addsUp`: the row's label hints at a total, or it has no label and most of its numbers are
- * larger than any above.
+ * larger than any of the other rows'.
  */
-export function mayBeTotal(row: string[], line: number, shape: Shape): boolean {
-  const { wordColumns, valueColumns } = shape.sample
-  const above = headRowsAbove(shape, line)
+export function mayBeTotal(row: string[], others: string[][], { sample }: Shape): boolean {
+  const { wordColumns, valueColumns } = sample
   const words = row.filter(isWord)
-  if (above.length >= 2 && words.length === 1 && HINT_OF_TOTAL.test(words[0])) return true
-  if (above.length < 3 || wordColumns.some((column) => kindOf(row[column]) !== 'missing')) return false
+  if (others.length >= 2 && words.length === 1 && HINT_OF_TOTAL.test(words[0])) return true
+  if (others.length < 3 || wordColumns.some((column) => kindOf(row[column]) !== 'missing')) return false
 
   const sizeAt = (cells: string[], column: number): number => Math.abs(parseNumber(cells[column] ?? ''))
   const columns = valueColumns.filter((column) => !Number.isNaN(sizeAt(row, column)))
@@ -57,7 +56,7 @@ export function mayBeTotal(row: string[], line: number, shape: Shape): boolean {
   // The last value of a single column is often its largest.
   if (columns.length <= 1 && row.every((cell) => cell.trim() !== '')) return false
   const isLargest = (column: number): boolean =>
-    !above.some((other) => sizeAt(other, column) >= sizeAt(row, column))
+    !others.some((other) => sizeAt(other, column) >= sizeAt(row, column))
   return columns.filter(isLargest).length > columns.length / 2
 }
 
@@ -66,10 +65,14 @@ const UNLABELLED_SUM_TOLERANCE = 1e-4
 /** The larger tolerance for a labelled row. A sum of rounded values can differ from the rounded sum. */
 const LABELLED_SUM_TOLERANCE = 0.002
 
-/** Whether most of the row's numbers are the sums of the rows above it. */
-export async function addsUp(row: string[], above: RowStream): Promise<boolean> {
+/** Whether most of the row's numbers are the sums of the other rows. */
+export async function addsUp(
+  row: string[],
+  others: RowStream,
+  isIncluded?: (row: FileCell[]) => boolean
+): Promise<boolean> {
   const columns = numberColumnsOf(row)
-  const statistics = await columnStatistics(columns, above)
+  const statistics = await columnStatistics(columns, others, isIncluded)
   return statistics.some(({ mark, byColumn }) => {
     const sums = columns.filter((column) => {
       const total = parseNumber(row[column], mark)
@@ -81,8 +84,7 @@ export async function addsUp(row: string[], above: RowStream): Promise<boolean> 
 
 /**
  * Whether a row that is labelled as a total is really data, such as a customer named Total. It is not data if it lacks
- * the labels that other rows have, if its numbers are too large, or if they add up. They add up if at least one is a
- * column sum, and at least half are column sums or means.
+ * the labels that other rows have, if its numbers are too large, or if they add up.
  */
 export async function isDataNamedTotal(
   row: string[],
@@ -97,17 +99,36 @@ export async function isDataNamedTotal(
   const isAlwaysFilled = (column: number): boolean => headAbove.every((other) => other[column]?.trim())
   if (wordColumns.some((column) => !row[column]?.trim() && isAlwaysFilled(column))) return false
 
-  // Zeros are ignored, because any row matches the sum of a column of zeros.
-  const nonZeroColumns = [...row.keys()].filter((column) => Math.abs(parseNumber(row[column])) > 0)
-  const columns = nonZeroColumns.slice(0, MAX_COLUMNS_CHECKED)
+  const columns = nonZeroColumnsOf(row)
   if (columns.length === 0) return true
-  if (outweighsRows(row, columns, headAbove)) return false
+  return !outweighsRows(row, columns, headAbove) && !(await showsSums(row, labelColumn, above))
+}
 
-  const statistics = await columnStatistics(columns, above, (other) => !isTotalLabel(other[labelColumn]))
-  return statistics.every(({ mark, byColumn }) => {
+/** Whether the first row of data is a total of the rows below it. A label alone does not prove that. */
+export async function isLeadingTotal(shape: Shape, below: RowStream): Promise<boolean> {
+  const [row, ...others] = shape.head.rows
+  if (others.length < 2) return false
+  // The same total may close the table too.
+  if (!isLabelledTotal(row, others.slice(0, -1)))
+    return mayBeTotal(row, others, shape) && addsUp(row, below, (other) => !other.some(isTotalLabel))
+  const labelColumn = row.findIndex(isTotalLabel)
+  return outweighsRows(row, nonZeroColumnsOf(row), others) || showsSums(row, labelColumn, below)
+}
+
+/** Zeros are ignored, because any row matches the sum of a column of zeros. */
+function nonZeroColumnsOf(row: string[]): number[] {
+  const columns = [...row.keys()].filter((column) => Math.abs(parseNumber(row[column])) > 0)
+  return columns.slice(0, MAX_COLUMNS_CHECKED)
+}
+
+/** Whether at least one of a labelled row's numbers is a column's sum, and at least half are sums or means. */
+async function showsSums(row: string[], labelColumn: number, others: RowStream): Promise<boolean> {
+  const columns = nonZeroColumnsOf(row)
+  const statistics = await columnStatistics(columns, others, (other) => !isTotalLabel(other[labelColumn]))
+  return statistics.some(({ mark, byColumn }) => {
     const matches = columns.map((column) => statisticShown(row[column], mark, byColumn[column]))
     const matchCount = matches.filter((match) => match !== null).length
-    return !matches.includes('sum') || matchCount < columns.length / 2
+    return matches.includes('sum') && matchCount >= columns.length / 2
   })
 }
 
@@ -132,7 +153,7 @@ const NEARLY_AS_LARGE = 0.9
 
 /** Whether at least half of a row's numbers are about as large as the sum of the other rows, which rules out data. */
 function outweighsRows(row: string[], columns: number[], otherRows: string[][]): boolean {
-  if (otherRows.length < MIN_ROWS_TO_OUTWEIGH) return false
+  if (columns.length === 0 || otherRows.length < MIN_ROWS_TO_OUTWEIGH) return false
   const sizeOf = (cell = ''): number => Math.abs(parseNumber(cell)) || 0
   const isLarge = (column: number): boolean =>
     sizeOf(row[column]) >= NEARLY_AS_LARGE * sumOf(otherRows.map((other) => sizeOf(other[column])))

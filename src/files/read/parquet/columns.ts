@@ -3,12 +3,10 @@ import { isUtf8 } from 'node:buffer'
 import type { SchemaElement, SchemaTree } from 'hyparquet'
 import { parseFloat16 } from 'hyparquet/src/convert.js'
 import type { FileCell } from '#core/table/batch'
-import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
-import { formatDate } from '#core/table/table'
 import { withPlainLineEnds } from '../grid/grid'
-
-/** A value of one of Parquet's physical types. */
-export type PhysicalValue = boolean | number | bigint | Uint8Array
+import { logicalTypeOf, type PhysicalValue, type ToCell } from './field'
+import { timeConversion } from './times'
+import type { FieldMeaning } from './writer-notes'
 
 export interface ParquetColumn {
   /** Fields of a struct have dotted names, such as `address.city`. */
@@ -20,8 +18,6 @@ export interface ParquetColumn {
   isText: boolean
   toCell: ToCell
 }
-
-type ToCell = (value: PhysicalValue) => FileCell
 
 /** The logical types that cannot be converted to a single number, date or text. */
 const NO_SINGLE_VALUE = [
@@ -36,7 +32,10 @@ const NO_SINGLE_VALUE = [
 ]
 
 /** `leftOut` names the fields that hold something other than one number, date or text in each row. */
-export function listColumns(root: SchemaTree): { columns: ParquetColumn[]; leftOut: string[] } {
+export function listColumns(
+  root: SchemaTree,
+  meanings: Map<string, FieldMeaning>
+): { columns: ParquetColumn[]; leftOut: string[] } {
   const columns: ParquetColumn[] = []
   const leftOut: string[] = []
   let nextLeaf = 0
@@ -51,7 +50,10 @@ export function listColumns(root: SchemaTree): { columns: ParquetColumn[]; leftO
     } else if (children.length > 0) {
       for (const child of children) visit(child, path)
     } else {
-      const toCell = logicalConversion(element) ?? physicalConversion(element)
+      const toCell =
+        timeConversion(element, meanings.get(name) ?? {}) ??
+        logicalConversion(element) ??
+        physicalConversion(element)
       columns.push({ name, leaf: nextLeaf, path, isText: toCell === textCell, toCell })
       nextLeaf++
     }
@@ -65,38 +67,12 @@ function countLeaves({ children }: SchemaTree): number {
   return children.length === 0 ? 1 : children.reduce((sum, child) => sum + countLeaves(child), 0)
 }
 
-/** Older writers give only the converted type, such as TIME_MILLIS. */
-function logicalTypeOf({ logical_type: logical, converted_type: converted }: SchemaElement): string {
-  return logical?.type ?? converted?.replace(/_M(?:ILLI|ICRO)S$/, '') ?? ''
-}
-
-const TICKS_PER_MILLISECOND = { MILLIS: 1n, MICROS: 1000n, NANOS: 1_000_000n }
-
-function timeUnitOf({
-  logical_type: logical,
-  converted_type: converted
-}: SchemaElement): keyof typeof TICKS_PER_MILLISECOND {
-  if (logical && 'unit' in logical) return logical.unit
-  return converted?.endsWith('MICROS') ? 'MICROS' : 'MILLIS'
-}
-
 /** Returns the conversion for a field's logical type, or null if the physical type is sufficient. */
 function logicalConversion(element: SchemaElement): ToCell | null {
   const { logical_type: logical } = element
-  const ticks = TICKS_PER_MILLISECOND[timeUnitOf(element)]
-  const milliseconds = (value: PhysicalValue): number => Number(BigInt(value as bigint) / ticks)
   switch (logicalTypeOf(element)) {
     case 'DECIMAL':
       return decimalConversion(logical?.type === 'DECIMAL' ? logical.scale : (element.scale ?? 0))
-    case 'DATE':
-      return (value) => dateCell(Number(value), false)
-    case 'TIMESTAMP':
-      return (value) => dateCell(milliseconds(value) / MILLISECONDS_PER_DAY, true)
-    case 'TIME':
-      return (value) =>
-        formatDate((milliseconds(value) % MILLISECONDS_PER_DAY) / MILLISECONDS_PER_DAY, true).slice(
-          '1970-01-01 '.length
-        )
     case 'FLOAT16':
       return (value) => numberCell(parseFloat16(value as Uint8Array) ?? NaN)
     case 'UUID':
@@ -119,8 +95,6 @@ function physicalConversion({
       return (value) => (isUnsigned ? Number(value) >>> 0 : Number(value))
     case 'INT64':
       return (value) => wholeCell(isUnsigned ? BigInt.asUintN(64, value as bigint) : (value as bigint))
-    case 'INT96':
-      return (value) => int96Cell(value as bigint)
     case 'FLOAT':
       return (value) => numberCell(shortDecimalOf(value as number))
     case 'DOUBLE':
@@ -128,15 +102,6 @@ function physicalConversion({
     default:
       return textCell
   }
-}
-
-const JULIAN_DAY_OF_1970 = 2_440_588
-
-/** Impala and Spark write a timestamp as a Julian day in the high 32 bits, and nanoseconds in the low 64. */
-function int96Cell(value: bigint): FileCell {
-  const julianDay = Number(value >> 64n)
-  const milliseconds = Number(BigInt.asIntN(64, value) / TICKS_PER_MILLISECOND.NANOS)
-  return dateCell(julianDay - JULIAN_DAY_OF_1970 + milliseconds / MILLISECONDS_PER_DAY, true)
 }
 
 /** Converts NaN to a blank. Converts an infinity to text, so that type detection warns about it. */
@@ -171,16 +136,6 @@ function decimalConversion(scale: number): ToCell {
         : BigInt(value)
     return scale === 0 ? wholeCell(digits) : numberCell(Number(`${digits}e${-scale}`))
   }
-}
-
-/** The first days of the years 1 and 10000, in days since 1970. */
-const FIRST_DAY = -719_162
-const LAST_DAY = 2_932_897
-
-function dateCell(days: number, withTime: boolean): FileCell {
-  return days >= FIRST_DAY && days < LAST_DAY
-    ? formatDate(days, withTime)
-    : `day ${Math.floor(days)} from 1970`
 }
 
 function bufferOf(value: PhysicalValue): Buffer {

@@ -17,7 +17,9 @@ import { readPlain } from 'hyparquet/src/plain.js'
 import { getMaxDefinitionLevel } from 'hyparquet/src/schema.js'
 import { readVarInt } from 'hyparquet/src/thrift.js'
 import type { FileCell } from '#core/table/batch'
-import type { ParquetColumn, PhysicalValue } from './columns'
+import { limits } from '../bytes/limits'
+import type { ParquetColumn } from './columns'
+import type { PhysicalValue } from './field'
 
 type Decompress = (bytes: Uint8Array, options: { maxOutputLength: number }) => Uint8Array
 
@@ -66,6 +68,9 @@ function checkRuns(bytes: Uint8Array, start: number, bitWidth: number, valueCoun
     seen += length
   }
 }
+
+/** A page of up to this size may be compressed by any ratio. */
+const SMALL_PAGE_BYTES = 1 << 24
 
 interface DataPage {
   rowCount: number
@@ -141,9 +146,10 @@ export class ChunkReader {
     const header = parquetHeader(reader)
     const { compressed_page_size: packedSize, uncompressed_page_size: fullSize, crc } = header
     const pageEnd = reader.offset + packedSize
-    assertValid(
-      packedSize >= 0 && pageEnd <= this.bytes.length && fullSize <= this.chunk.total_uncompressed_size
-    )
+    assertValid(packedSize >= 0 && pageEnd <= this.bytes.length)
+    // Some writers understate a chunk's size, so a page may be larger than its chunk, within reason.
+    const isPlausible = fullSize <= Math.max(SMALL_PAGE_BYTES, limits.packingRatio * packedSize)
+    assertValid(isPlausible || fullSize <= this.chunk.total_uncompressed_size)
     const packed = this.bytes.subarray(reader.offset, pageEnd)
     reader.offset = pageEnd
     assertValid(crc === undefined || crc >>> 0 === zlib.crc32(packed))

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { unattended } from '#core/work'
+import { limits } from '../bytes/limits'
+import { readTable } from '../read-table'
 import { openRecords } from '../records'
 import { parquetFixture, read, repeat, sourceOf } from '../testing/read'
 
@@ -14,7 +16,7 @@ test('each type keeps its meaning, and a null is missing', async () => {
     ['decimal', 'number', 123.45, -0.07],
     ['day', 'date', '1969-12-31', '2024-03-28'],
     ['moment', 'date', '2024-03-28 14:05:00.250', '1960-01-01 00:00:00'],
-    ['time', 'category', '14:05:00', '00:00:01'],
+    ['time', 'number', '14:05:00', '00:00:01'],
     ['zip', 'category', '10115', '80331'],
     ['bytes', 'category', '0xff00', 'é'],
     ['uuid', 'category', '00000000-0000-0000-0000-000000000001', '00000000-0000-0000-0000-000000000002'],
@@ -63,4 +65,40 @@ test('a file that is cut short, changed, empty or past a limit is refused', asyn
 
 test('a text file may start with the same letters', async () => {
   expect((await read('PAR1,PAR2\n1,2')).names).toEqual(['PAR1', 'PAR2'])
+})
+
+test('a period is the date on which it starts, and a named range index is a column', async () => {
+  const { names, rows } = await read(parquetFixture('pandas-periods'))
+  expect(names.map((name, column) => [name, ...rows.map((row) => row[column])])).toEqual([
+    ['Y', '1969-01-01', null, '2024-01-01'],
+    ['Y-JUN', '1968-07-01', null, '2024-07-01'],
+    ['Q', '1969-01-01', null, '2024-10-01'],
+    ['Q-MAR', '1969-01-01', null, '2024-10-01'],
+    ['M', '1969-02-01', null, '2024-11-01'],
+    ['W', '1969-02-10', null, '2024-11-04'],
+    ['W-TUE', '1969-02-12', null, '2024-11-06'],
+    ['B', '1969-02-12', null, '2024-11-06'],
+    ['D', '1969-02-12', null, '2024-11-06'],
+    ['h', '1969-02-12 07:00:00', null, '2024-11-06 14:00:00'],
+    ['min', '1969-02-12 07:30:00', null, '2024-11-06 14:05:00'],
+    ['census', 1990, 1995, 2000]
+  ])
+})
+
+test('a duration is the same in every unit, and a timestamp shows the clock of its zone', async () => {
+  const file = parquetFixture('arrow-times')
+  const { rows, table } = await read(file)
+  expect(rows[0]).toEqual([...repeat(4, () => '26:00:00'), '2024-11-03 01:30:00', '2024-11-03 11:00:00'])
+  expect(rows[2]).toEqual([...repeat(4, () => '-00:01:30'), '2024-11-03 01:30:00', '2024-11-03 12:00:00'])
+  expect(table.columns[3]).toMatchObject({ type: 'number', values: Float64Array.of(26, NaN, -0.025) })
+  const inUtc = await read(file, { timeZones: 'utc' })
+  expect(inUtc.rows[2].slice(4)).toEqual(['2024-11-03 06:30:00', '2024-11-03 06:30:00'])
+})
+
+test('a file with too many rows is refused before they are read', async () => {
+  vi.spyOn(limits, 'rows', 'get').mockReturnValue(120)
+  const work = { ...unattended, report: vi.fn() }
+  await expect(readTable(sourceOf(parquetFixture('pages-1')), {}, work)).rejects.toThrow('has over 120 rows')
+  expect(work.report).not.toHaveBeenCalled()
+  vi.restoreAllMocks()
 })

@@ -7,19 +7,19 @@ import {
   type RowGroup
 } from 'hyparquet'
 import { MarginError } from '#core/errors'
-import { counted, quotedList } from '#core/phrases'
+import { counted } from '#core/phrases'
 import type { FileCell, RowBatch } from '#core/table/batch'
-import type { ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import { checkColumnCount, checkPacking, excessOf, limits, tooLarge } from '../bytes/limits'
 import { RangeReader } from '../bytes/range-reader'
 import type { Source } from '../bytes/source'
 import { damagedError } from '../bytes/packed-source'
 import { unsupported } from '../bytes/unsupported'
-import { rowsPerBatch, type DeclaredTable } from '../grid/declared-reader'
+import { describeNested, nestedWarnings, rowsPerBatch, type DeclaredTable } from '../grid/declared-reader'
 import { nameColumns } from '../grid/names'
 import { listColumns, type ParquetColumn } from './columns'
 import { ChunkReader, compressors, assertValid } from './pages'
+import { readWriterNotes } from './writer-notes'
 
 /** Runs a decoding step, and reports any error from hyparquet as a damaged file. */
 function decodeOrReportDamage<Result>(name: string, decode: () => Result): Result {
@@ -30,13 +30,18 @@ function decodeOrReportDamage<Result>(name: string, decode: () => Result): Resul
   }
 }
 
+const NESTED_CONTENTS = 'lists, maps, shapes or intervals'
+
 export async function parquetTable(source: Source, work: Work): Promise<DeclaredTable> {
   const { name } = source
   const metadata = await readMetadata(source, work)
-  const { columns, leftOut } = decodeOrReportDamage(name, () => listColumns(parquetSchema(metadata)))
+  const { meanings, rangeIndex } = readWriterNotes(metadata)
+  const { columns, leftOut } = decodeOrReportDamage(name, () =>
+    listColumns(parquetSchema(metadata), meanings)
+  )
   if (columns.length === 0) {
     const kind = 'a Parquet file with no column of numbers, dates or text'
-    const detail = leftOut.length > 0 ? `: ${describeNested(leftOut)}` : ''
+    const detail = leftOut.length > 0 ? `: ${describeNested(leftOut, NESTED_CONTENTS)}` : ''
     throw unsupported(name, kind + detail, 'Give each value a column of its own')
   }
   checkColumnCount(name, columns.length, 'Leave some out')
@@ -45,7 +50,10 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
     filledGroups.map((group) => checkRowGroup(source, group, columns))
   )
   const totalRows = groups.reduce((sum, { rowCount }) => sum + rowCount, 0)
-  const { names, warnings } = nameColumns(columns.map((column) => column.name))
+  // A tool that drops rows may still copy the note, which then no longer describes them.
+  const index = rangeIndex?.length === totalRows ? rangeIndex : null
+  const fieldNames = columns.map((column) => column.name)
+  const { names, warnings } = nameColumns(index ? [...fieldNames, index.name] : fieldNames)
 
   async function* batches(work: Work): AsyncGenerator<RowBatch<FileCell>> {
     const file = new RangeReader(source, work)
@@ -63,6 +71,7 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
           const rows = await decodeRows(name, readers, count, work)
           const lines = rows.map((_, index) => rowsRead + index + 1)
           checkCellLengths(name, rows, lines, columns)
+          if (index) rows.forEach((row, at) => row.push(index.start + (rowsRead + at) * index.step))
           rowsRead += count
           yield { rows, lines, ragged: [], fraction: rowsRead / totalRows }
         }
@@ -74,24 +83,10 @@ export async function parquetTable(source: Source, work: Work): Promise<Declared
 
   return {
     names,
-    declaredText: new Set(columns.flatMap(({ isText }, columnIndex) => (isText ? [columnIndex] : []))),
-    warnings: leftOut.length > 0 ? [nestedWarning(leftOut), ...warnings] : warnings,
+    rowCount: totalRows,
+    declarationOf: (column) => (columns[column]?.isText ? { declared: 'text' } : {}),
+    warnings: [...nestedWarnings(leftOut, NESTED_CONTENTS), ...warnings],
     batches
-  }
-}
-
-const MAX_COLUMNS_NAMED = 8
-
-function describeNested(names: string[]): string {
-  const verb = names.length === 1 ? 'holds' : 'hold'
-  return `${quotedList(names, MAX_COLUMNS_NAMED)} ${verb} lists, maps, shapes or intervals`
-}
-
-function nestedWarning(names: string[]): ReadWarning {
-  const verb = names.length === 1 ? 'was' : 'were'
-  return {
-    code: 'nested-columns',
-    message: `${describeNested(names)}, and so ${verb} left out. To use such values, give each a column of its own.`
   }
 }
 

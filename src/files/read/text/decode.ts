@@ -1,8 +1,11 @@
 import { isAscii } from 'node:buffer'
 import { StringDecoder } from 'node:string_decoder'
 import { quoted } from '#core/phrases'
-import type { ReadWarning } from '#core/table/read-options'
-import { detectEncoding, SAMPLE_BYTES, textDecoder, WESTERN } from '../bytes/encoding'
+import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import { detectEncoding, encodingByMark, SAMPLE_BYTES, textDecoder, WESTERN } from '../bytes/encoding'
+import type { PackedSource } from '../bytes/packed-source'
+import { firstBytes } from '../bytes/source'
+import { bytesOf, refuseBomb, unpack } from '../bytes/unpack'
 
 const REPLACEMENT_CHARACTER = '\ufffd'
 
@@ -89,9 +92,35 @@ export class Decoder {
 }
 
 /** Detects the encoding from the start of a file. Returns undefined for plain ASCII, which fits almost any encoding. */
-export async function encodingOfHead(head: Buffer, isWhole: boolean): Promise<string | undefined> {
+async function encodingOfHead(head: Buffer, isWhole: boolean): Promise<string | undefined> {
   if (isAscii(head) && !head.includes(0)) return undefined
   return detectEncoding(head, isWhole)
+}
+
+/** The number of bytes that are used to detect the encoding and the dialect. */
+export const HEAD_BYTES = 1 << 20
+
+export const headOf = (packed: PackedSource): Promise<Buffer> =>
+  firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
+
+/** Settles a file's encoding, and returns a function that makes a decoder for each pass. `head` is from `headOf`. */
+export async function openDecoder(
+  packed: PackedSource,
+  head: Buffer,
+  options: ReadOptions
+): Promise<() => Decoder> {
+  const isWhole = head.length < HEAD_BYTES
+  if (packed.packing === 'gzip' && !isWhole) await refuseBomb(packed)
+  const encoding = options.encoding ?? packed.recordedEncoding ?? (await encodingOfHead(head, isWhole))
+  return () => new Decoder(encoding, options.encoding !== undefined)
+}
+
+const SIGNATURE_BYTES = 1 << 15
+
+/** The start of a file, which is enough to recognise a format by its ASCII characters. */
+export async function firstText(packed: PackedSource): Promise<{ text: string; isWhole: boolean }> {
+  const head = await firstBytes(bytesOf(unpack(packed)), SIGNATURE_BYTES)
+  return { text: textDecoder(encodingByMark(head)).decode(head), isWhole: head.length < SIGNATURE_BYTES }
 }
 
 /** The maximum number of characters in an example word on each side of the match. */

@@ -62,3 +62,27 @@ test('times of day and a chosen separator give plain text', async () => {
   expect((await read('1 9:30 10:45\n2 9:35 11:00')).detected.format).toBe('text')
   expect((await read('1 1:0.5\n2 1:0.7', { separator: ' ' })).detected.format).toBe('text')
 })
+
+test('lists of labels stay as they are written, and so do the single labels among them', async () => {
+  expect(await read('2 1:1\n10,250 2:1\n 1:3\n2,5 1:2')).toMatchObject({
+    first: ['2', '10,250', null, '2,5'],
+    codes: []
+  })
+})
+
+test.each(['-1:0.5 2:7\n+1:2 1:3', '-1:0.5 qid:4 2:7\n1:2 qid:4 1:3'])(
+  'a weight is no feature (%#)',
+  async (file) => {
+    const { rows, codes } = await read(file)
+    expect(rows.map((row) => [row[0], ...row.slice(-2)])).toEqual([
+      [-1, 0, 7],
+      [1, 3, 0]
+    ])
+    expect(codes).toEqual(['row-weights'])
+  }
+)
+
+test('an absent index is not taken for a missing value', async () => {
+  const lines = repeat(60, (row) => `${row % 2} 1:${row}${row % 3 ? ` 2:${5000 + row}` : ''}`)
+  expect((await read(lines.join('\n'))).codes).toEqual([])
+})

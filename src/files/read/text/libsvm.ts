@@ -2,19 +2,17 @@
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
-import type { ReadOptions } from '#core/table/read-options'
+import type { Declaration, ReadOptions, ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import { textDecoder, encodingByMark } from '../bytes/encoding'
 import { checkColumnCount } from '../bytes/limits'
-import { firstBytes } from '../bytes/source'
 import type { PackedSource } from '../bytes/packed-source'
-import { bytesOf, unpack } from '../bytes/unpack'
 import { type DeclaredTable, rowsInHead, rowsPerBatch } from '../grid/declared-reader'
 import type { Grid } from '../grid/grid'
 import type { ReadContext } from '../grid/table-reader'
+import { firstText } from './decode'
 
-const HEAD_BYTES = 1 << 15
-const LABEL = /^[-+]?[\d.][-+\d.,e]*$/i
+/** Matches a label, a list of labels such as 1,3, or label:weight. */
+const LABEL = /^[-+]?[\d.][-+\d.,e]*(?::[\d.][-+\d.e]*)?$/i
 const PAIR = /^(?:\d{1,9}|qid):(?:[-+]?(?:[\d.][-+\d.e]*|nan|inf)|\?)$/i
 const TIME_OF_DAY = /^[012]?\d:[0-5]\d$/
 /** Matches a column name that is a feature index from 0 to 19999. Keep this range in step with `limits.columns`. */
@@ -37,11 +35,9 @@ export async function isLibsvm(packed: PackedSource, options: ReadOptions): Prom
 }
 
 async function firstRowsOfWords(packed: PackedSource): Promise<string[][]> {
-  const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
-  let text = textDecoder(encodingByMark(head)).decode(head)
+  const { text: head, isWhole } = await firstText(packed)
   // The last word of a longer file may be cut short.
-  if (head.length >= HEAD_BYTES)
-    text = text.slice(0, Math.max(text.lastIndexOf(' '), text.lastIndexOf('\t'), 0))
+  const text = isWhole ? head : head.slice(0, Math.max(head.lastIndexOf(' '), head.lastIndexOf('\t'), 0))
   return text
     .split(/[\r\n]+/)
     .map((line) => line.split('#')[0].trim())
@@ -62,11 +58,20 @@ interface Columns {
   firstIndex: number
   lastIndex: number
   hasQueries: boolean
+  hasLabels: boolean
+  /** Some line has several labels, as in 1,3. */
+  hasLabelLists: boolean
 }
 
 /** The columns are `label`, `qid` if any line has one, and every index from the first to the last. */
 export async function libsvmTable(grid: Grid, context: ReadContext): Promise<DeclaredTable> {
-  const { firstIndex, lastIndex, hasQueries } = await findColumns(grid, context)
+  const hasWeights = await startsWithWeights(grid)
+  const readLines = (work: Work): SparseBatches => sparseBatches(grid, hasWeights, work)
+  const { firstIndex, lastIndex, hasQueries, hasLabels, hasLabelLists } = await findColumns(
+    grid.name,
+    readLines(context.work),
+    context
+  )
   const leadingNames = hasQueries ? ['label', 'qid'] : ['label']
   const indexNames = Array.from({ length: lastIndex - firstIndex + 1 }, (_, offset) =>
     String(firstIndex + offset)
@@ -86,7 +91,7 @@ export async function libsvmTable(grid: Grid, context: ReadContext): Promise<Dec
   async function* batches(work: Work): AsyncGenerator<RowBatch<FileCell>> {
     const partSize = rowsPerBatch(names.length)
     let fractionBefore = 0
-    for await (const { rows, fraction } of sparseBatches(grid, work)) {
+    for await (const { rows, fraction } of readLines(work)) {
       for (let start = 0; start < rows.length; start += partSize) {
         const part = rows.slice(start, start + partSize)
         const share = (start + part.length) / rows.length
@@ -101,18 +106,61 @@ export async function libsvmTable(grid: Grid, context: ReadContext): Promise<Dec
       fractionBefore = fraction
     }
   }
-  return { names, warnings: [], batches }
+
+  function declarationOf(column: number): Declaration {
+    if (column >= leadingNames.length) return { isSparse: true }
+    return column === 0 && hasLabelLists ? { declared: 'levels' } : {}
+  }
+  const warnings = hasWeights ? [WEIGHTS_WARNING] : []
+  if (!hasLabels && !context.wanted) warnings.push(NO_LABELS_WARNING)
+  return { names, declarationOf, warnings, batches }
+}
+
+const WEIGHTS_WARNING: ReadWarning = {
+  code: 'row-weights',
+  message: 'The lines start with label:weight. The weights were left out, so every row counts the same.'
+}
+const NO_LABELS_WARNING: ReadWarning = {
+  code: 'row-weights',
+  message:
+    'No line has a label, so each line’s first pair was read as index:value. If it is label:weight, remove the weights.'
+}
+
+/**
+ * Whether the lines start with label:weight, and not with a feature as a line without a label does. Indices are whole
+ * numbers that ascend, so a first pair that breaks this rule is no feature.
+ */
+async function startsWithWeights(grid: Grid): Promise<boolean> {
+  for await (const { rows } of grid.read().batches) {
+    const lines = rows.map((words) => wordsOfLine(words.map(cellText))).filter((words) => words.length > 0)
+    if (lines.length === 0) continue
+    const keysOf = (words: string[]): string[] => words.slice(0, 2).map((word) => word.split(':')[0])
+    return lines.some((words) => {
+      const [first, second] = keysOf(words)
+      if (!words[0].includes(':') || first === 'qid') return false
+      return !/^\d+$/.test(first) || second === 'qid' || Number(first) >= Number(second)
+    })
+  }
+  return false
 }
 
 /** Reads the file to find the range of indices. Indices that a model needs are included even if no line has them. */
-async function findColumns(grid: Grid, { work, headOnly, wanted = [] }: ReadContext): Promise<Columns> {
+async function findColumns(
+  fileName: string,
+  batches: SparseBatches,
+  { headOnly, wanted = [] }: ReadContext
+): Promise<Columns> {
   const wantedIndices = wanted.filter((name) => INDEX_NAME.test(name)).map(Number)
   let firstIndex = wantedIndices.includes(0) ? 0 : 1
   let lastIndex = Math.max(0, ...wantedIndices)
   let hasQueries = false
+  let hasLabels = false
+  let hasLabelLists = false
   let rowCount = 0
-  for await (const { rows } of sparseBatches(grid, work)) {
-    for (const { query, indices } of rows) {
+  for await (const { rows } of batches) {
+    for (const { label, query, indices } of rows) {
+      if (label !== '') hasLabels = true
+      if (typeof label === 'string' && label.includes(',')) hasLabelLists = true
       if (query !== '') hasQueries = true
       for (const index of indices) {
         if (index < firstIndex) firstIndex = index
@@ -121,20 +169,21 @@ async function findColumns(grid: Grid, { work, headOnly, wanted = [] }: ReadCont
     }
     const indexCount = lastIndex - firstIndex + 1
     const width = indexCount + 1
-    checkColumnCount(grid.name, hasQueries ? width + 1 : width, 'Keep fewer of its features')
+    checkColumnCount(fileName, hasQueries ? width + 1 : width, 'Keep fewer of its features')
     rowCount += rows.length
     // A `headOnly` pass can read past `rowsInHead` to finish its last batch, so scan two extra batches here.
     if (headOnly && rowCount > rowsInHead(width) + 2 * rowsPerBatch(width)) break
   }
-  return { firstIndex, lastIndex, hasQueries }
+  return { firstIndex, lastIndex, hasQueries, hasLabels, hasLabelLists }
 }
 
-async function* sparseBatches(
-  grid: Grid,
-  work: Work
-): AsyncGenerator<{ rows: SparseRow[]; fraction: number }> {
+type SparseBatches = AsyncGenerator<{ rows: SparseRow[]; fraction: number }>
+
+async function* sparseBatches(grid: Grid, hasWeights: boolean, work: Work): SparseBatches {
   for await (const { rows, lines, fraction } of grid.read().batches) {
-    const parsed = rows.map((words, index) => parseLine(grid.name, words.map(cellText), lines[index]))
+    const parsed = rows.map((words, index) =>
+      parseLine(grid.name, wordsOfLine(words.map(cellText)), lines[index], hasWeights)
+    )
     yield { rows: parsed.filter((row) => row !== null), fraction }
     await work.checkpoint()
   }
@@ -146,19 +195,20 @@ function parseCell(text: string): FileCell {
   return Number.isFinite(value) && text !== '' ? value : text
 }
 
-function withoutComment(words: string[]): string[] {
+/** Returns a line's words, up to any comment. */
+function wordsOfLine(words: string[]): string[] {
   const first = words.findIndex((word) => word.includes('#'))
-  return first < 0 ? words : [...words.slice(0, first), words[first].split('#')[0]]
+  const beforeComment = first < 0 ? words : [...words.slice(0, first), words[first].split('#')[0]]
+  return beforeComment.filter((word) => word !== '')
 }
 
-/** Returns null for a line that is blank, or only a comment. */
-function parseLine(fileName: string, allWords: string[], line: number): SparseRow | null {
-  const words = withoutComment(allWords).filter((word) => word !== '')
+/** Returns null for a line without words. */
+function parseLine(fileName: string, words: string[], line: number, hasWeights: boolean): SparseRow | null {
   if (words.length === 0) return null
-  const hasLabel = !words[0].includes(':')
+  const hasLabel = hasWeights || !words[0].includes(':')
   const row: SparseRow = {
     line,
-    label: hasLabel ? parseCell(words[0]) : '',
+    label: hasLabel ? parseCell(words[0].split(':')[0]) : '',
     query: '',
     indices: [],
     values: []

@@ -3,25 +3,29 @@ import { counted } from '#core/phrases'
 import type { Batch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
 import { limits, tooLarge } from '../bytes/limits'
-import { firstBytes } from '../bytes/source'
 import type { PackedSource } from '../bytes/packed-source'
-import { bytesOf, refuseBomb, unpack } from '../bytes/unpack'
-import { refuseBinaryFormats, refuseOtherText, UNPACK, unsupported } from '../bytes/unsupported'
+import { unpack } from '../bytes/unpack'
+import {
+  refuseBinaryFormats,
+  refuseBinaryText,
+  refuseOtherText,
+  UNPACK,
+  unsupported
+} from '../bytes/unsupported'
 import type { ZipEntry } from '../bytes/zip'
 import type { Grid, GridBatch, GridPass } from '../grid/grid'
 import type { Sheet } from '../grid/sheets'
-import { Decoder, encodingOfHead } from './decode'
+import { type Decoder, HEAD_BYTES, headOf, openDecoder } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
+import { isJson } from './json'
 import { isLibsvm } from './libsvm'
 import type { Dialect } from './quotes'
 import { Splitter } from './split'
 
-/** The number of bytes that are used to detect the encoding and the dialect. */
-const HEAD_BYTES = 1 << 20
-/** The number of bytes that are used to tell a table from binary data, JSON or HTML. */
-const FORMAT_CHECK_BYTES = 1 << 14
+/** The number of bytes that are used to tell text from binary data. */
+const BINARY_CHECK_BYTES = 1 << 13
 
-const TEXT_EXTENSION = /\.(?:csv|tsv|tab|psv|txt|dat|data)$/i
+const TEXT_EXTENSION = /\.(?:csv|tsv|tab|psv|txt|dat|data|jsonl|ndjson)$/i
 const SYSTEM_FILE = /(?:^|\/)(?:__MACOSX\/|\.)/
 const DOCUMENTATION_FILE = /(?:^|\/)(?:readme|licen[cs]e)/i
 
@@ -36,6 +40,8 @@ export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
         const packed = await entry.open()
         if (await isLibsvm(packed, options))
           throw unsupported(packed.name, 'an archive with a LIBSVM file in it', UNPACK)
+        if (await isJson(packed, options))
+          throw unsupported(packed.name, 'an archive with a JSON file in it', UNPACK)
         return openText(packed, options)
       }
     }))
@@ -44,16 +50,12 @@ export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
 /** Opens delimited text, in whichever encoding and dialect it has. */
 export async function openText(packed: PackedSource, options: ReadOptions): Promise<Grid> {
   const { name } = packed
-  const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
-  const isWhole = head.length < HEAD_BYTES
+  const head = await headOf(packed)
   refuseBinaryFormats(name, head)
-  if (packed.packing === 'gzip' && !isWhole) await refuseBomb(packed)
-
-  const encoding = options.encoding ?? packed.recordedEncoding ?? (await encodingOfHead(head, isWhole))
-  const newDecoder = (): Decoder => new Decoder(encoding, options.encoding !== undefined)
-  refuseOtherText(name, await newDecoder().decode(head.subarray(0, FORMAT_CHECK_BYTES)))
-
-  const headText = await wholeLinesOf(head, isWhole, newDecoder())
+  const newDecoder = await openDecoder(packed, head, options)
+  const headText = await wholeLinesOf(head, head.length < HEAD_BYTES, newDecoder())
+  refuseBinaryText(name, await newDecoder().decode(head.subarray(0, BINARY_CHECK_BYTES)))
+  refuseOtherText(name, headText)
   const dialect = detectDialect(headText, options, packed.recordedLayout)
   const statesSeparator = SEPARATOR_LINE.test(headText)
 

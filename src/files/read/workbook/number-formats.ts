@@ -1,4 +1,5 @@
 import type { FileCell } from '#core/table/batch'
+import { formatClock } from '#core/table/clock'
 import { MILLISECONDS_PER_DAY, SECONDS_PER_DAY, SERIAL_OF_1970 } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
@@ -82,10 +83,7 @@ export function isoCellText(text: string): string {
   return clockText((hours * 3600 + minutes * 60 + seconds) / SECONDS_PER_DAY)
 }
 
-/** Writes a time of day, or a duration, as hours:minutes:seconds. */
+/** Writes a time of day, or a duration, as hours:minutes:seconds. It is rounded to the second. */
 function clockText(days: number): string {
-  const seconds = Math.round(Math.abs(days) * SECONDS_PER_DAY)
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
-  const sign = days < 0 ? '-' : ''
-  return sign + parts.map((part) => String(part).padStart(2, '0')).join(':')
+  return formatClock(Math.round(days * SECONDS_PER_DAY) / 3600, 'seconds')
 }

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
+import { unattended } from '#core/work'
+import { openRecords } from '../records'
 import { sheetRows, workbookOf, workbookParts, zipOf } from '../testing/archives'
-import { read, repeat } from '../testing/read'
+import { read, repeat, sourceOf } from '../testing/read'
 
 const styled = (style: number, value: number) => `<c s="${style}"><v>${value}</v></c>`
 const shared = (index: number) => `<c t="s"><v>${index}</v></c>`
@@ -24,7 +26,7 @@ test('a number means what its format says', async () => {
   const rows = [[...'abcdefghi'], [...values.map((value, at) => styled(at + 1, value)), 1.234, 1e21]]
   expect(await read(await workbookOf({ sheets: { S: sheetRows(rows) }, formats }))).toMatchObject({
     rows: [['2024-03-28', '2024-03-28 14:05:00', '12:00:00', '36:00:00', '00417', 0.125, 1234, 1.234, 1e21]],
-    codes: []
+    codes: ['clock-times', 'clock-times']
   })
 })
 
@@ -159,4 +161,17 @@ test.each([
     formats: [46]
   })
   expect((await read(book)).first).toEqual([expected])
+})
+
+test('text with a thousands point is told from a stored number, in an import and in new rows', async () => {
+  const book = await workbookOf({
+    sheets: { S: sheetRows([['a'], ['12.999,5'], [2.125], ['2.125'], [0.5], [7.25]]) }
+  })
+  const expected = [12999.5, 2.125, 2125, 0.5, 7.25]
+  expect((await read(book)).first).toEqual(expected)
+  const records = await openRecords(sourceOf(book), {}, unattended)
+  const parser = records.parser(0, { type: 'number', decimalMark: '.' })
+  const values = []
+  for await (const batch of records.batches()) values.push(...(await parser.parse(batch)).values)
+  expect(values).toEqual(expected)
 })
