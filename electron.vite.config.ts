@@ -20,7 +20,9 @@ export default defineConfig({
       license,
       rolldownOptions: {
         external: ['better-sqlite3'],
-        input: { index: 'src/main/index.ts', worker: 'src/worker/index.ts', cli: 'src/cli/index.ts' }
+        input: { index: 'src/main/index.ts', worker: 'src/worker/index.ts', cli: 'src/cli/index.ts' },
+        // Node's cache of compiled code is keyed by path, so with fixed names a new build replaces the old entries.
+        output: { chunkFileNames: 'chunks/[name].js', comments: false }
       }
     }
   },

@@ -1,13 +1,12 @@
 // npm run bench -- [DATA_FOLDER] [SUITE…] [--only CASE] [--no-peers]
 import { join } from 'node:path'
-import { handOver, main, root, runNode } from '../scripts/run.js'
+import { cache, handOver, main, root, runNode } from '../scripts/run.js'
 import { setUp } from '../scripts/set-up.js'
 
 await main(async () => {
   setUp()
   runNode('scripts/tasks.js', 'build')
   const { bundle } = await import('../scripts/bundle.js')
-  const { cache } = await import('../scripts/conda-electron.js')
   const script = await bundle(join(root, 'bench/main.ts'))
   process.chdir(process.env.INIT_CWD ?? '.')
   const env = { ...process.env, MARGIN_ROOT: root, MARGIN_CACHE: cache, MARGIN_NODE: process.execPath }

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import { findElectron, sandboxSwitches } from '../scripts/find-electron.js'
 import { handOver, main, root, SetUpError } from '../scripts/run.js'
 import { checkSandbox, ensureLibraries, hasDisplay } from '../scripts/system.js'
+import { runSubcommand } from './subcommand.js'
 import { windowRequest } from './window-request.js'
 
 const cliScript = join(root, 'out', 'main', 'cli.js')
@@ -18,8 +19,8 @@ const isPackaged = Boolean(process.versions.electron)
  */
 const MISSING_LIBRARY_CODE = 127
 
-async function runSubcommand(electron, args) {
-  const run = () => handOver(electron, [cliScript, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+async function runWithLibraries(electron, args) {
+  const run = () => runSubcommand(electron, [cliScript, ...args])
   await run()
   if (process.exitCode !== MISSING_LIBRARY_CODE) return
   const hasInstalled = ensureLibraries(electron)
@@ -46,5 +47,5 @@ await main(() => {
   const args = process.argv.slice(2)
   const request = windowRequest(args)
   const path = isPackaged ? process.execPath : findElectron().path
-  return request ? openWindow(path, request) : runSubcommand(path, args)
+  return request ? openWindow(path, request) : runWithLibraries(path, args)
 })

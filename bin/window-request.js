@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 
-const SUBCOMMANDS = ['inspect', 'prepare', 'train', 'tune', 'auto', 'predict', 'export', 'help']
+export const SUBCOMMANDS = ['inspect', 'prepare', 'train', 'tune', 'auto', 'predict', 'export', 'help']
 const WINDOW_SWITCH =
   /^--(user-data-dir|no-sandbox|disable-gpu|ozone-platform|force-device-scale-factor|lang|enable-logging|remote-debugging-port|inspect)(=|$)/
 

@@ -2,6 +2,8 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { command, expect, launcher, noiseCsv, sample, test, type Margin } from './harness'
 
 function train(margin: Margin, data: string, target: string): string {
@@ -33,6 +35,44 @@ test('a signal that ends the command leaves the old file, and no other', async (
     const [code] = await once(child, 'exit')
     expect([code, partialFiles(unlaunched), readFileSync(out, 'utf8')], signal).toEqual([130, [], 'old'])
   }
+})
+
+test('a command whose launcher is killed ends too, and writes nothing', async ({ unlaunched }) => {
+  const out = unlaunched.file('out.csv', 'old')
+  const child = spawn(process.execPath, [launcher, ...slowScoring(unlaunched), '--out', out])
+  const messages = child.stderr.toArray()
+  await expect.poll(() => partialFiles(unlaunched), { intervals: [10] }).toHaveLength(1)
+  child.kill('SIGKILL')
+  // The stream closes only when every process that holds it has ended.
+  await messages
+  expect([partialFiles(unlaunched), readFileSync(out, 'utf8')]).toEqual([[], 'old'])
+})
+
+test('the launcher can write the output for the command, as it does on Windows', async ({ unlaunched }) => {
+  const from = (path: string) => JSON.stringify(new URL(path, pathToFileURL(launcher)).href)
+  const script = unlaunched.file(
+    'piped.mjs',
+    `import { runSubcommand } from ${from('subcommand.js')}
+    import { findElectron } from ${from('../scripts/find-electron.js')}
+    await runSubcommand(findElectron().path, process.argv.slice(2), { pipesOutput: true })`
+  )
+  const start = (...words: string[]) =>
+    spawn(process.execPath, [script, join(launcher, '../../out/main/cli.js'), ...words])
+  const outcomeOf = async (child: ReturnType<typeof start>) => {
+    const streams = [child.stdout, child.stderr].map(async (stream) =>
+      Buffer.concat(await stream.toArray()).toString()
+    )
+    const [code] = await once(child, 'exit')
+    return [code, ...(await Promise.all(streams))]
+  }
+  const file = unlaunched.file('towns.csv', 'größe,都市\n1,東京\n2,大阪')
+  expect(await outcomeOf(start('inspect', file))).toEqual([0, expect.stringContaining('東京'), ''])
+  expect(await outcomeOf(start('train', file, '--target=ü'))).toEqual([1, '', expect.stringContaining('“ü”')])
+
+  const scoring = start(...slowScoring(unlaunched))
+  await once(scoring.stdout, 'data')
+  scoring.stdout.destroy()
+  expect(await once(scoring, 'exit')).toEqual([0, null])
 })
 
 test('a reader that has seen enough is no failure', async ({ unlaunched }) => {

@@ -2,16 +2,14 @@
 // contains the official Electron 41.1.0 for Linux x64, without GPU libraries.
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { hasCommand, SetUpError } from './run.js'
+import { cache, hasCommand, SetUpError } from './run.js'
 
 const PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1'
 const SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed'
 const ADVICE =
   'Check the connection and try again, or unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder.'
 
-export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'margin')
 export const condaElectron = join(cache, 'electron-41.1.0', 'electron')
 
 export function canFetchCondaElectron() {

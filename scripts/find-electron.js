@@ -74,7 +74,7 @@ export function explainDownload(printed, platform) {
   }
   const remedy =
     platform === 'win32'
-      ? 'It needs VCRUNTIME140.dll: install the Microsoft Visual C++ Redistributable and try again, or'
+      ? 'Either VCRUNTIME140.dll is missing, or Smart App Control blocked it. Install the Microsoft Visual C++ Redistributable, and look in Windows Security under App & browser control. Smart App Control blocks the build too, so with it use an installer that was built on another computer. Otherwise,'
       : 'Instead,'
   return `Electron was downloaded, but its unzipper did not load. ${remedy} ${byHand}`
 }

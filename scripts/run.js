@@ -2,17 +2,29 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { constants } from 'node:os'
+import { constants, homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const root = dirname(dirname(fileURLToPath(import.meta.url)))
 
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'margin')
+
 /** The message of this error says what to do. It is shown with no stack trace. */
 export class SetUpError extends Error {}
 
+/** Explains why this version of Node will not do, or returns null. The versions are those of `engines` in package.json. */
+export function explainOldNode(version) {
+  const [major, minor] = version.split('.').map(Number)
+  const isRecent = major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)
+  if (isRecent) return null
+  return `Margin needs Node 22.12 or newer, or 20.19, and this is Node ${version}. Install a newer Node, and try again.`
+}
+
 export async function main(action) {
   try {
+    const oldNode = explainOldNode(process.versions.node)
+    if (oldNode) throw new SetUpError(oldNode)
     await action()
   } catch (error) {
     if (!(error instanceof SetUpError)) throw error
@@ -40,7 +52,7 @@ export function runNode(script, ...args) {
 }
 
 /** The launcher does not exit on these signals, so that the program can clean up first. */
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGBREAK']
+export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGBREAK']
 
 /** On Windows the console signals every process itself, and sending a signal kills outright. */
 export function signalsToPassOn(platform) {
@@ -59,9 +71,13 @@ export async function handOver(program, args, env) {
       if (passedOn.includes(signal)) child.kill(signal)
     })
   }
+  process.exitCode = await exitCodeOf(child)
+}
+
+export async function exitCodeOf(child) {
   const [code, signal] = await once(child, 'exit').catch((error) => {
-    throw new SetUpError(`${program} did not start: ${error.message}`)
+    throw new SetUpError(`${child.spawnfile} did not start: ${error.message}`)
   })
   // A shell reports death by a signal as 128 plus the signal's number.
-  process.exitCode = code ?? 128 + constants.signals[signal]
+  return code ?? 128 + constants.signals[signal]
 }

@@ -1,6 +1,6 @@
 // Fits and batch prediction, against scikit-learn and oneDAL on the same prepared matrix.
 import { takeMatrixRows } from '#core/numeric/matrix'
-import { cacheBudgetBytes } from '#core/svm/parallel/workers'
+import { maxCacheBytes } from '#core/svm/parallel/workers'
 import { computeScores } from '#core/svm/simd/scoring'
 import type { Engine } from '#core/svm/engine'
 
@@ -52,7 +52,7 @@ async function measure(bench: Bench, engine: Engine, fitCase: FitCase): Promise<
   const predictSeconds = predictRows
     ? await medianSeconds(() => computeScores({ ...svm }, batch), 5, 1)
     : null
-  const request = { problem, cacheMegabytes: cacheBudgetBytes / 2 ** 20 }
+  const request = { problem, cacheMegabytes: maxCacheBytes / 2 ** 20 }
   const scikit = runPeer<PeerFit>(bench, 'fit.py', { ...request, peer: 'scikit-learn', predictRows })
   const oneDal =
     kernel === 'rbf' && process.arch === 'x64'

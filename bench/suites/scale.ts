@@ -1,6 +1,6 @@
 // How the solver scales with threads and rows, and how near the kernel tile comes to the processor's peak.
 import { availableParallelism } from 'node:os'
-import { cacheBudgetBytes } from '#core/svm/parallel/workers'
+import { maxCacheBytes } from '#core/svm/parallel/workers'
 import { estimateSeconds } from '#core/svm/parallel/estimate'
 import { gammaLikeRbf } from '#core/svm/kernel'
 import { Heap } from '#core/svm/simd/heap'
@@ -72,7 +72,7 @@ async function measureLongRbf(bench: Bench): Promise<void> {
     '100'
   )
   const fitBytes = fit.peakBytes - baseline.peakBytes
-  const allowedBytes = cacheBudgetBytes + 3 * problem.matrix.values.byteLength
+  const allowedBytes = maxCacheBytes + 3 * problem.matrix.values.byteLength
   const printRow = startTable('RBF, 20 columns', 'fit', 'estimate', 'peak memory', 'of it the fit')
   printRow(
     '100,000 rows',

@@ -5,7 +5,7 @@ import { buildInitialGrid } from '#core/search/grid'
 import { defaultSearchOptions } from '#core/search/options'
 import { foldSplits } from '#core/splits/split'
 import { localEngine } from '#core/svm/parallel/local-engine'
-import { cacheBudgetBytes } from '#core/svm/parallel/workers'
+import { maxCacheBytes } from '#core/svm/parallel/workers'
 import { unattended } from '#core/work'
 import { completeSettings } from '#operations/complete-settings'
 import { type Bench, medianSeconds } from '../support/bench'
@@ -80,7 +80,7 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
     costs,
     gammas,
     tolerance: settings.tolerance,
-    cacheMegabytes: cacheBudgetBytes / 2 ** 20,
+    cacheMegabytes: maxCacheBytes / 2 ** 20,
     numberColumns: preparation.features.filter(({ type }) => type !== 'category').map(({ start }) => start),
     testRows: foldSplits(data, target, trainingRows, { ...settings, folds: FOLDS }).map(({ test }) =>
       test.map((row) => positions.get(row) ?? -1)

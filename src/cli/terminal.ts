@@ -8,6 +8,7 @@ import { readFlagsFor } from '#operations/read-flags'
 import { flagsFor } from '#operations/settings-flags'
 import { shellLine } from '#operations/shell-words'
 import { withRoundedNumbers } from '#presentation/numbers'
+import { isOrphaned, onSignals, terminalWidth } from './launcher'
 import { writeOutput } from './standard-output'
 
 /** Work that ends sooner than this shows no progress. */
@@ -16,7 +17,7 @@ const LISTEN_EVERY_MILLISECONDS = 50
 /** One Ctrl+C arrives twice: from the terminal and from the launcher. A repeat within this time is ignored. */
 const ECHO_MILLISECONDS = 250
 /** On a terminal, progress overwrites one line and can be frequent. In a log, each report adds a line. */
-const REPORT_EVERY_MILLISECONDS = process.stderr.isTTY ? 100 : 10_000
+const REPORT_EVERY_MILLISECONDS = terminalWidth === null ? 10_000 : 100
 
 /**
  * These signals cancel the work. Unhandled, they would kill the process in the middle of writing a file. The launcher
@@ -90,8 +91,8 @@ export class TerminalWork implements Work {
   private nextReport = performance.now() + Math.max(QUIET_MILLISECONDS, REPORT_EVERY_MILLISECONDS)
 
   constructor() {
-    for (const signal of ENDING_SIGNALS) process.on(signal, () => this.cancel())
-    process.on('SIGINT', () => this.interrupt())
+    onSignals(ENDING_SIGNALS, () => this.cancel())
+    onSignals(['SIGINT'], () => this.interrupt())
   }
 
   private cancel(): void {
@@ -110,11 +111,11 @@ export class TerminalWork implements Work {
     if (performance.now() < this.nextReport) return
     this.nextReport = performance.now() + REPORT_EVERY_MILLISECONDS
     const line = fraction === null ? `${message}…` : `${message}… ${Math.floor(100 * fraction)}%`
-    if (!process.stderr.isTTY) {
+    if (terminalWidth === null) {
       tell(line)
       return
     }
-    const width = process.stderr.columns || USUAL_TERMINAL_WIDTH
+    const width = process.stderr.columns || terminalWidth || USUAL_TERMINAL_WIDTH
     process.stderr.write(ERASE_LINE + printable(line).slice(0, width - 1))
     progressShown = true
   }
@@ -125,6 +126,6 @@ export class TerminalWork implements Work {
       await setImmediate()
       this.lastListen = performance.now()
     }
-    if (this.cancelling) throw cancelled()
+    if (this.cancelling || isOrphaned()) throw cancelled()
   }
 }

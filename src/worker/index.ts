@@ -11,13 +11,14 @@ let currentWork: JobWork | null = null
 
 const reportDefect = (trace: string): void => tellMain({ type: 'defect', trace })
 
-async function runJob(name: string, input: unknown): Promise<void> {
+async function runJob({ name, input, kernelCacheBytes }: ToWorker & { type: 'run' }): Promise<void> {
   const work: JobWork = new JobWork((progress) => {
     if (currentWork === work) tellMain({ type: 'interim', interim: { progress } })
   })
   const context = new JobContext(work, (update: unknown) => {
     if (currentWork === work) tellMain({ type: 'interim', interim: { update } })
   })
+  context.engine.limitCache(kernelCacheBytes)
   currentWork = work
   const job = jobs[name as JobName] as (input: unknown, context: JobContext<unknown>) => unknown
   const reply = await toReply(() => job(input, context), reportDefect)
@@ -48,7 +49,7 @@ function exitAfterUncaughtError(error: unknown): void {
 process.on('uncaughtException', exitAfterUncaughtError)
 process.on('unhandledRejection', exitAfterUncaughtError)
 process.parentPort.on('message', ({ data }: { data: ToWorker }) => {
-  if (data.type === 'run') void runJob(data.name, data.input)
+  if (data.type === 'run') void runJob(data)
   else if (data.type === 'interrupt') currentWork?.interrupt(data.how)
   else receiveAnswer(data.question, data.reply)
 })

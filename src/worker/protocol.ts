@@ -28,7 +28,7 @@ export interface Services {
 }
 
 export type ToWorker =
-  | { type: 'run'; name: string; input: unknown }
+  | { type: 'run'; name: string; input: unknown; kernelCacheBytes: number }
   | { type: 'interrupt'; how: 'cancel' | 'stop' }
   | { type: 'answer'; question: number; reply: Reply<unknown> }
 

@@ -1,8 +1,9 @@
 // Detects duplicate rows, and distinguishes them from different records that match by chance.
+import { Memo } from '../memo'
 import { avalanche } from '../numeric/random'
 import { isProse } from '../settings/text-defaults'
 import { rowKeys, canTellRowsApart } from '../table/row-keys'
-import { allRows, type Column } from '../table/table'
+import { allRows, arraysOf, type Column } from '../table/table'
 
 /** Copies are ignored below about this share of the rows, since they would barely affect the metrics. */
 const NOTABLE_SHARE = 0.02
@@ -13,13 +14,18 @@ const MAX_DISTINCT_ROWS = 20_000
 /** With more columns than this, chance matches are assumed not to occur. */
 const MAX_COLUMNS_TESTED = 200
 
+/** Counts the pairs of equal keys. The keys are well-mixed hashes, so their low bits can index a hash table. */
 function countEqualPairs(keys: Int32Array): number {
-  const sorted = keys.toSorted()
+  const mask = 2 ** Math.ceil(Math.log2(2 * keys.length)) - 1
+  const slotKeys = new Int32Array(mask + 1)
+  const slotCounts = new Int32Array(mask + 1)
   let pairCount = 0
-  let run = 0
-  for (let at = 1; at < sorted.length; at++) {
-    run = sorted[at] === sorted[at - 1] ? run + 1 : 0
-    pairCount += run
+  for (let at = 0; at < keys.length; at++) {
+    let slot = keys[at] & mask
+    while (slotCounts[slot] > 0 && slotKeys[slot] !== keys[at]) slot = (slot + 1) & mask
+    slotKeys[slot] = keys[at]
+    pairCount += slotCounts[slot]
+    slotCounts[slot]++
   }
   return pairCount
 }
@@ -33,16 +39,20 @@ function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): num
   const rows = distinctRows.subarray(0, MAX_DISTINCT_ROWS)
   const allPairCount = (rows.length * (rows.length - 1)) / 2
   // A row's key is the sum of its cells' keys, so a column can be removed from the key by subtraction.
-  const keysByColumn = columns.map((column, index) =>
-    rowKeys([column], rows).map((key) => avalanche(key + index))
-  )
   const keys = new Int32Array(rows.length)
-  for (const cellKeys of keysByColumn) {
-    for (let at = 0; at < keys.length; at++) keys[at] += cellKeys[at]
-  }
+  const keysByColumn = columns.map((column, index) => {
+    const cellKeys = rowKeys([column], rows)
+    for (let at = 0; at < keys.length; at++) {
+      cellKeys[at] = avalanche(cellKeys[at] + index)
+      keys[at] += cellKeys[at]
+    }
+    return cellKeys
+  })
+  const keysOfOthers = new Int32Array(rows.length)
   const estimates = keysByColumn.map((cellKeys) => {
+    for (let at = 0; at < keys.length; at++) keysOfOthers[at] = keys[at] - cellKeys[at]
     const matchesInColumn = countEqualPairs(cellKeys)
-    const nearMisses = countEqualPairs(keys.map((key, at) => key - cellKeys[at]))
+    const nearMisses = countEqualPairs(keysOfOthers)
     return (nearMisses * matchesInColumn) / (allPairCount - matchesInColumn || 1)
   })
   // Scale the estimate from the sample to all rows. The number of pairs grows with the square of the row count.
@@ -54,6 +64,13 @@ function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): num
  * them.
  */
 export function countCopies(columns: Column[], rowCount: number): number {
+  return counts.get(columns.flatMap(arraysOf), rowCount, () => countCopiesAfresh(columns, rowCount))
+}
+
+/** The defaults and each test set ask about the same columns. */
+const counts = new Memo(1 << 20)
+
+function countCopiesAfresh(columns: Column[], rowCount: number): number {
   const rows = allRows(rowCount)
   if (!columns.some(isProse) && !canTellRowsApart(columns, rows)) return 0
   const keys = rowKeys(columns, rows)

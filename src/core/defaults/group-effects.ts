@@ -1,8 +1,8 @@
 // One-way analysis of variance: measures how much of a variable's variance is explained by a grouping of the rows.
-import { tabulate, valuesAt } from '../numeric/arrays'
+import { tabulate, valuesAt, withoutMissing } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
 import { groupByLevel, groupByQuantile, MAX_GROUPS } from '../relevance/grouping'
-import { type Column, hasLevels, isMissing } from '../table/table'
+import { type Column, hasLevels, MISSING } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { refuseWithoutTarget, type Target } from '../tasks/target'
 
@@ -16,6 +16,8 @@ export interface Grouping {
   /** The group index of each sampled row, or −1 for no group. Groups are numbered from 0 in ascending order of value. */
   groupOf: Int32Array
   count: number
+  /** The number of rows in each group. */
+  sizes: Float64Array
 }
 
 export interface GroupEffects {
@@ -44,19 +46,34 @@ export const ROUGHNESS_LIMIT = 0.5
 
 /** Groups the rows by their value in the column. Rows with a missing value get no group. */
 export function groupsByValue(column: Column, rows: Int32Array): Grouping {
-  const cells = hasLevels(column) ? column.codes : column.values
-  return groupsByKey(tabulate(rows.length, (at) => (isMissing(column, rows[at]) ? NaN : cells[rows[at]])))
+  if (!hasLevels(column)) return groupsByKey(valuesAt(column.values, rows))
+  const codes = valuesAt(column.codes, rows)
+  for (let at = 0; at < codes.length; at++) if (codes[at] === MISSING) codes[at] = NaN
+  return groupsByKey(codes)
 }
 
 /** Groups the rows by key. Rows whose key is NaN get no group. */
 export function groupsByKey(keys: Float64Array): Grouping {
-  const distinct = Float64Array.from(new Set(keys))
-    .filter((key) => !Number.isNaN(key))
-    .sort()
-  const groupOfKey = new Map(Array.from(distinct, (key, group) => [key, group]))
-  const groupOf = new Int32Array(keys.length)
-  for (let at = 0; at < keys.length; at++) groupOf[at] = groupOfKey.get(keys[at]) ?? -1
-  return { groupOf, count: distinct.length }
+  // The keys are first numbered in order of appearance, which takes one look-up for each row.
+  const indexOfKey = new Map<number, number>()
+  const groupOf = new Int32Array(keys.length).fill(-1)
+  for (let at = 0; at < keys.length; at++) {
+    if (Number.isNaN(keys[at])) continue
+    const index = indexOfKey.get(keys[at])
+    groupOf[at] = index ?? indexOfKey.size
+    if (index === undefined) indexOfKey.set(keys[at], groupOf[at])
+  }
+  const count = indexOfKey.size
+  const groupOfIndex = new Int32Array(count)
+  const ascendingKeys = Float64Array.from(indexOfKey.keys()).sort()
+  for (let group = 0; group < count; group++) groupOfIndex[indexOfKey.get(ascendingKeys[group]) ?? 0] = group
+  const sizes = new Float64Array(count)
+  for (let at = 0; at < keys.length; at++) {
+    if (groupOf[at] < 0) continue
+    groupOf[at] = groupOfIndex[groupOf[at]]
+    sizes[groupOf[at]]++
+  }
+  return { groupOf, count, sizes }
 }
 
 /**
@@ -73,12 +90,13 @@ export function groupsByBand(column: Column, rows: Int32Array, bandCount: number
 
 /** Returns a 0/1 indicator array for each of the most common codes. With two codes, one array is enough. */
 function indicatorsOf(codes: Float64Array): Series {
-  const counts = new Map<number, number>()
-  for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1)
-  const mostCommon = [...counts].sort(([codeA, countA], [codeB, countB]) => countB - countA || codeA - codeB)
-  return mostCommon
-    .slice(0, counts.size === 2 ? 1 : MAX_INDICATORS)
-    .map(([wanted]) => codes.map((code) => (code === wanted ? 1 : 0)))
+  const { groupOf, count, sizes } = groupsByKey(codes)
+  const commonestFirst = [...sizes.keys()].sort((one, other) => sizes[other] - sizes[one])
+  return commonestFirst.slice(0, count === 2 ? 1 : MAX_INDICATORS).map((group) => {
+    const indicator = new Float64Array(codes.length)
+    for (let at = 0; at < codes.length; at++) if (groupOf[at] === group) indicator[at] = 1
+    return indicator
+  })
 }
 
 /**
@@ -86,9 +104,11 @@ function indicatorsOf(codes: Float64Array): Series {
  * with the median.
  */
 function winsorised(values: Float64Array): Float64Array {
-  const present = values.filter((value) => !Number.isNaN(value))
-  const [low, median, high] = quantilesOf(present, [0.01, 0.5, 0.99])
-  return values.map((value) => (Number.isNaN(value) ? median : Math.max(low, Math.min(high, value))))
+  const [low, median, high] = quantilesOf(withoutMissing(values), [0.01, 0.5, 0.99])
+  const clipped = new Float64Array(values.length)
+  for (let at = 0; at < values.length; at++)
+    clipped[at] = Number.isNaN(values[at]) ? median : Math.max(low, Math.min(high, values[at]))
+  return clipped
 }
 
 export function seriesOfTarget(target: Target, rows: Int32Array): Series {
@@ -105,18 +125,10 @@ export function seriesOfColumn(column: Column, rows: Int32Array): Series {
     : [winsorised(valuesAt(column.values, rows))]
 }
 
-export function groupSizes({ groupOf, count }: Grouping): Float64Array {
-  const sizes = new Float64Array(count)
-  for (const group of groupOf) if (group >= 0) sizes[group]++
-  return sizes
-}
-
-export function groupMeans(values: Float64Array, grouping: Grouping): Float64Array {
-  const sizes = groupSizes(grouping)
-  const means = new Float64Array(grouping.count)
-  grouping.groupOf.forEach((group, at) => {
-    if (group >= 0) means[group] += values[at] / sizes[group]
-  })
+export function groupMeans(values: Float64Array, { groupOf, count, sizes }: Grouping): Float64Array {
+  const means = new Float64Array(count)
+  for (let at = 0; at < groupOf.length; at++) if (groupOf[at] >= 0) means[groupOf[at]] += values[at]
+  for (let group = 0; group < count; group++) means[group] /= sizes[group]
   return means
 }
 
@@ -141,22 +153,48 @@ function zScoreOfRatio(ratio: number, freedom: number, residualFreedom: number):
   )
 }
 
+/** Returns NaN if the values are constant. */
+function kurtosisOf(values: Float64Array): number {
+  const { mean, deviation } = meanAndDeviation(values)
+  let sum = 0
+  for (let at = 0; at < values.length; at++) {
+    const score = (values[at] - mean) / deviation
+    sum += score * score * score * score
+  }
+  return sum / values.length
+}
+
+/** A series is tested against many groupings, so its kurtoses are kept. */
+const kurtosesBySeries = new WeakMap<Series, number[]>()
+
+function kurtosesOf(series: Series): number[] {
+  const kurtoses = kurtosesBySeries.get(series) ?? series.map(kurtosisOf)
+  kurtosesBySeries.set(series, kurtoses)
+  return kurtoses
+}
+
 /**
  * Returns the factor, at most 1, that corrects the residual degrees of freedom for kurtosis. It is small for a rare
  * class or a long tail.
  */
-function degreesOfFreedomFactor(series: Series): number {
-  const kurtoses = series.map((values) => {
-    const { mean, deviation } = meanAndDeviation(values)
-    return meanOf(values.map((value) => ((value - mean) / deviation) ** 4)) || NORMAL_KURTOSIS
-  })
-  return Math.min(1, (2 * series.length) / (meanOf(kurtoses) - 1))
+function degreesOfFreedomFactor(kurtoses: number[]): number {
+  const meanKurtosis = meanOf(kurtoses.map((kurtosis) => kurtosis || NORMAL_KURTOSIS))
+  return Math.min(1, (2 * kurtoses.length) / (meanKurtosis - 1))
+}
+
+function squaresWithinGroups(values: Float64Array, groupOf: Int32Array, means: Float64Array): number {
+  let squares = 0
+  for (let at = 0; at < groupOf.length; at++) {
+    if (groupOf[at] < 0) continue
+    const residual = values[at] - means[groupOf[at]]
+    squares += residual * residual
+  }
+  return squares
 }
 
 /** Measures how much `series` differs between the groups. */
 export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
-  const { groupOf, count } = grouping
-  const sizes = groupSizes(grouping)
+  const { groupOf, count, sizes } = grouping
   const rowCount = sumOf(sizes)
   if (count < 2 || rowCount - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS
 
@@ -168,23 +206,21 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   for (const values of series) {
     const means = groupMeans(values, grouping)
     const overall = meanOf(means, sizes)
-    groupOf.forEach((group, at) => {
-      if (group >= 0) within += (values[at] - means[group]) ** 2 / (rowCount - count)
-    })
-    means.forEach((mean, group) => {
-      between += (sizes[group] * (mean - overall) ** 2) / (count - 1)
-      if (group === 0) return
-      const jump = mean - means[group - 1]
+    within += squaresWithinGroups(values, groupOf, means) / (rowCount - count)
+    for (let group = 0; group < count; group++) {
+      between += (sizes[group] * (means[group] - overall) ** 2) / (count - 1)
+      if (group === 0) continue
+      const jump = means[group] - means[group - 1]
       jumps += jump ** 2 / (1 / sizes[group] + 1 / sizes[group - 1]) / (count - 1)
-    })
+    }
   }
   // Rounding errors can give a constant series a tiny variance, so test for that case directly.
-  const isConstant = series.every((values) => values.every((value) => value === values[0]))
-  if (isConstant || !(between > within)) return NO_EFFECTS
+  const kurtoses = kurtosesOf(series)
+  if (kurtoses.every(Number.isNaN) || !(between > within)) return NO_EFFECTS
 
   const typicalSize = (rowCount - sizes.reduce((sum, size) => sum + size ** 2, 0) / rowCount) / (count - 1)
   const groupVariance = (between - within) / typicalSize
-  const residualFreedom = (rowCount - count) * degreesOfFreedomFactor(series)
+  const residualFreedom = (rowCount - count) * degreesOfFreedomFactor(kurtoses)
   return {
     likeness: groupVariance / (groupVariance + within),
     zScore: zScoreOfRatio(between / within, count - 1, residualFreedom),

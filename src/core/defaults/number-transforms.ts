@@ -1,7 +1,7 @@
 // Chooses transforms for a numeric column that has a mistyped value, a very long tail, or informative missing values.
 import type { TransformKind } from '../features/transform'
 import { smallUnit } from '../features/value-transforms'
-import { valuesAt } from '../numeric/arrays'
+import { valuesAt, withoutMissing } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
 import type { NumberColumn } from '../table/table'
 import { mistypedRows } from '../tasks/extreme-values'
@@ -28,7 +28,7 @@ function explainedByLine(values: Float64Array, series: Series): number {
 
 /** True if the values have a very long tail, and their logarithm predicts the target clearly better than they do. */
 function needsLogarithm(values: Float64Array, series: Series): boolean {
-  const present = values.filter((value) => !Number.isNaN(value))
+  const present = withoutMissing(values)
   const [min, low, median, high] = quantilesOf(present, [0, 0.1, 0.5, 0.9])
   if (min < 0 || median === 0 || high - low > LONG_TAIL_SPAN * meanAndDeviation(present).deviation)
     return false
@@ -43,6 +43,7 @@ function needsLogarithm(values: Float64Array, series: Series): boolean {
 
 /** True if the target clearly differs between the rows that have a value and those that do not. */
 function missingnessPredictsTarget(values: Float64Array, series: Series): boolean {
+  if (!values.includes(NaN)) return false
   const isMissing = values.map((value) => (Number.isNaN(value) ? 1 : 0))
   const missingCount = sumOf(isMissing)
   if (Math.min(missingCount, values.length - missingCount) < MIN_MISSING_ROWS) return false

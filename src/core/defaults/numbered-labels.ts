@@ -12,7 +12,6 @@ import {
   type Grouping,
   groupsByBand,
   groupsByValue,
-  groupSizes,
   isRough,
   ROUGHNESS_LIMIT,
   type Series,
@@ -59,13 +58,12 @@ function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSampl
  * count.
  */
 function valuesRecur(grouping: Grouping): boolean {
-  const sizes = groupSizes(grouping).sort().subarray(0, -1)
+  const sizes = grouping.sizes.toSorted().subarray(0, -1)
   return sizes.filter((size) => size === 1).length <= MAX_UNIQUE_SHARE * sumOf(sizes)
 }
 
 /** True if more than half of the rows have the same value. */
-function isMostlyOneValue(grouping: Grouping): boolean {
-  const sizes = groupSizes(grouping)
+function isMostlyOneValue({ sizes }: Grouping): boolean {
   const half = sumOf(sizes) / 2
   return sizes.some((size) => size > half)
 }

@@ -7,7 +7,7 @@ import { hasClasses } from '../tasks/by-task'
 import { naturalTask } from '../tasks/tasks'
 import { anyWord, wordsOf } from './column-names'
 import { exclusionOf } from './exclusion'
-import { groupMeans, type Grouping, groupsByValue, groupSizes, seriesOfColumn } from './group-effects'
+import { groupMeans, type Grouping, groupsByValue, seriesOfColumn } from './group-effects'
 
 const CLASS_WORD = anyWord('labels? class(es)? digit type code category cluster')
 const MIN_GRADES = 4
@@ -32,7 +32,7 @@ function explainedShares(values: Float64Array, grades: Grouping): { between: num
   const { mean, deviation } = meanAndDeviation(values)
   const totalSquares = values.length * deviation ** 2
   if (!(totalSquares > 0)) return { between: 0, linear: 0 }
-  const sizes = groupSizes(grades)
+  const { sizes } = grades
   const meanGrade = meanOf(grades.groupOf)
   let betweenSquares = 0
   let crossProducts = 0

@@ -22,9 +22,7 @@ import {
   type GroupEffects,
   type Grouping,
   groupsByValue,
-  groupSizes,
-  isRough,
-  seriesOfColumn
+  isRough
 } from './group-effects'
 
 export interface Subjects {
@@ -91,11 +89,11 @@ interface GroupLayout {
 }
 
 function layoutOf(column: Column, rowCount: number): GroupLayout {
-  const grouping = groupsByValue(column, allRows(rowCount))
-  const { groupOf, count } = grouping
-  const sizes = groupSizes(grouping)
+  const { groupOf, count, sizes } = groupsByValue(column, allRows(rowCount))
   const rowsWithValue = sumOf(sizes)
-  const adjacentRepeats = groupOf.filter((group, row) => group >= 0 && group === groupOf[row - 1]).length
+  let adjacentRepeats = 0
+  for (let row = 1; row < rowCount; row++)
+    if (groupOf[row] >= 0 && groupOf[row] === groupOf[row - 1]) adjacentRepeats++
   const areAdjacent = adjacentRepeats > MIN_ADJACENT_SHARE * (rowsWithValue - count)
   const { mean, deviation } = meanAndDeviation(sizes)
   // Under independent sampling, the variance of the sizes would be about `mean - 1` or more.
@@ -112,13 +110,13 @@ function layoutOf(column: Column, rowCount: number): GroupLayout {
 function featureEffects(
   column: Column,
   grouping: Grouping,
-  { features, rows }: TrainingSample
+  { features, seriesOf }: TrainingSample
 ): GroupEffects[] {
   const others = features.filter((other) => other !== column)
   const stride = Math.ceil(others.length / MAX_FEATURES_COMPARED)
   return others
     .filter((_, index) => index % stride === 0)
-    .map((other) => groupEffects(seriesOfColumn(other, rows), grouping))
+    .map((other) => groupEffects(seriesOf(other), grouping))
 }
 
 function canBeFewSubjects({ count }: Grouping, target: Target): boolean {
@@ -188,7 +186,7 @@ function testForSubjects(
   const grouping = groupsByValue(column, rows)
   const hasFewGroups = grouping.count < required.groupCount
   if (hasFewGroups && (couldBeMeasurement || !canBeFewSubjects(grouping, target))) return null
-  if (sumOf(groupSizes(grouping)) - grouping.count < MIN_REPEATS) return null
+  if (sumOf(grouping.sizes) - grouping.count < MIN_REPEATS) return null
 
   // A group's rows must be alike in the target, or a random split would do no harm.
   const effectsOnTarget = groupEffects(targetSeries, grouping)

@@ -17,7 +17,7 @@ import { anyWord, wordsOf } from './column-names'
 import { DAYS_IN_A_YEAR, spanOf, targetDrifts } from './date-transforms'
 import type { TrainingSample } from './training-sample'
 import { holdsWholeNumbers } from './exclusion'
-import { CLEAR_Z_SCORE, groupEffects, groupsByKey, groupsByValue, groupSizes } from './group-effects'
+import { CLEAR_Z_SCORE, groupEffects, groupsByKey, groupsByValue } from './group-effects'
 
 export interface TimeAxis {
   column: string
@@ -110,7 +110,7 @@ function fillsCalendar(column: ValueColumn, rowCount: number): boolean {
     .filter((time) => !Number.isNaN(time))
     .sort()
   const steps = distinct.subarray(1).map((time, at) => time - distinct[at])
-  const sizes = groupSizes(groupsByValue(column, allRows(rowCount)))
+  const { sizes } = groupsByValue(column, allRows(rowCount))
   return shareNearMedian(steps) >= MIN_REGULAR_STEPS && shareNearMedian(sizes) >= MIN_REGULAR_SIZES
 }
 

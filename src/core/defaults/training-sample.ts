@@ -4,7 +4,7 @@ import type { TrainingRows } from '../relevance/training-rows'
 import { type Column, hasLevels } from '../table/table'
 import { CODE_NAME, namesSubject, wordsOf } from './column-names'
 import { holdsWholeNumbers } from './exclusion'
-import { type Series, seriesOfTarget } from './group-effects'
+import { type Series, seriesOfColumn, seriesOfTarget } from './group-effects'
 
 const MAX_ROWS = 20_000
 /** The maximum number of integer columns to test as labels. Columns whose names suggest labels are always tested. */
@@ -13,6 +13,8 @@ const MAX_NUMBER_COLUMNS = 60
 export interface TrainingSample extends TrainingRows {
   /** The target in the sample's rows. */
   targetSeries: Series
+  /** A column in the sample's rows. Each is computed once. */
+  seriesOf(column: Column): Series
   /** The columns that are considered ordinary features so far. */
   features: Column[]
 }
@@ -22,7 +24,13 @@ export function sampleTrainingRows(
   features: Column[]
 ): TrainingSample {
   const sample = sampleRows(rows, MAX_ROWS, seededRandom(0, 'defaults'))
-  return { table, target, rows: sample, targetSeries: seriesOfTarget(target, sample), features }
+  const seriesByColumn = new Map<Column, Series>()
+  function seriesOf(column: Column): Series {
+    const series = seriesByColumn.get(column) ?? seriesOfColumn(column, sample)
+    seriesByColumn.set(column, series)
+    return series
+  }
+  return { table, target, rows: sample, targetSeries: seriesOfTarget(target, sample), seriesOf, features }
 }
 
 /** Returns the columns that could hold labels: columns with levels, and integer columns. Formula columns are skipped. */

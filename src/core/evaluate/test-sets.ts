@@ -125,17 +125,26 @@ function adjustForTime(
 }
 
 /** Warns if a random split has put rows about the same subject, such as a customer, in both the training and test rows. */
-function sharedIdentifierWarning(
-  { table, target, trainingRows, settings }: FitPlan,
-  splits: Split[]
-): ScoreWarning | null {
-  if (settings.split.by !== 'random') return null
+const subjectColumns = new WeakMap<FitPlan, string | null>()
+
+/** Names the column, if any, that identifies repeated subjects. Both of a plan's test sets ask for it. */
+function subjectColumnOf(plan: FitPlan): string | null {
+  const known = subjectColumns.get(plan)
+  if (known !== undefined) return known
+  const { table, target, trainingRows, settings } = plan
   const evidence = sampleTrainingRows(
     { table, target, rows: trainingRows },
     columnsNamed(table, settings.features)
   )
-  const column = findSubjects(evidence).at(0)?.column
-  if (column === undefined) return null
+  const column = findSubjects(evidence).at(0)?.column ?? null
+  subjectColumns.set(plan, column)
+  return column
+}
+
+function sharedIdentifierWarning(plan: FitPlan, splits: Split[]): ScoreWarning | null {
+  const { table, settings } = plan
+  const column = settings.split.by === 'random' ? subjectColumnOf(plan) : null
+  if (column === null) return null
   const subjects = groupNumbers(table, column, allRows(table.rowCount))
   let count = 0
   for (const { train, test } of splits) {

@@ -127,7 +127,7 @@ export function wordParts(
   { columns, parts }: TermParts
 ): WeightedWord[] {
   const firstColumn = textsAmong(features).find((entry) => entry.feature === feature)?.first ?? 0
-  const partByWord = new Map(wordsIn(text).map((word) => [word, 0]))
+  const partByWord = new Map(wordsIn(text, feature.splitsVowels).map((word) => [word, 0]))
   const hasRuns = feature.vocabularies.some(({ kind }) => kind === 'letters')
   const byRun = wordsByRun(hasRuns ? partByWord.keys() : [])
 

@@ -49,6 +49,8 @@ export interface Vocabulary {
 export interface TextSource extends Pick<ValueSource, 'name' | 'gaps'> {
   type: 'text'
   trainingRows: number
+  /** Set if the vocabularies have the Thai or Lao vowel “am” in two parts, as those from before file version 3 do. */
+  splitsVowels?: boolean
   /** The positive class's share of the training rows. It is set only with the transform “odds”. */
   positiveShare?: number
   /** The vocabularies are in the order of `termKinds`. */

@@ -84,14 +84,14 @@ export interface ColumnTerms {
   read(code: number, take: (id: number) => void): void
 }
 
-function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
+function termsByKind({ levels }: LevelColumn, splitsVowels: boolean): Record<TermKind, ColumnTerms> {
   const words = new Numbering()
   const pairs = new PairNumbering()
   const runs = new Numbering()
 
   const wordsByLevel = Array<number[] | undefined>(levels.length)
   const wordsOf = (code: number): number[] => {
-    wordsByLevel[code] ??= wordsIn(levels[code]).map((word) => words.idOf(word))
+    wordsByLevel[code] ??= wordsIn(levels[code], splitsVowels).map((word) => words.idOf(word))
     return wordsByLevel[code]
   }
 
@@ -137,8 +137,10 @@ export function letterRunsIn(word: string): string[] {
 
 const termsByLevels = new WeakMap<string[], Record<TermKind, ColumnTerms>>()
 
-export function termsOf(column: LevelColumn, kind: TermKind): ColumnTerms {
-  const byKind = termsByLevels.get(column.levels) ?? termsByKind(column)
+/** `splitsVowels` is explained at `wordsIn`. So few models need it that their terms are not cached. */
+export function termsOf(column: LevelColumn, kind: TermKind, splitsVowels = false): ColumnTerms {
+  if (splitsVowels) return termsByKind(column, true)[kind]
+  const byKind = termsByLevels.get(column.levels) ?? termsByKind(column, false)
   termsByLevels.set(column.levels, byKind)
   return byKind[kind]
 }

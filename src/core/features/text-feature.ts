@@ -213,7 +213,7 @@ export function termReader(
   const foundIndexes: number[] = []
   const weights: number[] = []
   const counters = source.vocabularies.map((vocabulary, at) => {
-    const terms = termsOf(column, vocabulary.kind)
+    const terms = termsOf(column, vocabulary.kind, source.splitsVowels)
     const findIndex = indexFinder(vocabulary, terms)
     const firstIndex = termCount({ vocabularies: source.vocabularies.slice(0, at) })
     const countTerm = (id: number): void => {

@@ -26,6 +26,14 @@ export interface ValueFeature extends ValueSource, ShiftAndScale {
 const TENTHS = Array.from({ length: 11 }, (_, tenth) => tenth / 10)
 const BISECTION_STEPS = 64
 
+/** Copies the rows' values, without the missing ones, to the start of `into`. Returns their number. */
+function copyPresent(values: Float64Array, rows: Int32Array, into: Float64Array): number {
+  let count = 0
+  for (let at = 0; at < rows.length; at++)
+    if (!Number.isNaN(values[rows[at]])) into[count++] = values[rows[at]]
+  return count
+}
+
 function fit(
   column: ValueColumn,
   rows: Int32Array,
@@ -33,11 +41,7 @@ function fit(
   { scaling, transforms, marksDepartures }: FeatureChoices
 ): ValueFeature {
   const filled = new Float64Array(rows.length)
-  let count = 0
-  for (let index = 0; index < rows.length; index++) {
-    const value = column.values[rows[index]]
-    if (!Number.isNaN(value)) filled[count++] = value
-  }
+  const count = copyPresent(column.values, rows, filled)
   const present = filled.subarray(0, count)
   const deciles = quantilesOf(count > 0 ? present : Float64Array.of(0), TENTHS)
   const median = deciles[5]

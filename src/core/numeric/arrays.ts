@@ -25,3 +25,19 @@ export function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Ar
   for (let at = 0; at < rows.length; at++) taken[at] = values[rows[at]]
   return taken
 }
+
+/** Returns a copy of the values without any NaN. */
+export function withoutMissing(values: Float64Array): Float64Array {
+  const present = new Float64Array(values.length)
+  let count = 0
+  for (let at = 0; at < values.length; at++) if (!Number.isNaN(values[at])) present[count++] = values[at]
+  return present.subarray(0, count)
+}
+
+/** Returns the rows in which `values` has no NaN. */
+export function rowsWithValues(values: Float64Array, rows: Int32Array): Int32Array {
+  const kept = new Int32Array(rows.length)
+  let count = 0
+  for (let at = 0; at < rows.length; at++) if (!Number.isNaN(values[rows[at]])) kept[count++] = rows[at]
+  return kept.subarray(0, count)
+}

@@ -1,4 +1,5 @@
 // Puts rows into groups by one column: a number by its quantile, and a category by its level.
+import { valuesAt, withoutMissing } from '../numeric/arrays'
 import type { LevelColumn, ValueColumn } from '../table/table'
 
 export const MAX_GROUPS = 256
@@ -42,12 +43,8 @@ export function groupByQuantile({ values }: ValueColumn, rows: Int32Array, group
 
 /** An evenly spaced sample of the rows' values, without the missing ones, in ascending order. */
 function sortedSample(values: Float64Array, rows: Int32Array): Float64Array {
-  const present = new Float64Array(rows.length)
-  let count = 0
-  for (let index = 0; index < rows.length; index++) {
-    const value = values[rows[index]]
-    if (!Number.isNaN(value)) present[count++] = value
-  }
+  const present = withoutMissing(valuesAt(values, rows))
+  const count = present.length
   const size = Math.min(count, VALUES_FOR_EDGES)
   const sample = new Float64Array(size)
   for (let index = 0; index < size; index++) sample[index] = present[Math.floor((index * count) / size)]

@@ -1,5 +1,5 @@
 // Finds the few values of a column that lie far beyond all the others, such as those with a misplaced decimal mark.
-import { valuesAt } from '../numeric/arrays'
+import { rowsWithValues, valuesAt } from '../numeric/arrays'
 import { quantilesOf } from '../numeric/statistics'
 import type { NumberTarget } from './target'
 
@@ -26,20 +26,21 @@ export function extremeValues(
   column: { name: string; values: Float64Array },
   candidateRows: Int32Array
 ): ExtremeValues | null {
-  const rows = candidateRows.filter((row) => !Number.isNaN(column.values[row]))
+  const rows = rowsWithValues(column.values, candidateRows)
   if (rows.length < ROWS_PER_EXTREME) return null
   const values = valuesAt(column.values, rows)
   const [median] = quantilesOf(values.slice(), [0.5])
-  const distances = values.map((value) => Math.abs(value - median))
+  const distances = new Float64Array(values.length)
+  for (let at = 0; at < values.length; at++) distances[at] = Math.abs(values[at] - median)
 
   // Only the `maxCount + 1` farthest values need sorting: the possible extremes, and one more to compare them with. Of
   // n sorted distances, the one at index i is the quantile i / (n − 1). So this quantile is the distance that has
   // `maxCount + 1` others above it.
   const maxCount = Math.min(MAX_EXTREME_ROWS, Math.floor(rows.length / ROWS_PER_EXTREME))
   const [bulkDistance] = quantilesOf(distances.slice(), [1 - (maxCount + 1) / (rows.length - 1)])
-  const farthest = [...rows.keys()]
-    .filter((at) => distances[at] > bulkDistance)
-    .sort((a, b) => distances[b] - distances[a])
+  const farthest: number[] = []
+  for (let at = 0; at < distances.length; at++) if (distances[at] > bulkDistance) farthest.push(at)
+  farthest.sort((a, b) => distances[b] - distances[a])
   const nextSmallerDistance = (rank: number): number => distances[farthest[rank + 1]] ?? bulkDistance
   const lastJump = farthest
     .slice(0, maxCount)

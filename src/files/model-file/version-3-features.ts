@@ -24,6 +24,7 @@ const category = category2.extend({ transforms: z.array(levelTransform).min(1).o
 
 const vocabulary2 = text2.shape.vocabularies.element
 const text = text2.extend({
+  splitsVowels: z.boolean().optional(),
   positiveShare: z.number().min(0).max(1).optional(),
   vocabularies: z.array(vocabulary2.extend({ positiveRows: vocabulary2.shape.rows.optional() })).min(1)
 })
@@ -44,3 +45,18 @@ export const preparation = version2.preparation.extend({
     .optional(),
   targetCells: z.object({ gaps: value2.shape.gaps, dash, clock }).optional()
 })
+
+const SPLIT_VOWEL = /[\u0e4d\u0ecd]/
+
+/** Version 2 split the vowel “am” of Thai and Lao before it found words. A model that learnt such words must go on so. */
+export function upgradePreparation(
+  older: z.output<typeof version2.preparation>
+): z.output<typeof preparation> {
+  const features = older.features.map((feature) => {
+    const splitsVowels =
+      feature.type === 'text' &&
+      feature.vocabularies.some(({ terms }) => terms.some((term) => SPLIT_VOWEL.test(term)))
+    return splitsVowels ? { ...feature, splitsVowels } : feature
+  })
+  return { ...older, features }
+}

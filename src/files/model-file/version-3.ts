@@ -2,7 +2,7 @@
 // default: a remedy stores a partial change of settings, and a default would add settings to it.
 import { z } from 'zod'
 import * as version2 from './version-2'
-import { preparation, transform } from './version-3-features'
+import { preparation, transform, upgradePreparation } from './version-3-features'
 import { source, upgradeSource } from './version-3-reading'
 import { modelSteps } from './version-3-steps'
 import { kernel, svm } from './version-3-svm'
@@ -136,7 +136,12 @@ export function upgradeDocument(older: z.output<typeof version2.document>): z.ou
   return {
     ...older,
     source: upgradeSource(older.source),
-    model: { ...model, svm: machinesAndVectors, settings: upgradedSettings }
+    model: {
+      ...model,
+      preparation: upgradePreparation(model.preparation),
+      svm: machinesAndVectors,
+      settings: upgradedSettings
+    }
   }
 }
 

@@ -29,6 +29,8 @@ export class JobProcess {
   lastJob = ''
   /** The process's memory use when its last job ended. */
   bytes = 0
+  /** The memory that its latest job was allowed for kernel caches. */
+  kernelCacheBytes = 0
   /** The size in bytes of the largest entry in the process's cache. */
   largestCached = 0
   readonly exited: Promise<void>
@@ -50,7 +52,8 @@ export class JobProcess {
   }
 
   /** Runs a job. The promise settles once, with the job's result, its failure, or the death of the process. */
-  run(job: Job): Promise<Reply<unknown>> {
+  run(job: Job, kernelCacheBytes: number): Promise<Reply<unknown>> {
+    this.kernelCacheBytes = kernelCacheBytes
     return new Promise((resolve) => {
       let deadline: NodeJS.Timeout | undefined
       const stop = (): void => this.send({ type: 'interrupt', how: 'stop' })
@@ -68,7 +71,7 @@ export class JobProcess {
       this.running = { job, settle }
       this.lastJob = job.name
       this.enter('busy')
-      this.send({ type: 'run', name: job.name, input: job.input })
+      this.send({ type: 'run', name: job.name, input: job.input, kernelCacheBytes })
       job.cancel.addEventListener('abort', cancel)
       job.stop.addEventListener('abort', stop)
       if (job.stop.aborted) stop()

@@ -1,9 +1,11 @@
+import { totalmem } from 'node:os'
 import type { Reply } from '#contract/endpoint'
 import { toFailure } from '#contract/failure'
 import { cancelled, type MarginError } from '#core/errors'
 import { log } from '../log'
 import type { Job } from './job'
 import { JobProcess, processDied } from './job-process'
+import { kernelCacheBeside } from './memory-budget'
 import { chooseProcess, needsAnother, type WaitingJob, WARM_PROCESSES } from './schedule'
 
 interface QueuedJob extends WaitingJob {
@@ -62,7 +64,8 @@ export class ProcessPool {
     const stillQueued: QueuedJob[] = []
     for (const queued of this.queue) {
       const process = chooseProcess(queued, this.processes, now)
-      if (process) queued.settle(process.run(queued.job))
+      const others = this.processes.filter((other) => other !== process)
+      if (process) queued.settle(process.run(queued.job, kernelCacheBeside(others, totalmem())))
       else stillQueued.push(queued)
     }
     this.queue = stillQueued

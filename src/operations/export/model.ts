@@ -4,7 +4,7 @@ import type { Work } from '#core/work'
 import { onnxCaveats } from '#files/export/caveats'
 import { sqlCaveats } from '#files/export/sql/caveats'
 import { modelAsPage } from '#files/export/page'
-import { modelAsOnnx, type OnnxOptions } from '#files/export/onnx/onnx'
+import type { OnnxOptions } from '#files/export/onnx/onnx'
 import { modelAsSql, type SqlOptions } from '#files/export/sql/sql'
 import type { ModelDocument } from '#files/model-file/document'
 import { encodeSharedModelFile } from '#files/model-file/model-file'
@@ -30,7 +30,8 @@ async function exportReport(source: ExportSource, work: Work): Promise<string> {
 /** The function that produces each format. For a PDF it returns the HTML report, which the window then prints. */
 export const modelExports = {
   model: async ({ document }) => encodeSharedModelFile(await document()),
-  onnx: ({ model, onnx }) => modelAsOnnx(model, onnx),
+  // The ONNX writer's library is slow to load, and would delay every command.
+  onnx: async ({ model, onnx }) => (await import('#files/export/onnx/onnx')).modelAsOnnx(model, onnx),
   sql: ({ model, sql }) => modelAsSql(model, sql),
   page: async ({ document }) => modelAsPage(await document()),
   html: exportReport,

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { setFlagsFromString } from 'node:v8'
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads'
-import type { Workers } from '#core/svm/parallel/workers'
+import { maxCacheBytes, type Workers } from '#core/svm/parallel/workers'
 import { parallelEngine } from '#core/svm/parallel/parallel-engine'
 import type { Engine } from '#core/svm/engine'
 import { nextHeap } from '#core/svm/parallel/scheduler'
@@ -94,17 +94,29 @@ function compileEagerly(): void {
   for (const flag of flags) setFlagsFromString(`--${flag}`)
 }
 
+interface ThreadedEngine extends Engine {
+  warmUp(): void
+  /** Sets the memory that the kernel caches of later fits may take. It changes their speed, and never their result. */
+  limitCache(bytes: number): void
+  close(): Promise<void>
+}
+
 /**
  * Creates an engine on `threadCount` threads, including the calling thread. The other threads never keep a process
  * alive.
  */
-export function createEngine(
-  threadCount: number = availableParallelism()
-): Engine & { warmUp(): void; close(): Promise<void> } {
+export function createEngine(threadCount: number = availableParallelism()): ThreadedEngine {
   compileEagerly()
   const pool = new ThreadPool(threadCount - 1)
+  let cacheBytes = maxCacheBytes
   return {
-    ...parallelEngine((heap, cost) => pool.acquire(heap, cost)),
+    ...parallelEngine(
+      (heap, cost) => pool.acquire(heap, cost),
+      () => cacheBytes
+    ),
+    limitCache(bytes) {
+      cacheBytes = Math.min(bytes, maxCacheBytes)
+    },
     warmUp: () => pool.warmUp(),
     close: () => pool.close()
   }

@@ -7,7 +7,7 @@ import { kernelValueCost } from '../kernel'
 import { batchSizes } from '../learning/learn-kernel'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
 import { sampledPerBasisRow } from '../solvers/hessian-sample'
-import { cacheBudgetBytes } from './workers'
+import { maxCacheBytes } from './workers'
 
 /** The assumed speed, which is typical of a laptop with a few cores. */
 const multiplyAddsPerSecond = 2.5e10
@@ -69,7 +69,7 @@ export function estimateSeconds(problem: ProblemOutline): number {
   const visits = 3 * Math.max(1, cost === 'hard' ? 100 : Math.min(cost, 1e4)) ** 0.45
   return secondsFor((rowCount) => {
     const kernelValues = supportShare * rowCount * rowCount
-    const cachedShare = Math.min(1, cacheBudgetBytes / (Float32Array.BYTES_PER_ELEMENT * kernelValues))
+    const cachedShare = Math.min(1, maxCacheBytes / (Float32Array.BYTES_PER_ELEMENT * kernelValues))
     const computing = valueCost * (1 + (visits * (1 - cachedShare)) / 8)
     const adding = 4 * visits
     const caching = 10 * cachedShare

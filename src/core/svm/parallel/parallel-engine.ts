@@ -12,7 +12,7 @@ import { isOnBasis, type Machine, type Svm } from '../svm'
 import { learningCost } from './estimate'
 import { FitProgress, shareDone } from './fit-progress'
 import { type Assignment, Scheduler } from './scheduler'
-import type { AcquireWorkers } from './workers'
+import { type AcquireWorkers, maxCacheBytes } from './workers'
 import { machineSizes, type FitWorkload } from './workload'
 
 /** The minimum number of rows at which several threads speed up the fit of one machine. */
@@ -22,13 +22,14 @@ const manyMachines = 20
 /** The fixed cost of a kernel value in `roughCost`, in addition to the cost of its columns. */
 const kernelOverhead = 30
 
-/** Makes an engine that shares its work with whatever threads it can acquire. */
-export function parallelEngine(acquire: AcquireWorkers): Engine {
+/** Makes an engine that shares its work with whatever threads it can acquire. Each run asks for its kernel caches' budget. */
+export function parallelEngine(acquire: AcquireWorkers, cacheBytes = (): number => maxCacheBytes): Engine {
+  const schedule = (work: Work): Scheduler => new Scheduler(work, acquire, cacheBytes())
   return {
-    train: (problem, work, options = {}) => train(new Scheduler(work, acquire), problem, work, options),
-    learnKernels: (problems, work) => learnKernels(new Scheduler(work, acquire), problems, work),
+    train: (problem, work, options = {}) => train(schedule(work), problem, work, options),
+    learnKernels: (problems, work) => learnKernels(schedule(work), problems, work),
     sweep: (sweeps, work, onResult, onProgress) => {
-      const scheduler = new Scheduler(work, acquire)
+      const scheduler = schedule(work)
       return scheduler.run(sweepAssignments(scheduler, sweeps, work, { onResult, onProgress }))
     }
   }

@@ -2,7 +2,6 @@ import type { Work } from '../../work'
 import { Heap } from '../simd/heap'
 import {
   type AcquireWorkers,
-  cacheBudgetBytes,
   claimItem,
   type Report,
   runClaimedItem,
@@ -53,7 +52,8 @@ export class Scheduler {
 
   constructor(
     private readonly work: Work,
-    private readonly acquire: AcquireWorkers
+    private readonly acquire: AcquireWorkers,
+    private readonly cacheBytes: number
   ) {
     spareHeap = null
   }
@@ -137,7 +137,7 @@ export class Scheduler {
       order,
       detailed,
       claimed: new Int32Array(new SharedArrayBuffer(4)),
-      cacheBytes: cacheBudgetBytes / (1 + (workers?.size ?? 0)),
+      cacheBytes: this.cacheBytes / (1 + (workers?.size ?? 0)),
       deadline: Date.now() + 1000 * (timeLimitSeconds ?? Infinity)
     }
     this.openQueues.set(queue.id, { queue, assignment, itemsLeft: order.length })

@@ -2,8 +2,8 @@ import type { Heap } from '../simd/heap'
 import { type Objectives, pacedMonitor, type Resumable } from '../steps'
 import { type ItemResult, runItem, type Workload } from './workload'
 
-/** The total memory limit for all kernel caches in a process. */
-export const cacheBudgetBytes = 512 * 2 ** 20
+/** The most memory that all the kernel caches of a process may take together. */
+export const maxCacheBytes = 512 * 2 ** 20
 
 /** A workload, and which of its items are taken. Any thread may claim the next. */
 export interface WorkQueue {
