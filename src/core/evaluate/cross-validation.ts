@@ -1,10 +1,11 @@
 // Cross-validation: predicts each row with a model that was fitted without it.
 import { MarginError } from '../errors'
+import { encodeRows } from '../features/encode'
 import { sumOf } from '../numeric/statistics'
-import { fitFolds, mapFolds } from '../pipeline/folds'
-import { ruleNeedsInnerFolds, learn } from '../pipeline/learn'
-import { isFinished } from '../pipeline/model'
-import { predictRows } from '../pipeline/predict'
+import { fitDecisionRule } from '../pipeline/fit-rule'
+import { fitFolds, type FoldFit } from '../pipeline/folds'
+import { ruleNeedsInnerFolds } from '../pipeline/learn'
+import { fitRuleFolds, otherFolds, ownRuleFolds } from '../pipeline/rule-folds'
 import type { FitContext } from '../pipeline/training'
 import type { FitSettings } from '../settings/settings'
 import { settingsForFold } from '../settings/tuned'
@@ -44,8 +45,8 @@ type FoldResult = FoldPredictions | string
 
 const ONE_CLASS = 'A fold’s training rows hold only one class.'
 const STOPPED = 'Cross-validation was stopped.'
-/** The share of a fold's progress bar for fitting. The rest is for predicting. */
-const LEARNING_SHARE = 0.95
+/** The share of the progress bar for fitting the folds. The rest is for their decision rules. */
+const FITTING_SHARE = 0.8
 
 /**
  * Splits `rows` into `settings.folds` folds. Each repeats the whole fit, including feature selection and calibration.
@@ -95,32 +96,34 @@ export async function testSplits(
     }
   }
 
-  async function runPipeline({ train, test }: Split, fold: number, foldWork: Work): Promise<void> {
-    results[fold] = await valueOrErrorMessage(async () => {
-      if (!canTrainOn(target, train)) return null
-      const { predictor } = await learn(
-        context,
-        train,
-        foldSettings(fold),
-        stage(foldWork, 0, LEARNING_SHARE)
-      )
-      const predictions = await predictRows(predictor, table, test, stage(foldWork, LEARNING_SHARE, 1))
-      return toFold(fold, predictions, predictor.fittedTarget, isFinished(predictor))
-    })
+  /** Learns a fold's probabilities, intervals or total from its training rows, and applies them to its scores. */
+  async function predictWithRule(fit: FoldFit, scores: Float64Array, foldWork: Work): Promise<Predictions> {
+    const { fold, fittedTarget, preparation } = fit
+    const { train, test } = splits[fold]
+    const solved = { ...context, rows: train, settings: foldSettings(fold), fittedTarget, preparation }
+    const getFolds = otherFolds({ splits, fits }, fold) ?? ownRuleFolds(solved)
+    const rule = await fitDecisionRule(solved, getFolds, foldWork)
+    // After a stop the rule is incomplete, and this checkpoint drops the fold.
+    await foldWork.checkpoint()
+    return predictFromScores(rule, scores, rule.range && encodeRows(preparation, table, test))
   }
 
-  if (ruleNeedsInnerFolds(foldSettings(0), target)) {
-    // A fit with inner folds, such as for calibration, needs the whole pipeline, so the folds run one after another.
-    await untilStopped(work, (stoppable) => mapFolds(splits, stoppable, 'Fold', runPipeline))
-  } else {
-    const fits = await fitFolds(context, splits, foldSettings, work)
-    for (const { fold, scores, failure, fittedTarget, converged } of fits) {
-      const rule = { fittedTarget, calibration: null, threshold: 0 }
-      results[fold] = scores
-        ? toFold(fold, predictFromScores(rule, scores), fittedTarget, converged)
-        : failure
+  const needsRule = ruleNeedsInnerFolds(foldSettings(0), target)
+  const fitAll = needsRule ? fitRuleFolds : fitFolds
+  const fits = await fitAll(context, splits, foldSettings, stage(work, 0, needsRule ? FITTING_SHARE : 1))
+  await untilStopped(work, async (stoppable) => {
+    for (const [index, fit] of fits.entries()) {
+      const { fold, scores, failure, fittedTarget, converged } = fit
+      const share = (done: number): number => FITTING_SHARE + ((1 - FITTING_SHARE) * done) / fits.length
+      results[fold] = await valueOrErrorMessage(async () => {
+        if (!scores) return failure
+        const predictions = needsRule
+          ? await predictWithRule(fit, scores, stage(stoppable, share(index), share(index + 1)))
+          : predictFromScores({ fittedTarget, calibration: null, threshold: 0 }, scores)
+        return toFold(fold, predictions, fittedTarget, converged)
+      })
     }
-  }
+  })
   return splits.map(({ train }, fold) => results[fold] ?? (canTrainOn(target, train) ? STOPPED : ONE_CLASS))
 }
 

@@ -3,7 +3,7 @@ import { MarginError } from '../errors'
 import { numbersAsLevels } from '../table/numbers-as-levels'
 import { type Column, hasLevels, type LevelColumn, MISSING } from '../table/table'
 import type { Expression, Input, TextExpression } from './expression'
-import { binaryOperators, unaryOperators } from './operators'
+import { applyBinary, applyUnary } from './operator-loops'
 import { textEdits, textMeasures } from './text-operators'
 
 /** An evaluator writes the value for table row `rows[k]` to `into[k]`. */
@@ -47,10 +47,15 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
         for (let at = 0; at < rows.length; at++) if (Number.isNaN(into[at])) into[at] = value
       }
     }
-    case 'above':
-      return mapEvaluator(evaluatorFor(node.operands[0], columnOf), (value) =>
-        value > node.value ? value : NaN
-      )
+    case 'above': {
+      const operand = evaluatorFor(node.operands[0], columnOf)
+      const limit = node.value
+      return (rows, into) => {
+        operand(rows, into)
+        for (let at = 0; at < rows.length; at++)
+          if (!(into[at] > limit && into[at] < Infinity)) into[at] = NaN
+      }
+    }
     case 'interpolate': {
       const operand = evaluatorFor(node.operands[0], columnOf)
       const x = Float64Array.from(node.x)
@@ -60,16 +65,19 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
         for (let at = 0; at < rows.length; at++) into[at] = interpolate(x, y, into[at])
       }
     }
-    case 'unary':
-      return mapEvaluator(evaluatorFor(node.operands[0], columnOf), unaryOperators[node.name])
+    case 'unary': {
+      const operand = evaluatorFor(node.operands[0], columnOf)
+      return (rows, into) => {
+        operand(rows, into)
+        applyUnary(node.name, into, rows.length)
+      }
+    }
     case 'binary': {
       const left = evaluatorFor(node.operands[0], columnOf)
       const right = bufferedEvaluator(node.operands[1], columnOf)
-      const apply = binaryOperators[node.name]
       return (rows, into) => {
         left(rows, into)
-        const rightValues = right(rows)
-        for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(apply(into[at], rightValues[at]))
+        applyBinary(node.name, into, right(rows))
       }
     }
     case 'choose': {
@@ -158,22 +166,14 @@ function levelColumnOf(source: Input, columnOf: ColumnFinder): LevelColumn {
   return column
 }
 
-const finiteOrMissing = (value: number): number => (Number.isFinite(value) ? value : NaN)
-
-function mapEvaluator(operand: Evaluator, map: (value: number) => number): Evaluator {
-  return (rows, into) => {
-    operand(rows, into)
-    for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(map(into[at]))
-  }
-}
-
 /** Makes an evaluator that writes into an array of its own, which the next call overwrites. */
 function bufferedEvaluator(node: Expression, columnOf: ColumnFinder): (rows: Int32Array) => Float64Array {
   const evaluate = evaluatorFor(node, columnOf)
   let values = new Float64Array()
   return (rows) => {
-    if (values.length !== rows.length) values = new Float64Array(rows.length)
-    evaluate(rows, values)
+    const isResized = values.length !== rows.length
+    if (isResized) values = new Float64Array(rows.length)
+    if (isResized || node.op !== 'constant') evaluate(rows, values)
     return values
   }
 }

@@ -95,6 +95,13 @@ function termsByKind({ levels }: LevelColumn, splitsVowels: boolean): Record<Ter
     return wordsByLevel[code]
   }
 
+  const pairsByLevel = Array<number[] | undefined>(levels.length)
+  const pairsOf = (code: number): number[] => {
+    const wordIds = wordsOf(code)
+    pairsByLevel[code] ??= wordIds.slice(1).map((word, at) => pairs.idOf(wordIds[at], word))
+    return pairsByLevel[code]
+  }
+
   const runsByWord = new Map<number, number[]>()
   const runsOf = (word: number): number[] => {
     let ids = runsByWord.get(word)
@@ -113,8 +120,7 @@ function termsByKind({ levels }: LevelColumn, splitsVowels: boolean): Record<Ter
     pairs: {
       termOf: (id) => `${words.terms[pairs.words[2 * id]]} ${words.terms[pairs.words[2 * id + 1]]}`,
       read(code, take) {
-        const wordIds = wordsOf(code)
-        for (let at = 1; at < wordIds.length; at++) take(pairs.idOf(wordIds[at - 1], wordIds[at]))
+        for (const pair of pairsOf(code)) take(pair)
       }
     },
     letters: {

@@ -31,7 +31,7 @@ import { literalsOf, lookUp } from './texts'
 const MAX_FORMULAS = 200
 const MAX_NAME_LENGTH = 200
 /** The chunk size, small enough for every operand's values to stay in the processor's cache. */
-const ROWS_AT_ONCE = 4096
+const ROWS_AT_ONCE = 1024
 /** A computed date must fall in the years 1 to 9999. The limits are in days since 1970. */
 const FIRST_DAY = -719_162
 const LAST_DAY = 2_932_896
@@ -68,8 +68,9 @@ function computeLevels(name: string, expression: TextExpression, table: Table): 
 
 function computeColumn(name: string, term: Term, table: Table): Column {
   if (term.type === 'text') return computeLevels(name, term.expression, table)
+  const values = evaluateOnTable(term.expression, table)
   // Adding 0 turns −0 into 0.
-  const values = evaluateOnTable(term.expression, table).map((value) => value + 0)
+  for (let row = 0; row < values.length; row++) values[row] += 0
   if (term.type === 'number') return { name, type: 'number', values }
   const days = values.map((day) => (day >= FIRST_DAY && day <= LAST_DAY ? day : NaN))
   return { name, type: 'date', values: days, hasTime: days.some((day) => Math.abs(day % 1) > 0) }
@@ -89,7 +90,8 @@ export function undefinedRowTest(table: Table, column: Column): (row: number) =>
 
 function countUndefinedRows(column: Column, inputs: Column[], rowCount: number): number {
   let count = 0
-  for (let row = 0; row < rowCount; row++) if (isUndefinedAt(column, inputs, row)) count++
+  for (let row = 0; row < rowCount; row++)
+    if (isMissing(column, row) && isUndefinedAt(column, inputs, row)) count++
   return count
 }
 

@@ -3,12 +3,11 @@
 import { encoderFor } from '../features/encode'
 import { type Matrix, rowDot, wholeRow } from '../numeric/matrix'
 import type { Predictor } from '../pipeline/model'
+import { predictInBatches } from '../pipeline/predict'
 import { stratifiedSample } from '../splits/split'
-import { scoreInBatches } from '../svm/simd/scoring'
 import { allRows, type Table } from '../table/table'
 import { classPairs, predictedClasses } from '../tasks/fitted-target'
 import type { ClassPredictions } from '../tasks/predictions'
-import { predictFromScores } from '../tasks/tasks'
 import type { Work } from '../work'
 
 /** The model is fitted again after this many labels. */
@@ -46,15 +45,10 @@ async function scoreCandidates(
   const machineOfPair = new Map(
     classPairs(classCount).map(([i, j], machine) => [i * classCount + j, machine])
   )
-  const encode = encoderFor(model.preparation, table)
-  const source = {
-    rows: rows.length,
-    batch: (first: number, size: number) => encode(rows.subarray(first, first + size))
-  }
   const candidates: Candidate[] = []
-  await scoreInBatches(model.svm, source, work, (scores, first, batch) => {
-    const predictions = predictFromScores(model, scores, batch) as ClassPredictions
-    for (let at = 0; at < batch.rows; at++) {
+  await predictInBatches(model, { table, rows }, work, (batch, scores, first) => {
+    const predictions = batch as ClassPredictions
+    for (let at = 0; at < predictions.labels.length; at++) {
       const likeliest = likeliestClasses(predictions, at)
       const [best, second] = likeliest
       const machine = machineOfPair.get(Math.min(best, second) * classCount + Math.max(best, second)) ?? 0

@@ -3,12 +3,11 @@ import type { Split } from '../splits/split'
 import { classPairs, type DecisionRule, predictedClasses, type Sigmoid } from '../tasks/fitted-target'
 import { MIN_CLASS_ROWS } from '../tasks/target'
 import type { Work } from '../work'
-import { fitInnerFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
+import { type FoldFit, hasUnfinishedFold } from './folds'
 import type { FitNote } from './notes'
 import { fitSigmoid } from './platt'
+import type { RuleFoldsSource } from './rule-folds'
 import type { SolvedFit } from './training'
-
-export const CALIBRATION_FOLDS = 5
 
 export interface CalibrationResult extends Pick<DecisionRule, 'calibration' | 'labelWeights'> {
   notes: FitNote[]
@@ -25,16 +24,18 @@ type MachineSample = [negatives: ScoredRow[], positives: ScoredRow[]]
 /**
  * Fits each machine's sigmoid by cross-validation, so that every score comes from a fit that did not train on that row.
  */
-export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Promise<CalibrationResult> {
-  const { rows, settings } = solved
+export async function calibrate(
+  solved: SolvedFit<'classify'>,
+  getFolds: RuleFoldsSource,
+  work: Work
+): Promise<CalibrationResult> {
   const { classes, counts, weights } = solved.fittedTarget
   const hasEnoughRows = (label: number): boolean => counts[label] >= MIN_CLASS_ROWS
   const scarce = { classes: classes.filter((_, label) => !hasEnoughRows(label)), least: MIN_CLASS_ROWS }
   if (classes.length - scarce.classes.length < 2)
     return uncalibrated({ code: 'no-probabilities', cause: 'rows', ...scarce })
 
-  const splits = innerSplits(solved, rows, settings, CALIBRATION_FOLDS)
-  const folds = await fitInnerFolds(solved, splits, settings, work)
+  const { splits, fits: folds } = await getFolds(work)
   if (work.stopping || hasUnfinishedFold(folds))
     return uncalibrated({ code: 'no-probabilities', cause: 'unfinished' })
 

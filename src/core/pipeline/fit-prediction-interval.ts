@@ -1,5 +1,6 @@
 // Conformal prediction intervals (Lei and others 2018). Each out-of-fold error is divided by a fitted error size. The
 // quantiles of these ratios give the interval's extent on each side, in multiples of the error size.
+import { encodeRows } from '../features/encode'
 import { valuesAt } from '../numeric/arrays'
 import { effectiveSampleSize, independent } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
@@ -15,10 +16,10 @@ import {
 } from '../tasks/fitted-target'
 import { type Ramp, sumOfRamps } from '../tasks/rule-expression'
 import type { Work } from '../work'
-import { CALIBRATION_FOLDS } from './calibrate'
 import { findRampCandidates, fitRamps, type OutOfFoldErrors } from './error-size'
-import { fitInnerFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
+import { type FoldFit, hasUnfinishedFold } from './folds'
 import type { FitNote } from './notes'
+import type { RuleFoldsSource } from './rule-folds'
 import type { SolvedFit } from './training'
 
 /** The sample size. More errors would barely change the quantiles. */
@@ -29,19 +30,16 @@ const ERROR_SIZE_FOLDS = 5
 export async function fitPredictionInterval(
   solved: SolvedFit<'regress'>,
   share: number,
+  getFolds: RuleFoldsSource,
   work: Work
 ): Promise<{ range?: PredictionInterval; notes: FitNote[] }> {
-  const { target, fittedTarget, rows, matrix, settings } = solved
-  const splits = innerSplits(solved, rows, settings, CALIBRATION_FOLDS)
-  const folds = await fitInnerFolds(solved, splits, settings, work)
+  const { table, target, fittedTarget, rows, preparation, settings } = solved
+  const { splits, fits: folds } = await getFolds(work)
   if (work.stopping || hasUnfinishedFold(folds)) return { notes: [{ code: 'no-range', least: null }] }
 
   const scoresByRow = outOfFoldScores(solved, splits, folds)
-  const usableMatrixRows = allRows(rows.length).filter(
-    (at) => Number.isFinite(scoresByRow[rows[at]]) && target.weights?.[rows[at]] !== 0
-  )
-  const matrixRows = sampleRows(usableMatrixRows, MAX_ERRORS, seededRandom(settings.seed, 'range'))
-  const tableRows = matrixRows.map((at) => rows[at])
+  const usableRows = rows.filter((row) => Number.isFinite(scoresByRow[row]) && target.weights?.[row] !== 0)
+  const tableRows = sampleRows(usableRows, MAX_ERRORS, seededRandom(settings.seed, 'range'))
   const scores = valuesAt(scoresByRow, tableRows)
   const errors = scores.map((score, at) => scoreFromValue(fittedTarget, target.values[tableRows[at]]) - score)
   const weights = target.weights ? valuesAt(target.weights, tableRows) : errors.map(() => 1)
@@ -49,7 +47,8 @@ export async function fitPredictionInterval(
   const minErrors = minErrorsFor(share)
   if (errorCount < minErrors) return { notes: [{ code: 'no-range', least: minErrors }] }
 
-  const { ramps, scaledErrors } = await fitErrorSizes({ matrix, rows: matrixRows, scores, errors }, work)
+  const matrix = encodeRows(preparation, table, tableRows)
+  const { ramps, scaledErrors } = await fitErrorSizes({ matrix, scores, errors }, work)
   // Each side may miss (1 − share) / 2 of the values. The second factor is the finite-sample correction.
   const level = ((1 + share) / 2) * (1 + 1 / errorCount)
   // Neither side may be negative, so that an interval always holds its own prediction.
@@ -87,22 +86,20 @@ async function fitErrorSizes(
   sample: OutOfFoldErrors,
   work: Work
 ): Promise<{ ramps: Ramp[]; scaledErrors: Float64Array }> {
-  const { matrix, rows, scores, errors } = sample
+  const { matrix, scores, errors } = sample
   const logSizesUnder = (ramps: Ramp[]): Float64Array =>
-    scores.map((score, at) => sumOfRamps(ramps, matrix, rows[at], score))
+    scores.map((score, at) => sumOfRamps(ramps, matrix, at, score))
   const search = await findRampCandidates(sample, work)
-  const allPositions = allRows(rows.length)
-  const ramps = fitRamps(search, allPositions)
+  const ramps = fitRamps(search, () => true)
   const totalLogSize = sumOf(logSizesUnder(ramps))
 
-  const scaledErrors = new Float64Array(rows.length)
+  const scaledErrors = new Float64Array(errors.length)
   for (let fold = 0; fold < ERROR_SIZE_FOLDS; fold++) {
     await work.checkpoint()
-    const otherPositions = allPositions.filter((at) => at % ERROR_SIZE_FOLDS !== fold)
-    const logSizes = logSizesUnder(fitRamps(search, otherPositions))
+    const logSizes = logSizesUnder(fitRamps(search, (at) => at % ERROR_SIZE_FOLDS !== fold))
     // Ramps determine sizes only up to a factor, so the fold's log sizes are shifted to the mean of the final ones.
-    const shift = (totalLogSize - sumOf(logSizes)) / rows.length
-    for (let at = fold; at < rows.length; at += ERROR_SIZE_FOLDS)
+    const shift = (totalLogSize - sumOf(logSizes)) / errors.length
+    for (let at = fold; at < errors.length; at += ERROR_SIZE_FOLDS)
       scaledErrors[at] = errors[at] / Math.exp(logSizes[at] + shift)
   }
   return { ramps, scaledErrors }

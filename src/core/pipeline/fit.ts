@@ -109,7 +109,9 @@ export async function fitModel(
   const { startFrom, ...learnOptions } = options
   const earlier = startFrom && hasSameTrainingRows(startFrom, data, settings) ? startFrom : undefined
   const reused = { warmStart: earlier?.svm, learntKernel: earlier && reusableKernel(earlier, settings) }
-  const context = { ...plan, learnOptions: { ...learnOptions, ...reused } }
+  const isRefit = settings.refit && plan.holdoutRows.length > 0
+  const holdout = isRefit ? { train: plan.trainingRows, test: plan.holdoutRows } : undefined
+  const context = { ...plan, learnOptions: { ...learnOptions, ...reused, holdout } }
   const { predictor, fitSeconds, notes } = await learn(context, data.trainingRows, settings, work)
 
   const steps = finalSteps[target.task] as FinalSteps<TaskName>

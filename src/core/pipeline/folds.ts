@@ -1,6 +1,7 @@
 // Runs cross-validation fits: one set of settings, or a grid of them, on each fold.
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
+import type { Preparation } from '../features/preparation'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split } from '../splits/split'
 import type { Sweep, SweepResult } from '../svm/engine'
@@ -43,6 +44,7 @@ export interface FoldFit extends SweepResult {
   grid: number
   /** Fitted on the fold's training rows, so it may lack some of the target's classes. */
   fittedTarget: FittedTarget
+  preparation: Preparation
 }
 
 /** A grid in one fold, with the features that were selected there. */
@@ -81,11 +83,11 @@ export async function sweepFolds(
   })
   const weights = await learnWeights(context, plans, work)
 
-  const fittedTargets: FittedTarget[] = []
+  const trained: Pick<FoldFit, 'fittedTarget' | 'preparation'>[] = []
   const prepareSweep = (index: number): Sweep => {
     const { fold, rows, settings, gammas, costs, stepLimit } = plans[index]
     const training = prepareWeightedTraining(context, rows, settings, weights[index])
-    fittedTargets[fold] = training.fittedTarget
+    trained[index] = { fittedTarget: training.fittedTarget, preparation: training.preparation }
     const test = encodeRows(training.preparation, table, splits[fold].test)
     const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training))
     return { ...problemFor(training, settings), test, kernels, costs, stepLimit }
@@ -94,7 +96,7 @@ export async function sweepFolds(
   const lazySweeps = plans.map((_, index) => () => prepareSweep(index))
   const onResult = (result: SweepResult): void => {
     const { fold, grid } = plans[result.sweep]
-    onFit({ ...result, fold, grid, fittedTarget: fittedTargets[fold] })
+    onFit({ ...result, fold, grid, ...trained[result.sweep] })
   }
   await engine.sweep(lazySweeps, work, onResult, onProgress)
 }
@@ -120,7 +122,7 @@ export async function fitFolds(
 }
 
 /** Fits the folds of a step within a fit, such as calibration. */
-export function fitInnerFolds(
+function fitInnerFolds(
   context: FitContext,
   splits: Split[],
   settings: FitSettings,

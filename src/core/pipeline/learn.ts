@@ -1,6 +1,7 @@
 // Fits a predictor on one set of rows. Both the final model and the folds of its tests use it.
 import { MarginError } from '../errors'
 import type { FitSettings } from '../settings/settings'
+import type { Split } from '../splits/split'
 import type { TrainOptions } from '../svm/engine'
 import type { LearntKernel } from '../svm/learnt-kernel'
 import type { Svm } from '../svm/svm'
@@ -11,6 +12,7 @@ import { learnWeights } from './learn-weights'
 import type { Predictor } from './model'
 import type { FitNote } from './notes'
 import { widenOutlierKernel } from './outliers'
+import { ownRuleFolds } from './rule-folds'
 import { selectFeatures } from './select'
 import { type SlowFit, slowFitOf } from './slow-fit'
 import { type FitContext, prepareTraining, prepareWeightedTraining, problemFor } from './training'
@@ -28,6 +30,8 @@ export interface LearnOptions extends TrainOptions {
   onSlowFit?: (slow: SlowFit) => void
   /** The kernel that these rows and settings gave before, which need not be learnt again. */
   learntKernel?: LearntKernel
+  /** How the rows were split for the holdout's score, if the model is refitted on all of them. */
+  holdout?: Split
 }
 
 /** If the decision rule needs folds of its own, the main solve gets this share of the progress bar. */
@@ -75,9 +79,13 @@ export async function learn(
   }
   const fitSeconds = (now() - started) / 1000
 
-  const { preparation, fittedTarget, matrix } = training
-  const solved = { table, target, engine, rows, settings, fittedTarget, matrix }
-  const { notes, ...rule } = await fitDecisionRule(solved, stage(work, SOLVE_SHARE, 1))
+  const { preparation, fittedTarget } = training
+  const solved = { table, target, engine, rows, settings, fittedTarget, preparation }
+  const { notes, ...rule } = await fitDecisionRule(
+    solved,
+    ownRuleFolds(solved, options.holdout),
+    stage(work, SOLVE_SHARE, 1)
+  )
   return { predictor: { preparation, svm, ...rule }, fitSeconds, notes }
 }
 

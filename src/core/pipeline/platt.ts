@@ -4,8 +4,8 @@ import type { Sigmoid } from '../tasks/fitted-target'
 
 const MAX_STEPS = 100
 const MIN_STEP_LENGTH = 1e-9
-/** The fit ends once a step lowers the loss by less than this share. */
-const TOLERANCE = 1e-12
+/** The fit ends with a step that promises to lower the loss by less than this share. */
+const TOLERANCE = 1e-6
 /** Added to the Hessian's diagonal, so that it can always be inverted. */
 const RIDGE = 1e-12
 
@@ -38,14 +38,20 @@ export function fitSigmoid(negatives: number[], positives: number[], rowWeights?
   let current = flat
   let loss = crossEntropy(current, sample)
   for (let step = 0; step < MAX_STEPS; step++) {
-    const direction = newtonDirection(current, sample)
+    const { direction, gain } = newtonStep(current, sample)
+    const along = (length: number): Sigmoid => ({
+      slope: current.slope + length * direction.slope,
+      intercept: current.intercept + length * direction.intercept
+    })
+    // This near the optimum, a whole step is safe and leaves hardly any error.
+    if (gain <= TOLERANCE * loss) {
+      current = along(1)
+      break
+    }
     const previousLoss = loss
     // The step is halved until it lowers the loss.
     for (let length = 1; length > MIN_STEP_LENGTH; length /= 2) {
-      const trial = {
-        slope: current.slope + length * direction.slope,
-        intercept: current.intercept + length * direction.intercept
-      }
+      const trial = along(length)
       const trialLoss = crossEntropy(trial, sample)
       if (trialLoss < loss) {
         current = trial
@@ -53,7 +59,7 @@ export function fitSigmoid(negatives: number[], positives: number[], rowWeights?
         break
       }
     }
-    if (previousLoss - loss <= TOLERANCE * previousLoss) break
+    if (loss === previousLoss) break
   }
   return current.slope > 0 ? current : flat
 }
@@ -68,8 +74,14 @@ function crossEntropy({ slope, intercept }: Sigmoid, { scores, targets, weights 
   return sum
 }
 
-/** Solves H d = −g for the step d, where g is the gradient of the cross-entropy and H is its 2 × 2 Hessian. */
-function newtonDirection({ slope, intercept }: Sigmoid, { scores, targets, weights }: Sample): Sigmoid {
+/**
+ * Solves H d = −g for the step d, where g is the gradient of the cross-entropy and H is its 2 × 2 Hessian. `gain` is
+ * the fall in the loss that the step promises.
+ */
+function newtonStep(
+  { slope, intercept }: Sigmoid,
+  { scores, targets, weights }: Sample
+): { direction: Sigmoid; gain: number } {
   let slopeGradient = 0
   let interceptGradient = 0
   let slopeCurvature = RIDGE
@@ -87,8 +99,9 @@ function newtonDirection({ slope, intercept }: Sigmoid, { scores, targets, weigh
     interceptCurvature += curvature
   }
   const determinant = slopeCurvature * interceptCurvature - mixedCurvature * mixedCurvature
-  return {
+  const direction = {
     slope: (mixedCurvature * interceptGradient - interceptCurvature * slopeGradient) / determinant,
     intercept: (mixedCurvature * slopeGradient - slopeCurvature * interceptGradient) / determinant
   }
+  return { direction, gain: -(slopeGradient * direction.slope + interceptGradient * direction.intercept) / 2 }
 }

@@ -46,9 +46,9 @@ export interface SolvedFit<Name extends TaskName = TaskName> extends FitContext 
   target: ForTask<Target, Name>
   fittedTarget: ForTask<FittedTarget, Name>
   settings: FitSettings
-  /** The training rows. Row k of `matrix` is the prepared form of table row `rows[k]`. */
+  /** The training rows. */
   rows: Int32Array
-  matrix: Matrix
+  preparation: Preparation
 }
 
 type TableAndTarget = Pick<FitContext, 'table' | 'target'>

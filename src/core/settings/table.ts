@@ -222,7 +222,7 @@ export const settingDefinitions = {
     tasks: ['classify'],
     kind: 'switch',
     flag: { name: '--probability', help: 'calibrate probabilities on out-of-fold scores' },
-    control: { label: 'Give probabilities', hint: 'Calibrated on five more fits' }
+    control: { label: 'Give probabilities', hint: 'Calibrated on the folds’ scores' }
   }),
   labelBy: setting(z.enum(['weighted', 'likeliest']), 'weighted', {
     label: 'Predicted class',

@@ -17,6 +17,7 @@ import { planBasis } from './basis'
 import { type Proposals, proposeCandidates } from './candidate-kinds'
 import type { Configuration } from './configuration'
 import { type Budget, budgets, type Effort } from './effort'
+import { checkTextLengths } from './text-limit'
 import { type GridIndex, stepInGamma } from './grid-axes'
 import { buildRung, type Rung, type RungSize } from './rung'
 import { type BestSearchContext, planSearch } from './search-space'
@@ -80,6 +81,7 @@ export async function findBest(
   { choices, effort }: BestOptions,
   runner: SearchRunner<BestSearch>
 ): Promise<BestSearch> {
+  checkTextLengths(table, settings)
   const budget = budgets[effort]
   const context = await planSearch(table, settings, choices, runner)
   context.space.settings.kernelSteps = choices.kernelSteps ?? budget.kernelSteps

@@ -60,6 +60,7 @@ export type Routines = Record<
   | 'setLearntWeights'
   | 'shrink'
   | 'shuffleActive'
+  | 'skipZeros'
   | 'solveFactored'
   | 'solveLower'
   | 'solveUpper'

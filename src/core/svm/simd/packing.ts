@@ -1,6 +1,7 @@
 import type { Matrix } from '../../numeric/matrix'
-import { maxKernelValue, type Kernel } from '../kernel'
+import { isRadial, maxKernelValue, type Kernel } from '../kernel'
 import { approximateCentre } from '../linear'
+import { dominantValues } from './dominant-values'
 import type { Heap } from './heap'
 import { Space, type Precision } from './space'
 
@@ -44,7 +45,7 @@ function shouldExpand({ kernel, dense }: Space, matrix: Matrix, largestSquaredNo
 
 /**
  * Copies a matrix into the heap for a kernel. It uses double precision if the values are out of range for
- * single precision. If `centred` is set, the approximate centre is subtracted from every row.
+ * single precision. If `centred` is set, a point near the centre is subtracted from every row.
  */
 export function packRows(
   heap: Heap,
@@ -53,8 +54,9 @@ export function packRows(
 ): Packing {
   const { routines } = heap
   const top = heap.top
-  const origin = centred ? approximateCentre(matrix) : new Float64Array(matrix.columns)
-  const space = new Space(heap, matrix, { kernel, precision, origin })
+  const usualRow = centred && isRadial(kernel.kind) ? dominantValues(matrix) : null
+  const origin = usualRow ?? (centred ? approximateCentre(matrix) : new Float64Array(matrix.columns))
+  const space = new Space(heap, matrix, { kernel, precision, origin, skipsZeros: usualRow !== null })
   const { addresses, squaredNorms, largestSquaredNorm } = space.packRecords(matrix)
   if (precision === 'single' && !fitsSingleRange(kernel, largestSquaredNorm)) {
     heap.top = top

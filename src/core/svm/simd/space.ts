@@ -32,6 +32,14 @@ export interface Records {
   largestSquaredNorm: number
 }
 
+interface SpaceOptions {
+  kernel: Kernel
+  precision: Precision
+  origin: Float64Array
+  /** Set if most cells equal the origin's, so that dot products should pass over them. */
+  skipsZeros?: boolean
+}
+
 /** A kernel at one precision, and the layout of the rows that it reads: see assembly/space.ts. */
 export class Space {
   readonly kernel: Kernel
@@ -48,7 +56,7 @@ export class Space {
   constructor(
     readonly heap: Heap,
     matrix: Matrix,
-    { kernel, precision, origin }: { kernel: Kernel; precision: Precision; origin: Float64Array }
+    { kernel, precision, origin, skipsZeros = false }: SpaceOptions
   ) {
     this.kernel = kernel
     this.precision = precision
@@ -70,7 +78,9 @@ export class Space {
     const byteCodes = isLearnt ? 0 : categories.length
     // The codes take a byte each and one for their count, rounded up to whole values.
     const codeValues = byteCodes > 0 ? Math.ceil((byteCodes + 1) / this.valueBytes) : 0
-    const denseBytes = (1 + valueCount + codeValues) * this.valueBytes
+    const bitValues = skipsZeros ? Math.ceil(valueCount / (8 * this.valueBytes)) : 0
+    const bitsOffset = (1 + valueCount + codeValues) * this.valueBytes
+    const denseBytes = bitsOffset + bitValues * this.valueBytes
     this.recordBytes = denseBytes + (sparse ? this.valueBytes : 0)
     const layout = Int32Array.from([
       ...this.dense,
@@ -83,6 +93,7 @@ export class Space {
       valueCount, byteCodes, this.recordBytes, heap.copy(layout), heap.copy(this.origin),
       sparse ? denseBytes : 0, Math.ceil(cellsPerRow(matrix) - columns)
     )
+    if (skipsZeros) heap.routines.skipZeros(this.address, bitsOffset)
     if (!isLearnt) return
     heap.routines.useLearntKernel(this.address, this.dense.length, categories.length)
     this.setLearntWeights(kernel)

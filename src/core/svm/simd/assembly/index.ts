@@ -43,6 +43,6 @@ export { combineRows, createBatch, invertBatch, subtractFromRuns, sumGradient } 
 export { setLearntWeights, useLearntKernel } from './learnt-kernel'
 export { addWeightedRows, gatherScaledRows, multiplyRows } from './newton'
 export { addColumns, addSlopes, dotColumns } from './slopes'
-export { createSpace, expandDistances, packPanels, estimateErrors, useSharedSums, writeRecords } from './space'
+export { createSpace, expandDistances, packPanels, skipZeros, estimateErrors, useSharedSums, writeRecords } from './space'
 export { packSparse } from './sparse'
 export { multiplyAddsOnly } from './peak'

@@ -7,6 +7,7 @@
 import { powersOfTwo, powersOfTwoOfRoots } from './exponential'
 import { PANEL, inRegister, mulAdd, numberAt, splat, wordAt } from './lanes'
 import { fillLearntRow } from './learnt-kernel'
+import { addNonZeroProducts } from './non-zeros'
 import { Kind, Space } from './space'
 import { addSparse } from './sparse'
 
@@ -120,7 +121,9 @@ function computeTile<T>(
     b2 = addNorms<T>(b2, cells + 32, zb)
     b3 = addNorms<T>(b3, cells + 48, zb)
   }
-  for (let offset: usize = sizeof<T>(); offset < denseBytes; offset += sizeof<T>()) {
+  // Products that skip zeros are added afterwards.
+  const end: usize = !isDistance && space.nonZeroOffset ? 0 : denseBytes
+  for (let offset: usize = sizeof<T>(); offset < end; offset += sizeof<T>()) {
     cells += PANEL * sizeof<T>()
     const za = v128.load_splat<T>(a + offset)
     const zb = v128.load_splat<T>(b + offset)
@@ -191,6 +194,9 @@ function computeProducts<T>(
   outB: usize
 ): void {
   computeTiles<T>(false, space, panel, count, a, b, outA, outB)
+  if (!space.nonZeroOffset) return
+  addNonZeroProducts<T>(space, panel, count, a, outA)
+  if (outB != outA) addNonZeroProducts<T>(space, panel, count, b, outB)
 }
 
 /**

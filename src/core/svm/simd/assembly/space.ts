@@ -1,12 +1,13 @@
 // How rows are laid out for a kernel. A record is one row, and holds in this order:
 // - −½‖x‖², and then its dense cells, each a T
 // - a byte that counts its categories that have a level, and then a byte for each category's level
+// - a bit for each dense cell that is not 0, if the space skips zeros
 // - the address of its sparse columns, if the matrix has any: see sparse.ts
 //
 // The learnt kernel has a layout of its own: see learnt-kernel.ts.
 //
 // A panel is 16 records, interleaved cell by cell, so that one load gets the same cell of several rows.
-import { PANEL, fastMax, setNumber, wordAt } from './lanes'
+import { PANEL, fastMax, numberAt, setNumber, wordAt } from './lanes'
 import { LearntWeights, writeLearntRecord } from './learnt-kernel'
 import { Bytes, Numbers, Words, allocateStruct } from './memory'
 
@@ -39,6 +40,8 @@ export class Space {
   dense: usize
   categories: usize
   recordBytes: usize
+  /** The offset within a record of the bits that mark its non-zero cells, or 0 if there are none. */
+  nonZeroOffset: usize
   /** The offset within a record of the address of its sparse columns, or 0 if there are none. */
   sparseOffset: usize
   /** The mean number of sparse entries in a row. */
@@ -110,9 +113,23 @@ export function expandDistances(space: Space): void {
   space.expanded = true
 }
 
+export function skipZeros(space: Space, nonZeroOffset: usize): void {
+  space.nonZeroOffset = nonZeroOffset
+}
+
 export function useSharedSums(space: Space, sums: usize, hasSums: Bytes): void {
   space.sums = sums
   space.hasSums = hasSums
+}
+
+/** Writes a bit for each of a record's `count` dense cells, in words of 32. */
+function markNonZeros<T>(record: usize, count: usize, words: usize): void {
+  for (let first: usize = 0; first < count; first += 32) {
+    let bits: u32 = 0
+    for (let at = first; at < min(first + 32, count); at++)
+      bits |= (<u32>(numberAt<T>(record, 1 + at) != 0)) << (<u32>(at - first))
+    store<u32>(words + first / 8, bits)
+  }
 }
 
 /** Writes one row of a matrix as a record, and returns its ‖x‖². Under the learnt kernel, k(x, x) stands for ‖x‖². */
@@ -128,6 +145,7 @@ function writeRecord<T>(space: Space, row: Numbers, record: usize): f64 {
     setNumber<T>(record, 1 + at, cell)
     squares += cell * cell
   }
+  if (space.nonZeroOffset) markNonZeros<T>(record, dense, record + space.nonZeroOffset)
   const codes = record + space.dense * sizeof<T>()
   let present: u32 = 0
   for (let at: usize = 0; at < space.categories; at++) {
