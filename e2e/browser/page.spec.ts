@@ -47,6 +47,37 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       expect(troubles).toEqual([])
     })
 
+test('a text model reads the same words in a newer browser', async ({ page }) => {
+  const texts = [
+    '5★ ♔ lovely ✁',
+    'น้ำดื่มทำงานดีมาก',
+    '我的银行密码忘了',
+    '東京で新しいカードを作る',
+    'awful 🂡 €20 ☆'
+  ]
+  const rows = Array.from(
+    { length: 60 },
+    (_, row) => `${texts[row % 5]} ${texts[row % 3]},${row % 5 < 2 ? 'a' : 'b'}`
+  )
+  const data = test.info().outputPath('texts.csv')
+  const model = test.info().outputPath('model.json')
+  writeFileSync(data, ['text,label', ...rows].join('\n'))
+  succeed(
+    'train',
+    data,
+    '--target',
+    'label',
+    '--features',
+    'text',
+    '--transform',
+    'text=words',
+    '--out',
+    model
+  )
+  await openPage(page, model)
+  await expectSameAsPredict(page, model, data)
+})
+
 test('a typed row gets its interval and reasons, and a file that does not fit gets its cause', async ({
   page
 }) => {

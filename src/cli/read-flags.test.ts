@@ -18,6 +18,7 @@ test('every choice has a flag, and comes back from it', () => {
     width: 7,
     firstYear: 1930,
     dash: 'zero',
+    timeZones: 'utc',
     header: false,
     keepTotals: true,
     keepNotes: true,

@@ -300,3 +300,13 @@ describe('the yardsticks', () => {
     for (const yardstick of [none.linear!, none.boostedTrees!]) expect(yardstick.scores.r2).toBeCloseTo(0, 1)
   })
 })
+
+test('a search on very long texts is refused at once, with the way out', async () => {
+  const table = tableOf({
+    text: many(8, (row) => `word${row} `.repeat(4000)),
+    y: many(8, (row) => (row % 2 ? 'a' : 'b'))
+  })
+  await expect(search(table, { transforms: [{ column: 'text', kind: 'words' }] })).rejects.toThrow(
+    'LEFT([text], 20000)'
+  )
+})

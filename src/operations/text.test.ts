@@ -14,6 +14,7 @@ import { unattended } from '#core/work'
 import { modelAsOnnx } from '#files/export/onnx/onnx'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, encodeModelFile } from '#files/model-file/model-file'
+import { upgradePreparation } from '#files/model-file/version-3-features'
 import { completeSettings } from './complete-settings'
 import { composeReport } from './export/report'
 import { scoreTypedRow } from './predict/typed-row'
@@ -179,4 +180,14 @@ test('a model file whose sparse columns are out of range or out of order is refu
     const bytes = encodeModelFile({ name: '', notes: '', model: { ...model, svm } })
     expect(() => decodeModelFile(bytes, 'x')).toThrow(/do not match its words/)
   }
+})
+
+test('a model that learnt Thai words with split vowels goes on reading them so', () => {
+  const terms = wordsIn('น้ำดื่มทำงาน', true)
+  expect(terms).not.toEqual(wordsIn('น้ำดื่มทำงาน'))
+  const vocabularies = [{ kind: 'words' as const, terms, rows: new Int32Array(terms.length).fill(1) }]
+  const feature = { name: 'text', type: 'text' as const, start: 0, trainingRows: 2, vocabularies }
+  const preparation = upgradePreparation({ scaling: 'standard', columns: 0, features: [feature] })
+  const { sparse } = encodeRows(preparation, tableOf({ text: ['น้ำดื่มทำงาน'] }), allRows(1))
+  expect(sparse?.indexes).toHaveLength(new Set(terms).size)
 })

@@ -57,7 +57,7 @@ export interface ImportanceOptions {
 }
 
 /** The budget in multiply-adds for the whole measurement, which is a few seconds of work. */
-const MAX_OPERATIONS = 4e10
+const MAX_OPERATIONS = 1.5e10
 const MIN_ROWS = 300
 const MAX_ROWS = 5000
 const MIN_SHUFFLES = 3

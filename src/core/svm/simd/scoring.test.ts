@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { takeMatrixRows } from '../../numeric/matrix'
+import { dominantValues } from './dominant-values'
 import { computeScores } from './scoring'
 import { bands, fit, kernels, problemOf, randomMatrix, seeded, shapes } from '../testing/problems'
 import { furthestApart, referenceScores } from '../testing/reference'
@@ -62,5 +63,30 @@ test.each([3, 40])(
         furthestApart(diagonal({ ...vectors, values }), Array(50).fill(Math.exp(-shift / 2)))
       ).toBeLessThan(1e-5)
     }
+  }
+)
+
+test.each([
+  { kind: 'rbf', cost: 1 },
+  { kind: 'rbf', cost: 1e5 },
+  { kind: 'laplace', cost: 1 }
+] as const)(
+  'mostly equal cells are skipped, and the $kind scores at C = $cost stay right',
+  async ({ kind, cost }) => {
+    const withUsualValue = (seed: number, rows: number) => {
+      const matrix = randomMatrix({ seed, rows, numbers: 70, levels: [3] })
+      const isNumber = (at: number) =>
+        !matrix.oneHotBlocks.some(({ start, width }) => at >= start && at < start + width)
+      const values = matrix.values.map((value, at) =>
+        isNumber(at % matrix.columns) && at % 7 < 6 ? -0.4 : value
+      )
+      return { ...matrix, values }
+    }
+    const matrix = withUsualValue(4, 211)
+    expect(dominantValues(matrix)).not.toBeNull()
+    const svm = await fit(problemOf(matrix, { kernel: { kind, gamma: 0.05 }, cost }))
+    expect(svm.machines[0].exit).toBe('optimal')
+    for (const rows of [matrix, withUsualValue(5, 37)])
+      expect(furthestApart(computeScores(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-4)
   }
 )
