@@ -85,7 +85,7 @@ test.each([
     const matrix = withUsualValue(4, 211)
     expect(dominantValues(matrix)).not.toBeNull()
     const svm = await fit(problemOf(matrix, { kernel: { kind, gamma: 0.05 }, cost }))
-    expect(svm.machines[0].exit).toBe('optimal')
+    expect(svm.machines[0].exit).toBe('converged')
     for (const rows of [matrix, withUsualValue(5, 37)])
       expect(furthestApart(computeScores(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-4)
   }
