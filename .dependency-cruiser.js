@@ -16,9 +16,9 @@ const folders = `
   main main/jobs main/window main/library main/handlers main/app
   cli page preload
   renderer/bridge renderer/state renderer/model-state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
-  renderer/model-parts renderer/import renderer/update renderer/steps renderer/export renderer/explain
-  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/worth renderer/fit/labels renderer/fit/transforms renderer/fit/settings
-  renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit
+  renderer/model-parts renderer/import renderer/update renderer/steps renderer/transforms renderer/help renderer/export renderer/explain
+  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/worth renderer/fit/labels renderer/fit/settings
+  renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit/overview renderer/fit
   renderer/data renderer/explore renderer/compare renderer/predict renderer/shell renderer
 `
   .trim()

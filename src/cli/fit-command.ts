@@ -15,7 +15,7 @@ import { respellColumns } from '#operations/respell-columns'
 import { createEngine } from '#operations/threads/engine'
 import { describeDisclosure } from '#presentation/disclosure'
 import { describeSlowFolds } from '#presentation/fit-notes'
-import { describeModel } from '#presentation/model'
+import { nameModel } from '#presentation/model'
 import { assessmentJson, assessmentLines, warningsJson } from './assessment-output'
 import { defaultsOutput } from './defaults-output'
 import {
@@ -139,6 +139,6 @@ async function saveModel(path: string, { training }: FitRun, assessment: Assessm
   const facts = modelFacts(model)
   tell(describeDisclosure('model', facts))
   const { source, steps } = training
-  const document = { name: describeModel(facts), notes: '', source, steps, ...savedParts(assessment), model }
+  const document = { name: nameModel(facts), notes: '', source, steps, ...savedParts(assessment), model }
   await writeSafely(path, encodeSharedModelFile(document), { inputs: training.paths })
 }

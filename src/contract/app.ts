@@ -31,7 +31,15 @@ export type AppEvent =
   | { type: 'show-tab'; tab: Tab }
   | {
       type: 'command'
-      command: 'import' | 'import-folder' | 'import-model' | 'fit' | 'save-model' | 'undo-delete'
+      command:
+        | 'import'
+        | 'import-folder'
+        | 'import-model'
+        | 'fit'
+        | 'save-model'
+        | 'undo-delete'
+        | 'manual'
+        | 'glossary'
     }
 
 const stateKey = z.string().min(1).max(200)

@@ -20,6 +20,8 @@ export interface ModelSummary extends LibraryFacts {
   name: string
   notes: string
   saved: boolean
+  /** When the model was fitted or imported, in milliseconds since 1970. */
+  createdAt: number
 }
 
 export const LONGEST_NOTES = 10_000
@@ -33,7 +35,7 @@ export const modelsContract = {
   'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
   /** Returns null if the model is gone. */
   'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
-  /** Saves a draft under a name made from its settings. A warm-started draft is first fitted again from scratch. */
+  /** Saves a draft under a name made from its target and the time. A warm-started draft is first fitted again from scratch. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
   'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
   'model.delete': takes(z.object({ modelId: id })).returns<Deletion>(),

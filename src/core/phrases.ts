@@ -1,4 +1,5 @@
 // The small pieces of English that messages are made of.
+import { shortenedApart } from './short-names'
 
 const wholeNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 })
 
@@ -13,10 +14,16 @@ export function counted(count: number, singular: string, plural = `${singular}s`
 
 const LONGEST_QUOTE = 60
 
+const inQuotes = (text: string): string => `“${text.replace(/\p{Cc}/gu, ' ')}”`
+
 /** Puts a user's text in quotes for a message. It goes on one line, and is cut short if it is long. */
 export function quoted(text: string): string {
-  const start = text.slice(0, LONGEST_QUOTE).replace(/\p{Cc}/gu, ' ')
-  return `“${start}${text.length > LONGEST_QUOTE ? '…' : ''}”`
+  return inQuotes(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text)
+}
+
+/** Quotes names that one message mentions together. Long ones are shortened, but never so that they read the same. */
+export function quotedApart(names: string[]): string[] {
+  return shortenedApart(names, LONGEST_QUOTE).map(inQuotes)
 }
 
 /** Writes "a, b and c", or "a, b and 7 more" if the items are only the first of `total`. */
@@ -27,7 +34,7 @@ export function listed(items: string[], total = items.length): string {
 
 /** Quotes at most `maxCount` names and counts the rest, as in “a”, “b” and 3 more. */
 export function quotedList(names: string[], maxCount = 5): string {
-  return listed(names.slice(0, maxCount).map(quoted), names.length)
+  return listed(quotedApart(names.slice(0, maxCount)), names.length)
 }
 
 /** Returns the name if it is not taken, and otherwise adds a number, as in "churn (2)". */
@@ -35,17 +42,4 @@ export function unusedName(name: string, taken: string[]): string {
   let unused = name
   for (let copy = 2; taken.includes(unused); copy++) unused = `${name} (${copy})`
   return unused
-}
-
-/** The share of a shortened text that is taken from the end of the original. */
-const TAIL_SHARE = 0.4
-
-/** Shortens a text to `maxLength` characters. Removes the middle, because long names often differ only at the ends. */
-export function shortened(text: string, maxLength: number): string {
-  const characters = [...text]
-  if (characters.length <= maxLength) return text
-  const tailLength = Math.floor(TAIL_SHARE * maxLength)
-  const head = characters.slice(0, maxLength - 1 - tailLength).join('')
-  const tail = characters.slice(characters.length - tailLength).join('')
-  return `${head}…${tail}`
 }

@@ -41,7 +41,7 @@ const DRAFTS_KEPT_AT_START = 4
 
 const SELECT_MODELS = `
   SELECT m.id, m.dataset_id AS datasetId, m.version_id AS versionId, m.name, m.notes, d.name AS datasetName,
-    m.saved_at NOT NULL AS saved, m.summary, m.summary_version AS summaryVersion
+    m.saved_at NOT NULL AS saved, m.created_at AS createdAt, m.summary, m.summary_version AS summaryVersion
   FROM models m LEFT JOIN datasets d ON d.id = m.dataset_id
   WHERE m.deleted_at IS NULL AND d.deleted_at IS NULL`
 

@@ -14,6 +14,11 @@ import { type ExitReason, isOnBasis, type KktCase, type Machine, trainingRowCoun
 import { byTask, findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { type FittedTarget, loggedName } from '#core/tasks/fitted-target'
 import { formatNumber } from './numbers'
+import { isAsChosen } from '#core/settings/tuned'
+import { shortened } from '#core/short-names'
+
+/** A model's name holds at most this many characters of its target's name. */
+const MAX_TARGET_LENGTH = 28
 
 export const scalingNames: Record<Scaling, string> = {
   standard: 'standardised',
@@ -50,7 +55,18 @@ export function lossOf(settings: Pick<FitSettings, 'loss' | 'cost' | 'nu' | 'bas
   return onBasis ? 'squared' : exactLoss(settings, settings.nu !== null)
 }
 
-/** Summarises a model, as "RBF · C = 4 · γ = 0.5". Also used as the default name of a new model. */
+/** Names a model by its target and its kind, as "rentals · RBF". Saving it in the window adds the time. */
+export function nameModel({
+  kernel,
+  settings,
+  fittedTarget
+}: Pick<ModelFacts, 'kernel' | 'settings' | 'fittedTarget'>): string {
+  const kind =
+    settings.tuned && isAsChosen(settings, settings.tuned) ? 'best model' : kernelNames[kernel.kind]
+  return `${shortened(fittedTarget.name, MAX_TARGET_LENGTH)} · ${kind}`
+}
+
+/** Summarises a model's settings, as "RBF · C = 4 · γ = 0.5". */
 export function describeModel({
   kernel,
   settings,
@@ -182,19 +198,30 @@ function stepName(solver: Machine['solver'], loss: Loss): string {
   return solver === 'primal' && loss === 'squared' ? 'Newton' : stepNames[solver]
 }
 
-/** Returns what follows the verdict in the status line, as "duality gap 0.002% · 146 SMO steps". */
-export function describeStatus({ status, settings }: Pick<ModelFacts, 'status' | 'settings'>): string {
-  const { verdict, gap, exit, steps, solvers, machines } = status
+/** Counts the solver's work, as "146 SMO steps in 3 machines". */
+function describeSteps({ status, settings }: Pick<ModelFacts, 'status' | 'settings'>): string {
+  const { steps, solvers, machines } = status
+  const stepKind = solvers.length > 1 ? 'solver' : stepName(solvers[0], lossOf(settings))
+  const count = counted(steps, `${stepKind} step`)
+  return machines > 1 ? `${count} in ${counted(machines, 'machine')}` : count
+}
+
+/** Returns what follows the verdict in the window's status bar, which leaves the evidence to the Solver panel. */
+export function describeEffort(model: Pick<ModelFacts, 'status' | 'settings'>): string {
+  const { verdict, exit } = model.status
+  return verdict === 'unfinished' ? `${whyUnfinished[exit]} · ${describeSteps(model)}` : describeSteps(model)
+}
+
+/** Returns the evidence for the verdict, as "duality gap 0.002% · 146 SMO steps". */
+export function describeStatus(model: Pick<ModelFacts, 'status' | 'settings'>): string {
+  const { verdict, gap, exit, machines } = model.status
   const gapPhrase = `${machines > 1 ? 'largest duality gap' : 'duality gap'} ${formatGap(gap)}`
   const reasons = {
-    optimal: isOnBasis(status) ? ['within its basis', gapPhrase] : [gapPhrase],
+    optimal: isOnBasis(model.status) ? ['within its basis', gapPhrase] : [gapPhrase],
     converged: ['this kernel is indefinite, so no gap can prove an optimum'],
     unfinished: [whyUnfinished[exit], gapPhrase]
   }
-  const stepKind = solvers.length > 1 ? 'solver' : stepName(solvers[0], lossOf(settings))
-  let effort = counted(steps, `${stepKind} step`)
-  if (machines > 1) effort += ` in ${counted(machines, 'machine')}`
-  return [...reasons[verdict], effort].join(' · ')
+  return [...reasons[verdict], describeSteps(model)].join(' · ')
 }
 
 /** Says why the solver was chosen, as "58 unknowns in the primal against 4,601 in the dual". */

@@ -57,7 +57,10 @@ export function modelsTable(models: EvaluatedModel[]): Cell[][] {
     ['comparable_group', (model) => groups.indexOf(comparisonKey(model)) + 1],
     ['target', describeTarget],
     ['split', describeSplit],
-    ...settingColumns.map((setting): Column => [setting.name, setting.detail ?? setting.cellFor]),
+    // The goal has a column of its own beside its scores, which also names a goal that was left to Margin.
+    ...settingColumns
+      .filter(({ name }) => name !== 'goal')
+      .map((setting): Column => [setting.name, setting.detail ?? setting.cellFor]),
     ['verdict', ({ status }) => status.verdict],
     ['training_rows', ({ trainingRows }) => trainingRows],
     ['support_vectors', ({ supportVectors }) => supportVectors],

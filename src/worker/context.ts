@@ -14,7 +14,7 @@ import { Library, type LibraryReader } from '#library/library'
 import type { NewModel } from '#library/models'
 import { encodeResult, type Results } from '#library/results'
 import { createEngine } from '#operations/threads/engine'
-import { describeModel } from '#presentation/model'
+import { nameModel } from '#presentation/model'
 import { Cache } from './cache'
 import { loadedCells } from './loaded-cells'
 import { askMain } from './main-link'
@@ -105,7 +105,7 @@ export class JobContext<Update = never> {
   ): Promise<ModelSummary> {
     await this.work.checkpoint()
     const facts = { ...modelFacts(document.model), warmStarted }
-    const name = document.name?.trim().slice(0, LONGEST_NAME) || describeModel(facts)
+    const name = document.name?.trim().slice(0, LONGEST_NAME) || nameModel(facts)
     const notes = document.notes?.slice(0, LONGEST_NOTES) ?? ''
     const fileBlob = await storeBlob([encodeModelFile({ name, notes, ...document })])
     const summary = await askMain('addModel', { versionId, saved, name, notes, facts }, fileBlob)

@@ -7,7 +7,7 @@ import { rankByRelevance } from '../relevance/relevance'
 import { byTask, type SupervisedTask } from '../tasks/by-task'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOverRivals, outcomesOf } from './decision'
-import type { ViewKind } from './picture'
+import { timeColumnOf, type ViewKind } from './picture'
 import { type Plane, planeCost, type Positions, scorePlane } from './plane'
 import { componentsOf, principalPlane, projectRows } from './principal-plane'
 import type { ScoredSample } from './scored-sample'
@@ -217,7 +217,7 @@ async function principalPlaneFidelity(sample: ScoredSample, work: Work): Promise
   return measureFidelity(sample, projection, effortFor(sample.model).judgedRows, work)
 }
 
-export async function chooseOpening(sample: ScoredSample, work: Work): Promise<Opening> {
+async function choosePlane(sample: ScoredSample, work: Work): Promise<Opening> {
   const { model, table, target } = sample
   const names = model.preparation.features.filter(({ type }) => type !== 'text').map(({ name }) => name)
   const hasText = names.length < model.preparation.features.length
@@ -249,4 +249,10 @@ export async function chooseOpening(sample: ScoredSample, work: Work): Promise<O
     borderline,
     features
   }
+}
+
+/** A model over time opens on its predictions over time. It still gets axes, for the user who turns to its features. */
+export async function chooseOpening(sample: ScoredSample, work: Work): Promise<Opening> {
+  const opening = await choosePlane(sample, work)
+  return timeColumnOf(sample.model) === null ? opening : { ...opening, view: 'time' }
 }

@@ -2,9 +2,14 @@
 import { z } from 'zod'
 import type { FeatureValue } from '../features/preparation'
 import type { Axis, Range, Viewport } from '../numeric/axis'
+import type { Model } from '../pipeline/model'
+import { isRegression } from '../tasks/by-task'
 
-/** The "margin" view is for classes and unusual rows, and "predicted" and "residuals" are for regression. */
-const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals'] as const
+/**
+ * The "margin" view is for classes and unusual rows. "predicted" and "residuals" are for regression, and "time" is for a
+ * regression whose rows are split by time.
+ */
+const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals', 'time'] as const
 export type ViewKind = (typeof viewKinds)[number]
 
 const range = z.tuple([z.number(), z.number()]).refine(([from, to]) => from < to)
@@ -128,6 +133,14 @@ export interface Picture {
   held?: HeldFeature[]
   /** The largest loading comes first. */
   loadings?: Loading[]
+}
+
+/** The column along which the "time" view is drawn. It is null for a model that has no such view. */
+export function timeColumnOf({
+  settings,
+  fittedTarget
+}: Pick<Model, 'settings' | 'fittedTarget'>): string | null {
+  return isRegression(fittedTarget) && settings.split.by === 'time' ? settings.split.column : null
 }
 
 export function rectangle({ x, y }: Viewport): Path {

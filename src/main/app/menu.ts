@@ -10,7 +10,7 @@ import type { MainWindow } from '../window/main-window'
 type Command = Extract<AppEvent, { type: 'command' }>['command']
 
 export function installMenu(mainWindow: MainWindow, manager: LibraryManager): void {
-  const commandItem = (label: string, command: Command, accelerator: string): Item => ({
+  const commandItem = (label: string, command: Command, accelerator?: string): Item => ({
     label,
     accelerator,
     click: () => mainWindow.emit({ type: 'command', command })
@@ -54,6 +54,9 @@ export function installMenu(mainWindow: MainWindow, manager: LibraryManager): vo
     commandItem('&Save model…', 'save-model', 'CmdOrCtrl+S')
   ]
   const help: Item[] = [
+    commandItem('&Manual', 'manual', 'F1'),
+    commandItem('&Glossary', 'glossary'),
+    separator,
     {
       label: 'Open the &log',
       click: () => {

@@ -1,4 +1,5 @@
 import { quoted, unusedName } from '#core/phrases'
+import { formatMoment } from '#presentation/moments'
 import { deleteFromLibrary } from './deletion'
 import type { Handlers } from './request'
 
@@ -15,7 +16,8 @@ export const modelHandlers = {
     const model = needsRefit ? await context.run('fit.run', { ...coldStart, versionId }) : draft
     const otherModels = models.saved(model.datasetId).filter(({ id }) => id !== model.id)
     const takenNames = otherModels.map(({ name }) => name)
-    return models.save(model.id, unusedName(model.name, takenNames))
+    const name = draft.saved ? draft.name : `${model.name} · ${formatMoment(Date.now())}`
+    return models.save(model.id, unusedName(name, takenNames))
   },
   'model.edit': ({ modelId, name, notes }, { library }) => library.models.edit(modelId, { name, notes }),
   'model.delete': ({ modelId }, context) => {

@@ -3,6 +3,7 @@ import type { FeatureValue } from '#core/features/preparation'
 import { among } from '#core/named'
 import type { Range, Viewport } from '#core/numeric/axis'
 import { counted, formatCount } from '#core/phrases'
+import { shortened, shortenedApart } from '#core/short-names'
 import { formatDate } from '#core/table/table'
 import type { HeldFeature, Slice } from '#core/view/picture'
 import type { Positions } from '#core/view/plane'
@@ -11,7 +12,7 @@ import { formatNumber } from '#presentation/numbers'
 
 /** A caption lists the values of at most this many held features. */
 const MAX_LISTED_FEATURES = 4
-const MAX_VALUE_LENGTH = 40
+const MAX_NAME_LENGTH = 32
 
 function describeSample({ model, sampledCount, rows, roles }: ScoredSample): string {
   const total = model.data.trainingRows.length + model.data.holdoutRows.length
@@ -45,11 +46,15 @@ export function describeBands({ model }: ScoredSample): string {
 function formatHeldValue(value: FeatureValue, isDate = false): string {
   if (value === null) return '(missing)'
   if (typeof value === 'number') return isDate ? formatDate(value, false) : formatNumber(value)
-  return value.length > MAX_VALUE_LENGTH ? `${value.slice(0, MAX_VALUE_LENGTH)}…` : value
+  return shortened(value, MAX_NAME_LENGTH)
 }
 
 function listHeldValues(features: HeldFeature[]): string {
-  return features.map(({ name, value, dates }) => `${name} = ${formatHeldValue(value, dates)}`).join(', ')
+  const names = shortenedApart(
+    features.map(({ name }) => name),
+    MAX_NAME_LENGTH
+  )
+  return features.map(({ value, dates }, at) => `${names[at]} = ${formatHeldValue(value, dates)}`).join(', ')
 }
 
 function describeAnchor(through: number[]): string {

@@ -8,6 +8,7 @@ import { featuresView } from './features-view'
 import { outlierScoreView, marginView } from './margin-view'
 import { principalView } from './principal-view'
 import { predictedView, residualsView } from './residual-views'
+import { timeView } from './time-view'
 
 /** Draws a view that shows each row's exact score or prediction. Returns null if the model's task has no such view. */
 function exactView(sample: ScoredSample, request: PictureRequest): Picture | null {
@@ -16,6 +17,7 @@ function exactView(sample: ScoredSample, request: PictureRequest): Picture | nul
     classify: () => (view === 'margin' ? marginView(sample, request) : null),
     outliers: () => (view === 'margin' ? outlierScoreView(sample, request) : null),
     regress(target) {
+      if (view === 'time') return timeView(sample, target, request)
       if (view === 'predicted') return predictedView(sample, target, request)
       return view === 'residuals' ? residualsView(sample, target, request) : null
     }

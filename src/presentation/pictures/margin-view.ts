@@ -2,6 +2,7 @@
 // unit high.
 import { categoryAxis, paddedRange, type Range, type Viewport } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
+import { shortenedApart } from '#core/short-names'
 import { classesOf, cutScore, leadOverRivals, machineIndexOf, pairNamed } from '#core/view/decision'
 import { type Fill, type Picture, type PictureRequest, rectangle, type Shapes } from '#core/view/picture'
 import { frontierShapes, type ScoreGrid, twoClassShapes } from '#core/view/score-shapes'
@@ -10,6 +11,8 @@ import { describeDrawnRows } from './captions'
 import { axisRange } from './layout'
 import { markRows } from './marks'
 
+/** The axis's title names two classes, each in at most this many characters. */
+const MAX_SIDE_LENGTH = 24
 /** The density of a lane's scores is a histogram of this many bins, smoothed by a Gaussian of this deviation in bins. */
 const BINS = 80
 const SMOOTHING_BINS = 2.5
@@ -84,7 +87,10 @@ function pairScoreAxis({ model, scores, actual }: ScoredSample, pair: [number, n
   const classes = classesOf(model)
   const machine = machineIndexOf(classes.length, ...pair)
   const machineCount = model.svm.machines.length
-  const [negative, positive] = pair.map((label) => classes[label])
+  const [negative, positive] = shortenedApart(
+    pair.map((label) => classes[label]),
+    MAX_SIDE_LENGTH
+  )
   return {
     title: `Score f(x): ${negative} to the left, ${positive} to the right`,
     explanation:

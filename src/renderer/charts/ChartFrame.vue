@@ -104,16 +104,20 @@ async function exportImage(): Promise<void> {
 <template>
   <figure class="stack grow gap-4">
     <div v-if="!untitled || $slots.controls" class="row wrap">
-      <h3 v-if="!untitled" class="truncate" :title="title">{{ title }}</h3>
+      <h3 v-if="!untitled" class="breaks">{{ title }}</h3>
       <slot name="controls" />
     </div>
     <div ref="plot" class="plot">
       <canvas ref="canvas" role="img" :aria-label="title" /><slot name="overlay" />
     </div>
-    <figcaption class="row gap-12 small">
-      <span class="muted grow">{{ caption }}</span>
-      <button class="link" :aria-label="`Table of ${title}`" @click="isTableOpen = true">Table</button>
-      <button class="link" :aria-label="`Export image of ${title}`" @click="exportImage">Export image</button>
+    <figcaption class="row wrap small">
+      <span class="muted breaks">{{ caption }}</span>
+      <span class="row gap-12 push">
+        <button class="link" :aria-label="`Table of ${title}`" @click="isTableOpen = true">Table</button>
+        <button class="link" :aria-label="`Export image of ${title}`" @click="exportImage">
+          Export image
+        </button>
+      </span>
     </figcaption>
     <ModalDialog v-if="isTableOpen" :title="title" size="medium" dismiss="Close" @close="isTableOpen = false">
       <p v-if="caption" class="small muted">{{ caption }}</p>
@@ -126,7 +130,7 @@ async function exportImage(): Promise<void> {
 .plot {
   position: relative;
   flex: 1;
-  min-height: 120px;
+  min-height: var(--min-plot-height, 120px);
   overflow: hidden;
 }
 canvas {
@@ -134,6 +138,11 @@ canvas {
 }
 figcaption {
   align-items: flex-end;
+  gap: 0 12px;
+}
+/* The links stand beside the caption if that leaves it enough room, and otherwise under it. */
+figcaption > :first-child {
+  flex: 1 1 380px;
 }
 .chart-table {
   height: min(440px, 60vh);

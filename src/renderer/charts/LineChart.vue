@@ -2,7 +2,6 @@
 // Paints the description of a line chart with chart.js.
 import type { ChartConfiguration, ChartDataset, LegendItem, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
-import { shortened } from '#core/phrases'
 import type {
   ChartAxis,
   ChartLine,
@@ -12,11 +11,11 @@ import type {
 import { BAND_OPACITY, MARKER_RADIUS } from '#presentation/charts/styles'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { axisTitle, Chart, overlayPlugin } from './chart-setup'
+import { axisTitle, type Chart, datasetLegend, overlayPlugin } from './chart-setup'
 import ChartFrame, { type DataTable } from './ChartFrame.vue'
+import { fitLegend } from './labels'
 import { theme } from './theme'
 
-const MAX_LABEL_LENGTH = 60
 /** The chart grows by a row of the legend for each line, up to a limit. */
 const HEIGHT = { base: 300, perLine: 18, maxLines: 8 }
 
@@ -51,7 +50,7 @@ function lineDataset(line: ChartLine, index: number): ChartDataset<'scatter'> {
   const { label, points, colour, dash = [], marker, stepped } = line
   const isReference = index >= props.lines.length
   return {
-    label: shortened(label, MAX_LABEL_LENGTH),
+    label,
     data: points,
     showLine: true,
     stepped: stepped ? 'after' : false,
@@ -98,7 +97,7 @@ const errorBars = overlayPlugin<'scatter'>(({ ctx, scales }) => {
 
 /** The legend shows a sample of each line with its dashes, or a dot for a line with a single point. */
 function legendItems(chart: Chart, lines: ChartLine[]): LegendItem[] {
-  const defaultItems = Chart.defaults.plugins.legend.labels.generateLabels(chart)
+  const defaultItems = datasetLegend(chart)
   return lines.map(({ points, dash, colour }, index) => {
     const item = defaultItems.find(({ datasetIndex }) => datasetIndex === index) ?? { text: '' }
     if (points.length === 1) return { ...item, pointStyle: dotImage(colour) }
@@ -150,7 +149,12 @@ const config = computed((): ChartConfiguration<'scatter'> => {
       layout: { padding: { top: 6, right: 6 } },
       scales: { x: scaleOptions(props.x), y: scaleOptions(props.y) },
       plugins: {
-        legend: { labels: { pointStyleWidth: 22, generateLabels: (chart) => legendItems(chart, lines) } },
+        legend: {
+          labels: {
+            pointStyleWidth: 22,
+            generateLabels: (chart) => fitLegend(chart, legendItems(chart, lines))
+          }
+        },
         tooltip: {
           filter: ({ datasetIndex }) => datasetIndex < lines.length && !lines[datasetIndex].noTooltip,
           callbacks: {

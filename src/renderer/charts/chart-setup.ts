@@ -1,11 +1,12 @@
 // Registers the parts of chart.js, keeps its defaults in step with the theme, and holds the options that charts share.
-import { Chart, type ChartType, type LegendItem, type Plugin, type Scale, registerables } from 'chart.js'
+import { Chart, type ChartType, type LegendItem, type Plugin, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
 import { watchEffect } from 'vue'
-import { shortened } from '#core/phrases'
+import { axisTitles } from './axis-titles'
+import { fitLegend } from './labels'
 import { theme } from './theme'
 
-Chart.register(...registerables, MatrixController, MatrixElement)
+Chart.register(...registerables, MatrixController, MatrixElement, axisTitles)
 
 const { defaults } = Chart
 defaults.locale = 'en-US'
@@ -15,6 +16,19 @@ defaults.font.family = "'Inter Variable', system-ui, sans-serif"
 defaults.plugins.legend.position = 'bottom'
 Object.assign(defaults.plugins.legend.labels, { usePointStyle: true, boxWidth: 8, boxHeight: 8, padding: 12 })
 Object.assign(defaults.plugins.tooltip, { usePointStyle: true, boxPadding: 4, padding: 8 })
+
+/** Returns one entry of a legend for each dataset, with its whole name. */
+export const datasetLegend = defaults.plugins.legend.labels.generateLabels
+defaults.plugins.legend.labels.generateLabels = (chart) =>
+  fitLegend(
+    chart,
+    datasetLegend(chart).filter(({ text }) => text)
+  )
+// The entry that counts the unlisted names has no dataset to hide.
+const toggleDataset = defaults.plugins.legend.onClick
+defaults.plugins.legend.onClick = (event, item, legend) => {
+  if (item.datasetIndex !== undefined) toggleDataset.call(legend, event, item, legend)
+}
 
 watchEffect(
   () => {
@@ -31,25 +45,22 @@ watchEffect(
   { flush: 'sync' }
 )
 
-/** The rough width of a letter, in pixels. */
-const LETTER_WIDTH = 6.5
-const MIN_TITLE_LENGTH = 24
-/** A vertical axis has only about this share of the chart's height, since the legend takes the rest. */
-const VERTICAL_AXIS_SHARE = 0.7
-
-/** Returns the options for an axis title, shortened to fit. Every axis should have a title. */
+/** Returns the options for an axis title. chart.js leaves a blank line, which `axisTitles` fills. Every axis should have a title. */
 export function axisTitle(name: string): { title: object } {
-  function fittedText({ scale, chart }: { scale: Scale; chart: Chart }): string {
-    const room = scale.isHorizontal() ? chart.width : VERTICAL_AXIS_SHARE * chart.height
-    return shortened(name, Math.max(MIN_TITLE_LENGTH, Math.floor(room / LETTER_WIDTH)))
-  }
-  return { title: { display: true, text: fittedText, color: theme.value.text } }
+  return { title: { display: true, text: ' ', name, color: theme.value.text } }
 }
 
 /** Returns the options for a legend with fixed items. Clicking an item does not hide a dataset. */
 export function fixedLegend(items: LegendItem[]): object {
-  const styledItems = items.map((item) => ({ pointStyle: 'rect', fontColor: theme.value.muted, ...item }))
-  return { onClick: () => undefined, labels: { generateLabels: () => styledItems } }
+  const styledItems = items.map((item): LegendItem => ({
+    pointStyle: 'rect',
+    fontColor: theme.value.muted,
+    ...item
+  }))
+  return {
+    onClick: () => undefined,
+    labels: { generateLabels: (chart: Chart) => fitLegend(chart, styledItems) }
+  }
 }
 
 /** Makes a plugin that draws over the datasets. Any text that it draws is small, and centred on its position. */

@@ -22,7 +22,6 @@ const props = defineProps<{
 const selection = useSelection()
 
 const MAX_ROWS_IN_VIEW = 5
-const COLUMN_WIDTH = 106
 
 const count = computed(() => props.disputes.rows.length)
 const wording = computed(() =>
@@ -53,7 +52,7 @@ const columns = computed(() =>
   [props.target.name, ...modelLetters.map((letter) => `${letter} predicts`)].map((label) => ({
     label,
     numeric: wording.value.numeric,
-    width: COLUMN_WIDTH
+    holdsNames: !wording.value.numeric
   }))
 )
 const load = computed((): RowLoader => {

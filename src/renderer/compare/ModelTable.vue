@@ -7,6 +7,7 @@ import { counted } from '#core/phrases'
 import { metricInWords, type MetricName } from '#core/tasks/metrics'
 import { describeSplit, describeTarget } from '#presentation/comparison'
 import { formatMetric } from '#presentation/metrics'
+import { describeModel } from '#presentation/model'
 import VerdictBadge from '../model-parts/VerdictBadge.vue'
 import { useDataset } from '../state/dataset'
 import {
@@ -109,6 +110,7 @@ function sortDirection(column: ModelColumn): 'ascending' | 'descending' | undefi
               <input v-model="ticked" type="checkbox" :value="model.id" />
               <span class="breaks">{{ model.name }}</span>
             </label>
+            <div class="below small muted breaks">{{ describeModel(model) }}</div>
             <div v-if="model.status.verdict === 'unfinished'" class="below small">
               <VerdictBadge verdict="unfinished" />
             </div>

@@ -7,8 +7,15 @@ import { compareNames } from '#core/table/compare-names'
 import type { Cell } from '#core/table/table'
 import { findsOutliers, needsTarget } from '#core/tasks/by-task'
 import { type MetricName, metrics } from '#core/tasks/metrics'
-import { describeRows, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
+import {
+  describeRows,
+  formatInterval,
+  isAheadOfBaseline,
+  scoreCaveats,
+  testSetNames
+} from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
+import { formatMoment } from '#presentation/moments'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
 import { describeJudgement } from '#presentation/outliers'
 import { findDepartures, settingColumns } from '#presentation/setting-columns'
@@ -39,6 +46,13 @@ export const nameColumn: ModelColumn = {
   label: 'Model',
   numeric: false,
   cell: ({ name }) => ({ value: name, text: name })
+}
+
+const dateColumn: ModelColumn = {
+  label: 'Fitted',
+  numeric: false,
+  descending: () => true,
+  cell: ({ createdAt }) => ({ value: createdAt, text: formatMoment(createdAt) })
 }
 
 /**
@@ -72,8 +86,11 @@ function cautionOf(evaluation: Evaluation): string {
   if (caveats) parts.push(caveats)
   // The caveats already say whether the model was tuned on these rows.
   const notes = evaluation.notes.filter(({ code }) => code !== 'tuned')
-  if (notes.length > 0)
-    parts.push(evaluation.beatsBaseline ? counted(notes.length, 'note') : 'not above baseline')
+  if (!evaluation.beatsBaseline)
+    parts.push(
+      isAheadOfBaseline(evaluation) ? 'not clearly better than the baseline' : 'no better than the baseline'
+    )
+  else if (notes.length > 0) parts.push(counted(notes.length, 'note'))
   return parts.join(' · ')
 }
 
@@ -139,7 +156,7 @@ function columnsForSettings(models: ModelSummary[]): ModelColumn[] {
   return columns
 }
 
-/** The columns after the name: first the metrics, then the settings, and then size and speed. */
+/** The columns after the name: first the metrics, then the date and the settings, and then size and speed. */
 export function modelColumns(
   models: ModelSummary[],
   evaluations: EvaluationsById,
@@ -150,6 +167,7 @@ export function modelColumns(
     columns.push(...testSets.map((source) => metricColumn(source, evaluations, metric)))
   if (models.some(({ fittedTarget }) => findsOutliers(fittedTarget))) columns.push(unusualColumn)
   columns.push(
+    dateColumn,
     ...columnsForSettings(models),
     numberColumn('Support vectors', 'supportVectors', formatCount),
     numberColumn('Fit time', 'fitSeconds', formatSeconds)

@@ -12,7 +12,7 @@ import type { ColumnType } from '#core/table/table'
 import { useQuery } from '../bridge/use-request'
 import { useFit } from '../model-state/use-fit'
 import { editSteps } from '../steps/edit-steps'
-import type { DialogKind } from '../steps/new-step'
+import { usePreparing } from '../steps/use-preparing'
 import StepDialog from '../steps/StepDialog.vue'
 import StepsPanel from '../steps/StepsPanel.vue'
 import { useDataset } from '../state/dataset'
@@ -30,15 +30,9 @@ import { useListing } from '../state/use-listing'
 import { useReread } from './use-reread'
 import { useRows } from './use-rows'
 
-const MEASURED_ROWS = 50
-const MEASURED_COLUMNS = 100
-const MAX_NUMBER_LENGTH = 12
-/** Widths in pixels. */
-const SUMMARY_WIDTH = 148
-const WIDE_SUMMARY_WIDTH = 172
-const MAX_WIDTH = 300
-const CHARACTER_WIDTH = 7
-const CELL_PADDING = 24
+/** The widths that the summary under a column's name needs, in pixels. */
+const SUMMARY_WIDTH = 160
+const WIDE_SUMMARY_WIDTH = 184
 
 const props = defineProps<{ description: DatasetDescription }>()
 
@@ -52,8 +46,7 @@ const fit = useFit()
 const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
 
-/** The step that the dialog is editing or adding. Null while it is closed. */
-const dialog = shallowRef<{ kind: DialogKind; index: number | null; column?: string } | null>(null)
+const preparing = usePreparing()
 const hasStepsToShow = computed(
   () => props.description.steps.length > 0 || props.description.tables[0].files.length > 1
 )
@@ -64,7 +57,7 @@ function change(edit: StepEdit, doing: string, done: string): void {
 
 function editStep(index: number): void {
   const { kind } = props.description.steps[index]
-  if (kind !== 'selection') dialog.value = { kind, index }
+  if (kind !== 'selection') preparing.step = { kind, index }
 }
 
 /** Finds the step of a formula's column, which later steps may have renamed. */
@@ -115,33 +108,17 @@ function describeCorrected(column: number, row: number | undefined): string | nu
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
 const columnIndexOf = (name: string): number => indexOfName(props.description.columns, name)
 
-/** The cells of the first rows set the widths of the first columns. */
-const firstPage = useQuery('data.page', () => ({
-  versionId: props.description.versionId,
-  rows: [...Array(MEASURED_ROWS).keys()],
-  firstColumn: 0,
-  columnCount: MEASURED_COLUMNS
-}))
-
-function longestCell({ type }: ColumnDescription, index: number): number {
-  if (index >= MEASURED_COLUMNS || !firstPage.value) return 0
-  const longest = Math.max(0, ...firstPage.value.map(({ cells }) => String(cells[index] ?? '').length))
-  return type === 'number' ? Math.min(MAX_NUMBER_LENGTH, longest) : longest
-}
-
-function widthOf(column: ColumnDescription, index: number): number {
-  // Dates, and the counts of a long table, make the summary under the name wider.
-  const hasWideSummary = column.type === 'date' || props.description.rowCount >= 10_000
-  const minWidth = hasWideSummary ? WIDE_SUMMARY_WIDTH : SUMMARY_WIDTH
-  const characters = Math.max(column.name.length + 2, longestCell(column, index))
-  return Math.min(MAX_WIDTH, Math.max(minWidth, characters * CHARACTER_WIDTH + CELL_PADDING))
+/** Dates, and the counts of a long table, make the summary under the name wider. */
+function summaryWidth({ type }: ColumnDescription): number {
+  return type === 'date' || props.description.rowCount >= 10_000 ? WIDE_SUMMARY_WIDTH : SUMMARY_WIDTH
 }
 const columns = computed(() =>
-  props.description.columns.map((column, index) => ({
+  props.description.columns.map((column) => ({
     label: column.name,
     numeric: column.type === 'number',
     sortable: true,
-    width: widthOf(column, index)
+    holdsNames: column.type === 'category',
+    minWidth: summaryWidth(column)
   }))
 )
 
@@ -207,7 +184,7 @@ function selectBetween(from: number, before: number, origin: string | null = nul
       @keep-selected="
         keepRows({ type: 'select', rows: selection.rows, keep: $event }, selection.rows.length, $event)
       "
-      @add-step="dialog = { kind: $event, index: null }"
+      @add-step="preparing.step = { kind: $event, index: null }"
     />
     <div class="row stretch grow">
       <RequestFrame :request="request">
@@ -234,7 +211,7 @@ function selectBetween(from: number, before: number, origin: string | null = nul
               :tabindex="tabindex"
               @retype="retype(description.columns[column], $event)"
               @edit-formula="editStep(stepOfFormula(columns[column].label))"
-              @rename="dialog = { kind: 'rename', index: null, column: columns[column].label }"
+              @rename="preparing.step = { kind: 'rename', index: null, column: columns[column].label }"
               @remove="removeColumn(description.columns[column])"
               @filter="toolbar?.addFilter(columns[column].label)"
             />
@@ -243,13 +220,12 @@ function selectBetween(from: number, before: number, origin: string | null = nul
             <mark v-if="describeCorrected(column, row)" :title="describeCorrected(column, row) ?? ''">
               {{ text }}<span class="visually-hidden"> {{ describeCorrected(column, row) }}</span>
             </mark>
-            <template v-else>{{ text }}</template>
           </template>
         </VirtualTable>
       </RequestFrame>
       <StepsPanel v-if="hasStepsToShow" :description @edit="editStep" />
     </div>
-    <StepDialog v-if="dialog" :description v-bind="dialog" @close="dialog = null" />
+    <StepDialog v-if="preparing.step" :description v-bind="preparing.step" @close="preparing.step = null" />
     <ReadingNotes :description @remedy="reread.change" @reset="reread.reset" />
   </div>
 </template>

@@ -8,11 +8,10 @@ import { counted, formatCount } from '#core/phrases'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import type { DialogKind } from '../steps/new-step'
-import { stepTitles } from '../steps/step-titles'
+import PrepareMenu from '../steps/PrepareMenu.vue'
 import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 import NameDialog from '../ui/NameDialog.vue'
 import RemovableChip from '../ui/RemovableChip.vue'
-import { browseForUpdate } from '../update/update-dataset'
 import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import { describeFilter } from './filter-words'
@@ -43,11 +42,6 @@ function addFilter(column: string): void {
 }
 defineExpose({ addFilter })
 
-const OFFERED_STEPS: DialogKind[] = ['join', 'summarise', 'earlier', 'where', 'distinct', 'rename', 'remove']
-const stepItems: MenuItem[] = [
-  { label: 'Stack more files…', run: () => browseForUpdate(dataset.value) },
-  ...OFFERED_STEPS.map((kind) => ({ label: `${stepTitles[kind]}…`, run: () => emit('addStep', kind) }))
-]
 const selectionItems: MenuItem[] = [
   { label: 'Leave out the selected rows', run: () => emit('keepSelected', false) },
   { label: 'Keep only the selected rows', run: () => emit('keepSelected', true) },
@@ -87,7 +81,7 @@ function saveFilter(filter: Filter): void {
     <SearchBox v-model="listing.search" class="search" label="Search all rows" />
     <button class="button" @click="addFilter(description.columns[0].name)">Add filter…</button>
     <button class="button" @click="$emit('addStep', 'formula')">Add column…</button>
-    <MenuButton :items="stepItems">Add step</MenuButton>
+    <PrepareMenu />
     <SelectBox
       v-if="description.columns.length > MAX_COLUMNS_WITHOUT_JUMP"
       v-model="listing.wantedColumn"

@@ -14,7 +14,8 @@ import { type SignColours, sumWording } from './terms'
 
 const props = defineProps<{ explanation: Explanation; colours: SignColours; selection?: Selection }>()
 
-const TEXT_COLUMN_WIDTH = 480
+/** The room for the bar beside a pull, in pixels. */
+const BAR_WIDTH = 76
 
 const wording = computed(() => sumWording(props.explanation))
 const heading = computed(() => {
@@ -31,14 +32,14 @@ const columns = computed((): TableColumn[] => {
   const { weight } = wording.value
   const formatPull = alignedFormat(largest.value, true)
   return [
-    { label: 'Pull', numeric: true, width: 150, format: (cell) => formatPull(Number(cell)) },
+    { label: 'Pull', numeric: true, extraWidth: BAR_WIDTH, format: (cell) => formatPull(Number(cell)) },
     { label: `Weight, ${weight}`, numeric: true, digits: 4 },
-    { label: 'Similarity, k', numeric: true, width: 104, digits: 4 },
-    { label: target, numeric: isRegression(props.explanation) },
+    { label: 'Similarity, k', numeric: true, digits: 4 },
+    { label: target, numeric: isRegression(props.explanation), holdsNames: !isRegression(props.explanation) },
     ...features.map(({ name, range, dates, text }) => ({
       label: name,
       numeric: !!range && !dates,
-      width: text ? TEXT_COLUMN_WIDTH : undefined
+      holdsNames: !range && !text
     }))
   ]
 })
@@ -76,7 +77,6 @@ const load = computed(() =>
           <SignedBar class="grow" :share="cell / largest" :colours />
           <span class="term">{{ text }}</span>
         </div>
-        <template v-else>{{ text }}</template>
       </template>
     </VirtualTable>
   </div>

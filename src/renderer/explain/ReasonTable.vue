@@ -9,7 +9,6 @@ import { byTask, isRegression } from '#core/tasks/by-task'
 import { valueFromScore } from '#core/tasks/fitted-target'
 import { formatNumber, alignedFormat } from '#presentation/numbers'
 import { describeReason } from '#presentation/reasons'
-import NameText from '../ui/NameText.vue'
 import SignedBar from './SignedBar.vue'
 import type { SignColours, Term } from './terms'
 
@@ -82,12 +81,12 @@ const format = computed(() => {
         :key="index"
         :class="{ 'word small muted': isWord }"
       >
-        <th class="truncate" scope="row"><NameText :name="label" /></th>
+        <th class="breaks" scope="row">{{ label }}</th>
         <td class="number">{{ format.part(value) }}</td>
         <td class="bar"><SignedBar :share="value / largest" :colours /></td>
       </tr>
       <tr class="total">
-        <th class="truncate" scope="row">{{ totalLabel }}</th>
+        <th class="breaks" scope="row">{{ totalLabel }}</th>
         <td class="number">{{ format.total(explanation.shares.score) }}</td>
         <td class="bar" />
       </tr>

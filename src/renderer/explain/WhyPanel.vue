@@ -55,7 +55,7 @@ function selectRow(rowNumber: number | null): void {
       @update:model-value="selectRow"
     />
   </EmptyState>
-  <div v-else class="stack room">
+  <div v-else class="stack">
     <RequestFrame :request="request">
       <WhyPrediction
         v-if="request.value"
@@ -67,10 +67,3 @@ function selectRow(rowNumber: number | null): void {
     </RequestFrame>
   </div>
 </template>
-
-<style scoped>
-/* Keeps the scroll position stable while another row's explanation loads. */
-.room {
-  min-height: 560px;
-}
-</style>

@@ -146,12 +146,12 @@ const tableGuide = computed(() => {
     <div v-if="explanation && headline" class="why">
       <div class="stack">
         <div class="row wrap">
-          <div class="grow">
+          <div class="answer">
             <p class="small muted">{{ recordCaption }}</p>
-            <h2 class="row gap-6" role="status">
-              <span class="truncate">{{ headline.label }}</span>
+            <h2 class="row wrap gap-6 breaks" role="status">
+              <span>{{ headline.label }}</span>
               <ClassMark :look="stylesByClass.get(explanation.prediction)" />
-              <span class="truncate">{{ headline.prediction }}</span>
+              <span>{{ headline.prediction }}</span>
               <span v-if="explanation.probability !== null" class="muted">{{
                 formatPercent(explanation.probability)
               }}</span>
@@ -201,6 +201,9 @@ const tableGuide = computed(() => {
   display: grid;
   grid-template-columns: minmax(0, 1fr) clamp(200px, 32%, 280px);
   gap: 14px 18px;
+}
+.answer {
+  flex: 1 1 240px;
 }
 .values {
   padding-left: 16px;

@@ -4,12 +4,12 @@ import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { SummaryStatistics } from '#core/explore/distribution'
 import { paddedRange } from '#core/numeric/axis'
-import { shortened } from '#core/phrases'
 import { withAlpha } from '#presentation/colours'
 import type { Distribution } from '#presentation/explore'
 import { axisTitle, overlayPlugin } from '../charts/chart-setup'
 import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
 import { axisScale, axisValue } from '../charts/points/axis-scale'
+import { nameTicks } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { groupStyles } from './group-styles'
 import { describeRows } from './use-explore'
@@ -75,7 +75,7 @@ const config = computed(() => {
   return {
     type: 'bar',
     data: {
-      labels: styles.map(({ label }) => shortened(label, 26)),
+      labels: styles.map(({ label }) => label),
       datasets: [
         { data, backgroundColor: styles.map(({ colour }) => withAlpha(colour, 0.7)), maxBarThickness: 64 }
       ]
@@ -84,7 +84,11 @@ const config = computed(() => {
     options: {
       interaction: { mode: 'index', intersect: false },
       scales: {
-        x: { ...axisTitle(props.target), grid: { display: false }, ticks: { autoSkipPadding: 0 } },
+        x: {
+          ...axisTitle(props.target),
+          grid: { display: false },
+          ticks: { autoSkipPadding: 0, callback: nameTicks(styles.map(({ label }) => label)) }
+        },
         y: axisScale(axis.value, axis.value.range)
       },
       plugins: {

@@ -3,12 +3,14 @@
 import type { Scale, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { Input } from '#contract/index'
-import { counted, formatCount, shortened } from '#core/phrases'
+import { counted, formatCount } from '#core/phrases'
+import { shortened, shortenedApart } from '#core/short-names'
 import type { Distribution } from '#presentation/explore'
 import { formatPercent } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
+import { nameTicks } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
 import { clickOptions } from '../charts/clickable'
@@ -55,7 +57,7 @@ const datasets = computed(() => {
   }
   return styles.map(({ label, colour, shape }, group) => ({
     ...sizes,
-    label: shortened(label, 36),
+    label,
     pointStyle: shape,
     backgroundColor: colour,
     data: counts[group].map((count, bar) =>
@@ -68,7 +70,7 @@ function tooltipLine({ datasetIndex, dataIndex }: TooltipItem<'bar'>): string {
   const { groups, counts } = props.distribution
   const barTotal = barTotals.value[dataIndex]
   if (!isStacked.value) return `${counted(barTotal, 'row')} (${formatPercent(barTotal / total.value)})`
-  const name = shortened(groups.names[datasetIndex], 36)
+  const name = shortenedApart(groups.names, 36)[datasetIndex]
   const count = counts[datasetIndex][dataIndex]
   return `${name}: ${formatCount(count)} (${formatPercent(count / barTotal, 0)})`
 }
@@ -101,12 +103,12 @@ function histogramScale(ticks: NonNullable<Distribution['histogram']>, barCount:
   }
 }
 
-/** A histogram's axis is linear, so its bars are labelled with their positions. */
-function barLabel(name: string, bar: number): string | number {
-  if (props.distribution.histogram) return bar + 0.5
-  const label = shortened(name, 26)
-  if (!isHorizontal.value) return label
-  return `${label} · ${formatPercent(barTotals.value[bar] / total.value, 0)} of rows`
+/** A horizontal bar has room for its share of the rows, after its name. */
+function levelScale(names: string[]): object {
+  const shares = isHorizontal.value
+    ? barTotals.value.map((count) => ` · ${formatPercent(count / total.value, 0)}`)
+    : []
+  return { grid: { display: false }, ticks: { autoSkipPadding: 0, callback: nameTicks(names, shares) } }
 }
 
 const config = computed(() => {
@@ -117,7 +119,8 @@ const config = computed(() => {
   return {
     type: 'bar',
     data: {
-      labels: bars.map(barLabel),
+      // A histogram's axis is linear, so its bars are labelled with their positions.
+      labels: histogram ? bars.map((_, bar) => bar + 0.5) : bars,
       datasets: datasets.value
     },
     options: {
@@ -128,9 +131,7 @@ const config = computed(() => {
         [barAxis]: {
           ...axisTitle(props.asked.column),
           stacked: true,
-          ...(histogram
-            ? histogramScale(histogram, bars.length)
-            : { grid: { display: false }, ticks: { autoSkipPadding: 0 } })
+          ...(histogram ? histogramScale(histogram, bars.length) : levelScale(bars))
         },
         [countAxis]: {
           ...axisTitle(asShares.value ? `Share of the bar’s ${rows} (%)` : `Number of ${rows}`),
@@ -142,7 +143,6 @@ const config = computed(() => {
       plugins: {
         legend: {
           display: isStacked.value,
-          maxHeight: 110,
           title: { display: groups.ordered, text: props.asked.training?.target, padding: { top: 6 } }
         },
         tooltip: {

@@ -134,8 +134,8 @@ function leaveOutRows(finding: Finding): void {
         :class="{ open: !resolution && code !== 'no-target' }"
       >
         <p class="grow breaks" :class="{ muted: resolution }">{{ message }}</p>
-        <div class="remedies flex-none row wrap">
-          <span v-if="resolution" class="small good">✓ {{ resolution }}</span>
+        <div class="remedies row wrap">
+          <span v-if="resolution" class="resolution small good">✓ {{ resolution }}</span>
           <button v-if="offer" class="button small" @click="applyTransforms(finding)">
             {{ offer }}
           </button>
@@ -184,10 +184,18 @@ li::before {
 li.open::before {
   background: var(--warn);
 }
+.resolution {
+  width: max-content;
+  max-width: 160px;
+}
 .remedies {
   align-items: baseline;
   justify-content: flex-end;
   gap: 4px 6px;
-  max-width: 34%;
+  flex: 0 1 min-content;
+  min-width: min-content;
+}
+.remedies:has(> :nth-child(2)) {
+  flex-basis: 34%;
 }
 </style>

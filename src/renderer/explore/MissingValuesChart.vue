@@ -3,10 +3,11 @@
 import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { DatasetDescription } from '#contract/library'
-import { counted, formatCount, shortened } from '#core/phrases'
+import { counted, formatCount } from '#core/phrases'
 import { formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
+import { nameTicks } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useListing } from '../state/use-listing'
 import { clickOptions } from '../charts/clickable'
@@ -38,7 +39,7 @@ const config = computed(() => {
   return {
     type: 'bar',
     data: {
-      labels: charted.map(({ name }) => shortened(name, 20)),
+      labels: charted.map(({ name }) => name),
       datasets: [
         {
           data: charted.map((_, index) => 100 * missingShare(index)),
@@ -60,7 +61,11 @@ const config = computed(() => {
           suggestedMax: 10,
           ticks: { maxTicksLimit: 6, maxRotation: 0 }
         },
-        y: { ...axisTitle('Column'), grid: { display: false }, ticks: { autoSkip: false } }
+        y: {
+          ...axisTitle('Column'),
+          grid: { display: false },
+          ticks: { autoSkip: false, callback: nameTicks(charted.map(({ name }) => name)) }
+        }
       },
       plugins: {
         legend: { display: false },

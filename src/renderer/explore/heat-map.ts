@@ -1,8 +1,9 @@
 import type { Chart, ChartConfiguration, ScriptableContext, TooltipItem } from 'chart.js'
 import type { Correlations } from '#core/explore/correlations'
-import { shortened } from '#core/phrases'
+import { shortenedApart } from '#core/short-names'
 import { mix } from '#presentation/colours'
 import { overlayPlugin } from '../charts/chart-setup'
+import { nameTicks } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { clickOptions } from '../charts/clickable'
 
@@ -82,11 +83,11 @@ export function heatMap(
   })
   const scale = {
     type: 'category',
-    labels: names.map((name) => shortened(name, 22)),
+    labels: names,
     offset: true,
     grid: { display: false },
     border: { display: false },
-    ticks: { autoSkip: false, maxRotation: 60, font }
+    ticks: { autoSkip: false, maxRotation: 90, font, callback: nameTicks(names) }
   }
   const dataset = {
     data: cells,
@@ -98,7 +99,7 @@ export function heatMap(
   const tooltip = ({ raw }: TooltipItem<'matrix'>): string[] => {
     const { x, y, value } = raw as HeatCell
     return [
-      `${shortened(names[x], 40)} and ${shortened(names[y], 40)}`,
+      shortenedApart([names[x], names[y]], 40).join(' and '),
       Number.isNaN(value)
         ? 'They share too few rows, or one does not vary'
         : `Correlation ${formatCorrelation(value)}`

@@ -1,7 +1,6 @@
 <script setup lang="ts">
-// The notices above the results: why the last fit failed, whether the model is outdated, and its warnings with
-// their remedies.
-import { computed, ref } from 'vue'
+// The notices above the results: why the last fit failed, and whether the model is outdated.
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Remedy } from '#core/errors'
 import { counted } from '#core/phrases'
@@ -11,17 +10,10 @@ import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from '../model-state/use-fit'
-import { useLabelling } from './labels/use-labelling'
-
-const COLLAPSED_WARNING_COUNT = 2
-/** These warnings are informational, so they are shown in the `info` tone. */
-const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
 const dataset = useDataset()
 const fit = useFit()
-const labelling = useLabelling()
 const selection = useSelection()
-const expanded = ref(false)
 
 const failure = computed(() => fit.request.failure)
 const remedies = computed(() => failure.value?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
@@ -31,10 +23,6 @@ const canTryAgain = computed(() => !remedies.value?.length && failure.value?.cod
 /** The displayed model, if it does not match the form and no fit is running. */
 const outdatedModel = computed(() =>
   fit.outdated && !fit.request.busy && fit.shown === fit.model ? fit.model : null
-)
-const warnings = computed(() => (failure.value || outdatedModel.value ? [] : (fit.shown?.warnings ?? [])))
-const listedWarnings = computed(() =>
-  expanded.value ? warnings.value : warnings.value.slice(0, COLLAPSED_WARNING_COUNT)
 )
 
 function describeOutdated(model: ModelSummary): string {
@@ -76,38 +64,6 @@ function showConflict(rows: number[]): void {
       @click="fit.open(outdatedModel)"
     >
       Go back to its settings
-    </button>
-  </NoticeBox>
-  <NoticeBox
-    v-for="(warning, index) in listedWarnings"
-    :key="warning.code"
-    class="small"
-    :tone="INFORMATIVE_CODES.has(warning.code) ? 'info' : 'warning'"
-    :message="warning.message"
-    :remedies="warning.remedies"
-    @remedy="fit.apply"
-  >
-    <button
-      v-if="warning.code === 'unfinished'"
-      class="button small"
-      :disabled="fit.request.busy"
-      @click="fit.resume()"
-    >
-      Continue
-    </button>
-    <button
-      v-if="warning.code === 'missing-target' && labelling.unlabelledCount > 0 && !fit.search"
-      class="button small"
-      @click="labelling.isOpen = true"
-    >
-      Label more rows…
-    </button>
-    <button
-      v-if="index === listedWarnings.length - 1 && warnings.length > COLLAPSED_WARNING_COUNT"
-      class="link"
-      @click="expanded = !expanded"
-    >
-      {{ expanded ? 'Show fewer' : `${warnings.length - COLLAPSED_WARNING_COUNT} more` }}
     </button>
   </NoticeBox>
 </template>

@@ -5,7 +5,7 @@ import { needsTarget } from '#core/tasks/by-task'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchAccount from './best/SearchAccount.vue'
-import DefaultsList from './DefaultsList.vue'
+import DefaultsList from './overview/DefaultsList.vue'
 import FitNotices from './FitNotices.vue'
 import ModelResults from './ModelResults.vue'
 import SettingsPanel from './settings/SettingsPanel.vue'
@@ -31,15 +31,15 @@ const firstStepHint = computed(() => {
 <template>
   <div v-if="fit.settings" class="with-side-panel grow">
     <SettingsPanel :settings="fit.settings" />
-    <div class="results tab-body stack scrolls" :data-named-model="fit.shown?.id">
+    <div class="results stack gap-0" :data-named-model="fit.shown?.id">
       <ModelResults v-if="fit.shown" :model="fit.shown" />
-      <template v-else>
+      <div v-else class="tab-body stack grow scrolls">
         <SearchAccount />
         <DefaultsList />
         <FitNotices />
         <section
           v-if="fit.request.slow && fit.objectives.length > 1"
-          class="card picture stack gap-0 flex-none"
+          class="card stack gap-0 grow"
           aria-label="The fit so far"
         >
           <ObjectivesChart :points="fit.objectives" :machine-count="machineCount" />
@@ -51,18 +51,8 @@ const firstStepHint = computed(() => {
           detail="You can go on working in the other tabs."
         />
         <EmptyState v-else class="card" title="No model yet" :detail="firstStepHint" />
-      </template>
+      </div>
     </div>
   </div>
   <RequestFrame v-else class="tab-waiting" :request="fit.startRequest" />
 </template>
-
-<style scoped>
-.results {
-  scrollbar-gutter: stable;
-}
-/* The picture is short enough for the top of the panels to be visible. The rest is reached by scrolling. */
-.results :deep(.picture) {
-  height: max(480px, 100% - 250px);
-}
-</style>

@@ -1,20 +1,16 @@
 <script setup lang="ts">
-// The results of the displayed model: its metrics, notices, picture and panels.
-import { computed, useTemplateRef, watchPostEffect } from 'vue'
+// The results of the displayed model: one row of tabs, and the chosen panel, which fills the pane.
+import { computed, useTemplateRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { findsOutliers } from '#core/tasks/by-task'
+import { useFit } from '../model-state/use-fit'
+import HelpLink from '../ui/HelpLink.vue'
 import TabStrip from '../ui/TabStrip.vue'
 import SearchAccount from './best/SearchAccount.vue'
-import DefaultsList from './DefaultsList.vue'
 import FitNotices from './FitNotices.vue'
 import LabelDialog from './labels/LabelDialog.vue'
 import { useLabelling } from './labels/use-labelling'
-import OutlierHeadline from './OutlierHeadline.vue'
 import { panelsFor } from './panels'
-import ScoreHeadline from './performance/ScoreHeadline.vue'
 import { provideScores } from './performance/use-scores'
-import { useFit } from '../model-state/use-fit'
-import ModelViews from './views/ModelViews.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
@@ -23,50 +19,53 @@ provideScores(() => props.model)
 
 const panels = computed(() => panelsFor(props.model))
 const panel = computed(() => panels.value.find(({ value }) => value === fit.panel) ?? panels.value[0])
-/** The Solver panel follows a slow fit as it runs, so it is not dimmed then. */
-const isPanelStale = computed(() => fit.stale && !(fit.request.slow && fit.panel === 'solver'))
+const isOverview = computed(() => panel.value.value === 'overview')
+/** The overview dims its own parts. The Solver panel follows a slow fit as it runs, so it is not dimmed then. */
+const isPanelStale = computed(
+  () => fit.stale && !isOverview.value && !(fit.request.slow && fit.panel === 'solver')
+)
 
-const picture = useTemplateRef('picture')
-watchPostEffect(() => {
-  if (!fit.shouldRevealPanel || !picture.value) return
-  // The panels follow the picture in the page.
-  picture.value.nextElementSibling?.scrollIntoView()
-  fit.shouldRevealPanel = false
-})
+const pane = useTemplateRef('pane')
+watch(
+  () => panel.value.value,
+  () => pane.value?.scrollTo({ top: 0 })
+)
 </script>
 
 <template>
-  <OutlierHeadline v-if="findsOutliers(model.fittedTarget)" :model="model" :fitted="model.fittedTarget" />
-  <ScoreHeadline v-else :model="model" />
-  <SearchAccount />
-  <DefaultsList />
-  <FitNotices />
-  <section
-    ref="picture"
-    class="card picture stack gap-0 flex-none"
-    :class="{ stale: fit.stale }"
-    aria-label="The model’s picture"
-  >
-    <ModelViews :model="model" />
-  </section>
   <TabStrip
     :model-value="panel.value"
-    class="card panels"
-    :class="{ stale: isPanelStale }"
+    class="panels grow"
     label="About the model"
     :choices="panels"
+    underlined
+    compact
     @update:model-value="fit.panel = $event"
   >
-    <KeepAlive><component :is="panel.view" :model="model" /></KeepAlive>
+    <template #actions><HelpLink class="push" :page="panel.help" :topic="panel.label" /></template>
+    <div class="notices stack gap-6 flex-none">
+      <SearchAccount v-if="!isOverview" only-pending />
+      <FitNotices />
+    </div>
+    <div ref="pane" class="pane tab-body stack grow scrolls" :class="{ stale: isPanelStale }">
+      <KeepAlive><component :is="panel.view" :model="model" /></KeepAlive>
+    </div>
   </TabStrip>
   <LabelDialog v-if="labelling.isOpen" :model @close="labelling.isOpen = false" />
 </template>
 
 <style scoped>
 .panels {
+  background: var(--surface);
+}
+.notices:not(:empty) {
+  padding: 10px 14px 0;
+}
+.pane > :deep(*) {
   flex: 1 0 auto;
 }
-.stale {
+.pane {
+  scrollbar-gutter: stable;
   transition: opacity 0.15s;
 }
 </style>

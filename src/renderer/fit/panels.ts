@@ -1,52 +1,77 @@
+// The panels of the Fit tab's results, and which of them a model has.
 import type { Component } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { byTask } from '#core/tasks/by-task'
 import { vectorName } from '#presentation/model'
 import WhyPanel from '../explain/WhyPanel.vue'
+import { classNames } from '../model-state/classes'
 import ImportancePanel from './importance/ImportancePanel.vue'
 import LabelsPanel from './labels/LabelsPanel.vue'
+import OverviewPanel from './overview/OverviewPanel.vue'
+import IntervalsPanel from './performance/IntervalsPanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
+import ThresholdPanel from './performance/ThresholdPanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
-import { classNames } from '../model-state/classes'
 import VectorsPanel from './vectors/VectorsPanel.vue'
 import WorthPanel from './worth/WorthPanel.vue'
 
-/** One of the panels under the Fit tab's picture. Its view takes the prop `model: ModelSummary`. */
 interface Panel {
   value: string
   label: string
+  /** It takes the prop `model: ModelSummary`. */
   view: Component
+  /** The page of the manual that explains the panel. */
+  help: string
 }
 
-const solverPanel: Panel = { value: 'solver', label: 'Solver', view: SolverPanel }
-const whyPanel: Panel = { value: 'why', label: 'Why this prediction?', view: WhyPanel }
-
-/**
- * An outlier model has no target to evaluate. Its main result is the list of unusual rows, which are support vectors.
- */
-const outlierPanels: Panel[] = [
-  { value: 'vectors', label: 'Unusual rows', view: VectorsPanel },
-  solverPanel,
-  whyPanel
-]
-
-function supervisedPanels(model: ModelSummary): Panel[] {
-  const panels: Panel[] = [{ value: 'performance', label: 'Performance', view: PerformancePanel }]
-  if (classNames(model).length === 2) panels.push({ value: 'worth', label: 'Worth', view: WorthPanel })
-  if (classNames(model).length > 0) panels.push({ value: 'labels', label: 'Labels', view: LabelsPanel })
-  panels.push(
-    { value: 'vectors', label: vectorName(model.status).heading, view: VectorsPanel },
-    { value: 'importance', label: 'Importance', view: ImportancePanel },
-    solverPanel,
-    whyPanel
-  )
-  return panels
+const overview: Panel = { value: 'overview', label: 'Overview', view: OverviewPanel, help: 'reference/views' }
+const performance: Panel = {
+  value: 'performance',
+  label: 'Performance',
+  view: PerformancePanel,
+  help: 'reference/scores'
+}
+const threshold: Panel = {
+  value: 'threshold',
+  label: 'Threshold',
+  view: ThresholdPanel,
+  help: 'reference/scores#threshold'
+}
+const intervals: Panel = {
+  value: 'intervals',
+  label: 'Intervals',
+  view: IntervalsPanel,
+  help: 'reference/fitting#prediction-intervals'
+}
+const worth: Panel = { value: 'worth', label: 'Worth', view: WorthPanel, help: 'reference/decisions' }
+const labels: Panel = { value: 'labels', label: 'Labels', view: LabelsPanel, help: 'reference/labels' }
+const importance: Panel = {
+  value: 'importance',
+  label: 'Importance',
+  view: ImportancePanel,
+  help: 'reference/views#importance-and-effects'
+}
+const why: Panel = { value: 'why', label: 'Why', view: WhyPanel, help: 'reference/views#why-this-prediction' }
+const solver: Panel = { value: 'solver', label: 'Solver', view: SolverPanel, help: 'reference/mathematics' }
+/** The main result of a model without a target is its list of unusual rows, which are its support vectors. */
+const unusualRows: Panel = {
+  value: 'vectors',
+  label: 'Unusual rows',
+  view: VectorsPanel,
+  help: 'reference/unusual-rows'
 }
 
+/** The panels that answer an analyst's questions come first, and those about the mathematics last. */
 export function panelsFor(model: ModelSummary): Panel[] {
+  const vectors = {
+    ...unusualRows,
+    label: vectorName(model.status).heading,
+    help: 'reference/views#support-vectors'
+  }
+  const decisions = classNames(model).length === 2 ? [threshold, worth] : []
   return byTask(model.fittedTarget, {
-    classify: () => supervisedPanels(model),
-    regress: () => supervisedPanels(model),
-    outliers: () => outlierPanels
+    classify: () => [overview, performance, ...decisions, importance, why, labels, vectors, solver],
+    regress: () => [overview, performance, intervals, importance, why, vectors, solver],
+    outliers: () => [overview, unusualRows, why, solver]
   })
 }

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Shows the first rows as they will be imported, and lets the user change each column's type.
 import { computed } from 'vue'
-import type { ColumnDescription, ImportPreview } from '#contract/library'
+import type { ImportPreview } from '#contract/library'
 import { findNamed } from '#core/named'
 import { formatCount } from '#core/phrases'
 import type { ReadOptions } from '#core/table/read-options'
@@ -14,24 +14,15 @@ import VirtualTable from '../ui/VirtualTable.vue'
 const props = defineProps<{ preview: ImportPreview; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
-/** Only this number of rows and columns is measured. The width of later columns depends only on their names. */
-const MEASURED_ROWS = 20
-const MEASURED_COLUMNS = 1000
-/** Column widths, in pixels. A column with missing values needs room for their count. */
-const WIDTH = { min: 100, minWithMissing: 180, max: 260, padding: 26, perCharacter: 8.2 }
-
-function widthOf({ name, missing }: ColumnDescription, column: number): number {
-  const measuredRows = column < MEASURED_COLUMNS ? props.preview.rows.slice(0, MEASURED_ROWS) : []
-  const characters = Math.max(name.length, ...measuredRows.map((row) => String(row[column] ?? '').length))
-  const min = missing > 0 ? WIDTH.minWithMissing : WIDTH.min
-  return Math.min(WIDTH.max, Math.max(min, WIDTH.padding + WIDTH.perCharacter * characters))
-}
+/** The widths that a column's type needs, in pixels. A column with missing values also needs room for their count. */
+const MIN_WIDTH = { complete: 104, withMissing: 190 }
 
 const columns = computed<TableColumn[]>(() =>
-  props.preview.columns.map((column, index) => ({
+  props.preview.columns.map((column) => ({
     label: column.name,
     numeric: column.type === 'number',
-    width: widthOf(column, index)
+    holdsNames: column.type === 'category',
+    minWidth: column.missing > 0 ? MIN_WIDTH.withMissing : MIN_WIDTH.complete
   }))
 )
 const load = computed(() => loaderOf(props.preview.rows.map((cells, row) => ({ row, cells }))))

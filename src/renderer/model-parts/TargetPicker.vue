@@ -4,8 +4,9 @@ import { computed } from 'vue'
 import type { TargetSummary } from '#contract/fit'
 import type { Remedy } from '#core/errors'
 import { findNamed } from '#core/named'
-import { counted } from '#core/phrases'
+import { counted, quoted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
+import { shortenedApart } from '#core/short-names'
 import { byTask, findsOutliers, isRegression, needsTarget } from '#core/tasks/by-task'
 import { RARE_SHARE } from '#core/tasks/target'
 import { formatPercent } from '#presentation/numbers'
@@ -16,6 +17,8 @@ import SelectBox from '../ui/SelectBox.vue'
 import GoalSelect from './GoalSelect.vue'
 import { useFit } from '../model-state/use-fit'
 import OutlierSettings from './OutlierSettings.vue'
+
+const MAX_CLASS_LENGTH = 28
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
@@ -44,7 +47,11 @@ function choose(target: string | null): void {
 
 function describeClasses({ classes, rows }: TargetSummary): string {
   if (classes.length > 2) return counted(classes.length, 'class', 'classes')
-  return `2 classes · positive: ${classes[1].name} (${formatPercent(classes[1].rows / rows, 0)})`
+  const [, positive] = shortenedApart(
+    classes.map(({ name }) => name),
+    MAX_CLASS_LENGTH
+  )
+  return `Looking for ${quoted(positive)} (${formatPercent(classes[1].rows / rows, 0)} of rows)`
 }
 const summary = computed(() => {
   const target = fit.target.value
@@ -55,14 +62,17 @@ const summary = computed(() => {
 </script>
 
 <template>
-  <div class="stack gap-5">
-    <h2 class="small">Predict</h2>
-    <SelectBox
-      label="Target: the column to predict"
-      :model-value="needsTarget(settings) ? settings.target : null"
-      :choices="choices"
-      @update:model-value="choose"
-    />
+  <div class="stack gap-4">
+    <div class="row">
+      <h2 class="small flex-none">Predict</h2>
+      <SelectBox
+        class="grow"
+        label="Target: the column to predict"
+        :model-value="needsTarget(settings) ? settings.target : null"
+        :choices="choices"
+        @update:model-value="choose"
+      />
+    </div>
     <OutlierSettings v-if="findsOutliers(settings)" :settings />
     <NoticeBox
       v-if="fit.target.failure"
@@ -72,7 +82,7 @@ const summary = computed(() => {
       @remedy="fit.change"
     />
     <div v-else-if="needsTarget(settings)" class="row small">
-      <span class="muted truncate grow" :title="summary">{{ summary }}</span>
+      <span class="muted breaks grow">{{ summary }}</span>
       <button
         v-if="classes.length === 2"
         class="link"

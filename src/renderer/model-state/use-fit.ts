@@ -71,10 +71,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
    * persisted.
    */
   const shown = computed(() => search.value?.candidate ?? model.value)
-  /** The name of the open panel under the Fit tab's picture. */
-  const panel = ref('performance')
-  /** Set to true to make the Fit tab scroll its panel into view. */
-  const shouldRevealPanel = ref(false)
+  /** The name of the open panel among the Fit tab's results. */
+  const panel = ref('overview')
   /** The key of the fit that the form asks for: its settings, on this version of the data. */
   const wantedKey = computed(() => settings.value && fitKey(dataset.value.versionId, settings.value))
   /**
@@ -421,7 +419,6 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     isOpened,
     objectives,
     panel,
-    shouldRevealPanel,
     request,
     outdated,
     stale,

@@ -30,9 +30,6 @@ export interface ViewChoices {
   opening: (Opening & { subject: string }) | null
 }
 
-/** In a window narrower than this many pixels, the Loadings panel starts closed to leave room for the plot. */
-const MIN_WIDTH_FOR_LOADINGS = 1300
-
 /** The store for a dataset's picture choices. They persist across refits and restarts. */
 export const useViewChoices = defineDatasetStore('views', (dataset) => {
   const chosen = shallowRef<ViewChoices>({
@@ -42,7 +39,7 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     pair: null,
     zooms: [],
     shown: defaultLayers,
-    beside: { Slice: false, Loadings: window.innerWidth >= MIN_WIDTH_FOR_LOADINGS },
+    beside: { Slice: false, Loadings: false },
     opening: null
   })
   const restored = ref(false)

@@ -6,6 +6,7 @@ import { counted } from '#core/phrases'
 import { metricInWords } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
+import { describeModel } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import { describePurpose } from '#presentation/outliers'
 import { useQuery } from '../bridge/use-request'
@@ -47,6 +48,7 @@ const decisionRule = computed(() => {
     <slot />
     <div class="small muted">
       <p>{{ describePurpose(model.fittedTarget) }} from {{ counted(model.features.length, 'feature') }}</p>
+      <p>{{ describeModel(model) }}</p>
       <p v-if="decisionRule">{{ decisionRule }}</p>
       <template v-if="quality">
         <p>{{ quality.text }}</p>
@@ -56,7 +58,7 @@ const decisionRule = computed(() => {
     </div>
     <slot name="remark" />
     <div class="row">
-      <VerdictBadge class="small" :verdict="model.status.verdict" />
+      <VerdictBadge v-if="model.status.verdict === 'unfinished'" class="small" verdict="unfinished" />
       <span class="push" />
       <ExportModelMenu :model="model" />
     </div>

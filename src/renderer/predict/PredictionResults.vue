@@ -128,7 +128,7 @@ const load = computed((): RowLoader => {
 })
 
 const listedColumns = computed(() => withRankColumn(props.result.columns, listing.value.view.top))
-const columns = computed(() => listedColumns.value.map((column) => toTableColumn(column, props.result)))
+const columns = computed(() => listedColumns.value.map(toTableColumn))
 const predictionColumn = computed(() => listedColumns.value.findIndex(({ role }) => role === 'prediction'))
 const stylesByClass = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
 
@@ -226,7 +226,7 @@ const status = computed(() => {
             <ClassName
               v-if="column === predictionColumn && stylesByClass.has(text)"
               :group="stylesByClass.get(text)!"
-            /><template v-else>{{ text }}</template>
+            />
           </template>
         </VirtualTable>
       </RequestFrame>

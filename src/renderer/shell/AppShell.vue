@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // The root component: the sidebar, the main area, the app-wide dialogs and the handlers for menu commands.
-import { computed, onMounted } from 'vue'
+import { computed, defineAsyncComponent, onMounted } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import { call, onAppEvent, onCommand } from '../bridge/client'
 import ExportModelDialog from '../export/ExportModelDialog.vue'
@@ -9,6 +9,7 @@ import ImportDialog from '../import/ImportDialog.vue'
 import { undoLatestDeletion } from '../state/deletions'
 import { browseForModel, importModelsOrPassOn } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
+import { GLOSSARY, manual, openManual } from '../state/manual'
 import { toast, toastFailure } from '../state/toasts'
 import { updating } from '../update/update-dataset'
 import RereadDialog from '../import/RereadDialog.vue'
@@ -21,6 +22,9 @@ import StatusLine from './StatusLine.vue'
 import ToastList from './ToastList.vue'
 import { useKeptFocus } from './use-kept-focus'
 import WelcomePage from './WelcomePage.vue'
+
+/** The manual is loaded when it is first opened, so that the window starts without it. */
+const ManualDialog = defineAsyncComponent(() => import('../help/ManualDialog.vue'))
 
 const library = useLibrary()
 
@@ -52,6 +56,8 @@ onCommand('import', () => library.browse())
 onCommand('import-folder', () => library.browse({ folder: true }))
 onCommand('import-model', browseForModel)
 onCommand('undo-delete', undoLatestDeletion)
+onCommand('manual', () => openManual())
+onCommand('glossary', () => openManual(GLOSSARY))
 // A dataset's workspace handles these two commands. Without one, the user is told why nothing happens.
 for (const command of ['fit', 'save-model'] as const) {
   onCommand(command, () => {
@@ -89,6 +95,7 @@ onMounted(async () => {
   <ExportModelDialog v-if="openExport" v-bind="openExport" @close="openExport = null" />
   <RereadDialog />
   <UpdateDialog v-if="updating" :key="updating.files[0].handle" v-bind="updating" @close="updating = null" />
+  <ManualDialog v-if="manual.isOpen" />
   <DropTarget />
   <ToastList />
 </template>

@@ -9,6 +9,7 @@ import { call } from '../bridge/client'
 import { exportFile } from '../state/actions'
 import { browseForModel } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
+import { openManual } from '../state/manual'
 import { deleteModel } from '../state/saved-models'
 import type { MenuItem } from '../ui/MenuButton.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -87,6 +88,7 @@ function modelActions(model: ModelSummary): MenuItem[] {
     <button v-if="library.current || library.currentModel" class="link small" @click="showingSamples = true">
       Sample datasets…
     </button>
+    <button class="link small" aria-haspopup="dialog" @click="openManual()">Manual</button>
     <NameDialog
       v-if="renaming"
       :title="renaming.title"

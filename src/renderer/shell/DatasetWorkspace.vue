@@ -9,6 +9,10 @@ import { useFit } from '../model-state/use-fit'
 import { provideDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
+import { usePreparing } from '../steps/use-preparing'
+import TransformsDialog from '../transforms/TransformsDialog.vue'
+import HelpLink from '../ui/HelpLink.vue'
+import { provideNames } from '../ui/names'
 import TabStrip from '../ui/TabStrip.vue'
 import { datasetTabs } from './tabs'
 
@@ -18,7 +22,10 @@ provideDataset(toRef(props, 'dataset'))
 const library = useLibrary()
 const selection = useSelection(props.dataset)
 const fit = useFit(props.dataset)
-const tabView = computed(() => datasetTabs.find(({ value }) => value === library.tab)?.view)
+const preparing = usePreparing(props.dataset)
+const tab = computed(() => datasetTabs.find(({ value }) => value === library.tab) ?? datasetTabs[0])
+
+provideNames(() => [...fit.columns, ...(fit.target.value?.classes ?? [])].map(({ name }) => name))
 
 const selectionSummary = computed(() => {
   const selected = `${counted(selection.rows.length, 'row')} selected`
@@ -30,7 +37,6 @@ const canExplainRow = computed(() => selection.single !== null && fit.shown !== 
 function explainRow(): void {
   library.tab = 'fit'
   fit.panel = 'why'
-  fit.shouldRevealPanel = true
 }
 
 onCommand('fit', () => {
@@ -50,8 +56,14 @@ onCommand('fit', () => {
           <button class="link" @click="selection.set([])">Clear</button>
         </div>
         <SaveModelButton />
+        <HelpLink v-if="tab.help" :page="tab.help" :topic="`the ${tab.label} tab`" />
       </div>
     </template>
-    <KeepAlive><component :is="tabView" /></KeepAlive>
+    <KeepAlive><component :is="tab.view" /></KeepAlive>
+    <TransformsDialog
+      v-if="preparing.isTransforming && fit.settings"
+      :settings="fit.settings"
+      @close="preparing.isTransforming = false"
+    />
   </TabStrip>
 </template>

@@ -2,7 +2,7 @@
 // The footer: the progress of a running fit or search, or else the solver's status, and the dataset's size.
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
-import { describeStatus } from '#presentation/model'
+import { describeEffort } from '#presentation/model'
 import { formatSeconds } from '#presentation/numbers'
 import { useBest } from '../fit/best/use-best'
 import { useFit } from '../model-state/use-fit'
@@ -21,7 +21,7 @@ const best = useBest(props.dataset)
     <p v-else class="truncate muted" role="status" aria-label="Solver status">
       <template v-if="fit.model && fit.stale">These settings have not been fitted</template>
       <template v-else-if="fit.model">
-        Solver: <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeStatus(fit.model) }} ·
+        Solver: <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeEffort(fit.model) }} ·
         {{ formatSeconds(fit.model.fitSeconds) }}
       </template>
       <template v-else>No model fitted yet</template>

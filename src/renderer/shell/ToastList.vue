@@ -54,16 +54,19 @@ function press(entry: Toast, { run }: ToastButton): unknown {
 
 <style scoped>
 section {
-  inset: auto 16px 36px auto;
+  /* A toast of one line lies over the status bar, where it covers no control. */
+  inset: auto 6px 1px auto;
   padding: 0;
   overflow: visible;
   border: 0;
   background: none;
 }
 .toast {
-  width: 380px;
-  margin-top: 8px;
-  padding: 9px 12px;
+  width: fit-content;
+  min-width: 380px;
+  max-width: min(760px, 60vw);
+  margin: 6px 0 0 auto;
+  padding: 4px 6px 4px 12px;
   border-radius: 8px;
   border-color: var(--line-strong);
 }

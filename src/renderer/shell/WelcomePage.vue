@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { useLibrary } from '../state/library'
+import { GUIDE, openManual } from '../state/manual'
 import EmptyState from '../ui/EmptyState.vue'
 import SampleList from './SampleList.vue'
 
@@ -9,10 +10,16 @@ const library = useLibrary()
 <template>
   <div class="welcome scrolls grow">
     <div class="stack">
+      <h2 class="promise">From a table to a prediction that you can trust</h2>
+      <p class="muted">
+        Margin learns to predict one column from the others, such as who will leave or what a house will
+        fetch. It tests the model on rows that it has not seen, shows what drives it, and scores new rows.
+        <button class="link" aria-haspopup="dialog" @click="openManual(GUIDE)">Read the guide</button>
+      </p>
       <EmptyState
         class="zone"
         title="Drop a file here"
-        detail="Margin reads CSV, TSV, Excel, Parquet and LIBSVM files, and stacks several into one table. You can also paste cells from a spreadsheet. Your data stays on this computer."
+        detail="Margin reads CSV, TSV, Excel, Parquet, JSON and LIBSVM files, and stacks several into one table. You can also paste cells from a spreadsheet. Your data stays on this computer."
       >
         <button class="button primary" @click="library.browse()">Choose a file…</button>
         <button class="button" @click="library.browse({ folder: true })">Choose a folder…</button>
@@ -32,9 +39,12 @@ const library = useLibrary()
   width: min(920px, 100%);
   margin: auto;
 }
+.promise {
+  font-size: 20px;
+}
 .zone {
-  min-height: 180px;
-  margin-bottom: 16px;
+  min-height: 160px;
+  margin: 4px 0 8px;
   border: 2px dashed var(--line-strong);
   border-radius: 12px;
   background: var(--surface);

@@ -6,11 +6,11 @@ import ExploreTab from '../explore/ExploreTab.vue'
 import FitTab from '../fit/FitTab.vue'
 import PredictTab from '../predict/PredictTab.vue'
 
-/** A dataset's tabs, in the order of the work. Each view fills the space under the tabs. */
-export const datasetTabs: { value: Tab; label: string; view: Component }[] = [
-  { value: 'data', label: 'Data', view: DataTab },
-  { value: 'explore', label: 'Explore', view: ExploreTab },
+/** A dataset's tabs, in the order of the work. Each view fills the space under the tabs, and `help` is its page of the manual. Fit has a link in each of its panels instead. */
+export const datasetTabs: { value: Tab; label: string; view: Component; help?: string }[] = [
+  { value: 'data', label: 'Data', view: DataTab, help: 'reference/steps' },
+  { value: 'explore', label: 'Explore', view: ExploreTab, help: 'reference/exploring' },
   { value: 'fit', label: 'Fit', view: FitTab },
-  { value: 'compare', label: 'Compare', view: CompareTab },
-  { value: 'predict', label: 'Predict', view: PredictTab }
+  { value: 'compare', label: 'Compare', view: CompareTab, help: 'reference/scores#compare' },
+  { value: 'predict', label: 'Predict', view: PredictTab, help: 'reference/predictions' }
 ]

@@ -1,10 +1,11 @@
 <script setup lang="ts">
-// The panel beside the table, which shows what the table is made from: its files, and then its steps.
+// The panel beside the table, which shows what the table is made from: its files, its steps, and the model's transforms.
 import type { DatasetDescription } from '#contract/library'
 import { exportFile } from '../state/actions'
 import { useDataset } from '../state/dataset'
 import FileList from './FileList.vue'
 import StepList from './StepList.vue'
+import TransformList from './TransformList.vue'
 
 const props = defineProps<{ description: DatasetDescription }>()
 defineEmits<{ edit: [index: number] }>()
@@ -31,6 +32,7 @@ function save(): void {
       @edit="$emit('edit', $event)"
     />
     <p v-else class="small muted">Steps that you add are listed here, and run again on next month’s files.</p>
+    <TransformList />
     <div v-if="description.steps.length > 0" class="row flex-none">
       <button class="link small" @click="save">Save the steps for the command…</button>
     </div>

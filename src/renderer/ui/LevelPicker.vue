@@ -3,6 +3,7 @@
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
+import { provideNames } from './names'
 import NameText from './NameText.vue'
 import RequestFrame from './RequestFrame.vue'
 import SearchBox from './SearchBox.vue'
@@ -17,6 +18,7 @@ const request = useQuery('data.levels', () => ({
   text: text.value
 }))
 const levels = computed(() => request.value?.levels ?? [])
+provideNames(() => levels.value.map(({ name }) => name))
 const matchCount = computed(() => request.value?.total ?? 0)
 </script>
 

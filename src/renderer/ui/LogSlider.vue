@@ -28,11 +28,8 @@ const power = computed({
 
 <template>
   <div class="slider stack">
-    <div class="row small">
-      <strong>{{ symbol }}</strong>
-      <span class="muted push">{{ meaning }}</span>
-    </div>
     <div class="row">
+      <strong class="symbol" :title="meaning">{{ symbol }}</strong>
       <input
         v-model.number="power"
         class="grow"
@@ -41,6 +38,7 @@ const power = computed({
         :max="powers[1]"
         step="0.05"
         :disabled="disabled"
+        :title="`${symbol}: ${meaning}`"
         :aria-label="`${symbol} · ${meaning}`"
         :aria-valuetext="String(effectiveValue)"
       />
@@ -62,17 +60,22 @@ const power = computed({
 
 <style scoped>
 .slider {
-  gap: 2px;
+  gap: 0;
 }
 input[type='range'] {
   margin: 0;
 }
+.symbol {
+  width: 10px;
+}
 .ends {
+  gap: 6px;
   white-space: nowrap;
 }
 .aside {
   display: flex;
   justify-content: flex-end;
-  flex: 0 1 72px;
+  gap: 8px;
+  flex: 0 0 72px;
 }
 </style>

@@ -1,31 +1,41 @@
 <script setup lang="ts">
-// A name from the user's data, on one line. A name that does not fit is shortened in the middle, because long names
-// often differ only at their ends.
+// A name from the user's data, on one line. If it does not fit, it first loses the end and the start that it shares with
+// its neighbours (see names.ts). It loses its middle next, because long names often differ only at their ends.
 import { computed } from 'vue'
+import { useNameSplitter } from './names'
 
 const MIN_LENGTH_TO_SPLIT = 14
-const MAX_TAIL_LENGTH = 11
-/** Matches names that must not be split. Right-to-left text would be drawn with its two parts swapped. */
+/** A part of no more characters than this would be no narrower with an ellipsis. */
+const MAX_UNCUT_LENGTH = 5
+/** Matches the tail of a name: its last word, or its last letters if that word is long. */
+const TAIL = /[^\p{L}\p{N}][\p{L}\p{N}]{1,9}[^\p{L}\p{N}]?$|.{5}$/u
+/** Matches names that must not be split. Right-to-left text would be drawn with its parts swapped. */
 const RIGHT_TO_LEFT_OR_NEWLINE = /[\u0590-\u08ff\n]/
 
 const props = defineProps<{ name: string }>()
+const splitName = useNameSplitter()
 
-/** The name as a head that may be shortened and a tail that is always shown, or else in one piece. */
+/** Each part has the class that says when it shrinks. The list is empty for a name that stays in one piece. */
 const parts = computed(() => {
-  const characters = [...props.name]
-  if (characters.length < MIN_LENGTH_TO_SPLIT || RIGHT_TO_LEFT_OR_NEWLINE.test(props.name))
-    return [props.name]
-  const tailStart = Math.max(characters.length - MAX_TAIL_LENGTH, Math.ceil(characters.length / 2))
-  return [characters.slice(0, tailStart).join(''), characters.slice(tailStart).join('')]
+  const { name } = props
+  if (name.length < MIN_LENGTH_TO_SPLIT || RIGHT_TO_LEFT_OR_NEWLINE.test(name)) return []
+  const { prefix, own, suffix } = splitName(name) ?? { prefix: '', own: name, suffix: '' }
+  const tailStart = Math.max(0, own.search(TAIL))
+  const texts = { prefix, middle: own.slice(0, tailStart), tail: own.slice(tailStart), suffix }
+  return Object.entries(texts)
+    .filter(([, text]) => text !== '')
+    .map(([role, text]) => {
+      const isFixed = role === 'tail' || text.length <= MAX_UNCUT_LENGTH
+      return { text, class: isFixed ? 'flex-none' : `truncate ${role}` }
+    })
 })
 </script>
 
 <template>
   <span class="name-text truncate" :title="name">
-    <template v-if="parts.length === 1">{{ name }}</template>
+    <template v-if="parts.length === 0">{{ name }}</template>
     <span v-else class="parts" role="img" :aria-label="name"
-      ><span class="truncate">{{ parts[0] }}</span
-      ><span class="flex-none">{{ parts[1] }}</span></span
+      ><span v-for="(part, index) in parts" :key="index" :class="part.class">{{ part.text }}</span></span
     >
   </span>
 </template>
@@ -41,5 +51,20 @@ const parts = computed(() => {
 }
 .parts > span {
   white-space: pre;
+}
+/*
+ * A part that shrinks keeps room for a letter and the ellipsis. Without it, the parts would read as another word. The
+ * factors are so far apart that a part does not shrink even by a fraction of a pixel while an earlier one still can.
+ */
+.parts > .suffix {
+  flex-shrink: 100000000;
+  min-inline-size: 1.2em;
+}
+.parts > .prefix {
+  flex-shrink: 10000;
+  min-inline-size: 1.9em;
+}
+.parts > .middle {
+  min-inline-size: 1.9em;
 }
 </style>

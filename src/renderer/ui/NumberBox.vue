@@ -88,7 +88,8 @@ onAppEvent(({ type }) => {
 
 <style scoped>
 .number-box {
-  width: 72px;
+  min-width: 72px;
+  field-sizing: content;
   text-align: right;
 }
 /*

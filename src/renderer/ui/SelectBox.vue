@@ -1,6 +1,7 @@
 <script setup lang="ts" generic="Value">
 // A select over values of any type. `label` is only its accessible name. SelectField has a visible label.
 import { computed } from 'vue'
+import { splitNames } from '#core/short-names'
 import type { Choice } from './choice'
 import SearchSelect from './SearchSelect.vue'
 
@@ -13,6 +14,18 @@ const model = defineModel<Value>({ required: true })
  */
 const MAX_NATIVE_OPTIONS = 200
 
+/** A closed select shows only the start of its label, so a shared start is cut to this many characters if it is long. */
+const PREFIX_LENGTH = { kept: 8, long: 20 }
+
+const labels = computed(() => {
+  const parts = splitNames(props.choices.map(({ label }) => label))
+  return props.choices.map(({ label }) => {
+    const prefix = parts.get(label)?.prefix ?? ''
+    if (prefix.length < PREFIX_LENGTH.long) return label
+    return `${prefix.slice(0, PREFIX_LENGTH.kept).trimEnd()}…${label.slice(prefix.length)}`
+  })
+})
+
 const position = computed({
   get: () => props.choices.findIndex(({ value }) => value === model.value),
   set: (index) => (model.value = props.choices[index].value)
@@ -22,8 +35,14 @@ const position = computed({
 <template>
   <SearchSelect v-if="choices.length > MAX_NATIVE_OPTIONS" v-model="position" :label :choices />
   <select v-else v-model="position" class="input" :aria-label="label">
-    <option v-for="(choice, index) in choices" :key="index" :value="index" :disabled="choice.disabled">
-      {{ choice.label }}
+    <option
+      v-for="(choice, index) in choices"
+      :key="index"
+      :value="index"
+      :disabled="choice.disabled"
+      :title="labels[index] === choice.label ? undefined : choice.label"
+    >
+      {{ labels[index] }}
     </option>
   </select>
 </template>

@@ -31,3 +31,11 @@ const holdsNumbers = (index: number): boolean => index > 0 && !props.words?.incl
     </tbody>
   </table>
 </template>
+
+<style scoped>
+/* A heading may hold a long name, and must not widen its column of numbers. */
+thead th.number {
+  white-space: normal;
+  vertical-align: bottom;
+}
+</style>

@@ -4,13 +4,19 @@ import { TabsList, TabsRoot, TabsTrigger } from 'reka-ui'
 import { useId } from 'vue'
 import type { Choice } from './choice'
 
-defineProps<{ label: string; choices: readonly Choice<Value>[]; underlined?: boolean }>()
+defineProps<{
+  label: string
+  choices: readonly Choice<Value>[]
+  underlined?: boolean
+  /** Makes underlined tabs smaller, for a second row of tabs within a tab. */
+  compact?: boolean
+}>()
 const model = defineModel<Value>({ required: true })
 const id = useId()
 </script>
 
 <template>
-  <TabsRoot v-model="model" class="tabs stack" :class="{ 'underlined gap-0': underlined }">
+  <TabsRoot v-model="model" class="tabs stack" :class="{ 'underlined gap-0': underlined, compact }">
     <div class="bar row" :class="{ wrap: !underlined }">
       <TabsList :class="underlined ? 'strip' : 'pills'" :aria-label="label">
         <TabsTrigger
@@ -39,6 +45,14 @@ const id = useId()
   padding: 0 16px 0 4px;
   border-bottom: 1px solid var(--line);
   background: var(--surface);
+  --tab-padding: 12px;
+}
+.compact > .bar {
+  gap: 0;
+  height: 36px;
+  padding: 0 10px 0 calc(14px - var(--tab-padding));
+  font-size: 12.5px;
+  --tab-padding: clamp(5px, 2vw - 17px, 11px);
 }
 .strip {
   display: flex;
@@ -46,7 +60,8 @@ const id = useId()
 }
 .strip > button {
   position: relative;
-  padding: 0 12px;
+  padding: 0 var(--tab-padding);
+  white-space: nowrap;
   color: var(--muted);
   outline-offset: -6px;
 }
@@ -60,7 +75,7 @@ const id = useId()
 .strip > button[aria-selected='true']::after {
   content: '';
   position: absolute;
-  inset: auto 12px -1px;
+  inset: auto var(--tab-padding) -1px;
   height: 2px;
   background: var(--accent);
 }

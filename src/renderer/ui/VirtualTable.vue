@@ -6,8 +6,10 @@ import { MAX_DISPLAYED_CHARACTERS } from '#core/explore/list-rows'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
 import { formatWithDigits } from './column-digits'
+import { cellWidth } from './column-widths'
 import CellEditor from './CellEditor.vue'
 import FailureNotice from './FailureNotice.vue'
+import { provideNames } from './names'
 import NameText from './NameText.vue'
 import { HEADER, useTableCursor } from './table-cursor'
 import { GUTTER_WIDTH, useTableLayout } from './table-layout'
@@ -80,6 +82,25 @@ const activeId = computed(() => {
  * take too long.
  */
 const headerTabIndex = (column: number): number => (column === cursor.column ? 0 : -1)
+
+/** The different texts in each drawn column. */
+const drawnTexts = computed(() =>
+  drawnColumns.value.map((column, at) => ({
+    column: props.columns[column],
+    texts: [...new Set(drawnRows.value.map(({ cells }) => cells[at].text))]
+  }))
+)
+watch(
+  drawnTexts,
+  (drawn) =>
+    layout.makeRoom(drawn.map(({ column, texts }) => [column.label, Math.max(0, ...texts.map(cellWidth))])),
+  { immediate: true }
+)
+provideNames(() =>
+  drawnTexts.value.flatMap(({ column, texts }) =>
+    column.holdsNames ? [column.label, ...texts] : column.label
+  )
+)
 
 watchEffect(() => tiles.show(layout.rowSpan, drawnColumns.value))
 watch([() => sort.value?.column, () => sort.value?.descending, () => props.rowCount], () => {
@@ -296,7 +317,10 @@ function startResize(column: number, start: PointerEvent): void {
               @finish="finishEditing"
               @leave="viewport?.focus()"
             />
-            <slot v-else name="cell" :column="column" :row="row" :cell="cell" :text="text">{{ text }}</slot>
+            <slot v-else name="cell" :column="column" :row="row" :cell="cell" :text="text">
+              <NameText v-if="columns[column].holdsNames" :name="text" />
+              <template v-else>{{ text }}</template>
+            </slot>
           </div>
         </div>
       </div>

@@ -1,5 +1,6 @@
 import { useResizeObserver } from '@vueuse/core'
 import { computed, onActivated, reactive, type Ref, shallowRef } from 'vue'
+import { fitColumns } from './column-widths'
 import { defineReactiveState } from './reactive-state'
 import type { TableColumn } from './virtual-table'
 
@@ -17,19 +18,12 @@ const OVERSCAN_ROWS = 8
 const OVERSCAN_WIDTH = 150
 /** The user cannot make a column narrower than this. */
 const MIN_COLUMN_WIDTH = 72
-/** A column without a width gets room for its label, within these limits. */
-const AUTO_WIDTH = { min: 104, max: 240, perCharacter: 7.5, padding: 34 }
 /** The default header, the borders and a horizontal scroll bar take this much of a table's height. */
 const FRAME_HEIGHT = 44
 
 /** The CSS height at which a table shows this many rows without scrolling. */
 export function heightForRows(rowCount: number): string {
   return `${FRAME_HEIGHT + ROW_HEIGHT * rowCount}px`
-}
-
-function widthForLabel(label: string): number {
-  const { min, max, perCharacter, padding } = AUTO_WIDTH
-  return Math.min(max, Math.max(min, label.length * perCharacter + padding))
 }
 
 export interface TableShape {
@@ -52,15 +46,15 @@ export const useTableLayout = defineReactiveState(
     /** Widths that the user set, by the column's label. */
     const widths = shallowRef(new Map<string, number>())
 
+    /** The most room that each column's cells have needed, by its label. It only grows, so that scrolling is calm. */
+    const contentWidths = shallowRef(new Map<string, number>())
+
     /** The left edge of each column, followed by the right edge of the last. */
     const edges = computed(() => {
-      const userWidths = widths.value
+      const fitted = fitColumns(shape.columns, contentWidths.value, size.width - GUTTER_WIDTH)
       const offsets = [0]
-      let right = 0
-      for (const { label, width } of shape.columns) {
-        right += userWidths.get(label) ?? width ?? widthForLabel(label)
-        offsets.push(right)
-      }
+      for (const [column, { label }] of shape.columns.entries())
+        offsets.push(offsets[column] + (widths.value.get(label) ?? fitted[column]))
       return offsets
     })
     const bodyHeight = computed(() => Math.max(0, size.height - shape.headerHeight))
@@ -147,6 +141,12 @@ export const useTableLayout = defineReactiveState(
       )
     }
 
+    /** Widens the columns whose cells need more room than any before. */
+    function makeRoom(needed: [label: string, width: number][]): void {
+      const wider = needed.filter(([label, width]) => width > (contentWidths.value.get(label) ?? 0))
+      if (wider.length > 0) contentWidths.value = new Map([...contentWidths.value, ...wider])
+    }
+
     const listeners = computed(() => (stretch.value > 1 ? { wheel: onWheel } : {}))
     return {
       size,
@@ -163,7 +163,8 @@ export const useTableLayout = defineReactiveState(
       scrollTo,
       revealRow,
       revealColumn,
-      resize
+      resize,
+      makeRoom
     }
   }
 )

@@ -8,7 +8,7 @@ import { type RowLoader, type TableWindow, useTiles } from './virtual-table'
 
 /** A table with room for ten rows and five columns. */
 function table(rowCount: number) {
-  const columns = Array.from({ length: 100 }, (_, at) => ({ label: `c${at}`, width: 100 }))
+  const columns = Array.from({ length: 100 }, (_, at) => ({ label: `c${at}`, minWidth: 100 }))
   const shape = { columns, rowCount, headerHeight: 30, pinned: 0 }
   const viewport = {
     isConnected: true,

@@ -9,8 +9,12 @@ import { type Digits, widenDigits } from './column-digits'
 export interface TableColumn {
   label: string
   numeric?: boolean
-  /** The width in pixels. By default it suits the label. */
-  width?: number
+  /** A column is as wide as its label and its cells need, and at least this many pixels. */
+  minWidth?: number
+  /** The pixels that a cell needs beside its text, such as for a symbol. */
+  extraWidth?: number
+  /** True if the cells are names, such as classes. They are shortened so that they still differ. */
+  holdsNames?: boolean
   sortable?: boolean
   format?: (cell: Cell) => string
   /** The maximum number of digits to show. Setting it also enables thousands separators. `format` overrides it. */

@@ -2,7 +2,7 @@
 // Shows the columns that a new file adds or lacks, and lets the user pair renamed columns.
 import { computed } from 'vue'
 import type { UpdatePreview } from '#contract/update'
-import { formatCount, quoted, quotedList } from '#core/phrases'
+import { formatCount, quotedApart, quotedList } from '#core/phrases'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { UpdateMode } from '#core/update/modes'
 import { type Choice, namedChoices, orNone } from '../ui/choice'
@@ -24,11 +24,9 @@ const likelyPairs = computed(() =>
 )
 const suggestion = computed(() => {
   const pairs = likelyPairs.value
-  if (pairs.length === 1)
-    return `${quoted(pairs[0].name)} seems to have been renamed to ${quoted(pairs[0].column)}.`
-  const examples = pairs
-    .slice(0, MAX_RENAMES_NAMED)
-    .map(({ name, column }) => `${quoted(name)} to ${quoted(column)}`)
+  const named = pairs.slice(0, MAX_RENAMES_NAMED).map(({ name, column }) => quotedApart([name, column]))
+  if (pairs.length === 1) return `${named[0][0]} seems to have been renamed to ${named[0][1]}.`
+  const examples = named.map(([from, to]) => `${from} to ${to}`)
   const ending = pairs.length > MAX_RENAMES_NAMED ? ' …' : '.'
   return `${formatCount(pairs.length)} columns seem to have been renamed: ${examples.join(', ')}${ending}`
 })
@@ -61,7 +59,7 @@ function sourceChoices(column: string | null): Choice<string | null>[] {
       <button class="button small" @click="emit('pair', likelyPairs)">Pair them</button>
     </NoticeBox>
     <label v-for="{ name, column } in pairings.slice(0, MAX_LISTED)" :key="name" class="pairing gap-8">
-      <span class="truncate" :title="name"
+      <span class="breaks"
         ><b>{{ name }}</b> is read from</span
       >
       <SelectBox

@@ -1,5 +1,5 @@
 // Paints the description of a bar chart as SVG.
-import { shortened } from '#core/phrases'
+import { shortenedApart } from '#core/short-names'
 import type { BarChartDescription, ChartBar } from '#presentation/charts/description'
 import { figure, markup, type Markup } from './html'
 import { LEGEND_STROKE } from './line-chart'
@@ -23,7 +23,10 @@ function legendEntry({ text, colour, line }: BarChartDescription['legend'][numbe
 
 export function barChartFigure(chart: PrintedBarChart): Markup {
   const { title, caption, axisTitle, bars } = chart
-  const names = bars.map(({ name }) => shortened(name, MAX_NAME_LENGTH))
+  const names = shortenedApart(
+    bars.map(({ name }) => name),
+    MAX_NAME_LENGTH
+  )
   const left = 20 + textWidth(names)
   const areaWidth = FULL_WIDTH - left - VALUE_WIDTH
   const min = Math.min(0, ...bars.map(({ value, spread }) => value - spread))

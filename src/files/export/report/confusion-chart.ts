@@ -1,13 +1,14 @@
 // Paints a confusion matrix as SVG.
 import type { Evaluation } from '#core/evaluate/evaluation'
-import { formatCount, shortened } from '#core/phrases'
+import { formatCount } from '#core/phrases'
+import { shortenedApart } from '#core/short-names'
 import { mix } from '#presentation/colours'
 import { figure, markup, type Markup } from './html'
 import { LETTER_WIDTH, roundPixel, svg, textWidth } from './plot'
 import { BLUE, MUTED, ORANGE } from './style'
 
 const EMPTY_CELL = '#f8f9fa'
-const MAX_NAME_LENGTH = 14
+const MAX_NAME_LENGTH = 20
 const MAX_CELL_WIDTH = 120
 const MIN_CELL_HEIGHT = 22
 /** The total height of the rows. It is exceeded if a row would be shorter than MIN_CELL_HEIGHT. */
@@ -30,7 +31,10 @@ export function confusionFigure(
   testedRows: string,
   width: number
 ): Markup {
-  const names = classes.map(({ name }) => shortened(name, MAX_NAME_LENGTH))
+  const names = shortenedApart(
+    classes.map(({ name }) => name),
+    MAX_NAME_LENGTH
+  )
   const left = 26 + textWidth(names)
   const cellWidth = Math.min(MAX_CELL_WIDTH, (width - left) / classes.length)
   const cellHeight = Math.min(cellWidth, Math.max(MIN_CELL_HEIGHT, GRID_HEIGHT / classes.length))

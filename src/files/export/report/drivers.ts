@@ -3,7 +3,8 @@ import { clearlyImportant } from '#core/explain/clear-importance'
 import { directionOf } from '#core/explain/effect-direction'
 import { type Effect, spanOf } from '#core/explain/effects'
 import { strongestWords } from '#core/explain/words'
-import { listed, quoted, shortened } from '#core/phrases'
+import { listed, quoted } from '#core/phrases'
+import { shortened, shortenedApart } from '#core/short-names'
 import type { Model } from '#core/pipeline/model'
 import { needsTarget } from '#core/tasks/by-task'
 import { metricInWords } from '#core/tasks/metrics'
@@ -134,8 +135,12 @@ export function driversSection(content: ReportContent): Content {
     const text = `No column stands out. On rows that the model had not seen, none improves its ${metricInWords(importance.metric)} by clearly more than chance would.`
     return section(TITLE, paragraph(text))
   }
-  const rows = drivers.map((driver) => [
-    shortened(driver.name, MAX_LENGTH.name),
+  const names = shortenedApart(
+    drivers.map(({ name }) => name),
+    MAX_LENGTH.name
+  )
+  const rows = drivers.map((driver, at) => [
+    names[at],
     importance && importanceBar(driver.importance / drivers[0].importance),
     shortened(driver.description, MAX_LENGTH.description)
   ])

@@ -1,6 +1,7 @@
 // A report's first page. It is written for decision makers, so it avoids technical terms.
 import type { Evaluation } from '#core/evaluate/evaluation'
-import { counted, formatCount, quoted, shortened } from '#core/phrases'
+import { counted, formatCount, quoted } from '#core/phrases'
+import { shortened } from '#core/short-names'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { byTask, isRegression, needsTarget } from '#core/tasks/by-task'

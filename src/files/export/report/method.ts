@@ -4,7 +4,8 @@ import type { CategoryFeature } from '#core/features/category-feature'
 import type { Scaling } from '#core/features/feature-kind'
 import type { Feature } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
-import { counted, formatCount, listed, shortened } from '#core/phrases'
+import { counted, formatCount, listed } from '#core/phrases'
+import { shortenedApart } from '#core/short-names'
 import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import type { Certificate } from '#core/svm/svm'
@@ -143,9 +144,11 @@ function describeLevels(feature: CategoryFeature): string {
   const commonestFirst = levelNames(feature)
     .map((level, index) => ({ level, share: feature.shares[index] }))
     .sort((a, b) => b.share - a.share)
-  const shares = commonestFirst
-    .slice(0, MAX_LEVELS)
-    .map(({ level, share }) => `${shortened(level, MAX_LEVEL_LENGTH)} (${formatPercent(share, 0)})`)
+  const names = shortenedApart(
+    commonestFirst.slice(0, MAX_LEVELS).map(({ level }) => level),
+    MAX_LEVEL_LENGTH
+  )
+  const shares = names.map((name, at) => `${name} (${formatPercent(commonestFirst[at].share, 0)})`)
   const pooled = feature.pooled.length > 0 ? `; ${counted(feature.pooled.length, 'rare level')} pooled` : ''
   return listed(shares, commonestFirst.length) + pooled
 }

@@ -1,10 +1,19 @@
 // Paints a picture of a model as SVG, from the same geometry as the window's Fit tab.
-import { shortened } from '#core/phrases'
 import type { Line, Path, Picture } from '#core/view/picture'
 import { bandStyle, type ClassStyle, classStyle, type MarkerShape } from '#presentation/charts/styles'
 import { mix } from '#presentation/colours'
+import { placeRegionLabels } from '#presentation/pictures/region-labels'
 import { type Content, figure, markup, type Markup } from './html'
-import { FULL_WIDTH, legend, type LegendEntry, pathData, plot, type Scales } from './plot'
+import {
+  FULL_WIDTH,
+  legend,
+  type LegendEntry,
+  pathData,
+  plot,
+  roundPixel,
+  type Scales,
+  textWidth
+} from './plot'
 import { INK, PALETTE, WHITE } from './style'
 
 const HEIGHT = 460
@@ -13,7 +22,6 @@ const HEIGHT = 460
  * no switch to hide them.
  */
 const MAX_RINGS_OR_CROSSES = 300
-const MAX_NAME_LENGTH = 16
 /** The share of its group's colour that a region has. The rest is white. */
 const TINTS = { pale: 0.055, deep: 0.155, band: 0.27 }
 
@@ -86,10 +94,14 @@ function drawLayers(picture: Picture, styles: ClassStyle[], scales: Scales): Con
   const lines = shapes.lines.map(
     ({ kind, paths }) => markup`<path d="${joinPaths(paths)}" ${STROKES[kind]}/>`
   )
-  const regionNames = shapes.names.map(({ group, x, y }) => {
+  const labels = placeRegionLabels(shapes.names, groups.names, {
+    toPixels: (x, y) => [scales.x(x), scales.y(y)],
+    widthOf: (name) => textWidth([name]) + 10,
+    area: { left: 0, right: scales.x(picture.x.range[1]), top: 0, bottom: scales.y(picture.y.range[0]) }
+  })
+  const regionNames = labels.map(({ group, text: name, x, y }) => {
     const colour = mix(styles[group].colour, INK, 0.45)
-    const name = shortened(groups.names[group], MAX_NAME_LENGTH)
-    return markup`<text x="${scales.x(x)}" y="${scales.y(y) + 4}" text-anchor="middle" font-weight="600" fill="${colour}" stroke="${WHITE}" stroke-width="3" paint-order="stroke">${name}</text>`
+    return markup`<text x="${roundPixel(x)}" y="${roundPixel(y + 4)}" text-anchor="middle" font-weight="600" fill="${colour}" stroke="${WHITE}" stroke-width="3" paint-order="stroke">${name}</text>`
   })
   return [regions, drawPoints(picture, styles, scales), lines, regionNames]
 }

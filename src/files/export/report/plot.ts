@@ -1,7 +1,7 @@
 // The axes, grid and legend of a chart as SVG, which needs no script and prints sharply.
 import { scaleLinear } from 'd3-scale'
 import type { Axis } from '#core/numeric/axis'
-import { shortened } from '#core/phrases'
+import { shortened, shortenedApart } from '#core/short-names'
 import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { type Content, markup, type Markup } from './html'
@@ -78,8 +78,8 @@ function formatTick({ range, dates, share }: PlotAxis, value: number, maxTicks: 
 function chooseTicks(axis: PlotAxis, maxTicks: number, maxLevelLength: number): Tick[] {
   if (axis.levels) {
     const stride = Math.ceil(axis.levels.length / (LEVEL_TICK_FACTOR * maxTicks))
-    return axis.levels
-      .map((level, value) => ({ value, text: shortened(level, maxLevelLength) }))
+    return shortenedApart(axis.levels, maxLevelLength)
+      .map((text, value) => ({ value, text }))
       .filter(({ value }) => value % stride === 0)
   }
   const count = axis.dates ? Math.min(maxTicks, MAX_DATE_TICKS) : maxTicks
@@ -94,7 +94,11 @@ function horizontalTicks(axis: PlotAxis, areaWidth: number): Tick[] {
   const maxTicks = Math.max(6, Math.round(areaWidth / TICK_SPACING.x))
   const labelledLevels = Math.min(LEVEL_TICK_FACTOR * maxTicks, axis.levels?.length ?? 1)
   const maxLevelLength = Math.max(3, Math.floor(areaWidth / LETTER_WIDTH / labelledLevels))
-  return chooseTicks(axis, maxTicks, maxLevelLength)
+  const ticks = chooseTicks(axis, maxTicks, maxLevelLength)
+  if (!axis.levels) return ticks
+  // Names that needed more letters to differ would overlap, so only some of them are written.
+  const stride = Math.ceil((textWidth(ticks.map(({ text }) => text)) * ticks.length) / areaWidth)
+  return ticks.filter((_, at) => at % Math.max(1, stride) === 0)
 }
 
 function verticalTicks(axis: PlotAxis, height: number): Tick[] {
@@ -156,9 +160,13 @@ export interface LegendEntry {
 }
 
 export function legend(entries: LegendEntry[]): Markup {
+  const labels = shortenedApart(
+    entries.map(({ label }) => label),
+    MAX_LEGEND_LABEL_LENGTH
+  )
   const items = entries.map(
-    ({ symbol, label }) =>
-      markup`<span><svg width="16" height="14" viewBox="-8 -7 16 14" aria-hidden="true">${symbol}</svg>${shortened(label, MAX_LEGEND_LABEL_LENGTH)}</span>`
+    ({ symbol }, at) =>
+      markup`<span><svg width="16" height="14" viewBox="-8 -7 16 14" aria-hidden="true">${symbol}</svg>${labels[at]}</span>`
   )
   return markup`<div class="legend">${items}</div>`
 }

@@ -121,7 +121,7 @@ const config = computed(() => ({
     events: ['click'],
     layout: { padding: { top: 4, right: 6 } },
     scales: { x: axisScale(props.x, visibleRanges.value.x), y: axisScale(props.y, visibleRanges.value.y) },
-    plugins: { legend: symbolLegend(legendEntries.value), tooltip: { enabled: false } }
+    plugins: { legend: symbolLegend(legendEntries.value, props.groups.length), tooltip: { enabled: false } }
   }
 }))
 

@@ -1,11 +1,11 @@
 // Builds the chart.js scale for an axis of numbers, dates or levels.
 import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
-import { shortened } from '#core/phrases'
 import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
+import { nameTicks } from '../labels'
 import { theme } from '../theme'
 
 /** The numbers of months that can lie between two ticks. */
@@ -16,7 +16,6 @@ const MAX_DATE_TICKS = 8
 const MIN_DAYS_FOR_MONTHS = 90
 /** A date axis that spans at most this many days shows the time of day in its ticks. */
 const MAX_DAYS_FOR_TIMES = 10
-const MAX_LEVEL_LENGTH = 24
 /** How many characters of "2024-03-28 14:05" each precision keeps. */
 const ISO_LENGTHS = { month: 7, day: 10, minute: 16 }
 
@@ -54,7 +53,6 @@ function tickValues(axis: Axis, range: Range): number[] | null {
 
 function tickText(axis: Axis, [from, to]: Range, value: number): string {
   const span = to - from
-  if (axis.levels) return shortened(axisValue(axis, value), MAX_LEVEL_LENGTH)
   if (axis.dates) {
     if (span >= MIN_DAYS_FOR_MONTHS) return formatIsoDate(value, 'month')
     return formatIsoDate(value, span > MAX_DAYS_FOR_TIMES ? 'day' : 'minute')
@@ -80,7 +78,7 @@ export function axisScale(axis: Axis, range: Range): ScaleOptions<'linear'> & { 
       maxRotation: axis.levels ? 40 : 0,
       maxTicksLimit: values ? undefined : 10,
       autoSkipPadding: axis.levels ? 0 : 12,
-      callback: (value) => tickText(axis, range, Number(value))
+      callback: axis.levels ? nameTicks(axis.levels) : (value) => tickText(axis, range, Number(value))
     },
     afterBuildTicks: (scale: Scale) => {
       if (values) scale.ticks = values.map((value) => ({ value }))

@@ -1,8 +1,8 @@
 // Draws a picture's regions, lines and names of regions on a chart.js canvas.
 import type { Chart } from 'chart.js'
-import { shortened } from '#core/phrases'
 import type { Fill, Line, Path, Shapes } from '#core/view/picture'
 import { parseColour, mix, withAlpha } from '#presentation/colours'
+import { LABEL_HEIGHT, placeRegionLabels } from '#presentation/pictures/region-labels'
 import { drawBitmap } from '../chart-setup'
 import type { PointGroup } from '../class-style'
 import type { CanvasContext } from '../points/markers'
@@ -11,7 +11,6 @@ import { theme } from '../theme'
 
 /** The share of its group's colour that a region has. Bands have no boundary between them, so their tint is stronger. */
 const TINTS = { light: { pale: 0.055, deep: 0.155, band: 0.22 }, dark: { pale: 0.1, deep: 0.22, band: 0.28 } }
-const MAX_NAME_LENGTH = 16
 
 export function strokeAs(ctx: CanvasContext, kind: Line['kind']): void {
   const { text, surface } = theme.value
@@ -71,22 +70,30 @@ function regionBitmap(chart: Chart, fills: Fill[], fillColour: (fill: Fill) => s
   return canvas
 }
 
-function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], groups: PointGroup[]): void {
+function drawNames(
+  { ctx, scales, options, chartArea }: Chart,
+  names: Shapes['names'],
+  groups: PointGroup[]
+): void {
   const { surface, text } = theme.value
   const font = `600 12px ${options.font?.family}`
   Object.assign(ctx, { font, textAlign: 'center', textBaseline: 'middle' })
-  for (const { group, x, y } of names) {
-    const { label, colour } = groups[group]
-    const name = shortened(label, MAX_NAME_LENGTH)
-    const centreX = scales.x.getPixelForValue(x)
-    const centreY = scales.y.getPixelForValue(y)
-    const width = ctx.measureText(name).width + 10
+  const labels = placeRegionLabels(
+    names,
+    groups.map(({ label }) => label),
+    {
+      toPixels: (x, y) => [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)],
+      widthOf: (name) => ctx.measureText(name).width + 10,
+      area: chartArea
+    }
+  )
+  for (const { group, text: name, x, y, width } of labels) {
     ctx.beginPath()
-    ctx.roundRect(centreX - width / 2, centreY - 9, width, 18, 5)
+    ctx.roundRect(x - width / 2, y - LABEL_HEIGHT / 2, width, LABEL_HEIGHT, 5)
     ctx.fillStyle = withAlpha(surface, 0.88)
     ctx.fill()
-    ctx.fillStyle = mix(colour, text, 0.3)
-    ctx.fillText(name, centreX, centreY + 0.5)
+    ctx.fillStyle = mix(groups[group].colour, text, 0.3)
+    ctx.fillText(name, x, y + 0.5)
   }
 }
 

@@ -6,6 +6,10 @@ import { describeModel } from '#presentation/model'
 import { useFit } from '../../model-state/use-fit'
 import { useBest } from './use-best'
 
+defineProps<{
+  /** If set, only a running search or a winner that waits to be used is shown, and not the summary. */
+  onlyPending?: boolean
+}>()
 const fit = useFit()
 const best = useBest()
 const expanded = ref(false)
@@ -13,7 +17,7 @@ const expanded = ref(false)
 
 <template>
   <section
-    v-if="best.request.busy || best.offered || best.lines.length > 0"
+    v-if="best.request.busy || best.offered || (best.lines.length > 0 && !onlyPending)"
     class="account small flex-none row top"
     :class="{ wrap: expanded }"
     aria-label="The search"

@@ -6,20 +6,19 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type Effect, isByLevel } from '#core/explain/effects'
 import { sumOf } from '#core/numeric/statistics'
-import { counted, shortened } from '#core/phrases'
+import { counted } from '#core/phrases'
 import { mix } from '#presentation/colours'
 import { effectName, effectSubject, formatFeatureValue, formatOutcome } from '#presentation/effects'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { stylesByName } from '../../charts/class-style'
+import { nameTicks } from '../../charts/labels'
 import { theme } from '../../charts/theme'
 import { classNames } from '../../model-state/classes'
 
 /** The histogram's tallest bar takes this share of the height. */
 const HISTOGRAM_HEIGHT = 0.2
-const MAX_CLASS_LABEL_LENGTH = 30
-const MAX_LEVEL_LABEL_LENGTH = 24
 /** Heights in pixels. `titled` is for one of several charts, which have titles and are shorter than a single chart. */
 const HEIGHT = { titled: 280, alone: 400, aroundBars: 150, perLevel: 10, perBar: 8 }
 /** If the levels' shares add up to at least this, no level was omitted. It is below 1 to allow for rounding. */
@@ -62,7 +61,7 @@ const outcomeDatasets = computed((): ChartDataset<'bar' | 'line', object[]>[] =>
     }
     return {
       type: asBars.value ? ('bar' as const) : ('line' as const),
-      label: hasSeveralLines ? shortened(label ?? '', MAX_CLASS_LABEL_LENGTH) : 'the model, all else equal',
+      label: hasSeveralLines ? (label ?? '') : 'the model, all else equal',
       data: pointsOf(predicted),
       backgroundColor: colour,
       borderColor: colour,
@@ -117,15 +116,13 @@ function outcomeScale(): object {
 /** The feature's axis in a bar chart. */
 function levelScale(): object {
   const { effect } = props
-  const labels = order.value.map((at) => {
-    const level = shortened(formatFeatureValue(effect, effect.values[at]), MAX_LEVEL_LABEL_LENGTH)
-    return `${level} · ${formatPercent(effect.shares[at], 0)} of rows`
-  })
+  const labels = order.value.map((at) => formatFeatureValue(effect, effect.values[at]))
+  const shares = order.value.map((at) => ` · ${formatPercent(effect.shares[at], 0)}`)
   return {
     type: 'category',
     labels,
     grid: { display: false },
-    ticks: { autoSkip: false, color: theme.value.text },
+    ticks: { autoSkip: false, color: theme.value.text, callback: nameTicks(labels, shares) },
     ...axisTitle(`${effectName(effect)} · share of rows`)
   }
 }

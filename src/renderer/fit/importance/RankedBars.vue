@@ -2,11 +2,12 @@
 // A chart of named bars, with whiskers where they have a spread. It starts with the first few, and can be expanded.
 import type { ChartConfiguration } from 'chart.js'
 import { computed, ref } from 'vue'
-import { formatCount, shortened } from '#core/phrases'
+import { formatCount } from '#core/phrases'
 import type { BarChartDescription } from '#presentation/charts/description'
 import { axisTitle as titleOptions, fixedLegend, overlayPlugin } from '../../charts/chart-setup'
 import ChartFrame, { type DataTable } from '../../charts/ChartFrame.vue'
 import { clickOptions } from '../../charts/clickable'
+import { nameTicks } from '../../charts/labels'
 import { theme } from '../../charts/theme'
 
 const COLLAPSED_BAR_COUNT = 12
@@ -15,8 +16,6 @@ const MAX_BARS = 60
 const BAR_HEIGHT = 22
 const HEIGHT_AROUND_BARS = 170
 const WHISKER_CAP = 4
-
-const MAX_NAME_LENGTH = 28
 
 const props = defineProps<
   BarChartDescription & {
@@ -66,7 +65,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
   return {
     type: 'bar',
     data: {
-      labels: bars.map(({ name }) => shortened(name, MAX_NAME_LENGTH)),
+      labels: bars.map(({ name }) => name),
       datasets: [
         {
           data: bars.map(({ value }) => value),
@@ -87,7 +86,11 @@ const config = computed((): ChartConfiguration<'bar'> => {
           ticks: { maxTicksLimit: 8, maxRotation: 0 },
           ...titleOptions(props.axisTitle)
         },
-        y: { grid: { display: false }, ticks: { autoSkip: false, color: text }, ...titleOptions('Feature') }
+        y: {
+          grid: { display: false },
+          ticks: { autoSkip: false, color: text, callback: nameTicks(bars.map(({ name }) => name)) },
+          ...titleOptions('Feature')
+        }
       },
       plugins: {
         legend: fixedLegend(legend),

@@ -103,7 +103,7 @@ async function correct(): Promise<void> {
             </details>
           </td>
           <td
-            class="breaks"
+            class="predicted breaks"
             :title="
               probability === null
                 ? undefined
@@ -133,8 +133,11 @@ th,
 td {
   vertical-align: baseline;
 }
+.predicted {
+  width: 24%;
+}
 .cells {
-  width: 60%;
+  width: 50%;
   white-space: normal;
 }
 td :deep(select) {

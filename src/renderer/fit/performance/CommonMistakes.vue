@@ -31,7 +31,9 @@ const mistakes = computed(() => {
       {{ mistakes.length > 0 ? 'Most confused' : 'No mistakes' }} in {{ describeRows(scores) }}
     </p>
     <div v-for="{ actual, predicted, count, label } in mistakes" :key="`${actual},${predicted}`" class="row">
-      <NameText :name="label" />
+      <NameText :name="scores.classes[actual].name" />
+      <span class="muted flex-none">taken for</span>
+      <NameText :name="scores.classes[predicted].name" />
       <button
         class="link push figures"
         :aria-label="`${label}: ${counted(count, 'row')}`"
@@ -46,9 +48,10 @@ const mistakes = computed(() => {
 <style scoped>
 .mistakes {
   min-width: 0;
-  flex: 0 1 clamp(220px, 28%, 320px);
+  flex: 0 1 clamp(300px, 40%, 420px);
 }
 .row {
+  gap: 4px;
   height: 24px;
   border-bottom: 1px solid var(--line);
 }

@@ -144,11 +144,11 @@ th {
   text-align: right;
 }
 th > span {
-  max-width: 96px;
+  max-width: 120px;
   margin-left: auto;
 }
 tbody th > span {
-  max-width: 124px;
+  max-width: 160px;
 }
 td {
   padding: 0;
@@ -195,7 +195,7 @@ button:hover {
   vertical-align: bottom;
 }
 .upright thead th > span {
-  max-height: 120px;
+  max-height: 150px;
   margin: auto;
   writing-mode: sideways-lr;
 }

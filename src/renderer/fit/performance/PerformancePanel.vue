@@ -5,8 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { type TestSet, testSets } from '#core/evaluate/evaluation'
 import { goalOf } from '#core/settings/goal'
 import { formatCount } from '#core/phrases'
-import { isRegression } from '#core/tasks/by-task'
-import { describeRows, flattersScore, testSetNames } from '#presentation/evaluation'
+import { describeRows, testSetNames } from '#presentation/evaluation'
 import { describeVectors, vectorName } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { awaitsFolds } from '../../state/folds'
@@ -17,7 +16,6 @@ import NoticeBox from '../../ui/NoticeBox.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import StatTile from '../../ui/StatTile.vue'
 import DeferredFolds from '../../model-parts/DeferredFolds.vue'
-import { classNames } from '../../model-state/classes'
 import { useFit } from '../../model-state/use-fit'
 import ClassTable from './ClassTable.vue'
 import CommonMistakes from './CommonMistakes.vue'
@@ -25,11 +23,9 @@ import ConfusionMatrix from './ConfusionMatrix.vue'
 import CurveCharts from '../../model-parts/CurveCharts.vue'
 import LearningCurve from './LearningCurve.vue'
 import MetricTable from './MetricTable.vue'
-import IntervalControl from './IntervalControl.vue'
 import RefitControl from './RefitControl.vue'
 import ScoreTile from './ScoreTile.vue'
 import SegmentScores from './SegmentScores.vue'
-import ThresholdControl from './ThresholdControl.vue'
 import { useScores } from './use-scores'
 import YardstickTable from '../../model-parts/YardstickTable.vue'
 
@@ -42,7 +38,7 @@ const LISTED_MISTAKES = { withMatrix: 4, withoutMatrix: 20 }
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const selection = useSelection()
-const { settledModel, validatedModel, requests, displayed, leadingTestSet, yardsticks } = useScores()
+const { settledModel, requests, displayed, yardsticks } = useScores()
 
 function isEnabled(testSet: TestSet): boolean {
   const { holdout, folds } = props.model.settings
@@ -74,13 +70,6 @@ const details = computed(() => (isEnabled(source.value) ? displayed[source.value
 const classes = computed(() => details.value?.scores.classes.map(({ name }) => name) ?? [])
 /** The charts wait until the model's own evaluation on these rows has arrived. */
 const chartedModel = computed(() => (isUnanswered(source.value) ? null : settledModel.value))
-const hasTwoClasses = computed(() => classNames(props.model).length === 2)
-
-/** The notes to show. Notes about an optimistic result are left out if the headline already shows them. */
-const notes = computed(() => {
-  const allNotes = details.value?.scores.notes ?? []
-  return source.value === leadingTestSet.value ? allNotes.filter((note) => !flattersScore(note)) : allNotes
-})
 
 async function openRows(actual: number, predicted: number): Promise<void> {
   if (!details.value) return
@@ -151,7 +140,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       />
     </template>
     <NoticeBox
-      v-for="note in notes"
+      v-for="note in details?.scores.notes"
       :key="note.code"
       class="small"
       :class="{ stale: isUnanswered(source) }"
@@ -194,13 +183,6 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       <CurveCharts :models="chartedModel && [chartedModel]" :source="source" :scores="details.scores" />
       <SegmentScores class="section" :model="chartedModel" :source="source" :scores="details.scores" />
     </template>
-    <ThresholdControl v-if="hasTwoClasses" class="section" :model="model" :ready="!!validatedModel" />
-    <IntervalControl
-      v-if="isRegression(model.fittedTarget)"
-      class="section"
-      :model="model"
-      :scores="testSets.map((name) => requests[name].value)"
-    />
     <LearningCurve class="section" :model="settledModel" />
     <RefitControl v-if="!model.settings.refit" class="section" :model="model" />
   </div>

@@ -7,6 +7,7 @@ import { describeRows } from '#presentation/evaluation'
 import { describeEvenSegments, segmentTable, segmentWarnings } from '#presentation/segments'
 import { useQuery } from '../../bridge/use-request'
 import { namedChoices, orNone, useChoice } from '../../ui/choice'
+import { provideNames } from '../../ui/names'
 import NameText from '../../ui/NameText.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -46,6 +47,7 @@ const query = useQuery('scores.segments', () => {
 })
 const segments = computed(() => (query.answer?.asked.source === props.source ? query.value : null))
 const table = computed(() => segments.value && segmentTable(segments.value))
+provideNames(() => table.value?.rows.map(({ cells }) => cells[0]) ?? [])
 const warnings = computed(() => (segments.value ? segmentWarnings(segments.value) : []))
 </script>
 

@@ -1,4 +1,4 @@
-// The requests for a model's evaluations, which the headline and the Performance and Worth panels share.
+// The requests for a model's evaluations, which the panels of the Fit tab share.
 import { createInjectionState, refThrottled, watchDebounced } from '@vueuse/core'
 import { computed, reactive, ref, type Ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'

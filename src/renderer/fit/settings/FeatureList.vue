@@ -9,7 +9,7 @@ import { splitColumn } from '#core/splits/split'
 import { columnsTiedToTarget } from '#core/table/lineage'
 import { needsTarget } from '#core/tasks/by-task'
 import { describeSelection, exclusionWords } from '#presentation/settings'
-import { describeTransforms, transformLines } from '#presentation/transforms'
+import { describeTransforms } from '#presentation/transforms'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import { choicesOf } from '../../ui/choice'
@@ -17,7 +17,7 @@ import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../../model-state/use-fit'
-import TransformsDialog from '../transforms/TransformsDialog.vue'
+import PrepareMenu from '../../steps/PrepareMenu.vue'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 
 /**
@@ -34,7 +34,6 @@ const orderChoices = choicesOf({ relevance: 'Relevance', file: 'File order' })
 const order = ref<'relevance' | 'file'>('relevance')
 const search = ref('')
 const isBestDialogOpen = ref(false)
-const isTransformsDialogOpen = ref(false)
 
 const hasTarget = computed(() => needsTarget(props.settings))
 const ranking = useQuery('features.relevance', () => {
@@ -48,11 +47,11 @@ const relevanceByName = computed(() => {
   const columns = hasTarget.value && !ranking.failure ? (ranking.value?.columns ?? []) : []
   return new Map(columns.map(({ name, relevance }, rank) => [name, { relevance, rank }]))
 })
+/** Says which rows the bars of relevance were measured on. */
 const relevanceNote = computed(() => {
-  if (ranking.failure) return `No relevance: ${ranking.failure.message}`
-  if (!ranking.value || ranking.slow) return 'Measuring relevance…'
+  if (!ranking.value) return undefined
   const { rows, sampled } = ranking.value
-  return `Bars: relevance on ${counted(rows, sampled ? 'sampled row' : 'training row')}`
+  return `The bars show relevance on ${counted(rows, sampled ? 'sampled row' : 'training row')}`
 })
 
 const target = computed(() => props.settings.target)
@@ -109,9 +108,6 @@ const keptBySelection = computed(() => {
 const tiedToTarget = computed(() => new Set(columnsTiedToTarget(fit.columns, target.value)))
 const textFeatureNames = computed(() => new Set(textFeatures(props.settings)))
 const transformsByName = computed(() => describeTransforms(props.settings.transforms))
-const transformSummaries = computed(() =>
-  transformLines(props.settings.transforms, [target.value, ...props.settings.features])
-)
 
 /** Returns why a column should not be a feature, or null if there is no such reason. */
 function reasonToExclude({ name, exclusion }: FitColumn): string | null {
@@ -178,7 +174,14 @@ function tickAllUsable(): void {
     </div>
     <div class="row small finding">
       <SearchBox v-model="search" class="grow" label="Search the features" placeholder="Search" />
-      <SelectBox v-if="hasTarget" v-model="order" label="Order of the features" :choices="orderChoices" />
+      <SelectBox
+        v-if="hasTarget"
+        v-model="order"
+        label="Order of the features"
+        :title="relevanceNote"
+        :choices="orderChoices"
+      />
+      <PrepareMenu class="small" />
     </div>
     <FeatureRows
       v-if="matches.length > 0"
@@ -193,35 +196,26 @@ function tickAllUsable(): void {
       <span class="grow">Keeps {{ describeSelection(settings.select) }}.</span>
       <button class="link" @click="fit.change({ select: null })">Keep all</button>
     </p>
-    <p v-else-if="hasTarget" class="small muted truncate" :title="ranking.failure?.message">
-      {{ relevanceNote }}
+    <p v-else-if="hasTarget && ranking.failure" class="small muted">
+      No relevance: {{ ranking.failure.message }}
     </p>
-    <p class="row small">
-      <button class="link" aria-haspopup="dialog" @click="isTransformsDialogOpen = true">Transforms…</button>
-      <span class="muted truncate" :title="transformSummaries.join('\n')">{{
-        transformSummaries.join('; ') || 'logarithm, rank, weekday and more'
-      }}</span>
-    </p>
-    <TransformsDialog
-      v-if="isTransformsDialogOpen"
-      :settings="settings"
-      @close="isTransformsDialogOpen = false"
-    />
     <BestFeaturesDialog v-if="isBestDialogOpen" :settings="settings" @close="isBestDialogOpen = false" />
   </div>
 </template>
 
 <style scoped>
-.heading,
-.finding {
+.heading {
   gap: 7px;
+}
+.finding {
+  gap: 4px;
 }
 .finding .input {
   height: 24px;
 }
 .finding select {
   flex: none;
-  padding: 0 2px 0 4px;
+  padding: 0 0 0 2px;
 }
 .none {
   padding: 3px 0;

@@ -125,9 +125,13 @@ function describeRelevance(relevance: number): string {
 </template>
 
 <style scoped>
-/* The last row is half visible, to show that the list scrolls. */
+/*
+ * The list takes the height that the kernel's controls leave, and on a tall screen leaves room for the folded settings
+ * too. The last row is half visible, to show that the list scrolls.
+ */
 .list {
-  max-height: clamp(108px, round(down, 100vh - 660px, 24px) + 12px, 324px);
+  --room: max(min(100vh - 468px, 264px), 100vh - 560px);
+  max-height: calc(round(down, var(--room) - 12px, 24px) + 12px);
   margin: 0 -4px;
 }
 .rows {

@@ -6,6 +6,7 @@ import { gammaLikeRbf, hasGamma, isRadial, kernelKinds, kernelNames } from '#cor
 import { hasClasses, isRegression, needsTarget, type TaskName } from '#core/tasks/by-task'
 import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
+import HelpLink from '../../ui/HelpLink.vue'
 import LogSlider from '../../ui/LogSlider.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import { useFit } from '../../model-state/use-fit'
@@ -90,8 +91,11 @@ const epsilonHint = computed(() => {
 </script>
 
 <template>
-  <div class="stack gap-5">
-    <h2 class="small">Kernel</h2>
+  <div class="stack gap-0">
+    <div class="row">
+      <h2 class="small">Kernel</h2>
+      <HelpLink class="push" page="reference/fitting#settings" topic="the kernel, C and γ" />
+    </div>
     <SegmentedControl
       class="kinds"
       label="Kernel"
@@ -126,15 +130,16 @@ const epsilonHint = computed(() => {
         @change="fit.change({ cost: isHardMargin ? 1 : 'hard' })"
       />hard
     </label>
+    <button
+      v-if="hasClasses(target) && !isHardMargin && !settingReplacedByNu"
+      class="link"
+      aria-label="Use ν in place of C"
+      title="State C as a share of rows, ν"
+      @click="switchToNu"
+    >
+      as ν
+    </button>
   </LogSlider>
-  <button
-    v-if="hasClasses(target) && !isHardMargin && !settingReplacedByNu"
-    class="link small as-nu tucked"
-    aria-label="Use ν in place of C"
-    @click="switchToNu"
-  >
-    State it as a share of rows, ν
-  </button>
   <LogSlider
     v-if="hasGamma(settings.kernel)"
     symbol="γ"
@@ -175,9 +180,6 @@ const epsilonHint = computed(() => {
 <style scoped>
 .as-nu {
   align-self: flex-end;
-}
-.tucked {
-  margin: -12px 0 -6px;
 }
 .kinds :deep(button) {
   flex: auto;

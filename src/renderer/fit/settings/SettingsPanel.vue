@@ -25,13 +25,16 @@ const isFitPrimary = computed(() => {
 
 <template>
   <section class="settings side-panel stack gap-0" aria-label="Settings">
-    <div class="choices gap-14 scrolls stack grow">
+    <div class="choices gap-8 scrolls stack grow">
       <TargetPicker :settings="settings" />
       <FeatureList :settings="settings" />
       <KernelSettings :settings="settings" />
       <div>
         <ValidationSettings v-if="hasTarget" :settings="settings" />
         <AdvancedSettings :settings="settings" />
+        <label class="check live small muted"
+          ><input v-model="fit.live.enabled" type="checkbox" />Refit as settings change</label
+        >
       </div>
     </div>
     <div class="actions gap-6 stack">
@@ -40,9 +43,6 @@ const isFitPrimary = computed(() => {
         <button class="button grow" :class="{ primary: isFitPrimary }" @click="fit.run()">Fit</button>
         <TuneButton v-if="hasTarget" :settings="settings" />
       </div>
-      <label class="check small muted"
-        ><input v-model="fit.live.enabled" type="checkbox" />Refit as settings change</label
-      >
       <p v-if="fit.live.notice" class="small muted" role="status">{{ fit.live.notice }}</p>
     </div>
   </section>
@@ -54,10 +54,13 @@ const isFitPrimary = computed(() => {
 }
 .choices {
   position: relative;
-  padding: 14px 16px 8px;
+  padding: 10px 12px 8px 14px;
+}
+.live {
+  min-height: 24px;
 }
 .actions {
-  padding: 10px 16px;
+  padding: 8px 14px;
   border-top: 1px solid var(--line);
 }
 .choices :deep(details select) {

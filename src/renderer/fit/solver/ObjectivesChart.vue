@@ -65,7 +65,7 @@ const config = computed((): ChartConfiguration<'line'> => {
         x: {
           type: 'linear',
           bounds: 'data',
-          ticks: { maxTicksLimit: 7, precision: 0 },
+          ticks: { maxTicksLimit: 7, precision: 0, includeBounds: false },
           ...axisTitle('solver steps')
         },
         y: {

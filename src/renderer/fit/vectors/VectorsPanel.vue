@@ -11,7 +11,7 @@ import { alignedFormat } from '#presentation/numbers'
 import { call } from '../../bridge/client'
 import { useQuery } from '../../bridge/use-request'
 import { stylesByName } from '../../charts/class-style'
-import ClassMark from '../../charts/ClassMark.vue'
+import ClassName from '../../charts/ClassName.vue'
 import { exportFile } from '../../state/actions'
 import { useDataset } from '../../state/dataset'
 import { useSelection } from '../../state/selection'
@@ -40,12 +40,8 @@ const vectorCases: Record<TaskName, KktCase[]> = {
   regress: ['on', 'wrong']
 }
 
-const NUMBER_COLUMN_WIDTH = 88
-const textColumnWidths = new Map([
-  ['KKT case', 140],
-  ['Rank', 64],
-  ['Why', 400]
-])
+/** The room for a class's symbol, in pixels. */
+const SYMBOL_WIDTH = 20
 
 const isRanking = computed(() => findsOutliers(props.model.fittedTarget))
 const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
@@ -128,7 +124,9 @@ function pickRow(row: number, adding: boolean): void {
 
 const columns = computed(() =>
   (listing.value?.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
-    if (largest === null) return { label, numeric, sortable: true, width: textColumnWidths.get(label) }
+    if (label === props.model.fittedTarget.name && !numeric)
+      return { label, sortable: true, extraWidth: SYMBOL_WIDTH }
+    if (largest === null) return { label, numeric, sortable: true, holdsNames: label === 'Against' }
     // Format slack and outlier scores on a scale of at least 1, so that tiny values within the solver's tolerance are
     // shown as 0.
     const isRelativeToOne = (label === 'Slack' || isRanking.value) && classes.value.length > 0
@@ -137,7 +135,6 @@ const columns = computed(() =>
       label,
       numeric,
       sortable: true,
-      width: NUMBER_COLUMN_WIDTH,
       format: (cell) => (typeof cell === 'number' ? formatAligned(cell) : '–')
     }
   })
@@ -174,7 +171,7 @@ const exportItems = outputFormats.map((format) => ({
 
 <template>
   <RequestFrame :request="request">
-    <div v-if="listing" class="stack">
+    <div v-if="listing" class="stack grow">
       <SuspectRows
         v-if="listing.suspects.length > 0 && !findsOutliers(model.fittedTarget)"
         :rows="listing.suspects"
@@ -220,9 +217,8 @@ const exportItems = outputFormats.map((format) => ({
         :pick-range="selectRange"
         @pick="pickRow"
       >
-        <template #cell="{ column, cell, text }">
-          <ClassMark v-if="column === 0" :look="stylesByClass.get(cell)" />
-          {{ text }}
+        <template #cell="{ column, cell }">
+          <ClassName v-if="column === 0 && stylesByClass.has(cell)" :group="stylesByClass.get(cell)!" />
         </template>
       </VirtualTable>
       <div class="row small">
@@ -247,7 +243,7 @@ const exportItems = outputFormats.map((format) => ({
 
 <style scoped>
 .vectors {
-  height: 330px;
+  flex: 1 0 200px;
 }
 .filters > .input {
   max-width: 170px;

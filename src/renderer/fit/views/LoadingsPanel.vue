@@ -3,6 +3,7 @@
 import { computed } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Loading } from '#core/view/picture'
+import { provideNames } from '../../ui/names'
 import NameText from '../../ui/NameText.vue'
 
 const props = defineProps<{ loadings: Loading[] }>()
@@ -12,6 +13,7 @@ const MAX_LISTED = 60
 const DEEPEST_SHADE = 18
 
 const listed = computed(() => props.loadings.slice(0, MAX_LISTED))
+provideNames(() => listed.value.map(({ name }) => name))
 const largestWeight = computed(() =>
   Math.max(...listed.value.flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]))
 )

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Shows the Fit tab's picture of the model, with its toolbar and its side panel.
+// Shows the Fit tab's picture of the model, with its toolbar. The slot stands beside the picture, unless the user has
+// opened the slice's controls or the loadings there.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -18,9 +19,9 @@ const isStandIn = computed(() => !!view.drawn && view.drawn.input.modelId !== pr
 </script>
 
 <template>
-  <div class="stack grow gap-8" :data-model="view.drawn?.input.modelId">
+  <div class="views stack gap-8" :data-model="view.drawn?.input.modelId">
     <ViewToolbar :view="view" :model="model" />
-    <div class="row stretch gap-12 grow">
+    <div class="content row stretch gap-12">
       <RequestFrame :request="view.request">
         <PictureChart
           v-if="picture"
@@ -32,30 +33,40 @@ const isStandIn = computed(() => !!view.drawn && view.drawn.input.modelId !== pr
           @update:shown="choices.choose({ shown: $event })"
         />
       </RequestFrame>
-      <template v-if="view.selected && view.opening">
-        <SlicePanel
-          v-if="choices.chosen.beside.Slice && picture?.held?.length"
-          class="side"
-          :slice="view.selected.slice"
-          :held="picture.held"
-          :opening="view.opening"
-          @update:slice="choices.choose({ slice: $event })"
-        />
-        <LoadingsPanel
-          v-else-if="choices.chosen.beside.Loadings && picture?.loadings"
-          class="side"
-          :loadings="picture.loadings"
-        />
-      </template>
+      <SlicePanel
+        v-if="view.selected && view.opening && choices.chosen.beside.Slice && picture?.held?.length"
+        class="side"
+        :slice="view.selected.slice"
+        :held="picture.held"
+        :opening="view.opening"
+        @update:slice="choices.choose({ slice: $event })"
+      />
+      <LoadingsPanel
+        v-else-if="choices.chosen.beside.Loadings && picture?.loadings"
+        class="side"
+        :loadings="picture.loadings"
+      />
+      <div v-else class="side summary stack gap-14"><slot /></div>
     </div>
   </div>
 </template>
 
 <style scoped>
+.views,
+.content {
+  flex: 1 0 auto;
+}
+.content {
+  --min-plot-height: 290px;
+}
 .side {
   flex: none;
-  width: clamp(180px, 26%, 250px);
+  width: clamp(176px, 25%, 280px);
   padding-left: 12px;
   border-left: 1px solid var(--line);
+}
+/* A long list of controls scrolls within the picture's height, and does not add to it. */
+.side:not(.summary) {
+  contain: size;
 }
 </style>

@@ -122,7 +122,7 @@ function chooseY(name: string | null): void {
   min-height: var(--control);
 }
 .axes {
-  flex: 1 1 300px;
+  flex: 1 1 200px;
   max-width: max-content;
 }
 .axes > * {

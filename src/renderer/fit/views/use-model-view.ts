@@ -2,7 +2,7 @@ import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
 import type { TaskName } from '#core/tasks/by-task'
-import { maxPoints, type ViewKind } from '#core/view/picture'
+import { maxPoints, timeColumnOf, type ViewKind } from '#core/view/picture'
 import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
@@ -26,8 +26,10 @@ const exactViews: Record<TaskName, Choice<ViewKind>[]> = {
   ]
 }
 
-function availableViews({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
+function availableViews(model: ModelSummary): Choice<ViewKind>[] {
+  const { fittedTarget, features } = model
   const views: Choice<ViewKind>[] = []
+  if (timeColumnOf(model) !== null) views.push({ value: 'time', label: 'Over time' })
   if (features.some(({ type }) => type !== 'text')) views.push({ value: 'features', label: 'Features' })
   views.push(...exactViews[fittedTarget.task])
   if (features.length > 1 || features[0].type === 'text')
@@ -49,7 +51,13 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
 
   // Models with the same data, target and features share their initial view, so that a refit does not change the axes.
   const subject = computed(() =>
-    JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, model().features])
+    JSON.stringify([
+      model().versionId,
+      model().fittedTarget.name,
+      classes.value.length,
+      model().features,
+      timeColumnOf(model())
+    ])
   )
   const opening = computed(() =>
     choices.chosen.opening?.subject === subject.value ? choices.chosen.opening : null
@@ -93,6 +101,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
     const { fittedTarget, settings } = model()
     if (view === 'features') return JSON.stringify([view, x, y ?? fittedTarget.name])
     if (view === 'principal') return JSON.stringify([view, subject.value, settings.scale])
+    if (view === 'time') return JSON.stringify([view, fittedTarget.name, timeColumnOf(model())])
     return JSON.stringify([view, fittedTarget.name, pair])
   }
   function rememberedZoom(key: string): Viewport | null {

@@ -3,14 +3,16 @@
 import { computed, nextTick, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { compareNames } from '#core/table/compare-names'
-import { useQuery } from '../../bridge/use-request'
-import { useDataset } from '../../state/dataset'
-import FailureNotice from '../../ui/FailureNotice.vue'
-import NameText from '../../ui/NameText.vue'
+import { useQuery } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import FailureNotice from '../ui/FailureNotice.vue'
+import { provideNames } from '../ui/names'
+import NameText from '../ui/NameText.vue'
 
 const props = defineProps<{ column: string }>()
 const levels = defineModel<string[]>({ required: true })
 const dataset = useDataset()
+provideNames(() => levels.value)
 
 const request = useQuery(
   'data.levels',

@@ -2,7 +2,7 @@
 // Chooses the level of a regression's prediction intervals, and shows their coverage on unseen rows.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { Evaluation } from '#core/evaluate/evaluation'
+import { testSets } from '#core/evaluate/evaluation'
 import { describeRows } from '#presentation/evaluation'
 import { formatPercent } from '#presentation/numbers'
 import {
@@ -14,11 +14,13 @@ import { orNone } from '../../ui/choice'
 import SelectField from '../../ui/SelectField.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useFit } from '../../model-state/use-fit'
+import { useScores } from './use-scores'
 
 const USUAL_LEVELS = [0.5, 0.8, 0.9, 0.95, 0.99]
 
-const props = defineProps<{ model: ModelSummary; scores: (Evaluation | null)[] }>()
+const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
+const { requests } = useScores()
 
 const chosenLevel = computed(() => (fit.settings ?? props.model.settings).interval)
 const choices = computed(() => {
@@ -29,15 +31,17 @@ const choices = computed(() => {
   )
 })
 const tiles = computed(() =>
-  props.scores.flatMap((scores) =>
-    scores?.coverage
-      ? {
-          label: `In their ${intervalName(scores.coverage.promised)}, of ${describeRows(scores)}`,
-          value: formatPercent(scores.coverage.covered),
-          context: describeCoverageContext(scores.coverage)
-        }
-      : []
-  )
+  testSets
+    .map((testSet) => requests[testSet].value)
+    .flatMap((scores) =>
+      scores?.coverage
+        ? {
+            label: `In their ${intervalName(scores.coverage.promised)}, of ${describeRows(scores)}`,
+            value: formatPercent(scores.coverage.covered),
+            context: describeCoverageContext(scores.coverage)
+          }
+        : []
+    )
 )
 </script>
 
@@ -55,7 +59,7 @@ const tiles = computed(() =>
     </div>
     <p class="small muted">
       A prediction interval gives each prediction a low and a high. It is wider for the kinds of row on which
-      the model makes larger errors. It takes five more fits.
+      the model makes larger errors. It takes five more fits. Predict then adds the columns “low” and “high”.
     </p>
   </section>
 </template>

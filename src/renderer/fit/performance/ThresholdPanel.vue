@@ -17,13 +17,13 @@ import StatTile from '../../ui/StatTile.vue'
 import { classNames } from '../../model-state/classes'
 import { useFit } from '../../model-state/use-fit'
 import { themedLineStyle } from '../../model-parts/line-style'
+import DeferredFolds from '../../model-parts/DeferredFolds.vue'
+import { awaitsFolds } from '../../state/folds'
+import { useScores } from './use-scores'
 
-const props = defineProps<{
-  model: ModelSummary
-  /** True once the model's cross-validation is done. */
-  ready: boolean
-}>()
+const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
+const { validatedModel, requests } = useScores()
 
 /**
  * Identifies the out-of-fold scores. Models that differ only in their threshold, or in the costs and benefits of
@@ -34,7 +34,7 @@ const fitKey = computed(() => {
   return `${versionId} ${hasProbabilities} ${settingsKey(settings, ['threshold', 'probability', ...stakeNames])}`
 })
 const query = useQuery('scores.tradeOff', () => ({ modelId: props.model.id }), {
-  paused: () => !props.ready,
+  paused: () => !validatedModel.value,
   modelKey: () => fitKey.value
 })
 const tradeOff = computed(() => query.value)
@@ -111,6 +111,12 @@ const chart = computed((): LineChartDescription => {
       message="A threshold is chosen on cross-validated scores, so that the held-out rows take no part."
       :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
       @remedy="fit.apply"
+    />
+    <DeferredFolds
+      v-else-if="awaitsFolds(requests.crossValidation)"
+      class="small"
+      :models="[model]"
+      :message="requests.crossValidation.failure?.message"
     />
     <RequestFrame v-else :request="query">
       <div v-if="tradeOff" class="trade auto-columns">

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // Edits which levels of a category are merged into one.
 import { ref } from 'vue'
-import LevelPicker from '../../ui/LevelPicker.vue'
-import { useDataset } from '../../state/dataset'
+import LevelPicker from '../ui/LevelPicker.vue'
+import { useDataset } from '../state/dataset'
 
 defineProps<{ column: string }>()
 const groups = defineModel<string[][]>({ required: true })

@@ -3,7 +3,7 @@
 import type { ModelSummary } from '#contract/models'
 import type { FittedOutliers } from '#core/tasks/fitted-target'
 import { describeFlagged, describeJudgement } from '#presentation/outliers'
-import { useFit } from '../model-state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 defineProps<{ model: ModelSummary; fitted: FittedOutliers }>()
 const fit = useFit()

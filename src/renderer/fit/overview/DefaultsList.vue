@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import type { Remedy } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
 import { isImportant } from '#presentation/defaults'
-import { useFit } from '../model-state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 const fit = useFit()
 const expanded = ref(false)

@@ -8,7 +8,7 @@ import { describeYardsticks, losesToYardstick } from '#presentation/yardsticks'
 import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import { useFit } from '../../model-state/use-fit'
-import { useScores } from './use-scores'
+import { useScores } from '../performance/use-scores'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()

@@ -14,7 +14,7 @@ import {
   usualTransforms
 } from '#core/features/transform'
 import { transformChoices } from '#presentation/transforms'
-import NumberBox from '../../ui/NumberBox.vue'
+import NumberBox from '../ui/NumberBox.vue'
 import LevelMerger from './LevelMerger.vue'
 import LevelOrder from './LevelOrder.vue'
 

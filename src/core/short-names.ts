@@ -1,0 +1,93 @@
+// Shortens the names from a user's data. Among its neighbours, a name is shortened only so far that it still differs.
+
+/** The share of a shortened text that is taken from the end of the original. */
+const TAIL_SHARE = 0.4
+
+/** Shortens a text to `maxLength` characters. Removes the middle, because long names often differ only at the ends. */
+export function shortened(text: string, maxLength: number): string {
+  const characters = [...text]
+  if (characters.length <= maxLength) return text
+  const tailLength = Math.floor(TAIL_SHARE * maxLength)
+  const head = characters.slice(0, maxLength - 1 - tailLength).join('')
+  const tail = characters.slice(characters.length - tailLength).join('')
+  return `${head}…${tail}`
+}
+
+/** Names that start with this many equal characters are a family, such as "Satisfaction: low" and "Satisfaction: high". */
+const FAMILY_PREFIX_LENGTH = 8
+/** A shortened name keeps at least this many characters of the start that it shares with its family. */
+const MIN_PREFIX_LENGTH = 4
+/** A name's own part is never shortened to fewer characters than this. */
+const MIN_OWN_LENGTH = 3
+/** The factor by which names get more room, for as long as two of them would read the same. */
+const GROWTH = 1.25
+const WORD_SEPARATOR = /[^\p{L}\p{N}\p{M}]/u
+
+/** A name in three parts. Only `own` tells it from its family, and it is the whole of a name that has no family. */
+export interface NameParts {
+  prefix: string
+  own: string
+  suffix: string
+}
+
+/** Counts the characters at the start that all the names share, up to the last separator of words among them. */
+function sharedLength(names: string[][]): number {
+  const [first] = names
+  // Each name keeps at least one character of its own.
+  const isShared = (at: number): boolean =>
+    names.every((name) => at < name.length - 1 && name[at] === first[at])
+  let length = 0
+  while (isShared(length)) length++
+  const lastSeparator = first.slice(0, length).findLastIndex((character) => WORD_SEPARATOR.test(character))
+  return lastSeparator < MIN_PREFIX_LENGTH ? length : lastSeparator + 1
+}
+
+function splitFamily(family: string[]): NameParts[] {
+  if (family.length === 1) return [{ prefix: '', own: family[0], suffix: '' }]
+  const names = family.map((name) => [...name])
+  const prefixLength = sharedLength(names)
+  const sharedEnd = sharedLength(names.map((name) => name.slice(prefixLength).reverse()))
+  const suffixLength = sharedEnd > MIN_PREFIX_LENGTH ? sharedEnd : 0
+  return names.map((name) => ({
+    prefix: name.slice(0, prefixLength).join(''),
+    own: name.slice(prefixLength, name.length - suffixLength).join(''),
+    suffix: name.slice(name.length - suffixLength).join('')
+  }))
+}
+
+/** Splits each name into the start and the end that it shares with its family, and the part that is its own. */
+export function splitNames(names: readonly string[]): Map<string, NameParts> {
+  const families = Map.groupBy(new Set(names), (name) => name.slice(0, FAMILY_PREFIX_LENGTH))
+  const parts = [...families.values()].flatMap(splitFamily)
+  return new Map(parts.map((name) => [name.prefix + name.own + name.suffix, name]))
+}
+
+const lengthOf = (text: string): number => [...text].length
+
+function cutAtEnd(text: string, maxLength: number): string {
+  if (lengthOf(text) <= maxLength) return text
+  return `${[...text]
+    .slice(0, maxLength - 1)
+    .join('')
+    .trimEnd()}…`
+}
+
+/** Shortens the shared end first, then the shared start, and the name's own part last. */
+function shortenedByParts({ prefix, own, suffix }: NameParts, maxLength: number): string {
+  const end = cutAtEnd(suffix, Math.max(1, maxLength - lengthOf(prefix + own)))
+  const start = cutAtEnd(prefix, Math.max(MIN_PREFIX_LENGTH + 1, maxLength - lengthOf(own + end)))
+  return start + shortened(own, Math.max(MIN_OWN_LENGTH, maxLength - lengthOf(start + end))) + end
+}
+
+/**
+ * Shortens names that are shown together to `maxLength` characters each. If two different names would then read the
+ * same, all get as much more room as it takes to tell them apart.
+ */
+export function shortenedApart(names: readonly string[], maxLength: number): string[] {
+  const partsByName = splitNames(names)
+  const parts = names.flatMap((name) => partsByName.get(name) ?? [])
+  for (let length = Math.max(2, Math.floor(maxLength)); ; length = Math.ceil(GROWTH * length)) {
+    const short = parts.map((name) => shortenedByParts(name, length))
+    if (new Set(short).size === partsByName.size) return short
+  }
+}

@@ -1,0 +1,45 @@
+<script setup lang="ts">
+// The first panel of a result: the answer, the model's picture, and beside it the score, main drivers and next steps.
+import type { ModelSummary } from '#contract/models'
+import { findsOutliers, needsTarget } from '#core/tasks/by-task'
+import { useFit } from '../../model-state/use-fit'
+import SearchAccount from '../best/SearchAccount.vue'
+import ModelViews from '../views/ModelViews.vue'
+import DefaultsList from './DefaultsList.vue'
+import FitWarnings from './FitWarnings.vue'
+import LeadingScore from './LeadingScore.vue'
+import MainDrivers from './MainDrivers.vue'
+import NextSteps from './NextSteps.vue'
+import OutlierHeadline from './OutlierHeadline.vue'
+import ScoreHeadline from './ScoreHeadline.vue'
+
+defineProps<{ model: ModelSummary }>()
+const fit = useFit()
+</script>
+
+<template>
+  <div class="stack gap-6">
+    <OutlierHeadline v-if="findsOutliers(model.fittedTarget)" :model :fitted="model.fittedTarget" />
+    <ScoreHeadline v-else :model />
+    <SearchAccount />
+    <DefaultsList />
+    <FitWarnings :model />
+    <section class="picture stack gap-0" :class="{ stale: fit.stale }" aria-label="The model’s picture">
+      <ModelViews :model>
+        <template v-if="needsTarget(model.fittedTarget)">
+          <LeadingScore :model />
+          <MainDrivers :model />
+        </template>
+        <NextSteps :model />
+      </ModelViews>
+    </section>
+  </div>
+</template>
+
+<style scoped>
+.picture {
+  flex: 1 0 auto;
+  margin-top: 4px;
+  transition: opacity 0.15s;
+}
+</style>
