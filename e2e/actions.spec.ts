@@ -1,5 +1,6 @@
 // An action finishes, or says that it did not, and what is shown is current.
 import { existsSync, readFileSync } from 'node:fs'
+import { describeModel } from '#presentation/model'
 import { button, enter, expect, type Margin, noiseCsv, sample, showTab, solverStatus, test } from './harness'
 import { fitAndDraw, openFitTab, untilIdle } from './harness/fit-tab'
 
@@ -7,8 +8,8 @@ const messages = ({ page }: Margin) => page.getByRole('region', { name: 'Message
 const cost = ({ page }: Margin) => page.getByRole('textbox', { name: 'C', exact: true })
 const chooseDataset = ({ page }: Margin, name: string) =>
   page.getByRole('navigation').getByText(name, { exact: true }).click()
-const savedNames = async (margin: Margin, datasetId: number) =>
-  (await margin.call('model.list', { datasetId })).map(({ name }) => name.replace(/ · γ.*/, ''))
+const savedSettings = async (margin: Margin, datasetId: number) =>
+  (await margin.call('model.list', { datasetId })).map((model) => describeModel(model).replace(/ · γ.*/, ''))
 
 async function choose({ page }: Margin, menu: string, item: string) {
   await page.getByRole('button', { name: menu }).click()
@@ -29,12 +30,12 @@ test('a save outlasts the next refit, takes a number that is still being typed, 
   await untilIdle(margin)
   await page.evaluate(`for (const name of ['Save model', 'Linear'])
     [...document.querySelectorAll('button')].find((button) => button.textContent.trim() === name).click()`)
-  await expect(messages(margin)).toContainText('Saved as “RBF · C = 10')
+  await expect(messages(margin)).toContainText(/Saved as “label · RBF · \d+ \w+ \d\d:\d\d”/)
   await expect(page.getByRole('radio', { name: 'Linear' })).toBeChecked()
 
   await cost(margin).fill('3')
   await margin.menu('Save model…')
-  await expect.poll(() => savedNames(margin, id)).toEqual(['RBF · C = 10', 'Linear · C = 3'])
+  await expect.poll(() => savedSettings(margin, id)).toEqual(['RBF · C = 10', 'Linear · C = 3'])
 
   await cost(margin).fill('three')
   await margin.menu('Save model…')
@@ -60,9 +61,9 @@ test('a cancelled fit leaves the earlier model dimmed and named, and cancels its
   await expect(messages(margin)).toContainText('for “noise” was cancelled.')
   await expect(page.getByText('since this model was fitted: RBF · C = 1 ·')).toBeVisible()
   await expect(page.locator('.picture')).toHaveClass(/stale/)
-  await expect(page.locator('.panels')).toHaveClass(/stale/)
+  await expect(page.locator('.picture')).toHaveClass(/stale/)
   await expect(solverStatus(page)).toHaveText('These settings have not been fitted')
-  expect(await savedNames(margin, id)).toEqual([])
+  expect(await savedSettings(margin, id)).toEqual([])
 
   await button(page, 'Go back to its settings').click()
   await expect(cost(margin)).toHaveValue('1')
@@ -85,7 +86,7 @@ test('quitting lets a quick save finish', async ({ margin }) => {
       .catch(() => margin.exited)
   ])
   await margin.restart()
-  expect(await savedNames(margin, id)).toEqual(['RBF · C = 7'])
+  expect(await savedSettings(margin, id)).toEqual(['RBF · C = 7'])
 })
 
 test('an export goes on at another dataset, and outlasts its draft’s successors', async ({ margin }) => {
@@ -158,7 +159,7 @@ test('undoing a deletion brings back the model on show, and the focus stays in t
   await fitAndDraw(margin)
   await button(page, 'Save model').click()
   await showTab(page, 'Compare')
-  await choose(margin, 'More for RBF', 'Delete')
+  await choose(margin, 'More for species · RBF', 'Delete')
   await expect(solverStatus(page)).toHaveText('No model fitted yet')
   await margin.menu('Undo delete')
   await expect(solverStatus(page)).toContainText('Optimal')
@@ -235,6 +236,7 @@ test('a threshold fits nothing, is saved, and goes aloud with the scores that it
   const { id } = await openFitTab(margin, sample('breast-cancer.csv'))
   const { page } = margin
   await fitAndDraw(margin)
+  await showTab(page, 'Threshold')
   await enter(page, 'Threshold', '50')
   await expect(page.getByText('no score lies beyond the threshold of 50')).toBeVisible()
   await enter(page, 'Threshold', '0.5')

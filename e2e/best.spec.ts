@@ -29,6 +29,7 @@ test('the winner is an ordinary model with its account and its yardsticks, and t
   await expect(region(margin, 'How good it is')).toContainText(/boosted trees \([\d.]+\)/, {
     timeout: 150_000
   })
+  await showTab(page, 'Performance')
   await expect(region(margin, 'Yardsticks').getByRole('row', { name: /Ridge regression/ })).toContainText(
     'Worse than this model'
   )

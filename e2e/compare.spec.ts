@@ -16,6 +16,7 @@ test('tune, save two models, read the verdict and open the disputed rows', async
   await showTab(page, 'Fit')
   await enter(page, 'C', '0.001')
   await button(page, 'Fit').click()
+  await showTab(page, 'Performance')
   await expect(page.getByText(/no better than always predicting “benign”/)).toBeVisible()
   await save(page, 1)
 
@@ -59,11 +60,14 @@ test('a threshold and a refit on all rows are saved with the earlier scores, and
   const dataset = await margin.importFile(sample('breast-cancer.csv'))
   await showTab(page, 'Fit')
   await button(page, 'Fit').click()
+  await showTab(page, 'Performance')
   await button(page, /^malignant, predicted benign: 4 rows/).click()
   await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '5')
 
   await showTab(page, 'Fit')
+  await showTab(page, 'Threshold')
   await enter(page, 'Threshold', '-0.9')
+  await showTab(page, 'Performance')
   await expect(button(page, /^malignant, predicted malignant: 4[12] rows/)).toBeVisible()
   await button(page, 'Draw the learning curve').click()
   await expect(page.getByText(/going from 182 to 364 rows/)).toBeVisible()

@@ -20,5 +20,6 @@ test('cancelled folds wait to be asked for, in every tab and after a restart', a
   await untilIdle(margin)
   await expect(button(page, 'Cross-validate')).toHaveCount(0)
   await showTab(page, 'Fit')
+  await showTab(page, 'Performance')
   await expect(page.getByText(/over 5 folds/)).toBeVisible()
 })

@@ -76,7 +76,6 @@ test('a call list with its reasons, its worth and a page for the manager', async
   await expect(region(margin, 'The plan')).toContainText('Act on the top 200 of 2,000 rows')
   await button(page, 'Set the threshold').click()
   await expect(button(page, 'The threshold is set')).toBeVisible()
-  await page.getByRole('tablist', { name: 'About the model' }).evaluate((tabs) => tabs.scrollIntoView())
   await picture(margin, 'worth')
   await save(margin)
 
@@ -106,6 +105,7 @@ test('a rare event, with no setting touched, beside the yardsticks in every segm
     /Finds [5-7] of the 7 whose fault_found is “yes”/
   )
   await picture(margin, 'rare-event')
+  await showTab(page, 'Performance')
   await pick(margin, 'Scores by', 'shift')
   await expect(region(margin, 'Segments')).toContainText(/Boosted trees.*day.*night/)
   await expectAccessible(page, '.results')
@@ -124,6 +124,7 @@ test('prices with a long tail, a computed ratio and an interval for each row', a
   await expect(page.getByText(/ticked it as a feature/)).toBeVisible()
 
   await findBest(margin)
+  await showTab(page, 'Intervals')
   await pick(margin, 'Prediction interval', 'To hold 90% of the values')
   await expect(region(margin, 'How sure')).toContainText(/held-out rows(8[5-9]|9[0-5])\.\d%/)
   await save(margin)
@@ -173,6 +174,7 @@ test('unusual rows, with nothing to predict', async ({ margin }) => {
   await expect(page.getByRole('checkbox', { name: 'fault_found' })).toHaveCount(0)
   await button(page, 'Fit').click()
   await expect(region(margin, 'What it found')).toContainText(/Flags 6\d of 1,200 rows.*known cases/)
+  await showTab(page, 'Unusual rows')
   await expect(page.getByRole('grid', { name: 'Unusual rows' })).toContainText('(high)')
   await picture(margin, 'unusual-rows', page.locator('.panels'))
 })
@@ -198,7 +200,7 @@ test('from twelve files of orders to a call list, and again a month later', asyn
   const dialog = page.getByRole('dialog')
   const rowsListed = page.getByRole('status', { name: 'Rows listed' })
   async function openStep(name: string) {
-    await button(page, 'Add step').click()
+    await button(page, 'Prepare').click()
     await page.getByRole('menuitem', { name }).click()
   }
   async function callList(name: string) {

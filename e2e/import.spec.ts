@@ -82,8 +82,8 @@ test('a sheet is chosen, cells are pasted, and a file that is no table is refuse
   await margin.page.keyboard.press('Enter')
   await expect(dialog).toBeHidden()
 
-  await preview(margin, margin.file('rows.csv', '[{"a": 1}]'))
-  await expect(dialog.getByRole('alert')).toContainText('is JSON')
+  await preview(margin, margin.file('rows.csv', '<?xml version="1.0"?>\n<rows><row a="1"/></rows>'))
+  await expect(dialog.getByRole('alert')).toContainText('XML')
   await dialog.getByRole('button', { name: 'Close' }).click()
   expect((await datasets(margin)).map(({ name, rowCount }) => [name, rowCount])).toEqual([
     ['book · New', 1],

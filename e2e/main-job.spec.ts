@@ -51,7 +51,7 @@ test('import, fit and save two models, restart, compare, and export predictions'
   await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue('0.5')
   await showTab(page, 'Compare')
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('30 held-out rows')
-  await button(page, 'Open Linear · C = 10 in Fit').click()
+  await button(page, /^Open species · Linear · .* in Fit$/).click()
   await expect(solverStatus(page)).toContainText('Optimal')
 
   await showTab(page, 'Predict')
@@ -117,7 +117,7 @@ test('the job can be done by keyboard alone, and every tab is accessible in both
     await expect(page.getByText(`344 rows · ${count} model`)).toBeVisible()
   }
   await check()
-  for (const panel of ['Labels', 'Support vectors', 'Importance', 'Solver']) {
+  for (const panel of ['Performance', 'Importance', 'Why', 'Labels', 'Support vectors', 'Solver']) {
     await nextTab('About the model', panel)
     await check()
   }

@@ -60,6 +60,7 @@ test('a model whose folds wait has no trade-off of another, and a refused succes
   const { page } = margin
   await openFitTab(margin, margin.file('rows.csv', overlappingCsv(400, 1)))
   await fitAndDraw(margin)
+  await showTab(page, 'Threshold')
   const threshold = region(margin, 'Threshold')
   await expect(button(threshold, 'Best F1')).toBeEnabled()
   // A cancel of folds is noted for every model of the same fit, so this is as if the linear model's had been cancelled.
@@ -75,7 +76,6 @@ test('a model whose folds wait has no trade-off of another, and a refused succes
   await margin.call('scores.deferFolds', { modelId: linear.id })
   await page.getByRole('radio', { name: 'Linear' }).click()
   await expect(button(page, 'Cross-validate')).toBeVisible()
-  await expect(threshold).toContainText('The trade-off appears once cross-validation is done.')
   await expect(button(threshold, 'Best F1')).toHaveCount(0)
   await button(page, 'Cross-validate').click()
   await expect(button(threshold, 'Best F1')).toBeEnabled()

@@ -48,7 +48,8 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
   await expect(page.getByText('Added the column “burden”, and ticked it as a feature.')).toBeVisible()
 
   await showTab(page, 'Fit')
-  await button(page, 'Transforms…').click()
+  await button(page, 'Prepare').click()
+  await page.getByRole('menuitem', { name: 'Transform features' }).click()
   await page.getByRole('dialog').getByTitle('burden').click()
   await page.getByRole('checkbox', { name: 'Rank' }).check()
   await expectAccessible(page)

@@ -39,6 +39,7 @@ test('the retention question is answered in the window, and the command agrees',
   await openFitTab(margin, past, { target: 'churn', features: ['plan', 'tenure', 'spend'], kernel: 'linear' })
   await fitAndDraw(margin)
 
+  await showTab(page, 'Performance')
   await page.getByRole('combobox', { name: 'Scores by' }).selectOption({ label: 'region' })
   await expect(region('Segments')).toContainText('clearly worse where “region” is “north”')
 

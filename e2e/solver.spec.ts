@@ -30,7 +30,7 @@ test('the worked example, its certificate and its replay', async ({ margin }) =>
   await page.getByText('Advanced', { exact: true }).click()
   await page.getByLabel('Scaling').selectOption({ label: 'None' })
   await button(page, 'Fit').click()
-  await expect(solverStatus(page)).toContainText(/Optimal · duality gap/)
+  await expect(solverStatus(page)).toContainText(/Optimal · \d+ /)
 
   await showTab(page, 'Solver')
   await expect(page.getByRole('table', { name: 'Weights' }).locator('tbody td:last-child')).toHaveText([

@@ -116,7 +116,7 @@ test('rows for the next days get their earlier values, and are predicted', async
   const date = (day: number) => new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10)
   const lines = range(0, 210).map((day) => `${date(day)},${sales(day)}`)
   await margin.importFile(margin.file('daily.csv', ['date,sales', ...lines].join('\n')))
-  await button(page, 'Add step').click()
+  await button(page, 'Prepare').click()
   await page.getByRole('menuitem', { name: 'Earlier values' }).click()
   await enter(page, /^Add rows for the next days/, '1')
   await button(page.getByRole('dialog'), 'Add step').click()

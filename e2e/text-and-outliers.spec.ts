@@ -15,17 +15,19 @@ test('unusual rows are found, ranked with their reasons, compared and screened f
   const { page } = margin
   await margin.importFile(sample('pump-readings.csv'))
   await showTab(page, 'Fit')
-  await expect(page.getByText(/positive: yes/)).toBeVisible()
+  await expect(page.getByText(/Looking for “yes”/)).toBeVisible()
   await page.getByRole('combobox', { name: /^Target/ }).selectOption({ label: 'Nothing: find unusual rows' })
   await button(page, 'Fit').click()
   const found = page.getByRole('region', { name: 'What it found' })
   await expect(found).toContainText(/Flags 6\d of 1,200 rows.*known cases \(fault_found = yes\)/)
+  await showTab(page, 'Unusual rows')
   await expect(page.getByRole('grid', { name: 'Unusual rows' })).toContainText(
     /vibration_mm_s = [\d.]+ \(high\)/
   )
   await expectAccessible(page)
   await button(page, 'Save model').click()
 
+  await showTab(page, 'Overview')
   await enter(page, /^Share to flag/, '10')
   await expect(found).toContainText(/Flags 12\d of/)
   await button(page, 'Save model').click()

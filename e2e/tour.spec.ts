@@ -1,8 +1,9 @@
 // Tours every screen with long names and many classes, and fails on cut numbers, overlapping text and equal labels.
+import { readFileSync } from 'node:fs'
 import type { FitSettings } from '#core/settings/settings'
 import { button, enter, expect, expectAccessible, type Margin, sample, showTab, test } from './harness'
 import { fitAndDraw, openFitTab, untilIdle } from './harness/fit-tab'
-import { complaintsCsv, features, names } from './tour/table'
+import { classes, complaintsCsv, features, names } from './tour/table'
 import { startTour, visit } from './tour/tour'
 
 test.describe.configure({ timeout: 240_000 })
@@ -117,6 +118,17 @@ test('fourteen classes, in Fit, Compare, Predict and the report', async ({ margi
   await page.getByRole('grid', { name: 'Disputed rows' }).waitFor()
   await visit(margin, 'compare')
   await visitPredict(margin, 'classes')
+
+  await margin.dialogs.save(margin.file('report.html'))
+  await page.getByRole('button', { name: 'Export model' }).click()
+  await page.getByRole('menuitem', { name: 'Report as a web page' }).click()
+  await button(page, 'Export…').click()
+  await expect(page.getByText('“report.html”.')).toBeVisible({ timeout: 90_000 })
+  const [matrix] = /aria-label="Confusion matrix"[^]*?<\/svg>/.exec(
+    readFileSync(margin.file('report.html'), 'utf8')
+  )!
+  const rowLabels = Array.from(matrix.matchAll(/text-anchor="end">([^<]*)/g), ([, label]) => label)
+  expect(new Set(rowLabels).size).toBe(classes.length)
 })
 
 test('two classes, with their threshold and worth', async ({ margin }) => {

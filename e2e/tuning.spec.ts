@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { expect, noiseCsv, sample, test } from './harness'
+import { expect, noiseCsv, sample, showTab, test } from './harness'
 import { openFitTab } from './harness/fit-tab'
 
 test('one click tunes and reports a fair score; any cell can be applied, and taken back', async ({
@@ -25,6 +25,7 @@ test('one click tunes and reports a fair score; any cell can be applied, and tak
   await expect(dialog.getByRole('group', { name: 'Held-out accuracy' })).toBeVisible()
   await dialog.getByRole('button', { name: 'Done' }).click()
   await expect(page.getByRole('textbox', { name: 'γ' })).toHaveValue(gamma)
+  await showTab(page, 'Performance')
   await expect(page.getByRole('group', { name: /^Cross-validated/ })).toContainText('optimistic')
 
   await page.getByRole('button', { name: 'Tune C and γ' }).click()
@@ -49,7 +50,7 @@ test('a wide table’s features are searched, and ticked by keyboard', async ({ 
   await openFitTab(margin, margin.file('wide.csv', noiseCsv(40, 2000)))
   const { page } = margin
   const features = page.getByRole('group', { name: 'Features' })
-  await expect(features).toContainText('relevance on 32 training rows')
+  await expect(features.getByRole('combobox')).toHaveAttribute('title', /relevance on 32 training rows/)
   expect(await features.getByRole('checkbox').count()).toBeLessThan(100)
   await features.getByRole('button', { name: 'None' }).click()
   await features.getByRole('combobox').selectOption({ label: 'File order' })
@@ -77,6 +78,7 @@ test('Best… keeps the best features, and Importance ranks them and shows the w
   await dialog.getByRole('button', { name: 'Keep the best 2' }).click()
   await expect(page.getByRole('listitem').filter({ hasText: 'not kept' })).toHaveText([/^sepal/, /^sepal/])
 
+  await showTab(page, 'Performance')
   await expect(page.getByRole('group', { name: /^Cross-validated/ })).toContainText('optimistic')
 
   await page.getByRole('tab', { name: 'Importance' }).click()

@@ -62,6 +62,7 @@ test('a view, its axes, slice and zoom outlast a refit and a restart, and it exp
   const caption = () => margin.page.locator('.picture figcaption')
   let { page } = margin
   await page.getByRole('radio', { name: 'Principal plane' }).click()
+  await page.getByRole('button', { name: 'Loadings' }).click()
   await expect(page.getByRole('region', { name: 'Loadings' }).getByRole('rowheader')).toHaveCount(4)
   await page.getByRole('radio', { name: 'Margin view' }).click()
   await page.getByLabel('Pair of classes').selectOption('versicolor')

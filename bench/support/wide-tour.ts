@@ -34,14 +34,18 @@ export function wideTour(
     Correlations: () => tab('Correlations'),
     'Fit tab': () => tab('Fit'),
     'List the targets': () => page.locator('[aria-label^="Target:"]:visible').click(),
-    Transforms: () => close().then(() => press('Transforms…')),
+    Transforms: async () => {
+      await close()
+      await page.locator('button:has-text("Prepare")').click()
+      await page.locator('[role=menuitem]:has-text("Transform features")').click()
+    },
     'Fit and draw': () => close().then(() => page.locator('button.button:text-is("Fit")').click()),
     'Features view': () => press('Features'),
     'Principal plane': () => press('Principal plane'),
     'Support vectors': () => tab('Support vectors'),
     'Explain a row': async () => {
       await page.locator('[aria-label="Support vectors"] [role=rowheader]').first().click()
-      await tab('Why this prediction?')
+      await tab('Why')
     },
     Importance: () => tab('Importance'),
     Solver: () => tab('Solver'),

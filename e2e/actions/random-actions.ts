@@ -24,7 +24,16 @@ const ROWS = { small: 80, medium: 600, large: 6000 }
 type Name = keyof typeof ROWS
 const names = Object.keys(ROWS) as Name[]
 const TABS = ['Data', 'Explore', 'Fit', 'Fit', 'Fit', 'Compare', 'Predict']
-const PANELS = ['Performance', 'Performance', 'Worth', 'Support vectors', 'Solver']
+const PANELS = [
+  'Overview',
+  'Overview',
+  'Performance',
+  'Performance',
+  'Threshold',
+  'Worth',
+  'Support vectors',
+  'Solver'
+]
 const ORIGINS = ['file', 'holdout', 'crossValidation']
 const ADDED_ROWS = 20
 
@@ -186,7 +195,7 @@ export class RandomActions {
   }
 
   private async setThreshold(): Promise<boolean> {
-    await this.showPanel('Performance')
+    await this.showPanel('Threshold')
     return this.user('pressSoon', 'Best F1')
   }
 

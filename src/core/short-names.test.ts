@@ -16,6 +16,7 @@ test('a family loses the end and then the start that it shares, and keeps what d
     'Complaint about the southern private…'
   ])
   expect(shortenedApart(names, 22)).toEqual(['Complaint ab…northern…', 'Comp…southern private…'])
+  expect(shortenedApart(names, 18)).toEqual(['Complain…northern…', '…southern private…'])
 })
 
 test('a shared start ends at a word, and leaves every name a part of its own', () => {

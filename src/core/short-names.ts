@@ -15,10 +15,10 @@ export function shortened(text: string, maxLength: number): string {
 
 /** Names that start with this many equal characters are a family, such as "Satisfaction: low" and "Satisfaction: high". */
 const FAMILY_PREFIX_LENGTH = 8
-/** A shortened name keeps at least this many characters of the start that it shares with its family. */
+/** A shared start or end counts only if it has more characters than this. */
 const MIN_PREFIX_LENGTH = 4
-/** A name's own part is never shortened to fewer characters than this. */
-const MIN_OWN_LENGTH = 3
+/** In a family, a name's own part is never shortened to fewer characters than this, since it is all that is left. */
+const MIN_OWN_LENGTH = 12
 /** The factor by which names get more room, for as long as two of them would read the same. */
 const GROWTH = 1.25
 const WORD_SEPARATOR = /[^\p{L}\p{N}\p{M}]/u
@@ -74,8 +74,11 @@ function cutAtEnd(text: string, maxLength: number): string {
 
 /** Shortens the shared end first, then the shared start, and the name's own part last. */
 function shortenedByParts({ prefix, own, suffix }: NameParts, maxLength: number): string {
+  if (prefix === '') return shortened(own, maxLength)
   const end = cutAtEnd(suffix, Math.max(1, maxLength - lengthOf(prefix + own)))
-  const start = cutAtEnd(prefix, Math.max(MIN_PREFIX_LENGTH + 1, maxLength - lengthOf(own + end)))
+  const prefixRoom = maxLength - lengthOf(own + end)
+  // A few letters of the shared start would say nothing, so it is then left out.
+  const start = cutAtEnd(prefix, prefixRoom > MIN_PREFIX_LENGTH ? prefixRoom : 1)
   return start + shortened(own, Math.max(MIN_OWN_LENGTH, maxLength - lengthOf(start + end))) + end
 }
 

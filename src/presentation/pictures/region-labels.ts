@@ -2,7 +2,7 @@
 import { shortenedApart } from '#core/short-names'
 import type { Shapes } from '#core/view/picture'
 
-const MAX_NAME_LENGTH = 16
+const MAX_NAME_LENGTH = 20
 /** The height of a label, in pixels. */
 export const LABEL_HEIGHT = 18
 

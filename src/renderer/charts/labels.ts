@@ -4,7 +4,7 @@ import { formatCount } from '#core/phrases'
 import { shortenedApart } from '#core/short-names'
 
 /** The lengths to which names are shortened, in characters. Each is tried in turn until the names fit. */
-const LENGTHS = [48, 40, 32, 26, 22, 18, 15, 12, 10]
+const LENGTHS = [48, 40, 32, 26, 22, 19, 16, 13]
 /** The share of a chart's width or height that the labels of an axis may take. */
 const AXIS_SHARE = 0.34
 /** The share of a chart's height that its legend may take, and the fewest rows that it may always have. */

@@ -9,6 +9,7 @@ import { refuseWithoutTarget } from '#core/tasks/target'
 import { formatNumber } from '#presentation/numbers'
 import { modelLetters } from '#presentation/verdict'
 import { useSelection } from '../state/selection'
+import NameText from '../ui/NameText.vue'
 import { heightForRows } from '../ui/table-layout'
 import type { RowLoader } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
@@ -22,6 +23,8 @@ const props = defineProps<{
 const selection = useSelection()
 
 const MAX_ROWS_IN_VIEW = 5
+/** The room for the tick beside a right prediction, in pixels. */
+const TICK_WIDTH = 16
 
 const count = computed(() => props.disputes.rows.length)
 const wording = computed(() =>
@@ -52,27 +55,28 @@ const columns = computed(() =>
   [props.target.name, ...modelLetters.map((letter) => `${letter} predicts`)].map((label) => ({
     label,
     numeric: wording.value.numeric,
-    holdsNames: !wording.value.numeric
+    holdsNames: !wording.value.numeric,
+    extraWidth: wording.value.numeric ? 0 : TICK_WIDTH
   }))
 )
 const load = computed((): RowLoader => {
   const { rows, classes, actual, predictions } = props.disputes
   const formatValue = (value: number): string => classes?.[value] ?? formatNumber(value)
 
-  function cellsAt(position: number): string[] {
-    const predictedCells = predictions.map((predicted) => {
-      const text = formatValue(predicted[position])
-      const isRightClass = classes && predicted[position] === actual[position]
-      return isRightClass ? `✓ ${text}` : text
-    })
-    return [formatValue(actual[position]), ...predictedCells]
-  }
+  const cellsAt = (position: number): string[] =>
+    [actual, ...predictions].map((values) => formatValue(values[position]))
 
   return ({ offset, count }) =>
     Array.from(rows.subarray(offset, offset + count), (row, index) => ({
       row,
       cells: cellsAt(offset + index)
     }))
+})
+
+/** Each disputed row's true class. It is empty for a regression. */
+const classesByRow = computed(() => {
+  const { rows, classes, actual } = props.disputes
+  return new Map(classes ? Array.from(rows, (row, position) => [row, classes[actual[position]]]) : [])
 })
 
 function pickRow(row: number, adding: boolean): void {
@@ -101,7 +105,13 @@ function showInData(): void {
       :load="load"
       :is-selected="current ? selection.has : undefined"
       @pick="pickRow"
-    />
+    >
+      <template #cell="{ column, row, text }">
+        <span v-if="column > 0 && classesByRow.get(row ?? -1) === text" class="row gap-4"
+          >✓ <NameText :name="text"
+        /></span>
+      </template>
+    </VirtualTable>
     <button v-if="count > 0 && current" class="button" @click="showInData">Open the disputed rows</button>
   </section>
 </template>

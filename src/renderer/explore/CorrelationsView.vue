@@ -7,6 +7,7 @@ import { useQuery } from '../bridge/use-request'
 import ChartFrame, { type DataTable } from '../charts/ChartFrame.vue'
 import { choicesOf } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
+import NameText from '../ui/NameText.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import { formatCorrelation, heatMap } from './heat-map'
@@ -89,10 +90,11 @@ function dataTable(): DataTable {
         <button
           v-for="({ columns, value }, index) in strongest"
           :key="index"
-          class="link truncate"
+          class="link row gap-4"
           @click="explore.showPlane(columns)"
         >
-          {{ columns.join(' × ') }} ({{ formatCorrelation(value) }})
+          <NameText :name="columns[0]" /> × <NameText :name="columns[1]" />{{ ' ' }}
+          <span class="flex-none">({{ formatCorrelation(value) }})</span>
         </button>
       </div>
     </template>
@@ -100,6 +102,9 @@ function dataTable(): DataTable {
 </template>
 
 <style scoped>
+.link {
+  max-width: 100%;
+}
 .strongest {
   gap: 0 12px;
   margin-top: 4px;

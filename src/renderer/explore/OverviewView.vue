@@ -44,7 +44,7 @@ const hasNoMissingValues = computed(() => description.value?.columns.every(({ mi
           :title="title"
           :asked="answer.asked"
           :distribution="answer.value"
-          :max-horizontal-bars="10"
+          :max-horizontal-bars="16"
         />
       </RequestFrame>
       <RequestFrame class="card" :request="description">
@@ -64,7 +64,7 @@ const hasNoMissingValues = computed(() => description.value?.columns.every(({ mi
 .charts {
   grid-auto-rows: var(--chart);
   gap: 10px;
-  --chart: clamp(300px, 48vh, 440px);
+  --chart: clamp(380px, 56vh, 460px);
 }
 .no-missing {
   grid-template: var(--chart) auto / minmax(0, 1fr);

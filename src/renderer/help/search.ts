@@ -74,7 +74,7 @@ export function searchManual(query: string): Passage[] {
   const matches = passages.filter(({ place, text }) => hasAllWords(`${place} ${text}`))
   const bySection = Map.groupBy(
     matches.sort((a, b) => rank(a) - rank(b)),
-    ({ address }) => address
+    ({ address, topic }) => (address === GLOSSARY ? topic : address)
   )
   return Array.from(bySection.values(), ([best]) => best).slice(0, MAX_RESULTS)
 }

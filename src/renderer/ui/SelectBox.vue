@@ -14,14 +14,15 @@ const model = defineModel<Value>({ required: true })
  */
 const MAX_NATIVE_OPTIONS = 200
 
-/** A closed select shows only the start of its label, so a shared start is cut to this many characters if it is long. */
+/** A closed select shows only the start of its label. So a label longer than this loses most of a shared start. */
+const MAX_WHOLE_LENGTH = 48
 const PREFIX_LENGTH = { kept: 8, long: 20 }
 
 const labels = computed(() => {
   const parts = splitNames(props.choices.map(({ label }) => label))
   return props.choices.map(({ label }) => {
     const prefix = parts.get(label)?.prefix ?? ''
-    if (prefix.length < PREFIX_LENGTH.long) return label
+    if (label.length <= MAX_WHOLE_LENGTH || prefix.length < PREFIX_LENGTH.long) return label
     return `${prefix.slice(0, PREFIX_LENGTH.kept).trimEnd()}…${label.slice(prefix.length)}`
   })
 })

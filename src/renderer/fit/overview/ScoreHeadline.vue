@@ -5,6 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { flattersScore, isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
 import { describeYardsticks, losesToYardstick } from '#presentation/yardsticks'
+import DeferredFolds from '../../model-parts/DeferredFolds.vue'
 import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import { useFit } from '../../model-state/use-fit'
@@ -45,6 +46,12 @@ const placeholder = computed(() => {
         >
       </p>
     </div>
+    <DeferredFolds
+      v-if="awaitsFolds(requests.crossValidation)"
+      class="small"
+      :models="[model]"
+      :message="requests.crossValidation.failure?.message"
+    />
     <NoticeBox
       v-for="note in scores?.notes.filter(flattersScore)"
       :key="note.code"

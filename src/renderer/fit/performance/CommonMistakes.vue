@@ -48,7 +48,8 @@ const mistakes = computed(() => {
 <style scoped>
 .mistakes {
   min-width: 0;
-  flex: 0 1 clamp(300px, 40%, 420px);
+  flex: 1 1 400px;
+  max-width: 560px;
 }
 .row {
   gap: 4px;

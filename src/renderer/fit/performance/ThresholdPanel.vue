@@ -21,6 +21,9 @@ import DeferredFolds from '../../model-parts/DeferredFolds.vue'
 import { awaitsFolds } from '../../state/folds'
 import { useScores } from './use-scores'
 
+/** The model's warnings that a threshold can cause or mend. They are repeated here, where it is chosen. */
+const THRESHOLD_WARNINGS = new Set(['one-prediction', 'threshold-astray'])
+
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const { validatedModel, requests } = useScores()
@@ -45,6 +48,9 @@ watch([fitKey, () => fit.request.busy], () => {
   if (!fit.request.busy) pendingThreshold.value = null
 })
 
+const thresholdWarnings = computed(() =>
+  props.model.warnings.filter(({ code }) => THRESHOLD_WARNINGS.has(code))
+)
 const positive = computed(() => classNames(props.model)[1])
 const steps = computed(() => tradeOff.value?.steps ?? [])
 const threshold = computed(() => pendingThreshold.value ?? props.model.threshold)
@@ -104,6 +110,14 @@ const chart = computed((): LineChartDescription => {
 <template>
   <section class="stack" aria-label="Threshold">
     <h3>When to predict “{{ positive }}” <span class="muted">· threshold</span></h3>
+    <NoticeBox
+      v-for="{ code, message, remedies } in thresholdWarnings"
+      :key="code"
+      class="small"
+      :message
+      :remedies
+      @remedy="fit.apply"
+    />
     <NoticeBox
       v-if="model.settings.folds === 0"
       class="small"

@@ -64,7 +64,8 @@ const config = computed((): ChartConfiguration<'line'> => {
       scales: {
         x: {
           type: 'linear',
-          bounds: 'data',
+          min: 0,
+          max: props.points.at(-1)?.steps,
           ticks: { maxTicksLimit: 7, precision: 0, includeBounds: false },
           ...axisTitle('solver steps')
         },

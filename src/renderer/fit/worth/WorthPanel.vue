@@ -5,6 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import { judgesRanking, rankingGoal } from '#core/settings/goal'
 import { ranksByGain } from '#core/settings/stakes'
+import { shortenedApart } from '#core/short-names'
 import { gainChart } from '#presentation/charts/gain'
 import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
@@ -34,6 +35,8 @@ import StakesForm from './StakesForm.vue'
 
 /** The index of a decile's interval among the cells that follow its name. */
 const INTERVAL_CELL = 1
+/** The positive class is named in tiles and in a table's heading, which have room for this many characters. */
+const MAX_CLASS_LENGTH = 28
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
@@ -45,7 +48,7 @@ const folds = requests.crossValidation
 const query = useQuery('scores.worth', () =>
   validatedModel.value ? { modelId: validatedModel.value.id } : undefined
 )
-const positive = computed(() => classNames(props.model)[1])
+const positive = computed(() => shortenedApart(classNames(props.model), MAX_CLASS_LENGTH)[1])
 
 const worth = computed(() => query.value)
 const plan = computed(() => worth.value?.plan)
@@ -170,7 +173,7 @@ async function searchForRanking(): Promise<void> {
               }"
             >
               <tr v-for="[name, ...cells] in deciles.rows" :key="name">
-                <th scope="row">{{ name }}</th>
+                <th scope="row" class="truncate">{{ name }}</th>
                 <td
                   v-for="(cell, index) in cells"
                   :key="index"
