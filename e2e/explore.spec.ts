@@ -71,7 +71,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
 
   await showTab(page, 'Correlations')
   await expect(page.getByRole('group', { name: 'Strongest correlations' })).toContainText(
-    /petal_length × petal_width \(0\.9\d\)/
+    /petal_length × petal_width\s*\(0\.9\d\)/
   )
   await clickAt(page.getByRole('img', { name: 'Pearson correlations' }), 0.88, 0.1)
   await expect(page.getByRole('img', { name: 'rain against petal_width' })).toBeVisible()

@@ -31,6 +31,16 @@ async function visitResults(margin: Margin, name: string): Promise<void> {
   }
 }
 
+/** Opens a dialog by a button, or by an item of that button's menu, visits it and closes it. */
+async function visitDialog(margin: Margin, opener: string, item?: string): Promise<void> {
+  const { page } = margin
+  await button(page, opener).click()
+  if (item) await page.getByRole('menuitem', { name: item }).click()
+  await visit(margin, `dialog-${(item ?? opener).replace(/\W+/g, '')}`)
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+}
+
 async function visitPredict(margin: Margin, name: string): Promise<void> {
   await showTab(margin.page, 'Predict')
   await margin.dialogs.open(margin.file('new.csv', complaintsCsv(140, 2)))
@@ -82,12 +92,9 @@ test('the first screen, the manual, an import, Data, Explore and an update', asy
   await visit(margin, 'import')
   await button(page, 'Import').click()
   await visit(margin, 'data')
-  for (const item of ['One row per…', 'Earlier values…', /^Transform features/]) {
-    await button(page, 'Prepare').click()
-    await page.getByRole('menuitem', { name: item }).click()
-    await visit(margin, `prepare-${String(item).replace(/\W/g, '')}`)
-    await button(page, 'Cancel').click()
-  }
+  for (const item of ['One row per', 'Earlier values', 'Remove columns', 'Transform features'])
+    await visitDialog(margin, 'Prepare', item)
+  await visitDialog(margin, 'Add filter…')
 
   const header = Object.values(names).map((name) => (name === names.product ? `${name}s` : name))
   await margin.dialogs.open(margin.file('next.csv', complaintsCsv(140, 2, header)))
@@ -140,7 +147,12 @@ test('two classes, with their threshold and worth', async ({ margin }) => {
     .click()
   await expect(margin.page.getByRole('article')).toContainText('KKT')
   await button(margin.page, 'Close').click()
+  await visitDialog(margin, 'Replay the solver…')
+  await visitDialog(margin, 'Export model', 'SQL query')
+  await visitDialog(margin, 'Best…')
+  await visitDialog(margin, 'Tune C and γ')
   await visitPredict(margin, 'two')
+  await visitDialog(margin, 'Choose the columns…')
 })
 
 test('a number over time opens on its predictions over time', async ({ margin }) => {
@@ -160,4 +172,23 @@ test('the terms of a prediction are whole, for thirty features', async ({ margin
   await showTab(margin.page, 'Why')
   await enter(margin.page, 'Row', '3')
   await visit(margin, 'cancer-why')
+})
+
+test('unusual rows', async ({ margin }) => {
+  await fitComplaints(margin, { task: 'outliers', target: '' })
+  await visitResults(margin, 'unusual')
+})
+
+test('Predict shows the text that a text model reads, beside its prediction', async ({ margin }) => {
+  const { page } = margin
+  await openFitTab(margin, sample('support-messages.csv'))
+  await startTour(margin)
+  await showTab(page, 'Fit')
+  await fitAndDraw(margin)
+  await showTab(page, 'Importance')
+  await visit(margin, 'text-Importance')
+  await showTab(page, 'Predict')
+  await page.getByRole('radio', { name: 'The held-out rows' }).click()
+  await visit(margin, 'text-predict')
+  await expect(page.getByRole('columnheader', { name: 'message' })).toBeInViewport({ ratio: 0.5 })
 })

@@ -5,7 +5,7 @@ import { audit } from './tool'
 
 export type Victim = 'app' | 'job'
 
-interface FittedTarget {
+interface Outcome {
   acknowledged: unknown[]
   /** The step that the kill cut short, which may or may not have taken effect. */
   cut: Step | null
@@ -59,7 +59,7 @@ export class FaultRun {
     }
   }
 
-  private async run(steps: Step[], victim: Victim, killAfterMs?: number): Promise<FittedTarget> {
+  private async run(steps: Step[], victim: Victim, killAfterMs?: number): Promise<Outcome> {
     const { exited } = this.margin
     const pids = victim === 'app' ? [this.margin.pid] : await this.margin.jobProcesses()
     let killed = false
@@ -68,7 +68,7 @@ export class FaultRun {
       pids.forEach(killProcess)
     }
     const timer = killAfterMs === undefined ? undefined : setTimeout(kill, killAfterMs)
-    const outcome: FittedTarget = { acknowledged: [], cut: null }
+    const outcome: Outcome = { acknowledged: [], cut: null }
     for (const step of steps) {
       const reply = await Promise.race([step.request().catch(() => null), exited!.then(() => null)])
       if (reply?.ok) outcome.acknowledged.push(reply.value)
@@ -94,7 +94,14 @@ export class FaultRun {
       datasets.map(({ id }) => this.margin.call('model.list', { datasetId: id }))
     )
     const savedModels = models.flat().map(({ id }) => id)
-    return { datasets: datasets.map(({ name }) => name), savedModels: savedModels.sort((a, b) => a - b) }
+    const described = await Promise.all(
+      datasets.map(({ versionId }) => this.margin.call('dataset.describe', { versionId }))
+    )
+    return {
+      datasets: datasets.map(({ name }) => name),
+      savedModels: savedModels.sort((a, b) => a - b),
+      stepCount: described.flatMap(({ steps }) => steps).length
+    }
   }
 
   private async checkLibrary(): Promise<void> {

@@ -3,12 +3,15 @@ import { join } from 'node:path'
 import type { Reply } from '#contract/endpoint'
 import type { Input } from '#contract/index'
 import type { DatasetSummary } from '#contract/library'
+import type { Step as TableStep } from '#core/steps/step'
 import { expect, fitInput, noiseCsv, sample, type Margin } from '../harness'
 
 /** What the library lists. */
 export interface Listing {
   datasets: string[]
   savedModels: number[]
+  /** The number of steps in all the datasets together. */
+  stepCount: number
 }
 
 /** One request, and what the library lists once it has taken effect. */
@@ -23,10 +26,17 @@ export interface Trial {
   check?(acknowledged: unknown[]): Promise<void>
 }
 
-export const operationNames = ['import', 'fit', 'save', 'delete', 'export'] as const
+export const operationNames = ['import', 'fit', 'save', 'delete', 'export', 'steps'] as const
 export type OperationName = (typeof operationNames)[number]
 
 const OLD_EXPORT = 'an earlier export'
+
+/** Steps for the noise, each with the rows and columns that the table then has. */
+const PREPARATION: { step: TableStep; size: [number, number] }[] = [
+  { step: { kind: 'formula', name: 'product', text: '[x1] * [x2]' }, size: [25_000, 18] },
+  { step: { kind: 'where', condition: '[label] = "yes"', keep: true }, size: [12_500, 18] },
+  { step: { kind: 'remove', columns: ['x3'] }, size: [12_500, 17] }
+]
 
 /** Each operation prepares a trial: some requests, in the middle of which the kill will come. */
 export class Operations {
@@ -130,6 +140,43 @@ export class Operations {
       expect(readdirSync(this.exports)).toEqual(['out.csv'])
     }
     return { steps: [{ request: () => this.margin.request('predict.export', input) }], check }
+  }
+
+  /** Adds steps to a copy of the noise. It is then put back, and must equal its original again. */
+  async steps(): Promise<Trial> {
+    const { handle: file } = await this.margin.choose(this.noiseFile)
+    const copy = await this.margin.call('dataset.import', {
+      parts: [{ file }],
+      name: `noise ${++this.copies}`,
+      options: {}
+    })
+    let { versionId } = copy
+    const steps = PREPARATION.map(({ step }): Step => ({
+      request: async () => {
+        const reply = await this.margin.request('steps.edit', {
+          versionId,
+          edit: { type: 'put', index: null, step }
+        })
+        if (reply.ok) versionId = reply.value.versionId
+        return reply
+      },
+      effect: (listing) => ({ ...listing, stepCount: listing.stepCount + 1 })
+    }))
+    const check = async () => {
+      const current = (await this.margin.call('library.datasets', null)).find(({ id }) => id === copy.id)!
+      const described = await this.margin.call('dataset.describe', { versionId: current.versionId })
+      const done = PREPARATION.slice(0, described.steps.length)
+      expect(described.steps).toEqual(done.map(({ step }) => step))
+      const [rowCount, columnCount] = done.at(-1)?.size ?? [copy.rowCount, copy.columnCount]
+      const request = { versionId: current.versionId, rows: [rowCount - 1], firstColumn: 0, columnCount }
+      const [lastRow] = await this.margin.call('data.page', request)
+      expect([described.rowCount, lastRow.cells.filter((cell) => cell !== null).length]).toEqual([
+        rowCount,
+        columnCount
+      ])
+      if (done.length > 0) await this.margin.call('dataset.revert', { versionId: copy.versionId })
+    }
+    return { steps, check }
   }
 
   private async drafts(): Promise<number[]> {

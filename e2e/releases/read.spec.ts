@@ -114,13 +114,22 @@ const keysIn = (value: unknown, path = ''): string[] =>
 for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name))) {
   const read = (...names: string[]) => JSON.parse(readFileSync(fixture(release, ...names), 'utf8'))
   const commands = read('commands.json')
+  /** Version 2.0.0 is the third release. It changed the defaults, and added steps. */
+  const isBeforeTwo = Number(release) < 3
 
   test.describe(`release ${release}`, () => {
     test('its flags are still there, and “inspect” says the same', () => {
       for (const [subcommand, flags] of Object.entries<string[]>(commands.flags))
         expect([...flagsOf(subcommand), ...removedFlags]).toEqual(expect.arrayContaining(flags))
       const inspected = JSON.parse(
-        succeed('inspect', customers, '--json', '--rows', '4', '--not-gap', 'age=-999')
+        succeed(
+          'inspect',
+          customers,
+          '--json',
+          '--rows',
+          '4',
+          ...(isBeforeTwo ? ['--not-gap', 'age=-999'] : [])
+        )
       )
       expect(inspected).toEqual(like(withoutAnsweredWarning(withoutEdition(commands.inspect)), 9))
     })
@@ -135,7 +144,8 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
         expect(succeed('export', path, '--format', 'html')).toContain(json.target ?? 'Unusual rows')
 
         const again = unlaunched.file('again.json')
-        const upgrade = [...earlierDefaults(flags), ...(subcommand === 'auto' ? ['--kernel', 'rbf'] : [])]
+        const kernel = subcommand === 'auto' ? ['--kernel', 'rbf'] : []
+        const upgrade = isBeforeTwo ? [...earlierDefaults(flags), ...kernel] : []
         const printed = JSON.parse(
           succeed(subcommand, customers, ...flags, ...upgrade, '--json', '--out', again)
         )
@@ -165,6 +175,19 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       }
     })
 
+    if (!isBeforeTwo) {
+      test('its steps give the same table, from their file and within a model', () => {
+        const path = (name: string) => fixture(release, 'steps', name)
+        const tables = ['--table', `new-customers=${newCustomers}`]
+        expect(succeed('prepare', customers, '--steps', path('steps.json'), ...tables)).toBe(
+          readFileSync(path('prepared.csv'), 'utf8')
+        )
+        expect(answersIn(succeed('predict', path('model.json'), customers, ...tables))).toEqual(
+          like(read('steps', 'answers.json'), 4)
+        )
+      })
+    }
+
     test('its library opens whole', async ({ unlaunched }) => {
       writeFileSync(libraryOf(unlaunched), gunzipSync(readFileSync(fixture(release, 'library.sqlite.gz'))))
       const margin = await unlaunched.launch()
@@ -180,15 +203,25 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       await showTab(page, 'Compare')
       await expect(page.getByRole('main').getByText('Linear · C = 1').first()).toBeVisible()
 
-      for (const { id, datasetId, scores, answers, ...summary } of models) {
+      for (const { id, datasetId, scores, answers, runs = [], ...summary } of models) {
         const listed = await margin.call('model.list', { datasetId })
         expect(listed.find((model) => model.id === id)).toMatchObject({
           ...summary,
           settings: withoutOpenSettings(summary.settings)
         })
-        expect(await margin.call('scores.model', { modelId: id })).toEqual(
-          like(scores, 2, corrected(release, summary.settings.split.by === 'time'))
-        )
+        const { holdout, crossValidation } = await margin.call('scores.model', { modelId: id })
+        const mended = corrected(release, summary.settings.split.by === 'time')
+        expect(holdout).toEqual(like(scores.holdout, 2, mended))
+        // Releases 1 and 2 calibrated each fold in folds of its own, so a row near the threshold can change sides.
+        const isCalibratedAnew = isBeforeTwo && summary.settings.probability && scores.crossValidation
+        if (isCalibratedAnew) {
+          const { rows, accuracy, rocAuc } = scores.crossValidation
+          expect(crossValidation).toEqual(like({ accuracy, rocAuc }, 1.3))
+          expect(crossValidation?.rows).toBe(rows)
+        } else {
+          expect(crossValidation).toEqual(like(scores.crossValidation, 2, mended))
+        }
+        expect(await margin.call('runs.list', { modelId: id })).toMatchObject(runs)
         expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
       }
       const curve = await margin.call('scores.learningCurve', { modelId: models[0].id, compute: true })
@@ -196,13 +229,16 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
 
       for (const dataset of datasets) {
         const { id, versionId, name, modelCount, rowCount, columns } = dataset
-        const { options, detected, fileName } = withoutEdition(dataset)
+        const { options, detected, fileName } = withoutEdition(
+          isBeforeTwo ? dataset : dataset.tables[0].files[0]
+        )
         const listed = (await margin.call('library.datasets', null)).find((other) => other.id === id)
         expect(listed).toMatchObject({ versionId, name, modelCount, rowCount })
-        const description = { columns, rowCount, tables: [{ files: [{ fileName, options, detected }] }] }
+        const tables = isBeforeTwo ? [{ files: [{ fileName, options, detected }] }] : dataset.tables
+        const description = { columns, rowCount, tables }
         const described = await margin.call('dataset.describe', { versionId })
         expect(described).toMatchObject(description)
-        expect(described.steps).toEqual(formulaSteps(columns))
+        expect(described.steps).toEqual(isBeforeTwo ? formulaSteps(columns) : dataset.steps)
 
         const request = { datasetId: id, change: options }
         expect(await margin.call('data.unaskedChanges', request)).toBeNull()

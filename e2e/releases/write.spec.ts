@@ -1,6 +1,7 @@
 // Writes the fixtures of a release into the folder that WRITE_FIXTURES names. See docs/contributing.md.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
+import type { StepEdit } from '#contract/steps'
 import { button, enter, fitInput, showTab, test } from '../harness'
 import { untilIdle } from '../harness/fit-tab'
 import {
@@ -39,6 +40,10 @@ const kinds: Record<string, string> = {
   ranges: `train --target value ${small} --nu 0.5 --transform value=log --interval 0.8`,
   basis: `train --target left ${small} --basis 10`,
   worth: `train --target left ${small} --probability --action-cost 1 --benefit 9 --capacity 20 --worth-threshold --yardsticks --segment-by tier`,
+  learnt: `train --target left ${small} --kernel learnt --kernel-steps 5 --loss squared --probability --label-by likeliest`,
+  odds: `train --target left ${small} --kernel linear --transform région=words+odds --copies-in age,spend --no-refit`,
+  'stakes-by-row': `train --target left ${small} --probability --action-cost 1 --benefit 0.1 --benefit-by value --cost-by stars`,
+  'floor-and-total': `train --target value ${small} --loss squared --floor zero --total match --extremes omit --interval 0.9`,
   best: `auto --target left ${small} --effort quick`
 }
 
@@ -63,12 +68,43 @@ test('writes the model files, and what the commands print', () => {
       recipe: succeed('export', path, '--format', 'command')
     }
   })
-  const subcommands = ['inspect', 'train', 'tune', 'auto', 'predict', 'export']
+  const subcommands = ['inspect', 'train', 'tune', 'auto', 'predict', 'export', 'prepare']
   write('commands.json', {
     flags: Object.fromEntries(subcommands.map((name) => [name, flagsOf(name)])),
     inspect: JSON.parse(succeed('inspect', customers, '--json', '--rows', '4')),
     models
   })
+})
+
+test('writes a file of steps, the table that it gives, and a model that holds steps', () => {
+  mkdirSync(fixture(release, 'steps'), { recursive: true })
+  const path = (name: string) => fixture(release, 'steps', name)
+  const flags = [
+    ['--gap', 'age=-999', '--correct', '2:spend=70', '--unique', '--where', '[stars] > 0'],
+    ['--formula', 'ratio=[spend]/[stars]', '--rename-column', 'tier=level', '--remove', 'value'],
+    ['--join', newCustomers, '--on', 'région', '--measure', 'newcomers=COUNT()'],
+    ['--per', 'joined', '--measure', 'spent=SUM([spend])', '--measure', 'most=MAX([newcomers])'],
+    ['--over', 'joined', '--period', 'row', '--earlier', 'before=LAG([spent], 1)']
+  ]
+  writeFileSync(
+    path('prepared.csv'),
+    succeed('prepare', customers, ...flags.flat(), '--save-steps', path('steps.json'))
+  )
+  const tables = ['--table', `new-customers=${newCustomers}`]
+  succeed(
+    'train',
+    customers,
+    '--steps',
+    path('steps.json'),
+    ...tables,
+    '--target',
+    'spent',
+    '--folds',
+    '0',
+    '--out',
+    path('model.json')
+  )
+  write('steps/answers.json', answersIn(succeed('predict', path('model.json'), customers, ...tables)))
 })
 
 test('writes the library, and what it holds', async ({ margin }) => {
@@ -82,12 +118,7 @@ test('writes the library, and what it holds', async ({ margin }) => {
   const modelId = await save(first, { target: 'left', probability: true })
   await margin.call('model.edit', { modelId, name: 'Before the retype', notes: 'Two\nlines' })
   await margin.call('scores.learningCurve', { modelId, compute: true })
-  await margin.call('features.importance', {
-    modelId,
-    metric: 'accuracy',
-    patient: false,
-    everyFeature: false
-  })
+  await margin.call('features.importance', { modelId, everyFeature: false })
 
   const options = { columns: [gaps, { name: 'stars', type: 'category' as const }] }
   const retyped = await margin.call('dataset.reread', { datasetId: first.id, change: options })
@@ -117,6 +148,26 @@ test('writes the library, and what it holds', async ({ margin }) => {
     mode: 'add'
   })
   await save(joined, { target: 'left', features: ['ratio', 'région'] })
+  let prepared = await margin.importFile(customers, { columns: [gaps] })
+  const newTable = { from: 'files' as const, files: [(await margin.choose(newCustomers)).handle] }
+  const summary = { measures: [{ name: 'newcomers', text: 'COUNT()' }], time: null, period: null }
+  const on = [{ own: 'région', other: 'région' }]
+  const edits: StepEdit[] = [
+    { type: 'correct', row: 1, column: 'spend', text: '70' },
+    { type: 'label', column: 'left', labels: [{ row: 2, text: 'no' }], areChosenByModel: true },
+    { type: 'put', index: null, step: { kind: 'where', condition: '[stars] > 0', keep: true } },
+    {
+      type: 'put',
+      index: null,
+      step: { kind: 'join', table: 'newcomers', on, omitted: [], summary },
+      newTable
+    },
+    { type: 'put', index: null, step: { kind: 'distinct', columns: [], off: true } }
+  ]
+  for (const edit of edits)
+    prepared = await margin.call('steps.edit', { versionId: prepared.versionId, edit })
+  await margin.call('dataset.rename', { datasetId: prepared.id, name: 'with steps' })
+  await save(prepared, { target: 'left', kernel: 'learnt' })
   const { handle } = await margin.choose(fixture(release, 'models', 'tuned.json'))
   await margin.call('model.import', { file: handle })
 
@@ -132,6 +183,11 @@ test('writes the library, and what it holds', async ({ margin }) => {
   await untilIdle(margin)
   await button(page, 'Save model').click()
   await untilIdle(margin)
+  await showTab(page, 'Predict')
+  await margin.dialogs.open(newCustomers)
+  await button(page, 'Choose a file…').click()
+  await untilIdle(margin)
+  await showTab(page, 'Fit')
   await enter(page, 'C', '7')
   await untilIdle(margin)
 
@@ -143,7 +199,8 @@ test('writes the library, and what it holds', async ({ margin }) => {
     for (const { id, name, notes, settings, warnings } of await margin.call('model.list', { datasetId })) {
       const scores = await margin.call('scores.model', { modelId: id })
       const answers = await answersInWindow(margin, id)
-      models.push({ id, datasetId, name, notes, settings, warnings, scores, answers })
+      const runs = await margin.call('runs.list', { modelId: id })
+      models.push({ id, datasetId, name, notes, settings, warnings, scores, answers, runs })
     }
   }
   const remembered = await margin.call('state.read', { key: `fit-${subset.id}` })

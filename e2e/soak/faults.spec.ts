@@ -8,10 +8,10 @@ import { buildTool } from '../faults/tool'
 import { test } from '../harness'
 import { fixture } from '../releases/fixtures'
 
-const KILLS = Number(process.env.FAULT_KILLS ?? 6)
+const KILLS = Number(process.env.FAULT_KILLS ?? 7)
 const SEED = Number(process.env.FAULT_SEED ?? 1)
 
-/** Taken in turn. The first six cover every operation. Saving and deleting use no job. */
+/** Taken in turn. The first seven cover every operation. Saving and deleting use no job. */
 const PLAN: [OperationName | 'migration', Victim][] = [
   ['import', 'app'],
   ['fit', 'job'],
@@ -19,10 +19,11 @@ const PLAN: [OperationName | 'migration', Victim][] = [
   ['export', 'job'],
   ['delete', 'app'],
   ['migration', 'app'],
+  ['steps', 'app'],
   ['import', 'job'],
   ['fit', 'app'],
   ['export', 'app'],
-  ['import', 'app']
+  ['steps', 'job']
 ]
 
 test(`${KILLS} kills at random moments lose nothing and leave nothing half made`, async ({ margin }) => {
@@ -32,7 +33,9 @@ test(`${KILLS} kills at random moments lose nothing and leave nothing half made`
   await buildTool()
   await run.setUp()
 
-  const released = margin.file('released.sqlite', gunzipSync(readFileSync(fixture('1', 'library.sqlite.gz'))))
+  const released = ['1', '2'].map((release) =>
+    margin.file(`release-${release}.sqlite`, gunzipSync(readFileSync(fixture(release, 'library.sqlite.gz'))))
+  )
 
   const counts: Record<string, number> = {}
   for (let kill = 0; kill < KILLS; kill++) {
@@ -41,7 +44,7 @@ test(`${KILLS} kills at random moments lose nothing and leave nothing half made`
     await test.step(`kill ${kill + 1}: the ${victim}, at ${share.toFixed(2)} of ${operation}`, async () => {
       if (operation !== 'migration') return run.killDuring(operation, victim, share)
       await margin.quit()
-      await killDuringMigration(released, 'real', share)
+      for (const library of released) await killDuringMigration(library, 'real', share)
       await killDuringMigration(run.library, 'trial', share)
       if (kill + 1 < KILLS) await margin.launch()
     })

@@ -1,11 +1,15 @@
 // Runs inside the page, before the window's own code. `findIllegible()` lists the text on the screen that a reader
 // could not read or would misread: numbers that are cut, texts that overlap, and different names that look the same.
+/* global CanvasRenderingContext2D, document, getComputedStyle, NodeFilter, Range */
 ;(() => {
   /** Boxes may overlap or be cut by this many pixels, since a line's box is a little larger than its letters. */
   const SLACK = { x: 1.5, y: 4 }
   const NUMBER_OR_DATE = /^[−+-]?\d[\d,.:% e−-]*$/
   /** Roughly the width of an ellipsis, which hides the letters under it. */
   const ELLIPSIS_WIDTH = 10
+
+  /** A text of which more than this shows is a sentence, and two sentences may well start alike. */
+  const MAX_LABEL_LENGTH = 50
 
   const intersect = (a, b) => ({
     left: Math.max(a.left, b.left),
@@ -139,6 +143,23 @@
       .map((input) => `The number “${input.value}” is cut in its box`)
   }
 
+  /** In a table that scrolls sideways, a number must not show in part at an edge or under the pinned columns. */
+  function scrolledNumbers(nodes) {
+    return nodes.flatMap((node) => {
+      const cell = node.parentElement.closest('[role=gridcell]:not(.pinned)')
+      const isInvisible = getComputedStyle(node.parentElement).webkitTextFillColor === 'rgba(0, 0, 0, 0)'
+      if (!cell || isInvisible || !NUMBER_OR_DATE.test(node.data.trim())) return []
+      const grid = cell.closest('[role=grid]')
+      const leftEdge = [...cell.parentElement.querySelectorAll('.gutter, .pinned')]
+        .at(-1)
+        .getBoundingClientRect().right
+      const rightEdge = grid.getBoundingClientRect().left + grid.clientLeft + grid.clientWidth
+      const [{ left, right }] = boxesOf(node)
+      const isCut = [leftEdge, rightEdge].some((edge) => edge > left + SLACK.x && edge < right - SLACK.x)
+      return isCut ? [`The number “${node.data.trim()}” shows only in part`] : []
+    })
+  }
+
   function cutNumbers(nodes) {
     return nodes
       .filter((node) => NUMBER_OR_DATE.test(node.data.trim()) && readableText(node) !== node.data.trim())
@@ -179,6 +200,7 @@
       for (const label of group) {
         const look = textNodes(label).map(readableText).join('')
         const name = label.textContent.trim()
+        if (look.length > MAX_LABEL_LENGTH) continue
         const other = namesByLook.get(look)
         if (look.includes('…') && other !== undefined && other !== name)
           faults.push(`“${other}” and “${name}” both read “${look}”`)
@@ -203,6 +225,7 @@
     const faults = [
       ...cutNumbers(nodes),
       ...cutInputs(root),
+      ...scrolledNumbers(nodes),
       ...overlaps(nodes),
       ...equalLabels(root),
       ...sidewaysScrolling(root),

@@ -18,7 +18,7 @@ export async function startTour(margin: Margin): Promise<void> {
   await margin.look(SMALLEST)
 }
 
-/** Scrolls through each pane that scrolls, since a chart is drawn only once it is in view. */
+/** Scrolls through each pane that scrolls, since a chart is drawn only once it is in view, and along each table. */
 function findIllegibleText(margin: Margin): Promise<string[]> {
   return margin.page.evaluate(async () => {
     const { document, findIllegible, requestAnimationFrame } = globalThis as any
@@ -34,6 +34,13 @@ function findIllegibleText(margin: Margin): Promise<string[]> {
         faults.push(...findIllegible())
       }
       pane.scrollTo({ top: 0 })
+    }
+    for (const grid of document.querySelectorAll('[role=grid]')) {
+      for (const left of [45, 190, 0]) {
+        grid.scrollTo({ left })
+        await nextFrames()
+        faults.push(...findIllegible())
+      }
     }
     return [...new Set<string>(faults)]
   })

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { shortened, shortenedApart, splitNames } from './short-names'
+import { nameShortener, shortened, shortenedApart, splitNames } from './short-names'
 
 test('a name alone loses its middle', () => {
   expect(shortened('Research_Scientist_Senior', 11)).toBe('Resear…nior')
@@ -39,4 +39,9 @@ test('different names never read the same, and none grows', () => {
     }),
     { seed: 1 }
   )
+})
+
+test('names are shortened within a sentence, and its numbers stay whole', () => {
+  const shorten = nameShortener(['Monthly average of fees', 'Monthly average of visits', 'age'], 12)
+  expect(shorten('Monthly average of visits = 1,234.5; age = 3')).toBe('Month…visits = 1,234.5; age = 3')
 })

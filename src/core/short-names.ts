@@ -94,3 +94,12 @@ export function shortenedApart(names: readonly string[], maxLength: number): str
     if (new Set(short).size === partsByName.size) return short
   }
 }
+
+/** Makes a function that shortens these names wherever they stand in a sentence. */
+export function nameShortener(names: readonly string[], maxLength: number): (sentence: string) => string {
+  const shortNames = shortenedApart(names, maxLength)
+  const pairs = names.map((name, at) => [name, shortNames[at]]).filter(([name, short]) => name !== short)
+  // A longer name may hold a shorter one, so it is replaced first.
+  pairs.sort(([a], [b]) => b.length - a.length)
+  return (sentence) => pairs.reduce((text, [name, short]) => text.split(name).join(short), sentence)
+}

@@ -31,7 +31,8 @@ function describeRightAnswers(evaluation: Evaluation): string {
   const sentence = `Gets ${formatCount(right)} of ${describeTestedRows(evaluation)} right`
   const worst = classes.filter(({ rows }) => rows > 0).reduce((a, b) => (b.recall < a.recall ? b : a))
   if (worst.recall >= accuracy / 2) return sentence
-  return `${sentence}, but only ${formatCount(worst.correct)} of the ${formatCount(worst.rows)} that are “${worst.name}”`
+  const found = worst.correct === 0 ? 'none' : `only ${formatCount(worst.correct)}`
+  return `${sentence}, but ${found} of the ${formatCount(worst.rows)} that are “${worst.name}”`
 }
 
 function describeClassOutcome(evaluation: Evaluation, target: string): string {

@@ -1,6 +1,7 @@
 // Chooses the columns of the window's table of predictions, and gives their cells.
 import { namesSubject } from '#core/defaults/column-names'
 import { type ListedColumn, rankColumn } from '#core/predict/listing'
+import { textFeatures } from '#core/settings/text-defaults'
 import { isMissingAmongValues } from '#core/table/missing-markers'
 import { isNumber } from '#core/table/parse-number'
 import { allRows, type Cell } from '#core/table/table'
@@ -71,6 +72,15 @@ function inputColumns(cached: CachedRows): CellColumn[] {
   })
 }
 
+/** Returns the places of the input's columns that the model reads as free text. */
+function textColumnsOf({ scoring }: CachedRows): number[] {
+  const textNames = new Set(textFeatures(scoring.model.settings))
+  return scoring.sources.flatMap(({ name }, index) => {
+    const column = scoring.input.matches[index]
+    return textNames.has(name) && typeof column === 'number' ? [column] : []
+  })
+}
+
 /** Chooses which of the scores, probabilities and interval ends come before the input's own columns. */
 function leadingOutputs({ predictions, scoring }: CachedRows, outputs: CellColumn[]): CellColumn[] {
   const hasTwoClasses = positiveClassOf(predictions) !== null
@@ -83,7 +93,7 @@ function leadingOutputs({ predictions, scoring }: CachedRows, outputs: CellColum
 
 /**
  * Lists the table's columns. The identifier comes first, and then the prediction, beside the actual value if there
- * is one. Exports differ: they keep the input's order of columns.
+ * is one. A text that the model reads follows, since it says what the row is. Exports differ: they keep the input's order of columns.
  */
 export function listedColumns(cached: CachedRows): CellColumn[] {
   const { predictions, scoring } = cached
@@ -123,16 +133,18 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
   const inputs = inputColumns(cached)
   const inputsWithRole = (wanted: ListedColumn['role']): CellColumn[] =>
     inputs.filter(({ role }) => role === wanted)
+  const texts = textColumnsOf(cached).map((column) => inputs[column])
   return [
     ...inputsWithRole('identifier'),
     prediction,
     ...inputsWithRole('actual'),
     ...leading,
+    ...texts,
     ...reasons,
-    ...split,
     note,
-    ...inputsWithRole('input'),
-    ...trailing
+    ...inputsWithRole('input').filter((input) => !texts.includes(input)),
+    ...trailing,
+    ...split
   ]
 }
 

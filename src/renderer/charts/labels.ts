@@ -5,8 +5,11 @@ import { shortenedApart } from '#core/short-names'
 
 /** The lengths to which names are shortened, in characters. Each is tried in turn until the names fit. */
 const LENGTHS = [48, 40, 32, 26, 22, 19, 16, 13]
-/** The share of a chart's width or height that the labels of an axis may take. */
-const AXIS_SHARE = 0.34
+/** The share of a chart's height that the labels along its bottom may take. */
+const BOTTOM_SHARE = 0.34
+/** chart.js gives a side axis at most half the width, and its title and ticks take this many pixels of that. */
+const SIDE_AXIS_FRAME = 48
+const MAX_SIDE_LABEL_WIDTH = 240
 /** The share of a chart's height that its legend may take, and the fewest rows that it may always have. */
 const LEGEND_SHARE = 0.24
 const MIN_LEGEND_ROWS = 3
@@ -43,8 +46,8 @@ export function nameTicks(
     const { chart } = this
     // Along the bottom, names that do not fit side by side are slanted.
     const room = this.isHorizontal()
-      ? Math.max(AXIS_SHARE * chart.height, (0.7 * chart.width) / names.length)
-      : AXIS_SHARE * chart.width
+      ? Math.max(BOTTOM_SHARE * chart.height, (0.7 * chart.width) / names.length)
+      : Math.min(MAX_SIDE_LABEL_WIDTH, chart.width / 2 - SIDE_AXIS_FRAME)
     if (fitted.room !== room) {
       const withSuffixes = (short: string[]): string[] => short.map((name, at) => name + (suffixes[at] ?? ''))
       const fits = (short: string[]): boolean =>

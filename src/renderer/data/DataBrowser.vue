@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // The contents of the Data tab: the toolbar, the table of rows, its steps, and the notes on how its files were read.
-import { computed, shallowRef, toRef, useTemplateRef, watchPostEffect } from 'vue'
+import { computed, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
 import type { RowRule, StepEdit } from '#contract/steps'
 import { indexOfName } from '#core/named'
@@ -9,7 +9,6 @@ import { filterCondition } from '#core/steps/filter-condition'
 import { MAX_FORMULA_LENGTH } from '#core/formulas/parse'
 import { nameInFile, readsColumn } from '#core/steps/follow-renames'
 import type { ColumnType } from '#core/table/table'
-import { useQuery } from '../bridge/use-request'
 import { useFit } from '../model-state/use-fit'
 import { editSteps } from '../steps/edit-steps'
 import { usePreparing } from '../steps/use-preparing'
@@ -31,8 +30,8 @@ import { useReread } from './use-reread'
 import { useRows } from './use-rows'
 
 /** The widths that the summary under a column's name needs, in pixels. */
-const SUMMARY_WIDTH = 160
-const WIDE_SUMMARY_WIDTH = 184
+const SUMMARY_WIDTH = 168
+const WIDE_SUMMARY_WIDTH = 192
 
 const props = defineProps<{ description: DatasetDescription }>()
 

@@ -93,7 +93,7 @@ function dataTable(): DataTable {
           class="link row gap-4"
           @click="explore.showPlane(columns)"
         >
-          <NameText :name="columns[0]" /> × <NameText :name="columns[1]" />{{ ' ' }}
+          <NameText :name="columns[0]" /> × <NameText :name="columns[1]" />
           <span class="flex-none">({{ formatCorrelation(value) }})</span>
         </button>
       </div>

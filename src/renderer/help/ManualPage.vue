@@ -31,7 +31,7 @@ function followLink(event: MouseEvent): void {
 </script>
 
 <template>
-  <!-- eslint-disable-next-line vue/no-v-html -- The HTML comes from the manual's own Markdown, and never from a user. -->
+  <!-- eslint-disable vue/no-v-html -- The HTML comes from the manual's own Markdown, and never from a user. -->
   <article
     ref="article"
     class="grow scrolls"

@@ -228,7 +228,7 @@ describe('live refitting', () => {
     await finishFit({ fitSeconds: 2 })
     fit.change({ cost: 5 })
     await elapse(1000)
-    expect(fit.live).toEqual({ enabled: false, notice: expect.stringContaining('Turned off') })
+    expect(fit.live).toEqual({ enabled: false, notice: expect.stringContaining('Press Fit after a change') })
     expect(fittedCosts()).toEqual([1, 1])
     void fit.run()
     await finishFit()

@@ -7,6 +7,7 @@ import { metricInWords } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { describeModel } from '#presentation/model'
+import { formatMoment } from '#presentation/moments'
 import { formatNumber } from '#presentation/numbers'
 import { describePurpose } from '#presentation/outliers'
 import { useQuery } from '../bridge/use-request'
@@ -48,7 +49,7 @@ const decisionRule = computed(() => {
     <slot />
     <div class="small muted">
       <p>{{ describePurpose(model.fittedTarget) }} from {{ counted(model.features.length, 'feature') }}</p>
-      <p>{{ describeModel(model) }}</p>
+      <p>{{ describeModel(model) }} · {{ formatMoment(model.createdAt) }}</p>
       <p v-if="decisionRule">{{ decisionRule }}</p>
       <template v-if="quality">
         <p>{{ quality.text }}</p>

@@ -128,7 +128,7 @@ const load = computed((): RowLoader => {
 })
 
 const listedColumns = computed(() => withRankColumn(props.result.columns, listing.value.view.top))
-const columns = computed(() => listedColumns.value.map(toTableColumn))
+const columns = computed(() => listedColumns.value.map((column) => toTableColumn(column, props.model)))
 const predictionColumn = computed(() => listedColumns.value.findIndex(({ role }) => role === 'prediction'))
 const stylesByClass = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
 

@@ -1,7 +1,9 @@
 // How the columns of a prediction are laid out, and how their cells are written.
+import type { ModelSummary } from '#contract/models'
 import type { ListedColumn } from '#core/predict/listing'
 import type { Cell } from '#core/table/table'
 import { formatNumber, formatPercent } from '#presentation/numbers'
+import { reasonColumn } from '../model-parts/reason-column'
 import type { TableColumn } from '../ui/virtual-table'
 
 type Role = ListedColumn['role']
@@ -31,11 +33,12 @@ export function formatAnswer({ role, numeric }: ListedColumn, cell: Cell): strin
   return formatNumber(cell, PREDICTION_DIGITS)
 }
 
-export function toTableColumn(column: ListedColumn): TableColumn {
+export function toTableColumn(column: ListedColumn, model: ModelSummary): TableColumn {
   const { role, numeric } = column
+  if (role === 'reason') return reasonColumn(column.label, model)
   const isClass = !numeric && (role === 'prediction' || role === 'actual')
   const extraWidth = isClass && role === 'prediction' ? SYMBOL_WIDTH : 0
-  const tableColumn = { ...column, sortable: role !== 'reason', holdsNames: isClass, extraWidth }
+  const tableColumn = { ...column, sortable: true, holdsNames: isClass, extraWidth }
   if (role === 'probability' || role === 'score')
     return { ...tableColumn, format: (cell) => formatAnswer(column, cell) }
   return { ...tableColumn, digits: digitsByRole[role] }

@@ -15,6 +15,8 @@ import { HEADER, useTableCursor } from './table-cursor'
 import { GUTTER_WIDTH, useTableLayout } from './table-layout'
 import { type RowLoader, type TableColumn, type TableSort, useTiles } from './virtual-table'
 
+const NUMBER_OR_DATE = /^[−+-]?\d[\d,.:%e −+-]*$/
+
 const props = withDefaults(
   defineProps<{
     label: string
@@ -134,6 +136,11 @@ function formatCell(cell: Cell | undefined, column: number): string {
   if (cell === null) return '–'
   const columnDigits = numeric ? tiles.digitsAt(column) : undefined
   return columnDigits ? formatWithDigits(cell, columnDigits, digits) : String(cell)
+}
+
+/** A number that is partly scrolled out of view would read as another number, so an ellipsis stands in its place. */
+function cutEdge(text: string, column: number): string | null {
+  return NUMBER_OR_DATE.test(text) ? layout.edgeThrough(column) : null
 }
 
 /** The tooltip has a number's full digits, unless the column has a format of its own. */
@@ -299,9 +306,11 @@ function startResize(column: number, start: PointerEvent): void {
             :class="{
               numeric: columns[column].numeric,
               muted: cell === null,
+              highlighted: columns[column].highlighted,
               pinned: column < pinned,
               cursor: isCursor(position, column)
             }"
+            :data-cut="cutEdge(text, column)"
             role="gridcell"
             :aria-colindex="column + 2"
             :style="layout.columnStyle(column)"

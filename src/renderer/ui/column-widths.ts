@@ -9,8 +9,10 @@ const LABEL_WIDTH = { max: 220, perCharacter: 7.2, padding: 34 }
 const MAX_TEXT_WIDTH = 280
 /** A column of names may be squeezed to this width, if that lets the whole table fit. */
 const MIN_NAME_WIDTH = 150
-/** A cell's padding, and a little slack for rounding. */
-const CELL_PADDING = 23
+/** The padding on each side of a cell's text. */
+export const CELL_PADDING = 10
+/** A measured text gets this much more room, in case the page draws it a little wider. */
+const SLACK = 3
 /** Only this many characters of a text are measured. */
 const MEASURED_LENGTH = 160
 /** In a table, every digit and every sign takes as much room as this letter. */
@@ -25,7 +27,7 @@ export function cellWidth(text: string): number {
     if (context) context.font = getComputedStyle(document.body).font
   }
   const tabular = text.slice(0, MEASURED_LENGTH).replace(/[\d+−-]/g, WIDEST_DIGIT)
-  return Math.ceil((context?.measureText(tabular).width ?? 0) + CELL_PADDING)
+  return Math.ceil((context?.measureText(tabular).width ?? 0) + 2 * CELL_PADDING + SLACK)
 }
 
 /**

@@ -1,6 +1,6 @@
 import { useResizeObserver } from '@vueuse/core'
 import { computed, onActivated, reactive, type Ref, shallowRef } from 'vue'
-import { fitColumns } from './column-widths'
+import { CELL_PADDING, fitColumns } from './column-widths'
 import { defineReactiveState } from './reactive-state'
 import type { TableColumn } from './virtual-table'
 
@@ -147,6 +147,19 @@ export const useTableLayout = defineReactiveState(
       if (wider.length > 0) contentWidths.value = new Map([...contentWidths.value, ...wider])
     }
 
+    /** Says which edge of the view, if any, runs through the text of a column's cells. */
+    function edgeThrough(column: number): 'left' | 'right' | null {
+      if (column < shape.pinned) return null
+      const { label, numeric } = shape.columns[column]
+      const textWidth = (contentWidths.value.get(label) ?? 0) - 2 * CELL_PADDING
+      const start = numeric
+        ? edges.value[column + 1] - CELL_PADDING - textWidth
+        : edges.value[column] + CELL_PADDING
+      const isInText = (position: number): boolean => position > start && position < start + textWidth
+      if (isInText(scroll.left + edges.value[shape.pinned])) return 'left'
+      return isInText(scroll.left + size.width - GUTTER_WIDTH) ? 'right' : null
+    }
+
     const listeners = computed(() => (stretch.value > 1 ? { wheel: onWheel } : {}))
     return {
       size,
@@ -164,7 +177,8 @@ export const useTableLayout = defineReactiveState(
       revealRow,
       revealColumn,
       resize,
-      makeRoom
+      makeRoom,
+      edgeThrough
     }
   }
 )

@@ -16,6 +16,7 @@ export interface TableColumn {
   /** True if the cells are names, such as classes. They are shortened so that they still differ. */
   holdsNames?: boolean
   sortable?: boolean
+  highlighted?: boolean
   format?: (cell: Cell) => string
   /** The maximum number of digits to show. Setting it also enables thousands separators. `format` overrides it. */
   digits?: number

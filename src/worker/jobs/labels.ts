@@ -16,10 +16,10 @@ const MAX_LISTED_DISPUTES = 100
 const MAX_SHOWN_COLUMNS = 60
 const MAX_SHOWN_CHARACTERS = 5000
 
-/** Shows free text first, then the other features, and then the rest. The target is left out. */
+/** Shows the texts first, since a title or a message says most to a person. Then come the features, and then the rest. The target is left out. */
 function shownCells({ settings }: Model, table: Table, row: number): ShownCells {
   const features = among(table.columns, settings.features)
-  const texts = features.filter(({ type }) => type === 'text')
+  const texts = [...features, ...table.columns].filter(({ type }) => type === 'text')
   const columns = without([...new Set([...texts, ...features, ...table.columns])], [settings.target])
   return columns.slice(0, MAX_SHOWN_COLUMNS).map((column) => ({
     name: column.name,

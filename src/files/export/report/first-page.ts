@@ -27,7 +27,7 @@ import { worthSection } from './worth-section'
 const MAX_CLASSES = 8
 const MAX_UNUSUAL_ROWS = 20
 const MAX_REASONS_LENGTH = 200
-const ERROR_CHART_SIZE = { width: FULL_WIDTH, height: 230 }
+const ERROR_CHART_SIZE = { width: FULL_WIDTH, height: 200 }
 
 export function firstPage(content: ReportContent): Content {
   const { grave, specific, general } = chooseCautions(content)

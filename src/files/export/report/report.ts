@@ -15,8 +15,6 @@ export function reportHtml(content: ReportContent): string {
   const title = needsTarget(model.fittedTarget)
     ? `Predicting ${model.fittedTarget.name}`
     : `Unusual rows of ${model.data.name}`
-  // A first page with a section on the expected gain is printed in smaller type, so that it still fits on one sheet.
-  const firstPageClass = content.worth ? 'first full' : 'first'
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -28,7 +26,7 @@ export function reportHtml(content: ReportContent): string {
 </head>
 <body>
 <main>
-<article class="${firstPageClass}">
+<article class="first">
 <h1>${title}</h1>
 <p class="muted">Data: ${model.data.name} · made with Margin on ${date}</p>
 ${firstPage(content)}

@@ -65,5 +65,5 @@ pre span { display: inline-block; max-width: 100%; vertical-align: top }
 .bar { display: block; width: 120px; height: 10px; margin-top: 0.35em }
 .appendix { margin-top: 56px; break-before: page }
 @media print { .appendix { margin-top: 0 } body { max-width: none; margin: 0; padding: 0; font-size: 12.5px } table { font-size: 12px } .lead { font-size: 14px } .short { break-inside: avoid } }
-@media print { .full, .full table { font-size: 11px; line-height: 1.4 } .full small, .full thead th, .full .legend { font-size: 10px } .full .lead { font-size: 12.5px } .full h1 { font-size: 22px } .full h2 { margin-top: 13px; font-size: 14px } }
+@media print { .first, .first table { font-size: 11px; line-height: 1.4 } .first small, .first thead th, .first .legend { font-size: 10px } .first .lead { font-size: 12.5px } .first h1 { font-size: 22px } .first h2 { margin-top: 13px; font-size: 14px } }
 `

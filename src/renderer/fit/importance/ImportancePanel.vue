@@ -81,7 +81,8 @@ function measureAll(): void {
 }
 .panel {
   gap: 16px 28px;
+  align-content: start;
   align-items: start;
-  --column: 420px;
+  --column: 390px;
 }
 </style>

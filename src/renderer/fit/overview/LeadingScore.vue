@@ -23,7 +23,7 @@ const sources = computed(() =>
     :key="source"
     :source
     :goal="goalOf(model.settings, model.fittedTarget)"
-    :enabled="source === 'holdout' || model.settings.folds > 0"
+    enabled
     :scores="displayed[source]?.scores ?? null"
     :request="requests[source]"
     :waiting="!requests[source].answer"

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 // The first panel of a result: the answer, the model's picture, and beside it the score, main drivers and next steps.
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { findsOutliers, needsTarget } from '#core/tasks/by-task'
 import { useFit } from '../../model-state/use-fit'
@@ -13,8 +14,14 @@ import NextSteps from './NextSteps.vue'
 import OutlierHeadline from './OutlierHeadline.vue'
 import ScoreHeadline from './ScoreHeadline.vue'
 
-defineProps<{ model: ModelSummary }>()
+const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
+
+/** The score and the drivers are measured on rows that the model has not seen. */
+const isTested = computed(() => {
+  const { fittedTarget, settings } = props.model
+  return needsTarget(fittedTarget) && (settings.holdout > 0 || settings.folds > 0)
+})
 </script>
 
 <template>
@@ -26,7 +33,7 @@ const fit = useFit()
     <FitWarnings :model />
     <section class="picture stack gap-0" :class="{ stale: fit.stale }" aria-label="The model’s picture">
       <ModelViews :model>
-        <template v-if="needsTarget(model.fittedTarget)">
+        <template v-if="isTested">
           <LeadingScore :model />
           <MainDrivers :model />
         </template>

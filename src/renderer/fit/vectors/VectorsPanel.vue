@@ -3,6 +3,7 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
+import { textFeatures } from '#core/settings/text-defaults'
 import { isOnBasis, type KktCase } from '#core/svm/svm'
 import { type OutputFormat, outputFormats, outputFormatDetails } from '#core/table/output-formats'
 import { findsOutliers, type TaskName } from '#core/tasks/by-task'
@@ -23,6 +24,7 @@ import SelectBox from '../../ui/SelectBox.vue'
 import type { RowLoader, TableColumn, TableSort } from '../../ui/virtual-table'
 import VirtualTable from '../../ui/VirtualTable.vue'
 import PairPicker from '../../model-parts/PairPicker.vue'
+import { reasonColumn } from '../../model-parts/reason-column'
 import { classNames } from '../../model-state/classes'
 import { pairAmong, useViewChoices } from '../../model-state/use-view-choices'
 import SuspectRows from './SuspectRows.vue'
@@ -42,6 +44,8 @@ const vectorCases: Record<TaskName, KktCase[]> = {
 
 /** The room for a class's symbol, in pixels. */
 const SYMBOL_WIDTH = 20
+/** The room for an unusual row's reasons, in pixels. */
+const REASONS_WIDTH = 420
 
 const isRanking = computed(() => findsOutliers(props.model.fittedTarget))
 const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
@@ -122,11 +126,15 @@ function pickRow(row: number, adding: boolean): void {
   if (selectable.value) selection.pick(row, adding)
 }
 
+const textNames = computed(() => new Set(textFeatures(props.model.settings)))
 const columns = computed(() =>
   (listing.value?.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
+    if (label === 'Why' && isRanking.value)
+      return { ...reasonColumn(label, props.model), sortable: true, minWidth: REASONS_WIDTH }
     if (label === props.model.fittedTarget.name && !numeric)
       return { label, sortable: true, extraWidth: SYMBOL_WIDTH }
-    if (largest === null) return { label, numeric, sortable: true, holdsNames: label === 'Against' }
+    if (largest === null)
+      return { label, numeric, sortable: true, holdsNames: !numeric && !textNames.value.has(label) }
     // Format slack and outlier scores on a scale of at least 1, so that tiny values within the solver's tolerance are
     // shown as 0.
     const isRelativeToOne = (label === 'Slack' || isRanking.value) && classes.value.length > 0
