@@ -38,6 +38,7 @@ test('the winner is an ordinary model with its account and its yardsticks, and t
   await button(page, 'Save model').click()
   await expect(page.getByRole('navigation')).toContainText('1 model')
   const [saved] = await margin.call('model.list', { datasetId: id })
+  expect(saved.name).toMatch(/^compressive_strength · best model · \d/)
   await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue(String(saved.settings.cost))
 
   const file = margin.file('best.json')

@@ -103,3 +103,16 @@ export function nameShortener(names: readonly string[], maxLength: number): (sen
   pairs.sort(([a], [b]) => b.length - a.length)
   return (sentence) => pairs.reduce((text, [name, short]) => text.split(name).join(short), sentence)
 }
+
+/** A name is long from this many characters, and the start that it shares from this many. */
+const LONG_LENGTH = { name: 48, prefix: 20 }
+
+/** Cuts only the long start that long names share, for a control that shows only the start of a name. */
+export function withoutLongPrefixes(names: readonly string[]): string[] {
+  const parts = splitNames(names)
+  return names.map((name) => {
+    const prefix = parts.get(name)?.prefix ?? ''
+    const isLong = name.length > LONG_LENGTH.name && prefix.length >= LONG_LENGTH.prefix
+    return isLong ? cutAtEnd(prefix, FAMILY_PREFIX_LENGTH + 1) + name.slice(prefix.length) : name
+  })
+}

@@ -14,7 +14,6 @@ import { type ExitReason, isOnBasis, type KktCase, type Machine, trainingRowCoun
 import { byTask, findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { type FittedTarget, loggedName } from '#core/tasks/fitted-target'
 import { formatNumber } from './numbers'
-import { isAsChosen } from '#core/settings/tuned'
 import { shortened } from '#core/short-names'
 
 /** A model's name holds at most this many characters of its target's name. */
@@ -56,13 +55,11 @@ export function lossOf(settings: Pick<FitSettings, 'loss' | 'cost' | 'nu' | 'bas
 }
 
 /** Names a model by its target and its kind, as "rentals · RBF". Saving it in the window adds the time. */
-export function nameModel({
-  kernel,
-  settings,
-  fittedTarget
-}: Pick<ModelFacts, 'kernel' | 'settings' | 'fittedTarget'>): string {
-  const kind =
-    settings.tuned && isAsChosen(settings, settings.tuned) ? 'best model' : kernelNames[kernel.kind]
+export function nameModel(
+  { kernel, fittedTarget }: Pick<ModelFacts, 'kernel' | 'fittedTarget'>,
+  isBest = false
+): string {
+  const kind = isBest ? 'best model' : kernelNames[kernel.kind]
   return `${shortened(fittedTarget.name, MAX_TARGET_LENGTH)} · ${kind}`
 }
 

@@ -94,7 +94,7 @@ export class JobContext<Update = never> {
     return askMain('file', handle)
   }
 
-  /** Stores a model in the library and caches it. The default name is made from its settings. */
+  /** Stores a model in the library and caches it. The default name is made from its target and its kernel. */
   async storeModel(
     document: Pick<ModelDocument, 'model'> & Partial<ModelDocument>,
     {

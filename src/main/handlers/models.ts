@@ -16,7 +16,7 @@ export const modelHandlers = {
     const model = needsRefit ? await context.run('fit.run', { ...coldStart, versionId }) : draft
     const otherModels = models.saved(model.datasetId).filter(({ id }) => id !== model.id)
     const takenNames = otherModels.map(({ name }) => name)
-    const name = draft.saved ? draft.name : `${model.name} · ${formatMoment(Date.now())}`
+    const name = draft.saved ? draft.name : `${draft.name} · ${formatMoment(Date.now())}`
     return models.save(model.id, unusedName(name, takenNames))
   },
   'model.edit': ({ modelId, name, notes }, { library }) => library.models.edit(modelId, { name, notes }),

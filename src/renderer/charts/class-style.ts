@@ -15,3 +15,6 @@ export function classStyles(classes: readonly string[]): PointGroup[] {
 export function stylesByName(classes: readonly string[]): Map<unknown, PointGroup> {
   return new Map(classStyles(classes).map((style) => [style.label, style]))
 }
+
+/** The room that a class's symbol takes beside its name in a table, in pixels. */
+export const CLASS_MARK_WIDTH = 20

@@ -9,6 +9,7 @@ import SearchAccount from './best/SearchAccount.vue'
 import FitNotices from './FitNotices.vue'
 import LabelDialog from './labels/LabelDialog.vue'
 import { useLabelling } from './labels/use-labelling'
+import FitWarnings from './overview/FitWarnings.vue'
 import { panelsFor } from './panels'
 import { provideScores } from './performance/use-scores'
 
@@ -46,6 +47,7 @@ watch(
     <div class="notices stack gap-6 flex-none">
       <SearchAccount v-if="!isOverview" only-pending />
       <FitNotices />
+      <FitWarnings v-if="!isOverview" :model only-grave />
     </div>
     <div ref="pane" class="pane tab-body stack grow scrolls" :class="{ stale: isPanelStale }">
       <KeepAlive><component :is="panel.view" :model="model" /></KeepAlive>

@@ -63,8 +63,9 @@ const unusualRows: Panel = {
 
 /** The panels that answer an analyst's questions come first, and those about the mathematics last. */
 export function panelsFor(model: ModelSummary): Panel[] {
-  const vectors = {
-    ...unusualRows,
+  const vectors: Panel = {
+    value: 'vectors',
+    view: VectorsPanel,
     label: vectorName(model.status).heading,
     help: 'reference/views#support-vectors'
   }

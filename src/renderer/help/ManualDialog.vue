@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // The manual inside the window: its contents and a search box, and beside them a page or the search's results.
-import { computed, ref } from 'vue'
+import { computed, ref, toRef } from 'vue'
 import { quoted } from '#core/phrases'
 import { manual } from '../state/manual'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -10,7 +10,7 @@ import { listContents } from './pages'
 import { searchManual, wordsOf } from './search'
 
 const contents = listContents()
-const query = ref('')
+const query = toRef(manual, 'query')
 /** What the reader looked at before, the latest last. */
 const history = ref<{ address: string; query: string }[]>([])
 

@@ -1,3 +1,4 @@
+import { useMemoize } from '@vueuse/core'
 import type { ModelSummary } from '#contract/models'
 import { nameShortener } from '#core/short-names'
 import type { TableColumn } from '../ui/virtual-table'
@@ -10,5 +11,7 @@ export function reasonColumn(label: string, { features }: ModelSummary): TableCo
     features.map(({ name }) => name),
     MAX_NAME_LENGTH
   )
-  return { label, format: (cell) => (cell === null ? '–' : shorten(String(cell))) }
+  // The table formats its cells again at each scroll, and a model can have thousands of names.
+  const shortenOnce = useMemoize(shorten)
+  return { label, format: (cell) => (cell === null ? '–' : shortenOnce(String(cell))) }
 }

@@ -48,7 +48,9 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     chosen.value = { ...chosen.value, ...change }
   }
 
-  void remember(`views-${dataset.value.id}`, () => chosen.value, choose).finally(
+  // The panels beside the picture take the place of the score, so each start finds them closed.
+  const restore = ({ beside, ...others }: Partial<ViewChoices>): void => choose(others)
+  void remember(`views-${dataset.value.id}`, () => chosen.value, restore).finally(
     () => (restored.value = true)
   )
 

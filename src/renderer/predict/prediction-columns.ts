@@ -3,6 +3,7 @@ import type { ModelSummary } from '#contract/models'
 import type { ListedColumn } from '#core/predict/listing'
 import type { Cell } from '#core/table/table'
 import { formatNumber, formatPercent } from '#presentation/numbers'
+import { CLASS_MARK_WIDTH } from '../charts/class-style'
 import { reasonColumn } from '../model-parts/reason-column'
 import type { TableColumn } from '../ui/virtual-table'
 
@@ -11,8 +12,6 @@ type Role = ListedColumn['role']
 const PREDICTION_DIGITS = 5
 /** A score below this size is written with a fixed number of decimals. */
 const MAX_FIXED_SCORE = 1e4
-/** The room for a class's symbol, in pixels. */
-const SYMBOL_WIDTH = 20
 
 /** The significant digits shown for predictions, prediction intervals and actual values. */
 const digitsByRole: Partial<Record<Role, number>> = {
@@ -37,7 +36,7 @@ export function toTableColumn(column: ListedColumn, model: ModelSummary): TableC
   const { role, numeric } = column
   if (role === 'reason') return reasonColumn(column.label, model)
   const isClass = !numeric && (role === 'prediction' || role === 'actual')
-  const extraWidth = isClass && role === 'prediction' ? SYMBOL_WIDTH : 0
+  const extraWidth = isClass && role === 'prediction' ? CLASS_MARK_WIDTH : 0
   const tableColumn = { ...column, sortable: true, holdsNames: isClass, extraWidth }
   if (role === 'probability' || role === 'score')
     return { ...tableColumn, format: (cell) => formatAnswer(column, cell) }

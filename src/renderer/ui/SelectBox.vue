@@ -1,7 +1,7 @@
 <script setup lang="ts" generic="Value">
 // A select over values of any type. `label` is only its accessible name. SelectField has a visible label.
 import { computed } from 'vue'
-import { splitNames } from '#core/short-names'
+import { withoutLongPrefixes } from '#core/short-names'
 import type { Choice } from './choice'
 import SearchSelect from './SearchSelect.vue'
 
@@ -14,18 +14,8 @@ const model = defineModel<Value>({ required: true })
  */
 const MAX_NATIVE_OPTIONS = 200
 
-/** A closed select shows only the start of its label. So a label longer than this loses most of a shared start. */
-const MAX_WHOLE_LENGTH = 48
-const PREFIX_LENGTH = { kept: 8, long: 20 }
-
-const labels = computed(() => {
-  const parts = splitNames(props.choices.map(({ label }) => label))
-  return props.choices.map(({ label }) => {
-    const prefix = parts.get(label)?.prefix ?? ''
-    if (label.length <= MAX_WHOLE_LENGTH || prefix.length < PREFIX_LENGTH.long) return label
-    return `${prefix.slice(0, PREFIX_LENGTH.kept).trimEnd()}…${label.slice(prefix.length)}`
-  })
-})
+/** A closed select shows only the start of its label, which must therefore tell it from the others. */
+const labels = computed(() => withoutLongPrefixes(props.choices.map(({ label }) => label)))
 
 const position = computed({
   get: () => props.choices.findIndex(({ value }) => value === model.value),

@@ -143,10 +143,10 @@ function cutEdge(text: string, column: number): string | null {
   return NUMBER_OR_DATE.test(text) ? layout.edgeThrough(column) : null
 }
 
-/** The tooltip has a number's full digits, unless the column has a format of its own. */
+/** The tooltip has a whole text, or a number's full digits unless the column has a format of its own. */
 function cellTooltip(cell: Cell | undefined, column: number, text: string): string {
   if (cell === null) return 'Missing'
-  return props.columns[column].format ? text : String(cell ?? '')
+  return props.columns[column].format && typeof cell === 'number' ? text : String(cell ?? '')
 }
 
 /** Each click on a heading cycles through ascending, descending and unsorted. */

@@ -151,7 +151,7 @@ export const useTableLayout = defineReactiveState(
     function edgeThrough(column: number): 'left' | 'right' | null {
       if (column < shape.pinned) return null
       const { label, numeric } = shape.columns[column]
-      const textWidth = (contentWidths.value.get(label) ?? 0) - 2 * CELL_PADDING
+      const textWidth = Math.min(contentWidths.value.get(label) ?? 0, widthOf(column)) - 2 * CELL_PADDING
       const start = numeric
         ? edges.value[column + 1] - CELL_PADDING - textWidth
         : edges.value[column] + CELL_PADDING

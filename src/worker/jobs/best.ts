@@ -1,9 +1,11 @@
+import { modelFacts } from '#core/pipeline/facts'
 import type { BestSearch } from '#core/search/best/find-best'
 import { type FitSettings, settingsKey } from '#core/settings/settings'
 import { unreported, unstoppable } from '#core/work'
 import { findBestModel } from '#operations/best-model'
 import { completeSettings } from '#operations/complete-settings'
 import { trainModel } from '#operations/train'
+import { nameModel } from '#presentation/model'
 import type { Jobs } from '../job-types'
 
 const MILLISECONDS_BETWEEN_PREVIEWS = 2500
@@ -47,6 +49,7 @@ export const bestJobs = {
       { choices, effort },
       { engine, work, onUpdate }
     )
-    return { search, model: await context.storeModel({ model }, asDraft) }
+    const winner = { model, name: nameModel(modelFacts(model), true) }
+    return { search, model: await context.storeModel(winner, asDraft) }
   }
 } satisfies Jobs

@@ -59,7 +59,9 @@ export const fitJobs = {
     if (earlier?.versionId === versionId && !continuing && differsOnlyInDecision(earlier, settings)) {
       const decision = pickSettings(settings, decisionNames)
       const model = await withDecision(table, await context.model(earlier.id), decision, context.work)
-      return context.storeModel({ model }, { versionId, warmStarted: earlier.warmStarted, saved: false })
+      // The best model is still that with another threshold. A saved model's name is its own.
+      const document = earlier.saved ? { model } : { model, name: earlier.name }
+      return context.storeModel(document, { versionId, warmStarted: earlier.warmStarted, saved: false })
     }
     const model = await trainModel(
       { name, table },

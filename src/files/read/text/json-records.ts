@@ -35,6 +35,8 @@ export function notRecordsError(fileName: string): MarginError {
 export class RecordSplitter {
   /** The start of a record that the last chunk did not finish. */
   private unfinished = ''
+  /** A long record is searched for its end again only once it has doubled, which keeps the work linear. */
+  private retryLength = 0
   private line = 1
   private openArrays = 0
 
@@ -42,6 +44,10 @@ export class RecordSplitter {
 
   push(chunk: string, isLast: boolean): JsonRecord[] {
     const text = this.unfinished + chunk
+    if (!isLast && text.length < this.retryLength) {
+      this.unfinished = text
+      return []
+    }
     const records: JsonRecord[] = []
     let start = this.skipPunctuation(text, 0)
     while (start < text.length) {
@@ -54,6 +60,7 @@ export class RecordSplitter {
       start = this.skipPunctuation(text, end)
     }
     this.unfinished = text.slice(start)
+    this.retryLength = 2 * this.unfinished.length
     if (this.unfinished.length > limits.lineLength) throw notRecordsError(this.fileName)
     if (isLast && (this.unfinished !== '' || this.openArrays !== 0)) throw this.malformed('is cut short')
     return records

@@ -10,7 +10,14 @@ const COLLAPSED_WARNING_COUNT = 2
 /** These warnings are informational, so they are shown in the `info` tone. */
 const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
-const props = defineProps<{ model: ModelSummary }>()
+/** A change of the settings or the threshold can cause these, while another panel is open. */
+const GRAVE_CODES = new Set(['unfinished', 'one-prediction', 'threshold-astray'])
+
+const props = defineProps<{
+  model: ModelSummary
+  /** If set, only the warnings that make the model useless or unfinished are shown. */
+  onlyGrave?: boolean
+}>()
 const fit = useFit()
 const labelling = useLabelling()
 const expanded = ref(false)
@@ -18,7 +25,8 @@ const expanded = ref(false)
 /** A remedy changes the form, so none is offered while the form asks for another model than this one. */
 const warnings = computed(() => {
   const isLeftBehind = fit.outdated && !fit.request.busy && fit.shown === fit.model
-  return fit.request.failure || isLeftBehind ? [] : props.model.warnings
+  if (fit.request.failure || isLeftBehind) return []
+  return props.model.warnings.filter(({ code }) => !props.onlyGrave || GRAVE_CODES.has(code))
 })
 const listedWarnings = computed(() =>
   expanded.value ? warnings.value : warnings.value.slice(0, COLLAPSED_WARNING_COUNT)

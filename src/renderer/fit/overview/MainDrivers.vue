@@ -41,9 +41,10 @@ const drivers = computed(() => {
 })
 
 const placeholder = computed(() => {
-  if (drivers.value) return 'No feature stands out. The score stays about the same without any one of them.'
+  if (request.value) return 'No feature stands out. The score stays about the same without any one of them.'
+  if (request.failure) return request.failure.message
   const { failure, answer } = requests.crossValidation
-  const isWaiting = measuredModel.value ? !request.failure && !request.cancelled : !failure && !answer
+  const isWaiting = measuredModel.value ? !request.cancelled : !failure && !answer
   return isWaiting ? 'Measuring…' : 'They have not been measured.'
 })
 </script>
@@ -63,6 +64,7 @@ const placeholder = computed(() => {
       </li>
     </ul>
     <p v-else class="small muted">{{ placeholder }}</p>
+    <button v-if="request.slow" class="link small" @click="request.cancel()">Stop measuring</button>
   </section>
 </template>
 
@@ -70,6 +72,9 @@ const placeholder = computed(() => {
 /* The room for a full list is reserved, so that the links under it do not move when it arrives. */
 .drivers {
   min-height: 124px;
+}
+.link {
+  align-self: flex-start;
 }
 li {
   height: 20px;

@@ -36,8 +36,9 @@ function stepsOfTask(model: ModelSummary): NextStep[] {
 
 const steps = computed((): NextStep[] => {
   const { model } = props
-  const wasSearchedFor = model.settings.tuned !== null || !needsTarget(model.fittedTarget)
-  const search = wasSearchedFor ? [] : [{ label: 'Search for a better model', run: best.start }]
+  const isWinner = best.lines.length > 0
+  const canSearch = needsTarget(model.fittedTarget) && !isWinner
+  const search = canSearch ? [{ label: 'Search for a better model', run: best.start }] : []
   return [
     ...search,
     ...stepsOfTask(model),

@@ -21,9 +21,6 @@ import DeferredFolds from '../../model-parts/DeferredFolds.vue'
 import { awaitsFolds } from '../../state/folds'
 import { useScores } from './use-scores'
 
-/** The model's warnings that a threshold can cause or mend. They are repeated here, where it is chosen. */
-const THRESHOLD_WARNINGS = new Set(['one-prediction', 'threshold-astray'])
-
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const { validatedModel, requests } = useScores()
@@ -48,9 +45,6 @@ watch([fitKey, () => fit.request.busy], () => {
   if (!fit.request.busy) pendingThreshold.value = null
 })
 
-const thresholdWarnings = computed(() =>
-  props.model.warnings.filter(({ code }) => THRESHOLD_WARNINGS.has(code))
-)
 const positive = computed(() => classNames(props.model)[1])
 const steps = computed(() => tradeOff.value?.steps ?? [])
 const threshold = computed(() => pendingThreshold.value ?? props.model.threshold)
@@ -111,14 +105,6 @@ const chart = computed((): LineChartDescription => {
   <section class="stack" aria-label="Threshold">
     <h3>When to predict “{{ positive }}” <span class="muted">· threshold</span></h3>
     <NoticeBox
-      v-for="{ code, message, remedies } in thresholdWarnings"
-      :key="code"
-      class="small"
-      :message
-      :remedies
-      @remedy="fit.apply"
-    />
-    <NoticeBox
       v-if="model.settings.folds === 0"
       class="small"
       tone="info"
@@ -132,7 +118,7 @@ const chart = computed((): LineChartDescription => {
       :models="[model]"
       :message="requests.crossValidation.failure?.message"
     />
-    <RequestFrame v-else :request="query">
+    <RequestFrame v-else :request="validatedModel || tradeOff ? query : requests.crossValidation">
       <div v-if="tradeOff" class="trade auto-columns">
         <fieldset class="stack" :disabled="!fit.canReuseSvm">
           <div class="row">
@@ -206,7 +192,7 @@ const chart = computed((): LineChartDescription => {
       <p v-else-if="query.answer" class="small muted">
         The folds have too few rows of a class to show the trade-off.
       </p>
-      <p v-else-if="!query.failure" class="small muted">
+      <p v-else-if="!query.failure && !requests.crossValidation.failure" class="small muted">
         The trade-off appears once cross-validation is done.
       </p>
     </RequestFrame>

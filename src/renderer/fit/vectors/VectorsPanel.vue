@@ -11,7 +11,7 @@ import { kktCaseNames, lossOf, vectorName } from '#presentation/model'
 import { alignedFormat } from '#presentation/numbers'
 import { call } from '../../bridge/client'
 import { useQuery } from '../../bridge/use-request'
-import { stylesByName } from '../../charts/class-style'
+import { CLASS_MARK_WIDTH, stylesByName } from '../../charts/class-style'
 import ClassName from '../../charts/ClassName.vue'
 import { exportFile } from '../../state/actions'
 import { useDataset } from '../../state/dataset'
@@ -42,8 +42,6 @@ const vectorCases: Record<TaskName, KktCase[]> = {
   regress: ['on', 'wrong']
 }
 
-/** The room for a class's symbol, in pixels. */
-const SYMBOL_WIDTH = 20
 /** The room for an unusual row's reasons, in pixels. */
 const REASONS_WIDTH = 420
 
@@ -132,7 +130,7 @@ const columns = computed(() =>
     if (label === 'Why' && isRanking.value)
       return { ...reasonColumn(label, props.model), sortable: true, minWidth: REASONS_WIDTH }
     if (label === props.model.fittedTarget.name && !numeric)
-      return { label, sortable: true, extraWidth: SYMBOL_WIDTH }
+      return { label, sortable: true, extraWidth: CLASS_MARK_WIDTH }
     if (largest === null)
       return { label, numeric, sortable: true, holdsNames: !numeric && !textNames.value.has(label) }
     // Format slack and outlier scores on a scale of at least 1, so that tiny values within the solver's tolerance are
