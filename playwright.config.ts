@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: process.env.E2E_FOLDER ?? 'e2e',
   fullyParallel: true,
   projects: [
-    { name: 'app', testIgnore: ['soak/**', 'browser/**'] },
+    { name: 'app', testIgnore: ['soak/**', 'browser/**'], grepInvert: /@long/ },
+    { name: 'long', testIgnore: ['soak/**', 'browser/**'], grep: /@long/ },
     { name: 'browser', testMatch: 'browser/**/*.spec.ts' },
     { name: 'soak', testMatch: 'soak/**/*.spec.ts' }
   ],

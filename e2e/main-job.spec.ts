@@ -79,59 +79,64 @@ async function tabTo(page: Page, control: Locator) {
   throw new Error(`The Tab key never reaches ${control}`)
 }
 
-test('the job can be done by keyboard alone, and every tab is accessible in both themes', async ({
-  margin
-}) => {
-  test.slow()
-  const { page } = margin
-  const press = async (control: Locator, key = 'Enter') => {
-    await tabTo(page, control)
-    await page.keyboard.press(key)
-  }
-  const check = async () => {
-    for (const scheme of ['dark', 'light'] as const) {
-      await margin.look({ scheme })
-      await expectAccessible(page)
+test(
+  'the job can be done by keyboard alone, and every tab is accessible in both themes',
+  { tag: '@long' },
+  async ({ margin }) => {
+    test.slow()
+    const { page } = margin
+    const press = async (control: Locator, key = 'Enter') => {
+      await tabTo(page, control)
+      await page.keyboard.press(key)
     }
-  }
-  const nextTab = async (list: string, name: string) => {
-    await press(page.getByRole('tablist', { name: list }).getByRole('tab', { selected: true }), 'ArrowRight')
-    await expect(page.getByRole('tab', { name, exact: true })).toHaveAttribute('aria-selected', 'true')
-  }
+    const check = async () => {
+      for (const scheme of ['dark', 'light'] as const) {
+        await margin.look({ scheme })
+        await expectAccessible(page)
+      }
+    }
+    const nextTab = async (list: string, name: string) => {
+      await press(
+        page.getByRole('tablist', { name: list }).getByRole('tab', { selected: true }),
+        'ArrowRight'
+      )
+      await expect(page.getByRole('tab', { name, exact: true })).toHaveAttribute('aria-selected', 'true')
+    }
 
-  await tabTo(page, page.getByRole('button', { name: /^penguins/ }))
-  await check()
-  await page.keyboard.press('Enter')
-  await tabTo(page, button(page, 'Import'))
-  await check()
-  await page.keyboard.press('Enter')
-  await expect(page.getByRole('dialog')).toHaveCount(0)
-  await check()
-  await nextTab('Steps', 'Explore')
-  await check()
-  await nextTab('Steps', 'Fit')
-  for (const count of [1, 2]) {
-    await press(page.getByRole('slider', { name: /^C / }), 'PageUp')
-    await press(button(page, 'Fit'))
-    await press(button(page, 'Save model'))
-    await expect(page.getByText(`344 rows · ${count} model`)).toBeVisible()
-  }
-  await check()
-  for (const panel of ['Performance', 'Importance', 'Why', 'Labels', 'Support vectors', 'Solver']) {
-    await nextTab('About the model', panel)
+    await tabTo(page, page.getByRole('button', { name: /^penguins/ }))
     await check()
+    await page.keyboard.press('Enter')
+    await tabTo(page, button(page, 'Import'))
+    await check()
+    await page.keyboard.press('Enter')
+    await expect(page.getByRole('dialog')).toHaveCount(0)
+    await check()
+    await nextTab('Steps', 'Explore')
+    await check()
+    await nextTab('Steps', 'Fit')
+    for (const count of [1, 2]) {
+      await press(page.getByRole('slider', { name: /^C / }), 'PageUp')
+      await press(button(page, 'Fit'))
+      await press(button(page, 'Save model'))
+      await expect(page.getByText(`344 rows · ${count} model`)).toBeVisible()
+    }
+    await check()
+    for (const panel of ['Performance', 'Importance', 'Why', 'Labels', 'Support vectors', 'Solver']) {
+      await nextTab('About the model', panel)
+      await check()
+    }
+    await nextTab('Steps', 'Compare')
+    await check()
+    await nextTab('Steps', 'Predict')
+    await margin.dialogs.open(sample('penguins.csv'))
+    await press(button(page, 'Choose a file…'))
+    await tabTo(page, page.getByRole('button', { name: 'Export predictions' }))
+    await check()
+    await margin.dialogs.save(margin.file('predictions.csv'))
+    await page.keyboard.press('Enter')
+    await expect(page.getByRole('menuitem', { name: 'CSV…', exact: true })).toBeFocused()
+    await page.keyboard.press('Enter')
+    await expect(page.getByText('“predictions.csv”.')).toBeVisible()
+    expect(readCsv(margin.file('predictions.csv'))).toHaveLength(344)
   }
-  await nextTab('Steps', 'Compare')
-  await check()
-  await nextTab('Steps', 'Predict')
-  await margin.dialogs.open(sample('penguins.csv'))
-  await press(button(page, 'Choose a file…'))
-  await tabTo(page, page.getByRole('button', { name: 'Export predictions' }))
-  await check()
-  await margin.dialogs.save(margin.file('predictions.csv'))
-  await page.keyboard.press('Enter')
-  await expect(page.getByRole('menuitem', { name: 'CSV…', exact: true })).toBeFocused()
-  await page.keyboard.press('Enter')
-  await expect(page.getByText('“predictions.csv”.')).toBeVisible()
-  expect(readCsv(margin.file('predictions.csv'))).toHaveLength(344)
-})
+)

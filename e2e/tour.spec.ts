@@ -49,7 +49,7 @@ async function visitPredict(margin: Margin, name: string): Promise<void> {
   await visit(margin, `${name}-predict`)
 }
 
-test('the tour notices each kind of fault', async ({ margin }) => {
+test('the tour notices each kind of fault', { tag: '@long' }, async ({ margin }) => {
   await startTour(margin)
   await button(margin.page, 'Read the guide').waitFor()
   const faults = await margin.page.evaluate(() => {
@@ -70,47 +70,53 @@ test('the tour notices each kind of fault', async ({ margin }) => {
   )
 })
 
-test('the first screen, the manual, an import, Data, Explore and an update', async ({ margin }) => {
-  const { page } = margin
-  await startTour(margin)
-  await visit(margin, 'welcome')
-  await button(page, 'Read the guide').click()
-  await page.getByRole('article').getByRole('link', { name: 'Whom to call' }).click()
-  await expect(page.getByRole('article').getByRole('img').first()).not.toHaveJSProperty('naturalWidth', 0)
-  await visit(margin, 'manual')
-  await expectAccessible(page)
-  await page.getByRole('searchbox', { name: 'Search the manual' }).fill('support vector')
-  await expect(
-    page.getByRole('list', { name: 'Search results' }).getByRole('listitem').first()
-  ).toContainText('Glossary')
-  await visit(margin, 'manual-search')
-  await button(page, 'Close').click()
+test(
+  'the first screen, the manual, an import, Data, Explore and an update',
+  { tag: '@long' },
+  async ({ margin }) => {
+    const { page } = margin
+    await startTour(margin)
+    await visit(margin, 'welcome')
+    await button(page, 'Read the guide').click()
+    await page.getByRole('article').getByRole('link', { name: 'Whom to call' }).click()
+    await expect(page.getByRole('article').getByRole('img').first()).not.toHaveJSProperty('naturalWidth', 0)
+    await visit(margin, 'manual')
+    await expectAccessible(page)
+    await page.getByRole('searchbox', { name: 'Search the manual' }).fill('support vector')
+    await expect(
+      page.getByRole('list', { name: 'Search results' }).getByRole('listitem').first()
+    ).toContainText('Glossary')
+    await visit(margin, 'manual-search')
+    await button(page, 'Close').click()
 
-  await margin.dialogs.open(margin.file('complaints.csv', complaintsCsv(420, 1)))
-  await button(page, 'Choose a file…').click()
-  await page.getByRole('combobox', { name: 'What to predict' }).selectOption({ label: names.outcome })
-  await visit(margin, 'import')
-  await button(page, 'Import').click()
-  await visit(margin, 'data')
-  for (const item of ['One row per', 'Earlier values', 'Remove columns', 'Transform features'])
-    await visitDialog(margin, 'Prepare', item)
-  await visitDialog(margin, 'Add filter…')
+    await margin.dialogs.open(margin.file('complaints.csv', complaintsCsv(420, 1)))
+    await button(page, 'Choose a file…').click()
+    await page.getByRole('combobox', { name: 'What to predict' }).selectOption({ label: names.outcome })
+    await visit(margin, 'import')
+    await button(page, 'Import').click()
+    await visit(margin, 'data')
+    for (const item of ['One row per', 'Earlier values', 'Remove columns', 'Transform features'])
+      await visitDialog(margin, 'Prepare', item)
+    await visitDialog(margin, 'Add filter…')
 
-  const header = Object.values(names).map((name) => (name === names.product ? `${name}s` : name))
-  await margin.dialogs.open(margin.file('next.csv', complaintsCsv(140, 2, header)))
-  await button(page, 'Update from a file…').click()
-  await expect(page.getByRole('dialog')).toContainText(/account” seems to have been renamed to “.*accounts”/)
-  await visit(margin, 'update')
-  await button(page, 'Cancel').click()
+    const header = Object.values(names).map((name) => (name === names.product ? `${name}s` : name))
+    await margin.dialogs.open(margin.file('next.csv', complaintsCsv(140, 2, header)))
+    await button(page, 'Update from a file…').click()
+    await expect(page.getByRole('dialog')).toContainText(
+      /account” seems to have been renamed to “.*accounts”/
+    )
+    await visit(margin, 'update')
+    await button(page, 'Cancel').click()
 
-  await showTab(page, 'Explore')
-  for (const view of ['Overview', 'Distribution', 'Scatter plot', 'Correlations']) {
-    await showTab(page, view)
-    await visit(margin, `explore-${view}`)
+    await showTab(page, 'Explore')
+    for (const view of ['Overview', 'Distribution', 'Scatter plot', 'Correlations']) {
+      await showTab(page, view)
+      await visit(margin, `explore-${view}`)
+    }
   }
-})
+)
 
-test('fourteen classes, in Fit, Compare, Predict and the report', async ({ margin }) => {
+test('fourteen classes, in Fit, Compare, Predict and the report', { tag: '@long' }, async ({ margin }) => {
   const { page } = margin
   await fitComplaints(margin, { target: names.outcome })
   await visitResults(margin, 'classes')
@@ -138,7 +144,7 @@ test('fourteen classes, in Fit, Compare, Predict and the report', async ({ margi
   expect(new Set(rowLabels).size).toBe(classes.length)
 })
 
-test('two classes, with their threshold and worth', async ({ margin }) => {
+test('two classes, with their threshold and worth', { tag: '@long' }, async ({ margin }) => {
   await fitComplaints(margin, { target: names.escalated, probability: true })
   await expectAccessible(margin.page)
   await visitResults(margin, 'two')
@@ -155,7 +161,7 @@ test('two classes, with their threshold and worth', async ({ margin }) => {
   await visitDialog(margin, 'Choose the columns…')
 })
 
-test('a number over time opens on its predictions over time', async ({ margin }) => {
+test('a number over time opens on its predictions over time', { tag: '@long' }, async ({ margin }) => {
   const split = { by: 'time', column: names.received } as const
   await fitComplaints(margin, { target: names.refund, split, interval: 0.9 })
   await expect(margin.page.getByRole('radio', { name: 'Over time' })).toBeChecked()
@@ -163,7 +169,7 @@ test('a number over time opens on its predictions over time', async ({ margin })
   await visitPredict(margin, 'number')
 })
 
-test('the terms of a prediction are whole, for thirty features', async ({ margin }) => {
+test('the terms of a prediction are whole, for thirty features', { tag: '@long' }, async ({ margin }) => {
   await openFitTab(margin, sample('breast-cancer.csv'))
   await startTour(margin)
   await showTab(margin.page, 'Fit')
@@ -174,21 +180,25 @@ test('the terms of a prediction are whole, for thirty features', async ({ margin
   await visit(margin, 'cancer-why')
 })
 
-test('unusual rows', async ({ margin }) => {
+test('unusual rows', { tag: '@long' }, async ({ margin }) => {
   await fitComplaints(margin, { task: 'outliers', target: '' })
   await visitResults(margin, 'unusual')
 })
 
-test('Predict shows the text that a text model reads, beside its prediction', async ({ margin }) => {
-  const { page } = margin
-  await openFitTab(margin, sample('support-messages.csv'))
-  await startTour(margin)
-  await showTab(page, 'Fit')
-  await fitAndDraw(margin)
-  await showTab(page, 'Importance')
-  await visit(margin, 'text-Importance')
-  await showTab(page, 'Predict')
-  await page.getByRole('radio', { name: 'The held-out rows' }).click()
-  await visit(margin, 'text-predict')
-  await expect(page.getByRole('columnheader', { name: 'message' })).toBeInViewport({ ratio: 0.5 })
-})
+test(
+  'Predict shows the text that a text model reads, beside its prediction',
+  { tag: '@long' },
+  async ({ margin }) => {
+    const { page } = margin
+    await openFitTab(margin, sample('support-messages.csv'))
+    await startTour(margin)
+    await showTab(page, 'Fit')
+    await fitAndDraw(margin)
+    await showTab(page, 'Importance')
+    await visit(margin, 'text-Importance')
+    await showTab(page, 'Predict')
+    await page.getByRole('radio', { name: 'The held-out rows' }).click()
+    await visit(margin, 'text-predict')
+    await expect(page.getByRole('columnheader', { name: 'message' })).toBeInViewport({ ratio: 0.5 })
+  }
+)

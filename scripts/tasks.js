@@ -79,9 +79,9 @@ const tasks = {
     runNode(playwright, 'test', '--project=browser')
   },
 
-  soak() {
+  long() {
     prepareTests()
-    runNode(playwright, 'test', '--project=soak')
+    runNode(playwright, 'test', '--project=soak', '--project=long')
   }
 }
 

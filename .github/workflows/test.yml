@@ -27,7 +27,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test
-      - run: npm run test:soak
+      - run: npm run test:long
       - name: Keep the pictures of failed tests
         if: failure()
         uses: actions/upload-artifact@v5

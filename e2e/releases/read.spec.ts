@@ -135,35 +135,39 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
     })
 
     for (const { name, subcommand, flags, json, answers, recipe } of commands.models) {
-      test(`its ${name} model predicts the same, and its command gives the same`, ({ unlaunched }) => {
-        const path = fixture(release, 'models', `${name}.json`)
-        expect(answersIn(succeed('predict', path, newCustomers))).toEqual(like(answers, 4))
-        expect(wordsOf(succeed('export', path, '--format', 'command'))).toEqual(
-          expect.arrayContaining(wordsOf(recipe))
-        )
-        expect(succeed('export', path, '--format', 'html')).toContain(json.target ?? 'Unusual rows')
-
-        const again = unlaunched.file('again.json')
-        const kernel = subcommand === 'auto' ? ['--kernel', 'rbf'] : []
-        const upgrade = isBeforeTwo ? [...earlierDefaults(flags), ...kernel] : []
-        const printed = JSON.parse(
-          succeed(subcommand, customers, ...flags, ...upgrade, '--json', '--out', again)
-        )
-        expect([...keysIn(printed), ...removedOutput]).toEqual(expect.arrayContaining(keysIn(json)))
-        // A better search, or a better way to learn scales, may find another model.
-        if (json.converged && subcommand !== 'auto' && !flags.includes('--learn-scales'))
-          expect(printed).toEqual(
-            like(
-              withMissingForGap(withoutAnsweredWarning(json)),
-              2,
-              corrected(release, flags.includes('--time-by'))
-            )
+      test(
+        `its ${name} model predicts the same, and its command gives the same`,
+        { tag: '@long' },
+        ({ unlaunched }) => {
+          const path = fixture(release, 'models', `${name}.json`)
+          expect(answersIn(succeed('predict', path, newCustomers))).toEqual(like(answers, 4))
+          expect(wordsOf(succeed('export', path, '--format', 'command'))).toEqual(
+            expect.arrayContaining(wordsOf(recipe))
           )
-        const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
-        const released = read('models', `${name}.json`)
-        const expected = keysIn({ ...released, model: withoutAnsweredWarning(released.model) })
-        expect([...written, ...removedFields]).toEqual(expect.arrayContaining(expected))
-      })
+          expect(succeed('export', path, '--format', 'html')).toContain(json.target ?? 'Unusual rows')
+
+          const again = unlaunched.file('again.json')
+          const kernel = subcommand === 'auto' ? ['--kernel', 'rbf'] : []
+          const upgrade = isBeforeTwo ? [...earlierDefaults(flags), ...kernel] : []
+          const printed = JSON.parse(
+            succeed(subcommand, customers, ...flags, ...upgrade, '--json', '--out', again)
+          )
+          expect([...keysIn(printed), ...removedOutput]).toEqual(expect.arrayContaining(keysIn(json)))
+          // A better search, or a better way to learn scales, may find another model.
+          if (json.converged && subcommand !== 'auto' && !flags.includes('--learn-scales'))
+            expect(printed).toEqual(
+              like(
+                withMissingForGap(withoutAnsweredWarning(json)),
+                2,
+                corrected(release, flags.includes('--time-by'))
+              )
+            )
+          const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
+          const released = read('models', `${name}.json`)
+          const expected = keysIn({ ...released, model: withoutAnsweredWarning(released.model) })
+          expect([...written, ...removedFields]).toEqual(expect.arrayContaining(expected))
+        }
+      )
     }
 
     test('its model files import, and predict the same in the window', async ({ margin }) => {

@@ -3,7 +3,8 @@
 import type { ModelSummary } from '#contract/models'
 import { FOLDS_DEFERRED } from '#contract/scores'
 import { MarginError } from '#core/errors'
-import type { OutOfFold } from '#core/evaluate/cross-validation'
+import { type OutOfFold, relabelled } from '#core/evaluate/cross-validation'
+import { isFinished } from '#core/pipeline/model'
 import { goalOf, targetShapeOf } from '#core/settings/goal'
 import {
   settingsAffecting,
@@ -106,8 +107,19 @@ class StoredEvaluator extends Evaluator {
     return context.cache.get(`${kind} ${modelId}`, isQuick ? compute : load, estimateBytes)
   }
 
-  /** Reuses the holdout predictions of a model with the same settings but no refit, if the library has one. */
+  /**
+   * A refitted model is tested by a second fit, without the held-out rows. That is spared if the library has the test of
+   * a model that differs only in its decision, or a model with the same settings but no refit.
+   */
   private async borrowHoldout(): Promise<TestPredictions | null> {
+    const { settings: wanted } = this.plan
+    const candidates = isFinished(this.model) ? this.similarFits(['goal', 'threshold', ...stakeNames]) : []
+    for (const { id, settings } of candidates) {
+      const stored = this.context.library.models.result(id, 'holdout')
+      const tested = stored && (settings.threshold === wanted.threshold ? stored : relabelled(stored, wanted))
+      if (tested) return tested
+    }
+
     const beforeRefit = this.similarFits(['refit', ...stakeNames]).find(
       ({ settings, status }) => !settings.refit && status.verdict !== 'unfinished'
     )

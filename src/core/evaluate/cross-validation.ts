@@ -162,13 +162,20 @@ export function predictionsByFold({ tested, folds }: OutOfFold): TestPredictions
  * Relabels the rows with the threshold in the settings. A threshold does not affect fitting, so the same folds can be
  * reused for any threshold.
  */
-export function withThreshold(outOfFold: OutOfFold, { threshold, probability }: FitSettings): OutOfFold {
-  const { tested } = outOfFold
-  if (threshold === null || !hasClasses(tested) || tested.classes.length !== 2) return outOfFold
+export function withThreshold(outOfFold: OutOfFold, settings: FitSettings): OutOfFold {
+  const tested = outOfFold.tested && relabelled(outOfFold.tested, settings)
+  return tested ? { ...outOfFold, tested } : outOfFold
+}
+
+/** Relabels the rows with the threshold in the settings. Returns null if there is none that applies to them. */
+export function relabelled(
+  tested: TestPredictions,
+  { threshold, probability }: FitSettings
+): TestPredictions | null {
+  if (threshold === null || !hasClasses(tested) || tested.classes.length !== 2) return null
   // A threshold on probabilities cannot be applied to scores, or the reverse.
   const hasProbabilities = tested.probabilities !== null
-  if (probability !== hasProbabilities) return outOfFold
-  return { ...outOfFold, tested: relabelAtThreshold(tested, threshold) }
+  return probability === hasProbabilities ? relabelAtThreshold(tested, threshold) : null
 }
 
 /**

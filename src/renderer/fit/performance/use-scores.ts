@@ -71,8 +71,12 @@ function createScoreState(model: () => ModelSummary): ScoreState {
   const holdout = useQuery('scores.source', () => ({ modelId: modelId.value, source: 'holdout' as const }), {
     paused: () => throttledId.value !== modelId.value
   })
-  const crossValidation = useQuery('scores.source', () =>
-    settledModel.value ? { modelId: settledModel.value.id, source: 'crossValidation' as const } : undefined
+  const crossValidation = useQuery(
+    'scores.source',
+    () =>
+      settledModel.value ? { modelId: settledModel.value.id, source: 'crossValidation' as const } : undefined,
+    // The headline's score comes from the holdout, so the folds do not compete with it for the processor.
+    { paused: () => holdout.busy }
   )
 
   const mayStandIn = useStandIns(model)
