@@ -142,7 +142,7 @@ export class Operations {
     return { steps: [{ request: () => this.margin.request('predict.export', input) }], check }
   }
 
-  /** Adds steps to a copy of the noise. It is then put back, and must equal its original again. */
+  /** Adds steps to a copy of the noise. They are then removed, and the copy must equal its original again. */
   async steps(): Promise<Trial> {
     const { handle: file } = await this.margin.choose(this.noiseFile)
     const copy = await this.margin.call('dataset.import', {
@@ -174,7 +174,12 @@ export class Operations {
         rowCount,
         columnCount
       ])
-      if (done.length > 0) await this.margin.call('dataset.revert', { versionId: copy.versionId })
+      let restored = current
+      for (let index = done.length - 1; index >= 0; index--)
+        restored = await this.margin.call('steps.edit', {
+          versionId: restored.versionId,
+          edit: { type: 'remove', index }
+        })
     }
     return { steps, check }
   }
