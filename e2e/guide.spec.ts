@@ -31,6 +31,11 @@ async function importSample(margin: Margin, name: string, target?: string): Prom
   await expect(margin.page.getByRole('grid', { name: 'Rows of the dataset' })).toBeVisible()
 }
 
+async function openStep({ page }: Margin, name: string): Promise<void> {
+  await button(page, 'Prepare').click()
+  await page.getByRole('menuitem', { name }).click()
+}
+
 async function findBest(margin: Margin): Promise<void> {
   await showTab(margin.page, 'Fit')
   await button(margin.page, 'Find the best model').click()
@@ -216,10 +221,6 @@ test(
     const { page } = margin
     const dialog = page.getByRole('dialog')
     const rowsListed = page.getByRole('status', { name: 'Rows listed' })
-    async function openStep(name: string) {
-      await button(page, 'Prepare').click()
-      await page.getByRole('menuitem', { name }).click()
-    }
     async function callList(name: string) {
       await enter(page, 'Top', '100')
       const [header, ...calls] = (await exported(margin, 'Export the top 100', 'CSV…', name))
@@ -232,7 +233,7 @@ test(
 
     await importSample(margin, 'shop-orders')
     await expect(page.getByRole('complementary', { name: 'Files and steps' })).toContainText('12 files')
-    await openStep('One row per…')
+    await openStep(margin, 'One row per…')
     await dialog.getByRole('radio', { name: /Take features from before a date/ }).check()
     await expect(dialog.getByRole('status')).toContainText('2024-12-31')
     await expectAccessible(page)
@@ -240,7 +241,7 @@ test(
     await button(dialog, 'Add step').click()
     await expect(page.getByRole('list', { name: 'Steps' })).toContainText('1. Make one row per “customer_id”')
 
-    await openStep('Add columns from another table…')
+    await openStep(margin, 'Add columns from another table…')
     await margin.dialogs.open(sample('shop-customers.csv'))
     await button(dialog, 'Choose a file…').click()
     await expect(dialog.getByRole('status')).toContainText('Every row found a match.')
@@ -272,3 +273,32 @@ test(
     )
   }
 )
+
+test('a forecast of tomorrow’s sales', { tag: '@long' }, async ({ margin }) => {
+  const { page } = margin
+  const dialog = page.getByRole('dialog')
+  await importSample(margin, 'shop-orders')
+  await openStep(margin, 'One row per…')
+  await pick(margin, 'One row per: add a column', 'date')
+  await dialog.getByRole('button', { name: /^Remove.*customer_id/ }).click()
+  await expect(dialog.getByRole('status')).toContainText(/The result has 36\d rows/)
+  await button(dialog, 'Add step').click()
+  await showTab(page, 'Fit')
+  await page.getByRole('combobox', { name: /^Target/ }).selectOption({ label: 'total amount' })
+
+  await openStep(margin, 'Earlier values…')
+  await enter(page, /^Add rows for the next days/, '1')
+  await button(dialog, 'Add step').click()
+  await showTab(page, 'Fit')
+  const features = page.getByRole('group', { name: 'Features' })
+  await button(features, 'None').click()
+  for (const name of [/day before/, /last 7 days/]) await features.getByRole('checkbox', { name }).check()
+  await button(page, 'Fit').click()
+  await expect(page.getByRole('radio', { name: 'Over time' })).toBeChecked()
+  await expect(page.getByRole('group', { name: 'Held-out RMSE' })).toContainText('last value')
+  await picture(margin, 'forecast')
+
+  await showTab(page, 'Predict')
+  await page.getByRole('radio', { name: 'The rows without a target' }).check()
+  await expect(page.getByRole('grid', { name: 'Predictions' })).toContainText('2025-01-01')
+})

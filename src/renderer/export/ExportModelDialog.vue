@@ -78,6 +78,7 @@ async function copyQuery(): Promise<void> {
 
 <template>
   <ModalDialog
+    help="reference/exporting"
     :title="`${modelFormatNames[format]}: ${model.name}`"
     :size="hasOptions ? 'medium' : 'small'"
     dismiss="Cancel"

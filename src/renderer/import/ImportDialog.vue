@@ -130,7 +130,12 @@ function start(): void {
 </script>
 
 <template>
-  <ModalDialog :title :size="unreadable ? 'small' : 'large'" @close="$emit('close', [])">
+  <ModalDialog
+    help="reference/import"
+    :title
+    :size="unreadable ? 'small' : 'large'"
+    @close="$emit('close', [])"
+  >
     <FailureNotice v-if="unreadable" :failure="preview.failure" />
     <div v-else class="panes row stretch gap-12 grow" :inert="working">
       <div class="stack choices flex-none scrolls" role="group" aria-label="How to read the file">

@@ -1,17 +1,10 @@
 <script setup lang="ts">
 // The text box for a formula. It completes names, and underlines an error.
 import { computed, nextTick, ref, useId, useTemplateRef, watch } from 'vue'
-import type { ColumnDescription } from '#contract/library'
-import type { Span } from '#core/formulas/formula-error'
 import { type Completion, completionsAt } from './completions'
+import type { FormulaProps } from './formula-props'
 
-const props = defineProps<{
-  label: string
-  placeholder: string
-  columns: ColumnDescription[]
-  errorSpan: Span | null
-  describedBy: string
-}>()
+const props = defineProps<FormulaProps>()
 const emit = defineEmits<{ submit: [] }>()
 const text = defineModel<string>({ required: true })
 

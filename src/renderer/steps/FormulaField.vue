@@ -1,21 +1,14 @@
 <script setup lang="ts">
 // The box for a formula or a condition, with lists that insert a column or a function.
 import { ref, useTemplateRef } from 'vue'
-import type { ColumnDescription } from '#contract/library'
-import type { Span } from '#core/formulas/formula-error'
 import { formulaFunctions } from '#core/formulas/functions'
 import { bracketed } from '#core/formulas/tokens'
 import { namedChoices, orNone } from '../ui/choice'
 import SelectBox from '../ui/SelectBox.vue'
 import FormulaBox from './FormulaBox.vue'
+import type { FormulaProps } from './formula-props'
 
-const props = defineProps<{
-  label: string
-  placeholder: string
-  columns: ColumnDescription[]
-  errorSpan: Span | null
-  describedBy: string
-}>()
+const props = defineProps<FormulaProps>()
 defineEmits<{ submit: [] }>()
 const text = defineModel<string>({ required: true })
 

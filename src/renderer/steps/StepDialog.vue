@@ -131,7 +131,13 @@ const actionLabels = props.kind === 'formula' ? ['Add column', 'Save formula'] :
 </script>
 
 <template>
-  <ModalDialog :title :size="isLarge ? 'large' : 'medium'" dismiss="Cancel" @close="$emit('close')">
+  <ModalDialog
+    help="reference/steps#the-steps"
+    :title
+    :size="isLarge ? 'large' : 'medium'"
+    dismiss="Cancel"
+    @close="$emit('close')"
+  >
     <FailureNotice :failure="input.failure" @retry="input.retry" />
     <div class="grow" :class="isLarge ? 'side-by-side' : 'stack'">
       <div class="stack" :class="isLarge ? 'fields scrolls' : 'flex-none'">

@@ -99,7 +99,13 @@ function apply(): void {
 </script>
 
 <template>
-  <ModalDialog title="Transforms" size="medium" dismiss="Cancel" @close="$emit('close')">
+  <ModalDialog
+    help="reference/recipes#transforms"
+    title="Transforms"
+    size="medium"
+    dismiss="Cancel"
+    @close="$emit('close')"
+  >
     <p class="small muted">
       Each transform is learnt from the training rows alone, and goes with the model to new rows and into its
       exports.

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // The dialog is open for as long as it is mounted. The native element traps and restores the focus.
 import { onBeforeUnmount, onDeactivated, onMounted, useId, useTemplateRef } from 'vue'
+import HelpLink from './HelpLink.vue'
 
 withDefaults(
   defineProps<{
@@ -8,6 +9,8 @@ withDefaults(
     size?: 'small' | 'medium' | 'large'
     /** If set, the dialog gets a first button with this label, which closes it. */
     dismiss?: string
+    /** The page of the manual that explains the dialog. */
+    help?: string
   }>(),
   { size: 'small' }
 )
@@ -33,6 +36,7 @@ onBeforeUnmount(() => dialog.value?.close())
     <h2 :id="titleId" class="truncate flex-none">{{ title }}</h2>
     <div class="stack body scrolls"><slot /></div>
     <div class="row actions">
+      <HelpLink v-if="help" class="help" :page="help" topic="this dialog" />
       <button v-if="dismiss" class="button" @click="emit('close')">{{ dismiss }}</button>
       <slot name="actions" />
     </div>
@@ -70,6 +74,9 @@ dialog.small {
   min-height: 0;
   margin: -3px;
   padding: 3px;
+}
+.help {
+  margin-right: auto;
 }
 .actions {
   justify-content: flex-end;

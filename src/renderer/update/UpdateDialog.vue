@@ -99,6 +99,7 @@ function update(): void {
 
 <template>
   <ModalDialog
+    help="reference/recipes#update-from-a-file"
     :title="`Update ${dataset.name} from ${filesName}`"
     size="medium"
     dismiss="Cancel"

@@ -72,7 +72,13 @@ function keep(): void {
 </script>
 
 <template>
-  <ModalDialog title="Keep the best features" size="medium" dismiss="Close" @close="emit('close')">
+  <ModalDialog
+    help="reference/tuning#choosing-features"
+    title="Keep the best features"
+    size="medium"
+    dismiss="Close"
+    @close="emit('close')"
+  >
     <EmptyState
       v-if="total < 2"
       title="Nothing to choose among"

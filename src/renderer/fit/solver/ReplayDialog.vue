@@ -10,7 +10,12 @@ const replay = useQuery('solver.replay', () => ({ modelId: props.modelId, machin
 </script>
 
 <template>
-  <ModalDialog title="Replay: SMO, one step at a time" size="large" dismiss="Close">
+  <ModalDialog
+    help="reference/mathematics#the-dual"
+    title="Replay: SMO, one step at a time"
+    size="large"
+    dismiss="Close"
+  >
     <p class="muted">
       Every λ starts at 0. Each step picks the two rows that promise the largest gain, and finds their best λ
       while all others stay as they are. The fit itself takes its steps in batches, so its count can differ.

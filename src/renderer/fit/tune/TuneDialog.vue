@@ -70,7 +70,7 @@ function applyCell(): void {
 </script>
 
 <template>
-  <ModalDialog title="Tune the settings" size="large" @close="tuning.isOpen = false">
+  <ModalDialog help="reference/tuning" title="Tune the settings" size="large" @close="tuning.isOpen = false">
     <div class="row wrap options flex-none">
       <GoalSelect />
       <div class="row" role="group" aria-label="Also search">
