@@ -291,8 +291,10 @@ test('a forecast of tomorrow’s sales', { tag: '@long' }, async ({ margin }) =>
   await button(dialog, 'Add step').click()
   await showTab(page, 'Fit')
   const features = page.getByRole('group', { name: 'Features' })
-  await button(features, 'None').click()
-  for (const name of [/day before/, /last 7 days/]) await features.getByRole('checkbox', { name }).check()
+  await expect(features.getByRole('listitem').filter({ hasText: /^rows/ })).toContainText(
+    'not known in advance'
+  )
+  await expect(features.getByRole('checkbox', { checked: true })).toHaveCount(2)
   await button(page, 'Fit').click()
   await expect(page.getByRole('radio', { name: 'Over time' })).toBeChecked()
   await expect(page.getByRole('group', { name: 'Held-out RMSE' })).toContainText('last value')

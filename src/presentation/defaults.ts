@@ -193,6 +193,7 @@ function describeReason(reason: Reason, settings: FitSettings): Description {
 
 const leftOutBecause: Partial<Record<keyof typeof exclusionWords, string>> = {
   personal: ', which the model and its exports would otherwise hold',
+  'unknown-ahead': ': the rows for the future have no such values',
   text: ' with no clear link to the target',
   date: ' with no clear link to the target'
 }

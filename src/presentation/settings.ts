@@ -3,11 +3,12 @@ import { counted } from '#core/phrases'
 import type { Exclusion } from '#core/defaults/exclusion'
 import type { Selection } from '#core/settings/selection'
 
-export const exclusionWords: Record<Exclusion | 'leak' | 'tied', string> = {
+export const exclusionWords: Record<Exclusion | 'leak' | 'tied' | 'unknown-ahead', string> = {
   identifier: 'an identifier',
   personal: 'personal data',
   leak: 'gives the target away',
   tied: 'tied to the target',
+  'unknown-ahead': 'not known in advance',
   text: 'free text',
   constant: 'constant',
   empty: 'empty',

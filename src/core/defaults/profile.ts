@@ -27,6 +27,7 @@ import { chooseTransforms, transformsForLabels } from './column-transforms'
 import { chooseDependency, type Dependency, splitFor } from './dependency'
 import { sampleTrainingRows, type TrainingSample } from './training-sample'
 import { type Exclusion, exclusionOf } from './exclusion'
+import { columnsUnknownAhead } from './future-rows'
 import { isSortedIdentifier } from './numbered-labels'
 import { isRating } from './rating'
 import { findSubjects, type Subjects } from './subjects'
@@ -44,7 +45,7 @@ export interface ColumnProfile {
   /** True for a number or a date with a missing value. */
   lacksValues: boolean
   /** Why the column is excluded from the default features, or null if it is included. */
-  exclusion: Exclusion | 'leak' | null
+  exclusion: Exclusion | 'leak' | 'unknown-ahead' | null
   /** The column's default transforms. Empty if the standard encoding for its type is used. */
   transforms: TransformKind[]
 }
@@ -257,9 +258,9 @@ async function profileColumns(
 ): Promise<{ columns: ColumnProfile[]; leaks: Leak[]; features: Column[] }> {
   const { profiles, available, work } = context
   const { subjectColumn, timeColumn } = structuralFeatures(context, structure, split)
-  const plainColumns = without(sample.features, structure.identifiers).filter(
-    (column) => column !== timeColumn
-  )
+  const candidates = without(sample.features, structure.identifiers).filter((column) => column !== timeColumn)
+  const unknownAhead = columnsUnknownAhead(sample.table, candidates, sample.target.name, split)
+  const plainColumns = without(candidates, unknownAhead)
   const datesAndTexts = available.filter(
     (column) => exclusionIn(profiles, column) === 'date' || isProse(column)
   )
@@ -274,6 +275,7 @@ async function profileColumns(
   function exclusionFor({ name, exclusion }: ColumnProfile): ColumnProfile['exclusion'] {
     const isStructural = name === subjectColumn?.name || name === timeColumn?.name
     if (!isStructural && findNamed(structure.identifiers, name)) return exclusion ?? 'identifier'
+    if (findNamed(unknownAhead, name)) return 'unknown-ahead'
     if (findNamed(leaking, name)) return 'leak'
     // A column that was given transforms is a feature, even if it is a date or a text.
     return transforms.has(name) ? null : exclusion

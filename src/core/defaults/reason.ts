@@ -16,7 +16,7 @@ export type Reason =
   | { code: 'split'; dependency: Dependency }
   | { code: 'leak'; leaks: Leak[] }
   /** A "tied" column is linked to the target by a formula. */
-  | { code: 'left-out'; why: Exclusion | 'tied'; columns: string[] }
+  | { code: 'left-out'; why: Exclusion | 'tied' | 'unknown-ahead'; columns: string[] }
   | { code: 'prepared'; reading: SpecialReading; columns: string[] }
   | { code: 'rare-class'; name: string; rows: number; allRows: number }
   | { code: 'squared-loss'; why: 'mean' | 'uneven' | 'learnt' }
