@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import type { Page } from '@playwright/test'
 import Papa from 'papaparse'
-import { button, enter, expect, expectAccessible, fitInput, sample, showTab, test } from './harness'
+import { button, command, enter, expect, expectAccessible, fitInput, sample, showTab, test } from './harness'
 
 const tile = (page: Page, name: string) => page.getByRole('group', { name, exact: true })
 
@@ -69,6 +69,10 @@ test('a threshold and a refit on all rows are saved with the earlier scores, and
   await enter(page, 'Threshold', '-0.9')
   await showTab(page, 'Performance')
   await expect(button(page, /^malignant, predicted malignant: 4[12] rows/)).toBeVisible()
+  // These counts come from relabelling the first fit's test. The command fits and tests anew.
+  const flags = ['--target', 'diagnosis', '--threshold', '-0.9', '--folds', '0', '--json']
+  const { holdout } = JSON.parse(command('train', sample('breast-cancer.csv'), ...flags).stdout)
+  await expect(tile(page, 'Held-out accuracy')).toContainText(`${(100 * holdout.accuracy).toFixed(1)}%`)
   await button(page, 'Draw the learning curve').click()
   await expect(page.getByText(/going from 182 to 364 rows/)).toBeVisible()
   await expectAccessible(page, '.performance')

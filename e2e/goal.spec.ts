@@ -45,7 +45,7 @@ test('the defaults and buttons end with a model that finds a rare class', async 
 
   await goal.selectOption({ label: 'Most rows right · accuracy' })
   await expect(headline(margin)).toContainText(
-    /but only \d of the 15 that are “bad”.*better than always predicting “good”/s
+    /but (none|only \d) of the 15 that are “bad”.*better than always predicting “good”/s
   )
   await button(page, 'Save model').click()
   await expect(page.getByRole('navigation')).toContainText('2 models')

@@ -114,9 +114,10 @@ class StoredEvaluator extends Evaluator {
   private async borrowHoldout(): Promise<TestPredictions | null> {
     const { settings: wanted } = this.plan
     const candidates = isFinished(this.model) ? this.similarFits(['goal', 'threshold', ...stakeNames]) : []
-    for (const { id, settings } of candidates) {
+    for (const { id, settings, threshold } of candidates) {
+      const decidesAlike = settings.threshold === wanted.threshold && threshold === this.model.threshold
       const stored = this.context.library.models.result(id, 'holdout')
-      const tested = stored && (settings.threshold === wanted.threshold ? stored : relabelled(stored, wanted))
+      const tested = stored && (decidesAlike ? stored : relabelled(stored, wanted))
       if (tested) return tested
     }
 
