@@ -46,6 +46,8 @@ const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
 
 const preparing = usePreparing()
+/** False for a moment after a change, when a new step's dialog would start from the table as it was. */
+const isCurrent = computed(() => props.description.versionId === dataset.value.versionId)
 const hasStepsToShow = computed(
   () => props.description.steps.length > 0 || props.description.tables[0].files.length > 1
 )
@@ -224,7 +226,12 @@ function selectBetween(from: number, before: number, origin: string | null = nul
       </RequestFrame>
       <StepsPanel v-if="hasStepsToShow" :description @edit="editStep" />
     </div>
-    <StepDialog v-if="preparing.step" :description v-bind="preparing.step" @close="preparing.step = null" />
+    <StepDialog
+      v-if="preparing.step && isCurrent"
+      :description
+      v-bind="preparing.step"
+      @close="preparing.step = null"
+    />
     <ReadingNotes :description @remedy="reread.change" @reset="reread.reset" />
   </div>
 </template>

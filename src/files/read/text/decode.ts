@@ -83,7 +83,9 @@ export class Decoder {
     if (decoder.encoding === 'utf-8') {
       // For a stream of UTF-8, this is faster than TextDecoder.
       const utf8 = new StringDecoder('utf8')
-      this.decodeChunk = (bytes) => (bytes ? utf8.write(bytes) : utf8.end())
+      // The exported page's StringDecoder takes only a Buffer. This view of the bytes copies nothing.
+      this.decodeChunk = (bytes) =>
+        bytes ? utf8.write(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)) : utf8.end()
     } else {
       this.decodeChunk = (bytes) => (bytes ? decoder.decode(bytes, { stream: true }) : decoder.decode())
     }
