@@ -357,6 +357,7 @@ export class RandomActions {
     const { margin } = this
     await this.show(name)
     const stateOfModel = async (): Promise<string> => {
+      await this.showPanel('Overview')
       await this.user('pressIn', '.picture, .tab-waiting', 'Start again')
       const shown = await this.user<FitTab | null>('fitTab')
       if (shown?.dataset !== name || !shown.modelId) return 'not drawn'
