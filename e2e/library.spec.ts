@@ -48,9 +48,16 @@ test('the menu backs up and restores, and refuses a file that is no backup', asy
   await margin.dialogs.press('OK')
   expect(await names(margin)).toEqual(['iris', 'penguins'])
 
+  // Margin refuses another restore until the stubbed message box has taken its answer and the first has ended.
+  const openDialogCount = async () =>
+    (await margin.dialogs.shown()).filter(({ kind }) => kind === 'open').length
+  const countBefore = await openDialogCount()
+  await expect(async () => {
+    await margin.menu('Restore a backup…')
+    expect(await openDialogCount()).toBeGreaterThan(countBefore)
+  }).toPass()
   await margin.dialogs.open(backup)
   await margin.dialogs.press('Restore')
-  await margin.menu('Restore a backup…')
   await expect(margin.page.getByText('The backup is restored.').first()).toBeVisible()
   expect(await names(margin)).toEqual(['iris'])
   expect(readdirSync(join(margin.dataFolder, 'backups'))).toEqual([expect.stringMatching(/^replaced-/)])
