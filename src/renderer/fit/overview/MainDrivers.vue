@@ -16,7 +16,8 @@ const fit = useFit()
 const { settledModel, validatedModel, requests } = useScores()
 
 /**
- * The scores come first, so the measurement waits for the folds. If those are deferred, it can still use a holdout.
+ * The scores come first, so the measurement waits for the folds. If those are deferred, it goes ahead only for a model
+ * that still has held-out rows. A refitted model would need another slow fit.
  */
 const measuredModel = computed(() => {
   const { failure, answer } = requests.crossValidation
