@@ -1,14 +1,14 @@
 import { defineConfig } from '@playwright/test'
 
-export default defineConfig({
+export default defineConfig<{ ownApp: boolean }>({
   // A scratch folder of tests, as for screenshots, can stand in for e2e.
   testDir: process.env.E2E_FOLDER ?? 'e2e',
   fullyParallel: true,
   projects: [
     { name: 'app', testIgnore: ['soak/**', 'browser/**'], grepInvert: /@long/ },
-    { name: 'long', testIgnore: ['soak/**', 'browser/**'], grep: /@long/ },
+    { name: 'long', testIgnore: ['soak/**', 'browser/**'], grep: /@long/, use: { ownApp: true } },
     { name: 'browser', testMatch: 'browser/**/*.spec.ts' },
-    { name: 'soak', testMatch: 'soak/**/*.spec.ts' }
+    { name: 'soak', testMatch: 'soak/**/*.spec.ts', use: { ownApp: true } }
   ],
   // A test spends about a third of its time waiting, so three keep two cores busy.
   workers: 3,

@@ -61,7 +61,6 @@ test('a cancelled fit leaves the earlier model dimmed and named, and cancels its
   await expect(messages(margin)).toContainText('for “noise” was cancelled.')
   await expect(page.getByText('since this model was fitted: RBF · C = 1 ·')).toBeVisible()
   await expect(page.locator('.picture')).toHaveClass(/stale/)
-  await expect(page.locator('.picture')).toHaveClass(/stale/)
   await expect(solverStatus(page)).toHaveText('These settings have not been fitted')
   expect(await savedSettings(margin, id)).toEqual([])
 

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs'
-import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from '@playwright/test'
 import { button, expect, noiseCsv, sample, showTab, test } from './harness'
 
@@ -23,16 +22,6 @@ async function lassoAll(page: Page) {
   await page.mouse.up()
 }
 
-async function expectAccessible(page: Page) {
-  await expect(page.locator('[aria-busy="true"]')).toHaveCount(0)
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .include('main')
-    .withTags(['wcag2a', 'wcag2aa'])
-    .analyze()
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
-}
-
 test('goes from findings through the charts to a fit', async ({ margin }) => {
   const { page } = margin
   const [names, ...rows] = readFileSync(sample('iris.csv'), 'utf8').trim().split('\n')
@@ -41,13 +30,13 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   )
   await margin.importFile(margin.file('flowers.csv', [`id,bed,rain,${names}`, ...lines].join('\n')))
   await expect(page.getByText('15 missing')).toBeVisible()
-  await expectAccessible(page)
+  await expectAccessible(page, 'main')
   await showTab(page, 'Explore')
 
   const findings = page.getByRole('region', { name: 'Findings' }).getByRole('listitem')
   await expect(findings.filter({ hasText: '“id” is an identifier' })).toContainText('Left out of the fit')
   const giveAway = findings.filter({ hasText: '“bed” gives “species” away' })
-  await expectAccessible(page)
+  await expectAccessible(page, 'main')
   await expect(giveAway).toContainText('Left out of the fit')
 
   await clickAt(page.getByRole('img', { name: 'Class balance' }), 0.6, 0.12)
@@ -64,7 +53,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await expect(page.getByText('All 120 training rows.')).toBeVisible()
   const byGroup = page.getByRole('region', { name: 'Figures by group' })
   await expect(byGroup.getByRole('columnheader', { name: 'Median' })).toHaveCSS('position', 'sticky')
-  await expectAccessible(page)
+  await expectAccessible(page, 'main')
   await page.getByRole('checkbox', { name: 'Split by target' }).uncheck()
   await expect(page.getByText('All 150 rows.')).toBeVisible()
   await page.getByRole('checkbox', { name: 'Split by target' }).check()

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
-import AxeBuilder from '@axe-core/playwright'
 import { sheetRows, workbookOf } from '#files/read/testing/archives'
-import { expect, type Margin, noiseCsv, test } from './harness'
+import { expect, expectAccessible, type Margin, noiseCsv, test } from './harness'
 
 async function preview(margin: Margin, path: string) {
   await margin.dialogs.open(path)
@@ -23,7 +22,7 @@ test('the preview says what it assumed, and the import follows each change', asy
   await expect(cell('1234')).toBeVisible()
   for (const scheme of ['light', 'dark'] as const) {
     await margin.look({ scheme })
-    expect((await new AxeBuilder({ page: margin.page }).setLegacyMode().analyze()).violations).toEqual([])
+    await expectAccessible(margin.page)
   }
 
   await dialog.getByRole('button', { name: 'Read it as 1.234' }).click()

@@ -83,4 +83,5 @@ test('quitting during work asks first, and leaves no process behind', async ({ m
   await margin.dialogs.press('Quit')
   await close()
   await expect.poll(() => processes.filter(isRunning)).toEqual([])
+  await margin.exited
 })

@@ -2,6 +2,9 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path'
 import { expect, noiseCsv, sample, test, type Margin } from './harness'
 
+// These tests damage and replace the library’s files.
+test.use({ ownApp: true })
+
 const libraryOf = (margin: Margin) => join(margin.dataFolder, 'library.sqlite')
 const names = async (margin: Margin) => (await margin.call('library.datasets', null)).map(({ name }) => name)
 const questions = async (margin: Margin) =>

@@ -18,13 +18,13 @@ test('a model that was saved before a retype opens and is exported as it was, wi
   margin
 }) => {
   const { page } = margin
-  await openFitTab(margin, margin.file('rows.csv', overlappingCsv(400, 1)))
+  const { id: datasetId } = await openFitTab(margin, margin.file('rows.csv', overlappingCsv(400, 1)))
   await fitAndDraw(margin)
   await save(margin)
   const headline = region(margin, 'How good it is').getByRole('heading')
   await expect(headline).toContainText(/\d/)
   const outcome = await headline.innerText()
-  const [saved] = await margin.call('model.list', { datasetId: 1 })
+  const [saved] = await margin.call('model.list', { datasetId })
 
   await showTab(page, 'Data')
   await button(page, 'Type of grade: number').click()
@@ -58,14 +58,16 @@ test('a model whose folds wait has no trade-off of another, and a refused succes
   margin
 }) => {
   const { page } = margin
-  await openFitTab(margin, margin.file('rows.csv', overlappingCsv(400, 1)))
+  const { id: datasetId } = await openFitTab(margin, margin.file('rows.csv', overlappingCsv(400, 1)))
   await fitAndDraw(margin)
   await showTab(page, 'Threshold')
   const threshold = region(margin, 'Threshold')
   await expect(button(threshold, 'Best F1')).toBeEnabled()
   // A cancel of folds is noted for every model of the same fit, so this is as if the linear model's had been cancelled.
   const [{ versionId, name }] = await margin.call('library.datasets', null)
-  const { settings } = (await margin.call('state.read', { key: 'fit-1' })) as { settings: FitSettings }
+  const { settings } = (await margin.call('state.read', { key: `fit-${datasetId}` })) as {
+    settings: FitSettings
+  }
   const linear = await margin.call('fit.run', {
     versionId,
     name,
@@ -84,7 +86,7 @@ test('a model whose folds wait has no trade-off of another, and a refused succes
   await enter(page, 'Success rate, %', '150')
   await button(page, 'Save model').click()
   await expect(region(margin, 'Messages')).toContainText('The model was not saved. Give a percentage')
-  expect(await margin.call('model.list', { datasetId: 1 })).toEqual([])
+  expect(await margin.call('model.list', { datasetId })).toEqual([])
 })
 
 test('Predict keeps its search, filter and Top for other reasons, and its file after a visit elsewhere', async ({
@@ -144,10 +146,14 @@ test('the search keeps the user’s log of the target', async ({ margin }) => {
     (_, x) => `${(x * 37) % 80},${x % 7},${1 + 3 * ((x * 37) % 80) + (x % 3)}`
   )
   const file = margin.file('line.csv', ['x,z,y', ...rows].join('\n'))
-  await openFitTab(margin, file, { target: 'y', features: ['x', 'z'], transforms: [log] })
+  const { id: datasetId } = await openFitTab(margin, file, {
+    target: 'y',
+    features: ['x', 'z'],
+    transforms: [log]
+  })
   await button(page, 'Find the best model').click()
   await expect(button(page, 'What was tried')).toBeVisible({ timeout: 90_000 })
   await save(margin)
-  const [saved] = await margin.call('model.list', { datasetId: 1 })
+  const [saved] = await margin.call('model.list', { datasetId })
   expect(saved.settings.transforms).toContainEqual(log)
 })

@@ -72,6 +72,7 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   await margin.dialogs.save(input)
   await choose(margin, 'Export predictions', 'CSV…')
   await expect(page.getByRole('alert')).toContainText('never overwrites')
+  await button(page.getByRole('alert'), 'Dismiss').click()
   const exported = text(await exportRows(margin, 'scored.csv'))
   expect(exported).toContain(`\n'=1+1,BISCOE,,4500,female,`)
 
@@ -100,6 +101,7 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   )
   await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['4', '3'])
+  const getSystemLocale = await margin.app.evaluateHandle(({ app }) => app.getSystemLocale)
   for (const [region, score] of [
     ['de-DE', /\t-?\d,\d+\t/],
     ['C', /\t-?\d\.\d+\t/]
@@ -110,6 +112,9 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
     await button(page, 'Copy').click()
     await expect.poll(() => clipboard(margin)).toMatch(score)
   }
+  await margin.app.evaluate(({ app }, original) => {
+    app.getSystemLocale = original
+  }, getSystemLocale)
   await expect
     .poll(() => clipboard(margin))
     .toMatch(/^tag\t.*\n011\tDream\t36\t3100\tfemale\tfemale\t.*\n010\t.*\n$/)

@@ -28,7 +28,10 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
 }) => {
   const { page } = margin
   const may = loans(1, 400, 0.6)
-  await openFitTab(margin, margin.file('may.csv', may), { target: 'outcome', features: ['plan'] })
+  const { id: datasetId } = await openFitTab(margin, margin.file('may.csv', may), {
+    target: 'outcome',
+    features: ['plan']
+  })
 
   await showTab(page, 'Data')
   await button(page, 'Add column…').click()
@@ -85,7 +88,7 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
   await expect(comparison).toContainText(
     /Tested on \d+ of B’s 260 held-out rows\. A has learnt from the other \d+/
   )
-  const [older, newer] = await margin.call('model.list', { datasetId: 1 })
+  const [older, newer] = await margin.call('model.list', { datasetId })
   expect(newer.settings).toEqual(older.settings)
   expect(newer.formulas).toEqual([{ name: 'burden', text: '[debt] / [net income]' }])
   const { rows } = await margin.call('compare.oldAndNew', {
@@ -105,7 +108,7 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
 
   // The joined rows can still be read again, and the pairing holds in Predict, after a restart too.
   const { versionId } = await margin.call('dataset.reread', {
-    datasetId: 1,
+    datasetId,
     change: {}
   })
   const again = await margin.call('fit.run', {
@@ -130,10 +133,14 @@ test('one click on a finding puts a date to use', async ({ margin }) => {
     const date = new Date(Date.UTC(2020, 0, 1 + day))
     return `${date.toISOString().slice(0, 10)},${random().toFixed(3)},${(date.getUTCDay() % 6 ? 20 : 5) + random()}`
   })
-  await openFitTab(margin, margin.file('riders.csv', ['date,wind,riders', ...rows].join('\n')), {
-    features: ['wind'],
-    split: { by: 'random' }
-  })
+  const { id: datasetId } = await openFitTab(
+    margin,
+    margin.file('riders.csv', ['date,wind,riders', ...rows].join('\n')),
+    {
+      features: ['wind'],
+      split: { by: 'random' }
+    }
+  )
   await showTab(margin.page, 'Explore')
   await button(margin.page, 'Use its trend, weekday and month').click()
   await expect(margin.page.getByText('✓ Used: trend, weekday, month')).toBeVisible()
@@ -142,7 +149,7 @@ test('one click on a finding puts a date to use', async ({ margin }) => {
   await untilSettled(margin.page)
   await button(margin.page, 'Save model').click()
   await expect(margin.page.getByText(/Rename it in Compare/)).toBeVisible()
-  const [{ id }] = await margin.call('model.list', { datasetId: 1 })
+  const [{ id }] = await margin.call('model.list', { datasetId })
   // Without the weekday, the error would be about 6.8.
   expect((await margin.call('scores.source', { modelId: id, source: 'holdout' }))?.rmse).toBeLessThan(2)
 })

@@ -6,6 +6,9 @@ import { pathToFileURL } from 'node:url'
 import { root } from '../scripts/run.js'
 import { expect, test } from './harness'
 
+// These tests read the whole log, and provoke errors in the page.
+test.use({ ownApp: true })
+
 test('the page is sandboxed, and reaches no network, file, window or permission', async ({ margin }) => {
   let visits = 0
   const server = createServer((_, response) => response.end(String(++visits)))

@@ -2,6 +2,9 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect, sample, test } from './harness'
 
+// These tests start the app in their own ways, or crash its page.
+test.use({ ownApp: true })
+
 test('a file on the command line, from a second launch or from the recent files opens its preview', async ({
   unlaunched
 }) => {

@@ -65,6 +65,15 @@ const tasks = {
     await pack(electron)
   },
 
+  typecheck() {
+    ensurePackages()
+    runNode('scripts/build-page.js')
+    // TypeScript 7 is several times as fast, but Vue's checker and ESLint still need the API of version 6.
+    const projects = ['core', 'node', 'page', 'bench'].map((name) => `tsconfig/${name}.json`)
+    runNode('node_modules/typescript-7/bin/tsc', '--build', ...projects)
+    runNode('node_modules/vue-tsc/bin/vue-tsc.js', '--project', 'tsconfig/web.json')
+  },
+
   async test() {
     prepareTests()
     await npmRun('lint', 'lint:imports', 'lint:unused', 'format:check', 'typecheck')

@@ -6,6 +6,9 @@ import { fitAndDraw, lasso, openFitTab, untilIdle } from '../../e2e/harness/fit-
 import { watchLongTasks } from '../support/window'
 import type { Measurement, WindowPlan } from './plan'
 
+// A time must not depend on what an earlier case warmed up.
+test.use({ ownApp: true })
+
 const plan: WindowPlan = JSON.parse(process.env.MARGIN_BENCH_PLAN ?? '')
 const CHANGES = 40
 

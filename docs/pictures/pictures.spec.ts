@@ -4,6 +4,9 @@ import type { FitSettings } from '#core/settings/settings'
 import { button, expect, type Margin, sample, showTab, test, untilSettled } from '../../e2e/harness'
 import { fitAndDraw, openFitTab, untilIdle } from '../../e2e/harness/fit-tab'
 
+// A picture must show nothing that another test left, such as its recent files.
+test.use({ ownApp: true })
+
 const picture = (name: string) => join(import.meta.dirname, `${name}.png`)
 const flowers = { kernel: 'linear', scale: 'none', holdout: 0, folds: 0, positive: 'other' } as const
 const twoFeatures = { features: ['worst_radius', 'worst_texture'], cost: 4, gamma: 0.5 }

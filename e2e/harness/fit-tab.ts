@@ -11,12 +11,12 @@ export async function openFitTab(
   changes: Partial<FitSettings> = {}
 ): Promise<DatasetSummary> {
   const dataset = await margin.importFile(path)
-  const { settings } = await fitInput(margin, dataset, changes)
-  await margin.call('state.write', {
-    key: `fit-${dataset.id}`,
-    value: { settings, chosen: Object.keys(changes) }
-  })
-  await margin.page.reload()
+  const chosen = Object.keys(changes)
+  if (chosen.length > 0) {
+    const { settings } = await fitInput(margin, dataset, changes)
+    await margin.call('state.write', { key: `fit-${dataset.id}`, value: { settings, chosen } })
+    await margin.page.reload()
+  }
   await margin.look({ width: 1440, height: 900 })
   await margin.page.getByRole('tab', { name: 'Fit' }).click()
   return dataset

@@ -21,7 +21,7 @@ export interface Look {
 /** The path of one of the samples that ship with Margin, such as "iris.csv". */
 export const sample = (name: string): string => join(root, 'resources', 'samples', name)
 
-const USUAL = { width: 1440, height: 900 }
+export const USUAL_SIZE = { width: 1440, height: 900 }
 
 /** Far from the numbers that the page gives its own requests. */
 let requests = 1e9
@@ -78,7 +78,7 @@ export class Margin {
     this.pid = await this.app.evaluate(() => process.pid)
     const screen = await this.app.evaluate(({ screen }) => screen.getPrimaryDisplay().workAreaSize)
     // The tests are written for the window's usual size, which a small screen does not allow.
-    if (screen.width < USUAL.width || screen.height < USUAL.height) await this.look(USUAL)
+    if (screen.width < USUAL_SIZE.width || screen.height < USUAL_SIZE.height) await this.look(USUAL_SIZE)
     return this
   }
 
@@ -183,6 +183,12 @@ export class Margin {
 
   log(): string {
     return readFileSync(join(this.dataFolder, 'logs', 'margin.log'), 'utf8')
+  }
+
+  /** The errors of the page and the defects in the log, over all launches. */
+  faults(): string[] {
+    const defects = this.app ? this.log().match(/^.*(Defect|Uncaught|Unhandled).*(\n {4}at .*)*/gm) : null
+    return [...this.errors, ...(defects ?? [])]
   }
 
   /** Sets the size of the page and its colour scheme. */

@@ -1,8 +1,10 @@
 // The things that tests of every tab do.
 import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
+import type { AxeResults } from 'axe-core'
 import { root } from '../../scripts/run.js'
 
 export const button = (within: Page | Locator, name: string | RegExp): Locator =>
@@ -21,10 +23,18 @@ export async function untilSettled(page: Page): Promise<void> {
   await expect(page.locator('[aria-busy="true"]')).toHaveCount(0)
 }
 
+const axeScript = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
+
+/** Runs all of axe's rules. Only the violations are described and sent back, which is most of what a run costs. */
 export async function expectAccessible(page: Page, selector = 'html'): Promise<void> {
   await untilSettled(page)
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze()
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
+  const hasAxe = await page.evaluate(() => 'axe' in globalThis)
+  if (!hasAxe) await page.evaluate(axeScript)
+  const violations = await page.evaluate(async (selector) => {
+    const results: AxeResults = await (globalThis as any).axe.run(selector, { resultTypes: ['violations'] })
+    return results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+  }, selector)
+  expect(violations).toEqual([])
 }
 
 export const launcher = join(root, 'bin', 'margin.js')

@@ -15,6 +15,9 @@ import {
   succeed
 } from './fixtures'
 
+// A release’s library must hold nothing that another test left.
+test.use({ ownApp: true })
+
 const release = process.env.WRITE_FIXTURES ?? ''
 const small = '--gap age=-999 --features age,spend,joined,région --sample 40 --folds 3'
 

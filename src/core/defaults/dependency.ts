@@ -8,7 +8,9 @@ import type { TimeAxis } from './time-axis'
 export type TimeDependency = { by: 'time'; heldOutDays: number } & TimeAxis
 
 export type Dependency =
-  TimeDependency | ({ by: 'group' } & Subjects) | { by: 'copies'; columns: string[]; count: number }
+  | TimeDependency
+  | ({ by: 'group' } & Subjects)
+  | { by: 'copies'; columns: string[]; count: number }
 
 /** Returns the split rule that keeps dependent rows on the same side of the split. */
 export function splitFor(dependency: Dependency | null): SplitRule {

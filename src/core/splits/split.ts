@@ -25,7 +25,9 @@ export interface SplitTarget {
  * never split.
  */
 export type SplitRule =
-  { by: 'random' } | { by: 'group' | 'time'; column: string } | { by: 'copies'; columns: string[] }
+  | { by: 'random' }
+  | { by: 'group' | 'time'; column: string }
+  | { by: 'copies'; columns: string[] }
 
 interface SplitSettings {
   seed: number

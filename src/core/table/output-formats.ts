@@ -9,7 +9,8 @@ export interface CsvDialect {
 }
 
 type Output = { label: string } & (
-  { extension: 'csv'; dialect: CsvDialect } | { extension: 'xlsx' | 'parquet' }
+  | { extension: 'csv'; dialect: CsvDialect }
+  | { extension: 'xlsx' | 'parquet' }
 )
 
 const plain: CsvDialect = { separator: ',', decimalMark: '.', lineEnd: '\n', byteOrderMark: false }

@@ -7,14 +7,14 @@ function written(text: string, loosely = false) {
   return formatDate(inUtc(dmy, offset), true)
 }
 
-// prettier-ignore
+// oxfmt-ignore
 test.each([
   '2024-03-28', '2024/3/28', '2024.03.28', '2024. 03. 28.', '2024年3月28日', '28/03/2024', '28.3.2024', '28. 3. 2024',
   '28-03-24', '28 March 2024', '28-Mar-24', '28MAR2024', '28th of March 2024', 'March 28, 2024', 'Mar. 28th 2024',
   'Thursday, March 28, 2024', 'Thu 28 Mar 2024', '28. März 2024', '28 mars 2024', '28 de marzo de 2024', '2024-Mar-28'
 ])('%j is a date', (text) => expect(written(text)).toBe('2024-03-28 00:00:00'))
 
-// prettier-ignore
+// oxfmt-ignore
 test.each([
   '2024-03-28T14:05:00', '2024-03-28 14:05', '2024-03-28T14:05:00.000Z', '2024-03-28 16:05:00+02', '2024-03-28T09:05:00-0500',
   '2024-03-28 14:05:00 UTC', '28/03/2024 2:05 PM', '28.03.2024, 14:05', '28MAR2024:14:05:00', '28MAR24:14:05:00',
@@ -26,7 +26,7 @@ test('twelve o’clock', () => {
   expect(written('2024-03-28 12 pm')).toBe('2024-03-28 12:00:00')
 })
 
-// prettier-ignore
+// oxfmt-ignore
 test.each([
   '2023-02-29', '31/04/2024', '13/13/2024', '2024-03-28 25:00', '2024-03-28 13:00 PM', '1.2.10', '12:30', '2024-03',
   'March', 'Room 12 2024', '555-12-3456', '20240328', '45379'

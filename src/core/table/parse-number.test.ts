@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parseNumber } from './parse-number'
 
-// prettier-ignore
+// oxfmt-ignore
 const numbers: [string, number][] = [
   ['-12', -12], ['+3.5', 3.5], ['.5', 0.5], ['5.', 5], ['0,435', 0.435], ['-0', 0], [' 7 ', 7],
   ['1,234,567.8', 1234567.8], ['1.234.567,8', 1234567.8], ['1 234,5', 1234.5], ['1\u202f234,5', 1234.5],
@@ -15,7 +15,7 @@ const numbers: [string, number][] = [
 
 test.each(numbers)('%j is %d', (text, value) => expect(parseNumber(text)).toBe(value))
 
-// prettier-ignore
+// oxfmt-ignore
 const others = [
   '', '-', '.', '1-2', '1.2.3', '1,23,4', '12 34', '1.234.5', '0x1F', '1e999', '--5', '-(5)', '$5%', '5 kg',
   '3+', '<5', '1/2', '12:30', '2024-03-28', '28.03.2024', 'E5', '1D2', 'Infinity', '1_000', 'USD'

@@ -12,7 +12,8 @@ export type UpdateMode = (typeof updateModes)[number]
 export type UpdateWarning = 'other-table' | 'already-added' | 'unclear-changes'
 
 export type UpdateAdvice =
-  { mode: Exclude<UpdateMode, 'replace'>; warning: null } | { mode: null; warning: UpdateWarning }
+  | { mode: Exclude<UpdateMode, 'replace'>; warning: null }
+  | { mode: null; warning: UpdateWarning }
 
 /** Altered rows count as corrections only if at least this share of their cells is unchanged. */
 const MIN_UNCHANGED_SHARE = 0.5

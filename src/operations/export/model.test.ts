@@ -55,7 +55,7 @@ function queried(model: Model, type: string, cells: unknown[]) {
 const asCategory: ReadOptions = { columns: [{ name: 'x', type: 'category' }] }
 
 describe('SQL', () => {
-  // prettier-ignore
+  // oxfmt-ignore
   const cases: [name: string, trained: string[], type: string, cells: string[], options?: ReadOptions][] = [
     ['truth values as 1 and 0', ['False', 'True'], 'BOOLEAN', ['1', '0', 't', 'FALSE', '1.0']],
     ['1 and 0 as truth values', ['0', '1'], 'INTEGER', ['1', 'True', 'f']],

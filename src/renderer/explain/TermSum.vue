@@ -22,9 +22,7 @@ const formatTerm = computed(() => {
 <template>
   <table class="table terms sum" :aria-label="label">
     <caption class="small muted">
-      {{
-        label
-      }}
+      {{ label }}
     </caption>
     <tbody>
       <tr v-for="({ label: name, value }, index) in lines" :key="index">

@@ -32,9 +32,7 @@ const table = computed(() => {
 
 <template>
   <section class="stack" aria-label="Yardsticks">
-    <h3>
-      Is an SVM the right tool here? <span class="muted">· {{ name ?? 'yardsticks' }}</span>
-    </h3>
+    <h3>Is an SVM the right tool here? <span class="muted">· {{ name ?? 'yardsticks' }}</span></h3>
     <RequestFrame :request="request">
       <div v-if="table" class="stack gap-6">
         <ShortTable

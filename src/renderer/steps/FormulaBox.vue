@@ -66,9 +66,8 @@ function onKey(event: KeyboardEvent): void {
   <div class="box">
     <!-- An invisible copy of the text lies behind the box. It carries the underline, and sets the height. -->
     <div class="input behind" aria-hidden="true">
-      <span>{{ text.slice(0, errorSpan?.from) }}</span><mark v-if="errorSpan">{{
-        text.slice(errorSpan.from, errorSpan.to)
-      }}</mark
+      <span>{{ text.slice(0, errorSpan?.from) }}</span
+      ><mark v-if="errorSpan">{{ text.slice(errorSpan.from, errorSpan.to) }}</mark
       ><span>{{ errorSpan ? text.slice(errorSpan.to) : '' }}&#8203;</span>
     </div>
     <textarea

@@ -107,9 +107,7 @@ function checkKnots(knots: number): string | null {
         :aria-description="hint"
         @change="setTicked(kind, !applied)"
       />
-      <span class="stack gap-0"
-        >{{ label }}<span class="small muted">{{ hint }}</span></span
-      >
+      <span class="stack gap-0">{{ label }}<span class="small muted">{{ hint }}</span></span>
     </label>
     <label v-if="applied?.kind === 'ramps'" class="row small more">
       <NumberBox

@@ -23,10 +23,10 @@ function merge(): void {
     <span class="grow breaks">{{ group.join(' or ') }}</span>
     <button
       class="link"
-      :aria-label="`Part ${group.join(', ')}`"
+      :aria-label="`Separate ${group.join(', ')}`"
       @click="groups = groups.toSpliced(index, 1)"
     >
-      Part them
+      Separate
     </button>
   </div>
   <LevelPicker v-model="ticked" :version-id="dataset.versionId" :column />

@@ -59,9 +59,7 @@ function sourceChoices(column: string | null): Choice<string | null>[] {
       <button class="button small" @click="emit('pair', likelyPairs)">Pair them</button>
     </NoticeBox>
     <label v-for="{ name, column } in pairings.slice(0, MAX_LISTED)" :key="name" class="pairing gap-8">
-      <span class="breaks"
-        ><b>{{ name }}</b> is read from</span
-      >
+      <span class="breaks"><b>{{ name }}</b> is read from</span>
       <SelectBox
         :model-value="column"
         :choices="sourceChoices(column)"

@@ -134,9 +134,7 @@ function update(): void {
               :aria-label="label"
               :aria-description="effect"
             />
-            <span
-              >{{ label }} <span class="effect small muted">{{ effect }}</span></span
-            >
+            <span>{{ label }} <span class="effect small muted">{{ effect }}</span></span>
           </label>
           <NoticeBox v-if="obstacle" class="small" tone="error" :message="obstacle" />
         </section>

@@ -30,7 +30,9 @@ export function unclaimedItems({ order, claimed }: WorkQueue): number {
 }
 
 export type Report = { queue: number; item: number } & (
-  { objectives: Objectives } | { result: ItemResult } | { error: Error }
+  | { objectives: Objectives }
+  | { result: ItemResult }
+  | { error: Error }
 )
 
 /**

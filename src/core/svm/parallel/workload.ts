@@ -13,7 +13,8 @@ import { type CostResult, sweepCosts } from './sweep-costs'
 export type Workload = FitWorkload | { kind: 'learn'; problems: KernelProblem[] }
 
 export type FitWorkload =
-  { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
+  | { kind: 'train'; problem: Problem; starts: Start[] | null }
+  | { kind: 'sweep'; sweep: Sweep }
 
 /** An item of a problem gives a machine. An item of a sweep gives one result for each cost that was finished. */
 export type ItemResult = SolvedMachine | CostResult[] | LearntKernel

@@ -64,7 +64,7 @@ export class ActiveSet {
     const usefulBytes = 2 * rows.length * rowBytes
     const bytes = Math.max(minCachedRows * rowBytes, Math.min(cacheBytes, usefulBytes))
     const region = heap.allocate(bytes)
-    // prettier-ignore
+    // oxfmt-ignore
     const address = heap.routines.createActiveSet(
       space.address, addresses.byteOffset, diagonal.byteOffset, errors.byteOffset,
       heap.copy(rows), rows.length, region, bytes

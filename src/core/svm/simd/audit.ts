@@ -3,7 +3,7 @@ import type { Heap } from './heap'
 import { toFlag } from './module'
 
 /** The field names, in the order of `Totals` in assembly/audit.ts, which describes them. */
-// prettier-ignore
+// oxfmt-ignore
 const totalNames = [
   'bias', 'maxUp', 'minLow', 'linear', 'quadratic', 'loss', 'balance', 'mass', 'boundViolation', 'shortfall',
   'on', 'inside', 'wrong'

@@ -67,7 +67,7 @@ export class BasisRows {
     this.scores = heap.numbers(addresses.length + blockRows).subarray(0, addresses.length)
     this.records = heap.words(size)
     basis.forEach((row, at) => (this.records[at] = addresses[row]))
-    // prettier-ignore
+    // oxfmt-ignore
     this.passAddress = heap.routines.createBasisPass(
       space.address, space.packPanels(addresses), addresses.length, this.records.byteOffset, size, this.point.byteOffset,
       epsilon, heap.copy(targets), heap.copy(lower), heap.copy(upper), this.scores.byteOffset

@@ -61,7 +61,7 @@ export class Coordinates {
     const { heap, cells, addresses, squaredNorms, origin, weights } = packed
     this.beta = heap.numbers(rows.length)
     this.scores = heap.numbers(rows.length)
-    // prettier-ignore
+    // oxfmt-ignore
     const address = heap.routines.createAscent(
       cells, addresses.byteOffset, squaredNorms.byteOffset, origin.length, weights.byteOffset,
       rows.length, heap.copy(rows), heap.copy(targets), heap.copy(lower), heap.copy(upper),

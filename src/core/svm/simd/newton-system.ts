@@ -146,7 +146,7 @@ export class NewtonSystem {
     const chunksPerRun = Math.ceil(costBetweenYields / (rowsPerChunk * width ** 2))
     for (let first = 0; first < total; first += rowsPerChunk) {
       const count = Math.min(rowsPerChunk, total - first)
-      // prettier-ignore
+      // oxfmt-ignore
       gatherScaledRows(rows.byteOffset, width, rowIndexes.byteOffset + 4 * first, count, weights.byteOffset, chunk.byteOffset)
       if (width >= minParallelWidth) addGramInParallel(gram, count)
       else addGram(matrix.byteOffset, chunk.byteOffset, count, width)

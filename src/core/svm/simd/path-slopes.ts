@@ -102,7 +102,7 @@ class PackedVectors {
     rates.fill(0)
     if (sparseRates) rates.set(sparseRates)
     addColumns(cells.byteOffset, sums.length, step.length, byColumn.byteOffset, rates.byteOffset)
-    // prettier-ignore
+    // oxfmt-ignore
     const byNode = nodes.map(({ pace, offset, weight }) => addSlopes(
       space.address, starts.byteOffset, rates.byteOffset, coefficients.byteOffset, sums.length,
       pace, offset, weight, scratch.byteOffset, sums.byteOffset

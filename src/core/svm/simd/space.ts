@@ -87,7 +87,7 @@ export class Space {
       ...categories.flatMap(({ start, width }) => [start, width])
     ])
     const { gamma, coef0, degree } = { gamma: 1, coef0: 0, degree: 1, ...kernel }
-    // prettier-ignore
+    // oxfmt-ignore
     this.address = heap.routines.createSpace(
       toFlag(precision === 'double'), kernelKinds.indexOf(kernel.kind), gamma, coef0, degree,
       valueCount, byteCodes, this.recordBytes, heap.copy(layout), heap.copy(this.origin),
@@ -132,7 +132,7 @@ export class Space {
     for (let row = 0; row < rows; row += rowsPerRun) {
       const count = Math.min(rowsPerRun, rows - row)
       const cells = heap.copy(values.subarray(row * columns, (row + count) * columns))
-      // prettier-ignore
+      // oxfmt-ignore
       const largest = heap.routines.writeRecords(
         this.address, cells, columns, count,
         first + row * recordBytes, addresses.byteOffset + 4 * row, squaredNorms.byteOffset + 8 * row
@@ -168,7 +168,7 @@ export function packSparse(
   const to = starts[count]
   const addresses = heap.words(count)
   const bits = new Int32Array(values.buffer, values.byteOffset + 4 * from, to - from)
-  // prettier-ignore
+  // oxfmt-ignore
   const largestSquaredNorm = heap.routines.packSparse(
     heap.copy(starts), heap.copy(indexes.subarray(from, to)), heap.copy(bits), count, columns,
     addresses.byteOffset, squaredNorms.byteOffset

@@ -81,9 +81,7 @@ function moveFocus(event: KeyboardEvent, from: MatrixCell): void {
   <div class="matrix scrolls small">
     <table class="figures" :class="{ dense, upright }" aria-label="Confusion matrix">
       <caption class="muted">
-        {{
-          describeRows(scores)
-        }}
+        {{ describeRows(scores) }}
         · actual ↓ predicted →
       </caption>
       <thead>

@@ -137,7 +137,7 @@ const epsilonHint = computed(() => {
       title="State C as a share of rows, ν"
       @click="switchToNu"
     >
-      as ν
+      use ν
     </button>
   </LogSlider>
   <LogSlider
@@ -171,8 +171,8 @@ const epsilonHint = computed(() => {
   />
   <div v-else-if="isRegression(target)" class="stack gap-0">
     <SettingControl name="epsilon" :settings :hint="epsilonHint" />
-    <button class="link small as-nu" aria-label="Use ν in place of ε" @click="switchToNu">
-      State it as a share of rows, ν
+    <button class="link small as-nu" title="State ε as a share of rows, ν" @click="switchToNu">
+      Use ν in place of ε
     </button>
   </div>
 </template>

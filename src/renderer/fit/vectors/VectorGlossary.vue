@@ -47,10 +47,7 @@ const entries = computed(() =>
 <template>
   <p class="small muted">
     {{ introduction }}
-    <template v-for="(meaning, term) in entries" :key="term"
-      ><b>{{ term }}</b
-      >{{ ` ${meaning} ` }}</template
-    >
+    <template v-for="(meaning, term) in entries" :key="term"><b>{{ term }}</b>{{ ` ${meaning} ` }}</template>
     <template v-if="manyPairs">Each row is shown in the pair where it does worst.</template>
   </p>
 </template>
