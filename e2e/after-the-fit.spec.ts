@@ -41,7 +41,7 @@ test('a run is kept over a restart, and its outcomes give a verdict and a new fi
   await button(page, 'Add the outcomes…').click()
   await expect(page.getByText('Found the outcomes of 100 of 120 rows, by “shop”.')).toBeVisible()
   await expect(page.getByLabel('Verdict')).toContainText(
-    /Promised an error .* got .* worse than chance explains\. The 90% intervals held 0%\. “visits” has shifted\./
+    /promised an error .* worse, by more than .* The 90% intervals held 0% of the true values\. “visits” has shifted\./
   )
   await expectAccessible(page)
 

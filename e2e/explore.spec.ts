@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
-import { button, expect, noiseCsv, sample, showTab, test } from './harness'
+import { button, expect, expectAccessible, noiseCsv, sample, showTab, test } from './harness'
 
 const selection = (page: Page) => page.getByRole('group', { name: 'Selection' })
 

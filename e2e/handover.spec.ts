@@ -63,3 +63,15 @@ test('Parquet and workbooks keep codes, numbers and dates, and other endings are
   expect(refusal('--format=csv', '--out', unlaunched.file('x.parquet')).stderr).toContain('would be CSV')
   expect(refusal('--columns=tag,predicted').stderr).toContain('no column named “predicted”')
 })
+
+test('a dash that means 0 is written to Parquet as 0', ({ unlaunched }) => {
+  const lines = Array.from({ length: 40 }, (_, row) => `${row % 4 ? row : '-'},${row % 4 ? 'yes' : 'no'}`)
+  const training = unlaunched.file('fees.csv', ['fee,paid', ...lines].join('\n'))
+  const model = unlaunched.file('model.json')
+  const out = unlaunched.file('out.parquet')
+  command('train', training, '--target=paid', '--features=fee', '--dash=zero', '--folds=0', '--out', model)
+  const rows = unlaunched.file('new.csv', 'fee,tag\n5,a\n-,b\n7,c\n')
+  expect(command('predict', model, rows, '--out', out).status).toBe(0)
+  const { preview } = JSON.parse(command('inspect', out, '--json').stdout)
+  expect(preview.map(([fee]: unknown[]) => fee)).toEqual([5, 0, 7])
+})

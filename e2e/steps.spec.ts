@@ -27,7 +27,12 @@ test('a typed correction follows its row through an update, and Undo works after
   await margin.importFile(margin.file('passengers.csv', passengers(range(0, 60))))
   const cell = (text: string) =>
     margin.page.getByRole('gridcell').filter({ hasText: new RegExp(`^${text}$`) })
+  // A menu's shortcut is not the start of a correction.
+  await cell('380').click()
+  await margin.page.keyboard.press('Alt+F')
+  await expect(margin.page.getByRole('grid').getByRole('textbox')).toHaveCount(0)
   await cell('380').dblclick()
+  await expect(margin.page.getByRole('grid').getByRole('textbox')).toHaveCount(1)
   await margin.page.keyboard.press('Control+A')
   await margin.page.keyboard.type('38.5')
   await margin.page.keyboard.press('Enter')
@@ -75,6 +80,25 @@ test('a file that lacks a step’s column is refused by name, and the dataset st
   expect(await margin.call('library.datasets', null)).toEqual([before])
 })
 
+test('moving a step offers to switch off another that it breaks, but never itself', async ({ margin }) => {
+  const imported = await margin.importFile(margin.file('all.csv', passengers(range(0, 60))))
+  const formulas = [
+    { name: 'months', text: '12 * [age]' },
+    { name: 'days', text: '30 * [months]' }
+  ]
+  const { versionId } = await margin.call('steps.edit', {
+    versionId: imported.versionId,
+    edit: { type: 'formulas', formulas }
+  })
+  const move = (index: number, to: number) =>
+    margin.request('steps.edit', { versionId, edit: { type: 'move', index, to } })
+  const remedies = [{ change: { switchesOff: true } }]
+  expect(await move(0, 1)).toMatchObject({ ok: false, failure: { remedies } })
+  const movedAboveItsInput = await move(1, 0)
+  expect(movedAboveItsInput.ok).toBe(false)
+  expect(movedAboveItsInput).not.toMatchObject({ failure: { remedies } })
+})
+
 test('a script prepares, trains and scores next month’s raw files', ({ unlaunched }) => {
   const [steps, model, table] = ['steps.json', 'model.json', 'table.csv'].map((name) => unlaunched.file(name))
   const orders = sample('shop-orders')
@@ -99,6 +123,9 @@ test('a script prepares, trains and scores next month’s raw files', ({ unlaunc
   )
   expect(succeed('prepare', orders, '--steps', steps)).toBe(readFileSync(table, 'utf8'))
 
+  expect(command('train', orders, '--steps', steps, '--target', 'lapsed', '--out', steps).stderr).toContain(
+    'never overwrites'
+  )
   succeed('train', orders, '--steps', steps, '--target', 'lapsed', '--out', model)
   const january = sample('shop-orders-2025-01.csv')
   const scored = succeed('predict', model, orders, january, `--table=shop-customers=${customers}`, '--top=5')

@@ -64,7 +64,8 @@ export async function withFitSession(
   }
   // Checks the flags first, so that a mistake is reported before a large file is read.
   const start = like ? { like, choices: readSettingFlags(flags) } : { like, choices: readChoices(flags) }
-  if (flags.out !== undefined) await checkWritable(flags.out, { inputs: paths })
+  const inputs = flags.steps === undefined ? paths : [...paths, flags.steps]
+  if (flags.out !== undefined) await checkWritable(flags.out, { inputs })
   const engine = createEngine(readThreadCount(flags))
   const work = new TerminalWork()
   try {

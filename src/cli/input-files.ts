@@ -27,7 +27,7 @@ export interface FileFlags {
   table?: string[]
 }
 
-/** A table that was read from files, and what a later run needs in order to read its successors. */
+/** A table that was read from files. `reading` records how, so that later files can be read in the same way. */
 export interface FilesTable {
   table: Table
   reading: TableReading
@@ -41,6 +41,7 @@ export interface FilesRequest {
   options?: ReadOptions
   allSheets?: boolean
   fileColumn?: string | null
+  /** How this table's earlier files were read. The new files are read in the same way. */
   earlier?: TableReading
   /** Files that a folder may hold, but that are not among its parts, such as the command's own output. */
   excluded?: string[]
@@ -57,8 +58,13 @@ export function addFileFlags(command: Command): Command {
     )
 }
 
-export async function isFolder(path: string): Promise<boolean> {
+async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => null))?.isDirectory() ?? false
+}
+
+/** True if the command names one file, and not several files, a folder or all the sheets of a workbook. */
+export async function isSingleFile(paths: string[], flags: FileFlags): Promise<boolean> {
+  return paths.length === 1 && !flags.allSheets && !(await isFolder(paths[0]))
 }
 
 async function listFiles({ paths, excluded = [] }: FilesRequest): Promise<ListedFile[]> {
@@ -122,7 +128,7 @@ export function locateJoinedTables(
     const name = names.find((candidate) => text.startsWith(`${candidate}=`))
     if (name !== undefined) return { name, path: text.slice(name.length + 1) }
     const advice = names.length > 0 ? `The steps join ${quotedList(names)}.` : 'No saved step joins a table.'
-    throw usage(`--table takes a joined table’s name and its file, not “${text}”. ${advice}`)
+    throw usage(`--table takes NAME=FILE for a joined table, not “${text}”. ${advice}`)
   })
   return names.map((name) => {
     const reading = findNamed(tables, name) ?? { name, fileColumn: null, options: {}, columns: [] }

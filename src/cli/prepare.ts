@@ -53,8 +53,8 @@ export function addPrepare(program: Command): void {
   )
 }
 
-/** A table, and the steps that have made it so far. */
-class Preparation {
+/** Runs steps one at a time, and keeps the table and the steps that have made it so far. */
+class StepRunner {
   table: Table
   readonly steps: Step[] = []
   readonly joined: FilesTable[]
@@ -78,7 +78,7 @@ class Preparation {
     tellEffect(step, effect)
   }
 
-  /** Each step is read against the table that the steps before it have left, so that its defaults can suit that table. */
+  /** Makes a step from its flags, and runs it. Its defaults depend on the table that the earlier steps gave. */
   async runFlags(flags: StepFlags): Promise<void> {
     const other = flags.flag === '--join' ? await this.readOtherTable(flags.text) : null
     let step: Step
@@ -140,6 +140,7 @@ function relativeTo(stepsPath: string, reading: TableReading): TableReading {
 
 async function prepare(paths: string[], flags: PrepareFlags, stepFlags: StepFlags[]): Promise<void> {
   const { out, saveSteps } = flags
+  // Reports a mistake in --out or --format before any file is read.
   outputFormatOf(flags)
   const joinedPaths = stepFlags.filter(({ flag }) => flag === '--join').map(({ text }) => text)
   const outputs = [out, saveSteps].filter((path) => path !== undefined)
@@ -148,11 +149,11 @@ async function prepare(paths: string[], flags: PrepareFlags, stepFlags: StepFlag
   const work = new TerminalWork()
   const inputs = await readInputs(paths, flags, [...joinedPaths, ...outputs], work)
   warn(inputs.main.warnings)
-  const preparation = new Preparation(inputs, work)
-  for (const step of inputs.savedSteps) await preparation.run(step)
-  for (const step of stepFlags) await preparation.runFlags(step)
+  const runner = new StepRunner(inputs, work)
+  for (const step of inputs.savedSteps) await runner.run(step)
+  for (const step of stepFlags) await runner.runFlags(step)
 
-  const { table, steps, joined } = preparation
+  const { table, steps, joined } = runner
   const read = [inputs.main, ...joined]
   const inputPaths = read.flatMap((files) => files.paths)
   if (saveSteps !== undefined) {

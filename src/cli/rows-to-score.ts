@@ -19,7 +19,7 @@ import {
   type FileFlags,
   type FilesRequest,
   type FilesTable,
-  isFolder,
+  isSingleFile,
   listParts,
   readFiles,
   readStepInputs,
@@ -41,16 +41,16 @@ function filesRequest({ paths, options, flags }: ScoringFiles): FilesRequest {
 
 async function runModelSteps(
   { model }: ModelDocument,
-  document: StepsDocument,
+  stepsDocument: StepsDocument,
   request: ScoringFiles,
   work: Work
 ): Promise<FilesTable> {
   const { flags } = request
-  const { main, joined } = await readStepInputs(document, { ...filesRequest(request), flags }, work)
+  const { main, joined } = await readStepInputs(stepsDocument, { ...filesRequest(request), flags }, work)
   const [target, ...needed] = modelColumnNames(model)
   const { table, effects } = await runStepsForPrediction(
     main.table,
-    document.steps,
+    stepsDocument.steps,
     { target, needed, keepsAllRows: flags.allRows ?? false },
     { tables: tablesByName(joined), memo: noMemo, work }
   ).catch((error: unknown) => {
@@ -58,8 +58,8 @@ async function runModelSteps(
       throw error
     throw new MarginError(error.code, `${error.message} To score them anyway, add --all-rows.`)
   })
-  document.steps.forEach((step, index) => tellEffect(step, effects[index]))
-  const leftOutCount = countLeftOutRows(document.steps, effects)
+  stepsDocument.steps.forEach((step, index) => tellEffect(step, effects[index]))
+  const leftOutCount = countLeftOutRows(stepsDocument.steps, effects)
   if (leftOutCount > 0)
     tell(
       `Note: the model’s steps left out ${counted(leftOutCount, 'row')}. To score every row, add --all-rows.`
@@ -79,12 +79,12 @@ async function readAsTable(
     if (await needsSteps(document.model, document.steps, firstPart, work))
       return runModelSteps(document, document.steps, request, work)
   }
-  if (paths.length === 1 && !flags.allSheets && !(await isFolder(paths[0]))) return null
+  if (await isSingleFile(paths, flags)) return null
   const earlier = { ...readingOf(document), name: '', fileColumn: null }
   return readFiles({ ...filesRequest(request), earlier }, work)
 }
 
-/** Also returns the files that were read, which the output must not overwrite. */
+/** Opens the rows, and finds the model's columns in them. The output must not overwrite any of the returned `paths`. */
 export async function openRowsToScore(
   document: ModelDocument,
   request: ScoringFiles,
@@ -92,6 +92,7 @@ export async function openRowsToScore(
 ): Promise<{ input: Input; paths: string[] }> {
   const { model } = document
   const { paths, options, mapping } = request
+  // The columns that were renamed in the training file are renamed here too.
   const remembered = document.source?.options.renames
   const read = await readAsTable(document, request, work)
   if (!read)

@@ -87,7 +87,8 @@ function readJoin(flags: StepFlags, { table, other }: StepTables): StepOf<'join'
       : { own: key.slice(0, equalsSign), other: key.slice(equalsSign + 1) }
   })
   const key = on ?? suggestKey(table, other, other.name)
-  if (key.length === 0) throw usage(`Name the column on which ${quoted(flags.text)} matches with --on.`)
+  if (key.length === 0)
+    throw usage(`Margin found no column on which to join ${quoted(flags.text)}. Name one with --on.`)
   const isSummary = SUMMARY_FLAGS.some((flag) => flags.details.has(flag))
   return {
     kind: 'join',
@@ -98,7 +99,7 @@ function readJoin(flags: StepFlags, { table, other }: StepTables): StepOf<'join'
   }
 }
 
-/** Reads NAME=LAG([column], periods) or NAME=MEAN([column], periods, how far back the latest lies). */
+/** Reads NAME=LAG([column], back) or NAME=MEAN([column], window, back). Both numbers count periods. */
 function readEarlierValue(text: string): EarlierValue {
   const { name, text: expression } = readFormula(text, '--earlier')
   const tree = parseFormula(expression)
@@ -206,18 +207,18 @@ const startingFlags: Record<string, StartingFlag> = {
 const followingFlags: Record<string, [value: string, help: string]> = {
   '--on': ['a,b', 'after --join: the key; OURS=THEIRS pairs two names (default: as Margin suggests)'],
   '--measure': ['name=expression', 'after --per or --join: such as “spent=SUM([amount])” (repeatable)'],
-  '--time': ['column', 'after those: what FIRST, LAST and the cutoff go by'],
-  '--outcome': ['name=expression', 'after those: a measure of the rows from the cutoff on (repeatable)'],
+  '--time': ['column', 'after --per or --join: orders the rows for FIRST, LAST and the cutoff'],
+  '--outcome': ['name=expression', 'like --measure, but on the rows from the cutoff onward (repeatable)'],
   '--cutoff': ['date', 'the outcome’s first day (default: it moves with the end of the rows)'],
   '--outcome-days': ['n', 'how many days the outcome covers'],
   '--history-days': ['n', 'how many days before the cutoff the measures cover (default: all)'],
   '--within': ['a,b', 'after --over: the groups that each have their own series'],
   '--period': ['unit', `after --over: ${periodUnits.join(', ')} (default: detected)`],
   '--earlier': ['name=expression', 'after --over: LAG([sales], 1) or MEAN([sales], 3) (repeatable)'],
-  '--ahead': ['n', 'after --over: add rows for so many periods to come']
+  '--ahead': ['n', 'after --over: add rows for the next n periods']
 }
 
-/** Declares the flags, and returns the list that fills with the steps' flags, in their order, as the command is parsed. */
+/** Declares the flags. Returns an empty list, to which parsing the command adds each step's flags in order. */
 export function addStepFlags(command: Command): StepFlags[] {
   const steps: StepFlags[] = []
 

@@ -29,7 +29,7 @@ import { readParts } from '#operations/stack/read-parts'
 import {
   type FileFlags,
   type FilesTable,
-  isFolder,
+  isSingleFile,
   listParts,
   loadSteps,
   readFiles,
@@ -129,8 +129,7 @@ async function readTrainingTable(
   const { paths, flags } = request
   const document = await stepsToRun(request, like, work)
   if (document) return runSavedSteps(document, request, work)
-  if (paths.length === 1 && !flags.allSheets && !(await isFolder(paths[0])))
-    return readOneFile(request, like, work)
+  if (await isSingleFile(paths, flags)) return readOneFile(request, like, work)
   const earlier = like ? { ...readingOf(like), name: '', fileColumn: null } : undefined
   return fromSeveralFiles(request, await readFiles({ ...request, allSheets: flags.allSheets, earlier }, work))
 }

@@ -23,7 +23,10 @@ export const labelsContract = {
       skipped: z.array(z.number())
     })
   ).returns<RowToLabel[]>(),
-  /** Lists the first of the `total` disputes. `areRowsCurrent` is false if the dataset's rows have since moved. */
+  /**
+   * Lists the labels that the model disagrees with most, out of `total`. `areRowsCurrent` is false if the dataset's row
+   * numbers have changed since the fit.
+   */
   'labels.disputed': takes(z.object({ modelId: id })).returns<{
     disputes: (Dispute & { cells: ShownCells })[]
     total: number

@@ -83,7 +83,7 @@ export interface DatasetDescription {
   columns: ColumnDescription[]
   /** The first table is the one that the steps start from. Joins name the others. */
   tables: TableDescription[]
-  /** A selection's list of rows is left empty. */
+  /** A selection step comes without its list of rows, which can be very long. */
   steps: Step[]
   /** What each step did. A step that is switched off, or that an earlier release stored, has no effect listed. */
   effects: (StepEffect | null)[]
@@ -135,8 +135,8 @@ const importedFiles = z.object({
 })
 
 /**
- * A change to how a table's files are read. A change of columns is for every file that has them, and any other for the
- * `files` at these indexes, or all. Null goes back to what is detected.
+ * A change to how a table's files are read. Choices for columns apply to every file that has those columns. Other
+ * options apply to the files at the indexes `files`, or to all files. A null `change` restores the detected options.
  */
 export const rereadRequest = z.object({
   datasetId: id,

@@ -7,7 +7,8 @@ import { displayName, type Deletion } from './library'
 /** What the library keeps beside a model's file. */
 export interface LibraryFacts extends ModelFacts {
   /**
-   * True if the solver started from another fit's λ. The model may then differ from a fresh fit, within the tolerance.
+   * True if the solver started from another fit's dual variables (λ). The model may then differ from a fresh fit,
+   * within the solver's tolerance.
    */
   warmStarted: boolean
 }
@@ -35,7 +36,10 @@ export const modelsContract = {
   'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
   /** Returns null if the model is gone. */
   'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
-  /** Saves a draft under a name made from its target and the time. A warm-started draft is first fitted again from scratch. */
+  /**
+   * Saves a draft (a fit that is not yet saved) under a name made from its target and the time. A warm-started draft is
+   * first fitted again from scratch.
+   */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
   'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
   'model.delete': takes(z.object({ modelId: id })).returns<Deletion>(),

@@ -27,7 +27,7 @@ const rowsToScore = z.discriminatedUnion('from', [
   }),
   /** With `unlabelled`, only the rows that have no target are scored. */
   z.object({ from: z.literal('dataset'), versionId: id, unlabelled: z.boolean().optional() }),
-  /** `revision` makes the request differ once the run has outcomes. */
+  /** `revision` changes when outcomes are added to the run, so that a cached result is not reused. */
   z.object({ from: z.literal('run'), runId: id, revision: id }),
   /** The rows of the model's own dataset, predicted by fits that were not trained on them. */
   z.object({ from: z.enum(testSets) })

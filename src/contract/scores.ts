@@ -10,6 +10,7 @@ import { id, takes } from './endpoint'
 
 const modelRequest = z.object({ modelId: id })
 const testSetRequest = modelRequest.extend({ source: z.enum(testSets) })
+/** The index of a class. */
 const label = z.number().int().nonnegative()
 
 /**
@@ -22,7 +23,10 @@ export const scoresContract = {
   'scores.crossValidate': takes(modelRequest).returns<null>(),
   /** Records that the user cancelled the model's cross-validation, so that it does not start again by itself. */
   'scores.deferFolds': takes(modelRequest).returns<null>(),
-  /** Returns both evaluations, and computes any that is not stored. For an imported model, reads its file. */
+  /**
+   * Returns the holdout and cross-validation evaluations, and computes any that is not stored. For an imported model,
+   * they come from its file.
+   */
   'scores.model': takes(modelRequest).returns<Evaluations>(),
   /** Returns one evaluation, or null if that test set is off. Fails with "no-folds" if no fold can be fitted. */
   'scores.source': takes(testSetRequest).returns<Evaluation | null>(),

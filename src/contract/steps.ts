@@ -18,7 +18,7 @@ const newTable = z.discriminatedUnion('from', [
 ])
 export type NewTable = z.infer<typeof newTable>
 
-/** The place of a step: that of the step which it replaces or, if `index` is null, the end of the list. */
+/** Where a step goes: it replaces the step at `index`, or is appended if `index` is null. */
 const place = z.object({ versionId: id, index: index.nullable(), newTable: newTable.optional() })
 
 const putStep = z.object({
@@ -85,10 +85,12 @@ export interface StepSample {
   isPartial: boolean
 }
 
-/** `formula` names the formula or measure that `span` lies in. A condition has the empty name. */
+/** Why a previewed step cannot run. */
 export interface StepRefusal {
   code: string
+  /** The error message. */
   refusal: string
+  /** The name of the formula or measure that `span` lies in. It is empty for a row condition. */
   formula: string | null
   span: Span | null
 }
@@ -100,8 +102,8 @@ export const stepsContract = {
   'steps.joined': takes(place.extend({ name: z.string().optional() })).returns<JoinedOutline>(),
   'steps.preview': takes(place.extend({ step: stepSchema })).returns<StepSample | StepRefusal>(),
   /**
-   * Makes a new version. `versionId` is the one that the user saw. A change that a later step cannot follow is refused,
-   * unless `switchesOff` allows such steps to be switched off.
+   * Makes a new version. `versionId` is the one that the user saw. A change that breaks another step is refused,
+   * unless `switchesOff` allows the broken steps to be switched off.
    */
   'steps.edit': takes(
     z.object({ versionId: id, edit, switchesOff: z.boolean().optional() })

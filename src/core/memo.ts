@@ -1,6 +1,6 @@
 /**
  * Remembers the results of pure functions, within a budget of bytes. A result is found by the identity of the arrays
- * that it was computed from. Since it is then the same object as before, whatever was computed from it is found too.
+ * that it was computed from. A hit returns the same object as before, so later steps that take it as input hit too.
  */
 export class Memo {
   /** The entries run from the least to the most recently used. */
@@ -42,7 +42,7 @@ export class Memo {
   }
 }
 
-/** Pass this where nothing is computed twice. */
+/** A memo that stores nothing, for callers that never repeat a computation. */
 export const noMemo = new Memo(0)
 
 /** A rough size for a short string, a number or the overhead of an object. */

@@ -55,16 +55,9 @@ type Json<Fields extends string> = Record<Fields, string>
 
 export const sourcesOf = ({ batches }: SourceTable): SourceRecord[] => batches.flatMap(({ files }) => files)
 
-function withFiles<From, To>(table: SourceTable<From>, convert: (file: From) => To): SourceTable<To> {
+/** Returns the table with each of its files replaced by what `convert` gives for it. */
+export function withFiles<From, To>(table: SourceTable<From>, convert: (file: From) => To): SourceTable<To> {
   return { ...table, batches: table.batches.map(({ mode, files }) => ({ mode, files: files.map(convert) })) }
-}
-
-/** Returns the table with each of its files replaced by what `replace` gives for it. */
-export function withSources(
-  table: SourceTable,
-  replace: (source: SourceRecord) => SourceRecord
-): SourceTable {
-  return withFiles(table, replace)
 }
 
 export class Definitions {

@@ -57,8 +57,8 @@ export class Runs {
   }
 
   /**
-   * A run replaces the unused ones of the same rows by the same model, or by an unsaved fit of its dataset. Otherwise every
-   * trial of a setting would leave one.
+   * Adds a run. It first deletes the unused runs of the same rows, whether this model or a draft of its dataset scored
+   * them. Otherwise every setting that the user tries would leave a run behind.
    */
   add(run: NewRun): void {
     this.connection.edit(() => {

@@ -50,7 +50,8 @@ describe('the verdict', () => {
     expect(
       describePromiseAndResult({ metric: 'rmse', promised: 606, got: 1096, outcome: 'worse', coverage })
     ).toBe(
-      'Promised an error (RMSE) of 606, got 1,096. That is worse than chance explains. The 90% intervals held 55%.'
+      'The model promised an error (RMSE) of 606, and got 1,096. That is worse, by more than chance explains. ' +
+        'The 90% intervals held 55% of the true values.'
     )
   })
 })

@@ -5,21 +5,23 @@ import { formatPercent } from './numbers'
 import { intervalName } from './prediction-intervals'
 
 const outcomeSentences: Record<Verdict['outcome'], string> = {
-  worse: 'That is worse than chance explains.',
-  better: 'That is better than chance explains.',
+  worse: 'That is worse, by more than chance explains.',
+  better: 'That is better, by more than chance explains.',
   'within-chance': 'Chance can explain the difference.',
   unclear: 'These rows are too few to tell whether that is chance.'
 }
 
-/** Returns sentences such as "Promised an error (RMSE) of 606, got 1,096. That is worse than chance explains." */
+/** Compares a model's tested score with its score on new rows, and says whether chance explains the difference. */
 export function describePromiseAndResult({ metric, promised, got, outcome, coverage }: Verdict): string {
   const name = metricInWords(metric)
-  const promise = metrics[metric].unit === 'target' ? `an error (${name}) of` : name
+  const promise = metrics[metric].unit === 'target' ? `an error (${name})` : name
   const sentences = [
-    `Promised ${promise} ${formatMetric(metric, promised)}, got ${formatMetric(metric, got)}.`,
+    `The model promised ${promise} of ${formatMetric(metric, promised)}, and got ${formatMetric(metric, got)}.`,
     outcomeSentences[outcome]
   ]
-  if (coverage)
-    sentences.push(`The ${intervalName(coverage.promised)}s held ${formatPercent(coverage.covered, 0)}.`)
+  if (coverage) {
+    const share = formatPercent(coverage.covered, 0)
+    sentences.push(`The ${intervalName(coverage.promised)}s held ${share} of the true values.`)
+  }
   return sentences.join(' ')
 }

@@ -31,10 +31,12 @@ const dateComparisonWords: Record<string, string> = {
   '<=': 'is on or before'
 }
 
+const isDate = (node: Syntax): boolean => node.kind === 'text' && /^\d{4}-\d\d-\d\d$/.test(node.value)
+
 function operandWords(node: Syntax): string | null {
   if (node.kind === 'column') return node.name
   if (node.kind === 'number') return String(node.value)
-  if (node.kind === 'text') return /^\d{4}-\d\d-\d\d$/.test(node.value) ? node.value : quoted(node.value)
+  if (node.kind === 'text') return isDate(node) ? node.value : quoted(node.value)
   return null
 }
 
@@ -54,8 +56,8 @@ function conditionWords(node: Syntax, { isNegated = false, isNested = false } = 
   }
   if (isNegated) return null
   if (name in comparisonWords && first && second) {
-    const isDate = /^\d{4}-/.test(second)
-    return `${first} ${(isDate && dateComparisonWords[name]) || comparisonWords[name]} ${second}`
+    const dateWords = isDate(node.arguments[1]) ? dateComparisonWords[name] : undefined
+    return `${first} ${dateWords ?? comparisonWords[name]} ${second}`
   }
   if (name !== 'AND' && name !== 'OR') return null
   const parts = node.arguments.map((argument) => conditionWords(argument, { isNested: true }))
@@ -78,12 +80,12 @@ const describeFormula = ({ name, text }: Formula): string => `${name} = ${text}`
 
 function summaryDetails({ measures, time, period }: Summary): string[] {
   if (!period) return measures.map(describeFormula)
-  const start = period.cutoff === null ? 'the last' : 'the'
-  const from = period.cutoff === null ? '' : ` from ${period.cutoff}`
+  const days = counted(period.outcomeDays, 'day')
+  const span = period.cutoff === null ? `the last ${days}` : `${days} starting on ${period.cutoff}`
   return [
-    `Outcome, from ${start} ${counted(period.outcomeDays, 'day')}${from} by ${quoted(time ?? '')}:`,
+    `The outcome uses ${span} (dated by ${quoted(time ?? '')}):`,
     ...period.outcomes.map(describeFormula),
-    `Features, from the ${counted(period.historyDays, 'day')} before those:`,
+    `The features use the ${counted(period.historyDays, 'day')} before that:`,
     ...measures.map(describeFormula)
   ]
 }
@@ -195,7 +197,7 @@ const spanWords = (from: number, end: number): string =>
 
 function describePeriod({ from, cutoff, to, undatedRows }: PeriodNote): string {
   const outcome = to > cutoff ? `, and the outcome from ${spanWords(cutoff, to)}` : ''
-  const undated = undatedRows > 0 ? ` It passes over ${counted(undatedRows, 'row')} without a date.` : ''
+  const undated = undatedRows > 0 ? ` The step ignores ${counted(undatedRows, 'row')} without a date.` : ''
   return `The features come from ${spanWords(from, cutoff)}${outcome}.${undated}`
 }
 

@@ -72,7 +72,7 @@ export const transformChoices: Record<TransformKind, { label: string; hint: stri
   },
   odds: {
     label: 'Weighted by odds',
-    hint: 'For two classes. A word weighs more, the more it favours one class in the training rows.'
+    hint: 'For two classes. Words that favour one class in the training rows get more weight.'
   }
 }
 

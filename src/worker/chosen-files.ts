@@ -15,7 +15,7 @@ export async function openChosenFiles(context: JobContext, handles: string[]): P
   return sources
 }
 
-/** Makes a part of each file or, with `allSheets`, of each sheet of a workbook and each file in an archive. */
+/** Returns one part per file. With `allSheets`, each sheet of a workbook and each file in an archive is a part. */
 export async function chosenParts(
   context: JobContext,
   handles: string[],

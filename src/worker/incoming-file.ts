@@ -56,7 +56,7 @@ function stacksSheets(table: SourceTable): boolean {
   return new Set(blobs).size < blobs.length
 }
 
-/** A user may choose the whole folder again. Unless that leaves nothing, the files that are there already are passed over. */
+/** Drops the files that the table has already, as when a folder is chosen again. If none is new, keeps all. */
 async function withoutKnownFiles(
   context: JobContext,
   table: SourceTable,

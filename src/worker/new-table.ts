@@ -42,7 +42,7 @@ async function openFiles(context: JobContext, handles: string[]): Promise<Opened
   return { name, table, warnings, store }
 }
 
-/** A dataset without steps lends its files. Any other is copied as it is now. */
+/** Opens another dataset to join. If it has no steps, its files are shared. Otherwise its current table is copied. */
 async function openDataset(context: JobContext, versionId: number): Promise<OpenedTable> {
   const { datasets } = context.library
   const { datasetId, rowCount, tableBlob, columns } = datasets.version(versionId)

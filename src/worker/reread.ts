@@ -13,7 +13,7 @@ import {
 } from '#core/table/read-options'
 import { takeRows } from '#core/table/take-rows'
 import { stage } from '#core/work'
-import { type SourceRecord, sourcesOf, type SourceTable, withSources } from '#library/definitions'
+import { type SourceRecord, sourcesOf, type SourceTable, withFiles } from '#library/definitions'
 import { type ReadPart, readParts } from '#operations/stack/read-parts'
 import type { JobContext } from './context'
 import { unaskedChanges } from './rule-changes'
@@ -35,7 +35,8 @@ function changedOptions(
       const columns = among(change.columns, source.columns)
       if (columns.length > 0) changed.set(source, changeReadOptions(options, { ...change, columns }))
     } else if (!files || files.includes(index)) {
-      // The sheet and the renames say which table this is, and the options of a joined file were not the user's.
+      // A reset keeps the sheet and the renames, which say which table this is. A file that an earlier release wrote
+      // from several (`joined`) is never reset, since Margin chose its options.
       const { sheet, renames } = options
       if (change) changed.set(source, changeReadOptions(options, change))
       else if (!joined) changed.set(source, changeReadOptions({}, { sheet, renames }))
@@ -69,7 +70,8 @@ async function storeReread(context: JobContext, old: SourceRecord, file: ReadPar
   if (rows && fileRowCount !== old.fileRowCount)
     throw new MarginError(
       'subset-rows-moved',
-      'This dataset is a subset, and that choice changes which rows its file has. Make it in the full dataset, and filter again.'
+      'This dataset is a subset, and that option would change its file’s rows. ' +
+        'Change the option in the full dataset, and filter again.'
     )
   const table = rows ? takeRows(file.table, rows) : file.table
   const stored = await storeSource(
@@ -96,7 +98,7 @@ export async function rereadDataset(context: JobContext, request: RereadRequest)
   const replacements = new Map<SourceRecord, SourceRecord>()
   for (const [at, old] of [...changed.keys()].entries())
     replacements.set(old, await storeReread(context, old, files[at]))
-  const reread = withSources(table, (source) => replacements.get(source) ?? source)
+  const reread = withFiles(table, (source) => replacements.get(source) ?? source)
   const tables = definition.tables.with(request.table, reread)
   return storeVersion(context, { datasetId }, { ...definition, tables }, 'reading the file again')
 }

@@ -4,7 +4,7 @@ import type { JobContext } from './context'
 
 const KEEPS_ROWS: StepKind[] = ['formula', 'rename', 'remove', 'correct', 'join']
 
-/** Describes what decides which rows a version has. A column's type does not, and nor does a step that keeps all rows. */
+/** Versions with the same rows get the same key. It ignores column types, and steps that keep all rows. */
 function rowsKey({ library: { datasets } }: JobContext, versionId: number): string {
   const { rowCount, definitionId } = datasets.version(versionId)
   const { tables, steps } = datasets.definition(definitionId)

@@ -1,11 +1,12 @@
 // Stores files as sources, and the table of a definition as a version of a dataset.
 import type { DatasetSummary, Reading } from '#contract/library'
+import type { StepEffect } from '#core/steps/run'
 import { joinedTables } from '#core/steps/step'
 import type { Table } from '#core/table/table'
 import { stage } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { cellsOf, encodeColumn, headerOf, type StoredTable } from '#library/column-codec'
-import type { Destination, NewVersion } from '#library/datasets'
+import type { Destination, NewVersion, Version } from '#library/datasets'
 import { type Definition, type Origin, type SourceRecord, sourcesOf } from '#library/definitions'
 import type { ReadPart } from '#operations/stack/read-parts'
 import type { JobContext } from './context'
@@ -18,7 +19,7 @@ import { storeFile } from './stored-file'
 /** The share of a progress bar for reading files. The rest is for storing. */
 export const READING_SHARE = 0.9
 
-/** A table whose cells one of the `known` tables has already shares that one's blob. */
+/** Stores a table's cells as a blob. If one of the `known` tables has the same cells, its blob is reused. */
 async function storeTable(
   context: JobContext,
   table: Table,
@@ -91,24 +92,44 @@ export async function addVersion(
   return dataset
 }
 
-/**
- * Runs a definition and stores its table as a version. `change` says what the user did, as in "adding a step". For a
- * definition that the library has already, it is that one's id instead.
- */
+function currentVersion({ library }: JobContext, destination: Destination): Version | null {
+  if (!('datasetId' in destination)) return null
+  return library.datasets.version(library.datasets.get(destination.datasetId).versionId)
+}
+
+/** Runs a definition, and stores its table. The table shares the blob of `current` or of a file if it has the same cells. */
+async function storeResultOf(
+  context: JobContext,
+  definition: Definition,
+  current: StoredTable | null
+): Promise<{ stored: StoredTable; effects: (StepEffect | null)[] }> {
+  const { table, effects } = await runDefinition(context, definition)
+  const files = sourcesOf(definition.tables[0])
+  const stored = await storeTable(context, table, current ? [current, ...files] : files)
+  return { stored, effects }
+}
+
+/** Stores a new definition and its table as a version. `change` says what the user did, as in "adding a step". */
 export async function storeVersion(
   context: JobContext,
   destination: Destination,
   { tables: allTables, steps }: Definition,
-  change: string | number
+  change: string
 ): Promise<DatasetSummary> {
-  const { datasets } = context.library
-  const current =
-    'datasetId' in destination ? datasets.version(datasets.get(destination.datasetId).versionId) : null
+  const current = currentVersion(context, destination)
   const tables = allTables.filter(({ name }, index) => index === 0 || joinedTables(steps).includes(name))
-  const { table, effects } = await runDefinition(context, { tables, steps })
-  const known = current ? [current, ...sourcesOf(tables[0])] : sourcesOf(tables[0])
-  const stored = await storeTable(context, table, known)
-  const previousId = current?.definitionId ?? null
-  const definition = typeof change === 'number' ? change : { tables, steps, effects, change, previousId }
+  const { stored, effects } = await storeResultOf(context, { tables, steps }, current)
+  const definition = { tables, steps, effects, change, previousId: current?.definitionId ?? null }
   return addVersion(context, destination, { ...stored, definition })
+}
+
+/** Makes the table of an earlier definition again, and stores it as the dataset's newest version. */
+export async function rebuildVersion(
+  context: JobContext,
+  datasetId: number,
+  definitionId: number
+): Promise<DatasetSummary> {
+  const definition = context.library.datasets.definition(definitionId)
+  const { stored } = await storeResultOf(context, definition, currentVersion(context, { datasetId }))
+  return addVersion(context, { datasetId }, { ...stored, definition: definitionId })
 }

@@ -54,6 +54,7 @@ export async function keepRun(
   const origin = originOf(request, cached.scoring)
   if (origin === null) return
   const { names, choices } = input.records
+  // A column is listed only if the user chose something for it, and so it has more than a name.
   const columns = names
     .map((_, column) => choices(column))
     .filter((chosen) => Object.values(chosen).filter(Boolean).length > 1)

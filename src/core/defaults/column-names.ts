@@ -1,6 +1,6 @@
 // Patterns that recognise the role of a column from its name. A name is only a hint: callers also check the values.
 
-// The patterns in this folder are matched against `normaliseColumnName(name)`.
+// The patterns in this folder are matched against `wordsOf(name)`.
 
 /** Matches the name of an identifier column. Its values may repeat, as customer numbers do in a table of orders. */
 export const IDENTIFIER_NAME = /(^| )(id|uuid|guid|rownames?|serial|number|nr|ref|#)$|^id |^unnamed \d+$/

@@ -67,7 +67,7 @@ export function countCopies(columns: Column[], rowCount: number): number {
   return counts.get(columns.flatMap(arraysOf), rowCount, () => countCopiesAfresh(columns, rowCount))
 }
 
-/** The defaults and each test set ask about the same columns. */
+/** Caches the counts, since choosing the defaults and evaluating each test set all count the same columns. */
 const counts = new Memo(1 << 20)
 
 function countCopiesAfresh(columns: Column[], rowCount: number): number {

@@ -8,7 +8,7 @@ import type { TrainingSample } from './training-sample'
 import {
   CLEAR_Z_SCORE,
   groupEffects,
-  type Grouping,
+  type SampleGroups,
   groupsByBand,
   groupsByKey,
   type Series,
@@ -37,7 +37,7 @@ export function targetDrifts(column: ValueColumn, { targetSeries, rows }: Traini
   return groupEffects(targetSeries, groupsByBand(column, rows, PERIOD_COUNT)).zScore > CLEAR_Z_SCORE
 }
 
-function groupsByPart(part: DatePart, column: DateColumn, rows: Int32Array): Grouping {
+function groupsByPart(part: DatePart, column: DateColumn, rows: Int32Array): SampleGroups {
   const evaluate = evaluatorFor(dateParts[part].indexOfDate({ op: 'value', source: column }), () => column)
   const keys = new Float64Array(rows.length)
   evaluate(rows, keys)

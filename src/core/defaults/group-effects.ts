@@ -12,7 +12,7 @@ import { refuseWithoutTarget, type Target } from '../tasks/target'
  */
 export type Series = Float64Array[]
 
-export interface Grouping {
+export interface SampleGroups {
   /** The group index of each sampled row, or −1 for no group. Groups are numbered from 0 in ascending order of value. */
   groupOf: Int32Array
   count: number
@@ -45,7 +45,7 @@ export const CLEAR_Z_SCORE = 4
 export const ROUGHNESS_LIMIT = 0.5
 
 /** Groups the rows by their value in the column. Rows with a missing value get no group. */
-export function groupsByValue(column: Column, rows: Int32Array): Grouping {
+export function groupsByValue(column: Column, rows: Int32Array): SampleGroups {
   if (!hasLevels(column)) return groupsByKey(valuesAt(column.values, rows))
   const codes = valuesAt(column.codes, rows)
   for (let at = 0; at < codes.length; at++) if (codes[at] === MISSING) codes[at] = NaN
@@ -53,7 +53,7 @@ export function groupsByValue(column: Column, rows: Int32Array): Grouping {
 }
 
 /** Groups the rows by key. Rows whose key is NaN get no group. */
-export function groupsByKey(keys: Float64Array): Grouping {
+export function groupsByKey(keys: Float64Array): SampleGroups {
   // The keys are first numbered in order of appearance, which takes one look-up for each row.
   const indexOfKey = new Map<number, number>()
   const groupOf = new Int32Array(keys.length).fill(-1)
@@ -80,7 +80,7 @@ export function groupsByKey(keys: Float64Array): Grouping {
  * Groups a category by level, and a number or date into about `bandCount` quantile bands. Missing values form their
  * own group.
  */
-export function groupsByBand(column: Column, rows: Int32Array, bandCount: number): Grouping {
+export function groupsByBand(column: Column, rows: Int32Array, bandCount: number): SampleGroups {
   const fineGroups = new Uint16Array(rows.length)
   if (hasLevels(column)) groupByLevel(column, rows, fineGroups)
   else groupByQuantile(column, rows, fineGroups)
@@ -125,7 +125,7 @@ export function seriesOfColumn(column: Column, rows: Int32Array): Series {
     : [winsorised(valuesAt(column.values, rows))]
 }
 
-export function groupMeans(values: Float64Array, { groupOf, count, sizes }: Grouping): Float64Array {
+export function groupMeans(values: Float64Array, { groupOf, count, sizes }: SampleGroups): Float64Array {
   const means = new Float64Array(count)
   for (let at = 0; at < groupOf.length; at++) if (groupOf[at] >= 0) means[groupOf[at]] += values[at]
   for (let group = 0; group < count; group++) means[group] /= sizes[group]
@@ -133,7 +133,7 @@ export function groupMeans(values: Float64Array, { groupOf, count, sizes }: Grou
 }
 
 /** Returns the residuals: each value minus the mean of its group. */
-export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
+export function withoutGroupMeans(series: Series, grouping: SampleGroups): Series {
   return series.map((values) => {
     const means = groupMeans(values, grouping)
     const overall = meanOf(values)
@@ -193,7 +193,7 @@ function squaresWithinGroups(values: Float64Array, groupOf: Int32Array, means: F
 }
 
 /** Measures how much `series` differs between the groups. */
-export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
+export function groupEffects(series: Series, grouping: SampleGroups): GroupEffects {
   const { groupOf, count, sizes } = grouping
   const rowCount = sumOf(sizes)
   if (count < 2 || rowCount - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS

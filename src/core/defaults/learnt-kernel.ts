@@ -2,7 +2,7 @@
 import type { Transform, TransformKind } from '../features/transform'
 import type { ColumnProfile } from './profile'
 
-/** The learnt kernel's ε, as a share of the target's spread. Its weights are learnt with no tube, so a narrow one suits. */
+/** The learnt kernel's ε, as a share of the target's spread. It is small because the weights are learnt with ε = 0. */
 export const LEARNT_EPSILON = 0.01
 /** Ranks double the number of prepared columns, so they are added for at most this many numbers. */
 export const MAX_RANKED_COLUMNS = 300
@@ -15,10 +15,10 @@ export function transformsForLearntKernel(columns: ColumnProfile[]): Transform[]
   const numbers = columns.filter(
     ({ type, transforms }) => type === 'number' && transforms.every((kind) => PLAIN_KINDS.includes(kind))
   )
-  return numbers.flatMap(({ name, lacksValues }) => {
+  return numbers.flatMap(({ name, hasMissingValues }) => {
     const kinds: TransformKind[] = ['clip']
     if (numbers.length <= MAX_RANKED_COLUMNS) kinds.push('rank')
-    if (lacksValues) kinds.push('gaps')
+    if (hasMissingValues) kinds.push('gaps')
     return kinds.map((kind) => ({ column: name, kind }) as Transform)
   })
 }

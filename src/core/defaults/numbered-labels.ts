@@ -9,7 +9,7 @@ import { type TrainingSample, possibleLabels } from './training-sample'
 import { holdsWholeNumbers } from './exclusion'
 import {
   groupEffects,
-  type Grouping,
+  type SampleGroups,
   groupsByBand,
   groupsByValue,
   isRough,
@@ -57,13 +57,13 @@ function residualsAfter(columns: Column[], { targetSeries, rows }: TrainingSampl
  * True if nearly every value occurs more than once. Ignores the most common value, which is often 0 in an amount or a
  * count.
  */
-function valuesRecur(grouping: Grouping): boolean {
+function valuesRecur(grouping: SampleGroups): boolean {
   const sizes = grouping.sizes.toSorted().subarray(0, -1)
   return sizes.filter((size) => size === 1).length <= MAX_UNIQUE_SHARE * sumOf(sizes)
 }
 
 /** True if more than half of the rows have the same value. */
-function isMostlyOneValue({ sizes }: Grouping): boolean {
+function isMostlyOneValue({ sizes }: SampleGroups): boolean {
   const half = sumOf(sizes) / 2
   return sizes.some((size) => size > half)
 }
@@ -84,7 +84,7 @@ export function findCodes(sample: TrainingSample): Column[] {
   // The residuals are costly, and so are computed only if some column needs them.
   let residuals: Series | undefined
 
-  function holdsCodes(column: Column, grouping: Grouping): boolean {
+  function holdsCodes(column: Column, grouping: SampleGroups): boolean {
     if (CODE_NAME.test(wordsOf(column.name))) return grouping.count >= MIN_NAMED_CODES
     if (grouping.count < minCodeCount || isMostlyOneValue(grouping)) return false
     const effects = groupEffects(targetSeries, grouping)

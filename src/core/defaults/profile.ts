@@ -43,7 +43,7 @@ export interface ColumnProfile {
   computed?: ComputedInfo
   derived?: Derivation
   /** True for a number or a date with a missing value. */
-  lacksValues: boolean
+  hasMissingValues: boolean
   /** Why the column is excluded from the default features, or null if it is included. */
   exclusion: Exclusion | 'leak' | 'unknown-ahead' | null
   /** The column's default transforms. Empty if the standard encoding for its type is used. */
@@ -105,9 +105,9 @@ export async function profileTable(
   for (const column of table.columns) {
     await work.checkpoint()
     const { name, type, computed, derived } = column
-    const lacksValues = 'values' in column && column.values.includes(NaN)
+    const hasMissingValues = 'values' in column && column.values.includes(NaN)
     const exclusion = exclusionOf(table, column)
-    const profile: ColumnProfile = { name, type, lacksValues, exclusion, transforms: [] }
+    const profile: ColumnProfile = { name, type, hasMissingValues, exclusion, transforms: [] }
     if (computed) profile.computed = computed
     if (derived) profile.derived = derived
     columns.push(profile)

@@ -7,7 +7,7 @@ import { hasClasses } from '../tasks/by-task'
 import { naturalTask } from '../tasks/tasks'
 import { anyWord, wordsOf } from './column-names'
 import { exclusionOf } from './exclusion'
-import { groupMeans, type Grouping, groupsByValue, seriesOfColumn } from './group-effects'
+import { groupMeans, type SampleGroups, groupsByValue, seriesOfColumn } from './group-effects'
 
 const CLASS_WORD = anyWord('labels? class(es)? digit type code category cluster')
 const MIN_GRADES = 4
@@ -28,7 +28,7 @@ const MIN_LINEAR_SHARE = 0.55
  * Returns the share of a feature's variance that is explained by the grades as groups (`between`), and by a linear
  * trend in the grade (`linear`). The share expected by chance is subtracted from both.
  */
-function explainedShares(values: Float64Array, grades: Grouping): { between: number; linear: number } {
+function explainedShares(values: Float64Array, grades: SampleGroups): { between: number; linear: number } {
   const { mean, deviation } = meanAndDeviation(values)
   const totalSquares = values.length * deviation ** 2
   if (!(totalSquares > 0)) return { between: 0, linear: 0 }
@@ -49,7 +49,7 @@ function explainedShares(values: Float64Array, grades: Grouping): { between: num
 }
 
 /** Returns the first row for each value of `column`, or null if a value is missing or occurs with more than one grade. */
-function firstRowOfEachValue(column: Column, rows: Int32Array, grades: Grouping): Int32Array | null {
+function firstRowOfEachValue(column: Column, rows: Int32Array, grades: SampleGroups): Int32Array | null {
   const { groupOf, count } = groupsByValue(column, rows)
   const firstPositions = new Int32Array(count).fill(-1)
   for (const [position, group] of groupOf.entries()) {

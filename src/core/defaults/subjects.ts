@@ -20,7 +20,7 @@ import {
   CLEAR_Z_SCORE,
   groupEffects,
   type GroupEffects,
-  type Grouping,
+  type SampleGroups,
   groupsByValue,
   isRough
 } from './group-effects'
@@ -109,7 +109,7 @@ function layoutOf(column: Column, rowCount: number): GroupLayout {
 /** Measures the effect of the grouping on the other features, or on a sample of them in a wide table. */
 function featureEffects(
   column: Column,
-  grouping: Grouping,
+  grouping: SampleGroups,
   { features, seriesOf }: TrainingSample
 ): GroupEffects[] {
   const others = features.filter((other) => other !== column)
@@ -119,7 +119,7 @@ function featureEffects(
     .map((other) => groupEffects(seriesOf(other), grouping))
 }
 
-function canBeFewSubjects({ count }: Grouping, target: Target): boolean {
+function canBeFewSubjects({ count }: SampleGroups, target: Target): boolean {
   const classCount = hasClasses(target) ? target.classes.length : 0
   return count >= Math.max(MIN_GROUPS, MIN_GROUPS_PER_CLASS * classCount)
 }

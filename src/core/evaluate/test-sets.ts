@@ -124,10 +124,9 @@ function adjustForTime(
   return adjusted
 }
 
-/** Warns if a random split has put rows about the same subject, such as a customer, in both the training and test rows. */
 const subjectColumns = new WeakMap<FitPlan, string | null>()
 
-/** Names the column, if any, that identifies repeated subjects. Both of a plan's test sets ask for it. */
+/** Names the column, if any, that identifies repeated subjects. It is cached, since both test sets need it. */
 function subjectColumnOf(plan: FitPlan): string | null {
   const known = subjectColumns.get(plan)
   if (known !== undefined) return known
@@ -141,6 +140,7 @@ function subjectColumnOf(plan: FitPlan): string | null {
   return column
 }
 
+/** Warns if a random split has put rows about one subject, such as a customer, in both the training and test rows. */
 function sharedIdentifierWarning(plan: FitPlan, splits: Split[]): ScoreWarning | null {
   const { table, settings } = plan
   const column = settings.split.by === 'random' ? subjectColumnOf(plan) : null

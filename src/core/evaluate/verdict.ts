@@ -5,7 +5,9 @@ import type { Evaluation, Evaluations } from './evaluation'
 
 export interface Verdict {
   metric: Goal
+  /** The metric on the model's holdout, or else in its cross-validation. */
   promised: number
+  /** The metric on the new rows. */
   got: number
   /** "unclear" if either test has too few rows for an interval. */
   outcome: 'worse' | 'better' | 'within-chance' | 'unclear'
@@ -13,7 +15,7 @@ export interface Verdict {
 }
 
 /**
- * The two scores come from different rows, so each has an error of its own. They differ by more than chance if the gap
+ * The two scores come from different rows, so each has an error of its own. Their difference is significant if it
  * exceeds the two margins of error, added in quadrature. Returns null if the model was never tested by this metric.
  */
 export function verdictOn(actual: Evaluation, { holdout, crossValidation }: Evaluations): Verdict | null {

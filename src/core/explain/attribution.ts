@@ -1,7 +1,7 @@
 // Splits the difference between a row's score and the typical row's score into one part for each column.
 //
-// A score is a sum over the kernel's terms, so each term is split by itself. A plain kernel has one term, which
-// path-integral.ts integrates. So are a learnt kernel's smooth and rough terms. Its other terms have closed forms.
+// A score is a sum over the kernel's terms, so each term is split by itself. path-integral.ts integrates a plain
+// kernel's only term, and a learnt kernel's smooth and rough terms. The learnt kernel's other terms have closed forms.
 import { type Matrix, matrixRow, scaleColumns, sliceMatrixRows } from '../numeric/matrix'
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
@@ -66,7 +66,7 @@ const RULES = [1, 3, 12].map(compositeRule)
 /** A finer rule is taken while the parts miss the score by more than this share of their total size. */
 const TOLERANCE = 0.02
 
-/** Returns a function that prepares to explain rows by a contrast. Both steps read every support vector. */
+/** Returns a function that makes a contrast's explainer. Both calls are slow: they read every support vector. */
 export function attributorFor(predictor: Predictor): (contrast: Contrast) => ContrastExplainer {
   const terms = termsOf(predictor)
   return (contrast) => {

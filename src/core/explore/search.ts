@@ -1,5 +1,5 @@
 // Implements the search box of the Data tab.
-import { MILLISECONDS_PER_DAY } from '../table/parse-date'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
 import { type Column, MISSING, hasLevels } from '../table/table'
 import { levelsContaining } from './filter'
 

@@ -3,7 +3,7 @@
 // own. That makes them several times as fast as the shared loop.
 import { type BinaryOperator, binaryOperators, type UnaryOperator, unaryOperators } from './operators'
 
-/** Zero times infinity is NaN, and adding 0 changes no other number. This needs no branch. */
+/** Turns ±∞ into NaN without a branch: 0 × ∞ is NaN, and 0 times a finite number adds nothing. */
 const finite = (value: number): number => value + 0 * value
 
 type UnaryLoop = (x: Float64Array, count: number) => void

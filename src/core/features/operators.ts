@@ -1,6 +1,6 @@
 // The arithmetic of expressions, on one row. NaN is a missing value, and 1 and 0 are true and false.
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
 
-const MILLISECONDS_IN_A_DAY = 86_400_000
 /** `softClip` keeps a z-score between −4 and 4. */
 export const CLIP_LIMIT = 4
 
@@ -14,7 +14,7 @@ export const MAX_NUDGE = 1e-3
 
 const toleranceFor = (a: number, b: number): number => RELATIVE_TOLERANCE * (Math.abs(a) + Math.abs(b))
 
-const dateOf = (days: number): Date => new Date(days * MILLISECONDS_IN_A_DAY)
+const dateOf = (days: number): Date => new Date(days * MILLISECONDS_PER_DAY)
 
 /**
  * Callers must keep the operands of `ln` and `sqrt` within their domains, since a database may otherwise raise an

@@ -143,7 +143,7 @@ export function letterRunsIn(word: string): string[] {
 
 const termsByLevels = new WeakMap<string[], Record<TermKind, ColumnTerms>>()
 
-/** `splitsVowels` is explained at `wordsIn`. So few models need it that their terms are not cached. */
+/** Returns a column's terms of one kind. They are cached, except with the rare `splitsVowels`: see `wordsIn`. */
 export function termsOf(column: LevelColumn, kind: TermKind, splitsVowels = false): ColumnTerms {
   if (splitsVowels) return termsByKind(column, true)[kind]
   const byKind = termsByLevels.get(column.levels) ?? termsByKind(column, false)

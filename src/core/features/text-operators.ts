@@ -37,7 +37,7 @@ export const textEdits = {
   /** Replaces each run of spaces by one space. */
   collapse: ([text]) => text.replace(/ {2,}/g, ' '),
   replace: ([text, from, to]) => (from === '' ? text : text.split(from).join(to)),
-  /** The start is a whole number from 1, and the count is one from 0. */
+  /** `start` and `count` must be whole numbers, with start ≥ 1 and count ≥ 0. */
   substring: ([text], [start, count]) => substring(text, start, count),
   digits: (_, [number]) =>
     Number.isNaN(number) ? '' : String(Number(number.toPrecision(SPREADSHEET_DIGITS)))

@@ -24,7 +24,7 @@ function segmentRun(run: string): string[] {
   return Array.from(segmenter.segment(run), ({ segment }) => segment)
 }
 
-/** Normalising splits the vowel “am” of Thai and Lao in two, and the segmenter then fails to know the words that have it. */
+/** Rejoins the Thai and Lao vowel “am”. NFKC splits it in two, and the segmenter then misses the words that have it. */
 function withWholeVowels(text: string): string {
   return text.replaceAll('\u0e4d\u0e32', '\u0e33').replaceAll('\u0ecd\u0eb2', '\u0eb3')
 }

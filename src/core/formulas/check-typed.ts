@@ -12,7 +12,7 @@ import { nodesOf, parseFormula, type Syntax } from './parse'
 import { hasDecimalCommas, isSign, type Token, tokenise } from './tokens'
 
 /** These take any number of arguments, so a decimal comma that splits one in two raises no error. */
-const FUNCTIONS_OF_MANY = /^(MIN|MAX|SUM|AVERAGE|AND|OR)$/i
+const VARIADIC_FUNCTIONS = /^(MIN|MAX|SUM|AVERAGE|AND|OR)$/i
 /** Nobody writes these as the decimals of a number, so MAX([x]-5,0) and MIN([x]*2,100) are clear. */
 const UNLIKELY_DECIMALS = /^0$|00$/
 /** A similar level is looked for only in a column with at most this many. */
@@ -62,15 +62,15 @@ function hasLevel({ levels }: LevelColumn, text: string): boolean {
 }
 
 /**
- * Refuses a comma between two digits that separates the arguments of a function of many. A formula that also has a
- * comma with no space after it, and not between digits, plainly uses commas as separators.
+ * Refuses a formula such as MAX([x]*1,5), where the comma may be a decimal comma or separate two arguments. There is no
+ * doubt if the formula also has an unspaced comma that is not between digits, as in MAX([x],1,5).
  */
 function checkDecimalCommas(text: string, tokens: Token[], nodes: Syntax[]): void {
   const isBetweenDigits = ({ from }: Token): boolean => /^\d,\d$/.test(text.slice(from - 1, from + 2))
   const commas = tokens.filter((token) => isSign(token, ','))
   if (commas.some((comma) => !isBetweenDigits(comma) && !/\s/.test(text[comma.to] ?? ''))) return
   for (const node of nodes) {
-    if (node.kind !== 'call' || !FUNCTIONS_OF_MANY.test(node.name)) continue
+    if (node.kind !== 'call' || !VARIADIC_FUNCTIONS.test(node.name)) continue
     for (const { to } of node.arguments) {
       const whole = /(?<![\d.])\d+$/.exec(text.slice(0, to))?.[0]
       const decimals = /^,(\d+)(?![\d.])/.exec(text.slice(to))?.[1]

@@ -59,7 +59,7 @@ function columnTerm(source: Input): Term {
   return { type: source.type, expression: { op: 'value', source } }
 }
 
-/** The text of a formula's result is a level, and a level has no padding. */
+/** Trims a formula's result if it is a text, because it becomes a category's level. */
 function asResult(compiled: CompiledFormula): CompiledFormula {
   const { term } = compiled
   return term.type === 'text' ? { ...compiled, term: textTerm(stripped(term.expression)) } : compiled

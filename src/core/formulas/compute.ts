@@ -5,6 +5,7 @@ import type { Expression, Input, TextExpression } from '../features/expression'
 import { type Preparation, sourceColumns } from '../features/preparation'
 import { type Memo, noMemo } from '../memo'
 import { among, findNamed, indexOfName, without } from '../named'
+import { hasTimeOfDay, isInCalendar } from '../numeric/calendar'
 import { quoted } from '../phrases'
 import { Dictionary } from '../table/dictionary'
 import { levelTypeFor, withSortedLevels } from '../table/levels'
@@ -32,9 +33,6 @@ const MAX_FORMULAS = 200
 const MAX_NAME_LENGTH = 200
 /** The chunk size, small enough for every operand's values to stay in the processor's cache. */
 const ROWS_AT_ONCE = 1024
-/** A computed date must fall in the years 1 to 9999. The limits are in days since 1970. */
-const FIRST_DAY = -719_162
-const LAST_DAY = 2_932_896
 /** Engines differ in the last digits of functions such as LN, and a file may hold only 15 digits of a number. */
 const SAME_VALUE_TOLERANCE = 1e-12
 
@@ -72,8 +70,8 @@ function computeColumn(name: string, term: Term, table: Table): Column {
   // Adding 0 turns −0 into 0.
   for (let row = 0; row < values.length; row++) values[row] += 0
   if (term.type === 'number') return { name, type: 'number', values }
-  const days = values.map((day) => (day >= FIRST_DAY && day <= LAST_DAY ? day : NaN))
-  return { name, type: 'date', values: days, hasTime: days.some((day) => Math.abs(day % 1) > 0) }
+  const days = values.map((day) => (isInCalendar(day) ? day : NaN))
+  return { name, type: 'date', values: days, hasTime: days.some(hasTimeOfDay) }
 }
 
 /** A formula is undefined in a row if it has no value although all its inputs have one, as where it divides by 0. */

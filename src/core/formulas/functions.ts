@@ -2,7 +2,7 @@
 import { dateParts, wholeDays } from '../features/date-parts'
 import { binary, constant, type Expression, literal, unary } from '../features/expression'
 import type { BinaryOperator } from '../features/operators'
-import { MILLISECONDS_PER_DAY } from '../table/parse-date'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
 import { FormulaError } from './formula-error'
 import {
   type Argument,

@@ -1,7 +1,7 @@
 // A term is what a part of a formula compiles to: a number, a date or a text. This file converts and combines terms.
 import { binary, constant, type Expression, type TextExpression, unary } from '../features/expression'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
 import { quoted } from '../phrases'
-import { MILLISECONDS_PER_DAY } from '../table/parse-date'
 import { FormulaError, type Span } from './formula-error'
 import { areSameTexts, edit, isMissingText, literalsOf, lookUp } from './texts'
 

@@ -31,8 +31,8 @@ interface Candidate extends ChosenRow {
 
 function likeliestClasses({ classes, labels, votes }: ClassPredictions, at: number): number[] {
   if (!votes) return [labels[at], 1 - labels[at]]
-  const own = votes.subarray(at * classes.length)
-  return [...classes.keys()].sort((a, b) => own[b] - own[a])
+  const rowVotes = votes.subarray(at * classes.length)
+  return [...classes.keys()].sort((a, b) => rowVotes[b] - rowVotes[a])
 }
 
 async function scoreCandidates(

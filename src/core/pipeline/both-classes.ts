@@ -52,7 +52,10 @@ export async function thresholdForBothClasses(
   return hasSignal ? neglect.betterThreshold : null
 }
 
-/** Returns null unless a model with two classes hardly ever predicts one of them for its own training rows. */
+/**
+ * Detects a two-class model that hardly ever predicts one of the classes on its own training rows, and suggests a
+ * threshold that corrects this. Returns null for any other model.
+ */
 export async function findNeglect(
   model: PredictorWithData & { settings: FitSettings },
   table: Table,

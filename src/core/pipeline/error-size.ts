@@ -102,7 +102,7 @@ class Ratios {
   }
 }
 
-/** Writes the score, for the column null, or else a prepared column. */
+/** Copies a prepared column to `into`, or the scores if `column` is null. */
 function readInput({ matrix, scores }: OutOfFoldErrors, column: number | null, into: Float64Array): void {
   if (column === null) into.set(scores)
   else for (let at = 0; at < into.length; at++) into[at] = matrix.values[at * matrix.columns + column]

@@ -1,5 +1,5 @@
-// The folds from whose scores probabilities and prediction intervals are learnt. They are the folds that test the model
-// too, so that a rule costs hardly any further fit.
+// The cross-validation folds on which a decision rule (calibrated probabilities or prediction intervals) is fitted. The
+// same folds evaluate the model, so the rule needs hardly any extra fits.
 import { type FitSettings, pickSettings, settingsAffecting, settingsKey } from '../settings/settings'
 import type { Split } from '../splits/split'
 import { fingerprint } from '../table/fingerprint'
@@ -11,7 +11,7 @@ import { withBriefLearning } from './learn-weights'
 import type { FitContext, SolvedFit } from './training'
 
 export const CALIBRATION_FOLDS = 5
-/** A shorter table needs every row's score, and its fits are quick. */
+/** Below this many rows, the holdout is one more fold. Every score then matters, and the extra fit is quick. */
 const MANY_ROWS = 2000
 
 /** `fits[k].fold` is an index into `splits`. A split that could not be trained on has no fit. */
@@ -23,7 +23,7 @@ export interface RuleFolds {
 /** Fits the folds, or returns those that the caller has. */
 export type RuleFoldsSource = (work: Work) => Promise<RuleFolds>
 
-/** The last folds that were fitted to their end. A model's rule and its tests ask for the same ones in turn. */
+/** Caches the latest folds that all converged. Fitting a model's rule and cross-validating it need the same folds. */
 let latest: { key: string; fits: FoldFit[] } | null = null
 
 function keyOf({ table }: FitContext, splits: Split[], settingsIn: (fold: number) => FitSettings): string {

@@ -16,7 +16,7 @@ export interface SplitTarget {
   rows: Int32Array
   labels?: Int32Array
   classes?: string[]
-  /** These rows are never test rows. */
+  /** The rows that active learning chose for labelling. They are not a random sample, so they are never test rows. */
   chosenRows?: ReadonlySet<number>
 }
 

@@ -1,5 +1,6 @@
 // The functions that turn a column's cells in many rows into one value for each group. All pass over missing values.
 import { sortKeysOf } from '../explore/sort-rows'
+import { hasTimeOfDay } from '../numeric/calendar'
 import { withoutRoundingError } from '../numeric/digits'
 import { quantile } from '../numeric/statistics'
 import { groupByColumn, groupValues, intersectGroups } from '../table/group-rows'
@@ -9,10 +10,11 @@ import { NO_ROW, takeCells } from '../table/take-rows'
 /** The group of a row that belongs to none. */
 export const NO_GROUP = -1
 
-export interface Grouping {
+/** The groups of rows that an aggregate, such as a sum, is taken over. */
+export interface MeasuredGroups {
   groupOfRow: Int32Array
   groupCount: number
-  /** Each row's time, by which FIRST and LAST go. If it is null, they go by the order of the rows. */
+  /** Each row's time, which orders the rows for FIRST and LAST. If it is null, the table's order is used. */
   times: Float64Array | null
 }
 
@@ -20,19 +22,19 @@ interface Aggregate {
   /** A description of the result, for the editor. */
   help: string
   types: ColumnType[]
-  compute(column: Column, grouping: Grouping): Column
+  compute(column: Column, grouping: MeasuredGroups): Column
 }
 
 const numbers = (values: Float64Array): Column => ({ name: '', type: 'number', values })
 
-export function countRows({ groupOfRow, groupCount }: Grouping): Float64Array {
+export function countRows({ groupOfRow, groupCount }: MeasuredGroups): Float64Array {
   const counts = new Float64Array(groupCount)
   for (let row = 0; row < groupOfRow.length; row++)
     if (groupOfRow[row] !== NO_GROUP) counts[groupOfRow[row]]++
   return counts
 }
 
-function countValues(column: Column, { groupOfRow, groupCount }: Grouping): Float64Array {
+function countValues(column: Column, { groupOfRow, groupCount }: MeasuredGroups): Float64Array {
   const counts = new Float64Array(groupCount)
   for (let row = 0; row < groupOfRow.length; row++)
     if (groupOfRow[row] !== NO_GROUP && !isMissing(column, row)) counts[groupOfRow[row]]++
@@ -52,7 +54,7 @@ const TALLY_SIZE = 4
  */
 function addUp(
   values: Float64Array,
-  { groupOfRow, groupCount }: Grouping,
+  { groupOfRow, groupCount }: MeasuredGroups,
   finish: (sum: number, count: number, missingCount: number) => number
 ): Float64Array {
   const tallies = new Float64Array(TALLY_SIZE * groupCount)
@@ -78,7 +80,7 @@ function addUp(
   return results
 }
 
-function medians(column: ValueColumn, grouping: Grouping): Float64Array {
+function medians(column: ValueColumn, grouping: MeasuredGroups): Float64Array {
   const { groupOfRow, groupCount } = grouping
   // The values are laid out group by group, so that each group's can be sorted in place.
   const starts = new Int32Array(groupCount + 1)
@@ -97,14 +99,19 @@ function medians(column: ValueColumn, grouping: Grouping): Float64Array {
 /** A mean or a median of dates is a date too, and may fall within a day. */
 function withValues(column: ValueColumn, values: Float64Array): Column {
   if (column.type === 'number') return numbers(values)
-  return { name: '', type: 'date', values, hasTime: values.some((day) => Math.abs(day % 1) > 0) }
+  return { name: '', type: 'date', values, hasTime: values.some(hasTimeOfDay) }
 }
 
 /**
  * Takes, for each group, the cell of the row whose rank is highest once it is multiplied by `sign`. Of equal rows, a
  * positive sign takes the last and a negative one the first. A row without a rank loses to any other.
  */
-function takeByRank(column: Column, grouping: Grouping, ranks: Float64Array | null, sign: 1 | -1): Column {
+function takeByRank(
+  column: Column,
+  grouping: MeasuredGroups,
+  ranks: Float64Array | null,
+  sign: 1 | -1
+): Column {
   const { groupOfRow, groupCount } = grouping
   const bestRows = new Int32Array(groupCount).fill(NO_ROW)
   const bestRanks = new Float64Array(groupCount).fill(-Infinity)
@@ -122,11 +129,11 @@ function takeByRank(column: Column, grouping: Grouping, ranks: Float64Array | nu
 }
 
 /** Groups the rows that have the same group and the same cell. */
-function pairsOf(column: Column, { groupOfRow }: Grouping): ReturnType<typeof intersectGroups> {
+function pairsOf(column: Column, { groupOfRow }: MeasuredGroups): ReturnType<typeof intersectGroups> {
   return intersectGroups(groupValues(Float64Array.from(groupOfRow)), groupByColumn(column))
 }
 
-function countDistinct(column: Column, grouping: Grouping): Float64Array {
+function countDistinct(column: Column, grouping: MeasuredGroups): Float64Array {
   const { groupOfRow, groupCount } = grouping
   const counts = new Float64Array(groupCount)
   for (const row of pairsOf(column, grouping).firstRows)
@@ -135,7 +142,7 @@ function countDistinct(column: Column, grouping: Grouping): Float64Array {
 }
 
 /** Of equally common values, this takes the one that comes first. */
-function commonest(column: Column, grouping: Grouping): Column {
+function commonest(column: Column, grouping: MeasuredGroups): Column {
   const { groupOfRow: pairOfRow, firstRows } = pairsOf(column, grouping)
   const sizes = countRows({ groupOfRow: pairOfRow, groupCount: firstRows.length, times: null })
   const rarities = Float64Array.from(pairOfRow, (pair) => -sizes[pair])
@@ -159,7 +166,7 @@ export const aggregates = {
     help: 'the sum',
     types: ['number'],
     compute(column, grouping) {
-      // No rows add up to 0, but rows whose values are all unknown have an unknown sum.
+      // The sum of an empty group is 0. The sum of a group whose values are all missing is missing.
       const finish = (sum: number, count: number, missingCount: number): number =>
         count === 0 && missingCount > 0 ? NaN : sum
       return numbers(addUp((column as ValueColumn).values, grouping, finish))

@@ -15,6 +15,9 @@ import { withNewColumns } from './context'
 export const batchModes = ['stack', 'add', 'merge'] as const
 export type BatchMode = (typeof batchModes)[number]
 
+/** The window's name for the column that says which file each row is from. */
+export const FILE_COLUMN_NAME = 'source file'
+
 export interface FileTable {
   /** The file's name, with any folders below the one that the user chose. */
   name: string
@@ -26,6 +29,8 @@ export interface Batch<File = FileTable> {
   files: File[]
 }
 
+/** Matches a folder named COLUMN=VALUE in a path. A path can also lead into a workbook or an archive, which is no folder. */
+const PARTITION_FOLDER = /(?<=^|\/)([^/=]+)=([^/]+)(?<!\.xlsx|\.zip)(?=\/)/gi
 /** Spark and others write this in a folder's name for a missing value. */
 const MISSING_PARTITION = '__HIVE_DEFAULT_PARTITION__'
 
@@ -33,18 +38,19 @@ function constantColumn(name: string, text: string, rowCount: number): Column {
   return { name, type: 'category', levels: [text], codes: new Int32Array(rowCount) }
 }
 
-/** A folder of Parquet parts keeps some columns in its subfolders' names, as in year=2024/part-0.parquet. A character that a name cannot hold is written as % and its code. */
+/**
+ * Adds the columns of Hive-style partitioning, which are stored in the folders' names, as in year=2024/part-0.parquet.
+ * Their values are percent-encoded.
+ */
 function withPartitionColumns({ name: path, table }: FileTable): Table {
-  const columns = [...path.matchAll(/(?<=^|\/)([^/=]+)=([^/]+)(?=\/)/g)].flatMap(
-    ([, name, escaped]): Column[] => {
-      if (escaped === MISSING_PARTITION || findNamed(table.columns, name)) return []
-      const text = escaped.replace(/%([0-7][\dA-F])/gi, (_, code: string) =>
-        String.fromCharCode(parseInt(code, 16))
-      )
-      if (/^0\d/.test(text) || !isNumber(text)) return [constantColumn(name, text, table.rowCount)]
-      return [{ name, type: 'number', values: new Float64Array(table.rowCount).fill(parseNumber(text)) }]
-    }
-  )
+  const columns = [...path.matchAll(PARTITION_FOLDER)].flatMap(([, name, escaped]): Column[] => {
+    if (escaped === MISSING_PARTITION || findNamed(table.columns, name)) return []
+    const text = escaped.replace(/%([0-7][\dA-F])/gi, (_, code: string) =>
+      String.fromCharCode(parseInt(code, 16))
+    )
+    if (/^0\d/.test(text) || !isNumber(text)) return [constantColumn(name, text, table.rowCount)]
+    return [{ name, type: 'number', values: new Float64Array(table.rowCount).fill(parseNumber(text)) }]
+  })
   return withNewColumns(table, columns)
 }
 

@@ -18,7 +18,7 @@ function withName(formula: Formula, check: () => void): void {
   }
 }
 
-/** Also refuses a formula that a level's absence makes the same in every row. */
+/** Runs `checkTypedFormula`, and also refuses a formula that is constant because it tests for an absent level. */
 export function checkTypedColumn(table: Table, formula: Formula): void {
   withName(formula, () => {
     checkTypedFormula(formula.text, table)

@@ -70,7 +70,7 @@ export function withRoundedValues(column: Column): Column {
   return column.type === 'number' ? { ...column, values: column.values.map(withoutRoundingError) } : column
 }
 
-/** A column that the table lacks is no obstacle. A formula that reads a removed column keeps its values. */
+/** Removes columns, and ignores any that the table lacks. A formula that read one becomes a column of plain values. */
 export function removeColumns(table: Table, step: StepOf<'remove'>, { memo }: StepContext): StepResult {
   const removed = step.columns.flatMap((name) => findColumn(table, name)?.name ?? [])
   const kept = without(table.columns, removed)

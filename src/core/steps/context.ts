@@ -28,7 +28,7 @@ export interface StepContext {
   isForPrediction?: boolean
 }
 
-/** Days are counted from 1970. A span includes its first day, and not its last. */
+/** The days that a period covers, counted from 1970. Features use [from, cutoff), and outcomes use [cutoff, to). */
 export interface PeriodNote {
   code: 'period'
   /** The first day of the features' rows. It is later than the step asks for if the rows start later. */
@@ -118,7 +118,7 @@ export function withFreshFormulas(table: Table, memo: Memo): Table {
   return { rowCount: table.rowCount, columns: columnsNamed(fresh, namesOf(table)) }
 }
 
-/** Like `takeCells`, but gives the same arrays when it is asked again. */
+/** A memoised `takeCells`. The key leaves out the name and the lineage, so a renamed column reuses the arrays. */
 export function pickCells(column: Column, rows: Int32Array, memo: Memo): Column {
   const { name, identifier, gaps, derived, computed, ...cells } = column
   const parameters = { ...cells, values: null, codes: null, levels: null }

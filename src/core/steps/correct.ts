@@ -1,5 +1,6 @@
 // The step that corrects single cells.
 import { MarginError } from '../errors'
+import { hasTimeOfDay } from '../numeric/calendar'
 import { quoted } from '../phrases'
 import { cleanLevel, levelKey } from '../table/level-column'
 import { withSortedLevels } from '../table/levels'
@@ -28,8 +29,6 @@ import type { Correction, StepOf } from './step'
 
 /** A correction whose row was found. */
 type PlacedValue = { row: number } & Pick<Correction, 'value' | 'isChosenByModel'>
-
-const hasTimeOfDay = (days: number): boolean => Math.abs(days % 1) > 0
 
 /** Writes a cell in one way, whatever the other cells of its column are. */
 function textOfCell(column: Column, row: number): string {
@@ -77,8 +76,8 @@ function readTyped(typed: string, column: Column): string {
 }
 
 /**
- * Adds what the user typed to the corrections of a step whose input is `table`. It replaces an earlier correction of the
- * same cell, and the old value removes it.
+ * Adds what the user typed to the corrections of a step whose input is `table`. It replaces any earlier correction of
+ * the same cell. Typing the cell's original value removes that correction.
  */
 export function withCorrection(
   table: Table,
@@ -168,12 +167,13 @@ export function correctCells(
     const column = neededColumn(table, name)
     const text = rows[at] === NO_ROW || column.computed ? null : textOfCell(column, rows[at])
     const suitsType = hasLevels(column) || value === '' || !Number.isNaN(storedValue(value, column))
-    if (text === old && suitsType)
-      placedByName.set(column.name, [
-        ...(placedByName.get(column.name) ?? []),
-        { row: rows[at], value, isChosenByModel }
-      ])
-    else if (text !== value) staleCount++
+    if (text === old && suitsType) {
+      const placed = placedByName.get(column.name) ?? []
+      placed.push({ row: rows[at], value, isChosenByModel })
+      placedByName.set(column.name, placed)
+    } else if (text !== value) {
+      staleCount++
+    }
   })
 
   const columns = table.columns.map((column) => {

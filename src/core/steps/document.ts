@@ -28,14 +28,16 @@ export interface StepsDocument {
 
 type ColumnNotation = EarlierReading['columns'][number]
 
-/** Describes the columns of a table's files. Where several have a column, the last one describes it. */
+/**
+ * Describes the columns of a table's files. The last file that has a column describes it, except that a category
+ * never overrides an earlier file's numbers or dates.
+ */
 export function columnNotations(
   files: { columns: (ColumnNotation & Pick<Column, 'computed'>)[] }[]
 ): ColumnNotation[] {
   const byName = new Map<string, ColumnNotation>()
-  for (const { name, type, decimalMark, dateOrder, timeZones, gaps, dash, computed } of files.flatMap(
-    ({ columns }) => columns
-  )) {
+  const allColumns = files.flatMap(({ columns }) => columns)
+  for (const { name, type, decimalMark, dateOrder, timeZones, gaps, dash, computed } of allColumns) {
     if (computed) continue
     const known = byName.get(name)
     // A column without values is read as a category, which says nothing of its type.

@@ -1,4 +1,4 @@
-// The step that gives each row the values of earlier periods, and adds rows for the next periods.
+// The step that adds lagged values and moving averages from earlier periods, and rows for the periods to forecast.
 import { orderOf } from '../explore/sort-rows'
 import type { Memo } from '../memo'
 import { among } from '../named'
@@ -182,7 +182,9 @@ export async function addEarlierValues(
   if (hasLevels(time) || countMissing(time) === input.rowCount)
     throw badStep(`${quoted(time.name)} holds no dates or numbers, so it cannot put the rows in order.`)
   if (!unitsFor(time.type).includes(step.unit))
-    throw badStep(`${quoted(time.name)} holds ${time.type}s, so it cannot be counted in that period.`)
+    throw badStep(
+      `${quoted(time.name)} holds ${time.type}s, so that kind of period does not apply. Choose another.`
+    )
   const table = step.ahead > 0 ? withNextPeriods(input, step, groupsFor(input, step, memo), memo) : input
   const times = timesIn(table, step.time)
   const groups = groupsFor(table, step, memo)
@@ -195,6 +197,7 @@ export async function addEarlierValues(
     const column = memo.get([...arraysOf(source), timeline], [source.type, wanted.back, wanted.window], () =>
       earlierColumn(source, timeline, wanted, table.rowCount)
     )
+    // A lagged value is known in advance, so `inputs` is empty: a lag of the target does not count as leakage.
     added.push({
       ...column,
       name: wanted.name,

@@ -20,7 +20,9 @@ function unsharedColumnsWarning(files: WarnedFile[]): FilesWarning[] {
   if (lacking.length === 0) return []
   const names = [...new Set(lacking.flatMap(({ columnNames }) => without(allNames, columnNames)))]
   const fileNames = lacking.map(({ name }) => name)
-  const message = `Not every file has ${quotedList(names)}. The rows of ${quotedList(fileNames, MAX_FILES_NAMED)} have missing values there.`
+  const message =
+    `Not every file has ${quotedList(names)}. ` +
+    `Those values are missing in the rows from ${quotedList(fileNames, MAX_FILES_NAMED)}.`
   return [{ code: 'unshared-columns', message, files: lacking.map((file) => files.indexOf(file)) }]
 }
 

@@ -70,6 +70,7 @@ export function withStepReplaced(steps: Step[], index: number, step: Step): Step
 
 /** True if a step names this column of the table that it works on. */
 export function readsColumn(step: Step, name: string): boolean {
+  // `withRename` knows every place where a step can name a column, so test whether a rename would change the step.
   return canonicalJson(withRename(step, { from: name, to: `not ${name}` })) !== canonicalJson(step)
 }
 
@@ -77,4 +78,12 @@ export function readsColumn(step: Step, name: string): boolean {
 export function nameInFile(steps: Step[], name: string): string {
   const renames = activeSteps(steps).flatMap((step) => (step.kind === 'rename' ? step.renames : []))
   return renames.reduceRight((current, { from, to }) => (current === to ? from : current), name)
+}
+
+/** Returns the index of the step that computes a formula's column, which later steps may have renamed. */
+export function stepOfFormula(steps: Step[], column: string): number {
+  return steps.findLastIndex(
+    (step, index) =>
+      step.kind === 'formula' && !step.off && step.name === nameInFile(steps.slice(index + 1), column)
+  )
 }

@@ -81,7 +81,10 @@ class PredictionRun {
     this.lastMixingIndex = steps.findLastIndex(mixesRows)
   }
 
-  /** A row's own target is unknown, so it cannot decide whether the row is scored. */
+  /**
+   * True if the step is left out of a prediction. A row filter after the last step that mixes rows is left out if all
+   * rows are wanted, if it keeps hand-picked training rows, or if it depends on the target, which is not yet known.
+   */
   skips(table: Table, step: Step, index: number): boolean {
     if (step.off) return true
     if (!leavesOutRows(step) || index < this.lastMixingIndex) return false
@@ -126,7 +129,7 @@ function checkHistory(step: Step, { notes }: StepEffect, index: number): void {
   }
 }
 
-/** A step that lacks a column is an obstacle only if the model needs its result. */
+/** Runs the steps on new rows. A step that lacks an input column is skipped, unless the model needs its result. */
 export async function runStepsForPrediction(
   input: Table,
   steps: Step[],

@@ -1,4 +1,4 @@
-// Next month's rows need the months before them, if a step looks back in time. This puts the dataset's own rows in front.
+// Prepends a dataset's rows to the new rows that are scored, if a step needs earlier periods, as a lag does.
 import { findNamed } from '../named'
 import { allRows, hasLevels, type Table, type ValueColumn } from '../table/table'
 import { takeRows } from '../table/take-rows'
@@ -22,7 +22,7 @@ function timeOf(step: Step): string | null {
   return step.kind === 'summarise' && step.summary.period ? step.summary.time : null
 }
 
-/** Finds the files' column that a step's time is, or else the first column of dates, which it probably comes from. */
+/** Finds a step's time column in the files. If an earlier step computes it, guesses the first column of dates. */
 function timeInFiles(table: Table, name: string): ValueColumn | undefined {
   const named = findColumn(table, name)
   return named && !hasLevels(named) ? named : table.columns.find((column) => column.type === 'date')
@@ -60,14 +60,14 @@ export async function continueHistory(
   const table = appendRows([takeRows(history, earlierRows), incoming])
   if (lookingBack.kind !== 'earlier') return { ...alone, table }
 
-  // A file without the values that are looked back on holds the next periods itself.
-  const lacksValues = lookingBack.values.some(({ column }) => {
+  // A file that lacks a lagged column already lists the periods to forecast, so the step must not add rows for more.
+  const lacksLaggedColumn = lookingBack.values.some(({ column }) => {
     const name = nameInFile(steps, column)
     return findColumn(history, name) && !findColumn(incoming, name)
   })
   return {
     table,
-    steps: steps.map((step) => (step === lookingBack && lacksValues ? { ...step, ahead: 0 } : step)),
+    steps: steps.map((step) => (step === lookingBack && lacksLaggedColumn ? { ...step, ahead: 0 } : step)),
     newRowsOf: (result) => rowsFrom(result, lookingBack, time, first)
   }
 }

@@ -63,7 +63,9 @@ function matchingRows(own: Side, other: Side, { listed, referring, groupCount }:
     if (group !== NO_GROUP && sizes[group] > 1)
       throw new MarginError(
         'repeated-keys',
-        `${quoted(other.table.name ?? '')} has ${formatCount(sizes[group])} rows for ${quoted(describeKey(own.keys, row))}, and a join never multiplies rows. Summarise them, or match on more columns.`
+        `${quoted(other.table.name ?? '')} has ${formatCount(sizes[group])} rows for ` +
+          `${quoted(describeKey(own.keys, row))}, but a join needs one row for each key. ` +
+          `Summarise them, or match on more columns.`
       )
   }
   return rows
@@ -83,7 +85,10 @@ function lookUpColumns(own: Side, other: Side, omitted: string[], context: StepC
   return { table: withNewColumns(own.table, added), notes: [matchNote(own, (row) => rows[row] !== NO_ROW)] }
 }
 
-/** A table that is joined to a summary of itself has the same columns on both sides, and they may hold the target. */
+/**
+ * Returns those of `names` whose cells are identical in both tables, as when a table is joined to a summary of itself.
+ * A measure of such a column may leak the target, so it must keep that column among its inputs.
+ */
 function sharedInputs(own: Table, other: Table, names: string[]): string[] {
   const cellsOf = (table: Table, name: string): string | undefined => {
     const column = findNamed(table.columns, name)

@@ -6,7 +6,7 @@ import { levelKey } from '../table/level-column'
 import { cellAt, type Column, hasLevels, MISSING } from '../table/table'
 import { NO_GROUP } from './aggregates'
 
-/** One column of a key, in the table that should have each key once (`listed`) and in the table that refers to it. */
+/** One column of a key in both tables. `listed` is on the primary-key side, and `referring` on the foreign-key side. */
 export interface KeyPair {
   listed: Column
   referring: Column

@@ -7,7 +7,7 @@ import type { Memo } from '../memo'
 import { quoted } from '../phrases'
 import { arraysOf, type Column, type ColumnType, type Formula } from '../table/table'
 import { withRoundedValues } from './columns'
-import { type AggregateName, aggregates, countRows, type Grouping, isAggregate } from './aggregates'
+import { type AggregateName, aggregates, countRows, type MeasuredGroups, isAggregate } from './aggregates'
 import { bareColumn, columnsOfFormula, findColumn, type NamedInput } from './context'
 
 type Call = Extract<Syntax, { kind: 'call' }>
@@ -15,7 +15,7 @@ type Call = Extract<Syntax, { kind: 'call' }>
 /** The rows that a measure is taken over. */
 export interface MeasuredRows {
   table: NamedInput
-  grouping: Grouping
+  grouping: MeasuredGroups
   /** The value of CUTOFF(), in days since 1970. */
   cutoff: number | null
   memo: Memo
@@ -97,6 +97,7 @@ class Measurer {
 /** Returns the measure's value for each group, and the columns that it reads. */
 export function computeMeasure(measure: Formula, rows: MeasuredRows): { column: Column; inputs: string[] } {
   try {
+    // This call only checks the names: it throws a `MissingColumnError` for an unknown column.
     columnsOfFormula(rows.table, measure.text)
     const measurer = new Measurer(rows)
     const column = measurer.compute(measure.text)

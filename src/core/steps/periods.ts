@@ -1,5 +1,5 @@
 // Counts time in periods, such as weeks or months.
-import { MILLISECONDS_PER_DAY } from '../table/parse-date'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
 import type { PeriodUnit } from './step'
 
 /** A tolerance for rounding errors in a time of day, in days. */

@@ -14,7 +14,7 @@ const HIGH_LANE_SHIFT = 11
 const LANE_SEEDS = [0x2545f491, 0x68e31da4]
 const FNV_PRIME = 0x01000193
 
-/** Finds the column that tells every row apart, and that is meant to. */
+/** Finds an identifier column that has a different value in every row. */
 function identifierOf(table: Table): Column | undefined {
   const isUnique = (column: Column): boolean =>
     countMissing(column) === 0 && groupByColumn(column).firstRows.length === table.rowCount

@@ -10,12 +10,13 @@ import { columnsOfFormula, neededColumn, pickRows, type StepContext, type StepRe
 import { findRows } from './row-references'
 import type { StepOf } from './step'
 
-/** Where the condition has no value it does not hold, so such a row is not kept by it, and not left out by it. */
+/** Keeps or leaves out the rows where the condition is true. A missing condition counts as false. */
 export function filterRows(
   table: Table,
   { condition, keep }: StepOf<'where'>,
   { memo }: StepContext
 ): StepResult {
+  // This call only checks the names: it throws a `MissingColumnError` for an unknown column.
   columnsOfFormula(table, condition)
   const tree = parseFormula(condition)
   const { column } = computeTree(table, tree, memo)

@@ -48,7 +48,7 @@ export interface StepsResult {
   effects: (StepEffect | null)[]
 }
 
-/** Words a step's own error as a sentence about a missing column, or as it is. */
+/** Returns the error's message. For a missing column, it also suggests a similar name or lists the columns. */
 export function describeStepFailure(error: MarginError): string {
   if (!(error instanceof MissingColumnError)) return error.message
   const { column, available, table } = error
@@ -57,7 +57,8 @@ export function describeStepFailure(error: MarginError): string {
     similar === null
       ? `The columns are ${quotedList(available, MAX_NAMES_LISTED)}.`
       : `Did you mean ${quoted(similar)}?`
-  return `${table === undefined ? 'There is' : `${quoted(table)} has`} no column named ${quoted(column)}. ${advice}`
+  const subject = table === undefined ? 'There is' : `${quoted(table)} has`
+  return `${subject} no column named ${quoted(column)}. ${advice}`
 }
 
 /** The failure of one step in a list. */

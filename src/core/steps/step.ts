@@ -72,6 +72,7 @@ export const stepSchema = z.discriminatedUnion('kind', [
   stepOf('formula', formula.shape),
   /** Keeps the rows for which the condition holds, or leaves them out. */
   stepOf('where', { condition: formulaText, keep: z.boolean() }),
+  /** Keeps the rows that the user picked by hand, or leaves them out. */
   stepOf('selection', { rows: rowReferences, keep: z.boolean() }),
   /** Keeps the first of the rows that are equal in `columns`. An empty list stands for all the columns. */
   stepOf('distinct', { columns: z.array(name) }),

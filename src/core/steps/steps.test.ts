@@ -3,7 +3,9 @@ import { Memo } from '../memo'
 import { fit, tableOf } from '../pipeline/testing/tables'
 import { columnsTiedToTarget } from '../table/lineage'
 import { arraysOf, columnNamed, type Table } from '../table/table'
+import { assembleFiles } from './assemble'
 import { withCorrection } from './correct'
+import { stepOfFormula } from './follow-renames'
 import { runStepsForPrediction } from './for-prediction'
 import { referToRows } from './row-references'
 import { runSteps } from './run'
@@ -177,4 +179,23 @@ test('a feature that a step computed from the target is refused', async () => {
   await expect(fit(table, 'spend', { features: ['years', 'size'] })).rejects.toThrow(/“size”.*“spend”/)
   expect(columnsTiedToTarget(table.columns, 'spend')).toEqual(expect.arrayContaining(['largest', 'size']))
   expect((await fit(table, 'spend', { features: ['years'] })).settings.features).toEqual(['years'])
+})
+
+test('a folder named COLUMN=VALUE adds a column, and a workbook or an archive of such a name does not', () => {
+  const table = tableOf({ amount: [1, 2] })
+  const cellsFrom = (name: string) =>
+    cellsByName(assembleFiles([{ mode: 'stack', files: [{ name, table }] }], null))
+  expect(cellsFrom('year=2024/part-0.parquet')).toEqual({ amount: [1, 2], year: [2024, 2024] })
+  expect(cellsFrom('year=2024.xlsx/Sheet1')).toEqual({ amount: [1, 2] })
+  expect(cellsFrom('region=north/year=2024.zip/a.csv')).toEqual({
+    amount: [1, 2],
+    region: ['north', 'north']
+  })
+})
+
+test('a formula’s step is found through later renames, whatever had its name before', () => {
+  const rename = (from: string, to: string): Step => ({ kind: 'rename', renames: [{ from, to }] })
+  const steps: Step[] = [rename('a', 'b'), rename('b', 'c'), { kind: 'formula', name: 'b', text: '2 * [c]' }]
+  expect(stepOfFormula(steps, 'b')).toBe(2)
+  expect(stepOfFormula([...steps, rename('b', 'd')], 'd')).toBe(2)
 })

@@ -41,6 +41,7 @@ function keyCandidates(table: Table): KeyCandidate[] {
     .filter(couldBeKey)
     .map((column) => {
       const texts = distinctTexts(column).texts.slice(0, MAX_ROWS)
+      // The other column's type is not yet known, so both case and leading zeros are ignored.
       const values = new Set(texts.map((text) => lenientKey(lenientKey(text, false), true)))
       values.delete('')
       return {
@@ -99,7 +100,7 @@ export interface TableHints {
   /** The column that names what several rows have in common, such as a customer. */
   subject: string | null
   time: string | null
-  /** The groups within which `time` occurs once each, if there are such. */
+  /** The columns that identify one time series, such as a shop. Empty if the table is a single series. */
   series: string[]
   unit: PeriodUnit
   /** The columns of numbers that are amounts, and not codes. */
@@ -113,14 +114,14 @@ export function suggestUnit(time: ValueColumn, keys: Column[]): PeriodUnit {
   const groupsOfRows = groupRows(keys, time.values.length)
   const isRegular = (unit: PeriodUnit): boolean => {
     const { rows, groups, periods } = timelineOf(time.values, groupsOfRows, unit)
-    let gapCount = 0
+    let neighbourCount = 0
     let regularCount = 0
     for (let at = 1; at < rows.length; at++) {
       if (groups[at] !== groups[at - 1] || time.values[rows[at]] === time.values[rows[at - 1]]) continue
-      gapCount++
+      neighbourCount++
       if (periods[at] - periods[at - 1] === 1) regularCount++
     }
-    return gapCount > 0 && regularCount >= MIN_REGULAR_SHARE * gapCount
+    return neighbourCount > 0 && regularCount >= MIN_REGULAR_SHARE * neighbourCount
   }
   return unitsFor(time.type).find(isRegular) ?? 'row'
 }

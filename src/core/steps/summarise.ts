@@ -70,7 +70,7 @@ function within(groupOfRow: Int32Array, times: Float64Array, [from, to]: [number
   return kept
 }
 
-export interface Summarised {
+export interface SummaryResult {
   /** Each column has one row for each group. */
   columns: Column[]
   /** The group of each row that the measures cover, which leaves out the rows outside a period's history. */
@@ -83,7 +83,7 @@ export async function summariseGroups(
   groups: { groupOfRow: Int32Array; groupCount: number },
   summary: Summary,
   context: StepContext
-): Promise<Summarised> {
+): Promise<SummaryResult> {
   const { memo, work } = context
   const times = summary.time === null ? null : timesIn(table, summary.time)
   const placed = placePeriod(table, summary, context)

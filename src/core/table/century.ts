@@ -1,5 +1,6 @@
 // Chooses the century for two-digit years.
-import { MILLISECONDS_PER_DAY, daysSince1970 } from './parse-date'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
+import { daysSince1970 } from './parse-date'
 
 /** Fixed, so that a file is always read in the same way. It only needs to be accurate to within a decade. */
 const PRESENT_YEAR = 2030

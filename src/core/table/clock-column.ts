@@ -21,7 +21,10 @@ export interface ClockSurvey {
 
 const SHOWS_SECONDS = /:\d\d:/
 
-/** Returns null unless the cells are times, apart from a few typos. If the user chose numbers, half are enough. */
+/**
+ * Parses each distinct cell as a time. Returns null unless all but a few typos are times or, if the user set the
+ * column's type to number, at least half of the filled cells are.
+ */
 export async function surveyClocks(collector: TextCollector, work: Work): Promise<ClockSurvey | null> {
   const { texts, counts, firstLines, choices } = collector
   const hours = new Float64Array(texts.length).fill(NaN)

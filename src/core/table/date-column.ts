@@ -178,7 +178,9 @@ function timeZoneWarning({ texts, choices }: TextCollector, { offsets }: DateSur
   if (example === undefined || choices.timeZones) return null
   return {
     code: 'time-zones',
-    message: `${quoted(name)} has times with a time zone, as in ${quoted(texts[example].trim())}. Each was read by its own clock, so that days and hours are the local ones.`,
+    message:
+      `${quoted(name)} has times with a time zone, as in ${quoted(texts[example].trim())}. ` +
+      'They were kept as local times, and not converted to UTC.',
     remedies: [columnRemedy('Convert to UTC', { name, timeZones: 'utc' })]
   }
 }

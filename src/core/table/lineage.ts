@@ -28,7 +28,7 @@ export function outcomeColumns(columns: LineageColumn[]): string[] {
   return outcomes.length > 0 ? [...new Set([...outcomes, ...descendantsOf(columns, outcomes)])] : []
 }
 
-/** Lists the columns that may give the target away: its inputs, what is computed from it or them, and any outcomes. */
+/** Lists the columns that may leak the target: its inputs, what is computed from it or them, and any outcomes. */
 export function columnsTiedToTarget(columns: LineageColumn[], target: string): string[] {
   const inputs = ancestorsOf(columns, [target])
   const dependents = descendantsOf(columns, [target, ...inputs])

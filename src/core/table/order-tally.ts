@@ -1,4 +1,5 @@
-import { type DateCell, MILLISECONDS_PER_DAY } from './parse-date'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
+import { type DateCell } from './parse-date'
 import { type DateOrder, dateOrders } from './read-options'
 
 /** Counts how many of a column's cells are valid dates in each order of day, month and year. */

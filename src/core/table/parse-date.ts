@@ -1,4 +1,5 @@
 // Parses one cell as a date, in every possible order of day, month and year.
+import { MILLISECONDS_PER_DAY, SECONDS_PER_DAY } from '../numeric/calendar'
 import { hourOfDay } from './clock'
 import { type DateOrder, dateOrders } from './read-options'
 
@@ -15,7 +16,6 @@ export interface DateCell extends Record<DateOrder, number> {
   offset: number | null
 }
 
-export const MILLISECONDS_PER_DAY = 86_400_000
 /** Two-digit years are first placed in the 100 years from this year. The column may choose another century later. */
 export const SCANNED_FIRST_YEAR = 1950
 
@@ -163,7 +163,6 @@ function readNumericDay(match: RegExpExecArray): DateCell | null {
 
 /** The days from 1899-12-30, where a spreadsheet's serial numbers start, to 1970-01-01. */
 export const SERIAL_OF_1970 = 25_569
-export const SECONDS_PER_DAY = 86_400
 
 /** Matches a spreadsheet serial number for a day from 1927 to 2173. */
 export const SERIAL = /^\d{5}(?:[.,]\d+)?$/

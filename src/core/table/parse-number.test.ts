@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseNumber } from './parse-number'
+import { describeAmbiguousNumber, mayGroupThousands, parseNumber } from './parse-number'
 
 // oxfmt-ignore
 const numbers: [string, number][] = [
@@ -42,4 +42,15 @@ test('every double, and every decimal, reads as JavaScript reads it', () => {
     }),
     { seed: 1, numRuns: 3000 }
   )
+})
+
+test.each([
+  ['1.250', '1250 or 1.25'],
+  ['1,250', '1250 or 1,25'],
+  ['1,255', '1255 or 1,2550'],
+  ['10,000', '10000 or 10']
+])('%s is ambiguous for someone who writes decimal commas', (typed, alternatives) => {
+  expect(mayGroupThousands(typed, true)).toBe(true)
+  expect(describeAmbiguousNumber(typed)).toBe(`${typed} can be read in two ways. Write ${alternatives}.`)
+  expect(mayGroupThousands(typed, false)).toBe(false)
 })

@@ -310,14 +310,15 @@ export function parseNumber(content: FileCell, decimalMark: DecimalMark = '.'): 
 }
 
 /**
- * True if a typed number such as 1.250 may mean 1250. That holds for someone who writes decimal commas, and for 1.000
- * from anyone.
+ * True if a typed number may be read in two ways. For someone who writes decimal commas, both 1.250 and 1,250 may mean
+ * 1250, since Margin shows that number as 1,250. From anyone, 1.000 may mean 1000.
  */
 export function mayGroupThousands(typed: string, writesDecimalCommas: boolean): boolean {
-  return /^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(typed) && (writesDecimalCommas || typed.endsWith('.000'))
+  return /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/.test(typed) && (writesDecimalCommas || typed.endsWith('.000'))
 }
 
 export function describeAmbiguousNumber(typed: string): string {
-  const withDecimals = typed.endsWith('0') ? String(Number(typed)) : `${typed}0`
-  return `${typed} can be read in two ways. Write ${typed.replace('.', '')} or ${withDecimals}.`
+  // With more or fewer than three decimals, the mark can no longer separate thousands.
+  const withDecimals = typed.endsWith('0') ? typed.replace(/[.,]?0{1,3}$/, '') : `${typed}0`
+  return `${typed} can be read in two ways. Write ${typed.replace(/[.,]/, '')} or ${withDecimals}.`
 }

@@ -1,5 +1,6 @@
 import { MarginError } from '../errors'
 import { among, findNamed } from '../named'
+import { MILLISECONDS_PER_DAY } from '../numeric/calendar'
 import { quotedList } from '../phrases'
 import { type ClockPrecision, formatClock } from './clock'
 
@@ -34,7 +35,7 @@ export interface Derivation {
   inputs: string[]
   /** True if it comes from the rows after a cutoff. It can be a target, but never a feature. */
   isOutcome?: boolean
-  /** True if the table has one row for each of its values. */
+  /** Set only for a summary's key columns. True if it is the only key, so that each value has exactly one row. */
   isKey?: boolean
 }
 
@@ -119,8 +120,6 @@ export function countMissing(column: Column): number {
   for (let row = 0; row < length; row++) if (isMissing(column, row)) count++
   return count
 }
-
-const MILLISECONDS_PER_DAY = 86_400_000
 
 /** Returns 2024-03-28, or 2024-03-28 09:30:00. Milliseconds are shown only if there are any. */
 export function formatDate(days: number, withTime: boolean): string {

@@ -1,4 +1,4 @@
-// Puts tables under one another, matching their columns by name.
+// Concatenates the rows of several tables, matching their columns by name.
 import { findNamed } from '../named'
 import { Dictionary } from '../table/dictionary'
 import { levelKey } from '../table/level-column'

@@ -34,7 +34,7 @@ export async function readStepsFile(path: string): Promise<StepsDocument> {
   if (!header.success)
     throw new MarginError(
       'not-steps',
-      `${name} is not a file of steps. One comes from “margin prepare --save-steps”.`
+      `${name} is not a steps file. Make one with “margin prepare --save-steps”.`
     )
   if (header.data.version !== VERSION)
     throw new MarginError(

@@ -10,7 +10,7 @@ export const TABLE_EXTENSIONS = 'csv tsv txt tab dat gz zip xlsx parquet json js
   ' '
 )
 /** Matches hidden files, Excel's lock files, Spark's markers such as _SUCCESS, and documentation. */
-const NOT_DATA = /^([._]|~\$|readme|licen[cs]e)/i
+const NOT_DATA = /^([._]|~\$|(readme.*|licen[cs]e)\.txt$)/i
 
 export interface ListedFile {
   path: string

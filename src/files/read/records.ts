@@ -84,7 +84,7 @@ export async function openRecords(
   }
 }
 
-/** Returns the column indexes, except for columns without a name and values, which a trailing separator creates. */
+/** Returns the column indexes, except those with no name and no values, as a trailing separator creates. */
 async function keptColumns(reader: TableReader, options: ReadOptions, work: Work): Promise<number[]> {
   const all = [...reader.names.keys()]
   if (options.keepEmptyColumns) return all

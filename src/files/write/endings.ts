@@ -1,4 +1,4 @@
-// Keeps a file's ending true to its contents.
+// Checks that a file name's extension matches the format that is written.
 import { extname } from 'node:path'
 import { usage } from '#core/errors'
 import { quoted } from '#core/phrases'

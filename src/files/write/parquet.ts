@@ -1,7 +1,8 @@
 // Streams rows as a Parquet file, one row group at a time.
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer'
+import { MILLISECONDS_PER_DAY } from '#core/numeric/calendar'
 import type { CellType, OutputRows } from '#core/table/output-formats'
-import { MILLISECONDS_PER_DAY, scanDate } from '#core/table/parse-date'
+import { scanDate } from '#core/table/parse-date'
 import type { Cell } from '#core/table/table'
 
 const CELLS_IN_A_ROW_GROUP = 500_000
@@ -48,9 +49,10 @@ export async function* parquetBytes({ names, types, batches }: OutputRows): Asyn
   async function writeGroup(rows: Cell[][]): Promise<void> {
     const columnData = names.map((name, column) => ({
       name,
-      data: rows.map(({ [column]: cell }) =>
-        cell === null || cell === '' ? null : storages[column].convert(cell)
-      )
+      data: rows.map((row) => {
+        const cell = row[column]
+        return cell === null || cell === '' ? null : storages[column].convert(cell)
+      })
     }))
     await file.write({ columnData, rowGroupSize: rows.length })
   }

@@ -108,7 +108,9 @@ async function* sheetXml({ names, types, batches }: OutputRows): AsyncGenerator<
     checkXlsxRows(rowCount + rows.length)
     let xml = rowCount === 0 ? startWithHeader(rows) : ''
     for (const row of rows) {
-      const line = ++rowCount + 1
+      rowCount++
+      // Line 1 is the header.
+      const line = rowCount + 1
       const cells = row.map((cell, column) => typedCellXml(cell, letters[column] + line, types[column]))
       xml += `<row r="${line}">${cells.join('')}</row>`
     }

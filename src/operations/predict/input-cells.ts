@@ -1,4 +1,5 @@
 // Turns the input's cells from text into numbers and dates, for the output formats that store those.
+import { hasTimeOfDay } from '#core/numeric/calendar'
 import { SPREADSHEET_DIGITS } from '#core/numeric/digits'
 import type { Batch } from '#core/table/batch'
 import { isMissingAmongValues } from '#core/table/missing-markers'
@@ -48,7 +49,7 @@ class TypeSurvey {
     this.hasOnlyDates = date !== null && !date.offset
     if (!date) return
     this.orders.add(date)
-    this.hasTime ||= [date.dmy, date.mdy, date.ymd].some((days) => Math.abs(days % 1) > 0)
+    this.hasTime ||= [date.dmy, date.mdy, date.ymd].some(hasTimeOfDay)
   }
 
   /** `knowsDateOrder` is true if the model settles whether the day or the month comes first. */
@@ -105,11 +106,15 @@ export class InputCells {
     for (const [column, parser] of this.parsers) {
       const holdsDates = this.types[column] === 'day' || this.types[column] === 'time'
       const { values } = await parser.parse(batch)
+      const isTyped = this.storage === 'typed columns'
       values.forEach((value, row) => {
         if (Number.isNaN(value)) {
-          if (this.storage === 'typed columns') rows[row][column] = null
-        } else if (holdsDates) rows[row][column] = formatDate(value, !Number.isInteger(value))
-        else if (isPlainNumber(batch.rows[row][column])) rows[row][column] = value
+          if (isTyped) rows[row][column] = null
+        } else if (holdsDates) {
+          rows[row][column] = formatDate(value, !Number.isInteger(value))
+        } else if (isTyped || isPlainNumber(batch.rows[row][column])) {
+          rows[row][column] = value
+        }
       })
     }
     return rows

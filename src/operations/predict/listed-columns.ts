@@ -93,7 +93,8 @@ function leadingOutputs({ predictions, scoring }: CachedRows, outputs: CellColum
 
 /**
  * Lists the table's columns. The identifier comes first, and then the prediction, beside the actual value if there
- * is one. A text that the model reads follows, since it says what the row is. Exports differ: they keep the input's order of columns.
+ * is one. A text that the model reads follows, since it says what the row is. Exports differ: they keep the input's
+ * order of columns.
  */
 export function listedColumns(cached: CachedRows): CellColumn[] {
   const { predictions, scoring } = cached

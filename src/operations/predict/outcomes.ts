@@ -41,13 +41,13 @@ export async function joinOutcomes(
   const keyNames = on.map(({ other }) => other)
   const others = without(outcomes.columns, keyNames)
   const outcome: Column | undefined = named ?? (others.length === 1 ? others[0] : undefined)
-  if (!outcome)
+  if (!outcome) {
+    const names = outcomes.columns.map(({ name }) => name)
     throw noOutcomes(
-      `Margin cannot tell which column of ${quoted(outcomes.name)} holds the true values. Name it ${quoted(target)}. The columns are ${quotedList(
-        outcomes.columns.map(({ name }) => name),
-        MAX_NAMES_LISTED
-      )}.`
+      `Margin cannot tell which column of ${quoted(outcomes.name)} holds the true values. ` +
+        `Name it ${quoted(target)}. The columns are ${quotedList(names, MAX_NAMES_LISTED)}.`
     )
+  }
 
   const omitted = without(others, [outcome]).map(({ name }) => name)
   const context = { tables: new Map([[outcomes.name, outcomes]]), memo: noMemo, work }

@@ -20,8 +20,9 @@ const MAX_BYTES = 600e6
 const OVERHEAD_BYTES_PER_ROW = 700
 
 /**
- * Returns the values by which rows are ranked. Expected gains come first. Otherwise scores are preferred, since they still differ where probabilities
- * round to 1. Held-out rows use probabilities, since the scores of different folds cannot be compared.
+ * Returns the values by which rows are ranked. These are the expected gains, if there are any. Otherwise scores are
+ * preferred, since they still differ where probabilities round to 1. Held-out rows use probabilities, since the scores
+ * of different folds cannot be compared.
  */
 export function rankingOf({ heldOut }: Scoring, predictions: Predictions, label: number): Float64Array {
   return byTask(predictions, {

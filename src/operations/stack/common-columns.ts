@@ -58,7 +58,7 @@ export function filledColumnsByName(files: ReadResult[]): Map<string, Column[]> 
   return Map.groupBy(columns, ({ name }) => name)
 }
 
-function isInDoubt({ warnings }: ReadResult, name: string): boolean {
+function hasAmbiguousNotation({ warnings }: ReadResult, name: string): boolean {
   return warnings
     .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
     .some(({ remedies = [] }) => remedies.some(({ change }) => findNamed(change.columns, name)))
@@ -80,7 +80,7 @@ export function commonColumns(files: ReadResult[]): (file: ReadResult) => Earlie
   const notationsIn = (alike: ReadResult[]): EarlierReading['columns'] =>
     shared.map((column) => {
       const clear = alike
-        .filter((file) => !isInDoubt(file, column.name))
+        .filter((file) => !hasAmbiguousNotation(file, column.name))
         .flatMap(({ table }) => findNamed(table.columns, column.name) ?? [])
       return {
         ...column,
@@ -96,7 +96,7 @@ export function commonColumns(files: ReadResult[]): (file: ReadResult) => Earlie
     (notations.get(detected.separator) ?? []).flatMap((column) => {
       const own = findNamed(table.columns, column.name)
       if (!own) return []
-      // A file's own kind of levels stands for now, and so does a column without values.
+      // An empty column keeps its type. So does a category or a text, until `withSameLevelTypes` chooses between them.
       const keepsType = countFilled(own) === 0 || (hasLevels(own) && column.type === 'category')
       return [keepsType ? { ...column, type: own.type } : column]
     })

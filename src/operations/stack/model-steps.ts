@@ -1,4 +1,4 @@
-// What a model keeps of its dataset's steps, and how it runs them on new files.
+// What a model keeps of its dataset's steps, and whether a new file must go through them.
 import { MarginError } from '#core/errors'
 import { sourceColumns } from '#core/features/preparation'
 import { without } from '#core/named'
@@ -12,7 +12,10 @@ import type { ModelDocument } from '#files/model-file/document'
 import { describeStepForOthers } from '#presentation/steps'
 import { openPart, type Part } from './parts'
 
-/** Corrections and selections hold cells of the training data, so only their words are kept. */
+/**
+ * Returns the steps to store in a model file, or undefined if it needs none. Corrections and selections hold cells of
+ * the training data, so only their descriptions are kept.
+ */
 export function stepsForModel({ tables, steps: allSteps }: StepsDocument): ModelDocument['steps'] {
   const active = activeSteps(allSteps)
   const [main, ...others] = tables.map(({ path, ...table }) => table)
@@ -22,7 +25,7 @@ export function stepsForModel({ tables, steps: allSteps }: StepsDocument): Model
   return { tables: [main, ...joined], steps, words: active.map(describeStepForOthers) }
 }
 
-async function columnNamesOf(part: Part, work: Work): Promise<string[]> {
+async function columnNamesOrNone(part: Part, work: Work): Promise<string[]> {
   try {
     return (await openPart(part, work)).names
   } catch (error) {
@@ -48,6 +51,6 @@ export async function needsSteps(
   const needed = sourceColumns(preparation).map(({ name }) => name)
   const madeBySteps = without(needed, tables[0].columns)
   if (madeBySteps.length === 0) return affectNewRows(steps)
-  const names = await columnNamesOf(part, work)
+  const names = await columnNamesOrNone(part, work)
   return without(needed.map(columnNameResolver(names)), names).length > 0
 }

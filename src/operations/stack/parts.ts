@@ -29,7 +29,7 @@ export function openPart({ source, options }: Part, work: Work): ReturnType<type
   return openTable(source, { ...options, columns: undefined }, { work, headOnly: true })
 }
 
-/** Makes one part of each file in a zip archive and, with `allSheets`, of each sheet of a workbook. */
+/** Splits a zip archive into one part per file and, with `allSheets`, a workbook into one part per sheet. */
 export async function partsOf(
   part: Part,
   { allSheets }: { allSheets: boolean },

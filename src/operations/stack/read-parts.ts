@@ -102,7 +102,10 @@ async function rereadEach(
 const hasSeveralSpellings = ({ levels }: LevelColumn): boolean =>
   new Set(levels.map(levelKey)).size < levels.length
 
-/** Customers who each occur once a month look like identifiers in one file, and are a category in twelve. */
+/**
+ * Chooses between category and text from all the files together. For example, customers who each occur once a month
+ * look like identifiers in one file, but are a category in twelve.
+ */
 async function withSameLevelTypes(files: ReadPart[], request: PartsRequest, work: Work): Promise<ReadPart[]> {
   const isChosen = (name: string): boolean =>
     findNamed(request.earlier?.columns, name) !== undefined ||
@@ -164,13 +167,14 @@ export function stackParts(files: ReadPart[], fileColumn: string | null = null):
 function otherTableError(name: string, fittingName: string): MarginError {
   return new MarginError(
     'other-columns',
-    `${quoted(name)} has other columns than ${quoted(fittingName)}, so the two cannot be stacked. Name only the files that belong together. Another table’s columns are added by a join.`
+    `${quoted(name)} and ${quoted(fittingName)} have different columns, so they cannot be stacked. ` +
+      'Choose only files with the same columns. To add columns from another table, use a join.'
   )
 }
 
 function skippedPartsWarning(names: string[]): ReadWarning {
-  const verb = names.length > 1 ? 'hold no rows of a table, and were' : 'holds no rows of a table, and was'
-  return { code: 'skipped-files', message: `${quotedList(names)} ${verb} passed over.` }
+  const verb = names.length > 1 ? 'have no data rows, and were' : 'has no data rows, and was'
+  return { code: 'skipped-files', message: `${quotedList(names)} ${verb} skipped.` }
 }
 
 export function warningsOfParts(files: ReadPart[]): FilesWarning[] {

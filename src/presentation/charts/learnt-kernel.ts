@@ -11,7 +11,7 @@ export function sharesChart(shares: FeatureShare[], colour: string): BarChartDes
     title: 'What the kernel learnt',
     caption:
       'How far each feature moves the score, alone or together with others. A feature near 0 is ignored. Click a bar for its curve.',
-    axisTitle: 'Share of all the movement, in %',
+    axisTitle: 'Share of the effect on the score, in %',
     bars: shares.map(({ name, share }) => ({
       name,
       value: 100 * share,
@@ -20,7 +20,7 @@ export function sharesChart(shares: FeatureShare[], colour: string): BarChartDes
       valueText: formatPercent(share),
       tooltip: formatPercent(share)
     })),
-    legend: [{ text: 'share of the movement', colour }]
+    legend: [{ text: 'share of the effect', colour }]
   }
 }
 

@@ -73,8 +73,10 @@ const bestModel = computed(() => {
   if (incomparableReason.value || !compared.value) return null
   const metric = sharedMetric.value
   // The improvement over 0 is higher for the better model, whether high or low values of the metric are better.
-  const leads = compared.value.map((evaluation) => improvementIn(metric, evaluation[metric] ?? NaN, 0) || 0)
-  return props.models[leads.indexOf(Math.max(...leads))]
+  const improvements = compared.value.map(
+    (evaluation) => improvementIn(metric, evaluation[metric] ?? NaN, 0) || 0
+  )
+  return props.models[improvements.indexOf(Math.max(...improvements))]
 })
 const modelsKey = computed(() => props.models.map(({ id }) => id).join())
 </script>

@@ -7,7 +7,7 @@ import { indexOfName } from '#core/named'
 import { counted, formatCount, quoted } from '#core/phrases'
 import { filterCondition } from '#core/steps/filter-condition'
 import { MAX_FORMULA_LENGTH } from '#core/formulas/parse'
-import { nameInFile, readsColumn } from '#core/steps/follow-renames'
+import { nameInFile, readsColumn, stepOfFormula } from '#core/steps/follow-renames'
 import type { ColumnType } from '#core/table/table'
 import { useFit } from '../model-state/use-fit'
 import { editSteps } from '../steps/edit-steps'
@@ -61,17 +61,10 @@ function editStep(index: number): void {
   if (kind !== 'selection') preparing.step = { kind, index }
 }
 
-/** Finds the step of a formula's column, which later steps may have renamed. */
-function stepOfFormula(column: string): number {
-  const { steps } = props.description
-  const name = nameInFile(steps, column)
-  return steps.findLastIndex((step) => step.kind === 'formula' && !step.off && step.name === name)
-}
-
-/** A formula that no later step uses goes together with its step. Any other column is removed by a new step. */
+/** Deletes the step of a formula that no later step uses. Any other column is listed in a "remove" step. */
 function removeColumn({ name, computed }: ColumnDescription): void {
   const { steps } = props.description
-  const index = computed ? stepOfFormula(name) : -1
+  const index = computed ? stepOfFormula(props.description.steps, name) : -1
   const isUnused =
     index >= 0 &&
     nameInFile(steps, name) === name &&
@@ -211,7 +204,7 @@ function selectBetween(from: number, before: number, origin: string | null = nul
               :profiles="profiles"
               :tabindex="tabindex"
               @retype="retype(description.columns[column], $event)"
-              @edit-formula="editStep(stepOfFormula(columns[column].label))"
+              @edit-formula="editStep(stepOfFormula(description.steps, columns[column].label))"
               @rename="preparing.step = { kind: 'rename', index: null, column: columns[column].label }"
               @remove="removeColumn(description.columns[column])"
               @filter="toolbar?.addFilter(columns[column].label)"

@@ -32,7 +32,10 @@ const warnings = computed(() =>
 )
 const open = ref(warnings.value.length <= MAX_NOTES_OPEN)
 const files = computed(() => props.description.tables[0].files)
-/** The sheet and the renames say which table a file holds. Among several files, Margin adds choices of its own. */
+/**
+ * True if the user changed how the files are read. The sheet and the renames do not count, since they only identify
+ * the table. Every file must have an option, because Margin itself sets options on some files of a stack.
+ */
 const hasUserChoices = computed(() => {
   const hasChoices = ({ joined, options }: FileDescription): boolean =>
     !joined && Object.keys(options).some((key) => key !== 'sheet' && key !== 'renames')

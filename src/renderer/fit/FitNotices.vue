@@ -20,10 +20,7 @@ const remedies = computed(() => failure.value?.remedies as Remedy<Partial<FitSet
 const isSlowFitRefused = computed(() => failure.value?.code === 'slow-fit')
 const canTryAgain = computed(() => !remedies.value?.length && failure.value?.code !== 'no-features')
 
-/** The displayed model, if it does not match the form and no fit is running. */
-const outdatedModel = computed(() =>
-  fit.outdated && !fit.request.busy && fit.shown === fit.model ? fit.model : null
-)
+const outdatedModel = computed(() => (fit.showsOutdatedModel ? fit.model : null))
 
 function describeOutdated(model: ModelSummary): string {
   if (fit.isOpened && model.versionId !== dataset.value.versionId)

@@ -63,7 +63,10 @@ export function wordsOf(query: string): string[] {
     .filter((word) => word !== '')
 }
 
-/** Returns the definitions that match, and the best passage of each other section. A term's own definition comes first, and then the passages whose topic has the words. */
+/**
+ * Returns every matching glossary entry, and the best match in each other section. Glossary entries whose term has the
+ * words come first, then other passages whose topic has them, and then the rest.
+ */
 export function searchManual(query: string): Passage[] {
   const words = wordsOf(query)
   const hasAllWords = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))

@@ -4,6 +4,7 @@ import { computed, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { Input } from '#contract/index'
 import { counted, formatCount, unusedName } from '#core/phrases'
+import { FILE_COLUMN_NAME } from '#core/steps/assemble'
 import { NO_TARGET } from '#presentation/settings'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
@@ -25,8 +26,6 @@ const props = defineProps<{ files: ChosenFile[] }>()
 /** `leftOver` are the files that are still to be imported, each by itself. */
 const emit = defineEmits<{ close: [leftOver: ChosenFile[]] }>()
 
-const FILE_COLUMN = 'source file'
-
 const library = useLibrary()
 const { options, canUndo, change, undo, reset } = useReadChoices()
 const parts = useImportParts(props.files)
@@ -36,7 +35,7 @@ const fileNoun = computed(() =>
 const source = computed(() => ({
   parts: parts.chosen,
   options: parts.isStack ? { ...options.value, sheet: undefined } : options.value,
-  fileColumn: parts.isStack && parts.namesFiles ? FILE_COLUMN : null
+  fileColumn: parts.isStack && parts.namesFiles ? FILE_COLUMN_NAME : null
 }))
 const preview = useQuery('import.preview', () => (parts.chosen.length > 0 ? source.value : undefined))
 const importing = useRequest('dataset.import', {

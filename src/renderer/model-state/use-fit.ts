@@ -118,6 +118,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     return model.value.versionId !== dataset.value.versionId || !matches(model.value.settings)
   })
 
+  /** True if the displayed model is outdated, and no fit or search is about to replace it. */
+  const showsOutdatedModel = computed(() => outdated.value && !request.busy && shown.value === model.value)
+
   /** True if a saved model was opened for viewing, and the user has not edited the form since. */
   const isOpened = computed(() => !!shown.value?.saved && !isEditing.value)
 
@@ -421,6 +424,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     panel,
     request,
     outdated,
+    showsOutdatedModel,
     stale,
     live,
     run,

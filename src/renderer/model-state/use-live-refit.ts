@@ -35,7 +35,7 @@ export function useLiveRefit(
   function turnOff(): void {
     if (!enabled.value) return
     enabled.value = false
-    notice.value = `Press Fit after a change: fits take over ${formatSeconds(MAX_LIVE_SECONDS)}.`
+    notice.value = `Press Fit after a change: fits take more than ${formatSeconds(MAX_LIVE_SECONDS)}.`
   }
 
   function turnOffIfStillFitting(): void {

@@ -48,7 +48,7 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     chosen.value = { ...chosen.value, ...change }
   }
 
-  // The panels beside the picture take the place of the score, so each start finds them closed.
+  // The panels beside the picture hide the score, so they are not reopened after a restart.
   const restore = ({ beside, ...others }: Partial<ViewChoices>): void => choose(others)
   void remember(`views-${dataset.value.id}`, () => chosen.value, restore).finally(
     () => (restored.value = true)

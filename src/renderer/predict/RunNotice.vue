@@ -19,8 +19,9 @@ const message = computed(() => {
   const { name, rowCount, scoredAt, modelName, outcomesName } = props.run
   const scored = `${quoted(modelName)} scored these ${counted(rowCount, 'row')} of ${quoted(name)} on ${formatMoment(scoredAt)}.`
   if (outcomesName !== null) return `${scored} Their outcomes are from ${quoted(outcomesName)}.`
+  const target = quoted(props.model.fittedTarget.name)
   return hasTarget.value
-    ? `${scored} To follow them up, add a file with each row’s key and its true ${quoted(props.model.fittedTarget.name)}.`
+    ? `${scored} To check the predictions, add a file with each row’s ID and its true ${target}.`
     : scored
 })
 

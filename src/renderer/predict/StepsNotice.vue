@@ -23,7 +23,7 @@ const isWarning = computed(() => props.run.leftOutRows > 0 || notes.value.some((
   <NoticeBox class="small" :tone="isWarning ? 'warning' : 'info'" :message>
     <button v-if="run.leftOutRows > 0" class="button small" @click="allRows = true">Score every row</button>
     <button v-else-if="allRows" class="button small" @click="allRows = false">
-      Leave rows out as the steps do
+      Score only the rows that the steps keep
     </button>
   </NoticeBox>
 </template>

@@ -47,7 +47,7 @@ export const useRowsToScore = defineReactiveState(
       () => findNamed(description.value?.columns, model().fittedTarget.name)?.missing ?? 0
     )
 
-    // A dataset whose steps look ahead to a time to come holds the rows to score itself.
+    // If the steps have a cutoff or add future periods, the dataset itself has the rows to score, so preselect it.
     watch(
       () => description.value,
       (described) => {

@@ -6,7 +6,10 @@ import ExploreTab from '../explore/ExploreTab.vue'
 import FitTab from '../fit/FitTab.vue'
 import PredictTab from '../predict/PredictTab.vue'
 
-/** A dataset's tabs, in the order of the work. Each view fills the space under the tabs, and `help` is its page of the manual. Fit has a link in each of its panels instead. */
+/**
+ * A dataset's tabs, in the order of the work. Each view fills the space under the tabs. `help` is its page of the
+ * manual. Fit has none, because each of its panels has its own.
+ */
 export const datasetTabs: { value: Tab; label: string; view: Component; help?: string }[] = [
   { value: 'data', label: 'Data', view: DataTab, help: 'reference/steps' },
   { value: 'explore', label: 'Explore', view: ExploreTab, help: 'reference/exploring' },

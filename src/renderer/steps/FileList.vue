@@ -5,6 +5,7 @@ import type { DatasetDescription } from '#contract/library'
 import type { StepEdit } from '#contract/steps'
 import { sumOf } from '#core/numeric/statistics'
 import { counted, formatCount, quoted, unusedName } from '#core/phrases'
+import { FILE_COLUMN_NAME } from '#core/steps/assemble'
 import { useDataset } from '../state/dataset'
 import FoldOut from '../ui/FoldOut.vue'
 import NameText from '../ui/NameText.vue'
@@ -33,7 +34,7 @@ function toggleFileColumn(): void {
   const isAdding = stacked.value.fileColumn === null
   const column = isAdding
     ? unusedName(
-        'file',
+        FILE_COLUMN_NAME,
         props.description.columns.map(({ name }) => name)
       )
     : null

@@ -34,7 +34,7 @@ function save(): void {
     <p v-else class="small muted">Steps that you add are listed here, and run again on next month’s files.</p>
     <TransformList />
     <div v-if="description.steps.length > 0" class="row flex-none">
-      <button class="link small" @click="save">Save the steps for the command…</button>
+      <button class="link small" @click="save">Save the steps for the command line…</button>
     </div>
   </aside>
 </template>

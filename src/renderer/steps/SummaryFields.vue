@@ -106,7 +106,7 @@ const moves = computed({
         :choices="timeChoices"
         @update:model-value="splitAtDate"
       />
-      <LabelledField label="Outcome from"><DateBox v-model="cutoff" max="9999-12-31" /></LabelledField>
+      <LabelledField label="Outcome starts on"><DateBox v-model="cutoff" max="9999-12-31" /></LabelledField>
       <LabelledField label="Outcome days">
         <NumberBox
           :model-value="summary.period.outcomeDays"
@@ -114,7 +114,7 @@ const moves = computed({
           @update:model-value="summary.period.outcomeDays = $event ?? 1"
         />
       </LabelledField>
-      <LabelledField label="Days before">
+      <LabelledField label="History days">
         <NumberBox
           :model-value="summary.period.historyDays"
           :check="checkDays"
@@ -148,7 +148,7 @@ const moves = computed({
     v-if="!summary.period && usesOrder"
     v-model="summary.time"
     class="flex-none"
-    label="First and latest go by"
+    label="For First and Latest, order the rows by"
     :choices="timeChoices"
   />
 </template>

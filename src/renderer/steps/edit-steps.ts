@@ -1,4 +1,4 @@
-// The actions that change a dataset's steps. Each keeps the fit settings in step with the columns, and offers an undo.
+// The actions that change a dataset's steps. Each updates the fit settings to match, and offers an undo.
 import type { DatasetSummary } from '#contract/library'
 import type { StepEdit } from '#contract/steps'
 import { among, without } from '#core/named'
@@ -26,6 +26,7 @@ export interface StepChange {
   done: string
   /** The columns that the change renames. */
   renames?: Rename[]
+  /** If true, later steps that can no longer run are switched off. Otherwise such a change is refused. */
   switchesOff?: boolean
 }
 

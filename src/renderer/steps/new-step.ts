@@ -95,7 +95,7 @@ export function whatIsLacking(step: Step): string | null {
     case 'remove':
       return step.columns.length > 0 ? null : 'Choose the columns to remove.'
     case 'summarise':
-      return step.keys.length > 0 ? null : 'Choose the column that says what a row is to stand for.'
+      return step.keys.length > 0 ? null : 'Choose a column to group by, such as the customer.'
     case 'join':
       if (step.table === '') return 'Choose the other table.'
       return step.on.length > 0 ? null : 'Choose the columns on which the two tables match.'

@@ -1,4 +1,4 @@
-// The titles of the steps' dialogs, which also label the menu that opens them.
+// The texts of the steps' dialogs: their titles, which also label the Prepare menu, and the example formulas.
 import type { DialogKind } from './new-step'
 
 export const stepTitles: Record<DialogKind, string> = {

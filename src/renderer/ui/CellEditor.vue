@@ -18,7 +18,7 @@ function leave(result: string | null): void {
   emit('leave')
 }
 
-/** A one-line box drops line breaks, which is no change by the user. */
+/** An `<input>` strips line breaks. If the text differs only by that, the original is kept. */
 const result = (): string => (text.value === props.start.replace(/[\r\n]/g, '') ? props.start : text.value)
 </script>
 

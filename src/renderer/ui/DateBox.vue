@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // A box for a date. Its value is in days since 1970, and null if the box is empty.
-import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/numeric/calendar'
 import { formatDate } from '#core/table/table'
 
 const days = defineModel<number | null>({ required: true })

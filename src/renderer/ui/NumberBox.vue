@@ -12,7 +12,7 @@ const props = defineProps<{
   check?: (value: number) => string | null
   /** What an empty box means. Without it, a number is required. */
   placeholder?: string
-  /** True if the number is for data that has decimal commas, so that the user may write them too. */
+  /** True if the data has decimal commas. 1.250 and 1,250 are then refused, since each may mean 1250 or 1.25. */
   decimalCommas?: boolean
 }>()
 const model = defineModel<number | null>({ required: true })
@@ -44,7 +44,7 @@ function commit(): void {
     refusal.value = describeAmbiguousNumber(typed)
     return
   }
-  // An ambiguous comma, as in 250,000, is read as a thousands separator. That matches how Margin displays numbers.
+  // Otherwise the comma in 250,000 separates thousands, as it does when Margin displays a number.
   const value = parseNumber(typed)
   refusal.value = Number.isFinite(value)
     ? (props.check?.(value) ?? null)

@@ -172,7 +172,7 @@ function pick(position: number, event: MouseEvent | KeyboardEvent): void {
   if (row !== undefined) emit('pick', row, event.ctrlKey || event.metaKey || event.shiftKey)
 }
 
-/** The cell that is being typed in, with its text at the start and its value as text. */
+/** The cell that is being edited. `start` is the editor's initial text, and `old` is the cell's value as text. */
 const editing = shallowRef<{
   position: number
   row: number
@@ -202,7 +202,8 @@ function finishEditing(text: string | null): void {
 }
 
 function onKey(event: KeyboardEvent): void {
-  const isTyping = event.key.length === 1 && event.key !== ' ' && !event.ctrlKey && !event.metaKey
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey
+  const isTyping = event.key.length === 1 && event.key !== ' ' && !isShortcut
   if ((isTyping || event.key === 'F2') && cursor.position !== HEADER) {
     if (startEditing(cursor.position, cursor.column, isTyping ? event.key : undefined)) event.preventDefault()
     return

@@ -15,7 +15,7 @@ export const CELL_PADDING = 10
 const SLACK = 3
 /** Only this many characters of a text are measured. */
 const MEASURED_LENGTH = 160
-/** In a table, every digit and every sign takes as much room as this letter. */
+/** Tables draw all digits and signs at one width, which a canvas does not. They are measured as this letter. */
 const WIDEST_DIGIT = 'K'
 
 let context: OffscreenCanvasRenderingContext2D | null = null

@@ -46,7 +46,7 @@ export const useTableLayout = defineReactiveState(
     /** Widths that the user set, by the column's label. */
     const widths = shallowRef(new Map<string, number>())
 
-    /** The most room that each column's cells have needed, by its label. It only grows, so that scrolling is calm. */
+    /** The most room that each column's cells have needed, by its label. It never shrinks, to avoid jumps. */
     const contentWidths = shallowRef(new Map<string, number>())
 
     /** The left edge of each column, followed by the right edge of the last. */

@@ -59,7 +59,7 @@ export const fitJobs = {
     if (earlier?.versionId === versionId && !continuing && differsOnlyInDecision(earlier, settings)) {
       const decision = pickSettings(settings, decisionNames)
       const model = await withDecision(table, await context.model(earlier.id), decision, context.work)
-      // The best model is still that with another threshold. A saved model's name is its own.
+      // A draft keeps its name, such as "best model", if only its decision changes. A saved name is not reused.
       const document = earlier.saved ? { model } : { model, name: earlier.name }
       return context.storeModel(document, { versionId, warmStarted: earlier.warmStarted, saved: false })
     }

@@ -16,7 +16,10 @@ const MAX_LISTED_DISPUTES = 100
 const MAX_SHOWN_COLUMNS = 60
 const MAX_SHOWN_CHARACTERS = 5000
 
-/** Shows the texts first, since a title or a message says most to a person. Then come the features, and then the rest. The target is left out. */
+/**
+ * Returns a row's cells, without the target. Texts come first, since a title or a message says most to a person. The
+ * features follow, and then the other columns.
+ */
 function shownCells({ settings }: Model, table: Table, row: number): ShownCells {
   const features = among(table.columns, settings.features)
   const texts = [...features, ...table.columns].filter(({ type }) => type === 'text')

@@ -16,7 +16,14 @@ import { chosenParts, openChosenFiles } from '../chosen-files'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { rereadDataset } from '../reread'
-import { addVersion, READING_SHARE, storeFiles, storeSources, storeVersion } from '../store-dataset'
+import {
+  addVersion,
+  READING_SHARE,
+  rebuildVersion,
+  storeFiles,
+  storeSources,
+  storeVersion
+} from '../store-dataset'
 
 const MIN_PREVIEW_ROWS = 5
 const MAX_PREVIEW_ROWS = 1000
@@ -115,7 +122,7 @@ export const libraryJobs = {
     // An old version's table is dropped after a while, and is then made again from its files and steps.
     const versionId = datasets.versionWith(previousId)
     if (versionId !== undefined) return revertTo(context, datasetId, versionId)
-    return storeVersion(context, { datasetId }, datasets.definition(previousId), previousId)
+    return rebuildVersion(context, datasetId, previousId)
   },
 
   'dataset.revert': ({ versionId }, context) =>

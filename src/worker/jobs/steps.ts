@@ -98,6 +98,14 @@ function refusalOf(error: unknown): StepRefusal {
   return { code, refusal: describeStepFailure(error), formula: null, span: null }
 }
 
+/** Returns the index that the edited step has after the edit, or null if there is no such step. */
+function indexAfterEdit(edit: CheckedInput<'steps.edit'>['edit'], stepCount: number): number | null {
+  if (edit.type === 'move') return edit.to
+  if (edit.type === 'put' || edit.type === 'switch') return edit.index ?? stepCount - 1
+  return null
+}
+
+/** If the edited step itself fails, the edit is refused. Any other step that fails can be switched off. */
 async function editSteps(
   { versionId, edit, switchesOff }: CheckedInput<'steps.edit'>,
   context: JobContext
@@ -105,13 +113,12 @@ async function editSteps(
   const { datasetId } = context.library.datasets.version(versionId)
   const { definition, change } = await editDefinition(context, versionToEdit(context, versionId, edit), edit)
   let { steps } = definition
-  const isOwnStep = (index: number): boolean =>
-    'index' in edit && edit.type !== 'remove' && index === (edit.index ?? steps.length - 1)
+  const editedIndex = indexAfterEdit(edit, steps.length)
   for (;;) {
     try {
       return await storeVersion(context, { datasetId }, { tables: definition.tables, steps }, change)
     } catch (error) {
-      if (!(error instanceof StepError) || isOwnStep(error.index)) throw error
+      if (!(error instanceof StepError) || error.index === editedIndex) throw error
       if (!switchesOff) {
         const remedies = [{ label: 'Switch off the steps that cannot run', change: { switchesOff: true } }]
         throw new MarginError(error.code, `${error.message} Nothing was changed.`, { remedies })

@@ -18,7 +18,7 @@ import { sharedColumns } from '#core/update/match-rows'
 import { type UpdateMode, updateModes } from '#core/update/modes'
 import { newRows } from '#core/update/row-changes'
 import { excessOf, tooLarge } from '#files/read/bytes/limits'
-import { type SourceRecord, withSources } from '#library/definitions'
+import { type SourceRecord, withFiles } from '#library/definitions'
 import { recipeFor } from '#operations/recipe'
 import { batchOf, nameOfPart } from '#operations/stack/read-parts'
 import type { JobContext } from '../context'
@@ -118,7 +118,7 @@ async function applyUpdate(
     const stored = await storeSource(context, file, { fileBlob, fileBytes, fileRowCount, subsetBlob })
     retyped.set(old, { ...stored, reading: { ...stored.reading, joined: old.reading.joined } })
   }
-  const table = withSources(definition.tables[tableIndex], (source) => retyped.get(source) ?? source)
+  const table = withFiles(definition.tables[tableIndex], (source) => retyped.get(source) ?? source)
   const batches = [...(mode === 'replace' ? [] : table.batches), { mode: batchMode, files }]
   const tables = definition.tables.with(tableIndex, { ...table, batches })
   const change = `the update from ${nameOfFiles(incoming)}`

@@ -1,4 +1,4 @@
-// Decides when the winner of a search is fitted on a basis, which builds it from only some of the rows.
+// Decides when the winner of a search is fitted on a basis: an approximation that uses only some rows as its vectors.
 import { conflictIn } from '../../settings/settings'
 import { sqlKernelLimits } from '../../svm/sql-limits'
 import type { ConfigurationChange } from './configuration'

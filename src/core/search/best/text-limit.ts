@@ -15,7 +15,9 @@ export function checkTextLengths(table: Table, settings: FitSettings): void {
     if (meanLength <= MAX_MEAN_CHARACTERS) continue
     throw new MarginError(
       'too-large',
-      `The texts of ${quoted(name)} have ${formatCount(Math.round(meanLength))} characters on average, and the search takes up to ${formatCount(MAX_MEAN_CHARACTERS)}. Fit one model without a search, or use their beginnings with the formula LEFT(${bracketed(name)}, ${MAX_MEAN_CHARACTERS}).`
+      `The texts of ${quoted(name)} have ${formatCount(Math.round(meanLength))} characters on average, ` +
+        `but the search allows at most ${formatCount(MAX_MEAN_CHARACTERS)}. Fit one model without a search, ` +
+        `or shorten them with the formula LEFT(${bracketed(name)}, ${MAX_MEAN_CHARACTERS}).`
     )
   }
 }

@@ -28,11 +28,11 @@ export interface Trial extends TunedConfiguration {
 const TIE_STANDARD_ERRORS = 0.5
 /** The margin for chance, when a plain kernel is compared with the learnt kernel. */
 const EQUIVALENCE_STANDARD_ERRORS = 1.5
-/** With fewer test rows than this there is little to learn weights from, so the learnt kernel must win as any other does. */
+/** With fewer test rows than this there is little to learn weights from, so the learnt kernel is not favoured. */
 const MIN_ROWS_TO_FAVOUR_LEARNT = 150
 /** A comparison is precise if its standard error is at most this. Beyond it, a tie says only that the rows are too few. */
 const PRECISE_ERROR = 0.03
-/** A loss is the logarithm of an error, so this is half a percent of the error. */
+/** A smaller difference in loss is ignored. A loss is the logarithm of an error, so this is 0.5% of the error. */
 const NEGLIGIBLE_LOSS = 0.005
 /**
  * The standard errors needed for a clear gain. The best of a dozen trials often leads by one or two through chance
@@ -94,7 +94,8 @@ export class RungResults {
   }
 
   /**
-   * Returns the trials of the learnt kernel, or else those of the plain kernels.
+   * Returns the trials that may win: the plain kernels' trials that are as good as the learnt kernel's best or, if
+   * there are none, the learnt kernel's trials.
    *
    * The linear kernel is much simpler than the learnt one, so a tie is enough for it, if the folds compare the two
    * precisely. Otherwise a plain kernel gets no benefit of the doubt, because the search learns the learnt kernel only

@@ -1,7 +1,7 @@
-/** The share of each running mean that survives a step. Both are low, because there are few steps. */
+/** Adam's β₁ and β₂. Both are lower than usual, because there are few steps. */
 const GRADIENT_DECAY = 0.8
 const SQUARE_DECAY = 0.95
-/** A gradient much smaller than this moves its parameter only slowly. */
+/** Adam's ε. A gradient much smaller than this moves its parameter only slowly. */
 const NEGLIGIBLE_GRADIENT = 1e-3
 
 /** The Adam optimiser (Kingma and Ba 2015), which moves each parameter by up to about the step size. */

@@ -1,4 +1,5 @@
-// Draws the batches of rows on which a kernel is learnt, and cuts each into the runs that are left out in turn.
+// Draws the batches of rows on which a kernel is learnt, and cuts each into "runs": the small folds of consecutive rows
+// that are left out in turn.
 import { type Random, shuffle } from '../../numeric/random'
 import { sumOf } from '../../numeric/statistics'
 import { allRows } from '../../table/table'

@@ -59,12 +59,12 @@ const MAX_LOGIT = 100
 const DAMPING = 0.01
 /** The slope stays positive, or scores that point the wrong way would count as informative. */
 const MIN_SLOPE = 0.5
-/** Each label is this many rows' worth short of certain, so that separable classes have a finite best slope. */
-const DOUBTED_ROWS = 1
+/** The strength of label smoothing, in rows. It gives separable classes a finite best slope, as in Platt scaling. */
+const SMOOTHING_ROWS = 1
 
 interface Calibration {
   scores: Float64Array
-  /** The probabilities that the labels stand for. */
+  /** The smoothed labels, as probabilities. */
   wanted: Float64Array
   probabilities: Float64Array
   weights: Float64Array
@@ -102,9 +102,9 @@ class LogisticLoss implements LeftOutLoss {
 
   measure(rows: Int32Array, residuals: Float64Array, weights: Float64Array): LossAndSlopes {
     const targets = this.targetsOf(rows)
-    const doubt = DOUBTED_ROWS / (rows.length + 2 * DOUBTED_ROWS)
+    const smoothing = SMOOTHING_ROWS / (rows.length + 2 * SMOOTHING_ROWS)
     const scores = targets.map((target, at) => target - residuals[at])
-    const wanted = targets.map((target) => doubt / this.classCount + (target > 0 ? 1 - doubt : 0))
+    const wanted = targets.map((target) => smoothing / this.classCount + (target > 0 ? 1 - smoothing : 0))
     for (let round = 0; ; round++) {
       const { loss, probabilities } = this.predict(scores, wanted, weights)
       const { slope } = this
@@ -125,6 +125,7 @@ class LogisticLoss implements LeftOutLoss {
     const probabilities = new Float64Array(scores.length)
     let loss = 0
     for (let row = 0; row < count; row++) {
+      // With two classes, the first has no output and adds exp(0) = 1.
       let total = this.firstClass
       for (let output = 0, at = row; output < outputCount; output++, at += count) {
         const logit = Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, slope * scores[at] + intercepts[output]))

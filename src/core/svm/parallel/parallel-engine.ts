@@ -22,7 +22,10 @@ const manyMachines = 20
 /** The fixed cost of a kernel value in `roughCost`, in addition to the cost of its columns. */
 const kernelOverhead = 30
 
-/** Makes an engine that shares its work with whatever threads it can acquire. Each run asks for its kernel caches' budget. */
+/**
+ * Makes an engine that shares its work with whatever threads it can acquire. `cacheBytes` is called at the start of
+ * each run, for the memory that its kernel caches may take.
+ */
 export function parallelEngine(acquire: AcquireWorkers, cacheBytes = (): number => maxCacheBytes): Engine {
   const schedule = (work: Work): Scheduler => new Scheduler(work, acquire, cacheBytes())
   return {

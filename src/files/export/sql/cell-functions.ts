@@ -1,6 +1,6 @@
 // The SQL with which each database parses a cell as text, a number or a date, whatever the column's type. None of it
 // raises an error: a cell that cannot be parsed gives NULL.
-import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/numeric/calendar'
 import type { ZoneReading } from '#core/table/read-options'
 
 /** The parts of a date's text, as SQL expressions. */

@@ -22,7 +22,10 @@ export interface OutputLayers {
 
 /** Every argument and every result is a piece of SQL, unless its type says otherwise. */
 export interface Dialect {
-  /** Null if the columns must have their natural types. `cell` then gives a number, days since 1970, or a text. */
+  /**
+   * Null if the query parses no text, so that numbers and dates must be stored as such ("natural types"). `cell` then
+   * gives a number, days since 1970, or a text.
+   */
   parsers: CellParsers | null
   /** True if a result outside the range of a double fails the query. */
   raisesOutOfRange: boolean

@@ -107,7 +107,7 @@ test.each([
       features: ['x']
     })
     expect(() => modelAsSql(model, { dialect: 'sqlite', table: 't' })).toThrow(
-      `writes “x” as in “${notation}”`
+      `“x” has the format “${notation}”`
     )
     expect(modelAsSql(model, { dialect: 'sqlite', table: 't', naturalTypes: true })).toContain('SELECT')
     expect(modelAsSql(model, { dialect: 'standard', table: 't' })).toContain('SELECT')

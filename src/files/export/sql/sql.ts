@@ -60,7 +60,9 @@ function refuseRareNotation(sources: SourceColumn[]): void {
     if (!('rareNotation' in source) || source.rareNotation === undefined) continue
     throw new MarginError(
       'notation-not-in-sql',
-      `The training file writes ${quoted(source.name)} as in ${quoted(source.rareNotation)}, which SQL cannot read. Store that column as ${source.type}s in your database, and export for columns of natural types.`,
+      `In the training file, ${quoted(source.name)} has the format ${quoted(source.rareNotation)}, ` +
+        `which SQL cannot read. Store that column as ${source.type}s in your database, ` +
+        'and export for columns of natural types.',
       { remedies: [{ label: 'My columns have their natural types', change: { naturalTypes: true } }] }
     )
   }

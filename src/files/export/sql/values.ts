@@ -1,11 +1,11 @@
 // Reads a table's cell as a number or a date, as `predict` does. A cell in an unsupported form is NULL.
 import type { ValueSource } from '#core/features/source-column'
+import { MILLISECONDS_PER_DAY } from '#core/numeric/calendar'
 import { dashes } from '#core/table/dashes'
 import { BOOLEAN_SPELLINGS } from '#core/table/match-levels'
 import { firstYearOf, acceptsBooleans } from '#core/table/value-parser'
 import { lowerLimitSigns, upperLimitSigns } from '#core/table/limits'
 import { commonUnits, ENGLISH_MONTHS } from '#core/table/notation'
-import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import { amPmShift, type CellParsers, type DateParts } from './cell-functions'
 import type { Dialect } from './dialect'
 import { lookUp, trimmedText } from './expressions'

@@ -103,12 +103,12 @@ function isSplitTitle(sample: TableSample, row: string[], header: string[]): boo
   let conditionsMet = 0
   if (filledCells(row).length > sample.width) conditionsMet++
   if (hasSpaceAfterSeparator(row) && !hasSpaceAfterSeparator(header)) conditionsMet++
-  if (sample.isAllNames(header) || namesLevels(sample, header)) conditionsMet++
+  if (sample.isAllNames(header) || isHeaderOfCategories(sample, header)) conditionsMet++
   return conditionsMet >= 2
 }
 
-/** In a table of words alone, a header is the row whose cells are no levels of the columns that have few. */
-function namesLevels(sample: TableSample, row: string[]): boolean {
+/** True if the table has only text, and none of the row's cells recurs in the category columns, as for a header. */
+function isHeaderOfCategories(sample: TableSample, row: string[]): boolean {
   const columns = levelColumns(sample, sample.rows, 4)
   return (
     sample.valueColumns.length === 0 && columns.length > 0 && sample.countRecurringWords(row, columns) === 0

@@ -1,5 +1,6 @@
 // Converts pandas' periods, which are stored as a count from the period that holds 1 January 1970, to their starts.
-import { daysSince1970, SECONDS_PER_DAY } from '#core/table/parse-date'
+import { SECONDS_PER_DAY } from '#core/numeric/calendar'
+import { daysSince1970 } from '#core/table/parse-date'
 import { ENGLISH_MONTHS } from '#core/table/notation'
 
 export interface PeriodRule {

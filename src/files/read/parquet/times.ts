@@ -1,7 +1,7 @@
 // Converts Parquet's dates, timestamps, times, durations and periods to the text that a CSV file would hold.
 import type { SchemaElement } from 'hyparquet'
+import { isInCalendar, MILLISECONDS_PER_DAY } from '#core/numeric/calendar'
 import { formatClock } from '#core/table/clock'
-import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import { logicalTypeOf, type PhysicalValue, type ToCell } from './field'
 import { periodRule } from './periods'
@@ -65,12 +65,6 @@ function int96Milliseconds(value: PhysicalValue): number {
   const timeOfDay = Number(BigInt.asIntN(64, value as bigint) / TICKS_PER_MILLISECOND.NANOS)
   return (julianDay - JULIAN_DAY_OF_1970) * MILLISECONDS_PER_DAY + timeOfDay
 }
-
-/** The first days of the years 1 and 10000, in days since 1970. */
-const FIRST_DAY = -719_162
-const LAST_DAY = 2_932_897
-
-const isInCalendar = (days: number): boolean => days >= FIRST_DAY && days < LAST_DAY
 
 function dateText(days: number, withTime: boolean): string {
   return isInCalendar(days) ? formatDate(days, withTime) : `day ${Math.floor(days)} from 1970`

@@ -1,6 +1,7 @@
+import { MILLISECONDS_PER_DAY, SECONDS_PER_DAY } from '#core/numeric/calendar'
 import type { FileCell } from '#core/table/batch'
 import { formatClock } from '#core/table/clock'
-import { MILLISECONDS_PER_DAY, SECONDS_PER_DAY, SERIAL_OF_1970 } from '#core/table/parse-date'
+import { SERIAL_OF_1970 } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
 import { readElements, unescapeXml } from './xml'

@@ -1,7 +1,7 @@
 // Builds the chart.js scale for an axis of numbers, dates or levels.
 import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
-import { MILLISECONDS_PER_DAY } from '#core/table/parse-date'
+import { MILLISECONDS_PER_DAY } from '#core/numeric/calendar'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'

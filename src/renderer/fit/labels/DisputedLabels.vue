@@ -67,13 +67,14 @@ async function correct(): Promise<void> {
   <RequestFrame :request="query">
     <p v-if="!query.value" class="small muted">The list appears once cross-validation is done.</p>
     <p v-else-if="query.value.total === 0" class="small muted">
-      The model disputes no label of a row that it was tested on.
+      The model agrees with the label of every row that it was tested on.
     </p>
     <div v-else class="stack gap-8">
       <div class="row">
         <p class="small muted grow">
-          Fits that had not seen them dispute {{ counted(query.value.total, 'label') }}. The firmest come
-          first. Where classes overlap, many will be right as they are.
+          The model disputes {{ counted(query.value.total, 'label') }}, and the strongest disputes come first.
+          Each row was judged by a fit that had not seen it. Where classes overlap, many disputed labels are
+          right.
         </p>
         <button
           v-if="isEditable"
@@ -107,7 +108,7 @@ async function correct(): Promise<void> {
             :title="
               probability === null
                 ? undefined
-                : `It gives the label a chance of ${formatPercent(probability)}.`
+                : `The model gives the current label a probability of ${formatPercent(probability)}.`
             "
           >
             {{ predicted }}

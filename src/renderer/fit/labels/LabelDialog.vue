@@ -41,7 +41,7 @@ const nextRows = useRequest('labels.next')
 
 const current = computed(() => round.value?.at(position.value))
 const classes = computed(() => classNames(props.model))
-/** A few classes keep their keys from row to row. Of many, the likeliest get them. */
+/** The classes for the keys 1 to 9. If there are more than nine, these are the likeliest for the current row. */
 const numberedClasses = computed(() =>
   classes.value.length <= MAX_NUMBERED_CLASSES
     ? classes.value

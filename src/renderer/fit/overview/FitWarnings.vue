@@ -10,7 +10,7 @@ const COLLAPSED_WARNING_COUNT = 2
 /** These warnings are informational, so they are shown in the `info` tone. */
 const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
-/** A change of the settings or the threshold can cause these, while another panel is open. */
+/** These warnings show above every panel, since a change of settings or threshold can cause them at any time. */
 const GRAVE_CODES = new Set(['unfinished', 'one-prediction', 'threshold-astray'])
 
 const props = defineProps<{
@@ -22,10 +22,9 @@ const fit = useFit()
 const labelling = useLabelling()
 const expanded = ref(false)
 
-/** A remedy changes the form, so none is offered while the form asks for another model than this one. */
+/** The warnings are hidden while the settings form differs from this model, because their remedies edit the form. */
 const warnings = computed(() => {
-  const isLeftBehind = fit.outdated && !fit.request.busy && fit.shown === fit.model
-  if (fit.request.failure || isLeftBehind) return []
+  if (fit.request.failure || fit.showsOutdatedModel) return []
   return props.model.warnings.filter(({ code }) => !props.onlyGrave || GRAVE_CODES.has(code))
 })
 const listedWarnings = computed(() =>

@@ -36,7 +36,7 @@ const tiles = computed(() =>
     .flatMap((scores) =>
       scores?.coverage
         ? {
-            label: `In their ${intervalName(scores.coverage.promised)}, of ${describeRows(scores)}`,
+            label: `Inside the ${intervalName(scores.coverage.promised)} (${describeRows(scores)})`,
             value: formatPercent(scores.coverage.covered),
             context: describeCoverageContext(scores.coverage)
           }
@@ -59,7 +59,7 @@ const tiles = computed(() =>
     </div>
     <p class="small muted">
       A prediction interval gives each prediction a low and a high. It is wider for the kinds of row on which
-      the model makes larger errors. It takes five more fits. Predict then adds the columns “low” and “high”.
+      the model makes larger errors. Predict then adds the columns “low” and “high”.
     </p>
   </section>
 </template>

@@ -10,15 +10,13 @@ import { type LineChartDescription, shareAxis, verticalLine } from '#presentatio
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
 import LineChart from '../../charts/LineChart.vue'
-import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { classNames } from '../../model-state/classes'
 import { useFit } from '../../model-state/use-fit'
 import { themedLineStyle } from '../../model-parts/line-style'
-import DeferredFolds from '../../model-parts/DeferredFolds.vue'
-import { awaitsFolds } from '../../state/folds'
+import NeedsFolds from './NeedsFolds.vue'
 import { useScores } from './use-scores'
 
 const props = defineProps<{ model: ModelSummary }>()
@@ -104,98 +102,89 @@ const chart = computed((): LineChartDescription => {
 <template>
   <section class="stack" aria-label="Threshold">
     <h3>When to predict “{{ positive }}” <span class="muted">· threshold</span></h3>
-    <NoticeBox
-      v-if="model.settings.folds === 0"
-      class="small"
-      tone="info"
-      message="A threshold is chosen on cross-validated scores, so that the held-out rows take no part."
-      :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
-      @remedy="fit.apply"
-    />
-    <DeferredFolds
-      v-else-if="awaitsFolds(requests.crossValidation)"
-      class="small"
-      :models="[model]"
-      :message="requests.crossValidation.failure?.message"
-    />
-    <RequestFrame v-else :request="validatedModel || tradeOff ? query : requests.crossValidation">
-      <div v-if="tradeOff" class="trade auto-columns">
-        <fieldset class="stack" :disabled="!fit.canReuseSvm">
-          <div class="row">
-            <input
-              class="grow"
-              type="range"
-              :aria-label="`Threshold for ${positive}`"
-              :aria-valuetext="formatNumber(threshold)"
-              :max="steps.length - 1"
-              :value="sliderIndex"
-              @input="pendingThreshold = sliderThreshold($event)"
-              @change="fit.setThreshold(sliderThreshold($event))"
-            />
-            <NumberBox
-              label="Threshold"
-              :check="thresholdRefusal"
-              :model-value="threshold"
-              @update:model-value="fit.setThreshold($event)"
-            />
-          </div>
-          <div class="row small muted ends">
-            <span>find more</span><span class="push">fewer false alarms</span>
-          </div>
-          <div v-if="currentStep" class="row wrap effects">
-            <StatTile
-              label="Found · recall"
-              :value="formatPercent(currentStep.recall)"
-              :context="`${formatCount(currentStep.hits)} of ${counted(tradeOff.positives, 'row')}`"
-            />
-            <StatTile
-              label="Right · precision"
-              :value="formatPercent(currentStep.precision)"
-              :context="counted(currentStep.falseAlarms, 'false alarm')"
-            />
-            <StatTile
-              label="Accuracy"
-              :value="formatPercent(currentStep.accuracy)"
-              :context="`F1 ${formatPercent(currentStep.f1)}`"
-            />
-          </div>
-          <p v-else class="small muted">
-            The figures for this threshold appear once cross-validation is done.
-          </p>
-          <div class="row wrap">
-            <button
-              v-for="metric in ['f1', 'balancedAccuracy'] as const"
-              :key="metric"
-              class="button small"
-              @click="applyBest(metric)"
-            >
-              Best {{ metricInWords(metric) }}
-            </button>
-            <button
-              class="button small"
-              :disabled="model.settings.threshold === null"
-              @click="fit.setThreshold(null)"
-            >
-              Reset
-            </button>
-          </div>
-          <p class="small muted">
-            {{
-              fit.canReuseSvm
-                ? 'The threshold is part of the model: it is saved, exported and used for every prediction.'
-                : 'Fit the changed settings first.'
-            }}
-          </p>
-        </fieldset>
-        <LineChart v-bind="chart" untitled />
-      </div>
-      <p v-else-if="query.answer" class="small muted">
-        The folds have too few rows of a class to show the trade-off.
-      </p>
-      <p v-else-if="!query.failure && !requests.crossValidation.failure" class="small muted">
-        The trade-off appears once cross-validation is done.
-      </p>
-    </RequestFrame>
+    <NeedsFolds
+      :model
+      reason="A threshold is chosen on cross-validated scores, so that the held-out rows take no part."
+    >
+      <RequestFrame :request="validatedModel || tradeOff ? query : requests.crossValidation">
+        <div v-if="tradeOff" class="trade auto-columns">
+          <fieldset class="stack" :disabled="!fit.canReuseSvm">
+            <div class="row">
+              <input
+                class="grow"
+                type="range"
+                :aria-label="`Threshold for ${positive}`"
+                :aria-valuetext="formatNumber(threshold)"
+                :max="steps.length - 1"
+                :value="sliderIndex"
+                @input="pendingThreshold = sliderThreshold($event)"
+                @change="fit.setThreshold(sliderThreshold($event))"
+              />
+              <NumberBox
+                label="Threshold"
+                :check="thresholdRefusal"
+                :model-value="threshold"
+                @update:model-value="fit.setThreshold($event)"
+              />
+            </div>
+            <div class="row small muted ends">
+              <span>find more</span><span class="push">fewer false alarms</span>
+            </div>
+            <div v-if="currentStep" class="row wrap effects">
+              <StatTile
+                label="Found · recall"
+                :value="formatPercent(currentStep.recall)"
+                :context="`${formatCount(currentStep.hits)} of ${counted(tradeOff.positives, 'row')}`"
+              />
+              <StatTile
+                label="Right · precision"
+                :value="formatPercent(currentStep.precision)"
+                :context="counted(currentStep.falseAlarms, 'false alarm')"
+              />
+              <StatTile
+                label="Accuracy"
+                :value="formatPercent(currentStep.accuracy)"
+                :context="`F1 ${formatPercent(currentStep.f1)}`"
+              />
+            </div>
+            <p v-else class="small muted">
+              The figures for this threshold appear once cross-validation is done.
+            </p>
+            <div class="row wrap">
+              <button
+                v-for="metric in ['f1', 'balancedAccuracy'] as const"
+                :key="metric"
+                class="button small"
+                @click="applyBest(metric)"
+              >
+                Best {{ metricInWords(metric) }}
+              </button>
+              <button
+                class="button small"
+                :disabled="model.settings.threshold === null"
+                @click="fit.setThreshold(null)"
+              >
+                Reset
+              </button>
+            </div>
+            <p class="small muted">
+              {{
+                fit.canReuseSvm
+                  ? 'The threshold is part of the model: it is saved, exported and used for every prediction.'
+                  : 'Fit the changed settings first.'
+              }}
+            </p>
+          </fieldset>
+          <LineChart v-bind="chart" untitled />
+        </div>
+        <p v-else-if="query.answer" class="small muted">
+          The folds have too few rows of a class to show the trade-off.
+        </p>
+        <p v-else-if="!query.failure && !requests.crossValidation.failure" class="small muted">
+          The trade-off appears once cross-validation is done.
+        </p>
+      </RequestFrame></NeedsFolds
+    >
   </section>
 </template>
 

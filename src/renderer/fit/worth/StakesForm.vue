@@ -13,7 +13,7 @@ const fit = useFit()
 
 const columnChoices = computed(() => {
   const numbers = fit.columns.filter(({ type, name }) => type === 'number' && name !== fit.settings?.target)
-  return orNone('the same for all', namedChoices(numbers.map(({ name }) => name)))
+  return orNone('no column', namedChoices(numbers.map(({ name }) => name)))
 })
 
 /** An expected gain needs probabilities, which may take a new fit. */
@@ -42,7 +42,7 @@ function setSuccessPercent(percent: number | null): void {
       />
     </LabelledField>
     <SelectField
-      label="Cost times"
+      label="Multiply cost by"
       title="A column that the cost is multiplied by, where it differs from row to row"
       :choices="columnChoices"
       :model-value="stakes.costBy"
@@ -57,7 +57,7 @@ function setSuccessPercent(percent: number | null): void {
       />
     </LabelledField>
     <SelectField
-      label="Worth times"
+      label="Multiply worth by"
       title="A column that the worth is multiplied by, such as the size of a loan"
       :choices="columnChoices"
       :model-value="stakes.benefitBy"

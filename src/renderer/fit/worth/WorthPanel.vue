@@ -21,13 +21,12 @@ import { useQuery } from '../../bridge/use-request'
 import LineChart from '../../charts/LineChart.vue'
 import { theme } from '../../charts/theme'
 import { useDataset } from '../../state/dataset'
-import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useBest } from '../best/use-best'
-import DeferredFolds from '../../model-parts/DeferredFolds.vue'
+import NeedsFolds from '../performance/NeedsFolds.vue'
 import { useScores } from '../performance/use-scores'
 import { classNames } from '../../model-state/classes'
 import { useFit } from '../../model-state/use-fit'
@@ -97,97 +96,88 @@ async function searchForRanking(): Promise<void> {
       :positive="positive"
       :table-rows="formatCount(dataset.rowCount)"
     />
-    <NoticeBox
-      v-if="model.settings.folds === 0"
-      class="small"
-      tone="info"
-      message="The gain is estimated from cross-validated scores, so that the held-out rows are left to check it."
-      :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
-      @remedy="fit.apply"
-    />
-    <DeferredFolds
-      v-else-if="awaitsFolds(folds)"
-      class="small"
-      :models="[model]"
-      :message="folds.failure?.message"
-    />
-    <RequestFrame v-else :request="folds">
-      <RequestFrame :request="query">
-        <p v-if="!query.answer" class="small muted">The gain appears once cross-validation is done.</p>
-        <p v-else-if="!worth || !deciles || !chart" class="small muted">
-          The folds tested no rows of one class.
-        </p>
-        <div v-else class="stack" :class="{ stale: fit.outdated && fit.request.busy }">
-          <section v-if="plan" class="stack gap-8" aria-label="The plan">
-            <p class="breaks" role="status">
-              <strong>{{ describePlan(plan, worth, positive) }}</strong>
-              {{ planRemarks(plan, worth, model.settings).join(' ') }}
-            </p>
-            <div v-if="plan.rows > 0" class="row wrap stat-tiles top">
-              <StatTile v-for="tile in worthTiles(plan, positive)" :key="tile.label" v-bind="tile" />
-            </div>
-            <NoticeBox
-              v-for="{ code, message } in worthWarnings(plan, worth, model.settings)"
-              :key="code"
-              class="small"
-              :message="message"
-            />
-            <div v-if="thresholdSummary" class="row">
-              <button
-                class="button flex-none"
-                :disabled="fit.outdated || model.threshold === plan.threshold"
-                @click="fit.setThreshold(plan.threshold, rankingGoal(model.settings.goal))"
-              >
-                {{ model.threshold === plan.threshold ? 'The threshold is set' : 'Set the threshold' }}
-              </button>
-              <span class="small muted">{{ thresholdSummary }}</span>
-            </div>
-            <NoticeBox v-if="thresholdCaveat" class="small" :message="thresholdCaveat" />
-            <NoticeBox
-              v-if="!judgesRanking(model.settings.tuned?.metric)"
-              class="small"
-              tone="info"
-              message="The gain depends on how well the rows are ranked, and this model was not chosen for its ranking."
-            >
-              <button
-                class="button small"
-                :disabled="fit.outdated || best.request.busy"
-                @click="searchForRanking"
-              >
-                Find the best ranking
-              </button>
-            </NoticeBox>
-          </section>
-          <p v-else class="small muted">
-            To see how many rows to act on, enter what a success is worth, or your capacity.
+    <NeedsFolds
+      :model
+      reason="The gain is estimated from cross-validated scores, so that the held-out rows are left to check it."
+    >
+      <RequestFrame :request="folds">
+        <RequestFrame :request="query">
+          <p v-if="!query.answer" class="small muted">The gain appears once cross-validation is done.</p>
+          <p v-else-if="!worth || !deciles || !chart" class="small muted">
+            The folds tested no rows of one class.
           </p>
-          <div class="evidence auto-columns">
-            <LineChart v-bind="chart" untitled />
-            <ShortTable
-              aria-label="Gains and lift by decile"
-              :headings="deciles.headings"
-              :hints="{
-                Decile: 'A tenth of the rows, from the highest score down',
-                Lift: 'How many times as common the class is here as among all rows',
-                'Found so far': 'The share of the class that lies in this decile or above it'
-              }"
-            >
-              <tr v-for="[name, ...cells] in deciles.rows" :key="name">
-                <th scope="row" class="truncate">{{ name }}</th>
-                <td
-                  v-for="(cell, index) in cells"
-                  :key="index"
-                  class="number"
-                  :class="{ muted: index === INTERVAL_CELL }"
+          <div v-else class="stack" :class="{ stale: fit.outdated && fit.request.busy }">
+            <section v-if="plan" class="stack gap-8" aria-label="The plan">
+              <p class="breaks" role="status">
+                <strong>{{ describePlan(plan, worth, positive) }}</strong>
+                {{ planRemarks(plan, worth, model.settings).join(' ') }}
+              </p>
+              <div v-if="plan.rows > 0" class="row wrap stat-tiles top">
+                <StatTile v-for="tile in worthTiles(plan, positive)" :key="tile.label" v-bind="tile" />
+              </div>
+              <NoticeBox
+                v-for="{ code, message } in worthWarnings(plan, worth, model.settings)"
+                :key="code"
+                class="small"
+                :message="message"
+              />
+              <div v-if="thresholdSummary" class="row">
+                <button
+                  class="button flex-none"
+                  :disabled="fit.outdated || model.threshold === plan.threshold"
+                  @click="fit.setThreshold(plan.threshold, rankingGoal(model.settings.goal))"
                 >
-                  {{ cell }}
-                </td>
-              </tr>
-            </ShortTable>
+                  {{ model.threshold === plan.threshold ? 'The threshold is set' : 'Set the threshold' }}
+                </button>
+                <span class="small muted">{{ thresholdSummary }}</span>
+              </div>
+              <NoticeBox v-if="thresholdCaveat" class="small" :message="thresholdCaveat" />
+              <NoticeBox
+                v-if="!judgesRanking(model.settings.tuned?.metric)"
+                class="small"
+                tone="info"
+                message="The gain depends on how well the rows are ranked, and this model was not chosen for its ranking."
+              >
+                <button
+                  class="button small"
+                  :disabled="fit.outdated || best.request.busy"
+                  @click="searchForRanking"
+                >
+                  Find the best ranking
+                </button>
+              </NoticeBox>
+            </section>
+            <p v-else class="small muted">
+              To see how many rows to act on, enter what a success is worth, or your capacity.
+            </p>
+            <div class="evidence auto-columns">
+              <LineChart v-bind="chart" untitled />
+              <ShortTable
+                aria-label="Gains and lift by decile"
+                :headings="deciles.headings"
+                :hints="{
+                  Decile: 'A tenth of the rows, from the highest score down',
+                  Lift: 'How many times as common the class is here as among all rows',
+                  'Found so far': 'The share of the class that lies in this decile or above it'
+                }"
+              >
+                <tr v-for="[name, ...cells] in deciles.rows" :key="name">
+                  <th scope="row" class="truncate">{{ name }}</th>
+                  <td
+                    v-for="(cell, index) in cells"
+                    :key="index"
+                    class="number"
+                    :class="{ muted: index === INTERVAL_CELL }"
+                  >
+                    {{ cell }}
+                  </td>
+                </tr>
+              </ShortTable>
+            </div>
           </div>
-        </div>
-      </RequestFrame>
-    </RequestFrame>
+        </RequestFrame>
+      </RequestFrame></NeedsFolds
+    >
   </div>
 </template>
 
