@@ -35,6 +35,7 @@ export default defineConfig({
           name: 'renderer',
           include: [rendererTests],
           setupFiles: 'src/renderer/testing/setup.ts',
+          isolate: false,
           testTimeout: 60_000
         }
       }

@@ -16,9 +16,11 @@ async function choose({ page }: Margin, menu: string, item: string) {
   await page.getByRole('menuitem', { name: item, exact: true }).click()
 }
 
-/** On it a fit with a huge C takes minutes. */
-const openNoise = (margin: Margin) =>
-  openFitTab(margin, margin.file('noise.csv', noiseCsv(3000, 4)), { folds: 0 })
+/** On this many rows of noise, a fit with a huge C takes minutes. */
+const SLOW_ROWS = 3000
+
+const openNoise = (margin: Margin, rows = 500) =>
+  openFitTab(margin, margin.file('noise.csv', noiseCsv(rows, 4)), { folds: 0 })
 
 test('a save outlasts the next refit, takes a number that is still being typed, and keeps the focus', async ({
   margin
@@ -51,7 +53,7 @@ test('a save outlasts the next refit, takes a number that is still being typed, 
 test('a cancelled fit leaves the earlier model dimmed and named, and cancels its save aloud', async ({
   margin
 }) => {
-  const { id } = await openNoise(margin)
+  const { id } = await openNoise(margin, SLOW_ROWS)
   const { page } = margin
   await fitAndDraw(margin)
   await enter(page, 'C', '100000000')

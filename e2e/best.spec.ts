@@ -23,7 +23,11 @@ test('the winner is an ordinary model with its account and its yardsticks, and t
   margin
 }) => {
   const { page } = margin
-  const { id } = await openFitTab(margin, sample('concrete.csv'))
+  const everyOtherLine = readFileSync(sample('concrete.csv'), 'utf8')
+    .split('\n')
+    .filter((_, line) => line % 2 === 0)
+  const concrete = margin.file('concrete.csv', everyOtherLine.join('\n'))
+  const { id } = await openFitTab(margin, concrete)
   await button(page, 'Find the best model').click()
   await expect(region(margin, 'The search')).toContainText(/cut the error by \d+%/, { timeout: 90_000 })
   await expect(region(margin, 'How good it is')).toContainText(/boosted trees \([\d.]+\)/, {
@@ -43,23 +47,14 @@ test('the winner is an ordinary model with its account and its yardsticks, and t
 
   const file = margin.file('best.json')
   const output = JSON.parse(
-    command(
-      'auto',
-      sample('concrete.csv'),
-      '--target',
-      'compressive_strength',
-      '--folds',
-      '0',
-      '--out',
-      file,
-      '--json'
-    ).stdout
+    command('auto', concrete, '--target', 'compressive_strength', '--folds', '0', '--out', file, '--json')
+      .stdout
   )
   expect(output).toMatchObject({
     C: saved.settings.cost,
     verdict: 'optimal',
     search: { estimate: 'optimistic' },
-    yardsticks: { boostedTrees: { rows: 206 } }
+    yardsticks: { boostedTrees: { rows: 103 } }
   })
   expect(output.holdout.rmse).toBe(
     (await margin.call('scores.source', { modelId: saved.id, source: 'holdout' }))!.rmse
