@@ -10,8 +10,8 @@ export default defineConfig<{ ownApp: boolean }>({
     { name: 'browser', testMatch: 'browser/**/*.spec.ts' },
     { name: 'soak', testMatch: 'soak/**/*.spec.ts', use: { ownApp: true } }
   ],
-  // A test spends about a third of its time waiting, so three keep two cores busy.
-  workers: 3,
+  // One for each core of a small machine. More are slower there, since a fit already uses every core.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   // Generous, so that a loaded machine fails no test. Speed is measured in bench/.
   timeout: 120_000,

@@ -4,36 +4,24 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { sandboxSwitches } from './find-electron.js'
 import { writeLicences } from './licences.js'
-import { exitCodeOf, handOver, main, root, runNode, SetUpError } from './run.js'
+import { handOver, main, root, runNode, SetUpError } from './run.js'
 import { ensurePackages, setUp } from './set-up.js'
 import { checkSandbox, ensureExportTargets, ensureXvfb } from './system.js'
 
 const electronVite = 'node_modules/electron-vite/bin/electron-vite.js'
 const playwright = 'node_modules/@playwright/test/cli.js'
-const STATIC_CHECKS = ['lint', 'lint:imports', 'lint:unused', 'format:check', 'typecheck']
 
-/** Runs an npm script. Its output is printed in one piece when it ends, so that it does not mix with another's. */
-async function npmRun(name) {
-  const options = { cwd: root, stdio: ['ignore', 'pipe', 'pipe'], shell: process.platform === 'win32' }
-  const child = spawn('npm', ['run', name], options)
-  const output = []
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => output.push(chunk))
-  const [code] = await once(child, 'close')
-  process.stdout.write(Buffer.concat(output))
-  return { name, code }
-}
-
-async function runChecksAndUnitTests() {
-  const checks = await Promise.all(STATIC_CHECKS.map(npmRun))
-  return [...checks, await npmRun('test:unit')]
-}
-
-async function runEndToEndTests() {
-  const child = spawn(process.execPath, [playwright, 'test', '--project=app'], {
-    cwd: root,
-    stdio: 'inherit'
-  })
-  return { name: 'test:e2e', code: await exitCodeOf(child) }
+/** Runs npm scripts side by side, each to its end, and names those that failed. */
+async function npmRun(...scripts) {
+  const options = { cwd: root, stdio: 'inherit', shell: process.platform === 'win32' }
+  const exitCodes = await Promise.all(
+    scripts.map(async (name) => {
+      const [code] = await once(spawn('npm', ['run', name], options), 'exit')
+      return code
+    })
+  )
+  const failed = scripts.filter((_, index) => exitCodes[index] !== 0)
+  if (failed.length > 0) throw new SetUpError(`These failed: ${failed.join(', ')}.`)
 }
 
 function build() {
@@ -88,11 +76,9 @@ const tasks = {
 
   async test() {
     prepareTests()
-    // Each stage alone leaves a core idle at times, so they run side by side.
-    const outcomes = await Promise.all([runChecksAndUnitTests(), runEndToEndTests()])
-    const failed = outcomes.flat().filter(({ code }) => code !== 0)
-    if (failed.length > 0) throw new SetUpError(`These failed: ${failed.map(({ name }) => name).join(', ')}.`)
-    console.log('All checks and tests passed.')
+    await npmRun('lint', 'lint:imports', 'lint:unused', 'format:check', 'typecheck')
+    await npmRun('test:unit')
+    runNode(playwright, 'test', '--project=app')
   },
 
   exports() {

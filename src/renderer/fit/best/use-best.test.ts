@@ -1,10 +1,14 @@
-import { expect, test, vi } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import type { ModelSummary } from '#contract/models'
+import * as wording from '#presentation/best-search'
 import { elapse, main } from '../../testing/bridge'
 import { firstSettings, openLibrary } from '../../testing/library'
 import { useBest } from './use-best'
 
-vi.mock('#presentation/best-search', () => ({ describeBestSearch: () => ['The account.'] }))
+beforeEach(() => {
+  const spy = vi.spyOn(wording, 'describeBestSearch').mockReturnValue(['The account.'])
+  return () => spy.mockRestore()
+})
 
 /** A search whose first candidate is on show, in place of the user's model with C = 2. */
 async function searching() {
