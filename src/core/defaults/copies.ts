@@ -14,11 +14,22 @@ const MAX_DISTINCT_ROWS = 20_000
 /** With more columns than this, chance matches are assumed not to occur. */
 const MAX_COLUMNS_TESTED = 200
 
+/** The number of slots is a power of two. */
+interface HashTable {
+  slotKeys: Int32Array
+  slotCounts: Int32Array
+}
+
+/** The table is made four times as large as it needs to be, so that few keys collide. */
+function hashTableFor(keyCount: number): HashTable {
+  const slotCount = 2 ** Math.ceil(Math.log2(4 * keyCount))
+  return { slotKeys: new Int32Array(slotCount), slotCounts: new Int32Array(slotCount) }
+}
+
 /** Counts the pairs of equal keys. The keys are well-mixed hashes, so their low bits can index a hash table. */
-function countEqualPairs(keys: Int32Array): number {
-  const mask = 2 ** Math.ceil(Math.log2(2 * keys.length)) - 1
-  const slotKeys = new Int32Array(mask + 1)
-  const slotCounts = new Int32Array(mask + 1)
+function countEqualPairs(keys: Int32Array, { slotKeys, slotCounts }: HashTable): number {
+  const mask = slotKeys.length - 1
+  slotCounts.fill(0)
   let pairCount = 0
   for (let at = 0; at < keys.length; at++) {
     let slot = keys[at] & mask
@@ -48,11 +59,12 @@ function estimateChanceMatches(columns: Column[], distinctRows: Int32Array): num
     }
     return cellKeys
   })
+  const hashTable = hashTableFor(rows.length)
   const keysOfOthers = new Int32Array(rows.length)
   const estimates = keysByColumn.map((cellKeys) => {
     for (let at = 0; at < keys.length; at++) keysOfOthers[at] = keys[at] - cellKeys[at]
-    const matchesInColumn = countEqualPairs(cellKeys)
-    const nearMisses = countEqualPairs(keysOfOthers)
+    const matchesInColumn = countEqualPairs(cellKeys, hashTable)
+    const nearMisses = countEqualPairs(keysOfOthers, hashTable)
     return (nearMisses * matchesInColumn) / (allPairCount - matchesInColumn || 1)
   })
   // Scale the estimate from the sample to all rows. The number of pairs grows with the square of the row count.

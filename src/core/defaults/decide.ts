@@ -17,7 +17,7 @@ import { textFeatures, withWords } from '../settings/text-defaults'
 import { columnsTiedToTarget } from '../table/lineage'
 import type { ColumnType } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, needsTarget } from '../tasks/by-task'
-import { hasRareClass, MIN_CLASS_ROWS, minRowsOfClass } from '../tasks/target'
+import { hasRareClass, minRowsOfClass } from '../tasks/target'
 import { splitFor } from './dependency'
 import { LEARNT_EPSILON, transformsForLearntKernel } from './learnt-kernel'
 import type { ColumnProfile, TableProfile, TargetProfile } from './profile'
@@ -45,11 +45,6 @@ interface DecisionState extends DecidedSettings {
   profile: TableProfile
   choices: Choices
 }
-
-/** The classes are uneven if one has less than this share of the average class size. */
-const UNEVEN_SHARE = 0.86
-/** That class must also be below the average size by this many standard errors. */
-const UNEVEN_STANDARD_ERRORS = 3
 
 /**
  * Fills in every setting that the user did not specify. The order of the steps matters, since each may read earlier
@@ -219,14 +214,6 @@ function decideGoalAndWeights({ choices, settings, reasons }: DecisionState, tar
   }
 }
 
-/** True if some class is significantly smaller than the average class. */
-function areUneven(counts: number[]): boolean {
-  const evenCount = sumOf(counts) / counts.length
-  const standardError = Math.sqrt(evenCount * (1 - 1 / counts.length))
-  const limit = Math.min(UNEVEN_SHARE * evenCount, evenCount - UNEVEN_STANDARD_ERRORS * standardError)
-  return counts.some((count) => count >= MIN_CLASS_ROWS && count < limit)
-}
-
 function decideLoss({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
   // ν, a hard margin and an indefinite kernel all require the hinge loss, which is already the default.
   const needsHinge = settings.nu !== null || settings.cost === 'hard' || hasIndefiniteKernel(settings)
@@ -240,11 +227,7 @@ function decideLoss({ choices, settings, reasons }: DecisionState, target: Targe
   } else if (settings.kernel === 'learnt') {
     settings.loss = 'squared'
     reasons.push({ code: 'squared-loss', why: 'learnt' })
-  } else if (
-    settings.classWeights !== 'balanced' &&
-    target.classesOverlap &&
-    areUneven(target.classes.map(({ rows }) => rows))
-  ) {
+  } else if (settings.classWeights !== 'balanced' && target.isUnevenAndOverlapping) {
     settings.loss = 'squared'
     reasons.push({ code: 'squared-loss', why: 'uneven' })
   }

@@ -88,13 +88,23 @@ export function groupsByBand(column: Column, rows: Int32Array, bandCount: number
   return groupsByKey(tabulate(rows.length, (at) => Math.floor(fineGroups[at] / groupsPerBand)))
 }
 
+/** The positions of the ones in each indicator array. An indicator is mostly zeros, which a sum can skip. */
+const onesOfIndicator = new WeakMap<Float64Array, Int32Array>()
+
 /** Returns a 0/1 indicator array for each of the most common codes. With two codes, one array is enough. */
 function indicatorsOf(codes: Float64Array): Series {
   const { groupOf, count, sizes } = groupsByKey(codes)
   const commonestFirst = [...sizes.keys()].sort((one, other) => sizes[other] - sizes[one])
   return commonestFirst.slice(0, count === 2 ? 1 : MAX_INDICATORS).map((group) => {
     const indicator = new Float64Array(codes.length)
-    for (let at = 0; at < codes.length; at++) if (groupOf[at] === group) indicator[at] = 1
+    const ones = new Int32Array(sizes[group])
+    let oneCount = 0
+    for (let at = 0; at < codes.length; at++) {
+      if (groupOf[at] !== group) continue
+      indicator[at] = 1
+      ones[oneCount++] = at
+    }
+    onesOfIndicator.set(indicator, ones)
     return indicator
   })
 }
@@ -127,7 +137,12 @@ export function seriesOfColumn(column: Column, rows: Int32Array): Series {
 
 export function groupMeans(values: Float64Array, { groupOf, count, sizes }: SampleGroups): Float64Array {
   const means = new Float64Array(count)
-  for (let at = 0; at < groupOf.length; at++) if (groupOf[at] >= 0) means[groupOf[at]] += values[at]
+  const ones = onesOfIndicator.get(values)
+  if (ones) {
+    for (let at = 0; at < ones.length; at++) if (groupOf[ones[at]] >= 0) means[groupOf[ones[at]]]++
+  } else {
+    for (let at = 0; at < groupOf.length; at++) if (groupOf[at] >= 0) means[groupOf[at]] += values[at]
+  }
   for (let group = 0; group < count; group++) means[group] /= sizes[group]
   return means
 }
@@ -182,8 +197,17 @@ function degreesOfFreedomFactor(kurtoses: number[]): number {
   return Math.min(1, (2 * kurtoses.length) / (meanKurtosis - 1))
 }
 
-function squaresWithinGroups(values: Float64Array, groupOf: Int32Array, means: Float64Array): number {
+function squaresWithinGroups(
+  values: Float64Array,
+  { groupOf, count, sizes }: SampleGroups,
+  means: Float64Array
+): number {
   let squares = 0
+  if (onesOfIndicator.has(values)) {
+    // Zeros and ones with the mean p have the variance p (1 − p).
+    for (let group = 0; group < count; group++) squares += sizes[group] * means[group] * (1 - means[group])
+    return squares
+  }
   for (let at = 0; at < groupOf.length; at++) {
     if (groupOf[at] < 0) continue
     const residual = values[at] - means[groupOf[at]]
@@ -194,7 +218,7 @@ function squaresWithinGroups(values: Float64Array, groupOf: Int32Array, means: F
 
 /** Measures how much `series` differs between the groups. */
 export function groupEffects(series: Series, grouping: SampleGroups): GroupEffects {
-  const { groupOf, count, sizes } = grouping
+  const { count, sizes } = grouping
   const rowCount = sumOf(sizes)
   if (count < 2 || rowCount - count < MIN_RESIDUAL_FREEDOM) return NO_EFFECTS
 
@@ -206,7 +230,7 @@ export function groupEffects(series: Series, grouping: SampleGroups): GroupEffec
   for (const values of series) {
     const means = groupMeans(values, grouping)
     const overall = meanOf(means, sizes)
-    within += squaresWithinGroups(values, groupOf, means) / (rowCount - count)
+    within += squaresWithinGroups(values, grouping, means) / (rowCount - count)
     for (let group = 0; group < count; group++) {
       between += (sizes[group] * (means[group] - overall) ** 2) / (count - 1)
       if (group === 0) continue

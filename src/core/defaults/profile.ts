@@ -5,10 +5,9 @@ import { findNamed, without } from '../named'
 import { valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import { findLeaks, type Leak } from '../relevance/leakage'
-import { rankByRelevance } from '../relevance/relevance'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { isProse } from '../settings/text-defaults'
-import { holdoutSplit, type SplitRule, stratifiedSample } from '../splits/split'
+import { holdoutSplit, type SplitRule } from '../splits/split'
 import { columnsTiedToTarget } from '../table/lineage'
 import {
   type Column,
@@ -22,7 +21,7 @@ import { hasClasses, isRegression, needsTarget, type TaskName } from '../tasks/b
 import { mistypedRows, withoutMistypedRows } from '../tasks/extreme-values'
 import { type ClassTarget, countByClass, type Target } from '../tasks/target'
 import { naturalTask, readTarget } from '../tasks/tasks'
-import { unreported, type Work } from '../work'
+import type { Work } from '../work'
 import { chooseTransforms, transformsForLabels } from './column-transforms'
 import { chooseDependency, type Dependency, splitFor } from './dependency'
 import { sampleTrainingRows, type TrainingSample } from './training-sample'
@@ -32,6 +31,7 @@ import { isSortedIdentifier } from './numbered-labels'
 import { isRating } from './rating'
 import { findSubjects, type Subjects } from './subjects'
 import { countHeldOutDays, findTimeAxis } from './time-axis'
+import { areUnevenAndOverlapping } from './uneven-classes'
 
 /** The choices that a profile depends on. */
 export type ProfiledChoices = Pick<FitSettings, 'target'> &
@@ -58,8 +58,8 @@ export interface TargetProfile {
   isRating: boolean
   /** The classes and their row counts. With two classes, the second is positive by default. */
   classes: { name: string; rows: number }[]
-  /** True if no single feature comes close to separating the classes. */
-  classesOverlap: boolean
+  /** True if some class is clearly smaller than the others, and no single feature comes close to separating them. */
+  isUnevenAndOverlapping: boolean
   neverNegative: boolean
   /**
    * True if the target is never negative and its mean is small relative to its spread, as with amounts that are often
@@ -81,9 +81,6 @@ export interface TableProfile {
   leaks: Leak[]
 }
 
-/** The classes overlap if the highest relevance of any feature is below this value. */
-const OVERLAP_RELEVANCE = 0.5
-const ROWS_FOR_RELEVANCE = 2000
 /** A target that is never negative is lopsided if its mean is under this many standard deviations. */
 const LOPSIDED_MEAN = 1.1
 
@@ -183,7 +180,8 @@ async function addTarget(table: Table, profile: TableProfile, work: Work): Promi
     defaultTask,
     isRating: isTargetRating,
     classes: hasClasses(fullTarget) ? countClasses(fullTarget) : [],
-    classesOverlap: await classesOverlap({ ...sample, features }, work),
+    isUnevenAndOverlapping:
+      hasClasses(fullTarget) && (await areUnevenAndOverlapping(fullTarget, { ...sample, features }, work)),
     ...profileNumbers(fullTarget)
   }
   return { ...profile, columns, target: targetProfile, dependency: structure.dependency, leaks }
@@ -286,16 +284,6 @@ async function profileColumns(
     transforms: transforms.get(profile.name) ?? []
   }))
   return { columns, leaks, features }
-}
-
-async function classesOverlap(
-  { table, target, rows, features }: TrainingSample,
-  work: Work
-): Promise<boolean> {
-  if (!hasClasses(target)) return false
-  const sample = stratifiedSample(target, rows, ROWS_FOR_RELEVANCE, 0)
-  const { columns } = await rankByRelevance(features, { table, target, rows: sample }, unreported(work))
-  return (columns.at(0)?.relevance ?? 0) < OVERLAP_RELEVANCE
 }
 
 function countClasses(target: ClassTarget): TargetProfile['classes'] {

@@ -9,9 +9,11 @@
  * The "likeness" of a group's rows is the intraclass correlation: the share of the variance that lies between the
  * groups.
  */
-import { meanAndDeviation, meanOf, sumOf } from '../numeric/statistics'
+import { Memo } from '../memo'
+import { hashWords } from '../numeric/hash'
+import { meanAndDeviation, sumOf } from '../numeric/statistics'
 import { isProse } from '../settings/text-defaults'
-import { allRows, type Column, hasLevels } from '../table/table'
+import { allRows, arraysOf, type Column, hasLevels } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
 import { refuseWithoutTarget, type Target } from '../tasks/target'
 import { IDENTIFIER_NAME, namesSubject, SUBJECT_NAME, wordsOf } from './column-names'
@@ -106,17 +108,43 @@ function layoutOf(column: Column, rowCount: number): GroupLayout {
   }
 }
 
-/** Measures the effect of the grouping on the other features, or on a sample of them in a wide table. */
+/** For each of some features, a function that measures a grouping's effects on it the first time that it is called. */
+type FeatureEffects = (() => GroupEffects)[]
+
+/** Prepares to measure the grouping's effects on the other features, or on a sample of them in a wide table. */
 function featureEffects(
   column: Column,
   grouping: SampleGroups,
   { features, seriesOf }: TrainingSample
-): GroupEffects[] {
+): FeatureEffects {
   const others = features.filter((other) => other !== column)
   const stride = Math.ceil(others.length / MAX_FEATURES_COMPARED)
   return others
     .filter((_, index) => index % stride === 0)
-    .map((other) => groupEffects(seriesOf(other), grouping))
+    .map((other) => {
+      let effects: GroupEffects | undefined
+      return () => (effects ??= groupEffects(seriesOf(other), grouping))
+    })
+}
+
+/**
+ * True if the mean of `valueOf` over the features exceeds `limit`. Its values lie between 0 and 1, so the answer is
+ * often certain before every feature has been measured.
+ */
+function isMeanAbove(
+  limit: number,
+  effects: FeatureEffects,
+  valueOf: (effects: GroupEffects) => number
+): boolean {
+  const neededSum = limit * effects.length
+  let sum = 0
+  for (const [index, measure] of effects.entries()) {
+    const highestPossibleSum = sum + effects.length - index
+    if (highestPossibleSum <= neededSum) return false
+    sum += valueOf(measure())
+    if (sum > neededSum) return true
+  }
+  return false
 }
 
 function canBeFewSubjects({ count }: SampleGroups, target: Target): boolean {
@@ -139,33 +167,35 @@ function hasOneTargetEach({ likeness }: GroupEffects, target: Target): boolean {
 function areSmallGroupsSubjects(
   column: Column,
   layout: GroupLayout,
-  effectsOnFeatures: GroupEffects[]
+  effectsOnFeatures: FeatureEffects
 ): boolean {
   const name = wordsOf(column.name)
   const isHinted =
     SUBJECT_NAME.test(name) || (IDENTIFIER_NAME.test(name) && layout.meanSize < LARGE_GROUP / 2)
   if (isHinted || column.type === 'text' || layout.isStructured) return true
-  const meanLikeness = meanOf(effectsOnFeatures.map(({ likeness }) => likeness))
-  return meanLikeness > (hasLevels(column) ? smallGroupLikeness.levels : smallGroupLikeness.numbers)
+  const limit = hasLevels(column) ? smallGroupLikeness.levels : smallGroupLikeness.numbers
+  return isMeanAbove(limit, effectsOnFeatures, ({ likeness }) => likeness)
 }
 
 /**
  * True if the features are nearly identical within each group. Features that are exactly constant in each group count
  * as 0.
  */
-function areMeasuredRepeatedly(effectsOnFeatures: GroupEffects[], isHinted: boolean): boolean {
-  const meanLikeness = meanOf(
-    effectsOnFeatures.map(({ likeness }) => (likeness > FIXED_TRAIT_LIKENESS ? 0 : likeness))
+function areMeasuredRepeatedly(effectsOnFeatures: FeatureEffects, isHinted: boolean): boolean {
+  const limit = isHinted ? repeatedLikeness.hinted : repeatedLikeness.unhinted
+  return isMeanAbove(limit, effectsOnFeatures, ({ likeness }) =>
+    likeness > FIXED_TRAIT_LIKENESS ? 0 : likeness
   )
-  return meanLikeness > (isHinted ? repeatedLikeness.hinted : repeatedLikeness.unhinted)
 }
 
 /**
  * True if the effects are rough in the target or in most features. Nearby values of a measurement have similar
  * effects, whereas nearby labels do not.
  */
-function behavesLikeLabels(effectsOnTarget: GroupEffects, effectsOnFeatures: GroupEffects[]): boolean {
-  return isRough(effectsOnTarget) || effectsOnFeatures.filter(isRough).length > effectsOnFeatures.length / 2
+function behavesLikeLabels(effectsOnTarget: GroupEffects, effectsOnFeatures: FeatureEffects): boolean {
+  return (
+    isRough(effectsOnTarget) || isMeanAbove(1 / 2, effectsOnFeatures, (effects) => (isRough(effects) ? 1 : 0))
+  )
 }
 
 /**
@@ -222,6 +252,17 @@ function testForSubjects(
  * by.
  */
 export function findSubjects(sample: TrainingSample): Subjects[] {
+  const { table, target, rows, features } = sample
+  const cells = [...table.columns, ...features].flatMap(arraysOf)
+  const headings = table.columns.map(({ name, type, computed }) => [name, type, computed !== undefined])
+  const parameters = [headings, target.name, target.task, hashWords(Uint32Array.from(rows))]
+  return foundSubjects.get(cells, parameters, () => findSubjectsAfresh(sample))
+}
+
+/** Caches the subjects, since choosing the defaults and evaluating each test set all look for them in the same rows. */
+const foundSubjects = new Memo(1 << 20)
+
+function findSubjectsAfresh(sample: TrainingSample): Subjects[] {
   const { table, target } = sample
   const columns = table.columns.filter((column) => column.name !== target.name && !isProse(column))
   return possibleLabels(columns)

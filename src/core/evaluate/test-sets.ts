@@ -124,20 +124,11 @@ function adjustForTime(
   return adjusted
 }
 
-const subjectColumns = new WeakMap<FitPlan, string | null>()
-
-/** Names the column, if any, that identifies repeated subjects. It is cached, since both test sets need it. */
-function subjectColumnOf(plan: FitPlan): string | null {
-  const known = subjectColumns.get(plan)
-  if (known !== undefined) return known
-  const { table, target, trainingRows, settings } = plan
-  const evidence = sampleTrainingRows(
-    { table, target, rows: trainingRows },
-    columnsNamed(table, settings.features)
-  )
-  const column = findSubjects(evidence).at(0)?.column ?? null
-  subjectColumns.set(plan, column)
-  return column
+/** Names the column, if any, that identifies repeated subjects. */
+function subjectColumnOf({ table, target, trainingRows, settings }: FitPlan): string | null {
+  const features = columnsNamed(table, settings.features)
+  const sample = sampleTrainingRows({ table, target, rows: trainingRows }, features)
+  return findSubjects(sample).at(0)?.column ?? null
 }
 
 /** Warns if a random split has put rows about one subject, such as a customer, in both the training and test rows. */

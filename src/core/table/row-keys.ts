@@ -9,15 +9,26 @@ const SAMPLE_ROWS = 500
 const MAX_CHANCE_MATCHES = 0.05
 
 /** Numbers are hashed in single precision, so that saving a file again with fewer digits does not change the hash. */
-function cellHasher(column: Column): (row: number) => number {
-  if (!hasLevels(column)) return (row) => hashOf(Math.fround(column.values[row]))
-  // The code of a missing value is −1, so each level's hash is kept at its code plus one.
-  const levelHashes: number[] = []
-  return (row) => {
-    const code = column.codes[row]
-    levelHashes[code + 1] ??= textHash(column.levels[code] ?? '')
-    return levelHashes[code + 1]
+function cellHashes(column: Column, rows: Int32Array): Int32Array {
+  const hashes = new Int32Array(rows.length)
+  if (!hasLevels(column)) {
+    const { values } = column
+    for (let at = 0; at < rows.length; at++) hashes[at] = hashOf(Math.fround(values[rows[at]]))
+    return hashes
   }
+  // A level is hashed when it is first met. The code of a missing value is −1, so its hash is kept at its code plus one.
+  const { codes, levels } = column
+  const levelHashes = new Int32Array(levels.length + 1)
+  for (let at = 0; at < rows.length; at++) {
+    const code = codes[rows[at]]
+    levelHashes[code + 1] ||= textHash(levels[code] ?? '')
+    hashes[at] = levelHashes[code + 1]
+  }
+  return hashes
+}
+
+function mixInto(keys: Int32Array, hashes: Int32Array): void {
+  for (let at = 0; at < keys.length; at++) keys[at] = avalanche((keys[at] + hashes[at]) | 0) + 1
 }
 
 /**
@@ -26,8 +37,7 @@ function cellHasher(column: Column): (row: number) => number {
  */
 export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   const keys = new Int32Array(rows.length)
-  for (const hashCell of columns.map(cellHasher))
-    for (let at = 0; at < rows.length; at++) keys[at] = avalanche(keys[at] + hashCell(rows[at])) + 1
+  for (const column of columns) mixInto(keys, cellHashes(column, rows))
   return keys
 }
 
@@ -47,7 +57,7 @@ export function canTellRowsApart(columns: Column[], rows: Int32Array): boolean {
   let expectedMatches = rows.length
   for (const column of columns) {
     let chanceToAgree = 0
-    for (const group of Map.groupBy(sample, cellHasher(column)).values())
+    for (const group of Map.groupBy(cellHashes(column, sample), (hash) => hash).values())
       chanceToAgree += (group.length / sampleSize) ** 2
     expectedMatches *= chanceToAgree
     if (expectedMatches < MAX_CHANCE_MATCHES) return true

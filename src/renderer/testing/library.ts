@@ -27,7 +27,7 @@ const twoEvenClasses: TargetProfile = {
     { name: 'a', rows: 50 },
     { name: 'b', rows: 50 }
   ],
-  classesOverlap: false,
+  isUnevenAndOverlapping: false,
   neverNegative: false,
   isLopsided: false,
   extremes: []
