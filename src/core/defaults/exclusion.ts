@@ -1,4 +1,5 @@
 // Finds the columns that are not ordinary features for any target, such as identifiers and constants.
+import { minAndMax } from '../numeric/statistics'
 import { hasWords } from '../settings/text-defaults'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 import { IDENTIFIER_NAME, namesSubject, wordsOf } from './column-names'
@@ -49,7 +50,10 @@ export function countValues(column: Column, distinctLimit: number): ValueCounts 
 
 /** True if every value that is not missing is a whole number. */
 export function holdsWholeNumbers(column: Column): boolean {
-  return column.type === 'number' && !column.values.some((value) => Math.abs(value % 1) > 0)
+  if (column.type !== 'number') return false
+  const { values } = column
+  for (let row = 0; row < values.length; row++) if (Math.floor(values[row]) < values[row]) return false
+  return true
 }
 
 function isIdentifier(table: Table, column: Column): boolean {
@@ -75,20 +79,14 @@ function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
 function holdsRowNumbers({ columns, rowCount }: Table, column: Column): boolean {
   if (hasLevels(column) || columns.length <= 2) return false
   const { values } = column
-  let min = Infinity
-  let max = -Infinity
-  for (const value of values) {
-    if (!Number.isInteger(value)) return false
-    min = Math.min(min, value)
-    max = Math.max(max, value)
-  }
+  const [min, max] = minAndMax(values)
   const span = max - min + 1
   const countsEveryRow = span === rowCount && (min === 0 || min === 1)
   const isDense = rowCount >= MIN_COUNTED_ROWS && span >= rowCount && span <= MAX_SPAN_PER_ROW * rowCount
-  if (!countsEveryRow && !isDense) return false
+  if (!Number.isInteger(span) || (!countsEveryRow && !isDense)) return false
   const seen = new Uint8Array(span)
   for (const value of values) {
-    if (seen[value - min]) return false
+    if (!Number.isInteger(value) || seen[value - min]) return false
     seen[value - min] = 1
   }
   return true

@@ -36,10 +36,12 @@ export function sampleTrainingRows(
 /** Returns the columns that could hold labels: columns with levels, and integer columns. Formula columns are skipped. */
 export function possibleLabels(columns: Column[]): Column[] {
   const fromFile = columns.filter(({ computed }) => !computed)
-  const numbers = fromFile
-    .filter(holdsWholeNumbers)
-    .filter(
-      ({ name }, index) => index < MAX_NUMBER_COLUMNS || namesSubject(name) || CODE_NAME.test(wordsOf(name))
-    )
+  const numbers: Column[] = []
+  for (const column of fromFile) {
+    const { name } = column
+    const isWanted =
+      numbers.length < MAX_NUMBER_COLUMNS || namesSubject(name) || CODE_NAME.test(wordsOf(name))
+    if (isWanted && holdsWholeNumbers(column)) numbers.push(column)
+  }
   return [...fromFile.filter(hasLevels), ...numbers]
 }

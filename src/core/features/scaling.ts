@@ -1,4 +1,4 @@
-import { meanAndDeviation } from '../numeric/statistics'
+import { meanAndDeviation, minAndMax } from '../numeric/statistics'
 import { type ShiftAndScale, type Scaling, UNSCALED } from './feature-kind'
 
 /** True for equal values, and for pairs such as 0.3 and 0.30000000000000004. Whole numbers are compared exactly. */
@@ -9,12 +9,7 @@ export function differOnlyByRounding(low: number, high: number): boolean {
 
 /** Fits the shift and scale for these values, none of which is missing. A constant column is only shifted. */
 export function scaleFor(values: Float64Array, scaling: Scaling): ShiftAndScale & { deviation: number } {
-  let min = Infinity
-  let max = -Infinity
-  for (let at = 0; at < values.length; at++) {
-    if (values[at] < min) min = values[at]
-    if (values[at] > max) max = values[at]
-  }
+  const [min, max] = minAndMax(values)
   const { mean, deviation } = differOnlyByRounding(min, max)
     ? { mean: min, deviation: 0 }
     : meanAndDeviation(values)

@@ -12,6 +12,17 @@ export function meanAndDeviation(values: Float64Array): { mean: number; deviatio
   return { mean, deviation: Math.sqrt(squares / values.length) }
 }
 
+/** Ignores NaN. Without any other value, the minimum is ∞ and the maximum −∞. */
+export function minAndMax(values: Float64Array): [min: number, max: number] {
+  let min = Infinity
+  let max = -Infinity
+  for (let index = 0; index < values.length; index++) {
+    if (values[index] < min) min = values[index]
+    if (values[index] > max) max = values[index]
+  }
+  return [min, max]
+}
+
 /** Returns a quantile of sorted values. It interpolates between neighbours, as spreadsheets do. */
 export function quantile(sorted: Float64Array, share: number): number {
   const position = share * (sorted.length - 1)

@@ -1,5 +1,5 @@
 // Tells the common ways to write a number or a date from the rare ones. Exported SQL can read only the common ones.
-import { currencyCodes } from './parse-number'
+import { currencyCodes, isDigit } from './parse-number'
 
 /** The units that can stand beside a number in the common notation. A dot after one, as in "kr.", is ignored. */
 export const commonUnits = [
@@ -46,6 +46,17 @@ const masked = (text: string): string => text.replace(/\p{Nd}/gu, '0')
 /** For a cell that is a number, returns its notation if that is rare, as in "0,00,000 руб". */
 export function rareNumberNotation(text: string): string | undefined {
   return COMMON_NUMBER.test(text.trim()) ? undefined : masked(text.trim())
+}
+
+/** True if two texts have digits in the same places, and are equal elsewhere. They then have the same notation. */
+export function differOnlyInDigits(text: string, other: string): boolean {
+  if (text.length !== other.length) return false
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    const otherCode = other.charCodeAt(at)
+    if (code !== otherCode && !(isDigit(code) && isDigit(otherCode))) return false
+  }
+  return true
 }
 
 /** For a cell that is a date, returns its notation if that is rare, as in "00. März 0000". */

@@ -6,7 +6,7 @@ import { hasMoneyFormat, isDash } from './dashes'
 import { detach } from './dictionary'
 import { scanLimit, withoutLimitSign } from './limits'
 import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
-import { rareNumberNotation } from './notation'
+import { differOnlyInDigits, rareNumberNotation } from './notation'
 import { Occurrences } from './occurrences'
 import { scanDate } from './parse-date'
 import {
@@ -81,6 +81,7 @@ export class NumberCollector {
   /** The distinct unreadable cells. Collection stops once there are more than `MAX_MISSING_WORDS`. */
   private readonly words = new Set<string>()
   private readonly cell = new NumberCell()
+  private readonly testedByLength: string[] = []
   /** The user's missing-value markers, parsed as numbers so that −999 also matches −999.0. */
   private readonly missingValues: Set<number> | null
 
@@ -118,7 +119,7 @@ export class NumberCollector {
       if (markCounts[cell.mark] === 1) this.noteFirstOfMark(cellText(content), lines[index])
       if (cell.looksLikeCode) this.noteCode(cellText(content).trim(), lines[index])
       if (cell.unit !== '') this.noteUnit(cellText(content))
-      if (cell.isDecorated) this.rareNotation ??= rareNumberNotation(cellText(content))
+      if (cell.isDecorated) this.noteNotation(cellText(content))
     }
     if (this.dashes.count > dashesBefore && !this.hasMoneyFormat) {
       const checkedRows = rows.slice(0, CELLS_CHECKED_FOR_MONEY)
@@ -140,6 +141,13 @@ export class NumberCollector {
 
   private noteFirstOfMark(text: string, line: number): void {
     this.markExamples[this.cell.mark] = { line, text: withoutLimitSign(text).trim() }
+  }
+
+  /** Testing a cell's notation is slow, so a cell that is written like the last one of its length is not tested. */
+  private noteNotation(text: string): void {
+    if (this.rareNotation || differOnlyInDigits(text, this.testedByLength[text.length] ?? '')) return
+    this.testedByLength[text.length] = text
+    this.rareNotation = rareNumberNotation(text)
   }
 
   private noteUnit(text: string): void {

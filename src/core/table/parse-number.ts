@@ -140,7 +140,7 @@ function scanDecorated(text: string, cell: NumberCell): boolean {
   return Number.isFinite(cell.value)
 }
 
-function isDigit(code: number): boolean {
+export function isDigit(code: number): boolean {
   return code >= CHAR_ZERO && code <= CHAR_NINE
 }
 

@@ -1,6 +1,6 @@
 // Finds the few values of a column that lie far beyond all the others, such as those with a misplaced decimal mark.
 import { rowsWithValues, valuesAt } from '../numeric/arrays'
-import { quantilesOf } from '../numeric/statistics'
+import { meanAndDeviation, minAndMax, quantilesOf } from '../numeric/statistics'
 import type { NumberTarget } from './target'
 
 const MAX_EXTREME_ROWS = 5
@@ -21,6 +21,16 @@ export interface ExtremeValues {
   range: [min: number, max: number]
 }
 
+/**
+ * A quick test that rules out most columns. The extremes must hold over half of the squared distances from the median.
+ * None of those exceeds the squared range, and their sum is at least the sum of squares about the mean.
+ */
+function hasNoRoomForExtremes(values: Float64Array): boolean {
+  const [min, max] = minAndMax(values)
+  const sumOfSquares = values.length * meanAndDeviation(values).deviation ** 2
+  return MAX_EXTREME_ROWS * (max - min) ** 2 < sumOfSquares / 2
+}
+
 /** Finds the few values, if any, that lie far beyond all others and make up most of the column's variance. */
 export function extremeValues(
   column: { name: string; values: Float64Array },
@@ -29,6 +39,7 @@ export function extremeValues(
   const rows = rowsWithValues(column.values, candidateRows)
   if (rows.length < ROWS_PER_EXTREME) return null
   const values = valuesAt(column.values, rows)
+  if (hasNoRoomForExtremes(values)) return null
   const [median] = quantilesOf(values.slice(), [0.5])
   const distances = new Float64Array(values.length)
   for (let at = 0; at < values.length; at++) distances[at] = Math.abs(values[at] - median)

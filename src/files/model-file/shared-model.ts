@@ -95,10 +95,16 @@ function warningsWithoutCells({ warnings, fittedTarget }: Model): Model['warning
   return warnings.map((warning) => (warning.code === 'extreme-target' ? { ...warning, message } : warning))
 }
 
+function nonZeroIndexes(values: Float64Array): Int32Array {
+  const indexes: number[] = []
+  for (let index = 0; index < values.length; index++) if (values[index] !== 0) indexes.push(index)
+  return new Int32Array(indexes)
+}
+
 /** `textProducts` has, for each text feature, every vector's dot product with the typical text. */
 function sparseWeightsOf(svm: Svm, machine: Machine, textProducts: Float64Array[]): SparseWeights {
   const weights = machineWeights(svm, machine)
-  const indexes = allRows(weights.length).filter((column) => weights[column] !== 0)
+  const indexes = nonZeroIndexes(weights)
   return {
     indexes,
     values: valuesAt(weights, indexes),

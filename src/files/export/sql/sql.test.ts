@@ -99,7 +99,8 @@ test.each([...writtenNumbers, ...writtenDates].map((cells) => [cells[3], cells] 
 test.each([
   [(row: number) => `${row + 10}. März 2024`, '00. März 0000'],
   [(row: number) => `${row + 10},34,567`, '00,00,000'],
-  [(row: number) => `${row + 10} руб.`, '00 руб.']
+  [(row: number) => `${row + 10} руб.`, '00 руб.'],
+  [(row: number) => `${row + 10}${row === 19 ? '’' : "'"}000`, '00’000']
 ])(
   'a notation that SQL cannot read is refused, unless the columns have natural types (%#)',
   async (write, notation) => {
