@@ -5,8 +5,8 @@ import { cache, ENDING_SIGNALS, exitCodeOf } from '../scripts/run.js'
 import { SUBCOMMANDS } from './window-request.js'
 
 /**
- * Runs the command, and sets this process's exit code. `args` are its script and its words. Signals are sent on as messages, since Windows cannot send a
- * signal without killing. The command ends by itself when the channel closes.
+ * Runs the command, and sets this process's exit code. `args` are its script and its words. Signals are sent on as
+ * messages, since Windows cannot send a signal without killing. The command ends by itself when the channel closes.
  *
  * Electron on Windows is not a console program, and may garble the text that it writes to one. With `pipesOutput`, this
  * process writes the command's output for it.

@@ -82,7 +82,9 @@ test('a damaged library is set aside unchanged, and a restore is offered', async
   expect(readFileSync(join(backups, readdirSync(backups)[0], 'library.sqlite')).equals(damaged)).toBe(true)
 })
 
-/** Keeps a file of the data folder from being renamed. Gives a function that awaits the complaint, lets go and answers. */
+/**
+ * Keeps a file of the data folder from being renamed. Gives a function that awaits the complaint, lets go and answers.
+ */
 function hold(margin: Margin, name: string): (button: string) => Promise<void> {
   const marker = join(margin.dataFolder, `${name}.held`)
   writeFileSync(marker, '')

@@ -1,4 +1,5 @@
-// Bundles src/page, with Margin's reader and scorer, into one TypeScript module for the export of a page that scores rows.
+// Bundles src/page, with Margin's reader and scorer, into one TypeScript module for the export of a page that scores
+// rows.
 import { readdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -12,7 +13,10 @@ const nodeBuffer = join(root, 'src/page/node-buffer.ts')
 /** The page refuses packed files, so it leaves out their readers, which need Node. */
 const readersOfPackedFiles = /^\.\/(workbook\/workbook|parquet\/parquet|bytes\/zip|inflate)$/
 
-/** These would end a script element early, or be changed by the browser. They occur only in literals, which can escape them. */
+/**
+ * These would end a script element early, or be changed by the browser. They occur only in literals, which can escape
+ * them.
+ */
 const UNSAFE_IN_HTML = /<(?=\/script|!--)|[\0\r\p{Cs}]/giu
 
 function isUpToDate() {

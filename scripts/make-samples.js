@@ -171,7 +171,10 @@ const shoppers = Array.from({ length: 1000 }, (_, index) => ({
   firstDay: random() < 0.65 ? 0 : Math.floor(330 * random())
 }))
 
-/** A shopper orders at a steady rate until they lose interest. Late deliveries hasten that, and trade buyers stay longer. */
+/**
+ * A shopper orders at a steady rate until they lose interest. Late deliveries hasten that, and trade buyers stay
+ * longer.
+ */
 function ordersOf({ id, segment, region, newsletter, firstDay }) {
   const daysApart = (segment === 'trade' ? 16 : 26) * Math.exp(0.45 * normal())
   const usualAmount = (segment === 'trade' ? 140 : 48) * Math.exp(0.35 * normal())

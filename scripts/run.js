@@ -13,7 +13,9 @@ export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'
 /** The message of this error says what to do. It is shown with no stack trace. */
 export class SetUpError extends Error {}
 
-/** Explains why this version of Node will not do, or returns null. The versions are those of `engines` in package.json. */
+/**
+ * Explains why this version of Node will not do, or returns null. The versions are those of `engines` in package.json.
+ */
 export function explainOldNode(version) {
   const [major, minor] = version.split('.').map(Number)
   const isRecent = major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)

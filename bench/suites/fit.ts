@@ -65,7 +65,10 @@ function objectiveError({ dualObjective }: { dualObjective: number }, scikit: Pe
   return scikit ? dualObjective / scikit.dualObjective - 1 : 0
 }
 
-/** Returns how many times as fast Margin is. It is NaN if a time is missing, or if either fit ended at another objective. */
+/**
+ * Returns how many times as fast Margin is. It is NaN if a time is missing, or if either fit ended at another
+ * objective.
+ */
 function speedUp({ margin, scikit }: CaseResult, peer: PeerFit | null): number {
   const isComparable = (fit: PeerFit | CommandFit): boolean =>
     Math.abs(objectiveError(fit, scikit)) <= objectiveTolerance

@@ -141,7 +141,9 @@ async function measureLaplace(bench: Bench): Promise<void> {
   }
 }
 
-/** Compares the kernel tile with the processor's peak, which is the same multiply-adds with every operand in a register. */
+/**
+ * Compares the kernel tile with the processor's peak, which is the same multiply-adds with every operand in a register.
+ */
 async function measureTile(bench: Bench): Promise<void> {
   const { multiplyAddsOnly } = new Heap().routines
   const peak = 1e8 / (await medianSeconds(() => multiplyAddsOnly(1e8 / 48), 50))

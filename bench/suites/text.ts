@@ -73,7 +73,9 @@ async function tickets(bench: Bench): Promise<void> {
   checkTarget('Under 1 GB', command.peakBytes < MAX_BYTES)
 }
 
-/** Writes texts of 10 to 50 words, drawn by Zipf's law from 50,000. A third of the words lean towards the text's class. */
+/**
+ * Writes texts of 10 to 50 words, drawn by Zipf's law from 50,000. A third of the words lean towards the text's class.
+ */
 function generateTexts(bench: Bench, rowCount: number): Dataset {
   const random = seededRandom(1, 'texts')
   const lines = Array.from({ length: rowCount }, (_, row) => {

@@ -60,7 +60,9 @@ for (const { name, path } of plan.redraws) {
   })
 }
 
-/** Lists the steps of a tour. The selectors are plain, since a search by role would itself be a long task in the page. */
+/**
+ * Lists the steps of a tour. The selectors are plain, since a search by role would itself be a long task in the page.
+ */
 function tour(margin: Margin): Record<string, () => Promise<unknown>> {
   const { page } = margin
   const press = (text: string) => page.locator(`button:text-is("${text}")`).first().click()

@@ -26,7 +26,9 @@ async function migrate(
   return took
 }
 
-/** Kills a migration of a copy of a library, at a share of the time that one takes. Then lets the next start finish it. */
+/**
+ * Kills a migration of a copy of a library, at a share of the time that one takes. Then lets the next start finish it.
+ */
 export async function killDuringMigration(
   original: string,
   kind: MigrationKind,

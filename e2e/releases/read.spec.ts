@@ -26,8 +26,8 @@ const mayChange = new Set(
 )
 
 /**
- * Release 1's intervals did not hold for grouped, ordered or skewed rows, and its folds by time counted a trend as skill.
- * Release 2's intervals over time left no room for drift.
+ * Release 1's intervals did not hold for grouped, ordered or skewed rows, and its folds by time counted a trend as
+ * skill. Release 2's intervals over time left no room for drift.
  */
 function corrected(release: string, isByTime: boolean): string[] {
   const intervals = ['intervals', 'recallInterval']
@@ -83,7 +83,9 @@ function withoutAnsweredWarning(printed: { warnings: { code: string }[] }) {
   return { ...printed, warnings: printed.warnings.filter(({ code }) => !answered.includes(code)) }
 }
 
-/** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */
+/**
+ * Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields.
+ */
 function like(released: unknown, digits: number, wrong: string[] = []): unknown {
   if (typeof released === 'number')
     return expect.closeTo(released, digits - Math.log10(Math.max(1, Math.abs(released))))

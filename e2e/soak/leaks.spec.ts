@@ -36,7 +36,10 @@ async function measure(margin: Margin) {
   }
 }
 
-/** Presses Fit, and waits for the fit, so many times. It runs in the page, as a round trip for each would take longer than the fit. */
+/**
+ * Presses Fit, and waits for the fit, so many times. It runs in the page, as a round trip for each would take longer
+ * than the fit.
+ */
 function fitRepeatedly(margin: Margin, times: number) {
   return margin.page.evaluate(async (times) => {
     const latest = async () =>

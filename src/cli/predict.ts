@@ -104,7 +104,9 @@ function readMapping(pairs: string[], modelColumns: string[]): ColumnMapping {
   })
 }
 
-/** Parses the value of --columns. An item with "=" renames a column, unless the input has a column of that very name. */
+/**
+ * Parses the value of --columns. An item with "=" renames a column, unless the input has a column of that very name.
+ */
 function readExportedColumns(text: string, inputNames: string[]): ExportedColumn[] {
   return readList(text).map((item) => {
     const equalsSign = findNamed(inputNames, item) === undefined ? item.indexOf('=') : -1

@@ -1,5 +1,5 @@
-// Opens the files that `margin predict` scores. One plain file is streamed. Several files, or files that must go through
-// the model's steps, are read into a table first.
+// Opens the files that `margin predict` scores. One plain file is streamed. Several files, or files that must go
+// through the model's steps, are read into a table first.
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
 import { noMemo } from '#core/memo'

@@ -30,7 +30,10 @@ export const fitContract = {
   'fit.target': takes(
     fitSettingsSchema.pick({ target: true, task: true, positive: true }).extend({ versionId: id })
   ).returns<TargetSummary>(),
-  /** Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `allowSlowFit` is set. */
+  /**
+   * Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `allowSlowFit` is
+   * set.
+   */
   'fit.run': takes(
     z.object({
       versionId: id,

@@ -54,8 +54,8 @@ export interface Reading {
   detected: Detected
   warnings: ReadWarning[]
   /**
-   * Set only by earlier releases, which wrote the rows of several files into one. Has the names of the user's files, and
-   * the options that the last one was read with.
+   * Set only by earlier releases, which wrote the rows of several files into one. Has the names of the user's files,
+   * and the options that the last one was read with.
    */
   joined?: { fileNames: string[]; options: ReadOptions }
 }

@@ -1,4 +1,5 @@
-// The requests about scoring runs. A run is the rows that a model once scored, kept so that their outcomes can be added.
+// The requests about scoring runs. A run is the rows that a model once scored, kept so that their outcomes can be
+// added.
 import { z } from 'zod'
 import { type ChosenFile, fileHandle } from './app'
 import { id, takes } from './endpoint'

@@ -13,7 +13,9 @@ export function shortened(text: string, maxLength: number): string {
   return `${head}…${tail}`
 }
 
-/** Names that start with this many equal characters are a family, such as "Satisfaction: low" and "Satisfaction: high". */
+/**
+ * Names that start with this many equal characters are a family, such as "Satisfaction: low" and "Satisfaction: high".
+ */
 const FAMILY_PREFIX_LENGTH = 8
 /** A shared start or end counts only if it has more characters than this. */
 const MIN_PREFIX_LENGTH = 4

@@ -23,7 +23,9 @@ export const unattended: Work = {
   checkpoint: () => Promise.resolve()
 }
 
-/** Makes the `Work` for one stage of a larger job. Its progress fills the share of the whole between `from` and `to`. */
+/**
+ * Makes the `Work` for one stage of a larger job. Its progress fills the share of the whole between `from` and `to`.
+ */
 export function stage(work: Work, from: number, to: number, message?: string): Work {
   return {
     get stopping() {

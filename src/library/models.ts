@@ -225,8 +225,8 @@ export class Models {
   }
 
   /**
-   * Deletes all but the newest drafts of a dataset. It also keeps drafts that are in use or have a run, and the window's
-   * current draft, even if a search has stored many newer ones.
+   * Deletes all but the newest drafts of a dataset. It also keeps drafts that are in use or have a run, and the
+   * window's current draft, even if a search has stored many newer ones.
    */
   private pruneDrafts(datasetId: number | null, keptCount: number): void {
     const drafts = 'SELECT id FROM models WHERE dataset_id IS ? AND saved_at IS NULL ORDER BY id DESC'

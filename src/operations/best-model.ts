@@ -45,7 +45,9 @@ export async function findBestModel(
   return { search, model: neglectsClass ? model : decided }
 }
 
-/** Converts the search's score threshold to the `threshold` setting, which is a probability if the model is calibrated. */
+/**
+ * Converts the search's score threshold to the `threshold` setting, which is a probability if the model is calibrated.
+ */
 function thresholdSetting({ calibration }: Model, score: number): number | null {
   const sigmoid = calibration?.at(0)
   if (!sigmoid) return score === 0 ? null : score

@@ -52,7 +52,8 @@ function valuePhrase(effect: Effect, index: number): string {
 
 /**
  * Says which way and how far `effectSubject` moves, in a phrase that can follow it:
- * "falls as tenure grows, from 45% at 1 to 12% at 72", or "is highest for Month-to-month (34%), lowest for Two year (12%)".
+ * "falls as tenure grows, from 45% at 1 to 12% at 72", or "is highest for Month-to-month (34%), lowest for Two year
+ * (12%)".
  */
 export function describeDirection(effect: Effect): string {
   const { shape, lowest, highest } = directionOf(effect)

@@ -64,7 +64,9 @@ function compareWithBaseline(evaluation: Evaluation): string {
   return isAheadOfBaseline(evaluation) ? 'Not clearly better' : 'No better'
 }
 
-/** Says what the model did (`outcome`), and how that compares with the baseline (`standing`). Neither has a full stop. */
+/**
+ * Says what the model did (`outcome`), and how that compares with the baseline (`standing`). Neither has a full stop.
+ */
 export function describeOutcome(
   evaluation: Evaluation,
   target: string

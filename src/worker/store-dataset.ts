@@ -97,7 +97,10 @@ function currentVersion({ library }: JobContext, destination: Destination): Vers
   return library.datasets.version(library.datasets.get(destination.datasetId).versionId)
 }
 
-/** Runs a definition, and stores its table. The table shares the blob of `current` or of a file if it has the same cells. */
+/**
+ * Runs a definition, and stores its table. The table shares the blob of `current` or of a file if it has the same
+ * cells.
+ */
 async function storeResultOf(
   context: JobContext,
   definition: Definition,

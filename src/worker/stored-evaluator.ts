@@ -108,8 +108,8 @@ class StoredEvaluator extends Evaluator {
   }
 
   /**
-   * A refitted model is tested by a second fit, without the held-out rows. That is spared if the library has the test of
-   * a model that differs only in its decision, or a model with the same settings but no refit.
+   * A refitted model is tested by a second fit, without the held-out rows. That is spared if the library has the test
+   * of a model that differs only in its decision, or a model with the same settings but no refit.
    */
   private async borrowHoldout(): Promise<TestPredictions | null> {
     const { settings: wanted } = this.plan

@@ -19,7 +19,9 @@ export function transformsForLabels(column: Column): TransformKind[] {
   return column.type === 'category' ? [] : ['levels']
 }
 
-/** Returns no transforms for a date or text that does not predict the target, unless the table has no other features. */
+/**
+ * Returns no transforms for a date or text that does not predict the target, unless the table has no other features.
+ */
 function transformsForDateOrText(column: Column, sample: TrainingSample): TransformKind[] {
   const hasNoOtherFeatures = sample.features.length === 0
   if (column.type === 'date') {

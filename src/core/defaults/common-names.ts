@@ -1,4 +1,7 @@
-/** Common given names and family names of many countries, in lower case and without accents. Names that are also everyday words are left out. */
+/**
+ * Common given names and family names of many countries, in lower case and without accents. Names that are also
+ * everyday words are left out.
+ */
 export const commonNames: ReadonlySet<string> = new Set(
   `
   aaron abdul abigail adam adrian agnieszka ahmad ahmed aisha akira alan albert alberto alejandro alessandro alex alexander

@@ -13,7 +13,9 @@ import { refuseWithoutTarget, type Target } from '../tasks/target'
 export type Series = Float64Array[]
 
 export interface SampleGroups {
-  /** The group index of each sampled row, or −1 for no group. Groups are numbered from 0 in ascending order of value. */
+  /**
+   * The group index of each sampled row, or −1 for no group. Groups are numbered from 0 in ascending order of value.
+   */
   groupOf: Int32Array
   count: number
   /** The number of rows in each group. */
@@ -27,7 +29,9 @@ export interface GroupEffects {
   zScore: number
   /** The significance of the differences between neighbouring groups, in standard errors. */
   jumpZScore: number
-  /** Near 1 if neighbouring groups differ as much as any two groups. Near 0 if the group means follow a smooth curve. */
+  /**
+   * Near 1 if neighbouring groups differ as much as any two groups. Near 0 if the group means follow a smooth curve.
+   */
   roughness: number
 }
 

@@ -6,7 +6,9 @@ import { anyWord, wordsOf } from './column-names'
 import { countValues, exclusionOf } from './exclusion'
 
 const TARGET_NAME = /^(target|labels?|class(es)?|outcome|response|y)$/
-/** Words for an event that happened to a row. A column with such a name and few distinct values is likely the target. */
+/**
+ * Words for an event that happened to a row. A column with such a name and few distinct values is likely the target.
+ */
 const EVENT_WORD = anyWord(`
   churn(ed)? attrition exited left retained renewed cancell?ed fraud(ulent)? default(ed)? delinquent bad converted conversion
   purchased? subscribed responded clicked won approved accepted survived died readmitted diagnosis fail(ed|ure) defective
@@ -24,7 +26,9 @@ const DESCRIPTIVE_WORD = anyWord(`
 const CLASS_NAME = /^(species|variety)$/
 const YEAR_NAME = /(^| )year$/
 const MAX_OUTCOMES = 8
-/** If a table has more plausible targets than this, and only the first is a category, the first is taken as the class. */
+/**
+ * If a table has more plausible targets than this, and only the first is a category, the first is taken as the class.
+ */
 const MANY_COLUMNS = 8
 
 /** True for a column that could be a target. */

@@ -1,4 +1,5 @@
-// The defaults that suit the learnt kernel. It learns how much each prepared column counts, so a spare one does no harm.
+// The defaults that suit the learnt kernel. It learns how much each prepared column counts, so a spare one does no
+// harm.
 import type { Transform, TransformKind } from '../features/transform'
 import type { ColumnProfile } from './profile'
 

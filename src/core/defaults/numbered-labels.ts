@@ -68,7 +68,9 @@ function isMostlyOneValue({ sizes }: SampleGroups): boolean {
   return sizes.some((size) => size > half)
 }
 
-/** Finds the numeric features that are codes: each value has its own effect on the target, unrelated to its magnitude. */
+/**
+ * Finds the numeric features that are codes: each value has its own effect on the target, unrelated to its magnitude.
+ */
 export function findCodes(sample: TrainingSample): Column[] {
   const { table, features, rows, targetSeries } = sample
   // Skip the inputs of formulas. A formula reads them as numbers, and a model cannot read one column in two ways.

@@ -9,7 +9,10 @@ const MAX_CELL_LENGTH = 100
 
 const EMAIL = /[^\s@]@[^\s@]+\.\p{L}{2,}/u
 const PHONE_CHARACTERS = /^\+?[\d\s()./-]+( ?(x|ext\.?) ?\d+)?$/i
-/** A telephone number has a country or area code, or three groups of digits. Two groups could be a band, such as 1000-2000. */
+/**
+ * A telephone number has a country or area code, or three groups of digits. Two groups could be a band, such as
+ * 1000-2000.
+ */
 const PHONE_LAYOUT = /^[+(0]|^\d{1,4}([ .-])\d{2,4}\1\d{2,4}|^\d{3}-\d{4}$/
 const DATE_LAYOUT = /^(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{2,4})$/
 const PHONE_NAME = anyWord(

@@ -48,7 +48,9 @@ function explainedShares(values: Float64Array, grades: SampleGroups): { between:
   }
 }
 
-/** Returns the first row for each value of `column`, or null if a value is missing or occurs with more than one grade. */
+/**
+ * Returns the first row for each value of `column`, or null if a value is missing or occurs with more than one grade.
+ */
 function firstRowOfEachValue(column: Column, rows: Int32Array, grades: SampleGroups): Int32Array | null {
   const { groupOf, count } = groupsByValue(column, rows)
   const firstPositions = new Int32Array(count).fill(-1)

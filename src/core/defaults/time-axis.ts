@@ -84,7 +84,9 @@ function splitByTime(column: string, { table, target }: TrainingSample, holdout:
   return holdoutSplit(table, target, { split: { by: 'time', column }, holdout, seed: 0 })
 }
 
-/** True if the file is sorted by time in either direction: exactly, roughly, or within blocks of rows such as stores. */
+/**
+ * True if the file is sorted by time in either direction: exactly, roughly, or within blocks of rows such as stores.
+ */
 function isInOrder(times: Float64Array): boolean {
   let rises = 0
   let falls = 0
@@ -166,7 +168,10 @@ function isPeriodCounter(column: NumberColumn): boolean {
   return values.every((value, row) => row === 0 || value >= values[row - 1])
 }
 
-/** Whole numbers are a time axis only if they look like times, run in order down the file, and the target drifts with them. */
+/**
+ * Whole numbers are a time axis only if they look like times, run in order down the file, and the target drifts with
+ * them.
+ */
 function numbersAreTimes(column: NumberColumn, sample: TrainingSample): boolean {
   const { values, name } = column
   if (values.length < MIN_ROWS || BIRTH_NAME.test(wordsOf(name))) return false

@@ -33,7 +33,9 @@ export function sampleTrainingRows(
   return { table, target, rows: sample, targetSeries: seriesOfTarget(target, sample), seriesOf, features }
 }
 
-/** Returns the columns that could hold labels: columns with levels, and integer columns. Formula columns are skipped. */
+/**
+ * Returns the columns that could hold labels: columns with levels, and integer columns. Formula columns are skipped.
+ */
 export function possibleLabels(columns: Column[]): Column[] {
   const fromFile = columns.filter(({ computed }) => !computed)
   const numbers: Column[] = []

@@ -170,7 +170,9 @@ function commonMetric(wanted: MetricName, predictions: TestPredictions[]): Metri
   return isDefined ? wanted : usualGoal(predictions[0].task)
 }
 
-/** Chooses the test that suits the metric and the rows, and runs it. Returns null with fewer than two rows or groups. */
+/**
+ * Chooses the test that suits the metric and the rows, and runs it. Returns null with fewer than two rows or groups.
+ */
 export async function testOnHoldout(
   [first, second]: [TestPredictions, TestPredictions],
   wantedMetric: MetricName,
@@ -220,7 +222,9 @@ export async function testOnHoldout(
   return { method: 'bootstrap', ...summary, ...result }
 }
 
-/** Runs Nadeau and Bengio's corrected t-test. Returns null unless both models were fitted in the same two or more folds. */
+/**
+ * Runs Nadeau and Bengio's corrected t-test. Returns null unless both models were fitted in the same two or more folds.
+ */
 export function testOnFolds(
   first: OutOfFold,
   second: OutOfFold,

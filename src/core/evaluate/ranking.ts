@@ -153,8 +153,8 @@ export class Ranking {
   }
 
   /**
-   * Finds the threshold that takes the most rows without exceeding `share` by more than half a row. Returns null if that
-   * would take no row, or every row.
+   * Finds the threshold that takes the most rows without exceeding `share` by more than half a row. Returns null if
+   * that would take no row, or every row.
    */
   thresholdAt(share: number): number | null {
     const { cuts } = this.counts

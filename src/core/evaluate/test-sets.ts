@@ -51,7 +51,9 @@ function settingsAsFitted({ settings, fittedTarget, calibration, threshold, warn
   return thresholdWasMoved ? { ...asFitted, threshold } : asFitted
 }
 
-/** Returns a fit that has not seen the held-out rows: the model itself or, if it was refitted on all rows, a new fit. */
+/**
+ * Returns a fit that has not seen the held-out rows: the model itself or, if it was refitted on all rows, a new fit.
+ */
 export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work): Promise<Predictor> {
   if (!model.settings.refit) return model
   const fitting = stage(work, 0, 1, 'Fitting without the held-out rows')
@@ -104,7 +106,9 @@ function measureTestSet(plan: FitPlan, rows: TestSetRows): TestSetResult {
   return { testMetrics: { ...testMetrics, estimate, beforeRefit: settings.refit }, warnings }
 }
 
-/** Averages over the periods, widens the intervals for the next period, and gives a regression its last-value baseline. */
+/**
+ * Averages over the periods, widens the intervals for the next period, and gives a regression its last-value baseline.
+ */
 function adjustForTime(
   pooledMetrics: TestMetrics,
   { target }: FitPlan,

@@ -40,7 +40,8 @@ test('gains and lift by decile match a count by hand', async () => {
 })
 
 test('the gain matches a computation by hand, and the threshold takes those rows', async () => {
-  // A positive row brings 25% of 200, and any costs 20. The top 8 hold 6: 6 × 50 − 8 × 20 = 140, which no other cut beats.
+  // A positive row brings 25% of 200, and any costs 20. The top 8 hold 6: 6 × 50 − 8 × 20 = 140, which no other cut
+  // beats.
   const stakes = { actionCost: 20, benefit: 200, successRate: 0.25 }
   const { plan, curve } = await worth(twenty, stakes)
   expect(plan).toMatchObject(
@@ -84,7 +85,8 @@ test('tied rows are taken evenly, whatever their order, and a weight counts as c
 })
 
 test('the interval holds the true gain about 95 times in 100', async () => {
-  // A row's chance is its score to the fourth power, so the top share s holds (1 − (1 − s)⁵) / 5 of all rows as positives.
+  // A row's chance is its score to the fourth power, so the top share s holds (1 − (1 − s)⁵) / 5 of all rows as
+  // positives.
   const random = seededRandom(1)
   const held = { 60: 0, 500: 0 }
   const runs = 150

@@ -68,7 +68,10 @@ function groupByValue({ values }: ValueColumn, rows: Int32Array): Grouping {
   return { points, groups }
 }
 
-/** Groups the rows by their `codes`, which are indexes of `names`. The commonest names are kept, in their original order. */
+/**
+ * Groups the rows by their `codes`, which are indexes of `names`. The commonest names are kept, in their original
+ * order.
+ */
 function groupByName(
   names: string[],
   codes: ArrayLike<number>,

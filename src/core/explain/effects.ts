@@ -118,7 +118,9 @@ function calibratedRule(model: Model, tested: TestPredictions | null): DecisionR
 // Regression has one outcome, the target's value. Classification has one outcome for each class: the probability that
 // a row belongs to it.
 
-/** Returns each outcome's prediction for each row. Without probabilities, the predicted class has 1 and the others 0. */
+/**
+ * Returns each outcome's prediction for each row. Without probabilities, the predicted class has 1 and the others 0.
+ */
 function predictedOutcomes(predictions: Predictions): Float64Array[] {
   return byTask(predictions, {
     regress: ({ values }) => [values],
@@ -228,7 +230,10 @@ function affordableSample({ svm, settings }: Model, rows: Int32Array): Int32Arra
   return sampleRows(rows, size, seededRandom(settings.seed, 'effects sample'))
 }
 
-/** Returns a function that gives, for each point of an axis, each outcome's mean if all of the rows had the point's value. */
+/**
+ * Returns a function that gives, for each point of an axis, each outcome's mean if all of the rows had the point's
+ * value.
+ */
 function partialDependence(
   { model, table, target }: EffectSource,
   rule: DecisionRule,

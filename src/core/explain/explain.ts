@@ -50,7 +50,9 @@ export interface FeatureParts {
   sides: [string | null, string] | null
 }
 
-/** For regression, the coefficients, terms and score are in the target's units, so that they add up to the prediction. */
+/**
+ * For regression, the coefficients, terms and score are in the target's units, so that they add up to the prediction.
+ */
 export interface Explanation {
   task: TaskName
   target: string

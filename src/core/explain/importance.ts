@@ -1,4 +1,5 @@
-// Permutation importance (Breiman, 2001): how much worse the metric gets when one feature is shuffled among unseen rows.
+// Permutation importance (Breiman, 2001): how much worse the metric gets when one feature is shuffled among unseen
+// rows.
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { type Feature, featureWidth } from '../features/preparation'

@@ -25,7 +25,9 @@ export interface FeatureShare {
   share: number
 }
 
-/** What a feature adds to the score, compared with the mean of its curve. For regression it is in the target's units. */
+/**
+ * What a feature adds to the score, compared with the mean of its curve. For regression it is in the target's units.
+ */
 export type LearntCurve =
   | { type: 'number' | 'date'; points: { x: number; y: number }[] }
   | { type: 'category'; levels: { name: string; y: number }[] }
@@ -35,9 +37,9 @@ const VECTORS_FOR_SHARES = 50
 const VECTORS_FOR_CURVE = 30
 
 /**
- * Measures how far each feature moves the score from the typical row's, over a sample of the support vectors. The largest
- * share comes first. The kernel's weights alone would mislead: a column that has a weight but no use gets no coefficients.
- * Returns null for any other kernel.
+ * Measures how far each feature moves the score from the typical row's, over a sample of the support vectors. The
+ * largest share comes first. The kernel's weights alone would mislead: a column that has a weight but no use gets no
+ * coefficients. Returns null for any other kernel.
  */
 export function featureShares(predictor: Predictor): FeatureShare[] | null {
   const { svm, preparation } = predictor
@@ -70,8 +72,8 @@ export function featureShares(predictor: Predictor): FeatureShare[] | null {
 }
 
 /**
- * Returns a feature's curve. It is the mean score of some support vectors, as that feature is changed in all of them. The
- * kernel's curves term alone would mislead, because the smooth term often carries part of the same trend.
+ * Returns a feature's curve. It is the mean score of some support vectors, as that feature is changed in all of them.
+ * The kernel's curves term alone would mislead, because the smooth term often carries part of the same trend.
  *
  * With more than two classes, the curve is for the score of class `label` against the others. Returns null if the model
  * has no learnt kernel, or no such feature or class.

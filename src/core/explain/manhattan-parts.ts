@@ -1,5 +1,5 @@
-// Splits a learnt kernel's Manhattan term among the columns. Its distance is a sum over the columns. So the path from the
-// typical row is taken through those distances, and not through the cells, and its integral has a closed form: each
+// Splits a learnt kernel's Manhattan term among the columns. Its distance is a sum over the columns. So the path from
+// the typical row is taken through those distances, and not through the cells, and its integral has a closed form: each
 // column gets the same share of a kernel value's change as it has of the distance's change.
 import { type Matrix, matrixRow } from '../numeric/matrix'
 import type { RadialTerm } from '../svm/learnt-kernel'

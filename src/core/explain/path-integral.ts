@@ -1,11 +1,11 @@
 // Integrated gradients (Sundararajan, Taly and Yan 2017): splits the difference between a row's score and the
 // typical row's score into one part for each column.
 //
-// A plain kernel is k(s), where s, a dot product or a squared distance, is a sum over the columns. As t goes from 0 to 1 the
-// typical row μ turns into x, and a column's part is ∫ Σ aᵢ k′(sᵢ) dsᵢ, counting only its own term of each sᵢ.
-// A number moves in a straight line. A level or a text has no values in between: it takes the row's value with
-// probability t, and otherwise the value of a random training row. For dot products that is a straight line too, but
-// it gives larger distances.
+// A plain kernel is k(s), where s, a dot product or a squared distance, is a sum over the columns. As t goes from 0 to
+// 1 the typical row μ turns into x, and a column's part is ∫ Σ aᵢ k′(sᵢ) dsᵢ, counting only its own term of each sᵢ. A
+// number moves in a straight line. A level or a text has no values in between: it takes the row's value with
+// probability t, and otherwise the value of a random training row. For dot products that is a straight line too, but it
+// gives larger distances.
 import { termCount, textsAmong } from '../features/text-feature'
 import { tabulate } from '../numeric/arrays'
 import { addRow, type Matrix, matrixRow } from '../numeric/matrix'
@@ -47,11 +47,16 @@ export interface Attribution {
    * score.
    */
   parts: number[]
-  /** What each of the row's sparse entries adds to its text's part. The rest of that part is for the terms that the row lacks. */
+  /**
+   * What each of the row's sparse entries adds to its text's part. The rest of that part is for the terms that the row
+   * lacks.
+   */
   entries: number[]
 }
 
-/** A text feature, whose sparse columns run from `first` up to `end`. The support vectors stand for its training rows. */
+/**
+ * A text feature, whose sparse columns run from `first` up to `end`. The support vectors stand for its training rows.
+ */
 interface TypicalText {
   first: number
   end: number

@@ -96,7 +96,10 @@ function classifyOrdinaryValue(feature: Feature, value: FeatureValue): Reason['w
   return null
 }
 
-/** Names the weekday, month or hour of a date, if that adds more than its trend. `cells` and `parts` are by prepared column. */
+/**
+ * Names the weekday, month or hour of a date, if that adds more than its trend. `cells` and `parts` are by prepared
+ * column.
+ */
 function leadingDatePart(feature: ValueFeature, cells: Float64Array, parts: number[]): string | undefined {
   const spans = valueSpans(feature).map((span) => ({
     ...span,
@@ -229,7 +232,10 @@ export function strongestReasons(
 export interface ReasonOptions {
   /** How many reasons a row may get. */
   maxReasons: number
-  /** Returns the class that a row is to be explained as, from its index in `rows`. By default that is the predicted class. */
+  /**
+   * Returns the class that a row is to be explained as, from its index in `rows`. By default that is the predicted
+   * class.
+   */
   labelOf?: (index: number) => number
 }
 

@@ -1,5 +1,6 @@
-// The symbols that count as words. They are listed here because Unicode's properties change between versions of Electron,
-// and a saved model must always read the same words. Each item is a code point, or a range of them, in hexadecimal.
+// The symbols that count as words. They are listed here because Unicode's properties change between versions of
+// Electron, and a saved model must always read the same words. Each item is a code point, or a range of them, in
+// hexadecimal.
 
 /** Extended_Pictographic in Unicode 16, which includes the places reserved for later emoji. */
 const PICTOGRAPHS = `

@@ -22,7 +22,9 @@ interface MeansSample {
   response: Response
 }
 
-/** Each level's count of rows, and their sum of residuals. The index is code + 1, which puts the missing level first. */
+/**
+ * Each level's count of rows, and their sum of residuals. The index is code + 1, which puts the missing level first.
+ */
 interface LevelTotals {
   counts: Float64Array
   sums: Float64Array

@@ -4,7 +4,9 @@ import { avalanche } from '../numeric/random'
 import type { LevelColumn } from '../table/table'
 import { wordsIn } from './words'
 
-/** A term is a word, a pair of neighbouring words, or a run of letters, in which a space marks a word's start or end. */
+/**
+ * A term is a word, a pair of neighbouring words, or a run of letters, in which a space marks a word's start or end.
+ */
 export const termKinds = ['words', 'pairs', 'letters'] as const
 export type TermKind = (typeof termKinds)[number]
 

@@ -176,7 +176,9 @@ function oddsFactor(rowCount: number, positiveCount: number, positiveShare: numb
   return 1 + (Math.abs(logOdds(share) - logOdds(positiveShare)) || 0)
 }
 
-/** Returns each term's inverse document frequency times any odds factor, with the feature's vocabularies concatenated. */
+/**
+ * Returns each term's inverse document frequency times any odds factor, with the feature's vocabularies concatenated.
+ */
 function idfsOf(source: TextSource): Float64Array {
   let idfs = idfsBySource.get(source)
   if (!idfs) {

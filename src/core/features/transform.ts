@@ -103,7 +103,10 @@ export function transformsByColumn(all: Transform[]): Map<string, Transform[]> {
 /** The default transform for each column type. */
 export const usualTransforms = { number: 'value', date: 'trend', category: 'levels', text: 'levels' } as const
 
-/** Replaces all the transforms of the columns that `replacements` name. The result is sorted, so that it can be compared. */
+/**
+ * Replaces all the transforms of the columns that `replacements` name. The result is sorted, so that it can be
+ * compared.
+ */
 export function replaceTransforms(all: Transform[], replacements: Transform[]): Transform[] {
   const replacedColumns = new Set(replacements.map(({ column }) => column))
   const kept = all.filter(({ column }) => !replacedColumns.has(column))

@@ -1,7 +1,9 @@
 // Splits a text into words.
 import { SYMBOL_RANGES } from './symbols'
 
-/** A word is a run of letters and digits, with accents and inner apostrophes, or one emoji, currency sign, “!” or “?”. */
+/**
+ * A word is a run of letters and digits, with accents and inner apostrophes, or one emoji, currency sign, “!” or “?”.
+ */
 const WORD = new RegExp(
   String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'\p{L}[\p{L}\p{M}]*)*|[${SYMBOL_RANGES}!?]`,
   'gu'

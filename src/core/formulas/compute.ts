@@ -121,7 +121,9 @@ function computeColumns(table: Table, formulas: Formula[], sources: Input[], mem
   return formulas.map(({ name }) => columnOf(name))
 }
 
-/** Computes a tree that is not a column's formula, such as a condition for rows, and lists the columns that it reads. */
+/**
+ * Computes a tree that is not a column's formula, such as a condition for rows, and lists the columns that it reads.
+ */
 export function computeTree(table: Table, tree: Syntax, memo: Memo): { column: Column; inputs: string[] } {
   const { term, inputs } = compileTree(tree, table.columns.map(inputOf))
   const inputColumns = columnsNamed(table, inputs)
@@ -204,7 +206,9 @@ export function withComputedFeatures(preparation: Preparation, table: Table): Ta
   return { ...table, columns: [...table.columns, ...computedColumns] }
 }
 
-/** Makes a function that replaces each computed column in an expression by its formula, so that it reads only sources. */
+/**
+ * Makes a function that replaces each computed column in an expression by its formula, so that it reads only sources.
+ */
 export function formulaInliner(preparation: Preparation): (expression: Expression) => Expression {
   if (!preparation.formulas) return (expression) => expression
   const compiledByName = compileFormulas(preparation.formulas, sourceColumns(preparation))

@@ -42,7 +42,9 @@ export function bracketed(name: string): string {
   return `[${name.replaceAll(']', ']]')}]`
 }
 
-/** Where semicolons separate a function's arguments, as in much of Europe, a comma between digits is the decimal mark. */
+/**
+ * Where semicolons separate a function's arguments, as in much of Europe, a comma between digits is the decimal mark.
+ */
 export function hasDecimalCommas(text: string): boolean {
   const namesAndTexts = new RegExp(`${TABLE_COLUMN.source}|${COLUMN.source}|${TEXT.source}`, 'g')
   return text.replace(namesAndTexts, '').includes(';')

@@ -121,7 +121,10 @@ export function shareInterval(
   return wilsonInterval(share, equivalentTrials)
 }
 
-/** Returns an interval for the mean of independent shares, from the interval of each (Zou and Donner's variance recovery). */
+/**
+ * Returns an interval for the mean of independent shares, from the interval of each (Zou and Donner's variance
+ * recovery).
+ */
 export function intervalOfMeanShare(shares: number[], intervals: Interval[]): Interval {
   const distanceTo = (end: 0 | 1): number =>
     Math.hypot(...shares.map((share, at) => share - intervals[at][end])) / shares.length

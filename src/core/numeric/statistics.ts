@@ -52,7 +52,9 @@ interface InclusiveRange {
 /** A range shorter than this is simply sorted. */
 const SHORT_RANGE = 32
 
-/** Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what is left. */
+/**
+ * Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what is left.
+ */
 function quickselect(values: Float64Array, ranks: number[], range: InclusiveRange, depthLeft: number): void {
   const { first, last } = range
   const ranksInRange = ranks.filter((rank) => rank >= first && rank <= last)

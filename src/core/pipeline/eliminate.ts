@@ -13,8 +13,8 @@ const MAX_ROWS = 2000
 const MANY_FEATURES = 100
 
 /**
- * Ranks all the features by recursive elimination (Guyon, Weston, Barnhill and Vapnik, 2002): fit, drop the features that
- * the scores depend on least, and fit again. The most useful feature comes first.
+ * Ranks all the features by recursive elimination (Guyon, Weston, Barnhill and Vapnik, 2002): fit, drop the features
+ * that the scores depend on least, and fit again. The most useful feature comes first.
  *
  * The rounds stop at `keepCount` features, but are otherwise the same for every count. A smaller count therefore keeps
  * a subset of the features that a larger count keeps.

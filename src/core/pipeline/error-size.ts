@@ -112,7 +112,9 @@ function writeHeights(ends: Pick<Ramp, 'from' | 'to'>, values: Float64Array, int
   for (let at = 0; at < values.length; at++) into[at] = rampHeight(ends, values[at])
 }
 
-/** Tries a ramp from every knot to every later one, over the score and every prepared column. Keeps the most promising. */
+/**
+ * Tries a ramp from every knot to every later one, over the score and every prepared column. Keeps the most promising.
+ */
 export async function findRampCandidates(sample: OutOfFoldErrors, work: Work): Promise<RampSearch> {
   const { matrix, errors } = sample
   const roots = errors.map((error) => Math.sqrt(Math.abs(error)))

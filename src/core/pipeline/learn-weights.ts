@@ -46,8 +46,8 @@ function stepsFor({ kernel, kernelSteps, scaleRounds }: FitSettings): number {
 }
 
 /**
- * Shortens the learning of the kernel, for fits that only guide a choice: those of a search, and the folds within a fit.
- * The folds that score a model learn in full.
+ * Shortens the learning of the kernel, for fits that only guide a choice: those of a search, and the folds within a
+ * fit. The folds that score a model learn in full.
  */
 export function withBriefLearning(settings: FitSettings): FitSettings {
   return { ...settings, kernelSteps: Math.min(settings.kernelSteps, BRIEF_LEARNING_STEPS) }

@@ -6,7 +6,10 @@ import { predictFromScores } from '../tasks/tasks'
 import type { Work } from '../work'
 import type { Predictor } from './model'
 
-/** Predicts `rows` of a table that has the model's features. Calls `take` with each batch, and where in `rows` it starts. */
+/**
+ * Predicts `rows` of a table that has the model's features. Calls `take` with each batch, and where in `rows` it
+ * starts.
+ */
 export function predictInBatches(
   predictor: Predictor,
   { table, rows }: { table: Table; rows: Int32Array },

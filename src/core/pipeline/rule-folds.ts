@@ -78,7 +78,8 @@ const MIN_OTHER_FOLDS = 3
 
 /**
  * Returns the folds for the rule of one fold of a cross-validation: those whose test rows it was trained on. So its own
- * test rows are never among the rule's examples. Returns undefined if there are too few, as for the first folds in time.
+ * test rows are never among the rule's examples. Returns undefined if there are too few, as for the first folds in
+ * time.
  */
 export function otherFolds({ splits, fits }: RuleFolds, fold: number): RuleFoldsSource | undefined {
   const trainingRows = new Set(splits[fold].train)

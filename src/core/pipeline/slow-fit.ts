@@ -18,7 +18,8 @@ const UNCERTIFIED_SHARE = 0.7
 
 export interface Durations {
   /**
-   * The time for the model itself: learning weights, solving and calibrating, plus the holdout test of a refitted model.
+   * The time for the model itself: learning weights, solving and calibrating, plus the holdout test of a refitted
+   * model.
    */
   seconds: number
   /** The time for cross-validation, which repeats the model's steps in each fold. */

@@ -32,7 +32,9 @@ const NEARLY_PERFECT_FOR_MEASUREMENTS = 0.95
  */
 const STRONG_RELEVANCE = 0.45
 
-/** A numeric target with at least this share of zeros is also searched for marks, as the two classes "0" and "not 0". */
+/**
+ * A numeric target with at least this share of zeros is also searched for marks, as the two classes "0" and "not 0".
+ */
 const MIN_ZERO_SHARE = 0.1
 /** The minimum class size at which a constant value within the class counts as evidence. */
 const MIN_ROWS_WITH_ONE_VALUE = 10

@@ -28,7 +28,9 @@ export interface Relevance {
 }
 
 export interface RelevanceRanking {
-  /** In descending order of relevance. Columns with relevance 0 are ordered by their negative shares before clamping. */
+  /**
+   * In descending order of relevance. Columns with relevance 0 are ordered by their negative shares before clamping.
+   */
   columns: Relevance[]
   /** The number of rows used. A long table is sampled. */
   rows: number

@@ -1,11 +1,12 @@
 /*
- * The evaluator of candidates, which both searches use. It fits grids of C and γ in every fold, and reports what each fit
- * predicts for the fold's test rows. A strategy decides which grids to ask for, and how to measure the predictions:
+ * The evaluator of candidates, which both searches use. It fits grids of C and γ in every fold, and reports what each
+ * fit predicts for the fold's test rows. A strategy decides which grids to ask for, and how to measure the predictions:
  *
  *     grid-search.ts      measures every candidate of a full grid by the goal's metric (`margin tune`)
  *     best/find-best.ts   tunes many configurations roughly, and gives the best of them more rows (`margin auto`)
  *
- * The strategies also share the values to try (log-grid.ts), the widening rule (widening.ts) and the tie rule (ties.ts).
+ * The strategies also share the values to try (log-grid.ts), the widening rule (widening.ts) and the tie rule
+ * (ties.ts).
  */
 import { MarginError } from '../errors'
 import { type FitGrid, sweepFolds } from '../pipeline/folds'

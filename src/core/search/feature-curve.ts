@@ -41,7 +41,9 @@ export interface FeatureCurve {
 }
 
 const EVERY_COUNT_UP_TO = 10
-/** Above `EVERY_COUNT_UP_TO`, each count is the previous count times this factor, rounded to a multiple of `ROUND_TO`. */
+/**
+ * Above `EVERY_COUNT_UP_TO`, each count is the previous count times this factor, rounded to a multiple of `ROUND_TO`.
+ */
 const GROWTH = 1.4
 const ROUND_TO = 5
 /** The share of the time that ranking the features takes. */

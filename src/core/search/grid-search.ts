@@ -1,4 +1,5 @@
-// The strategy behind `margin tune`: evaluate a full grid, widen it where the best lies on an edge, and refine around the best.
+// The strategy behind `margin tune`: evaluate a full grid, widen it where the best lies on an edge, and refine around
+// the best.
 import { MarginError } from '../errors'
 import { trainableFolds } from '../pipeline/folds'
 import { selectFeatures } from '../pipeline/select'

@@ -35,7 +35,9 @@ const FEASIBLE_NU_SHARE = 0.9
 const DEGREES = [2, 3, 4]
 /** The values of ε, in standard deviations of the target. */
 const EPSILONS = [0.03, 0.1, 0.3]
-/** The number of columns that all text features together count as, when the range of C is chosen for the linear kernel. */
+/**
+ * The number of columns that all text features together count as, when the range of C is chosen for the linear kernel.
+ */
 const COLUMNS_FOR_TEXT = 10
 /**
  * When the grid is widened along one axis, the new candidates extend this many grid steps to each side of the best on

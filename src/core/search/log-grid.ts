@@ -1,7 +1,7 @@
 /*
- * The values that a search tries: … 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10 …, four to each power of ten. A value's grid index
- * is its position in this series, where 1 has the index 0. A search starts with every second value, and may refine its
- * result with those in between.
+ * The values that a search tries: … 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10 …, four to each power of ten. A value's grid
+ * index is its position in this series, where 1 has the index 0. A search starts with every second value, and may
+ * refine its result with those in between.
  */
 const MANTISSAS = [1, 2, 3, 5]
 

@@ -1,4 +1,5 @@
-// The widening rule of both searches: while the best candidates lie on an edge of the grid, try more values past that edge.
+// The widening rule of both searches: while the best candidates lie on an edge of the grid, try more values past that
+// edge.
 import type { Work } from '../work'
 
 export const MAX_WIDENINGS = 3

@@ -22,7 +22,9 @@ export type Candidate = z.infer<typeof candidateSchema>
  */
 export const searchRecordSchema = z.object({
   metric: z.enum(metricNames),
-  /** The metric's value in the search. It is optimistic, since the best of many candidates was picked on the same rows. */
+  /**
+   * The metric's value in the search. It is optimistic, since the best of many candidates was picked on the same rows.
+   */
   searchScore: z.number(),
   candidates: z.number().int().positive(),
   chosen: candidateSchema,
@@ -38,7 +40,9 @@ export const searchRecordSchema = z.object({
     split: z.string(),
     folds: z.number(),
     sampleRows: z.number().nullable(),
-    /** A fingerprint of the target and split columns. Set to null if the file is later read in a way that changes them. */
+    /**
+     * A fingerprint of the target and split columns. Set to null if the file is later read in a way that changes them.
+     */
     data: z.string().nullable()
   })
 })

@@ -37,7 +37,9 @@ export interface Setting<Name extends string = string> {
   /** A setting without a `kind` and a `flag` needs hand-written flags and a hand-written control. */
   kind?: ValueKind
   flag?: { name: string; value?: string; help: string }
-  /** Extra text for the setting's control in the window. If `advanced` is set, the control is listed under "Advanced". */
+  /**
+   * Extra text for the setting's control in the window. If `advanced` is set, the control is listed under "Advanced".
+   */
   control?: { label?: string; hint?: string; placeholder?: string; advanced?: boolean }
 }
 

@@ -57,7 +57,9 @@ export function hasWords(column: LevelColumn): boolean {
   )
 }
 
-/** Adds the transforms that read these columns as words and word pairs, except for columns that have transforms already. */
+/**
+ * Adds the transforms that read these columns as words and word pairs, except for columns that have transforms already.
+ */
 export function withWords(transforms: Transform[], columns: string[]): Transform[] {
   const transformed = transforms.map(({ column }) => column)
   const added = without(columns, transformed).flatMap((column) =>

@@ -11,7 +11,10 @@ export interface Split {
   test: Int32Array
 }
 
-/** The rows that have a target and, for classes, each table row's label. Every part of a split keeps the classes' shares. */
+/**
+ * The rows that have a target and, for classes, each table row's label. Every part of a split keeps the classes'
+ * shares.
+ */
 export interface SplitTarget {
   rows: Int32Array
   labels?: Int32Array
@@ -209,7 +212,10 @@ function numberKeys(keys: ArrayLike<number | string>): Int32Array {
   })
 }
 
-/** Numbers the rows' groups from 0, in the order in which they appear. A row whose value is missing is a group of its own. */
+/**
+ * Numbers the rows' groups from 0, in the order in which they appear. A row whose value is missing is a group of its
+ * own.
+ */
 export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
   const column = columnNamed(table, name)
   const cells = hasLevels(column) ? column.codes : column.values

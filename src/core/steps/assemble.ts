@@ -29,7 +29,10 @@ export interface Batch<File = FileTable> {
   files: File[]
 }
 
-/** Matches a folder named COLUMN=VALUE in a path. A path can also lead into a workbook or an archive, which is no folder. */
+/**
+ * Matches a folder named COLUMN=VALUE in a path. A path can also lead into a workbook or an archive, which is no
+ * folder.
+ */
 const PARTITION_FOLDER = /(?<=^|\/)([^/=]+)=([^/]+)(?<!\.xlsx|\.zip)(?=\/)/gi
 /** Spark and others write this in a folder's name for a missing value. */
 const MISSING_PARTITION = '__HIVE_DEFAULT_PARTITION__'

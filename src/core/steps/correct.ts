@@ -150,7 +150,9 @@ function withValues(column: Column, placed: PlacedValue[]): Column {
   return takeCells(withSortedLevels({ ...column, codes, levels, corrected }), allRows(codes.length))
 }
 
-/** A correction applies only while its cell holds the old value. If the file has since changed the cell, the file wins. */
+/**
+ * A correction applies only while its cell holds the old value. If the file has since changed the cell, the file wins.
+ */
 export function correctCells(
   table: Table,
   { corrections }: StepOf<'correct'>,

@@ -62,8 +62,8 @@ export function timelineOf(
 }
 
 /**
- * Calls `visit` once for each period of each group. `own` is the span of positions in that period, and `earlier` the span
- * in its window. A span excludes its end.
+ * Calls `visit` once for each period of each group. `own` is the span of positions in that period, and `earlier` the
+ * span in its window. A span excludes its end.
  */
 function forEachWindow(
   { groups, periods }: Timeline,

@@ -80,7 +80,9 @@ export const stepSchema = z.discriminatedUnion('kind', [
   stepOf('remove', { columns: z.array(name) }),
   stepOf('correct', { corrections: z.array(correction) }),
   stepOf('summarise', { keys: z.array(name).min(1), summary }),
-  /** `table` names another of the dataset's tables. With a `summary`, its measures are added in place of its columns. */
+  /**
+   * `table` names another of the dataset's tables. With a `summary`, its measures are added in place of its columns.
+   */
   stepOf('join', {
     table: name,
     on: z.array(z.strictObject({ own: name, other: name })).min(1),

@@ -31,7 +31,9 @@ const millisecondsBetweenPoints = 100
 const firstSteps = 20
 const stepGrowth = 1.2
 
-/** Makes a test of whether the next point is due. One is due ten times a second and, if `detailed`, as the steps grow. */
+/**
+ * Makes a test of whether the next point is due. One is due ten times a second and, if `detailed`, as the steps grow.
+ */
 export function createPacer(detailed: boolean): (steps: number) => boolean {
   let dueSteps = detailed ? 0 : Infinity
   let dueTime = Date.now() + millisecondsBetweenPoints

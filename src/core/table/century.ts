@@ -13,7 +13,10 @@ const FUTURE_DATE_NAME = /matur|expir|due|until|valid|renew|deadline|retire|fore
 const COST_OF_PAST_YEAR = 0.5
 const COST_OF_FUTURE_YEAR = 1
 const COST_OF_FUTURE_BIRTH_YEAR = 1000
-/** A column seldom lies wholly in the future, unless its name says so. This is the penalty for each year until it starts. */
+/**
+ * A column seldom lies wholly in the future, unless its name says so. This is the penalty for each year until it
+ * starts.
+ */
 const COST_OF_FUTURE_START = 20
 
 export function yearOfDate(days: number): number {

@@ -27,7 +27,10 @@ function groupCodes(codes: Int32Array, limit: number): Groups {
   return { groupOfRow, firstRows: firstRows.slice(0, count) }
 }
 
-/** Returns the values as offsets from the smallest, if they are whole numbers in a range no wider than twice their count. */
+/**
+ * Returns the values as offsets from the smallest, if they are whole numbers in a range no wider than twice their
+ * count.
+ */
 function asDenseCodes(values: Float64Array): { codes: Int32Array; limit: number } | null {
   let min = Infinity
   let max = -Infinity

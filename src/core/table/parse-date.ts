@@ -83,7 +83,9 @@ const TIME = new RegExp(
 
 const MAX_OFFSET_MINUTES = 14 * 60
 
-/** Returns the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds. */
+/**
+ * Returns the time after midnight, which is NaN if it is invalid, and the offset from UTC. Both are in milliseconds.
+ */
 function readTime(parts: Record<string, string | undefined>): { timeOfDay: number; offset: number | null } {
   const hour = hourOfDay(Number(parts.hour), parts.meridiem)
   const minute = Number(parts.minute ?? 0)

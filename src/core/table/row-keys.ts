@@ -16,7 +16,8 @@ function cellHashes(column: Column, rows: Int32Array): Int32Array {
     for (let at = 0; at < rows.length; at++) hashes[at] = hashOf(Math.fround(values[rows[at]]))
     return hashes
   }
-  // A level is hashed when it is first met. The code of a missing value is −1, so its hash is kept at its code plus one.
+  // A level is hashed when it is first met. The code of a missing value is −1, so its hash is kept at its code plus
+  // one.
   const { codes, levels } = column
   const levelHashes = new Int32Array(levels.length + 1)
   for (let at = 0; at < rows.length; at++) {

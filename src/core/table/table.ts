@@ -92,7 +92,10 @@ export interface LevelColumn extends NamedColumn {
 export type ValueColumn = NumberColumn | DateColumn
 export type Column = ValueColumn | LevelColumn
 
-/** A table never changes, and its columns' names are unique. Rows count from 0 in code, and from 1 wherever a user sees them. */
+/**
+ * A table never changes, and its columns' names are unique. Rows count from 0 in code, and from 1 wherever a user sees
+ * them.
+ */
 export interface Table {
   rowCount: number
   columns: Column[]

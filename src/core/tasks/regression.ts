@@ -148,7 +148,9 @@ export function negativeRows(fitted: FittedTarget, predictions: Predictions): nu
   return [...predictions.values.keys()].filter((row) => predictions.values[row] < 0)
 }
 
-/** Returns the factor that makes these predictions add up to the true total. It is 1 if either total is not positive. */
+/**
+ * Returns the factor that makes these predictions add up to the true total. It is 1 if either total is not positive.
+ */
 export function totalFactorOf({ values, actual, weights }: NumberTestPredictions): number {
   // A fit of the logarithm can give one huge prediction. Capping keeps it from dominating the factor.
   const maxActual = actual.reduce((max, value) => Math.max(max, value), -Infinity)

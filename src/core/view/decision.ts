@@ -7,7 +7,10 @@ import { predictFromScores } from '../tasks/tasks'
 /** A cut far beyond any score, for a rule that gives every row the same class. */
 const UNREACHED = 1e300
 
-/** With two classes, returns the score at which the prediction changes. It is 0 unless a threshold or probabilities move it. */
+/**
+ * With two classes, returns the score at which the prediction changes. It is 0 unless a threshold or probabilities move
+ * it.
+ */
 export function cutScore({ calibration, threshold }: DecisionRule): number {
   if (!calibration) return threshold
   const { slope, intercept } = calibration[0]
@@ -16,14 +19,19 @@ export function cutScore({ calibration, threshold }: DecisionRule): number {
   return neededLogOdds > 0 ? UNREACHED : -UNREACHED
 }
 
-/** Returns the index of the machine for two classes, given in either order. The machines are in the order of `classPairs`. */
+/**
+ * Returns the index of the machine for two classes, given in either order. The machines are in the order of
+ * `classPairs`.
+ */
 export function machineIndexOf(classCount: number, one: number, other: number): number {
   const low = Math.min(one, other)
   const high = Math.max(one, other)
   return (low * (2 * classCount - low - 1)) / 2 + high - low - 1
 }
 
-/** Returns a class's lowest score against any rival. The row's scores, one for each machine, begin at `scores[start]`. */
+/**
+ * Returns a class's lowest score against any rival. The row's scores, one for each machine, begin at `scores[start]`.
+ */
 export function leadOverRivals(
   classCount: number,
   label: number,
@@ -53,7 +61,10 @@ export function classesOf({ fittedTarget }: DecisionRule): string[] {
   return predictedClasses(fittedTarget)
 }
 
-/** Returns the labels of two named classes, the lower first. It is null unless they are two different classes among more than two. */
+/**
+ * Returns the labels of two named classes, the lower first. It is null unless they are two different classes among more
+ * than two.
+ */
 export function pairNamed(rule: DecisionRule, names: [string, string] | null): [number, number] | null {
   const classes = classesOf(rule)
   const [low, high] = (names ?? []).map((name) => classes.indexOf(name)).sort((a, b) => a - b)

@@ -5,9 +5,9 @@ import type { ScoringModel } from '../svm/svm'
 export type LearntModel = ScoringModel & { kernel: LearntKernel }
 
 /**
- * Restricts a model to the points that differ from `origin` only in some columns. The result has those columns and three
- * more, in which such a point is 0. They hold each vector's distance in all the other columns, for each radial term.
- * The other columns' additive terms are constant, and move into the biases.
+ * Restricts a model to the points that differ from `origin` only in some columns. The result has those columns and
+ * three more, in which such a point is 0. They hold each vector's distance in all the other columns, for each radial
+ * term. The other columns' additive terms are constant, and move into the biases.
  */
 export function alongColumns(
   { kernel, vectors, machines }: LearntModel,

@@ -6,8 +6,8 @@ import type { Model } from '../pipeline/model'
 import { isRegression } from '../tasks/by-task'
 
 /**
- * The "margin" view is for classes and unusual rows. "predicted" and "residuals" are for regression, and "time" is for a
- * regression whose rows are split by time.
+ * The "margin" view is for classes and unusual rows. "predicted" and "residuals" are for regression, and "time" is for
+ * a regression whose rows are split by time.
  */
 const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals', 'time'] as const
 export type ViewKind = (typeof viewKinds)[number]

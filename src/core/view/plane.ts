@@ -175,8 +175,8 @@ export function planeThrough(
 }
 
 /**
- * Scores the positions a batch at a time. `onBatch` gets each batch's scores, positions × machines, and the index of its
- * first position. The next batch overwrites those scores.
+ * Scores the positions a batch at a time. `onBatch` gets each batch's scores, positions × machines, and the index of
+ * its first position. The next batch overwrites those scores.
  */
 export async function scorePlane(
   { svm, encodePoint, cost }: Plane,

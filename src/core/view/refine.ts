@@ -47,8 +47,8 @@ function curvaturesOf(scores: Float64Array, width: number): Float64Array {
 }
 
 /**
- * Scores one machine on an even grid, for tracing the contours at `levels`. The scores are exact in every cell that such
- * a contour passes near. Elsewhere they are only on the correct side of each level.
+ * Scores one machine on an even grid, for tracing the contours at `levels`. The scores are exact in every cell that
+ * such a contour passes near. Elsewhere they are only on the correct side of each level.
  */
 export async function scoresForLevels(
   plane: Plane,

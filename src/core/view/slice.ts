@@ -114,7 +114,10 @@ export function heldFeature(feature: Feature, value: FeatureValue): HeldFeature 
   return { name, value, range: [feature.deciles[0], feature.deciles[10]], dates: feature.type === 'date' }
 }
 
-/** Places the rows on a feature's axis as the model reads them. A missing number lies at the median, and an unseen level is NaN. */
+/**
+ * Places the rows on a feature's axis as the model reads them. A missing number lies at the median, and an unseen level
+ * is NaN.
+ */
 export function positionsOn({ table, rows }: ScoredSample, feature: AxisFeature): Float64Array {
   const column = columnNamed(table, feature.name)
   return Float64Array.from(rows, (row) => {

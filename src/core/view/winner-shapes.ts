@@ -65,7 +65,10 @@ function fillsOf(regions: { group: number; rings: Path[] }[], tint: Fill['tint']
   return regions.map(({ group, rings }) => ({ group, tint, rings }))
 }
 
-/** Returns the classes' regions and borders. A chosen `pair` has a deeper tint, and its own machine's boundary and margins. */
+/**
+ * Returns the classes' regions and borders. A chosen `pair` has a deeper tint, and its own machine's boundary and
+ * margins.
+ */
 export async function winnerShapes(
   voting: VotingGrid,
   pair: [number, number] | null,

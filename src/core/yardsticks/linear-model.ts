@@ -63,7 +63,10 @@ function prepareDesigns(examples: Examples): { trainDesign: SparseColumns; testD
   }
 }
 
-/** Sets outputs = X · weights, where X is rows × columns, the weights are columns × width, and the outputs are rows × width. */
+/**
+ * Sets outputs = X · weights, where X is rows × columns, the weights are columns × width, and the outputs are rows ×
+ * width.
+ */
 function multiply(design: SparseColumns, width: number, weights: Float64Array, outputs: Float64Array): void {
   const { starts, indexes, values } = design
   outputs.fill(0)

@@ -16,7 +16,9 @@ const MIN_GAIN = 1e-5
 /** A smooth convex function. It returns its value at `point`, and writes its gradient there to `gradient`. */
 type Objective = (point: Float64Array, gradient: Float64Array) => number
 
-/** Returns the quasi-Newton step. Without a curvature estimate, returns a step of length 1 along the negative gradient. */
+/**
+ * Returns the quasi-Newton step. Without a curvature estimate, returns a step of length 1 along the negative gradient.
+ */
 function proposeStep(curvature: Lbfgs, gradient: Float64Array): Float64Array {
   const [latest] = curvature.history
   const scale = latest

@@ -88,7 +88,10 @@ export class TreeGrower {
     this.binOrders = columns.map(binOrdersOf)
   }
 
-  /** Grows a tree, and calls `onLeaf` with each leaf's Newton step and the positions of its rows. It needs at least one column. */
+  /**
+   * Grows a tree, and calls `onLeaf` with each leaf's Newton step and the positions of its rows. It needs at least one
+   * column.
+   */
   grow(derivatives: Derivatives, onLeaf: (step: number, train: Int32Array, test: Int32Array) => void): void {
     const train = allRows(this.columns[0].train.length)
     const test = allRows(this.columns[0].test.length)

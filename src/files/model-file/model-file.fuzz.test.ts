@@ -17,7 +17,10 @@ import { decodeModelFile, encodeModelFile } from './model-file'
 
 const RUNS = Number(process.env.MODEL_FUZZ_RUNS ?? 400)
 const SEED = Number(process.env.MODEL_FUZZ_SEED ?? 1)
-/** These limits are hundreds of times what a case needs, so that only a runaway passes them. Processor time ignores a busy machine. */
+/**
+ * These limits are hundreds of times what a case needs, so that only a runaway passes them. Processor time ignores a
+ * busy machine.
+ */
 const CAPS = { processorSeconds: 5, addedBytes: 400e6 }
 const ODD = [
   null,

@@ -1,4 +1,5 @@
-// Real databases for the tests of exported SQL. Each server runs from a temporary folder, and listens only on a socket there.
+// Real databases for the tests of exported SQL. Each server runs from a temporary folder, and listens only on a socket
+// there.
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'

@@ -72,7 +72,9 @@ export class MainWindow {
     for (const event of queuedEvents) this.emit(event)
   }
 
-  /** Returns a handle on a table that the user chose, or on each in a folder, and lists the path among the recent files. */
+  /**
+   * Returns a handle on a table that the user chose, or on each in a folder, and lists the path among the recent files.
+   */
   async accept(path: string): Promise<ChosenFile[]> {
     const chosen = await files.registerAll(path)
     const others = preferences.recentFiles.filter((recent) => recent !== path)

@@ -67,7 +67,9 @@ export function traitTable(seed: number): TraitTable {
 
   const newSubject = () => ({ traits: times(4, normal), effect: 1.5 * normal() })
 
-  /** `subject` numbers the subject of the row, and `time` its day. Only a known row can show what followed its outcome. */
+  /**
+   * `subject` numbers the subject of the row, and `time` its day. Only a known row can show what followed its outcome.
+   */
   function row(subject: { number: number } & ReturnType<typeof newSubject>, time: number, isKnown: boolean) {
     const measured =
       structure === 'subjects' ? subject.traits.map((x) => x + 0.1 * normal()) : times(4, normal)

@@ -38,7 +38,9 @@ export function classStyle(palette: Palette, index: number): ClassStyle {
   return { colour: palette[index % palette.length], shape: MARKER_SHAPES[index % MARKER_SHAPES.length] }
 }
 
-/** The style of one of several lines. They differ in their dashes too, for readers who cannot tell the colours apart. */
+/**
+ * The style of one of several lines. They differ in their dashes too, for readers who cannot tell the colours apart.
+ */
 export function lineStyle(palette: Palette, index: number): LineStyle {
   return { colour: palette[index % palette.length], dash: DASH_PATTERNS[index % DASH_PATTERNS.length] }
 }

@@ -59,7 +59,10 @@ export function fadeByDistance({ sampledCount }: ScoredSample, squaredDistances:
   })
 }
 
-/** Chooses the round values that cut a regression's target into bands. The outer bands are at least half as wide as the rest. */
+/**
+ * Chooses the round values that cut a regression's target into bands. The outer bands are at least half as wide as the
+ * rest.
+ */
 export function chooseBandEdges(sample: ScoredSample): number[] {
   const [from, to] = axisRange(sample, sample.actual)
   const span = to - from

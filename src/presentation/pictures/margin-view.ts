@@ -13,7 +13,9 @@ import { markRows } from './marks'
 
 /** The axis's title names two classes, each in at most this many characters. */
 const MAX_SIDE_LENGTH = 24
-/** The density of a lane's scores is a histogram of this many bins, smoothed by a Gaussian of this deviation in bins. */
+/**
+ * The density of a lane's scores is a histogram of this many bins, smoothed by a Gaussian of this deviation in bins.
+ */
 const BINS = 80
 const SMOOTHING_BINS = 2.5
 /**

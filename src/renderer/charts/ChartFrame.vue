@@ -26,7 +26,10 @@ const props = defineProps<{
   title: string
   /** Says which rows the chart shows, and whether they are a sample. */
   caption?: string
-  /** The chart is redrawn when this is replaced. Its `plugins` are read once, so give them their data through `options` or a closure. */
+  /**
+   * The chart is redrawn when this is replaced. Its `plugins` are read once, so give them their data through `options`
+   * or a closure.
+   */
   config: ChartConfiguration<ChartType, unknown[]> | object
   /** Returns the chart's data as a table. It is called only when the user opens the table. */
   dataTable: () => DataTable

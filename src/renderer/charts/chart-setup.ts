@@ -45,7 +45,10 @@ watchEffect(
   { flush: 'sync' }
 )
 
-/** Returns the options for an axis title. chart.js leaves a blank line, which `axisTitles` fills. Every axis should have a title. */
+/**
+ * Returns the options for an axis title. chart.js leaves a blank line, which `axisTitles` fills. Every axis should have
+ * a title.
+ */
 export function axisTitle(name: string): { title: object } {
   return { title: { display: true, text: ' ', name, color: theme.value.text } }
 }

@@ -58,7 +58,10 @@ export function nameTicks(
   }
 }
 
-/** Counts the rows that chart.js wraps these entries of a legend into. No number of rows holds an entry that is too wide. */
+/**
+ * Counts the rows that chart.js wraps these entries of a legend into. No number of rows holds an entry that is too
+ * wide.
+ */
 function countLegendRows(chart: Chart, texts: string[]): number {
   const {
     boxWidth = 0,

@@ -59,7 +59,10 @@ export function pictureUrl(link: string, from: Page): string {
   return pictures[DOCS + follow(link, from).path]
 }
 
-/** The guide's pages come in the order in which its first page links to them. The reference is in the order of its titles. */
+/**
+ * The guide's pages come in the order in which its first page links to them. The reference is in the order of its
+ * titles.
+ */
 export function listContents(): { heading: string; pages: Page[] }[] {
   const all = [...pages.values()]
   const index = pages.get(GUIDE)?.markdown ?? ''

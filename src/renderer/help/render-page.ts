@@ -2,7 +2,10 @@
 import { Marked } from 'marked'
 import { addressOfLink, anchorOf, type Page, pictureUrl } from './pages'
 
-/** A link to another page holds that page's address, which `ManualPage` follows. A link that leaves the manual becomes plain text. */
+/**
+ * A link to another page holds that page's address, which `ManualPage` follows. A link that leaves the manual becomes
+ * plain text.
+ */
 export function renderPage(page: Page): string {
   const marked = new Marked({
     renderer: {

@@ -11,7 +11,10 @@ export interface Passage {
   /** The titles of its page and its section. */
   place: string
   text: string
-  /** The words that name what it is about: the first cell of a row, the term that starts a definition, or else its section's heading. */
+  /**
+   * The words that name what it is about: the first cell of a row, the term that starts a definition, or else its
+   * section's heading.
+   */
   topic: string
 }
 

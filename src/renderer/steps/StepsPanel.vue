@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The panel beside the table, which shows what the table is made from: its files, its steps, and the model's transforms.
+// The panel beside the table, which shows what the table is made from: its files, its steps, and the model's
+// transforms.
 import type { DatasetDescription } from '#contract/library'
 import { exportFile } from '../state/actions'
 import { useDataset } from '../state/dataset'

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// A name from the user's data, on one line. If it does not fit, it first loses the end and the start that it shares with
-// its neighbours (see names.ts). It loses its middle next, because long names often differ only at their ends.
+// A name from the user's data, on one line. If it does not fit, it first loses the end and the start that it shares
+// with its neighbours (see names.ts). It loses its middle next, because long names often differ only at their ends.
 import { computed } from 'vue'
 import { useNameSplitter } from './names'
 

@@ -43,7 +43,9 @@ function closeList(event: KeyboardEvent): void {
   open.value = false
 }
 
-/** Selects the whole label, so that typing replaces it. A press of the mouse would otherwise put the caret within it. */
+/**
+ * Selects the whole label, so that typing replaces it. A press of the mouse would otherwise put the caret within it.
+ */
 function selectText(event: Event): void {
   if (open.value || !(event.target instanceof HTMLInputElement)) return
   event.preventDefault()

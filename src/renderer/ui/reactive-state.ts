@@ -1,6 +1,8 @@
 import { reactive, type UnwrapNestedRefs } from 'vue'
 
-/** Defines a composable whose refs are read as plain properties, like a store's, so that it can be passed as one prop. */
+/**
+ * Defines a composable whose refs are read as plain properties, like a store's, so that it can be passed as one prop.
+ */
 export function defineReactiveState<Arguments extends unknown[], State extends object>(
   setup: (...args: Arguments) => State
 ): (...args: Arguments) => UnwrapNestedRefs<State> {

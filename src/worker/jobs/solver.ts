@@ -11,7 +11,9 @@ import { replayView } from '#presentation/pictures/replay-view'
 import type { Jobs } from '../job-types'
 import { loadModelAndTable } from '../stored-model'
 
-/** An unfinished machine counts as further from its optimum than any finished one. Otherwise the duality gap decides. */
+/**
+ * An unfinished machine counts as further from its optimum than any finished one. Otherwise the duality gap decides.
+ */
 function distanceFromOptimum({ certificate }: Machine): number {
   const gap = Math.min(1, certificate.gap)
   return certificate.verdict === 'unfinished' ? 1 + gap : gap

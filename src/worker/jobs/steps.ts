@@ -48,7 +48,9 @@ function outlineOf(table: Table): TableOutline {
   return { rowCount: table.rowCount, columns: table.columns.map(headerOf), hints: tableHints(table) }
 }
 
-/** Lists a few of the columns that a step reads, and then those that it makes. A step that makes none shows the first. */
+/**
+ * Lists a few of the columns that a step reads, and then those that it makes. A step that makes none shows the first.
+ */
 function shownColumns(before: Table, after: Table, step: Step): Column[] {
   const added = step.kind === 'summarise' ? after.columns : without(after.columns, before.columns)
   const others = without(after.columns, added)

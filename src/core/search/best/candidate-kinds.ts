@@ -1,4 +1,5 @@
-// Which configurations the search for the best model tries on a table. To try one more kind, add it to `candidateKinds`.
+// Which configurations the search for the best model tries on a table. To try one more kind, add it to
+// `candidateKinds`.
 import { LEARNT_EPSILON, MAX_RANKED_COLUMNS } from '../../defaults/learnt-kernel'
 import { valuesAt } from '../../numeric/arrays'
 import { quantilesOf } from '../../numeric/statistics'
@@ -217,8 +218,8 @@ function canLogTarget({ target, trainingRows, space }: Situation): boolean {
 }
 
 /**
- * True if some category has so many levels that even a plain kernel may gain from target means. A category that requires
- * them has them in every configuration.
+ * True if some category has so many levels that even a plain kernel may gain from target means. A category that
+ * requires them has them in every configuration.
  */
 function mayGainFromMeans({ columns, parent }: Situation): boolean {
   return !parent.means && columns.some((column) => mayUseMeans(column, 'rbf') && !needsMeans(column))
@@ -232,7 +233,9 @@ function otherLoss({ parent }: Situation): Configuration['loss'] {
   return parent.loss === 'hinge' ? 'squared' : 'hinge'
 }
 
-/** The learnt kernel's weights suit one loss, ε and weighting of the classes, so the search leaves those as they are. */
+/**
+ * The learnt kernel's weights suit one loss, ε and weighting of the classes, so the search leaves those as they are.
+ */
 function canAdjust(situation: Situation, name: SettingName): boolean {
   return situation.parent.kernel !== 'learnt' && isOpen(situation, name)
 }

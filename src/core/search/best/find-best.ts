@@ -2,9 +2,9 @@
  * The strategy behind `margin auto`. It uses successive halving (Jamieson and Talwalkar, 2016) with up to two
  * "rungs", which are samples of increasing size. A "trial" is one configuration with its C and γ tuned on one rung.
  *
- * On the first rung, it tries several kernels, and then tries additions to the best of them. If the choice is still open,
- * the finalists are tuned again on the last rung. The winner is then adjusted. candidate-kinds.ts lists what is tried at
- * each stage.
+ * On the first rung, it tries several kernels, and then tries additions to the best of them. If the choice is still
+ * open, the finalists are tuned again on the last rung. The winner is then adjusted. candidate-kinds.ts lists what is
+ * tried at each stage.
  */
 import { cancelled } from '../../errors'
 import type { FitSettings } from '../../settings/settings'
@@ -34,7 +34,9 @@ const SINGLE_RUNG_FACTOR = 1.5
 const HOPELESS_STANDARD_ERRORS = 1.5
 /** A basis replaces an exact fit that is too large for SQL, unless it loses by this many standard errors. */
 const MEASURABLE_STANDARD_ERRORS = 1
-/** The starting point for the 'moreRows' candidates. They are linear, so it is the middle of the linear kernel's grid. */
+/**
+ * The starting point for the 'moreRows' candidates. They are linear, so it is the middle of the linear kernel's grid.
+ */
 const MORE_ROWS_START: GridIndex = { costIndex: -6, gammaIndex: 0 }
 /**
  * The number of trials in a stage is not known in advance, so each trial advances by this share of the stage's
@@ -299,7 +301,8 @@ class HalvingStrategy {
       nested: null,
       rows: searchedRows(table, settings)
     }
-    // A search that was stopped early may not have tried the basis that it needs. The trial's threshold would not suit it.
+    // A search that was stopped early may not have tried the basis that it needs. The trial's threshold would not suit
+    // it.
     const basis = planBasis(this.context, this.budget, best)
     const movesToBasis = basis?.isRequired === true
     return {

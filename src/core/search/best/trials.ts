@@ -10,7 +10,9 @@ import { complexityOf, type Configuration, type ConfigurationChange } from './co
 import { errorOfDifference } from './search-loss'
 import type { TunedConfiguration } from './tune-configuration'
 
-/** One of the changes that lead from the baseline configuration to a trial. `margin auto --json` prints these fields. */
+/**
+ * One of the changes that lead from the baseline configuration to a trial. `margin auto --json` prints these fields.
+ */
 export interface Gain {
   change: ConfigurationChange
   /** The share of the error that the change removed. */
@@ -30,7 +32,9 @@ const TIE_STANDARD_ERRORS = 0.5
 const EQUIVALENCE_STANDARD_ERRORS = 1.5
 /** With fewer test rows than this there is little to learn weights from, so the learnt kernel is not favoured. */
 const MIN_ROWS_TO_FAVOUR_LEARNT = 150
-/** A comparison is precise if its standard error is at most this. Beyond it, a tie says only that the rows are too few. */
+/**
+ * A comparison is precise if its standard error is at most this. Beyond it, a tie says only that the rows are too few.
+ */
 const PRECISE_ERROR = 0.03
 /** A smaller difference in loss is ignored. A loss is the logarithm of an error, so this is 0.5% of the error. */
 const NEGLIGIBLE_LOSS = 0.005

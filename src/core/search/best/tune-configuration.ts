@@ -61,7 +61,10 @@ export function effectiveClassCount(target: Target): number {
   return hasClasses(target) ? target.classes.length : 2
 }
 
-/** Averages each loss with its neighbours in C, in the ratio 1 : 2 : 1, so that a lucky point among poor ones does not win. */
+/**
+ * Averages each loss with its neighbours in C, in the ratio 1 : 2 : 1, so that a lucky point among poor ones does not
+ * win.
+ */
 function smoothAlongCost(results: PointResult[]): PointResult[] {
   function riseTowards({ gridIndex: from, loss }: PointResult, direction: Direction): number {
     const costIndex = from.costIndex + direction * GRID_STEP
@@ -144,7 +147,9 @@ export class ConfigurationTuner {
     }
   }
 
-  /** On small machines, SMO with a warm start from the previous C is faster than the primal solver with a cold start. */
+  /**
+   * On small machines, SMO with a warm start from the previous C is faster than the primal solver with a cold start.
+   */
   private prefersSmo(matrix: Matrix): boolean {
     const { target, space } = this.context
     const isSmall = this.rung.rows.length / effectiveClassCount(target) < SMALL_CLASS_ROWS

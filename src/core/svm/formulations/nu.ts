@@ -87,7 +87,10 @@ function sideLevel(
   return sign * ((finiteEnds[0] + finiteEnds[finiteEnds.length - 1]) / 2)
 }
 
-/** Returns a program without ν, and a `scale`. If β is the optimum under ν, then scale × β is the optimum of that program. */
+/**
+ * Returns a program without ν, and a `scale`. If β is the optimum under ν, then scale × β is the optimum of that
+ * program.
+ */
 export function equivalentProgram(
   program: Program,
   nu: NuConstraint,

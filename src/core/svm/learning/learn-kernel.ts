@@ -15,7 +15,9 @@ import { KernelParameters } from './parameters'
 
 const STEP_SIZE = 0.2
 
-/** Early steps only need a rough direction, so they get small batches. A step's time grows with the cube of its rows. */
+/**
+ * Early steps only need a rough direction, so they get small batches. A step's time grows with the cube of its rows.
+ */
 const BATCH_SCHEDULE = [
   { untilStep: 60, rows: 256 },
   { untilStep: 120, rows: 384 },

@@ -2,8 +2,8 @@
  * The numbers that gradient descent moves, and the kernel that they stand for. All are logarithms.
  *
  * A "cell" is a prepared column that holds a number, or the 0/1 columns of a category. A cell's weight in a term is the
- * term's common weight times the cell's own deviation. A prior pulls the deviations towards 0, which keeps a small table
- * from being overfitted.
+ * term's common weight times the cell's own deviation. A prior pulls the deviations towards 0, which keeps a small
+ * table from being overfitted.
  */
 import type { Matrix } from '../../numeric/matrix'
 import { meanAndDeviation, sumOf } from '../../numeric/statistics'

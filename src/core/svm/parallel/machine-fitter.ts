@@ -188,7 +188,9 @@ export class MachineFitter {
     return new DualRows(this.packed.packing, matrix, machine.rows, cacheBytes - (this.base.sums?.bytes ?? 0))
   }
 
-  /** Returns the rows for coordinate ascent, which are also packed once for all machines, and frees the heap above them. */
+  /**
+   * Returns the rows for coordinate ascent, which are also packed once for all machines, and frees the heap above them.
+   */
   private sparseRowsIn(heap: Heap, sparse: SparseColumns): SparseRows {
     if (!this.sparseRows || !isValidIn(heap, this.sparseRows)) {
       heap.reset()

@@ -171,7 +171,10 @@ interface SweepListeners {
   onProgress?: (fraction: number) => void
 }
 
-/** Makes one assignment of each sweep, whose items are its kernels. A sweep is built only when the scheduler asks for it. */
+/**
+ * Makes one assignment of each sweep, whose items are its kernels. A sweep is built only when the scheduler asks for
+ * it.
+ */
 function* sweepAssignments(
   scheduler: Scheduler,
   sweeps: (() => Sweep)[],

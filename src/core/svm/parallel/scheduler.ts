@@ -119,7 +119,9 @@ export class Scheduler {
     }
   }
 
-  /** Alone, this thread takes one assignment at a time. With others, there should be an item waiting for every thread. */
+  /**
+   * Alone, this thread takes one assignment at a time. With others, there should be an item waiting for every thread.
+   */
   private needsMoreItems(): boolean {
     if (!this.workers) return this.openQueues.size === 0
     let waitingItems = 0

@@ -114,8 +114,8 @@ export class BasisRows {
 
   /**
    * Factors K + Σ weight (k(xᵢ), 1)(k(xᵢ), 1)ᵀ over the listed rows. Where the weights are large and K is nearly
-   * singular, the rounding of that sum outweighs K's small eigenvalues. The rows are then whitened first, at about twice
-   * the cost: with K = L Lᵀ, k(xᵢ) becomes L⁻¹ k(xᵢ), and K becomes I.
+   * singular, the rounding of that sum outweighs K's small eigenvalues. The rows are then whitened first, at about
+   * twice the cost: with K = L Lᵀ, k(xᵢ) becomes L⁻¹ k(xᵢ), and K becomes I.
    */
   *setHessian(rows: number[], weights: number[]): Resumable<void> {
     const { hessian, width, size } = this

@@ -139,7 +139,9 @@ export class KernelScorer implements RowScorer {
   }
 }
 
-/** Packs a model's vectors. The precision depends on the model alone, so that a row's score never depends on its batch. */
+/**
+ * Packs a model's vectors. The precision depends on the model alone, so that a row's score never depends on its batch.
+ */
 function packVectors(heap: Heap, { kernel, machines }: ScoringModel, vectors: Matrix): Packing {
   // Only radial kernels allow centring, and only their values fit single precision for any future row.
   if (!isRadial(kernel.kind)) return packRows(heap, vectors, { kernel, precision: 'double', centred: false })

@@ -119,7 +119,9 @@ function normsOf({ primal }: Solution, { quadratic, loss }: Totals): Norms {
   return { squaredNorm, dualSquaredNorm: dot(dualWeights, dualWeights), mismatch }
 }
 
-/** Returns the two objectives of program.ts and their relative gap. Under ν, the tube's ε is a variable of the primal. */
+/**
+ * Returns the two objectives of program.ts and their relative gap. Under ν, the tube's ε is a variable of the primal.
+ */
 function objectivesOf(
   { nu, epsilon }: Program,
   totals: Totals,

@@ -268,7 +268,10 @@ class Smo {
     return this.rows.active.violation / this.scoreUnit
   }
 
-  /** Returns whether the active rows are done. If they meet the target but leave the gap too large, it lowers the target. */
+  /**
+   * Returns whether the active rows are done. If they meet the target but leave the gap too large, it lowers the
+   * target.
+   */
   private checkTarget(): boolean {
     if (this.hasNoMargin()) return true
     if (this.violation > this.targetViolation) return false

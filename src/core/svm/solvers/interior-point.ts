@@ -49,7 +49,9 @@ export class InteriorPoint {
   /** The typical magnitude of the targets, and so also of σ and ξ. */
   private scale = 1
 
-  /** The caller writes the `columnCount` features into `system.rows`. The column after them is set to 1 here, for θ₀. */
+  /**
+   * The caller writes the `columnCount` features into `system.rows`. The column after them is set to 1 here, for θ₀.
+   */
   constructor(
     heap: Heap,
     private readonly program: Program,
@@ -251,7 +253,9 @@ export class InteriorPoint {
     }
   }
 
-  /** Puts each constraint on the central path for this θ and μ, by solving the quadratic μ/λ − μ/(C − λ) = margin for λ. */
+  /**
+   * Puts each constraint on the central path for this θ and μ, by solving the quadratic μ/λ − μ/(C − λ) = margin for λ.
+   */
   private resume({ weights, bias, absoluteGap }: Resumption): void {
     const { constraints, point, columnCount, perRow } = this.system
     const mu = absoluteGap / this.productCount

@@ -24,7 +24,9 @@ export function multipliers(svm: Svm, rows: number, machine = svm.machines[0]): 
   return beta
 }
 
-/** Computes both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT conditions. */
+/**
+ * Computes both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT conditions.
+ */
 export function examine(
   { matrix, formulation, cost, loss: lossName }: Problem,
   svm: Svm,

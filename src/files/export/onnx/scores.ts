@@ -37,7 +37,9 @@ function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Va
   return graph.apply('Abs', [graph.apply('Add', [graph.apply('Add', [cross, rowSquares]), pointSquares])])
 }
 
-/** Adds up the distances one column at a time, since all columns at once would need rows × points × columns of memory. */
+/**
+ * Adds up the distances one column at a time, since all columns at once would need rows × points × columns of memory.
+ */
 function manhattanValues(
   graph: Graph,
   rows: Value,

@@ -19,7 +19,10 @@ const DIGIT_WIDTH = 0.62
 /** With more classes than this, empty cells are blank instead of showing 0. */
 const MAX_CLASSES_WITH_ZEROS = 5
 
-/** A cell is blue where the prediction is right and orange where it is wrong, and deeper for a larger share of the class. */
+/**
+ * A cell is blue where the prediction is right and orange where it is wrong, and deeper for a larger share of the
+ * class.
+ */
 function cellColour(count: number, classRowCount: number, isRight: boolean): string {
   if (count === 0) return EMPTY_CELL
   return mix(EMPTY_CELL, isRight ? BLUE : ORANGE, 0.1 + (0.4 * count) / classRowCount)

@@ -130,8 +130,8 @@ const sqlite: Dialect = {
     ),
   greatest: 'max',
   least: 'min',
-  // SQLite has no lateral join, but a table-valued function such as json_each may see the row. So the outputs are packed
-  // into JSON, in chunks that one function call can take, and unpacked outside.
+  // SQLite has no lateral join, but a table-valued function such as json_each may see the row. So the outputs are
+  // packed into JSON, in chunks that one function call can take, and unpacked outside.
   select(table, layers, outputs) {
     const packedChunks = chunked(outputs, MAX_ARGUMENTS).map((chunk) => {
       const items = chunk.map(([, expression]) => `  ${expression}`)
@@ -172,7 +172,9 @@ const postgresql: Dialect = {
 
 const sparkNumber = (value: number): string => `${value}D`
 
-/** Spark plans a subquery for each row poorly, so the support vectors are an array, and the layers are lateral views. */
+/**
+ * Spark plans a subquery for each row poorly, so the support vectors are an array, and the layers are lateral views.
+ */
 const spark: Dialect = {
   ...sharedByAll(sparkCells, (name) => enclose(name, '`')),
   text(value) {

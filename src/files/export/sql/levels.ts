@@ -19,8 +19,8 @@ function spellingVariants(text: string): string[] {
 }
 
 /**
- * Prints the number that stands for a cell's level. The cell is looked up as it is, then trimmed, and then also in lower
- * case. `literal` prints a number.
+ * Prints the number that stands for a cell's level. The cell is looked up as it is, then trimmed, and then also in
+ * lower case. `literal` prints a number.
  */
 export function lookUpLevel(
   sql: Dialect,

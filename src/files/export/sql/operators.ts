@@ -1,6 +1,6 @@
 // The operators of core/features/operators.ts, with NULL for a missing value.
-// An operator that formulas can nest prints each operand only once, or the SQL would grow exponentially. Those that need
-// an operand several times give it a name first.
+// An operator that formulas can nest prints each operand only once, or the SQL would grow exponentially. Those that
+// need an operand several times give it a name first.
 import {
   type BinaryOperator,
   CLIP_LIMIT,

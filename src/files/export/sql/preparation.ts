@@ -35,8 +35,8 @@ function clipFeature(sql: Dialect, feature: ValueFeature, value: string): string
 }
 
 /**
- * Returns up to four layers. `cells` reads each cell that formulas use. `inputs` reads or computes each feature's value,
- * and `clipped` limits it. `prepared` has one column for each block.
+ * Returns up to four layers. `cells` reads each cell that formulas use. `inputs` reads or computes each feature's
+ * value, and `clipped` limits it. `prepared` has one column for each block.
  */
 export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
   const inlineFormulas = formulaInliner(preparation)
@@ -76,7 +76,9 @@ export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] 
   return [...cells.layers(), ...inputs.layers(), ...clippedInputs.layers(), { alias: 'prepared', columns }]
 }
 
-/** Lists what a computed text can be compared with: the formulas' own texts, and the levels of the columns they involve. */
+/**
+ * Lists what a computed text can be compared with: the formulas' own texts, and the levels of the columns they involve.
+ */
 function comparedTexts({ formulas = [], features, inputs = [] }: Preparation): string[] {
   const involved = [...among(features, formulas), ...inputs]
   const levels = involved.flatMap((source) => (source.type === 'category' ? knownLevels(source) : []))

@@ -1,4 +1,5 @@
-// Reads a table whose format defines its columns and rows (Parquet, JSON, LIBSVM), so that no layout detection is needed.
+// Reads a table whose format defines its columns and rows (Parquet, JSON, LIBSVM), so that no layout detection is
+// needed.
 import { quotedList } from '#core/phrases'
 import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { ReadWarning } from '#core/table/read-options'

@@ -32,7 +32,9 @@ const CLOSING_LINE = /^```$|^\(?\d+ (?:rows?|records?)(?:\(s\))?(?: affected| se
 const START_OF_FOOTNOTE =
   /^(?:[*#©]|(?:sources?|notes?|quelle|generated|exported|created|printed|end of|page \d)\b)/i
 
-/** Whether one of the last rows is a source, a footnote or a count of rows. `isSetApart` means a blank line above it. */
+/**
+ * Whether one of the last rows is a source, a footnote or a count of rows. `isSetApart` means a blank line above it.
+ */
 export function isFootnote(row: string[], isSetApart: boolean, { sample, head }: Shape): boolean {
   const cells = filledCells(row)
   const [text] = cells

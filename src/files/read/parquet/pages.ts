@@ -107,7 +107,8 @@ export class ChunkReader {
   }
 
   /**
-   * Fills column `columnIndex` of `rows` from row `start`, up to the end of the page at most. Returns the first unfilled row.
+   * Fills column `columnIndex` of `rows` from row `start`, up to the end of the page at most. Returns the first
+   * unfilled row.
    */
   fill(rows: FileCell[][], columnIndex: number, start: number): number {
     if (this.isAtPageEnd) this.readPage()

@@ -1,5 +1,5 @@
-// Reads what pandas and Arrow note in a Parquet file's metadata. Parquet itself has no type for a duration, a period or a
-// time zone, and pandas stores an evenly spaced index only as such a note.
+// Reads what pandas and Arrow note in a Parquet file's metadata. Parquet itself has no type for a duration, a period or
+// a time zone, and pandas stores an evenly spaced index only as such a note.
 import { type Field, tableFromIPC, TimeUnit, Type } from '@uwdata/flechette'
 import type { FileMetaData } from 'hyparquet'
 import { z } from 'zod'

@@ -22,7 +22,9 @@ import {
 const STARTS_WITH_RECORD = /^\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\\n]|\\.)*"\s*:|\}\s*,?\s*\{)/
 const MAX_DEPTH = 20
 
-/** Whether a file holds JSON records. Always false if the user chose a separator, or an earlier reading recorded one. */
+/**
+ * Whether a file holds JSON records. Always false if the user chose a separator, or an earlier reading recorded one.
+ */
 export async function isJson(packed: PackedSource, options: ReadOptions): Promise<boolean> {
   const separator = options.separator ?? packed.recordedLayout?.separator ?? null
   return separator === null && STARTS_WITH_RECORD.test((await firstText(packed)).text)

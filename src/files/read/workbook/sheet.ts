@@ -71,7 +71,9 @@ const CELL_TYPE = {
   formulaString: 'str'
 }
 
-/** A <row> holds cells <c>. Each may have a formula <f>, a value <v> and inline text <t>, with phonetic hints in <rPh>. */
+/**
+ * A <row> holds cells <c>. Each may have a formula <f>, a value <v> and inline text <t>, with phonetic hints in <rPh>.
+ */
 class SheetListener implements XmlListener {
   readonly texts = {
     names: ['v', 't'],

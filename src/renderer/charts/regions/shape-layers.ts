@@ -9,7 +9,9 @@ import type { CanvasContext } from '../points/markers'
 import { type Layers, pixelsOf } from '../points/point-layer'
 import { theme } from '../theme'
 
-/** The share of its group's colour that a region has. Bands have no boundary between them, so their tint is stronger. */
+/**
+ * The share of its group's colour that a region has. Bands have no boundary between them, so their tint is stronger.
+ */
 const TINTS = { light: { pale: 0.055, deep: 0.155, band: 0.22 }, dark: { pale: 0.1, deep: 0.22, band: 0.28 } }
 
 export function strokeAs(ctx: CanvasContext, kind: Line['kind']): void {

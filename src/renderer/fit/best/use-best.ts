@@ -51,7 +51,9 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     }
   )
 
-  /** Shows the winner. If the user changed the settings during the search (which clears `fit.search`), only offers it. */
+  /**
+   * Shows the winner. If the user changed the settings during the search (which clears `fit.search`), only offers it.
+   */
   function deliverWinner(winner: ModelSummary): void {
     const { id, name } = dataset.value
     const message = `Found the best model for “${name}”.`

@@ -33,7 +33,10 @@ export interface DisplayedEvaluation {
 export interface ScoreState {
   /** The model once it has settled, and null before. All requests except the holdout request wait for it. */
   settledModel: Readonly<Ref<ModelSummary | null>>
-  /** The settled model, once its cross-validation is done. A request that needs the folds would otherwise fit them twice. */
+  /**
+   * The settled model, once its cross-validation is done. A request that needs the folds would otherwise fit them
+   * twice.
+   */
   validatedModel: Readonly<Ref<ModelSummary | null>>
   requests: Record<TestSet, Query<'scores.source'>>
   displayed: Record<TestSet, DisplayedEvaluation | null>

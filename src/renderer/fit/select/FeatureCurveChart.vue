@@ -14,7 +14,9 @@ import { theme } from '../../charts/theme'
 const MAX_ON_A_LINEAR_AXIS = 20
 /** With more features than this, a logarithmic axis has ticks only at the powers of ten. */
 const MAX_FOR_FINE_TICKS = 300
-/** The minimum ratio of the last tick (the feature total) to the tick before it, so that their labels do not overlap. */
+/**
+ * The minimum ratio of the last tick (the feature total) to the tick before it, so that their labels do not overlap.
+ */
 const MIN_TICK_RATIO = 1.4
 
 const props = defineProps<{ curve: FeatureCurve; total: number }>()

@@ -82,7 +82,9 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     onResult: finish
   })
 
-  /** Applies the winner, unless the settings have changed meanwhile. With the dialog closed, a toast says what happened. */
+  /**
+   * Applies the winner, unless the settings have changed meanwhile. With the dialog closed, a toast says what happened.
+   */
   function finish(finished: FinishedGridSearch): void {
     search.value = finished
     const wasEdited = candidateKey(fit.settings) !== candidateKeyAtStart

@@ -25,7 +25,9 @@ class Constraint {
   slackStep: f64
 }
 
-/** The head of a slot, which ../normal-equations.ts reads by position. Two vectors, a matrix and scratch rows follow it. */
+/**
+ * The head of a slot, which ../normal-equations.ts reads by position. Two vectors, a matrix and scratch rows follow it.
+ */
 @unmanaged
 class Sums {
   /** The coefficients of Σ (λσ + room · ξ) along the step, as a polynomial in its length. */

@@ -208,7 +208,9 @@ export class KernelCache {
   }
 }
 
-/** Creates a cache for `count` records, in the region of `bytes` bytes at `start`, which must hold at least four rows. */
+/**
+ * Creates a cache for `count` records, in the region of `bytes` bytes at `start`, which must hold at least four rows.
+ */
 export function createCache(space: Space, records: Words, count: usize, start: usize, bytes: usize): KernelCache {
   const cache = allocateStruct<KernelCache>()
   cache.space = space

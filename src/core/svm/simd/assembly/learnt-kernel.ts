@@ -124,7 +124,8 @@ function storeValues<T>(
  * Computes one register tile: the kernel values of two vectors of rows against a centre.
  *
  * @param keepsTerms Whether to store four more values for each pair at `terms`, a block apart: the smooth term, the
- * rough term, the rough term divided by its distance, and the Manhattan term. It is a constant wherever this is inlined.
+ * rough term, the rough term divided by its distance, and the Manhattan term. It is a constant wherever this is
+ * inlined.
  * @param rows The address of the first of the rows, within a panel.
  */
 @inline

@@ -138,7 +138,9 @@ export function interruptHelpers(): void {
   atomic.notify(UNCLAIMED_ADDRESS, -1)
 }
 
-/** Takes pieces of the owner's loops. Returns once `interruptCount` differs from `knownInterrupts`, or after one sleep. */
+/**
+ * Takes pieces of the owner's loops. Returns once `interruptCount` differs from `knownInterrupts`, or after one sleep.
+ */
 export function helpOwner(knownInterrupts: i32): void {
   for (let spins = 0; interruptCount() == knownInterrupts; spins++) {
     if (takePiece(false) || touchPage()) spins = 0

@@ -201,7 +201,9 @@ function kernelSensitivity(space: Space, norm: f64, largestNorm: f64): f64 {
   return power
 }
 
-/** Estimates, for each row, the typical error of its kernel values in single precision. `largest` is the largest ‖x‖². */
+/**
+ * Estimates, for each row, the typical error of its kernel values in single precision. `largest` is the largest ‖x‖².
+ */
 export function estimateErrors(space: Space, squaredNorms: Numbers, count: usize, largest: f64, errors: Numbers): void {
   for (let row: usize = 0; row < count; row++)
     errors[row] = kernelSensitivity(space, sqrt(squaredNorms[row]), sqrt(largest)) / SINGLE_PRECISION
