@@ -60,6 +60,7 @@ export function wideTour(
     'Pair and replace': async () => {
       await press('Pair them')
       await page.locator('text=Pairings are remembered').waitFor()
+      await page.locator('input[name=mode][value=replace]').check()
       await press('Update')
     }
   }
