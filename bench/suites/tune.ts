@@ -43,10 +43,10 @@ interface Grid {
  * time covers only `fit`.
  */
 async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; peer: Grid | null }> {
-  const data = await loadTable(dataset)
+  const source = await loadTable(dataset)
   const choices = { ...textbook, target: dataset.target, holdout: 0 }
-  const completed = await completeSettings(data, choices, unattended)
-  const { settings, target, trainingRows } = planFit(data, completed.settings, localEngine)
+  const completed = await completeSettings(source, choices, unattended)
+  const { table: data, settings, target, trainingRows } = planFit(source, completed.settings, localEngine)
   const [{ costs, gammas }] = buildInitialGrid(
     prepareTraining(data, target, trainingRows, settings),
     settings,

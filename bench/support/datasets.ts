@@ -87,6 +87,7 @@ export async function loadProblem(dataset: Dataset, choices: Partial<FitSettings
     { ...textbook, holdout: 0, ...choices, target: dataset.target },
     unattended
   )
-  const { target, trainingRows } = planFit(table, settings, localEngine)
-  return problemFor(prepareTraining(table, target, trainingRows, settings), settings)
+  // The plan's table has any numbered labels as categories.
+  const plan = planFit(table, settings, localEngine)
+  return problemFor(prepareTraining(plan.table, plan.target, plan.trainingRows, settings), settings)
 }
