@@ -25,7 +25,7 @@ export async function untilSettled(page: Page): Promise<void> {
 
 const axeScript = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 
-/** Runs all of axe's rules. Only the violations are described and sent back, which is most of what a run costs. */
+/** Runs all of axe's rules. It asks only for the violations, since describing what passes takes most of the time. */
 export async function expectAccessible(page: Page, selector = 'html'): Promise<void> {
   await untilSettled(page)
   const hasAxe = await page.evaluate(() => 'axe' in globalThis)

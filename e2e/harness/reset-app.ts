@@ -33,12 +33,11 @@ function storedStateKeys({ app, dataFolder }: Margin): Promise<string[]> {
 
 /** Clears what the scripts that are loaded into main have noted. */
 function clearRecords({ app }: Margin): Promise<void> {
-  return app.evaluate(({ clipboard }) => {
+  return app.evaluate(() => {
     const { stub, watchedRequests } = globalThis as any
     stub.answers = { open: [], save: [], box: [] }
     stub.shown = []
     watchedRequests.length = 0
-    clipboard.clear()
   })
 }
 

@@ -81,6 +81,7 @@ export class NumberCollector {
   /** The distinct unreadable cells. Collection stops once there are more than `MAX_MISSING_WORDS`. */
   private readonly words = new Set<string>()
   private readonly cell = new NumberCell()
+  /** For each length of text, the last cell whose notation was tested. */
   private readonly testedByLength: string[] = []
   /** The user's missing-value markers, parsed as numbers so that −999 also matches −999.0. */
   private readonly missingValues: Set<number> | null
@@ -146,7 +147,7 @@ export class NumberCollector {
   /** Testing a cell's notation is slow, so a cell that is written like the last one of its length is not tested. */
   private noteNotation(text: string): void {
     if (this.rareNotation || differOnlyInDigits(text, this.testedByLength[text.length] ?? '')) return
-    this.testedByLength[text.length] = text
+    this.testedByLength[text.length] = detach(text)
     this.rareNotation = rareNumberNotation(text)
   }
 

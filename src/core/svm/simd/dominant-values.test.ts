@@ -2,7 +2,8 @@ import { expect, test } from 'vitest'
 import type { Matrix } from '../../numeric/matrix'
 import { dominantValues } from './dominant-values'
 
-const [rows, columns] = [200, 60]
+const rows = 200
+const columns = 60
 
 function matrixOf(cell: (row: number, column: number) => number): Matrix {
   const values = Float64Array.from({ length: rows * columns }, (_, at) =>
