@@ -142,7 +142,7 @@ test(
     await findBest(margin)
     await showTab(page, 'Intervals')
     await pick(margin, 'Prediction interval', 'To hold 90% of the values')
-    await expect(region(margin, 'How sure')).toContainText(/held-out rows(8[5-9]|9[0-5])\.\d%/)
+    await expect(region(margin, 'How sure')).toContainText(/held-out rows\)(8[5-9]|9[0-5])\.\d%/)
     await save(margin)
     await showTab(page, 'Predict')
     await page.getByRole('radio', { name: 'The held-out rows' }).click()
