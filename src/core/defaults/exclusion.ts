@@ -1,5 +1,5 @@
 // Finds the columns that are not ordinary features for any target, such as identifiers and constants.
-import { minAndMax } from '../numeric/statistics'
+import { areWholeNumbers, minAndMax } from '../numeric/statistics'
 import { hasWords } from '../settings/text-defaults'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 import { IDENTIFIER_NAME, namesSubject, wordsOf } from './column-names'
@@ -50,10 +50,7 @@ export function countValues(column: Column, distinctLimit: number): ValueCounts 
 
 /** True if every value that is not missing is a whole number. */
 export function holdsWholeNumbers(column: Column): boolean {
-  if (column.type !== 'number') return false
-  const { values } = column
-  for (let row = 0; row < values.length; row++) if (Math.floor(values[row]) < values[row]) return false
-  return true
+  return column.type === 'number' && areWholeNumbers(column.values)
 }
 
 function isIdentifier(table: Table, column: Column): boolean {

@@ -1,3 +1,4 @@
+import { areWholeNumbers, minAndMax } from '../numeric/statistics'
 /** `count` histogram bins of equal width. Each includes its lower edge and excludes its upper edge. */
 export interface Bins {
   code: 'bins'
@@ -22,16 +23,8 @@ export interface Extent {
 
 /** Finds the smallest and the largest value. Returns null if every value is missing. */
 export function extentOf(values: Float64Array): Extent | null {
-  let min = Infinity
-  let max = -Infinity
-  let whole = true
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at]
-    if (value < min) min = value
-    if (value > max) max = value
-    if (whole && value > Math.floor(value)) whole = false
-  }
-  return min <= max ? { min, max, whole } : null
+  const [min, max] = minAndMax(values)
+  return min <= max ? { min, max, whole: areWholeNumbers(values) } : null
 }
 
 /**

@@ -23,6 +23,13 @@ export function minAndMax(values: Float64Array): [min: number, max: number] {
   return [min, max]
 }
 
+/** Ignores NaN. */
+export function areWholeNumbers(values: Float64Array): boolean {
+  for (let index = 0; index < values.length; index++)
+    if (Math.floor(values[index]) < values[index]) return false
+  return true
+}
+
 /** Returns a quantile of sorted values. It interpolates between neighbours, as spreadsheets do. */
 export function quantile(sorted: Float64Array, share: number): number {
   const position = share * (sorted.length - 1)

@@ -1,5 +1,6 @@
 // Computes a summary's measures for groups of rows, and the step that makes one row for each key.
 import { parseIsoDate } from '../formulas/terms'
+import { minAndMax } from '../numeric/statistics'
 import { quoted } from '../phrases'
 import { groupRows } from '../table/group-rows'
 import { levelTypeFor } from '../table/levels'
@@ -23,14 +24,9 @@ import type { Period, StepOf, Summary } from './step'
 
 /** The first day of some dates, and the day after their last. Returns null if all are missing. */
 export function spanOfDays(times: Float64Array): { start: number; end: number; undatedRows: number } | null {
-  let min = Infinity
-  let max = -Infinity
+  const [min, max] = minAndMax(times)
   let undatedRows = 0
-  for (let row = 0; row < times.length; row++) {
-    if (Number.isNaN(times[row])) undatedRows++
-    if (times[row] < min) min = times[row]
-    if (times[row] > max) max = times[row]
-  }
+  for (let row = 0; row < times.length; row++) if (Number.isNaN(times[row])) undatedRows++
   return max < min ? null : { start: Math.floor(min), end: Math.floor(max) + 1, undatedRows }
 }
 

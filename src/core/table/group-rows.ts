@@ -1,5 +1,6 @@
 // Groups the rows that are equal in some columns. Missing values are equal to each other.
 import { hashOf } from '../numeric/hash'
+import { areWholeNumbers, minAndMax } from '../numeric/statistics'
 import { type Column, hasLevels } from './table'
 
 /** Groups are numbered from 0, in the order of their first rows. */
@@ -32,16 +33,9 @@ function groupCodes(codes: Int32Array, limit: number): Groups {
  * count.
  */
 function asDenseCodes(values: Float64Array): { codes: Int32Array; limit: number } | null {
-  let min = Infinity
-  let max = -Infinity
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row]
-    if (Number.isNaN(value)) continue
-    if (!Number.isInteger(value)) return null
-    if (value < min) min = value
-    if (value > max) max = value
-  }
-  if (max < min || max - min > 2 * values.length) return null
+  if (!areWholeNumbers(values)) return null
+  const [min, max] = minAndMax(values)
+  if (!Number.isFinite(max - min) || max - min > 2 * values.length) return null
   const codes = new Int32Array(values.length)
   for (let row = 0; row < values.length; row++)
     codes[row] = Number.isNaN(values[row]) ? -1 : values[row] - min
