@@ -33,7 +33,7 @@ export interface Batch<File = FileTable> {
  * Matches a folder named COLUMN=VALUE in a path. A path can also lead into a workbook or an archive, which is no
  * folder.
  */
-const PARTITION_FOLDER = /(?<=^|\/)([^/=]+)=([^/]+)(?<!\.xlsx|\.zip)(?=\/)/gi
+const PARTITION_FOLDER = /(?<=^|\/)([^/=]+)=([^/]+)(?<!\.xls[xm]|\.zip)(?=\/)/gi
 /** Spark and others write this in a folder's name for a missing value. */
 const MISSING_PARTITION = '__HIVE_DEFAULT_PARTITION__'
 

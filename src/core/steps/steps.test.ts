@@ -187,6 +187,7 @@ test('a folder named COLUMN=VALUE adds a column, and a workbook or an archive of
     cellsByName(assembleFiles([{ mode: 'stack', files: [{ name, table }] }], null))
   expect(cellsFrom('year=2024/part-0.parquet')).toEqual({ amount: [1, 2], year: [2024, 2024] })
   expect(cellsFrom('year=2024.xlsx/Sheet1')).toEqual({ amount: [1, 2] })
+  expect(cellsFrom('year=2024.xlsm/Sheet1')).toEqual({ amount: [1, 2] })
   expect(cellsFrom('region=north/year=2024.zip/a.csv')).toEqual({
     amount: [1, 2],
     region: ['north', 'north']
